@@ -1,0 +1,1 @@
+"""Check the steps of a proof, with verdicts that a small core certifies."""

@@ -1,0 +1,1 @@
+"""The trusted core: it decides and never searches. It imports neither SymPy nor the checker."""

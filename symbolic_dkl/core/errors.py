@@ -1,0 +1,9 @@
+"""What the core raises."""
+
+
+class ClaimError(ValueError):
+    """Bad input: the message names the cause and, where there is one, the place."""
+
+
+class Refused(Exception):
+    """A rule does not apply, or a certificate does not establish its claim."""

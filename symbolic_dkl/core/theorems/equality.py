@@ -1,0 +1,50 @@
+"""Equals for equals, instances of universal facts, and induction."""
+
+from symbolic_dkl.core.logic import all_of, eq, for_all, ge, in_range
+from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.terms import Term, body_at, canonical, fresh, replace, substitute
+from symbolic_dkl.core.theorem import Statement, require, theorem
+
+
+@theorem
+def substitution(source: Term, target: Term, old: Term, new: Term) -> Statement:
+    """Equals may be put for equals."""
+    alike = canonical(replace(source, old, new)) is canonical(replace(target, old, new))
+    require(alike, "the formulas differ in something else")
+    return Statement((eq(old, new), source), target)
+
+
+@theorem
+def congruence(left: Term, right: Term) -> Statement:
+    """A function of equal arguments has equal values."""
+    alike = (left.op, left.name, left.random, len(left.args)) == (right.op, right.name, right.random, len(right.args))
+    require(alike and left.args and left.bound is right.bound, "these are different functions")
+    # An integer-valued and a real-valued function of one name are different functions.
+    require(left.op not in ("index", "apply") or left.sort is right.sort, "these are different functions")
+    require(left.bound is None or left.args[0] is right.args[0], "the bodies differ")
+    require(left.op not in ("Expectation", "Variance", "Probability"), "it depends on other outcomes too")
+    pairs = zip(left.args, right.args, strict=True)
+    return Statement(tuple(eq(a, b) for a, b in pairs if a is not b), eq(left, right))
+
+
+@theorem
+def instance(universal: Term, point: Term) -> Statement:
+    """What holds throughout a range holds at a point of it."""
+    require(universal.op == "ForAll", "this is not a universal formula")
+    return Statement((universal, in_range(universal, point)), body_at(universal, point))
+
+
+@theorem
+def induction(formula: Term, n: Term, start: Term) -> Statement:
+    """Induction on an integer, upward from a first value."""
+    require(n.op == "var" and n.sort is Sort.INTEGER and n not in start.free, "this is not an integer variable")
+    k = fresh(n, formula, start, n)
+    hypothesis = all_of(ge(k, start), substitute(formula, {n: k}))
+    step = for_all(k, hypothesis, substitute(formula, {n: k + 1}))
+    return Statement((ge(n, start), substitute(formula, {n: start}), step), formula)
+
+
+@theorem
+def reflexivity(value: Term) -> Statement:
+    """A term equals itself."""
+    return Statement((), eq(value, value))

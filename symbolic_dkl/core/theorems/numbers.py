@@ -1,0 +1,21 @@
+"""What Arb shows: closed formulas, and the ranges of terms."""
+
+from symbolic_dkl.core.balls import Evaluator, precision
+from symbolic_dkl.core.ranges import Ranges
+from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.theorem import Statement, require, theorem
+
+
+@theorem
+def evaluation(formula: Term, bits: int) -> Statement:
+    """Evaluation, exactly or by rigorous enclosures."""
+    with precision(bits):
+        require(Evaluator({}).holds(formula), f"evaluation does not show {formula}")
+    return Statement((), formula, ("arb",))
+
+
+@theorem
+def bounds(formula: Term, facts: tuple[Term, ...]) -> Statement:
+    """The range of each part bounds the range of the whole."""
+    require(Ranges(facts).holds(formula), f"ranges do not show {formula}")
+    return Statement(facts, formula, ("arb",))
