@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.parser import parse
+from symbolic_dkl.core.printer import text
+from symbolic_dkl.core.terms import Term
 
 Verdict = Literal["proved", "refuted", "undefined", "vacuous", "supported", "unknown", "error"]
 
@@ -21,9 +25,16 @@ class Support:
     exhaustive: bool = False
     sympy_agrees: bool | None = None
 
+    def __str__(self) -> str:
+        count = f"{'all ' if self.exhaustive else ''}{self.points} point{'s' * (self.points != 1)}"
+        sympy = {True: "; SymPy agrees", False: "; SymPy does not agree", None: ""}[self.sympy_agrees]
+        return f"passed at {count}, to {self.digits} digits{sympy}"
+
 
 @dataclass(frozen=True)
 class Result:
+    """A verdict on a claim, with its evidence."""
+
     # None only when the verdict is "error".
     statement: Claim | None
     verdict: Verdict
@@ -42,3 +53,95 @@ class Result:
     id: Any = None
     seconds: float = 0.0
     timed_out: bool = False
+    # Remarks on how the input was read.
+    notes: tuple[str, ...] = ()
+    # Where the claim stands in its file.
+    line: int | None = None
+
+    @property
+    def claim(self) -> str | None:
+        """The claim as it was read."""
+        return text(self.statement.goal) if self.statement else None
+
+    @property
+    def given(self) -> list[str]:
+        """The hypotheses as they were read."""
+        return [text(hypothesis) for hypothesis in self.statement.given] if self.statement else []
+
+    @property
+    def sympy_claim(self) -> Any:
+        """The claim as a SymPy expression, with nothing evaluated."""
+        return _to_sympy(self.statement.goal) if self.statement else None
+
+    @property
+    def sympy_given(self) -> list[Any]:
+        return [_to_sympy(hypothesis) for hypothesis in self.statement.given] if self.statement else []
+
+    @property
+    def sympy_witness(self) -> dict[Any, Any] | None:
+        """The witness, keyed by the symbols of `sympy_claim`."""
+        if self.statement is None or self.witness is None:
+            return None
+        return {_to_sympy(v): _to_sympy(parse(self.witness[v.name])) for v in self.statement.variables}
+
+    def record(self) -> dict[str, Any]:
+        """What `check --json` prints and `replay` reads. Evidence that is absent is None."""
+        statement = self.statement.record() if self.statement else {"claim": None, "given": [], "integers": []}
+        return {
+            "id": self.id,
+            "line": self.line,
+            **statement,
+            "verdict": self.verdict,
+            "reason": self.reason,
+            "method": self.method,
+            "witness": None if self.witness is None else dict(self.witness),
+            "sides": [{"side": side, "value": value} for side, value in self.sides] or None,
+            "subterm": self.subterm,
+            "support": asdict(self.support) if self.support else None,
+            "repairs": [repair.record() for repair in self.repairs],
+            "notes": list(self.notes),
+            "trusts": list(self.trusts),
+            "timed_out": self.timed_out,
+            "seconds": round(self.seconds, 4),
+            "certificate": None if self.certificate is None else dict(self.certificate),
+        }
+
+    def to_json(self) -> str:
+        """The record, as one line."""
+        return json.dumps(self.record())
+
+    def details(self) -> list[tuple[str, str]]:
+        """What a reader needs besides the verdict and the claim, as labelled lines. Every view shows these."""
+        declared = asdict(self.statement.declared) if self.statement else {}
+        rows = [
+            ("given", ", ".join(self.given)),
+            *((kind, ", ".join(names)) for kind, names in declared.items()),
+            ("witness", ", ".join(f"{name} = {value}" for name, value in (self.witness or {}).items())),
+            *(("value", f"{side}  is  {value}") for side, value in self.sides if side != value),
+            ("at fault", self.subterm),
+            ("samples", self.support and str(self.support)),
+            ("reason", self.reason if self.statement else None),
+            ("method", self.method),
+            *(("repair", _in_one_line(repair)) for repair in self.repairs),
+            *(("note", note) for note in self.notes),
+        ]
+        return [(label, content) for label, content in rows if content]
+
+    def __str__(self) -> str:
+        rows = [(self.verdict, self.claim or self.reason), *((f"  {k}", v) for k, v in self.details())]
+        return "\n".join(f"{label:<11} {content}" for label, content in rows)
+
+    def __repr__(self) -> str:
+        witness = f"; witness {dict(self.witness)}" if self.witness else ""
+        return f"<Result {self.verdict}: {_in_one_line(self) or self.reason}{witness}>"
+
+
+def _in_one_line(result: Result) -> str:
+    return (result.claim or "") + (f" given {', '.join(result.given)}" if result.given else "")
+
+
+def _to_sympy(term: Term) -> Any:
+    # SymPy takes longer to import than most claims take to check.
+    from symbolic_dkl.language.sympy_terms import to_sympy
+
+    return to_sympy(term)

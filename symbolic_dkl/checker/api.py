@@ -1,0 +1,63 @@
+"""`check`: one claim, from text or from SymPy."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from symbolic_dkl.checker.processes import DEFAULT_TIMEOUT, Pool
+from symbolic_dkl.checker.result import Result
+from symbolic_dkl.checker.workers import check_in
+from symbolic_dkl.core.claim import read_claim
+from symbolic_dkl.core.tokens import tokens
+
+EULER_NOTE = "e was read as Euler's number, E"
+
+
+def check(
+    claim: Any,
+    given: Any = (),
+    *,
+    integers: Any = (),
+    functions: Any = (),
+    vectors: Any = (),
+    random: Any = (),
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Result:
+    """Decide whether a claim is defined and true wherever its hypotheses hold.
+
+    The claim and each hypothesis is text or a SymPy relation. Names are real unless they are listed in
+    `integers`, `functions`, `vectors` or `random`. Bad input raises `ClaimError`. After `timeout` seconds
+    the verdict is "unknown", unless one was already reached.
+
+    >>> check("x**2 >= x", given=["x >= 1"]).verdict
+    'proved'
+    """
+    hypotheses = _listed(given)
+    declared = {
+        "integers": _listed(integers),
+        "functions": _listed(functions),
+        "vectors": _listed(vectors),
+        "random": _listed(random),
+    }
+    if all(isinstance(part, str) for group in ([claim], hypotheses, *declared.values()) for part in group):
+        statement = read_claim({"claim": claim, "given": hypotheses, **declared})
+    else:
+        from symbolic_dkl.language.sympy_claims import claim_from
+
+        statement = claim_from(claim, hypotheses, **declared)
+    with Pool(timeout) as pool:
+        return with_reading_notes(check_in(pool, statement), [claim, *hypotheses])
+
+
+def with_reading_notes(result: Result, sources: Iterable[Any]) -> Result:
+    """Say where text was read in a way that its author may not expect."""
+    if any(token.text == "e" for source in sources if isinstance(source, str) for token in tokens(source)):
+        return replace(result, notes=(*result.notes, EULER_NOTE))
+    return result
+
+
+def _listed(value: Any) -> list[Any]:
+    """One item alone is a list of one."""
+    if value is None:
+        return []
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
