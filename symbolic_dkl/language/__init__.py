@@ -1,0 +1,1 @@
+"""SymPy to claims and back, with nothing evaluated on the way."""

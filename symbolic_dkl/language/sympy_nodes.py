@@ -1,0 +1,205 @@
+"""The SymPy classes that SymPy lacks, and a way to build any SymPy node without evaluating it."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+import sympy
+from sympy.concrete.expr_with_limits import ExprWithLimits
+from sympy.core.operations import AssocOp, LatticeOp
+from sympy.logic.boolalg import Boolean
+
+from symbolic_dkl.core.functions import FUNCTIONS
+
+# SymPy ships no type annotations.
+Node = Any
+
+
+def unevaluated(head: Any, *args: Node) -> Node:
+    """The node with exactly these arguments.
+
+    Constructors are bypassed, since even with `evaluate=False` several of them reorder, merge or decide
+    their arguments, and some share their results through a global cache.
+    """
+    if head is sympy.Indexed:
+        return head(*args)
+    node = sympy.Basic.__new__(head, *args)
+    if issubclass(head, AssocOp | sympy.Pow | ExprWithLimits) and not issubclass(head, LatticeOp):
+        node.is_commutative = True
+    if issubclass(head, LatticeOp):
+        node._argset = frozenset(args)
+    return node
+
+
+def negated(node: Node) -> Node:
+    if node is sympy.oo or (isinstance(node, sympy.Integer) and node.p > 0):
+        return -node
+    return unevaluated(sympy.Mul, sympy.S.NegativeOne, node)
+
+
+def arguments(node: Node) -> tuple[Node, ...]:
+    """The arguments in the order they were given. `And.args` and `Or.args` sort them."""
+    return tuple(sympy.Basic.args.fget(node))
+
+
+class DecimalNumber(sympy.AtomicExpr):
+    """An exact number that keeps its spelling: 8.4 is 42/5, and prints as 8.4."""
+
+    __slots__ = ("digits",)
+    digits: str
+    is_number = is_rational = is_nonnegative = is_commutative = True
+
+    def __new__(cls, digits: str) -> Node:
+        number = super().__new__(cls)
+        number.digits = digits
+        return number
+
+    def __getnewargs__(self) -> tuple[str]:
+        return (self.digits,)
+
+    def _hashable_content(self) -> tuple[str]:
+        return (self.digits,)
+
+    def doit(self, **hints: Any) -> Node:
+        return sympy.Rational(Fraction(self.digits))
+
+    def _eval_evalf(self, precision: int) -> Node:
+        return self.doit()._eval_evalf(precision)
+
+    def _sympystr(self, printer: Any) -> str:
+        return self.digits
+
+    _latex = _sympystr
+
+
+class DerivativeAt(sympy.Subs):
+    """A `Subs` that compares by its arguments. SymPy's own evaluates them to compare."""
+
+    def _hashable_content(self) -> tuple[Node, ...]:
+        return arguments(self)
+
+
+class _Operator(sympy.Basic):
+    """A node that SymPy carries along and prints, and knows nothing else about."""
+
+    # The LaTeX form, with `@` for the arguments.
+    typeset = "@"
+
+    def __new__(cls, *args: Node) -> Node:
+        return sympy.Basic.__new__(cls, *(sympy.sympify(arg, strict=True) for arg in args))
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"{type(self).__name__}({', '.join(map(printer._print, self.args))})"
+
+    def _latex(self, printer: Any) -> str:
+        return self.typeset.replace("@", ", ".join(map(printer._print, self.args)))
+
+
+class _Quantity(_Operator, sympy.Expr):
+    is_commutative = True
+
+
+class norm(_Quantity):
+    typeset = r"\left\lVert @ \right\rVert"
+
+
+class inner(_Quantity):
+    typeset = r"\left\langle @ \right\rangle"
+
+
+class Expectation(_Quantity):
+    typeset = r"\mathbb{E}\left[@\right]"
+
+
+class Variance(_Quantity):
+    typeset = r"\operatorname{Var}\left[@\right]"
+
+
+class Probability(_Quantity):
+    typeset = r"\mathbb{P}\left[@\right]"
+
+
+class Independent(_Operator, Boolean):
+    typeset = r"@ \text{ independent}"
+
+
+class Convex(_Operator, Boolean):
+    """`Convex(f)`, for an undefined function `f`. It holds the name, since a class is no SymPy node."""
+
+    typeset = r"@ \text{ convex}"
+
+    def __new__(cls, function: Any) -> Node:
+        return super().__new__(cls, sympy.Symbol(function.name))
+
+
+class Binder(_Operator):
+    """A body and its range: `(j, 1, m)` for integers, `(h, H)` for a set, or a variable alone."""
+
+    def __new__(cls, body: Node, over: Node) -> Node:
+        return super().__new__(cls, body, over if isinstance(over, tuple | sympy.Tuple) else (over,))
+
+    @property
+    def bound_symbols(self) -> list[Node]:
+        return [self.args[1][0]]
+
+    @property
+    def free_symbols(self) -> set[Node]:
+        body, (variable, *ends) = self.args
+        return set(body.free_symbols - variable.free_symbols).union(*(end.free_symbols for end in ends))
+
+    def _eval_subs(self, old: Node, new: Node) -> Node:
+        body, (variable, *ends) = self.args
+        if variable in old.free_symbols:
+            return self.func(body, (variable, *(end._subs(old, new) for end in ends)))
+        if variable in new.free_symbols and body.has(old):
+            other = variable.as_dummy()
+            return self.func(body._subs(variable, other), (other, *ends))._subs(old, new)
+        return None
+
+    def _sympystr(self, printer: Any) -> str:
+        body, over = self.args
+        return (
+            f"{type(self).__name__}({printer._print(body)}, {printer._print(over if over[1:] else over[0])})"
+        )
+
+    def _latex(self, printer: Any) -> str:
+        variable, *ends = map(printer._print, self.args[1])
+        over = rf"{ends[0]} \le {variable} \le {ends[1]}" if ends[1:] else r" \in ".join([variable, *ends])
+        return self.typeset.replace("#", over).replace("@", printer._print(self.args[0]))
+
+
+class Sup(Binder, _Quantity):
+    typeset = r"\sup_{#}\left(@\right)"
+
+
+class Inf(Binder, _Quantity):
+    typeset = r"\inf_{#}\left(@\right)"
+
+
+class ForAll(Binder, Boolean):
+    typeset = r"\forall\, # :\ @"
+
+
+class Verbatim(sympy.Expr):
+    """An expression that SymPy does not look into. `doit()` gives the ordinary, evaluated one."""
+
+    is_commutative = True
+
+    def __new__(cls, tree: Node) -> Node:
+        return sympy.Basic.__new__(cls, tree)
+
+    def doit(self, **hints: Any) -> Node:
+        return self.args[0].doit(**hints)
+
+
+# The SymPy class for each operator whose arguments carry over one for one.
+HEADS: dict[str, Any] = {
+    **{name: getattr(sympy, name) for name in FUNCTIONS if name != "sqrt"},
+    **{head.__name__: head for head in (norm, inner, Expectation, Variance, Probability, Independent)},
+    **{"<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge, "==": sympy.Eq, "!=": sympy.Ne},
+    **{"add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow},
+    **{"and": sympy.And, "or": sympy.Or, "not": sympy.Not},
+}
+BINDERS = {head.__name__: head for head in (sympy.Sum, sympy.Product, sympy.Integral, Sup, Inf, ForAll)}
+CONSTANTS = {"E": sympy.E, "pi": sympy.pi, "oo": sympy.oo, "True": sympy.true, "False": sympy.false}

@@ -1,0 +1,222 @@
+"""SymPy trees to terms. The tree is read as it was received: nothing is evaluated."""
+
+from collections.abc import Mapping
+
+import sympy
+from sympy.core.function import AppliedUndef
+
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.parser import MAX_DEPTH
+from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.terms import OO, ONE, ZERO, Term, bind, call, infinity, make, substitute, term, var
+from symbolic_dkl.core.tokens import MAX_LENGTH
+from symbolic_dkl.language import sympy_nodes as nodes
+from symbolic_dkl.language.sympy_nodes import BINDERS, CONSTANTS, HEADS, Node, arguments
+
+_OPS = {head: op for op, head in HEADS.items()}
+_BINDER_OPS = {head: op for op, head in BINDERS.items()}
+_CONSTANT_OPS = {type(constant): op for op, constant in CONSTANTS.items()}
+_MAX_ORDER = 9
+
+
+def from_sympy(expr: Node, names: Mapping[str, Term] | None = None) -> Term:
+    """The term for a SymPy tree, or a `ClaimError` that names what is outside the language.
+
+    `names` gives the term for a free symbol, and the sort of a family or function. Any other name is an
+    integer if SymPy says so, and otherwise real. No other assumption is read.
+
+    >>> x, y = sympy.symbols("x y")
+    >>> from_sympy(1 - 2*x/y)
+    1 - 2*x/y
+    """
+    return _Reader(names or {}).read(expr)
+
+
+def outside_the_language(expr: Node) -> ClaimError:
+    if isinstance(expr, sympy.Float):
+        digits = repr(float(expr))
+        return ClaimError(
+            f"the Float {digits} is not exact: write Rational('{digits}'), or use symbolic_dkl.written"
+        )
+    is_leaf = isinstance(expr, sympy.Basic) and not expr.args
+    return ClaimError(f"{expr if is_leaf else type(expr).__name__} is outside the language of claims")
+
+
+def _joined(op: str, parts: list[Term]) -> Term:
+    return make(op, tuple(parts)) if parts[1:] else parts[0] if parts else ONE
+
+
+def _is_negative_number(expr: Node) -> bool:
+    return isinstance(expr, sympy.Rational) and expr.p < 0
+
+
+class _Reader:
+    def __init__(self, names: Mapping[str, Term]) -> None:
+        self.names = names
+        self.free: dict[str, Node] = {}
+        self.scope: dict[Node, Term] = {}
+        self.depth = self.count = 0
+
+    def read(self, expr: Node) -> Term:
+        self.depth, self.count = self.depth + 1, self.count + 1
+        # A SymPy tree can be twice as deep as its text: a quotient is a product with a power in it.
+        if self.depth > 2 * MAX_DEPTH:
+            raise ClaimError(f"nesting is deeper than the limit of {MAX_DEPTH}")
+        if self.count > MAX_LENGTH:
+            raise ClaimError(f"the expression has more than the limit of {MAX_LENGTH} parts")
+        result = self.node(expr)
+        self.depth -= 1
+        return result
+
+    def node(self, expr: Node) -> Term:
+        head = type(expr)
+        if head in _CONSTANT_OPS:
+            return make(_CONSTANT_OPS[head])
+        if head in _BINDER_OPS:
+            return self.ranged(_BINDER_OPS[head], expr.args[0], expr.args[1:])
+        match expr:
+            case sympy.Rational():
+                return self.product([expr])
+            case nodes.DecimalNumber():
+                return make("num", name=expr.digits)
+            case sympy.Symbol():
+                return self.scope.get(expr) or self.symbol(expr)
+            case nodes.Verbatim() | sympy.UnevaluatedExpr():
+                return self.read(expr.args[0])
+            case sympy.Idx() if len(expr.args) == 1:
+                return self.read(expr.label)
+            case sympy.Add():
+                return self.sum(list(expr.args))
+            case sympy.Mul():
+                return self.product(list(expr.args))
+            case sympy.Pow():
+                return self.product([expr]) if _is_negative_number(expr.exp) else self.power(*expr.args)
+            case sympy.log() if len(expr.args) == 2:
+                return call("log", self.read(expr.args[0])) / call("log", self.read(expr.args[1]))
+            case sympy.Indexed():
+                return self.named("index", expr.base.name, expr, *map(self.read, expr.indices))
+            case AppliedUndef():
+                return self.named("apply", expr.name, expr, *map(self.read, expr.args))
+            case nodes.Convex():
+                return call("Convex", self.named("apply", expr.args[0].name, expr.args[0], ZERO))
+            case sympy.Piecewise():
+                return self.piecewise(expr)
+            case sympy.Limit():
+                return self.limit(*expr.args)
+            case sympy.Derivative():
+                return self.derivative(expr)
+            case sympy.Subs():
+                return self.substituted(*expr.args)
+        if expr is sympy.S.NegativeInfinity:
+            return -OO
+        if head not in _OPS:
+            raise outside_the_language(expr)
+        return call(_OPS[head], *map(self.read, arguments(expr)))
+
+    def named(self, op: str, name: str, expr: Node, *args: Term) -> Term:
+        if known := self.names.get(name):
+            return make(op, args, name, sort=known.sort, random=known.random)
+        return make(op, args, name, sort=Sort.INTEGER if expr.is_integer else Sort.REAL)
+
+    def symbol(self, symbol: Node) -> Term:
+        if self.free.setdefault(symbol.name, symbol) != symbol:
+            raise ClaimError(f"two different symbols are named {symbol.name}: create it once and reuse it")
+        return self.names.get(symbol.name) or self.named("var", symbol.name, symbol)
+
+    def sum(self, parts: list[Node]) -> Term:
+        if _is_negative_number(parts[0]):
+            # SymPy keeps x - 1 as -1 + x.
+            parts.append(parts.pop(0))
+        return _joined("add", [self.read(parts[0]), *map(self.summand, parts[1:])])
+
+    def summand(self, expr: Node) -> Term:
+        """A later part of a sum, where a minus sign covers the whole product."""
+        first, *others = expr.args if isinstance(expr, sympy.Mul) else [expr]
+        if not _is_negative_number(first):
+            return self.read(expr)
+        return -self.product(others if first.p == -first.q else [-first, *others])
+
+    def product(self, factors: list[Node]) -> Term:
+        negative = _is_negative_number(factors[0]) if factors else False
+        if negative:
+            factors = factors[1:] if factors[0].p == -factors[0].q else [-factors[0], *factors[1:]]
+        above: list[Term] = []
+        below: list[Term] = []
+        for factor in factors:
+            if isinstance(factor, sympy.Rational):
+                above += [term(factor.p)] if factor.p != 1 or factor.q == 1 else []
+                below += [term(factor.q)] if factor.q != 1 else []
+            elif isinstance(factor, sympy.Pow) and _is_negative_number(factor.exp):
+                base, exponent = factor.base, -factor.exp
+                below.append(self.read(base) if exponent is sympy.S.One else self.power(base, exponent))
+            else:
+                above.append(self.read(factor))
+        if negative:
+            above[:1] = [-_joined("mul", above[:1])]
+        return _joined("mul", above) / _joined("mul", below) if below else _joined("mul", above)
+
+    def power(self, base: Node, exponent: Node) -> Term:
+        if exponent is sympy.S.Half:
+            return call("sqrt", self.read(base))
+        return self.read(base) ** self.read(exponent)
+
+    def piecewise(self, expr: Node) -> Term:
+        *parts, last = (part for case in expr.args for part in case.args)
+        if last is not sympy.true:
+            raise ClaimError("the last condition of a Piecewise must be True")
+        return _joined("Piecewise", [self.read(part) for part in parts])
+
+    def bound(self, symbol: Node, sort: Sort | None, body: Node) -> tuple[Term, Term]:
+        """A binder's variable and body. Without a sort, the variable has the one its name has."""
+        symbol = _bare(symbol)
+        if not isinstance(symbol, sympy.Symbol):
+            raise ClaimError(f"{symbol} stands where a symbol to range over is expected")
+        others = {self.scope.get(other, other).name for other in body.atoms(sympy.Symbol) - {symbol}}
+        name = symbol.name
+        while name in others:
+            name += "_"
+        variable = var(name, sort or self.named("var", symbol.name, symbol).sort)
+        outer, self.scope = self.scope, {**self.scope, symbol: variable}
+        inside = self.read(body)
+        self.scope = outer
+        return variable, inside
+
+    def ranged(self, op: str, body: Node, ranges: tuple[Node, ...]) -> Term:
+        *inner, (symbol, *ends) = ranges
+        if inner:
+            body = nodes.unevaluated(BINDERS[op], body, *inner)
+        if len(ends) == 2:
+            variable, inside = self.bound(symbol, Sort.REAL if op == "Integral" else Sort.INTEGER, body)
+            return bind(op, variable, inside, *map(self.read, ends))
+        sets = [_bare(end) for end in ends]
+        if op not in ("Sup", "Inf", "ForAll") or not all(isinstance(end, sympy.Symbol) for end in sets):
+            raise ClaimError(f"{op} over {symbol} needs both ends, as in {op}(f, ({symbol}, a, b))")
+        return bind(op, *self.bound(symbol, None, body), *(var(end.name, Sort.SET) for end in sets))
+
+    def limit(self, body: Node, symbol: Node, point: Node, direction: Node) -> Term:
+        end = self.read(point)
+        side = "" if infinity(end) or direction.name == "+-" else direction.name
+        # Only a limit at oo can be one of a sequence.
+        return bind("Limit", *self.bound(symbol, None if end is OO else Sort.REAL, body), end, side=side)
+
+    def derivative(self, expr: Node) -> Term:
+        body, *earlier, (symbol, order) = expr.args
+        if not (isinstance(order, sympy.Integer) and 1 <= order.p <= _MAX_ORDER):
+            raise ClaimError(f"the order of a Derivative must be from 1 to {_MAX_ORDER}, not {order}")
+        if earlier:
+            body = nodes.unevaluated(sympy.Derivative, body, *earlier)
+        variable, result = self.bound(symbol, Sort.REAL, body)
+        for _ in range(order.p - 1):
+            result = bind("Derivative", variable, result, variable)
+        return bind("Derivative", variable, result, self.read(symbol))
+
+    def substituted(self, body: Node, symbols: Node, points: Node) -> Term:
+        if len(symbols) != 1:
+            raise ClaimError("Subs takes one variable: nest it for more")
+        variable, inside = self.bound(symbols[0], Sort.REAL, body)
+        return substitute(inside, {variable: self.read(points[0])})
+
+
+def _bare(symbol: Node) -> Node:
+    is_wrapped = isinstance(symbol, nodes.Verbatim | sympy.Idx) and len(symbol.args) == 1
+    return symbol.args[0] if is_wrapped else symbol
