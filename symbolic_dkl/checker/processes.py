@@ -19,6 +19,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from symbolic_dkl.core.errors import ClaimError
 
 DECIDE = "symbolic_dkl.checker.decide:decide"
+REPLAY = "symbolic_dkl.checker.result_files:replay_task"
 DEFAULT_TIMEOUT = 10.0
 MAX_TIMEOUT = 1_000_000
 # How far the work may run ahead of a slow item. It bounds memory.
@@ -122,7 +123,9 @@ class Pool:
 
     def __init__(self, timeout: float, jobs: int = 1) -> None:
         if not isinstance(timeout, int | float) or not 0 < timeout <= MAX_TIMEOUT:
-            raise ClaimError(f"the timeout must be above 0 and at most {MAX_TIMEOUT} seconds, not {timeout!r}")
+            raise ClaimError(
+                f"the timeout must be above 0 and at most {MAX_TIMEOUT} seconds, not {timeout!r}"
+            )
         if not isinstance(jobs, int) or jobs < 1:
             raise ClaimError(f"jobs must be a whole number from 1 up, not {jobs!r}")
         self.timeout, self.jobs = timeout, jobs

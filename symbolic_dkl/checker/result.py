@@ -86,7 +86,9 @@ class Result:
 
     def record(self) -> dict[str, Any]:
         """What `check --json` prints and `replay` reads. Evidence that is absent is None."""
-        statement = self.statement.record() if self.statement else {"claim": None, "given": [], "integers": []}
+        statement = (
+            self.statement.record() if self.statement else {"claim": None, "given": [], "integers": []}
+        )
         return {
             "id": self.id,
             "line": self.line,

@@ -9,7 +9,9 @@ from symbolic_dkl.checker.result import Result
 from symbolic_dkl.core.claim import Claim
 
 
-def check_all(claims: Iterable[Claim], *, jobs: int = 1, timeout: float = DEFAULT_TIMEOUT) -> Iterator[Result]:
+def check_all(
+    claims: Iterable[Claim], *, jobs: int = 1, timeout: float = DEFAULT_TIMEOUT
+) -> Iterator[Result]:
     """One result for each claim, in order, as soon as it is ready. The timeout is for each claim."""
     with Pool(timeout, jobs) as pool:
         yield from pool.map(partial(check_in, pool), claims)

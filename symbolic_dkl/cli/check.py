@@ -1,0 +1,118 @@
+"""`symbolic-dkl check`."""
+
+import difflib
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import partial
+from typing import Annotated, Any
+
+import typer
+
+from symbolic_dkl.checker import api
+from symbolic_dkl.checker.claim_files import check_file
+from symbolic_dkl.checker.json_lines import count_lines
+from symbolic_dkl.checker.processes import DEFAULT_TIMEOUT
+from symbolic_dkl.checker.result import Result
+from symbolic_dkl.cli.common import AsJson, Jobs, Timeout, complain, progress, status_of
+from symbolic_dkl.core.errors import ClaimError
+
+# A claim may begin with a minus sign, so the command sorts out the words that match no option.
+CONTEXT_SETTINGS = {"ignore_unknown_options": True, "allow_extra_args": True}
+_OPTION = re.compile(r"(--[A-Za-z][A-Za-z-]+)(=.*)?|(-[A-Za-z]+)\d*")
+
+
+def _names(flag: str, meaning: str) -> Any:
+    return typer.Option(flag, metavar="NAME", help=f"Declare {meaning}. Repeat it, or use commas.")
+
+
+def check(
+    context: typer.Context,
+    claim: Annotated[str | None, typer.Argument(metavar="CLAIM", help="A relation, in quotes.")] = None,
+    given: Annotated[
+        list[str] | None,
+        typer.Option("--given", metavar="RELATION", help="A hypothesis. Repeat it for more."),
+    ] = None,
+    integers: Annotated[list[str] | None, _names("--integer", "an integer")] = None,
+    functions: Annotated[list[str] | None, _names("--function", "a function")] = None,
+    vectors: Annotated[list[str] | None, _names("--vector", "a vector")] = None,
+    random: Annotated[list[str] | None, _names("--random", "a random variable")] = None,
+    file: Annotated[
+        str | None,
+        typer.Option("--file", metavar="PATH", help="Claims, one JSON object a line; - is standard input."),
+    ] = None,
+    jobs: Jobs = 1,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    as_json: AsJson = False,
+) -> None:
+    """Prove or refute a claim, or a file of claims.
+
+    \b
+    symbolic-dkl check 'log(1 + x) <= x' --given 'x > -1'
+    symbolic-dkl check --file claims.jsonl --jobs 2 --json
+
+    Exit status: 0 all proved; 1 refuted, undefined or vacuous; 2 bad input; 3 supported or unknown.
+    """
+    _refuse_stray_words(context, [] if claim is None else [claim, *context.args])
+    if file is not None:
+        if claim is not None or given or integers or functions or vectors or random:
+            context.fail("With --file, the claims, hypotheses and declarations all belong in the file.")
+        raise typer.Exit(status_of(_check_many(file, jobs, timeout, as_json)))
+    if claim is None:
+        context.fail("Give a claim, such as 'x**2 >= 0', or --file PATH.")
+    try:
+        with progress("Checking", lambda: None):
+            result = api.check(
+                claim,
+                given,
+                integers=_split(integers),
+                functions=_split(functions),
+                vectors=_split(vectors),
+                random=_split(random),
+                timeout=timeout,
+            )
+    except ClaimError as error:
+        result = Result(None, "error", str(error))
+    _show(result, as_json)
+    raise typer.Exit(status_of([result.verdict]))
+
+
+def _refuse_stray_words(context: typer.Context, words: list[str]) -> None:
+    known = [flag for parameter in context.command.params for flag in parameter.opts if flag.startswith("--")]
+    for option in filter(None, map(_OPTION.fullmatch, words)):
+        flag = option[1] or option[3]
+        nearest = difflib.get_close_matches(flag, known, n=1)
+        context.fail(f"No such option: {flag}" + (f" (did you mean {nearest[0]}?)" if nearest else ""))
+    if words[1:]:
+        context.fail(f"Unexpected {words[1]!r}: put the claim in quotes, and --given before each hypothesis.")
+
+
+def _split(names: Iterable[str] | None) -> list[str]:
+    return [name for group in names or () for name in group.replace(",", " ").split()]
+
+
+def _check_many(file: str, jobs: int, timeout: float, as_json: bool) -> Counter[str]:
+    verdicts: Counter[str] = Counter()
+    with progress("Checking", partial(count_lines, file)) as advance:
+        for result in check_file(file, partial(complain, "warning"), jobs=jobs, timeout=timeout):
+            verdicts[result.verdict] += 1
+            _show(result, as_json)
+            advance()
+    if not as_json:
+        from symbolic_dkl.display import terminal
+
+        terminal.show(terminal.summary(verdicts, "claim"))
+    return verdicts
+
+
+def _show(result: Result, as_json: bool) -> None:
+    if result.verdict == "error":
+        complain("error", result.reason)
+    if as_json:
+        print(result.to_json(), flush=True)
+    elif result.verdict != "error":
+        from symbolic_dkl.display import terminal
+
+        terminal.show(terminal.result_view(result))
+        if result.line is not None:
+            terminal.show(terminal.BLANK)

@@ -1,0 +1,1 @@
+"""Views of results. Nothing here decides anything."""
