@@ -185,6 +185,7 @@ class Verbatim(sympy.Expr):
     """An expression that SymPy does not look into. `doit()` gives the ordinary, evaluated one."""
 
     is_commutative = True
+    is_number = False
 
     def __new__(cls, tree: Node) -> Node:
         return sympy.Basic.__new__(cls, tree)

@@ -8,7 +8,7 @@ from sympy.core.function import AppliedUndef
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.parser import MAX_DEPTH
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import OO, ONE, ZERO, Term, bind, call, infinity, make, substitute, term, var
+from symbolic_dkl.core.terms import ONE, OO, ZERO, Term, bind, call, infinity, make, substitute, term, var
 from symbolic_dkl.core.tokens import MAX_LENGTH
 from symbolic_dkl.language import sympy_nodes as nodes
 from symbolic_dkl.language.sympy_nodes import BINDERS, CONSTANTS, HEADS, Node, arguments
@@ -29,10 +29,10 @@ def from_sympy(expr: Node, names: Mapping[str, Term] | None = None) -> Term:
     >>> from_sympy(1 - 2*x/y)
     1 - 2*x/y
     """
-    return _Reader(names or {}).read(expr)
+    return Reader(names or {}).read(expr)
 
 
-def outside_the_language(expr: Node) -> ClaimError:
+def _outside_the_language(expr: Node) -> ClaimError:
     if isinstance(expr, sympy.Float):
         digits = repr(float(expr))
         return ClaimError(
@@ -40,6 +40,12 @@ def outside_the_language(expr: Node) -> ClaimError:
         )
     is_leaf = isinstance(expr, sympy.Basic) and not expr.args
     return ClaimError(f"{expr if is_leaf else type(expr).__name__} is outside the language of claims")
+
+
+def assumptions(owner: Node) -> dict[str, bool]:
+    """What SymPy assumes of a symbol, an IndexedBase or an undefined function."""
+    facts = owner.default_assumptions if isinstance(owner, type) else owner.assumptions0
+    return {fact: value for fact, value in facts.items() if value is not None}
 
 
 def _joined(op: str, parts: list[Term]) -> Term:
@@ -50,10 +56,17 @@ def _is_negative_number(expr: Node) -> bool:
     return isinstance(expr, sympy.Rational) and expr.p < 0
 
 
-class _Reader:
+class Reader:
+    """Reads trees that share their names, and remembers what each name stood for."""
+
     def __init__(self, names: Mapping[str, Term]) -> None:
         self.names = names
+        # The symbol, IndexedBase or undefined function behind each free name.
         self.free: dict[str, Node] = {}
+        # Each bound symbol, with the binder that it became.
+        self.binders: list[tuple[Node, Term]] = []
+        # The functions that Convex names.
+        self.convex: list[str] = []
         self.scope: dict[Node, Term] = {}
         self.depth = self.count = 0
 
@@ -98,7 +111,8 @@ class _Reader:
             case AppliedUndef():
                 return self.named("apply", expr.name, expr, *map(self.read, expr.args))
             case nodes.Convex():
-                return call("Convex", self.named("apply", expr.args[0].name, expr.args[0], ZERO))
+                self.convex.append(expr.args[0].name)
+                return call("Convex", self.sorted_name("apply", expr.args[0].name, expr.args[0], ZERO))
             case sympy.Piecewise():
                 return self.piecewise(expr)
             case sympy.Limit():
@@ -110,18 +124,27 @@ class _Reader:
         if expr is sympy.S.NegativeInfinity:
             return -OO
         if head not in _OPS:
-            raise outside_the_language(expr)
+            raise _outside_the_language(expr)
         return call(_OPS[head], *map(self.read, arguments(expr)))
 
     def named(self, op: str, name: str, expr: Node, *args: Term) -> Term:
+        self.meet(name, expr.base if op == "index" else expr.func)
+        return self.sorted_name(op, name, expr, *args)
+
+    def sorted_name(self, op: str, name: str, expr: Node, *args: Term) -> Term:
         if known := self.names.get(name):
             return make(op, args, name, sort=known.sort, random=known.random)
         return make(op, args, name, sort=Sort.INTEGER if expr.is_integer else Sort.REAL)
 
+    def meet(self, name: str, owner: Node) -> None:
+        known = self.free.setdefault(name, owner)
+        # IndexedBase and Function compare equal whatever their assumptions.
+        if known != owner or assumptions(known) != assumptions(owner):
+            raise ClaimError(f"two different symbols are named {name}: create it once and reuse it")
+
     def symbol(self, symbol: Node) -> Term:
-        if self.free.setdefault(symbol.name, symbol) != symbol:
-            raise ClaimError(f"two different symbols are named {symbol.name}: create it once and reuse it")
-        return self.names.get(symbol.name) or self.named("var", symbol.name, symbol)
+        self.meet(symbol.name, symbol)
+        return self.names.get(symbol.name) or self.sorted_name("var", symbol.name, symbol)
 
     def sum(self, parts: list[Node]) -> Term:
         if _is_negative_number(parts[0]):
@@ -168,36 +191,43 @@ class _Reader:
 
     def bound(self, symbol: Node, sort: Sort | None, body: Node) -> tuple[Term, Term]:
         """A binder's variable and body. Without a sort, the variable has the one its name has."""
-        symbol = _bare(symbol)
+        symbol = bare(symbol)
         if not isinstance(symbol, sympy.Symbol):
             raise ClaimError(f"{symbol} stands where a symbol to range over is expected")
         others = {self.scope.get(other, other).name for other in body.atoms(sympy.Symbol) - {symbol}}
         name = symbol.name
         while name in others:
             name += "_"
-        variable = var(name, sort or self.named("var", symbol.name, symbol).sort)
+        variable = var(name, sort or self.sorted_name("var", symbol.name, symbol).sort)
         outer, self.scope = self.scope, {**self.scope, symbol: variable}
         inside = self.read(body)
         self.scope = outer
         return variable, inside
+
+    def binder(
+        self, op: str, symbol: Node, sort: Sort | None, body: Node, *ends: Term, side: str = ""
+    ) -> Term:
+        made = bind(op, *self.bound(symbol, sort, body), *ends, side=side)
+        self.binders.append((bare(symbol), made))
+        return made
 
     def ranged(self, op: str, body: Node, ranges: tuple[Node, ...]) -> Term:
         *inner, (symbol, *ends) = ranges
         if inner:
             body = nodes.unevaluated(BINDERS[op], body, *inner)
         if len(ends) == 2:
-            variable, inside = self.bound(symbol, Sort.REAL if op == "Integral" else Sort.INTEGER, body)
-            return bind(op, variable, inside, *map(self.read, ends))
-        sets = [_bare(end) for end in ends]
+            sort = Sort.REAL if op == "Integral" else Sort.INTEGER
+            return self.binder(op, symbol, sort, body, *map(self.read, ends))
+        sets = [bare(end) for end in ends]
         if op not in ("Sup", "Inf", "ForAll") or not all(isinstance(end, sympy.Symbol) for end in sets):
             raise ClaimError(f"{op} over {symbol} needs both ends, as in {op}(f, ({symbol}, a, b))")
-        return bind(op, *self.bound(symbol, None, body), *(var(end.name, Sort.SET) for end in sets))
+        return self.binder(op, symbol, None, body, *(var(end.name, Sort.SET) for end in sets))
 
     def limit(self, body: Node, symbol: Node, point: Node, direction: Node) -> Term:
         end = self.read(point)
         side = "" if infinity(end) or direction.name == "+-" else direction.name
         # Only a limit at oo can be one of a sequence.
-        return bind("Limit", *self.bound(symbol, None if end is OO else Sort.REAL, body), end, side=side)
+        return self.binder("Limit", symbol, None if end is OO else Sort.REAL, body, end, side=side)
 
     def derivative(self, expr: Node) -> Term:
         body, *earlier, (symbol, order) = expr.args
@@ -217,6 +247,7 @@ class _Reader:
         return substitute(inside, {variable: self.read(points[0])})
 
 
-def _bare(symbol: Node) -> Node:
+def bare(symbol: Node) -> Node:
+    """The symbol inside a wrapper that adds nothing to it."""
     is_wrapped = isinstance(symbol, nodes.Verbatim | sympy.Idx) and len(symbol.args) == 1
     return symbol.args[0] if is_wrapped else symbol

@@ -1,0 +1,30 @@
+"""Example 3.1: a Gaussian layer on top of a kernel K with unit diagonal."""
+
+from symbolic_dkl.derivations import Step
+from symbolic_dkl.written import Eq, exp
+
+from .notation import K, gamma
+
+STEPS = [
+    Step(
+        "example-3.1/distance",
+        Eq(exp(-gamma) * (2 - 2 * K), exp(-2 * gamma * (1 - K))),
+        given=[gamma > 0, K > 0, K <= 1],
+        variant="transcribed",
+        expect="refuted",
+        note="The exponent closes too early, probably only in the transcription.",
+    ),
+    Step(
+        "example-3.1/distance",
+        Eq(exp(-gamma * (1 + 1 - 2 * K)), exp(-2 * gamma * (1 - K))),
+        given=[gamma > 0, K > 0, K <= 1],
+        variant="repaired",
+        note="The squared feature distance belongs in the exponent.",
+    ),
+    Step(
+        "example-3.1/kappa",
+        Eq(exp(-2 * gamma * (1 - K)), exp(-2 * gamma) * exp(2 * gamma * K)),
+        given=[gamma > 0],
+        note="So kappa is exp(-2*gamma).",
+    ),
+]
