@@ -1,7 +1,7 @@
 """Worker processes that outlive a call, and that a clock can kill.
 
 They are plain subprocesses: `multiprocessing` would either fork a program that has threads, or import the
-user's script again. Only the standard library is imported here, so that one can start before anything else loads.
+user's script again. No library is imported here, so that a worker can start before anything else loads.
 """
 
 import atexit
@@ -119,7 +119,7 @@ def _take(task: str) -> _Worker:
 
 
 class Pool:
-    """Runs tasks in workers, each under the same timeout. Leaving its `with` block kills those still at work."""
+    """Runs tasks in workers under one timeout. Leaving its `with` block kills those still at work."""
 
     def __init__(self, timeout: float, jobs: int = 1) -> None:
         if not isinstance(timeout, int | float) or not 0 < timeout <= MAX_TIMEOUT:
@@ -164,7 +164,7 @@ class Pool:
                     worker.stop()
 
     def map(self, function: Callable[[Item], Answer], items: Iterable[Item]) -> Iterator[Answer]:
-        """Apply a function that calls `run` in `jobs` threads, and yield its answers in the order of the items.
+        """In `jobs` threads, apply a function that calls `run`. Its answers come in the order of the items.
 
         `Executor.map` would read every item first; here a thread reads one when it is free.
         """

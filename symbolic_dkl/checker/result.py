@@ -113,7 +113,7 @@ class Result:
         return json.dumps(self.record())
 
     def details(self) -> list[tuple[str, str]]:
-        """What a reader needs besides the verdict and the claim, as labelled lines. Every view shows these."""
+        """What a reader needs besides the verdict and the claim, as labelled lines."""
         declared = asdict(self.statement.declared) if self.statement else {}
         rows = [
             ("given", ", ".join(self.given)),

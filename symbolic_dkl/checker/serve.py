@@ -1,7 +1,7 @@
 """The program that a worker process runs: requests come on standard input, and replies go to standard output.
 
 A request is `(task, args, seconds)`, where the task names a generator function as "module:function". The
-replies are `("started", None)`, then `("value", v)` for each value, then `("done", None)` or `("failed", why)`.
+replies are pairs: "started", then "value" for each value it yields, then "done", or "failed" with the reason.
 """
 
 import faulthandler
@@ -30,7 +30,7 @@ def serve(expected_tasks: list[str]) -> None:
 
 
 def _listen(requests: queue.SimpleQueue[bytes]) -> None:
-    """Input ends when the parent does, however it ends. So does this process, even in the middle of a task."""
+    """Input ends when the parent does, however it ends. So does this process, even during a task."""
     try:
         while True:
             requests.put(pickle.load(sys.stdin.buffer))
