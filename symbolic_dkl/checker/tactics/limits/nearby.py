@@ -1,0 +1,116 @@
+"""Proving that a formula holds near a point."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from symbolic_dkl.checker.context import Context, Effort
+from symbolic_dkl.checker.tactics.limits.expanding import by_expansion
+from symbolic_dkl.core.asymptotics.series import Undecided
+from symbolic_dkl.core.derivatives import derivative, smooth
+from symbolic_dkl.core.errors import Refused
+from symbolic_dkl.core.logic import all_of, conjuncts, gt, lt, ne
+from symbolic_dkl.core.rules import Proof
+from symbolic_dkl.core.terms import Term, body_at, infinity, make, substitute, subterms
+
+
+def variable(binder: Term) -> Term:
+    assert binder.bound is not None
+    return binder.bound
+
+
+def renamed(context: Context, binder: Term) -> Term:
+    """The same binder, with a variable that neither the facts nor its point mention."""
+    x = context.fresh(variable(binder), binder)
+    return make(binder.op, (body_at(binder, x), binder.args[1]), binder.name, x)
+
+
+def inner_binders(binder: Term) -> list[Term]:
+    """The outermost binders of the body that depend on its variable."""
+    found = subterms(binder.args[0], under_binders=False) if binder.binders > 1 else ()
+    return [node for node in found if node.bound is not None and binder.bound in node.free]
+
+
+def neighbourhood(binder: Term, radius: Fraction = Fraction(1)) -> Term:
+    x, point = variable(binder), binder.args[1]
+    if end := infinity(point):
+        return gt(x, 1 / radius) if end > 0 else lt(x, -1 / radius)
+    low, high = (
+        point if binder.name == "+" else point - radius,
+        point if binder.name == "-" else point + radius,
+    )
+    return all_of(gt(x, low), lt(x, high), ne(x, point))
+
+
+def differentiated(node: Term, conditions: list[Term]) -> Term:
+    """The term with its derivatives worked out by the rules. The conditions for that are appended."""
+    if not node.binders or (node.bound is not None and node.op != "Derivative"):
+        return node
+    if node.bound is None:
+        return node.with_args(differentiated(arg, conditions) for arg in node.args)
+    inner: list[Term] = []
+    body, at_point = differentiated(node.args[0], inner), {node.bound: node.args[1]}
+    try:
+        result = substitute(derivative(body, node.bound), at_point)
+    except Refused:
+        return node
+    conditions += (substitute(condition, at_point) for condition in (*inner, smooth(body, node.bound)))
+    return result
+
+
+def _known_nearby(context: Context, goal: Term) -> list[Term]:
+    alike = (fact for fact in context.facts if fact.op == "Eventually" and fact.args[1] is goal.args[1])
+    fitting = (
+        fact for fact in alike if fact.name == goal.name and variable(fact).sort is variable(goal).sort
+    )
+    return [body_at(fact, variable(goal)) for fact in fitting]
+
+
+def _reasons(context: Context, goal: Term) -> Iterator[tuple[Term, ...]]:
+    """Formulas that hold near the point, and from which the goal's formula may follow."""
+    known, regular = _known_nearby(context, goal), list[Term]()
+    differentiated(goal.args[0], regular)
+    if inner_binders(goal):
+        plain = (part for part in conjuncts(goal.args[0]) if not part.binders)
+        known += conjuncts(all_of(*plain, *regular))
+    yield (*known, neighbourhood(goal)) if not regular else tuple(known)
+    if context.effort >= Effort.THOROUGH:
+        yield (*known, neighbourhood(goal, Fraction(1, 1000)))
+
+
+def _from_limit(context: Context, goal: Term) -> Proof | None:
+    """A strict inequality, from a limit that is among the facts."""
+    formula = goal.args[0]
+    for fact in context.facts:
+        if fact.op == "Tends" and formula.op in ("<", ">", "!="):
+            found = context.apply("near_the_limit", *fact.args, formula.args[1], formula.op)
+            if found and context.assuming(found.formula).knows(goal):
+                return found.proof
+    return None
+
+
+def holds_nearby(context: Context, goal: Term) -> Proof | None:
+    """A proof of an Eventually."""
+    undecided = None
+    try:
+        if proof := by_expansion(context, goal):
+            return proof
+    except Undecided as error:
+        undecided = error
+    if proof := _from_limit(context, goal):
+        return proof
+    goal = renamed(context, goal)
+    for known in _reasons(context, goal):
+        # A reason that is the goal itself would be asked for again.
+        if goal.args[0] not in known and (fact := _consequence(context, goal, known)):
+            return fact
+    if undecided:
+        raise undecided
+    return None
+
+
+def _consequence(context: Context, goal: Term, known: tuple[Term, ...]) -> Proof | None:
+    if not context.assuming(*known).plausible(goal.args[0]):
+        return None
+    worker = context if inner_binders(goal) else context.at(Effort.ROUTINE).deeper()
+    fact = worker.apply("consequence_nearby", goal, known)
+    return fact and fact.proof

@@ -1,0 +1,165 @@
+"""Finding the value of a limit or a derivative, with its proof."""
+
+from contextlib import suppress
+
+from symbolic_dkl.checker.context import Context, Effort
+from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, have
+from symbolic_dkl.checker.tactics.limits.expanding import by_expansion, side_values
+from symbolic_dkl.checker.tactics.limits.nearby import (
+    differentiated,
+    neighbourhood,
+    renamed,
+    variable,
+)
+from symbolic_dkl.core.asymptotics.series import Undecided
+from symbolic_dkl.core.logic import all_of, eq
+from symbolic_dkl.core.meaning import converges, tends
+from symbolic_dkl.core.rules import Proof
+from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.terms import ONE, Term, call, canonical, infinity, replace, subterms
+from symbolic_dkl.core.theorems.limits import difference_quotient, with_body
+
+
+def find_limit(context: Context, limit: Term) -> Fact | None:
+    """The fact `Tends(limit, value)`. The value is the limit itself only if the facts give no other."""
+    given = [
+        fact for fact in context.facts if fact.op == "Tends" and canonical(fact.args[0]) is canonical(limit)
+    ]
+    for fact in given:
+        if fact.args[1].op != "Limit":
+            return Fact(tends(limit, fact.args[1]))
+    inner = renamed(context, limit)
+    for method in (_expanded, _without_binders, _simplified, _by_parts, _squeezed):
+        if found := method(context, inner):
+            return Fact(tends(limit, found.formula.args[1]), found.proof)
+    return Fact(converges(limit)) if given else None
+
+
+def _expanded(context: Context, limit: Term) -> Fact | None:
+    if any(node.op in ("Limit", "Derivative") for node in subterms(limit.args[0], under_binders=False)):
+        return None
+    values = side_values(context, limit)
+    if not values or len(set(map(infinity, values))) > 1:
+        return None
+    goal = tends(limit, values[0])
+    proof = by_expansion(context, goal)
+    return proof and Fact(goal, proof)
+
+
+def _through(context: Context, limit: Term, body: Term) -> Fact | None:
+    """The limit, from that of another body which agrees with it nearby."""
+    if body is limit.args[0] or not (found := find_limit(context, with_body(limit, body))):
+        return None
+    return _applied(context, [found], "limit_of_equal", limit, body, found.formula.args[1])
+
+
+def _applied(context: Context, lemmas: list[Fact], name: str, *args: Term | tuple[Term, ...]) -> Fact | None:
+    fact = context.assuming(*(lemma.formula for lemma in lemmas)).apply(name, *args)
+    return fact and Fact(fact.formula, have(lemmas, fact.proof))
+
+
+def closed_body(context: Context, binder: Term) -> Term:
+    """A guess at what the body equals near the point, with fewer binders in it."""
+    body, near = binder.args[0], context.assuming(neighbourhood(binder))
+    for node in subterms(body, under_binders=False):
+        if node.op == "Derivative" and binder.bound in node.free:
+            body = replace(body, node, differentiated(node, []))
+        elif node.op in ("Limit", "Derivative") and (equation := _if_decided(near, node)):
+            body = replace(body, *equation.formula.args)
+    return body
+
+
+def _if_decided(context: Context, node: Term) -> Fact | None:
+    with suppress(Undecided):
+        return evaluated(context, node)
+    return None
+
+
+def _without_binders(context: Context, limit: Term) -> Fact | None:
+    return _through(context, limit, closed_body(context, limit)) if limit.binders > 1 else None
+
+
+def _simplified(context: Context, limit: Term) -> Fact | None:
+    """Terms that cancel exactly can defeat every finite expansion."""
+    if context.effort < Effort.THOROUGH:
+        return None
+    body, _ = context.assuming(neighbourhood(limit)).simplified(limit.args[0], "factored")
+    return _through(context.at(Effort.ROUTINE), limit, body)
+
+
+def _by_parts(context: Context, limit: Term) -> Fact | None:
+    """The limit laws, for bodies with parts that only the facts know about."""
+    body = limit.args[0]
+    if body.bound is not None or not body.args or body.op in ("Piecewise", "apply", "index"):
+        return None
+    if not any(fact.op == "Tends" for fact in context.facts) or not all(
+        a.sort.fits(Sort.REAL) for a in body.args
+    ):
+        return None
+    parts = []
+    for arg in body.args:
+        if not (part := find_limit(context, with_body(limit, arg))):
+            return None
+        parts.append(part)
+    return _applied(context, parts, "limit_laws", limit, tuple(part.formula.args[1] for part in parts))
+
+
+def _squeezed(context: Context, limit: Term) -> Fact | None:
+    """Between the bodies in which each wave stands at a peak or a trough."""
+    body, x = limit.args[0], variable(limit)
+    periodic = (node for node in subterms(body, under_binders=False) if _is_wave(node) and x in node.free)
+    waves = [node for node in periodic if not side_values(context, with_body(limit, node))]
+    if not 1 <= len(waves) <= 2:
+        return None
+    extremes = [body]
+    for wave in reversed(waves):
+        extremes = [replace(each, wave, peak) for each in extremes for peak in (-ONE, ONE)]
+    found = [fact for each in extremes if (fact := _expanded(context, with_body(limit, each)))]
+    if len(found) < len(extremes) or len({fact.formula.args[1] for fact in found}) > 1:
+        return None
+    low, high = call("Min", *extremes), call("Max", *extremes)
+    return context.apply("squeeze", limit, low, high, found[0].formula.args[1])
+
+
+def _is_wave(node: Term) -> bool:
+    return node.op in ("sin", "cos") or (node.op == "pow" and node.args[0].value == -1)
+
+
+def find_derivative(context: Context, slope: Term) -> Fact | None:
+    """The fact `Converges(slope) and slope == value`."""
+    routine = context.at(Effort.ROUTINE)
+    if fact := routine.apply("differentiation", slope):
+        return fact
+    inner = renamed(context, slope)
+    if slope.binders > 1 and (fact := _through_closed_body(context, inner)):
+        return fact
+    if (found := find_limit(context, difference_quotient(inner))) and not infinity(found.formula.args[1]):
+        return by("derivative_from_quotient", slope, found.formula.args[1], premises=[found.proof])
+    return None
+
+
+def _through_closed_body(context: Context, slope: Term) -> Fact | None:
+    other = with_body(slope, closed_body(context, slope))
+    if other is slope or not (found := find_derivative(context, other)):
+        return None
+    if not (same := _applied(context, [found], "derivative_of_equal", slope, other.args[0])):
+        return None
+    value = found.formula.args[1].args[1]
+    formula = all_of(converges(slope), eq(slope, value))
+    step = Proof("apply", ("substitution", same.formula, formula, other, value), (found.proof, same.proof))
+    return Fact(formula, step)
+
+
+def evaluated(context: Context, node: Term) -> Fact | None:
+    """The fact `node == value`, for a derivative or a finite limit. Its proof also shows that it exists."""
+
+    def compute() -> Fact | None:
+        if node.op == "Derivative":
+            found = find_derivative(context, node)
+        elif (found := find_limit(context, node)) and not infinity(value := found.formula.args[1]):
+            found = by("limit_value", node, value, premises=[found.proof]) if value is not node else None
+        else:
+            return None
+        return found and Fact(eq(node, found.formula.args[1].args[1]), have([found], ASSUMPTION))
+
+    return context.remember(("evaluated", node), compute)

@@ -1,0 +1,1 @@
+"""Asymptotic expansions with a remainder: what a term does as its variable approaches a point."""

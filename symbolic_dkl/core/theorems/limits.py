@@ -1,0 +1,192 @@
+"""Limits, what holds near a point, and derivatives as limits."""
+
+from collections.abc import Callable
+
+from symbolic_dkl.core.asymptotics.expansion import approaching, sides
+from symbolic_dkl.core.asymptotics.series import Arithmetic
+from symbolic_dkl.core.derivatives import derivative, smooth
+from symbolic_dkl.core.functions import FUNCTIONS
+from symbolic_dkl.core.logic import all_of, eq, for_all, gt, le, lt, ne
+from symbolic_dkl.core.meaning import converges, eventually, tends
+from symbolic_dkl.core.terms import FALSE, Term, bind, body_at, fresh, infinity, make, substitute, var
+from symbolic_dkl.core.theorem import Statement, require, theorem
+
+_MOST_TERMS, _MOST_STEPS = 16, 200_000
+
+
+def _variable(binder: Term, op: str) -> Term:
+    require(binder.op == op, f"{binder} is not a {op}")
+    if op != "Derivative":
+        sides(binder)
+    assert binder.bound is not None
+    return binder.bound
+
+
+def with_body(binder: Term, body: Term) -> Term:
+    return binder.with_args((body, binder.args[1]))
+
+
+def expansion_premises(
+    goal: Term, order: int, ask: Callable[[Term], bool], spend: Callable[[int], None]
+) -> tuple[Term, ...]:
+    """What else a Tends or Eventually needs, where the conditions that `ask` accepts hold."""
+    require(1 <= order <= _MOST_TERMS, "this is not a number of terms")
+    binder = goal.args[0] if goal.op == "Tends" else goal
+    _variable(binder, "Limit" if goal.op == "Tends" else "Eventually")
+    arithmetic = Arithmetic(order, ask, spend)
+    expansions = [approaching(arithmetic, binder, side) for side in sides(binder)]
+    if binder is goal:
+        require(all(each.holds(goal.args[0]) for each in expansions), "the formula ends up false")
+        return ()
+    values = dict.fromkeys(each.limit(binder.args[0]) for each in expansions)
+    require(all(infinity(value) == infinity(goal.args[1]) for value in values), "the limit is another")
+    return tuple(
+        eq(value, goal.args[1]) for value in values if value is not goal.args[1] and not infinity(value)
+    )
+
+
+@theorem
+def asymptotic_expansion(goal: Term, order: int, conditions: tuple[Term, ...]) -> Statement:
+    """Asymptotic expansion, with a bound on the remainder."""
+    spent = 0
+
+    def spend(steps: int) -> None:
+        nonlocal spent
+        spent += steps
+        require(spent <= _MOST_STEPS, "the expansion is too long")
+
+    return Statement((*conditions, *expansion_premises(goal, order, conditions.__contains__, spend)), goal)
+
+
+@theorem
+def limit_value(limit: Term, value: Term) -> Statement:
+    """The limit is what the expression tends to."""
+    _variable(limit, "Limit")
+    require(not infinity(value), "the limit is infinite")
+    return Statement((tends(limit, value),), all_of(converges(limit), eq(limit, value)))
+
+
+@theorem
+def limit_is_unique(limit: Term, first: Term, second: Term) -> Statement:
+    """An expression has at most one limit."""
+    _variable(limit, "Limit")
+    require(not infinity(first) or infinity(first) != infinity(second), "these are the same limit")
+    conclusion = FALSE if infinity(first) or infinity(second) else eq(first, second)
+    return Statement((tends(limit, first), tends(limit, second)), conclusion)
+
+
+@theorem
+def limit_laws(limit: Term, values: tuple[Term, ...]) -> Statement:
+    """A continuous function of convergent arguments tends to its value at their limits."""
+    _variable(limit, "Limit")
+    body = limit.args[0]
+    require(body.op in ("add", "neg", "mul", "div", "pow", *FUNCTIONS), "this is not a known function")
+    require(
+        len(values) == len(body.args) and not any(map(infinity, values)), "each argument needs a finite limit"
+    )
+    moving = {var(f"u{place}"): value for place, value in enumerate(values)}
+    # An argument that is a literal stays one: x**2 is continuous where x**y is not.
+    shape = body.with_args(u if arg.value is None else arg for u, arg in zip(moving, body.args, strict=True))
+    regular = all_of(*(smooth(shape, u) for u in moving if body.op not in ("Abs", "Min", "Max")))
+    parts = (tends(with_body(limit, arg), value) for arg, value in zip(body.args, values, strict=True))
+    return Statement((*parts, substitute(regular, moving)), tends(limit, body.with_args(values)))
+
+
+@theorem
+def squeeze(limit: Term, low: Term, high: Term, value: Term) -> Statement:
+    """The squeeze theorem. An infinite limit needs the bound on one side only."""
+    _variable(limit, "Limit")
+    body, end = limit.args[0], infinity(value)
+    bounds = [(low, le(low, body))] * (end >= 0) + [(high, le(body, high))] * (end <= 0)
+    near = eventually(limit, all_of(*(order for _, order in bounds)))
+    return Statement(
+        (near, *(tends(with_body(limit, bound), value) for bound, _ in bounds)), tends(limit, value)
+    )
+
+
+@theorem
+def limit_of_equal(limit: Term, body: Term, value: Term) -> Statement:
+    """Expressions that agree near the point have the same limit."""
+    _variable(limit, "Limit")
+    premises = (eventually(limit, eq(limit.args[0], body)), tends(with_body(limit, body), value))
+    return Statement(premises, tends(limit, value))
+
+
+@theorem
+def change_of_variable(fact: Term, path: Term) -> Statement:
+    """What happens near a point happens along any path that approaches it."""
+    binder = fact.args[0] if fact.op == "Tends" else fact
+    _variable(binder, "Limit" if fact.op == "Tends" else "Eventually")
+    t = _variable(path, "Limit")
+    require(t not in binder.free, f"{t} occurs where it must not")
+    position, point = path.args[0], binder.args[1]
+    premises = [fact, tends(path, point)]
+    if not infinity(point):
+        premises.append(eventually(path, {"+": gt, "-": lt, "": ne}[binder.name](position, point)))
+    moved = make(binder.op, (body_at(binder, position), path.args[1]), path.name, t)
+    return Statement(tuple(premises), moved if binder is fact else tends(moved, fact.args[1]))
+
+
+@theorem
+def consequence_nearby(goal: Term, known: tuple[Term, ...]) -> Statement:
+    """What follows from facts that hold near a point holds near it."""
+    x = _variable(goal, "Eventually")
+    premises = (*(eventually(goal, formula) for formula in known), for_all(x, all_of(*known), goal.args[0]))
+    return Statement(premises, goal)
+
+
+@theorem
+def somewhere_nearby(fact: Term) -> Statement:
+    """Every neighbourhood has a point in it."""
+    require(_variable(fact, "Eventually") not in fact.args[0].free, "the formula depends on the point")
+    return Statement((fact,), fact.args[0])
+
+
+@theorem
+def near_the_limit(limit: Term, value: Term, bound: Term, relation: str) -> Statement:
+    """A strict inequality between a limit and a constant holds near the point."""
+    require(_variable(limit, "Limit") not in bound.free and not infinity(bound), "this is not a constant")
+    require(relation in ("<", ">", "!="), "this is not a strict inequality")
+    end = infinity(value)
+    strictly = make(relation, (bound + end if end else value, bound))
+    return Statement(
+        (tends(limit, value), strictly), eventually(limit, make(relation, (limit.args[0], bound)))
+    )
+
+
+def difference_quotient(slope: Term) -> Term:
+    """The limit that a Derivative stands for."""
+    x, point = fresh(_variable(slope, "Derivative"), slope), slope.args[1]
+    require(not infinity(point), "there is no derivative at infinity")
+    return bind("Limit", x, (body_at(slope, x) - body_at(slope, point)) / (x - point), point)
+
+
+@theorem
+def differentiation(slope: Term) -> Statement:
+    """The rules of differentiation."""
+    x, (f, point) = _variable(slope, "Derivative"), slope.args
+    require(not infinity(point), "there is no derivative at infinity")
+    value = substitute(derivative(f, x), {x: point})
+    return Statement((substitute(smooth(f, x), {x: point}),), all_of(converges(slope), eq(slope, value)))
+
+
+@theorem
+def derivative_from_quotient(slope: Term, value: Term) -> Statement:
+    """A finite limit of the difference quotient is the derivative."""
+    require(not infinity(value), "the limit is infinite")
+    return Statement((tends(difference_quotient(slope), value),), all_of(converges(slope), eq(slope, value)))
+
+
+@theorem
+def quotient_from_derivative(slope: Term) -> Statement:
+    """Where there is a derivative, the difference quotient tends to it."""
+    return Statement((converges(slope),), tends(difference_quotient(slope), slope))
+
+
+@theorem
+def derivative_of_equal(slope: Term, body: Term) -> Statement:
+    """Expressions that agree at and near the point have the same derivative."""
+    _variable(slope, "Derivative")
+    other, point = with_body(slope, body), slope.args[1]
+    agree = (eq(body_at(slope, point), body_at(other, point)), eventually(slope, eq(slope.args[0], body)))
+    return Statement((*agree, converges(other)), all_of(converges(slope), eq(slope, other)))
