@@ -1,7 +1,7 @@
 """Example 3.1: a Gaussian layer on top of a kernel K with unit diagonal."""
 
 from symbolic_dkl.derivations import Step
-from symbolic_dkl.written import Eq, exp
+from symbolic_dkl.written import Eq, exp, number
 
 from .notation import K, gamma
 
@@ -16,7 +16,7 @@ STEPS = [
     ),
     Step(
         "example-3.1/distance",
-        Eq(exp(-gamma * (1 + 1 - 2 * K)), exp(-2 * gamma * (1 - K))),
+        Eq(exp(-gamma * (number(1) + 1 - 2 * K)), exp(-2 * gamma * (1 - K))),
         given=[gamma > 0, K > 0, K <= 1],
         variant="repaired",
         note="The squared feature distance belongs in the exponent.",
