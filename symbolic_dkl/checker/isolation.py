@@ -63,13 +63,21 @@ def folded(node: Term) -> Term:
         case "mul":
             numbers = mul(*(arg for arg in node.args if arg.value is not None))
             rest = (arg for arg in node.args if arg.value is None)
-            leading = () if numbers.value == 1 else (folded(numbers),)
-            return ZERO if numbers.value == 0 else mul(*leading, *rest)
+            return _scaled(mul(*rest), numbers.value) if numbers.value is not None else node
         case "div" | "pow" if node.args[1].value == 1:
             return node.args[0]
+        case "div" if node.args[1].op == "div" and node.args[0].value == 1:
+            return folded(node.args[1].args[1] / node.args[1].args[0])
         case "neg" if node.args[0].op == "neg":
             return node.args[0].args[0]
     return node
+
+
+def _scaled(node: Term, factor: Fraction) -> Term:
+    if factor < 0:
+        return folded(-_scaled(node, -factor))
+    multiple = ZERO if factor == 0 else node if factor.numerator == 1 else factor.numerator * node
+    return multiple if factor.denominator == 1 else multiple / factor.denominator
 
 
 def _solve(f: Term, value: Term, x: Term) -> list[Term]:

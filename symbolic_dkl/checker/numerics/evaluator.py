@@ -69,6 +69,11 @@ class Numerics:
         with self.mp.workdps(3 * self.digits + 10):
             return self.at(node, {})
 
+    def truth(self, formula: Term) -> bool:
+        """Sides that agree to the digits asked are equal if an estimate went into them."""
+        with self.mp.workdps(3 * self.digits + 10):
+            return self.holds(formula, {})
+
     def estimate(self, binder: Term) -> Estimate:
         with self.mp.workdps(3 * self.digits + 10):
             return self.bound(binder, {})

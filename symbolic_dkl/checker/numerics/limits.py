@@ -39,6 +39,8 @@ def _one_sided(mp: Arithmetic, f: Function, point: Real, side: int, digits: int,
 def _sample(mp: Arithmetic, f: Function, point: Real, side: int, exponent: int, tolerance: Real) -> Real:
     """The value about 10**exponent away or near, once two precisions agree on it."""
     previous = None
+    if mp.isfinite(point) and mp.mag(point) > exponent:
+        raise CannotTell
     for factor in (2, 4, 8):
         with mp.workdps(factor * exponent + 30):
             # Not a round number, where a periodic function could hide.

@@ -1,0 +1,119 @@
+"""From a point that seems faulty to a certificate that the core accepts."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symbolic_dkl.checker.context import Context, Effort, Known, Search
+from symbolic_dkl.checker.faults.numbers import closed, tidied
+from symbolic_dkl.checker.faults.probe import Point, is_analytic
+from symbolic_dkl.checker.isolation import all_seams, solutions
+from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, cases, have
+from symbolic_dkl.core.balls import Evaluator, precision
+from symbolic_dkl.core.certificate import Certificate, Certified, obligation
+from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.errors import ClaimError, Refused
+from symbolic_dkl.core.logic import conjuncts, disjuncts, in_range, negation
+from symbolic_dkl.core.rules import Proof
+from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.terms import FALSE, Term, body_at, call, infinity
+
+_BITS = (128, 640, 4096, 32768)
+
+
+def witnesses(claim: Claim, point: Point) -> list[dict[str, str]]:
+    """The point as text: tidied, and then as it was built, which makes its defining equations evident."""
+    values = closed(point)
+    raw = {x.name: str(values[x]) for x in claim.variables}
+    tidy = {x.name: str(tidied(values[x])) for x in claim.variables}
+    return [raw] if tidy == raw else [tidy, raw]
+
+
+def certify(
+    claim: Claim, point: Point, verdict: Certified, search: Search, effort: Effort
+) -> Certificate | None:
+    options = witnesses(claim, point)
+    for witness in options:
+        with suppress(ClaimError, Refused):
+            goal = obligation(claim, verdict, witness).goal
+            lemmas, rest = _evaluated(goal, search)
+            # A prettier witness is worth only a little work.
+            if rest and witness is not options[-1] and any(map(is_analytic, rest)):
+                lemmas, rest = _settle_ties(Context(search, Known(), Effort.ROUTINE), lemmas, rest)
+                if not all(map(is_analytic, rest)):
+                    continue
+            last = witness is options[-1] or any(map(is_analytic, rest))
+            context = Context(search, Known(), effort if last else Effort.ROUTINE)
+            if FALSE not in rest and (proofs := _prove_in_turn(context, lemmas, rest)) is not None:
+                return Certificate(verdict, have(proofs, ASSUMPTION), witness)
+            if last:
+                break
+    return None
+
+
+def _by_evaluation(formula: Term, search: Search) -> Fact | bool | None:
+    """The formula as a fact, False if it certainly fails, or None."""
+    for bits in _BITS[: 2 if formula.op == "==" or is_analytic(formula) else None]:
+        search.spend(1 + formula.size * bits // 4000)
+        with precision(bits):
+            holds = Evaluator({}).holds(formula)
+        if holds is not None:
+            return holds and Fact(formula, Proof("apply", ("evaluation", formula, bits)))
+    return None
+
+
+def _evaluated(goal: Term, search: Search) -> tuple[list[Fact], list[Term]]:
+    """The conjuncts that evaluation shows, and the others; among those `False`, if one fails."""
+    outcomes = {part: _by_evaluation(part, search) for part in conjuncts(goal)}
+    rest = [FALSE if found is False else part for part, found in outcomes.items() if not found]
+    return [found for found in outcomes.values() if isinstance(found, Fact)], rest
+
+
+def _settle_ties(context: Context, lemmas: list[Fact], rest: list[Term]) -> tuple[list[Fact], list[Term]]:
+    proved = {part: fact for part in rest if not is_analytic(part) and (fact := context.fact(part))}
+    return [*lemmas, *proved.values()], [part for part in rest if part not in proved]
+
+
+def _prove_in_turn(context: Context, lemmas: list[Fact], goals: list[Term]) -> list[Fact] | None:
+    facts = list(lemmas)
+    for goal in goals:
+        attempts = (context.at(Effort(level)) for level in range(Effort.ROUTINE, context.effort + 1))
+        proof = _at_a_gap(context.at(Effort.ROUTINE), goal)
+        proof = proof or next(filter(None, (attempt.prove(goal) for attempt in attempts)), None)
+        if proof is None:
+            return None
+        facts.append(Fact(goal, proof))
+        context = context.assuming(goal)
+    return facts
+
+
+def _at_a_gap(context: Context, goal: Term) -> Proof | None:
+    """Prove that a body is not defined throughout its range, by a point of the range where it is not."""
+    for case in disjuncts(goal):
+        if case.op != "not" or (universal := case.args[0]).op != "ForAll":
+            continue
+        for point in _suspects(universal):
+            body = body_at(universal, point)
+            with precision(_BITS[0]):
+                if Evaluator({}, [1000]).holds(body):
+                    continue
+            inside, fails = context.fact(in_range(universal, point)), context.fact(negation(body))
+            if inside and fails:
+                holds = by("instance", universal, point, premises=(ASSUMPTION, inside.proof))
+                if (absurd := context.using([holds, fails], FALSE)) is not None:
+                    return Proof(
+                        "otherwise",
+                        (case,),
+                        (cases(universal, have([Fact(FALSE, absurd)], ASSUMPTION), ASSUMPTION),),
+                    )
+    return None
+
+
+def _suspects(universal: Term) -> Iterator[Term]:
+    """The places where the body changes, and points between and beside them."""
+    x = universal.bound
+    assert x is not None
+    roots = (root for seam in all_seams(universal.args[0]) for root in solutions(*seam, x))
+    places = list(dict.fromkeys(tidied(root) for root in roots if not root.free and not infinity(root)))[:8]
+    between = ((a + b) / 2 for index, a in enumerate(places) for b in places[:index])
+    for place in (*places, *between, *(place + side for place in places for side in (1, -1))):
+        yield tidied(call("floor", place) if x.sort is Sort.INTEGER else place)
