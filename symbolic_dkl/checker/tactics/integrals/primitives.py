@@ -1,0 +1,45 @@
+"""The fundamental theorem of calculus, from a guessed antiderivative."""
+
+from symbolic_dkl.checker.tactics.integrals.monomials import Stuck
+from symbolic_dkl.checker.tactics.integrals.pieces import straightened
+from symbolic_dkl.checker.tactics.integrals.steps import Evaluated, Problem
+from symbolic_dkl.checker.tactics.limits import limit_of
+from symbolic_dkl.core.derivatives import continuous
+from symbolic_dkl.core.errors import Refused
+from symbolic_dkl.core.terms import Term, infinity, substitute
+from symbolic_dkl.core.theorems.integrals import at_end
+
+FINDER_STEPS = 2500
+
+
+def antiderivative(problem: Problem) -> Term | None:
+    def search() -> tuple[Term | None, list[Term]]:
+        start, found = len(problem.doubts), None
+        with problem.context.search.at_most(FINDER_STEPS):
+            try:
+                found = straightened(problem, problem.algebra.antiderivative(problem.f))
+            except (Stuck, Refused):
+                found = None
+        return found, problem.doubts[start:]
+
+    found, doubts = problem.routine.remember(("antiderivative", problem.integral), search)
+    problem.doubts += doubts
+    return found
+
+
+def from_antiderivative(problem: Problem, primitive: Term) -> Evaluated | None:
+    x = problem.x
+    if problem.finite:
+        at_ends = (substitute(continuous(primitive, x), {x: end}) for end in (problem.a, problem.b))
+        if all(map(problem.holds, at_ends)) and (found := problem.step("fundamental_theorem", x, primitive)):
+            return found
+    if not problem.is_wide():
+        return None
+    limits = []
+    for end in (0, 1):
+        limit = limit_of(problem.routine, at_end(problem.integral, end, x, primitive))
+        if limit is None or infinity(limit[0]):
+            return None
+        limits.append(limit)
+    (first, lower), (last, upper) = limits
+    return problem.step("improper_integral", x, primitive, first, last, lemmas=[lower, upper])

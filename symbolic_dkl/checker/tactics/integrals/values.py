@@ -1,0 +1,210 @@
+"""The value of an integral in closed form, or failing that in terms of integrals without parameters."""
+
+from collections.abc import Callable, Iterator
+
+from symbolic_dkl.checker.context import Effort
+from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, have
+from symbolic_dkl.checker.tactics.integrals.classical import classical
+from symbolic_dkl.checker.tactics.integrals.convergence import by_tests
+from symbolic_dkl.checker.tactics.integrals.monomials import Monomial, times
+from symbolic_dkl.checker.tactics.integrals.pieces import cut, differences, kinks, straightened, switches
+from symbolic_dkl.checker.tactics.integrals.primitives import antiderivative, from_antiderivative
+from symbolic_dkl.checker.tactics.integrals.steps import Evaluated, Problem, as_it_is, integrals_in
+from symbolic_dkl.core.derivatives import smooth
+from symbolic_dkl.core.logic import conjuncts, eq, lt
+from symbolic_dkl.core.meaning import defined
+from symbolic_dkl.core.terms import ONE, OO, ZERO, E, Term, infinity, replace, substitute, variables
+from symbolic_dkl.core.theorems.integrals import over
+
+MAX_DEPTH = 30
+
+
+def evaluate(problem: Problem) -> Evaluated | None:
+    """A value found under some facts serves under more of them, so each is looked for once."""
+    context = problem.context
+    found: list[tuple[frozenset[Term], Evaluated]] = context.search.memory.setdefault(
+        ("value", problem.integral), []
+    )
+    for facts, value in found:
+        if facts <= context.known.canonical:
+            return value
+
+    def search() -> tuple[Evaluated | None, list[Term]]:
+        start = len(problem.doubts)
+        return _oriented(problem) if problem.depth <= MAX_DEPTH else None, problem.doubts[start:]
+
+    result, doubts = context.remember(("value", problem.integral), search)
+    if result is None:
+        problem.doubts += doubts
+    else:
+        found.append((context.known.canonical, result))
+    return result
+
+
+def reversed_problem(problem: Problem) -> Problem:
+    return problem.related(over(problem.integral, problem.b, problem.a))
+
+
+def _oriented(problem: Problem) -> Evaluated | None:
+    a, b = problem.a, problem.b
+    problem.context.spend(5)
+    if a is b or (
+        problem.finite and problem.context.plausible(eq(a, b)) and problem.context.quickly(eq(a, b))
+    ):
+        return problem.step("empty_integral")
+    if problem.is_before(a, b, strictly=False):
+        if problem.finite and problem.is_before(b, a, strictly=False):
+            return problem.step("empty_integral")
+        return _ascending(problem)
+    if problem.is_before(b, a, strictly=False):
+        other = evaluate(reversed_problem(problem))
+        return other and problem.step("integral_reversal", parts=[other])
+    problem.doubts.append(lt(a, b))
+    return None
+
+
+def _ascending(problem: Problem) -> Evaluated | None:
+    if (simpler := _without_inner_integrals(problem, straightened(problem, problem.f))) is not problem.f:
+        return _as_integral_of(problem, simpler)
+    if bends := kinks(problem, problem.f):
+        return _in_two(problem, cut(problem, [gap for kink in bends for gap in switches(problem, kink)]))
+    powers = problem.algebra.factors(problem.f).powers
+    # Gamma functions are the natural form for symbolic powers, and spare the limits of exponentials.
+    table_first = E in powers or any(exponent.value is None for exponent in powers.values())
+    methods: list[Callable[[Problem], Evaluated | None]] = [classical, _by_antiderivative][
+        :: 1 if table_first else -1
+    ]
+    methods += [_of_normal_form, _by_standard_range, _term_by_term]
+    if problem.context.effort >= Effort.THOROUGH and problem.depth == 0:
+        methods += [_by_symmetry, _by_sympy]
+    return next((found for method in methods if (found := method(problem))), None)
+
+
+def _as_integral_of(problem: Problem, f: Term) -> Evaluated | None:
+    other = evaluate(problem.of(f))
+    return other and problem.combination([(ONE, other)])
+
+
+def _without_inner_integrals(problem: Problem, f: Term) -> Term:
+    for inner in integrals_in(f):
+        if problem.x in inner.free and (
+            found := evaluate(Problem(problem.inside, inner, [], problem.depth + 1))
+        ):
+            f = replace(f, inner, found.value)
+    return f
+
+
+def _in_two(problem: Problem, point: Term | None) -> Evaluated | None:
+    if point is None or not (first := evaluate(problem.related(over(problem.integral, problem.a, point)))):
+        return None
+    second = evaluate(problem.related(over(problem.integral, point, problem.b)))
+    return second and problem.step("integral_additivity", point, parts=[first, second])
+
+
+def _by_antiderivative(problem: Problem) -> Evaluated | None:
+    if (primitive := antiderivative(problem)) is None:
+        return None
+    # The antiderivative may jump, as tan(x/2) does, where the integrand is smooth.
+    gaps = [
+        gap
+        for c in conjuncts(smooth(primitive, problem.x))
+        if not problem.algebra.holds(c)
+        for gap in differences(c)
+    ]
+    if (point := cut(problem, gaps)) is not None:
+        return _in_two(problem, point)
+    return from_antiderivative(problem, primitive)
+
+
+def _of_normal_form(problem: Problem) -> Evaluated | None:
+    """Simplification may cancel what hid the integrand's kind."""
+    if problem.depth > 2:
+        return None
+    normal = problem.inside.simplified(problem.f, "together")[0]
+    return (
+        _as_integral_of(problem, normal) if normal.size < problem.f.size or kinks(problem, normal) else None
+    )
+
+
+def _by_standard_range(problem: Problem) -> Evaluated | None:
+    """Move the range to (0, 1) or (0, oo), where the table's integrals are and parameters may come out."""
+    a, b, x = problem.a, problem.b, problem.x
+    if infinity(a) and infinity(b):
+        return _in_two(problem, ZERO)
+    if problem.depth > 3:
+        return None
+    for origin, scale in _frames(problem):
+        direction, high = -1 if scale.value == -1 else 1, ONE if problem.finite else OO
+        moved = problem.of(
+            times(direction, scale, substitute(problem.f, {x: origin + scale * x})), ZERO, high
+        )
+        found = classical(moved) or (_without_parameters(moved) if problem.integral.free else None)
+        if result := problem.substitution((x - origin) / scale, direction, found):
+            return result
+    return None
+
+
+def _frames(problem: Problem) -> Iterator[tuple[Term, Term]]:
+    a, b = problem.a, problem.b
+    if problem.finite:
+        if (a, b) != (ZERO, ONE) and problem.is_before(a, b, strictly=True):
+            yield a, problem.algebra.tidy(b - a)
+    elif a is not ZERO:
+        yield (b, -ONE) if infinity(a) else (a, ONE)
+    elif problem.depth < 2:
+        for parameter in variables(problem.integral):
+            if problem.holds(lt(0, parameter)):
+                yield from ((ZERO, parameter), (ZERO, 1 / parameter))
+
+
+def _without_parameters(problem: Problem) -> Evaluated | None:
+    """A constant times an integral that is a plain number."""
+    for f in (problem.f, problem.inside.simplified(problem.f, "factored")[0]):
+        product = problem.algebra.factors(f)
+        unit = problem.of(Monomial(ONE, product.powers).term())
+        if problem.integral.free and not unit.integral.free and (convergence := by_tests(unit)):
+            return problem.combination([(product.weight, as_it_is(convergence))])
+    return None
+
+
+def _term_by_term(problem: Problem) -> Evaluated | None:
+    monomials = problem.algebra.collected(problem.algebra.monomials(problem.f))
+    if len(monomials) == 1 or problem.depth > 2:
+        return _without_parameters(problem)
+    parts = []
+    for monomial in monomials:
+        if (part := evaluate(problem.of(Monomial(ONE, monomial.powers).term()))) is None:
+            return _without_parameters(problem)
+        parts.append((monomial.weight, part))
+    return problem.combination(parts)
+
+
+def _by_symmetry(problem: Problem) -> Evaluated | None:
+    """The integrand plus its mirror image may be simpler than either."""
+    a, b, x = problem.a, problem.b, problem.x
+    if problem.finite or (infinity(a) and infinity(b)):
+        image, stretch = a + b - x if problem.finite else -x, ONE
+    elif a is ZERO:
+        image, stretch = 1 / x, 1 / x**2
+    else:
+        return None
+    mirror = problem.of(times(substitute(problem.f, {x: image}), stretch))
+    if (convergence := by_tests(problem)) is None:
+        return None
+    both = problem.f + mirror.f
+    total = problem.inside.assuming(defined(both)).simplified(both, "together")[0]
+    if total.size > 2 * problem.f.size or not (summed := evaluate(problem.of(total))) or summed.value.binders:
+        return None
+    if not (mirrored := mirror.substitution(image, -1, as_it_is(convergence))):
+        return None
+    if not (twice := problem.combination([(ONE, summed), (-ONE, mirrored)])):
+        return None
+    halved = eq(problem.integral, summed.value / 2)
+    proof = problem.context.at(Effort.QUICK).using([twice.fact], halved)
+    return proof and Evaluated(
+        problem.integral, halved.args[1], have([convergence, Fact(halved, proof)], ASSUMPTION)
+    )
+
+
+def _by_sympy(problem: Problem) -> Evaluated | None:
+    return None
