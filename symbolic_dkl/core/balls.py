@@ -112,7 +112,9 @@ class Evaluator:
     def compare(self, op: str, left: Term, right: Term) -> bool | None:
         a, b = self.value(left), self.value(right)
         gap = a - b
-        possible = {s for s, excluded in ((-1, gap >= 0), (0, gap > 0 or gap < 0), (1, gap <= 0)) if not excluded}
+        possible = {
+            s for s, excluded in ((-1, gap >= 0), (0, gap > 0 or gap < 0), (1, gap <= 0)) if not excluded
+        }
         possible = {0} if left is right else possible
         return True if possible <= SIGNS[op] else False if possible.isdisjoint(SIGNS[op]) else None
 

@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import copy
 import math
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from symbolic_dkl.core.balls import Evaluator, NoValue, Number, apply_function, dyadic, exact, fraction, precision
+from symbolic_dkl.core.balls import Evaluator, NoValue, Number, apply_function, exact, fraction, precision
 from symbolic_dkl.core.functions import FUNCTIONS
 from symbolic_dkl.core.logic import MIRRORED, SIGNS
 from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import Term, bits, call
+from symbolic_dkl.core.terms import Term, bits
 
 BITS = 80
-_HUGE = Fraction(2) ** 8192
+_HUGE_BITS = 8192
+_HUGE = Fraction(2) ** _HUGE_BITS
+# A bound on a term up to this size is passed on to its parts.
+_SOLVED_SIZE = 16
 # Infinite ends are the floats inf and -inf; no other float occurs.
 Extended = Fraction | float
 
@@ -32,6 +37,9 @@ class Range(NamedTuple):
     def signs(self) -> set[int]:
         possible = {-1: self.low < 0, 0: self.reaches(0), 1: self.high > 0}
         return {sign for sign, occurs in possible.items() if occurs}
+
+    def is_empty(self) -> bool:
+        return self.low > self.high or (self.low == self.high and (self.low_open or self.high_open))
 
     def reaches(self, point: int) -> bool:
         above = self.low < point or (self.low == point and not self.low_open)
@@ -50,14 +58,23 @@ class Range(NamedTuple):
         return Range(low, high, self.low_open or other.low_open, self.high_open or other.high_open)
 
     def times(self, other: Range) -> Range:
+        if self.low > 0 and other.low > 0:
+            low, high = map(_multiply, self.ends(), other.ends())
+            return Range(low[0], high[0], low[1], high[1])
         return _hull(_multiply(a, b) for a in self.ends() for b in other.ends())
+
+    def over(self, other: Range) -> Range:
+        # Even 0/0 may have any value.
+        return ANYTHING if other.reaches(0) else self.times(other.reciprocal())
 
     def ends(self) -> tuple[End, End]:
         return (self.low, self.low_open), (self.high, self.high_open)
 
     def size(self) -> Range:
-        return _hull((*self.ends(), *self.negated().ends())).meet(NONNEGATIVE) if self.low < 0 < self.high else (
-            self if self.low >= 0 else self.negated()
+        return (
+            _hull((*self.ends(), *self.negated().ends())).meet(NONNEGATIVE)
+            if self.low < 0 < self.high
+            else (self if self.low >= 0 else self.negated())
         )
 
     def reciprocal(self) -> Range:
@@ -123,12 +140,13 @@ def _rounded(value: Number, side: int) -> End:
         return fraction(value), False
     if not value.is_finite():
         return side * math.inf, True
-    end = value.upper() if side > 0 else value.lower()
-    if abs(end) > arb(2) ** 8192:
-        return (side * math.inf if end * side > 0 else -side * _HUGE), True
-    if not end.is_zero() and abs(end) < arb(2) ** -8192:
-        return (side / _HUGE if end * side > 0 else Fraction(0)), True
-    return fraction(dyadic(end)), False
+    mantissa, exponent = map(int, (value.upper() if side > 0 else value.lower()).man_exp())
+    magnitude = mantissa.bit_length() + exponent
+    if magnitude > _HUGE_BITS:
+        return (side * math.inf if mantissa * side > 0 else -side * _HUGE), True
+    if magnitude < -_HUGE_BITS:
+        return (side / _HUGE if mantissa * side > 0 else Fraction(0)), True
+    return Fraction(mantissa << max(exponent, 0), 1 << max(-exponent, 0)), False
 
 
 def _around(value: Number) -> Range:
@@ -165,7 +183,9 @@ class Ranges:
         self.given: dict[Term, Range] = {}
         self.known: dict[Term, Range] = {}
         relations = [fact for fact in facts if fact.op in RELATIONS and fact.args[0].sort is not Sort.VECTOR]
-        self.nonzero = {a for fact in relations for a, b in (fact.args, fact.args[::-1]) if _excludes_zero(fact, b)}
+        self.nonzero = {
+            a for fact in relations for a, b in (fact.args, fact.args[::-1]) if _excludes_zero(fact, b)
+        }
         for fact in relations * 2:
             left, right = fact.args
             self.narrow(left, fact.op, right)
@@ -177,11 +197,48 @@ class Ranges:
         limits = self.of(other)
         below = Range(high=limits.high, high_open=limits.high_open or op == "<")
         above = Range(low=limits.low, low_open=limits.low_open or op == ">")
+        self.restrict(node, limits if op == "==" else below if op in ("<", "<=") else above)
+
+    def restrict(self, node: Term, limits: Range) -> None:
+        """Record that a term lies in a range, and what that says about its parts."""
         old = self.given.get(node, ANYTHING)
-        new = old.meet(limits if op == "==" else below if op in ("<", "<=") else above)
+        new = old.meet(limits)
         # Facts that contradict each other may be ignored, and an empty range would break the arithmetic.
-        if new != old and new.signs() and new.low <= new.high:
+        if node.value is not None or new.is_empty():
+            return
+        if new != old:
             self.given[node], self.known = new, {}
+        if node.free and node.size <= _SOLVED_SIZE and new != ANYTHING:
+            for part, inside in list(self.solved(node, new)):
+                self.restrict(part, inside)
+
+    def solved(self, node: Term, inside: Range) -> Iterator[tuple[Term, Range]]:
+        """Ranges of a term's arguments, given its own."""
+        op, args = node.op, node.args
+        if op in ("add", "mul"):
+            parts = [self.of(arg) for arg in args]
+            for i, arg in enumerate(args):
+                others = reduce(Range.plus if op == "add" else Range.times, parts[:i] + parts[i + 1 :])
+                yield arg, inside.plus(others.negated()) if op == "add" else inside.over(others)
+        elif op == "neg":
+            yield args[0], inside.negated()
+        elif op == "div" and not self.of(args[1]).reaches(0):
+            yield args[0], inside.times(self.of(args[1]))
+        elif op == "Abs" or (op == "pow" and args[1].value == 2):
+            size = inside.meet(NONNEGATIVE)
+            if not size.is_empty():
+                with precision(BITS):
+                    size = size if op == "Abs" else _monotone("sqrt", size, 1)
+                sides = [side.meet(self.of(args[0])) for side in (size, size.negated())]
+                if ends := [end for side in sides if not side.is_empty() for end in side.ends()]:
+                    yield args[0], _hull(ends)
+
+    def within(self, box: Mapping[Term, Range]) -> Ranges:
+        """The same, with these ranges for some variables."""
+        smaller = copy.copy(self)
+        smaller.given = {**self.given, **box}
+        smaller.known = {node: found for node, found in self.known.items() if node.free.isdisjoint(box)}
+        return smaller
 
     def holds(self, formula: Term) -> bool:
         if formula.op in ("and", "True"):
@@ -192,7 +249,9 @@ class Ranges:
             return False
         left, right = formula.args
         signs = {0} if left is right else self.of(left).plus(self.of(right).negated()).signs()
-        return signs <= SIGNS[formula.op] or (formula.op == "!=" and right.value == 0 and self.is_nonzero(left))
+        return signs <= SIGNS[formula.op] or (
+            formula.op == "!=" and right.value == 0 and self.is_nonzero(left)
+        )
 
     def is_nonzero(self, node: Term) -> bool:
         if node in self.nonzero or not self.of(node).reaches(0):
@@ -213,7 +272,7 @@ class Ranges:
                 result = result.meet(Range(Fraction(0)) if result.low == 0 else ANYTHING)
             if node.sort is Sort.INTEGER:
                 result = _integers_in(result)
-            self.known[node] = result = result if result.signs() and result.low <= result.high else computed
+            self.known[node] = result = computed if result.is_empty() else result
         return result
 
     def compute(self, node: Term) -> Range:
@@ -230,11 +289,12 @@ class Ranges:
             case "add":
                 return reduce(Range.plus, parts)
             case "mul":
-                return reduce(Range.times, parts)
+                powers = Counter(node.args).items()
+                return reduce(Range.times, (self.of(a).power(n) if n > 1 else self.of(a) for a, n in powers))
             case "neg":
                 return parts[0].negated()
             case "div":
-                return parts[0].times(parts[1].reciprocal())
+                return parts[0].over(parts[1])
             case "pow":
                 return self.power(*node.args)
             case "Abs":
@@ -249,7 +309,9 @@ class Ranges:
             case "cosh":
                 return _monotone(op, parts[0].size(), 1)
             case "gamma" | "factorial":
-                return Range(Fraction(22, 25)) if self.holds(call(">", node.args[0], int(op == "gamma") - 1)) else ANYTHING
+                return _gamma(parts[0].plus(_point(Fraction(op == "factorial"))))
+            case "tan" if not _wave("cos", parts[0]).reaches(0):
+                return _monotone(op, parts[0], 1)
             case "sin" | "cos":
                 return _wave(op, parts[0])
             case _ if op in FUNCTIONS and FUNCTIONS[op].direction and _within_domain(op, parts[0]):
@@ -267,7 +329,9 @@ class Ranges:
             return _monotone("exp", self.of(exponent).times(_monotone("log", inside, 1)), 1)
         if inside.low == 0 < inside.high and self.of(exponent).signs() == {1}:
             off_zero = _monotone("log", inside._replace(low_open=True), 1)
-            return _hull([*_monotone("exp", self.of(exponent).times(off_zero), 1).ends(), (Fraction(0), False)])
+            return _hull(
+                [*_monotone("exp", self.of(exponent).times(off_zero), 1).ends(), (Fraction(0), False)]
+            )
         return ANYTHING
 
 
@@ -306,5 +370,20 @@ def _wave(op: str, inside: Range) -> Range:
     first, last = (_around(point / arb.pi() - (fmpq(1, 2) if op == "sin" else 0)) for point in ends)
     if isinstance(first.low, float) or isinstance(last.high, float) or last.high - first.low > 3:
         return _UNIT
-    values += [(Fraction(1 - 2 * (k % 2)), False) for k in range(math.ceil(first.low), math.floor(last.high) + 1)]
+    values += [
+        (Fraction(1 - 2 * (k % 2)), False) for k in range(math.ceil(first.low), math.floor(last.high) + 1)
+    ]
     return _hull(values).meet(_UNIT)
+
+
+def _gamma(inside: Range) -> Range:
+    """On the positive numbers gamma falls, to about 0.8856 near 1.4616, and then rises."""
+    if inside.signs() != {1}:
+        return ANYTHING
+    ends: list[End] = []
+    for end, _ in inside.ends():
+        unbounded = isinstance(end, float) or end == 0
+        ends += [(math.inf, True)] if unbounded else _around(arb(exact(end)).gamma()).ends()
+    if inside.low < Fraction(14617, 10000) and inside.high > Fraction(14616, 10000):
+        ends.append((Fraction(8856031944, 10**10), False))
+    return _hull(ends)

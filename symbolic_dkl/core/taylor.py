@@ -88,7 +88,11 @@ class Taylor:
     def power(self, base: arb_series, exponent: Term) -> arb_series:
         n = None if self.x in exponent.free else self.constants.value(exponent)
         if isinstance(n, fmpq) and n.q == 1 and abs(n) < 1 << 20:
-            return (base if n > 0 else _reciprocal(base)) ** abs(int(n.p)) if n else self.constant(fmpq(1))
+            # Flint's own power is NaN on a series that is zero.
+            result, factor = self.constant(fmpq(1)), base if n >= 0 else _reciprocal(base)
+            for bit in f"{abs(int(n.p)):b}":
+                result = result * result * factor if bit == "1" else result * result
+            return result
         return (self.series(exponent) * _function("log", base)).exp()
 
     def holds(self, condition: Term) -> bool:

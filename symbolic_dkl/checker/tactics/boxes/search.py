@@ -1,0 +1,153 @@
+"""Branch and bound. Where it closes in on a point that no box can clear, an expansion takes over."""
+
+import math
+from contextlib import suppress
+from fractions import Fraction
+
+from flint import arb, fmpq
+
+from symbolic_dkl.checker.context import Context, Effort
+from symbolic_dkl.checker.proofs import ASSUMPTION, cases
+from symbolic_dkl.checker.tactics.boxes.points import Patch, is_delicate, named_points, patch, simple_points
+from symbolic_dkl.core.balls import Evaluator, NoValue, precision
+from symbolic_dkl.core.boxes import BITS, Box, Cell, Problem, halves
+from symbolic_dkl.core.logic import SIGNS, negation
+from symbolic_dkl.core.ranges import Range
+from symbolic_dkl.core.rules import Proof
+from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.terms import ONE, OO, ZERO, Term, infinity, order, term
+from symbolic_dkl.core.theorems.boxes import LEAF
+
+
+class Subdivision:
+    def __init__(
+        self, context: Context, goal: Term, facts: tuple[Term, ...], variables: tuple[Term, ...]
+    ) -> None:
+        self.context, self.goal, self.facts, self.variables = context, goal, facts, variables
+        self.patches: list[Patch] = []
+        self.tried: set[tuple[Term, Term, bool]] = set()
+        self.problem = Problem(goal, facts, variables)
+
+    @property
+    def all_facts(self) -> tuple[Term, ...]:
+        return (*self.facts, *(negation(done.formula) for done in self.patches))
+
+    def proof(self) -> Proof | None:
+        tree = LEAF if self.is_clear(self.cell(self.problem.root)) else self.tree()
+        if tree is None:
+            return None
+        facts = self.all_facts
+        proof = Proof(
+            "apply", ("subdivision", self.goal, facts, self.variables, tree), (ASSUMPTION,) * len(facts)
+        )
+        for done in self.patches:
+            proof = cases(done.formula, done.proof, proof)
+        return proof
+
+    def tree(self) -> str | None:
+        for x, side in list(self.problem.root.items()):
+            ends = [end for end, value in ((OO, side.high), (-OO, side.low)) if isinstance(value, float)]
+            for point in (*named_points(x, self.goal, self.facts), ZERO, ONE, *ends):
+                self.look_at(x, point)
+        while True:
+            patches = len(self.patches)
+            tree = self.search()
+            if tree is not None or len(self.patches) == patches:
+                return tree
+
+    def look_at(self, x: Term, point: Term, stuck: bool = False) -> bool:
+        """Settle a neighbourhood of the point, if it seems to need that or the search is stuck there."""
+        if (x, point, stuck) in self.tried or x not in self.goal.free:
+            return False
+        self.tried.add((x, point, stuck))
+        if not infinity(point):
+            self.context.spend(2 + self.goal.size // 20)
+            side, where = self.problem.root[x], self.problem.ranges.of(point)
+            if (
+                where.high < side.low
+                or where.low > side.high
+                or not (stuck or is_delicate(x, point, self.goal))
+            ):
+                return False
+        self.tried |= {(x, point, False), (x, point, True)}
+        if (found := patch(self.context, self.goal, self.facts, x, point)) is None:
+            return False
+        self.patches.append(found)
+        self.problem = Problem(self.goal, self.all_facts, self.variables)
+        return True
+
+    def search(self) -> str | None:
+        """The tree; or None at a box that cannot be cleared, or once a new patch has changed the problem."""
+        marks, pending = [], [(self.problem.root, 0)]
+        deepest = (
+            70
+            if len(self.variables) == 1
+            else len(self.variables) * (18 if self.context.effort is Effort.EXHAUSTIVE else 12)
+        )
+        while pending:
+            box, depth = pending.pop()
+            cell = self.cell(box)
+            if self.is_clear(cell):
+                marks.append(LEAF)
+                continue
+            if self.closes_in(cell, depth):
+                return None
+            with precision(BITS):
+                if depth > deepest or self.is_hopeless(cell) or (axis := self.axis(cell, depth)) is None:
+                    return None
+            marks.append(str(self.variables.index(axis)))
+            pending += [(half, depth + 1) for half in reversed(halves(box, axis))]
+        return "".join(marks)
+
+    def closes_in(self, cell: Cell, depth: int) -> bool:
+        """Whether the box is near a point that a new patch settles."""
+        if len(self.goal.free) != 1 or (x := min(self.goal.free, key=order)) not in cell.sides:
+            return False
+        side = cell.box[x]
+        if side.low == side.high:
+            return self.look_at(x, term(Fraction(side.low)), stuck=True)
+        if depth < 6 or depth % 2:
+            return False
+        return any(
+            self.look_at(x, point, stuck=depth == 24 and point.size < 4) for point in simple_points(side)
+        )
+
+    def cell(self, box: Box) -> Cell:
+        return Cell(self.problem, box)
+
+    def is_clear(self, cell: Cell) -> bool:
+        before = self.problem.work
+        with precision(BITS):
+            clear = cell.is_clear()
+        # A leaf is worked out again in the replay.
+        self.context.spend((2 + (self.problem.work - before) // 25) * (1 + clear))
+        return clear
+
+    def is_hopeless(self, cell: Cell) -> bool:
+        """Whether the centre is a counterexample, or the box has run off towards infinity."""
+        if any(
+            side.low > 2**70 or side.high < -(2**70) for x, side in cell.box.items() if x not in cell.sides
+        ):
+            return True
+        point = {x: fmpq(c.floor()) if x.sort is Sort.INTEGER else c for x, (c, _) in cell.sides.items()}
+        at = Evaluator(point, [2000])
+        return all(at.holds(constraint) for constraint in (self.problem.denial, *self.all_facts))
+
+    def axis(self, cell: Cell, depth: int) -> Term | None:
+        """Mostly the variable that moves the goal most; at times the one that has been halved least."""
+        wide = [x for x, side in cell.box.items() if side.low < side.high]
+        if len(wide) > 1 and depth % 4 != 3 and self.goal.op in SIGNS and self.goal.free <= cell.sides.keys():
+            with suppress(NoValue):
+                slopes = cell.slopes(self.goal.args[0] - self.goal.args[1], cell.sides)
+                if slopes:
+                    return max(slopes, key=lambda x: arb(slopes[x]).abs_upper())
+        if any(x not in cell.sides for x in wide):
+            return wide[depth % len(wide)]
+        return max(wide, key=lambda x: _share(cell.box[x], self.problem.root[x]), default=None)
+
+
+def _share(side: Range, whole: Range) -> float:
+    unbounded = math.inf in (-whole.low, whole.high)
+    return float(
+        (side.high - side.low) / (1 + abs(side.low) + abs(side.high) if unbounded else whole.high - whole.low)
+    )
