@@ -119,7 +119,7 @@ class Arithmetic:
         for _, group in groupby(ranked, key=lambda pair: self.by_size(pair[0])):
             scales, parts = zip(*group, strict=True)
             exact = all(isinstance(part, Fraction) for part in parts)
-            if (total := self.tidy(sum(parts) if exact else add(*map(term, parts)))) != 0:
+            if (total := self.tidy(sum(parts, Fraction(0)) if exact else add(*map(term, parts)))) != 0:
                 yield scales[0], total
 
     def series(self, terms: Iterable[tuple[Scale, Coefficient]], errors: Iterable[Scale | None]) -> Series:

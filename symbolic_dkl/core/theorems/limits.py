@@ -1,22 +1,25 @@
-"""Limits, what holds near a point, and derivatives as limits."""
+"""Limits, and what holds near a point."""
 
 from collections.abc import Callable
 
 from symbolic_dkl.core.asymptotics.expansion import approaching, sides
 from symbolic_dkl.core.asymptotics.series import Arithmetic
-from symbolic_dkl.core.derivatives import derivative, smooth
+from symbolic_dkl.core.derivatives import smooth
 from symbolic_dkl.core.functions import FUNCTIONS
 from symbolic_dkl.core.logic import all_of, eq, for_all, gt, le, lt, ne
 from symbolic_dkl.core.meaning import converges, eventually, tends
-from symbolic_dkl.core.terms import FALSE, Term, bind, body_at, fresh, infinity, make, substitute, var
+from symbolic_dkl.core.terms import FALSE, Term, body_at, infinity, make, substitute, var
 from symbolic_dkl.core.theorem import Statement, require, theorem
 
 _MOST_TERMS, _MOST_STEPS = 16, 200_000
 
 
-def _variable(binder: Term, op: str) -> Term:
+def variable_of(binder: Term, op: str) -> Term:
+    """The bound variable, if the binder is of this kind and its variable can approach its point."""
     require(binder.op == op, f"{binder} is not a {op}")
-    if op != "Derivative":
+    if op == "Derivative":
+        require(not infinity(binder.args[1]), "there is no derivative at infinity")
+    else:
         sides(binder)
     assert binder.bound is not None
     return binder.bound
@@ -32,7 +35,7 @@ def expansion_premises(
     """What else a Tends or Eventually needs, where the conditions that `ask` accepts hold."""
     require(1 <= order <= _MOST_TERMS, "this is not a number of terms")
     binder = goal.args[0] if goal.op == "Tends" else goal
-    _variable(binder, "Limit" if goal.op == "Tends" else "Eventually")
+    variable_of(binder, "Limit" if goal.op == "Tends" else "Eventually")
     arithmetic = Arithmetic(order, ask, spend)
     expansions = [approaching(arithmetic, binder, side) for side in sides(binder)]
     if binder is goal:
@@ -61,7 +64,7 @@ def asymptotic_expansion(goal: Term, order: int, conditions: tuple[Term, ...]) -
 @theorem
 def limit_value(limit: Term, value: Term) -> Statement:
     """The limit is what the expression tends to."""
-    _variable(limit, "Limit")
+    variable_of(limit, "Limit")
     require(not infinity(value), "the limit is infinite")
     return Statement((tends(limit, value),), all_of(converges(limit), eq(limit, value)))
 
@@ -69,7 +72,7 @@ def limit_value(limit: Term, value: Term) -> Statement:
 @theorem
 def limit_is_unique(limit: Term, first: Term, second: Term) -> Statement:
     """An expression has at most one limit."""
-    _variable(limit, "Limit")
+    variable_of(limit, "Limit")
     require(not infinity(first) or infinity(first) != infinity(second), "these are the same limit")
     conclusion = FALSE if infinity(first) or infinity(second) else eq(first, second)
     return Statement((tends(limit, first), tends(limit, second)), conclusion)
@@ -78,7 +81,7 @@ def limit_is_unique(limit: Term, first: Term, second: Term) -> Statement:
 @theorem
 def limit_laws(limit: Term, values: tuple[Term, ...]) -> Statement:
     """A continuous function of convergent arguments tends to its value at their limits."""
-    _variable(limit, "Limit")
+    variable_of(limit, "Limit")
     body = limit.args[0]
     require(body.op in ("add", "neg", "mul", "div", "pow", *FUNCTIONS), "this is not a known function")
     require(
@@ -95,7 +98,7 @@ def limit_laws(limit: Term, values: tuple[Term, ...]) -> Statement:
 @theorem
 def squeeze(limit: Term, low: Term, high: Term, value: Term) -> Statement:
     """The squeeze theorem. An infinite limit needs the bound on one side only."""
-    _variable(limit, "Limit")
+    variable_of(limit, "Limit")
     body, end = limit.args[0], infinity(value)
     bounds = [(low, le(low, body))] * (end >= 0) + [(high, le(body, high))] * (end <= 0)
     near = eventually(limit, all_of(*(order for _, order in bounds)))
@@ -107,7 +110,7 @@ def squeeze(limit: Term, low: Term, high: Term, value: Term) -> Statement:
 @theorem
 def limit_of_equal(limit: Term, body: Term, value: Term) -> Statement:
     """Expressions that agree near the point have the same limit."""
-    _variable(limit, "Limit")
+    variable_of(limit, "Limit")
     premises = (eventually(limit, eq(limit.args[0], body)), tends(with_body(limit, body), value))
     return Statement(premises, tends(limit, value))
 
@@ -116,8 +119,8 @@ def limit_of_equal(limit: Term, body: Term, value: Term) -> Statement:
 def change_of_variable(fact: Term, path: Term) -> Statement:
     """What happens near a point happens along any path that approaches it."""
     binder = fact.args[0] if fact.op == "Tends" else fact
-    _variable(binder, "Limit" if fact.op == "Tends" else "Eventually")
-    t = _variable(path, "Limit")
+    variable_of(binder, "Limit" if fact.op == "Tends" else "Eventually")
+    t = variable_of(path, "Limit")
     require(t not in binder.free, f"{t} occurs where it must not")
     position, point = path.args[0], binder.args[1]
     premises = [fact, tends(path, point)]
@@ -130,7 +133,7 @@ def change_of_variable(fact: Term, path: Term) -> Statement:
 @theorem
 def consequence_nearby(goal: Term, known: tuple[Term, ...]) -> Statement:
     """What follows from facts that hold near a point holds near it."""
-    x = _variable(goal, "Eventually")
+    x = variable_of(goal, "Eventually")
     premises = (*(eventually(goal, formula) for formula in known), for_all(x, all_of(*known), goal.args[0]))
     return Statement(premises, goal)
 
@@ -138,55 +141,17 @@ def consequence_nearby(goal: Term, known: tuple[Term, ...]) -> Statement:
 @theorem
 def somewhere_nearby(fact: Term) -> Statement:
     """Every neighbourhood has a point in it."""
-    require(_variable(fact, "Eventually") not in fact.args[0].free, "the formula depends on the point")
+    require(variable_of(fact, "Eventually") not in fact.args[0].free, "the formula depends on the point")
     return Statement((fact,), fact.args[0])
 
 
 @theorem
 def near_the_limit(limit: Term, value: Term, bound: Term, relation: str) -> Statement:
     """A strict inequality between a limit and a constant holds near the point."""
-    require(_variable(limit, "Limit") not in bound.free and not infinity(bound), "this is not a constant")
+    require(variable_of(limit, "Limit") not in bound.free and not infinity(bound), "this is not a constant")
     require(relation in ("<", ">", "!="), "this is not a strict inequality")
     end = infinity(value)
     strictly = make(relation, (bound + end if end else value, bound))
     return Statement(
         (tends(limit, value), strictly), eventually(limit, make(relation, (limit.args[0], bound)))
     )
-
-
-def difference_quotient(slope: Term) -> Term:
-    """The limit that a Derivative stands for."""
-    x, point = fresh(_variable(slope, "Derivative"), slope), slope.args[1]
-    require(not infinity(point), "there is no derivative at infinity")
-    return bind("Limit", x, (body_at(slope, x) - body_at(slope, point)) / (x - point), point)
-
-
-@theorem
-def differentiation(slope: Term) -> Statement:
-    """The rules of differentiation."""
-    x, (f, point) = _variable(slope, "Derivative"), slope.args
-    require(not infinity(point), "there is no derivative at infinity")
-    value = substitute(derivative(f, x), {x: point})
-    return Statement((substitute(smooth(f, x), {x: point}),), all_of(converges(slope), eq(slope, value)))
-
-
-@theorem
-def derivative_from_quotient(slope: Term, value: Term) -> Statement:
-    """A finite limit of the difference quotient is the derivative."""
-    require(not infinity(value), "the limit is infinite")
-    return Statement((tends(difference_quotient(slope), value),), all_of(converges(slope), eq(slope, value)))
-
-
-@theorem
-def quotient_from_derivative(slope: Term) -> Statement:
-    """Where there is a derivative, the difference quotient tends to it."""
-    return Statement((converges(slope),), tends(difference_quotient(slope), slope))
-
-
-@theorem
-def derivative_of_equal(slope: Term, body: Term) -> Statement:
-    """Expressions that agree at and near the point have the same derivative."""
-    _variable(slope, "Derivative")
-    other, point = with_body(slope, body), slope.args[1]
-    agree = (eq(body_at(slope, point), body_at(other, point)), eventually(slope, eq(slope.args[0], body)))
-    return Statement((*agree, converges(other)), all_of(converges(slope), eq(slope, other)))

@@ -76,7 +76,7 @@ def _absurd(context: Context, equations: list[Fact]) -> Proof | None:
     last = equations[-1]
     unequal = ne(equations[0].formula.args[0], last.formula.args[len(equations) == 1])
     known = context.at(Effort.ROUTINE).fact(unequal)
-    return known and context.at(Effort.QUICK).using([known, *equations], FALSE)
+    return context.at(Effort.QUICK).using([known, *equations], FALSE) if known else None
 
 
 def _fails_nearby(context: Context, fact: Term) -> Proof | None:

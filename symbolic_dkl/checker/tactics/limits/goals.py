@@ -43,7 +43,7 @@ def limit_of(context: Context, limit: Term) -> tuple[Term, Fact] | None:
         if found is None:
             return None
         proof = found.proof if case is context else by_cases(context, found.formula, _tends)
-        return proof and (found.formula.args[1], Fact(found.formula, proof))
+        return (found.formula.args[1], Fact(found.formula, proof)) if proof else None
     return None
 
 
@@ -70,7 +70,7 @@ def _tends(context: Context, goal: Term) -> Proof | None:
 
 def _differentiable(context: Context, goal: Term) -> Proof | None:
     found = find_derivative(context, goal.args[0])
-    return found and have([found], ASSUMPTION)
+    return have([found], ASSUMPTION) if found else None
 
 
 def _denied(context: Context, goal: Term) -> Proof | None:

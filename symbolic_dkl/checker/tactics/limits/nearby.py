@@ -113,4 +113,4 @@ def _consequence(context: Context, goal: Term, known: tuple[Term, ...]) -> Proof
         return None
     worker = context if inner_binders(goal) else context.at(Effort.ROUTINE).deeper()
     fact = worker.apply("consequence_nearby", goal, known)
-    return fact and fact.proof
+    return fact.proof if fact else None

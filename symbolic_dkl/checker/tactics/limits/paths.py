@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from symbolic_dkl.checker.tactics.limits.nearby import variable
+from symbolic_dkl.core.meaning import instance
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import OO, PI, Term, add, bind, call, fresh, infinity, mul, subterms, term, var
 
 _PERIODS = {"sin": 2 * PI, "cos": 2 * PI, "tan": 2 * PI, "floor": term(1), "ceiling": term(1)}
 _PHASES = (Fraction(0), Fraction(1, 4), Fraction(1, 2), Fraction(3, 4), Fraction(1, 8))
-_INVERSES = {"exp": lambda y: call("log", y), "log": lambda y: call("exp", y), "sqrt": lambda y: y**2}
+_INVERSES = {"exp": "log(u)", "log": "exp(u)", "sqrt": "u**2"}
 
 
 def sides_of(binder: Term) -> list[Term]:
@@ -58,5 +59,5 @@ def _solutions(node: Term, x: Term, target: Term) -> list[Term]:
         case "pow", 1:
             targets = [call("log", target) / call("log", others[0])]
         case op, _:
-            targets = [_INVERSES[op](target)] if op in _INVERSES else []
+            targets = [instance(_INVERSES[op], target)] if op in _INVERSES else []
     return [root for each in targets for root in _solutions(node.args[place], x, each)]

@@ -17,7 +17,10 @@ from symbolic_dkl.core.meaning import converges, tends
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import ONE, Term, call, canonical, infinity, replace, subterms
-from symbolic_dkl.core.theorems.limits import difference_quotient, with_body
+from symbolic_dkl.core.theorems.differentiation import difference_quotient
+from symbolic_dkl.core.theorems.limits import with_body
+
+_TERMWISE = {"Sum": "derivative_of_sum", "Integral": "derivative_of_integral"}
 
 
 def find_limit(context: Context, limit: Term) -> Fact | None:
@@ -43,7 +46,7 @@ def _expanded(context: Context, limit: Term) -> Fact | None:
         return None
     goal = tends(limit, values[0])
     proof = by_expansion(context, goal)
-    return proof and Fact(goal, proof)
+    return Fact(goal, proof) if proof else None
 
 
 def _through(context: Context, limit: Term, body: Term) -> Fact | None:
@@ -132,6 +135,12 @@ def find_derivative(context: Context, slope: Term) -> Fact | None:
         return fact
     inner = renamed(context, slope)
     if slope.binders > 1 and (fact := _through_closed_body(context, inner)):
+        return fact
+    if inner.args[0].op in _TERMWISE and (fact := context.apply(_TERMWISE[inner.args[0].op], inner)):
+        return fact
+    if any(node.bound or node.op == "apply" for node in subterms(inner.args[0])) and (
+        fact := context.apply("chain_rule", inner)
+    ):
         return fact
     if (found := find_limit(context, difference_quotient(inner))) and not infinity(found.formula.args[1]):
         return by("derivative_from_quotient", slope, found.formula.args[1], premises=[found.proof])
