@@ -10,7 +10,7 @@ from functools import cache
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.functions import FUNCTIONS
 from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import FALSE, OO, PI, TRUE, E, Term, bind, bits, infinity, make, term, var
+from symbolic_dkl.core.terms import FALSE, OO, PI, TRUE, E, Term, bits, infinity, make, term, var
 from symbolic_dkl.core.tokens import Token, error_at, tokens
 
 MAX_DEPTH = 60
@@ -58,7 +58,8 @@ def template(source: str) -> Term:
 class _Parser:
     def __init__(self, source: str, declared: Declarations) -> None:
         self.source, self.declared = source, declared
-        self.tokens, self.position, self.nesting = tokens(source), 0, 0
+        self.tokens, self.position = tokens(source), 0
+        self.nesting = {"brackets": 0, "operators": 0}
         self.scope: dict[str, Term] = {}
 
     def whole(self) -> Term:
@@ -89,7 +90,9 @@ class _Parser:
     def unexpected(self, wanted: str = "") -> ClaimError:
         token = self.next
         if token.kind in ("name", "number") or token.text == "(":
-            return self.error(token, f"{wanted or 'expected an operator'} (a product needs `*`) before {token.text!r}")
+            return self.error(
+                token, f"{wanted or 'expected an operator'} (a product needs `*`) before {token.text!r}"
+            )
         found = "the text ends" if token.kind == "end" else f"unexpected {token.text!r}"
         return self.error(token, f"{wanted}, but {found}" if wanted else found)
 
@@ -106,12 +109,13 @@ class _Parser:
         return node
 
     @contextmanager
-    def nested(self) -> Iterator[None]:
-        self.nesting += 1
-        if self.nesting > MAX_DEPTH:
+    def nested(self, kind: str) -> Iterator[None]:
+        """The two kinds are counted apart, since printing adds brackets and its text must read back."""
+        self.nesting[kind] += 1
+        if self.nesting[kind] > MAX_DEPTH:
             raise self.error(self.next, f"nesting is deeper than the limit of {MAX_DEPTH}")
         yield
-        self.nesting -= 1
+        self.nesting[kind] -= 1
 
     def joined(self, word: str, part: Callable[[], Term]) -> Term:
         token, parts = self.next, [part()]
@@ -124,7 +128,7 @@ class _Parser:
 
     def chain(self) -> Term:
         if token := self.accept("not"):
-            with self.nested():
+            with self.nested("operators"):
                 return self.build(token, "not", self.chain())
         token, left, links = self.next, self.sum(), []
         while sign := self.accept(*RELATIONS):
@@ -154,11 +158,15 @@ class _Parser:
         return so_far()
 
     def power(self) -> Term:
-        with self.nested():
-            if sign := self.accept("-", "+"):
+        if sign := self.accept("-", "+"):
+            with self.nested("operators"):
                 return self.build(sign, "neg", self.power()) if sign.text == "-" else self.power()
+        with self.nested("brackets"):
             base = self.atom()
-            return self.build(sign, "pow", base, self.power()) if (sign := self.accept("**")) else base
+        if sign := self.accept("**"):
+            with self.nested("operators"):
+                return self.build(sign, "pow", base, self.power())
+        return base
 
     def atom(self) -> Term:
         if self.accept("("):
@@ -183,7 +191,9 @@ class _Parser:
     def number(self, token: Token) -> Term:
         digits, _, exponent = token.text.lower().partition("e")
         whole, _, decimals = digits.partition(".")
-        literal = self.build(token, "num", name=(whole.lstrip("0") or "0") + (f".{decimals}" if decimals else ""))
+        literal = self.build(
+            token, "num", name=(whole.lstrip("0") or "0") + (f".{decimals}" if decimals else "")
+        )
         if not exponent:
             return literal
         if len(exponent) > 9:
@@ -242,7 +252,9 @@ class _Parser:
                 break
             if depth == 0 and text == ",":
                 return [*self.tokens[position + 1 : position + 6], *[self.tokens[-1]] * 5]
-        raise self.error(self.next, "expected the variable after the body, as in Sum(f, (k, 1, n)) or Limit(f, x, 0)")
+        raise self.error(
+            self.next, "expected the variable after the body, as in Sum(f, (k, 1, n)) or Limit(f, x, 0)"
+        )
 
     def body(self, variable: Term) -> Term:
         outer, self.scope = self.scope, {**self.scope, variable.name: variable}
@@ -272,9 +284,8 @@ class _Parser:
         return self.build(token, token.text, body, *ends, bound=variable)
 
     def limit(self, token: Token) -> Term:
-        after = self.look_past_body()
-        name = self.new_name(after[0])
-        is_sequence = name in self.declared.integers and after[2].text == "oo"
+        name = self.new_name(self.look_past_body()[0])
+        is_sequence = name in self.declared.integers
         variable = var(name, Sort.INTEGER if is_sequence else Sort.REAL)
         body = self.body(variable)
         self.take()
@@ -284,7 +295,7 @@ class _Parser:
             if self.next.kind != "side" or self.next.text[1:-1] not in ("+", "-", "−", "+-"):
                 raise self.error(self.next, "expected '+' or '-'")
             side = self.take().text[1:-1].replace("−", "-").replace("+-", "")
-        if is_sequence and not infinity(point):
+        if is_sequence and point is not OO:
             raise self.error(token, f"the integer {name} can only tend to oo")
         return self.build(token, "Limit", body, point, name="" if infinity(point) else side, bound=variable)
 
@@ -309,7 +320,7 @@ class _Parser:
             raise self.error(token, "Subs takes a derivative, as in Subs(Derivative(f, x), x, a)")
         self.take()
         self.expect(",")
-        return bind("Derivative", variable, inside.args[0], self.sum())
+        return self.build(token, "Derivative", inside.args[0], self.sum(), bound=variable)
 
     def piecewise(self, token: Token) -> Term:
         parts: list[Term] = []

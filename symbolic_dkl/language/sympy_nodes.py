@@ -1,9 +1,11 @@
 """The SymPy classes that SymPy lacks, and a way to build any SymPy node without evaluating it."""
 
+# mypy: allow-subclassing-any
+
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Any
+from typing import Any, Self
 
 import sympy
 from sympy.concrete.expr_with_limits import ExprWithLimits
@@ -187,8 +189,9 @@ class Verbatim(sympy.Expr):
     is_commutative = True
     is_number = False
 
-    def __new__(cls, tree: Node) -> Node:
-        return sympy.Basic.__new__(cls, tree)
+    def __new__(cls, tree: Node) -> Self:
+        node: Self = sympy.Basic.__new__(cls, tree)
+        return node
 
     def doit(self, **hints: Any) -> Node:
         return self.args[0].doit(**hints)

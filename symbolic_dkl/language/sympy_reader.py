@@ -44,7 +44,7 @@ def _outside_the_language(expr: Node) -> ClaimError:
 
 def assumptions(owner: Node) -> dict[str, bool]:
     """What SymPy assumes of a symbol, an IndexedBase or an undefined function."""
-    facts = owner.default_assumptions if isinstance(owner, type) else owner.assumptions0
+    facts = owner.assumptions0 if isinstance(owner, sympy.Basic) else owner.default_assumptions
     return {fact: value for fact, value in facts.items() if value is not None}
 
 
