@@ -37,7 +37,7 @@ E, pi, oo = Written(sympy.E), Written(sympy.pi), Written(sympy.oo)
 def symbols(names: str, **assumptions: bool) -> Any:
     """Real symbols, one for each name, with SymPy's assumptions such as `integer=True`."""
     made = sympy.symbols(names, **{"real": True, **assumptions})
-    return tuple(map(Written, made)) if isinstance(made, tuple) else Written(made)
+    return tuple(map(Written, made)) if isinstance(made, tuple | list) else Written(made)
 
 
 def number(value: Any) -> Written:
@@ -117,7 +117,8 @@ def Derivative(body: Any, variable: Any, order: int = 1) -> Written:
     return _applied(sympy.Derivative)(body, _range((variable, order)))
 
 
-def Piecewise(*cases: tuple[Any, Any]) -> Written:
+def Piecewise(first: tuple[Any, Any], *more: tuple[Any, Any]) -> Written:
+    cases = (first, *more)
     pairs = [(tree(value), sympy.true if when is True else condition(when)) for value, when in cases]
     if any(when is sympy.true for _, when in pairs[:-1]):
         raise ClaimError("only the last condition of a Piecewise may be True: write Eq(a, b) for a == b")

@@ -1,5 +1,7 @@
 """A SymPy expression whose operators build a tree and evaluate nothing."""
 
+# mypy: allow-subclassing-any
+
 from __future__ import annotations
 
 from collections.abc import Callable
@@ -9,6 +11,7 @@ from typing import Any
 
 import sympy
 from sympy.logic.boolalg import Boolean
+from sympy.printing.latex import LatexPrinter
 from sympy.printing.precedence import precedence
 
 from symbolic_dkl.core.errors import ClaimError
@@ -57,11 +60,13 @@ def _difference(left: Node, right: Node) -> Node:
     return _sum(left, negated(right))
 
 
+def _is_divisor(factor: Node) -> bool:
+    return isinstance(factor, sympy.Pow) and factor.exp is sympy.S.NegativeOne
+
+
 def _product(left: Node, right: Node) -> Node:
     # A quotient stays one factor, or a/b*c would read as a*c/b.
-    continues = isinstance(left, sympy.Mul) and not any(
-        isinstance(factor, sympy.Pow) and factor.exp is sympy.S.NegativeOne for factor in left.args
-    )
+    continues = isinstance(left, sympy.Mul) and not any(map(_is_divisor, left.args))
     return unevaluated(sympy.Mul, *(left.args if continues else [left]), right)
 
 
@@ -123,6 +128,9 @@ class Written(Verbatim):
     def _eval_simplify(self, **options: Any) -> Node:
         return sympy.simplify(self.doit(), **options)
 
+    def _eval_evalf(self, precision: int) -> Node:
+        return self.doit()._evalf(precision)
+
     @property
     def precedence(self) -> int:
         return int(precedence(tree(self)))
@@ -135,7 +143,18 @@ class Written(Verbatim):
             return str(sympy.sstr(tree(self), order="none"))
 
     def _latex(self, printer: Any) -> str:
-        return str(sympy.latex(tree(self), order="none"))
+        return str(_WrittenLatex({"order": "none"}).doprint(tree(self)))
+
+
+class _WrittenLatex(LatexPrinter):
+    """SymPy's own printer evaluates a denominator, and shows 1/x as 1 times 1/x."""
+
+    def _print_Mul(self, product: Node) -> str:
+        *factors, last = product.args
+        if not _is_divisor(last):
+            return str(super()._print_Mul(product))
+        above = unevaluated(sympy.Mul, *factors) if factors[1:] else factors[0]
+        return rf"\frac{{{self._print(above)}}}{{{self._print(last.base)}}}"
 
 
 class _Unevaluated:

@@ -61,6 +61,7 @@ def test_doit_and_simplify_give_ordinary_sympy():
     assert (8.4 * x / x + Fraction(3, 5)).doit() == 9
     assert w.Integral(2 * t, (t, 0, x)).doit() == plain**2
     assert sympy.simplify(w.sin(x) ** 2 + w.cos(x) ** 2) == 1
+    assert w.log(8.4 * x).subs(x, 1).evalf(6) == sympy.log(sympy.Rational(42, 5)).evalf(6)
     assert (x <= 1).doit() == (plain <= 1)
 
 
@@ -73,6 +74,7 @@ def test_subs_evaluates_nothing_and_captures_nothing():
 
 def test_it_prints_with_its_brackets():
     assert sympy.latex(w.log(x**4 / t**2) <= 8.4) == r"\log{\left(\frac{x^{4}}{t^{2}} \right)} \leq 8.4"
+    assert sympy.latex(1 / x) == r"\frac{1}{x}"
     assert str(sympy.Pow(x + y, 2)) == "(x + y)**2"
 
 
