@@ -13,6 +13,7 @@ from symbolic_dkl.core.functions import FUNCTIONS
 from symbolic_dkl.core.terms import ONE, Term, add, call, make, var
 
 _U = var("u")
+_LEVEL = (Fraction(0), Fraction(0))
 _BOUNDED = {"sin": 1, "cos": 1, "tanh": 1, "erf": 1, "erfc": 2, "atan": 2}
 
 
@@ -75,7 +76,7 @@ class NearZero:
 
     def values(self, growth: Growth) -> arb:
         """All the values of something bounded."""
-        if growth.rank() == (0, 0):
+        if growth.rank() == _LEVEL:
             return growth.size
         # The power and the logarithm together increase with t when this holds.
         if growth.power >= 0 and growth.logs <= growth.power * self.depth:
@@ -129,7 +130,7 @@ class NearZero:
             case "Abs":
                 return self.of(args[0])._replace(size=abs(self.of(args[0]).size))
             case "div":
-                return self.of(args[0]).times(self.of(args[1]).raised(Fraction(-1)))
+                return self.of(args[0]).times(self.reciprocal(args[1]))
             case "sqrt":
                 return self.of(args[0]).raised(Fraction(1, 2))
             case "pow" if args[1].value is not None:
@@ -138,13 +139,40 @@ class NearZero:
                 return self.of(call("exp", args[1] * call("log", args[0])))
             case "log":
                 return self.logarithm(args[0])
-            case "exp" if self.of(args[0]).rank() > (0, 0):
+            case "exp" if self.of(args[0]).rank() > _LEVEL:
                 return self.exponential(self.of(args[0]))
             case "Min" | "Max" | "Piecewise":
                 return self.one_of(node)
             case op if op in FUNCTIONS and len(args) == 1:
                 return self.function(op, self.of(args[0]))
         raise NoValue
+
+    def reciprocal(self, node: Term) -> Growth:
+        """An exponential may outgrow every power, and still have a small reciprocal."""
+        args = node.args
+        try:
+            return self.of(node).raised(Fraction(-1))
+        except NoValue:
+            match node.op:
+                case "mul":
+                    return reduce(Growth.times, map(self.reciprocal, args))
+                case "pow" if args[1].value is not None and args[1].value > 0:
+                    return self.reciprocal(args[0]).raised(args[1].value)
+                case "exp":
+                    return self.of(call("exp", -args[0]))
+                case "cosh" | "sinh":
+                    falling = call("exp", -args[0])
+                    return self.of(2 / (call("exp", args[0]) + (falling if node.op == "cosh" else -falling)))
+                case "add":
+                    for place, large in enumerate(args):
+                        sign, large = (-1, large.args[0]) if large.op == "neg" else (1, large)
+                        if large.op == "exp" and self.of(large.args[0]).size > 0:
+                            small, others = (
+                                call("exp", -large.args[0]),
+                                add(*args[:place], *args[place + 1 :]),
+                            )
+                            return self.of(small).times(self.of(sign + others * small).raised(Fraction(-1)))
+            raise
 
     def on_one_scale(self, parts: list[Growth]) -> tuple[Growth, list[arb]]:
         scale = max(parts, key=Growth.rank)._replace(size=arb(1))
@@ -168,7 +196,7 @@ class NearZero:
     def logarithm(self, inner: Term) -> Growth:
         if inner.op == "add" and inner.args.count(ONE) == 1:
             small = self.of(add(*(arg for arg in inner.args if arg is not ONE)))
-            if small.rank() < (0, 0):
+            if small.rank() < _LEVEL:
                 return small.times(Growth(1 / (1 + self.values(small).union(arb(0)))))
         size, power, logs = self.of(inner)
         if not size > 0:
@@ -179,7 +207,7 @@ class NearZero:
 
     def exponential(self, inner: Growth) -> Growth:
         size, power, logs = inner
-        if (power, logs) == (0, 1) and (top := dyadic((size * 64).upper().ceil())) is not None:
+        if power == 0 and logs == 1 and (top := dyadic((size * 64).upper().ceil())) is not None:
             return Growth(arb(0).union(arb(1)), -fraction(top) / 64)
         if not (power < 0 <= logs and size < 0):
             raise NoValue
@@ -189,12 +217,12 @@ class NearZero:
         return Growth((largest + n * self.depth).exp().union(arb(0)), Fraction(n))
 
     def function(self, op: str, inner: Growth) -> Growth:
-        if inner.rank() > (0, 0):
+        if inner.rank() > _LEVEL:
             if op not in _BOUNDED:
                 raise NoValue
             return Growth(arb(0, _BOUNDED[op]))
         values = self.values(inner)
-        if inner.rank() < (0, 0) and op in ("sin", "tan", "asin", "atan", "sinh", "tanh", "erf"):
+        if inner.rank() < _LEVEL and op in ("sin", "tan", "asin", "atan", "sinh", "tanh", "erf"):
             # These vanish at 0, so the mean value theorem applies.
             slope = Evaluator({_U: values.union(arb(0))}).value(derivative(call(op, _U), _U))
             return inner.times(Growth(arb(slope)))

@@ -2,6 +2,7 @@
 
 from symbolic_dkl.core.balls import exact, precision
 from symbolic_dkl.core.derivatives import continuous, derivative, smooth
+from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.functions import FUNCTIONS
 from symbolic_dkl.core.logic import all_of, between, eq, for_all, gt, le, lt, ne, negation, precedes
 from symbolic_dkl.core.meaning import converges, defined, tends, throughout, truth
@@ -276,12 +277,8 @@ def quadrature(integral: Term, low: Term, high: Term, bits: int) -> Statement:
     is_defined = throughout(integral, _measurable(integral.args[0], x))
     ball = enclose(integral, bits)
     if ball is None or low.value is None or high.value is None:
-        require(False, f"no rational bounds on {integral} were found")
-    else:
-        with precision(bits + 64):
-            require(
-                exact(low.value) <= ball <= exact(high.value),
-                f"quadrature does not bound {integral} so closely",
-            )
+        raise Refused(f"no rational bounds on {integral} were found")
+    with precision(bits + 64):
+        require(exact(low.value) <= ball <= exact(high.value), f"quadrature does not bound {integral} so")
     conclusion = all_of(converges(integral), le(low, integral), le(integral, high))
     return Statement((is_defined,), conclusion, ("arb",))

@@ -205,7 +205,7 @@ class Finder(Rational):
     def by_angle(self, f: Monomial) -> Term:
         """A function of the sine and cosine of one angle."""
         angles = {p.args[0]: None for p in subterms(f.term()) if p.op in (*WAVES, "tan") and self.x in p.free}
-        if len(angles) != 1 or len(line := self.polynomial(angle := next(iter(angles))) or ()) != 2:
+        if len(angles) != 1 or len(line := self.polynomial(angle := next(iter(angles))) or []) != 2:
             raise Stuck
         u = self.new_variable(f.term())
         s, c = self.context.fresh(var("s"), f.term(), u), self.context.fresh(var("c"), f.term(), u)

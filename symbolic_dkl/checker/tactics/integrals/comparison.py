@@ -53,7 +53,7 @@ def linear_form(context: Context, gap: Term) -> tuple[dict[Term, Term], Term] | 
 
 def _convergent(problem: Problem) -> Evaluated | None:
     fact = by_tests(problem)
-    return fact and as_it_is(fact)
+    return as_it_is(fact) if fact else None
 
 
 def combined(context: Context, weights: dict[Term, Term]) -> Evaluated | None:

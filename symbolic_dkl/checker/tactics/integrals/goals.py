@@ -69,7 +69,7 @@ def _by_cases(context: Context, goal: Term, method: Method, splits: int = 0) -> 
     proofs = []
     for case in (condition, negation(condition)):
         branch = context.assuming(case)
-        absurd = None if context.plausible(negation(case)) is False else branch.quickly(FALSE)
+        absurd = branch.quickly(FALSE) if context.plausible(negation(case)) else None
         proofs.append(have([absurd], ASSUMPTION) if absurd else _by_cases(branch, goal, method, splits + 1))
         if proofs[-1] is None:
             return None
@@ -79,7 +79,7 @@ def _by_cases(context: Context, goal: Term, method: Method, splits: int = 0) -> 
 def _converges(context: Context, goal: Term, doubts: list[Term]) -> Proof | None:
     with _holding(context, goal.args):
         found = _convergence(Problem(context, goal.args[0], doubts))
-    return found and have([found], ASSUMPTION)
+    return have([found], ASSUMPTION) if found else None
 
 
 def _convergence(problem: Problem) -> Fact | None:
@@ -122,7 +122,7 @@ def _diverges(context: Context, goal: Term, doubts: list[Term]) -> Proof | None:
     with _holding(context, [problem.integral]):
         if not problem.is_before(problem.b, problem.a, strictly=True):
             found = divergence(problem)
-            return found and found.proof
+            return found.proof if found else None
         other = reversed_problem(problem)
         if (found := divergence(other)) is None:
             return None

@@ -6,10 +6,13 @@ from symbolic_dkl.checker.tactics.integrals.steps import Evaluated, Problem
 from symbolic_dkl.checker.tactics.limits import limit_of
 from symbolic_dkl.core.derivatives import continuous
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.terms import Term, infinity, substitute
+from symbolic_dkl.core.logic import gt
+from symbolic_dkl.core.terms import Term, infinity, substitute, variables
 from symbolic_dkl.core.theorems.integrals import at_end
 
 FINDER_STEPS = 2500
+# SymPy's search cannot be counted in steps, so it gets only short integrands, at a flat price.
+SYMPY_SIZE, SYMPY_STEPS = 24, 5000
 
 
 def antiderivative(problem: Problem) -> Term | None:
@@ -25,6 +28,29 @@ def antiderivative(problem: Problem) -> Term | None:
     found, doubts = problem.routine.remember(("antiderivative", problem.integral), search)
     problem.doubts += doubts
     return found
+
+
+def proposed_by_sympy(problem: Problem) -> Term | None:
+    if problem.f.size > SYMPY_SIZE or problem.f.binders or antiderivative(problem) is not None:
+        return None
+    problem.context.spend(SYMPY_STEPS)
+    from sympy import Integral, Piecewise
+    from sympy.integrals.manualintegrate import manualintegrate
+
+    from symbolic_dkl.language.sympy_terms import from_sympy, to_sympy
+
+    names = variables(problem.f, problem.x)
+    assume = {name: {"positive": True} for name in names if problem.inside.quickly(gt(name, 0))}
+    try:
+        found = manualintegrate(
+            *(to_sympy(part, evaluate=True, assume=assume) for part in (problem.f, problem.x))
+        )
+        generic = found.replace(Piecewise, lambda *branches: branches[0][0])
+        return (
+            None if generic.has(Integral) else from_sympy(generic, names={name.name: name for name in names})
+        )
+    except Exception:  # SymPy fails in many ways, and each only means that it has no proposal.
+        return None
 
 
 def from_antiderivative(problem: Problem, primitive: Term) -> Evaluated | None:

@@ -86,7 +86,8 @@ class Rational(Algebra):
         parts = [(self.polynomial(base), whole(exponent)) for base, exponent in f.powers.items()]
         if not all(polynomial and n is not None and abs(n) <= 24 for polynomial, n in parts):
             return None
-        top, weight, bottom = [ONE], f.weight, []
+        top, weight = [ONE], f.weight
+        bottom: list[Polynomial] = []
         for polynomial, n in ((polynomial, n) for polynomial, n in parts if polynomial and n):
             if n > 0:
                 top = self.multiply(top, *[polynomial] * n)

@@ -8,7 +8,11 @@ from symbolic_dkl.checker.tactics.integrals.classical import classical
 from symbolic_dkl.checker.tactics.integrals.convergence import by_tests
 from symbolic_dkl.checker.tactics.integrals.monomials import Monomial, times
 from symbolic_dkl.checker.tactics.integrals.pieces import cut, differences, kinks, straightened, switches
-from symbolic_dkl.checker.tactics.integrals.primitives import antiderivative, from_antiderivative
+from symbolic_dkl.checker.tactics.integrals.primitives import (
+    antiderivative,
+    from_antiderivative,
+    proposed_by_sympy,
+)
 from symbolic_dkl.checker.tactics.integrals.steps import Evaluated, Problem, as_it_is, integrals_in
 from symbolic_dkl.core.derivatives import smooth
 from symbolic_dkl.core.logic import conjuncts, eq, lt
@@ -71,9 +75,8 @@ def _ascending(problem: Problem) -> Evaluated | None:
     powers = problem.algebra.factors(problem.f).powers
     # Gamma functions are the natural form for symbolic powers, and spare the limits of exponentials.
     table_first = E in powers or any(exponent.value is None for exponent in powers.values())
-    methods: list[Callable[[Problem], Evaluated | None]] = [classical, _by_antiderivative][
-        :: 1 if table_first else -1
-    ]
+    methods: list[Callable[[Problem], Evaluated | None]] = []
+    methods += [classical, _by_antiderivative] if table_first else [_by_antiderivative, classical]
     methods += [_of_normal_form, _by_standard_range, _term_by_term]
     if problem.context.effort >= Effort.THOROUGH and problem.depth == 0:
         methods += [_by_symmetry, _by_sympy]
@@ -200,11 +203,11 @@ def _by_symmetry(problem: Problem) -> Evaluated | None:
     if not (twice := problem.combination([(ONE, summed), (-ONE, mirrored)])):
         return None
     halved = eq(problem.integral, summed.value / 2)
-    proof = problem.context.at(Effort.QUICK).using([twice.fact], halved)
-    return proof and Evaluated(
-        problem.integral, halved.args[1], have([convergence, Fact(halved, proof)], ASSUMPTION)
-    )
+    if (proof := problem.routine.using([twice.fact], halved)) is None:
+        return None
+    return Evaluated(problem.integral, halved.args[1], have([convergence, Fact(halved, proof)], ASSUMPTION))
 
 
 def _by_sympy(problem: Problem) -> Evaluated | None:
-    return None
+    primitive = proposed_by_sympy(problem) if problem.context.effort is Effort.EXHAUSTIVE else None
+    return from_antiderivative(problem, primitive) if primitive else None
