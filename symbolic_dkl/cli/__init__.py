@@ -5,7 +5,7 @@ import sys
 from symbolic_dkl.checker.processes import DECIDE, REPLAY, start_early
 
 # Each command, and the task that its first worker can load while the command itself loads.
-COMMANDS = {"check": DECIDE, "replay": REPLAY}
+COMMANDS = {"check": DECIDE, "replay": REPLAY, "verify": DECIDE}
 
 
 def main() -> None:
