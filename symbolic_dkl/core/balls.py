@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
+from typing import TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
 
@@ -14,7 +15,7 @@ from symbolic_dkl.core.meaning import own_domain
 from symbolic_dkl.core.sorts import RELATIONS
 from symbolic_dkl.core.terms import MAX_BITS, Term
 
-Number = fmpq | arb
+Number: TypeAlias = fmpq | arb
 MAX_PRECISION = 1 << 17
 MAX_TERMS = 200_000
 _precision_lock = threading.RLock()

@@ -146,7 +146,7 @@ class Cell:
         return constraint.op in ("<", "<=", ">", ">=", "==") and constraint.free <= self.sides.keys()
 
     def combinations(self, f: Term) -> Iterator[Term]:
-        """f plus a multiple of a fact's margin, which is never positive: flatter than f along that fact's edge."""
+        """f plus the multiple of a fact's margin that makes it flattest, as with Lagrange multipliers."""
         for fact in self.undecided:
             if len(fact.free) > 1 and self.is_smooth_kind(fact):
                 g = _margins(fact)[0]
@@ -178,32 +178,31 @@ class Cell:
         }
 
     def is_positive(self, f: Term, sides: Sides, strict: bool) -> bool:
-        """By a move to the face where f is least, by the mean value form, or by a Taylor model."""
+        """By an enclosure about the centre, or else by a move to the face where f is least."""
         with suppress(NoValue):
-            centre = {x: (c, fmpq(0)) for x, (c, _) in sides.items()}
-            value = Evaluator({x: c for x, (c, _) in sides.items()}, [2000]).value(f)
+            value = Evaluator({x: centre for x, (centre, _) in sides.items()}, [2000]).value(f)
             self.problem.work += min(f.size, 200) // 2
-            moving = [x for x, (_, radius) in sides.items() if radius and x in f.free]
-            if not moving or value < 0:
+            if value < 0 or not any(sides[x][1] for x in f.free):
                 return _above_zero(value, strict)
-            if len(moving) > 1:
-                slopes = self.slopes(f, sides)
-                if _above_zero(value + sum(arb(0, 1) * slope for slope in slopes.values()), strict):
+            for values, slopes in self.enclosures(f, sides, value):
+                if _above_zero(values, strict):
                     return True
-            else:
-                (x,) = moving
-                models = _models(
-                    *(self.coefficients(f, x, s, TAYLOR_ORDER) for s in (centre, sides)), sides[x][1]
-                )
-                slopes = {}
-                for values, slopes[x] in models:
-                    if _above_zero(values, strict):
-                        return True
-                    if sign(slopes[x]):
-                        break
-            face = {x: (sides[x][0] - s * sides[x][1], fmpq(0)) for x in slopes if (s := sign(slopes[x]))}
-            return bool(face) and self.is_positive(f, {**sides, **face}, strict)
+                signs = {x: found for x, slope in slopes.items() if (found := sign(slope))}
+                face = {x: (sides[x][0] - found * sides[x][1], fmpq(0)) for x, found in signs.items()}
+                if face:
+                    return self.is_positive(f, {**sides, **face}, strict)
         return False
+
+    def enclosures(self, f: Term, sides: Sides, at_centre: Number) -> Iterator[tuple[arb, dict[Term, arb]]]:
+        """Values and slopes: the mean value form, or with one variable a Taylor model of each order."""
+        x, *others = (x for x, (_, radius) in sides.items() if radius and x in f.free)
+        if others:
+            slopes = self.slopes(f, sides)
+            yield at_centre + sum(arb(0, 1) * slope for slope in slopes.values()), slopes
+            return
+        centre = {v: (c, fmpq(0)) for v, (c, _) in sides.items()}
+        exactly, throughout = (self.coefficients(f, x, where, TAYLOR_ORDER) for where in (centre, sides))
+        yield from ((values, {x: slope}) for values, slope in _models(exactly, throughout, sides[x][1]))
 
 
 def _above_zero(value: Number, strict: bool) -> bool:

@@ -382,8 +382,10 @@ def _gamma(inside: Range) -> Range:
         return ANYTHING
     ends: list[End] = []
     for end, _ in inside.ends():
-        unbounded = isinstance(end, float) or end == 0
-        ends += [(math.inf, True)] if unbounded else _around(arb(exact(end)).gamma()).ends()
+        if isinstance(end, float) or end == 0:
+            ends.append((math.inf, True))
+        else:
+            ends += _around(arb(exact(end)).gamma()).ends()
     if inside.low < Fraction(14617, 10000) and inside.high > Fraction(14616, 10000):
         ends.append((Fraction(8856031944, 10**10), False))
     return _hull(ends)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import TypeAlias
 
 from flint import arb, fmpq
 
@@ -41,7 +42,7 @@ class Constant:
     __radd__, __rmul__ = __add__, __mul__
 
 
-Coefficient = Constant | fmpq | arb
+Coefficient: TypeAlias = Constant | fmpq | arb
 
 
 def enclosure(value: Coefficient) -> Number:
@@ -53,7 +54,7 @@ def term_of(value: Constant | fmpq) -> Term:
 
 
 class Constants:
-    """Exact arithmetic. Where enclosures suggest that a constant is rational, that is noted as a condition."""
+    """Exact arithmetic. That a constant is the rational it seems to be is noted as a condition."""
 
     def __init__(self) -> None:
         self.conditions: dict[Term, None] = {}

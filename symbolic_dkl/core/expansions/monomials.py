@@ -9,7 +9,8 @@ from flint import arb, fmpq
 from symbolic_dkl.core.balls import NoValue
 from symbolic_dkl.core.expansions.constants import Coefficient, Constants, enclosure
 
-# With L = log(1/t), the scale (p, m) is L**m/t**p, for p, m >= 0; but (0, 0) is log(L). A larger pair grows faster.
+# With L = log(1/t), the scale (p, m) is L**m/t**p, for p, m >= 0; but (0, 0) is log(L).
+# A larger pair grows faster.
 Scale = tuple[fmpq, fmpq]
 LOG: Scale = (fmpq(0), fmpq(1))
 LOG_LOG: Scale = (fmpq(0), fmpq(0))

@@ -10,36 +10,40 @@ from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.proofs import ASSUMPTION, cases
 from symbolic_dkl.checker.tactics.boxes.points import Patch, is_delicate, named_points, patch, simple_points
 from symbolic_dkl.core.balls import Evaluator, NoValue, precision
-from symbolic_dkl.core.boxes import BITS, Box, Cell, Problem, halves
-from symbolic_dkl.core.logic import SIGNS, negation
+from symbolic_dkl.core.boxes import BITS, Cell, Problem, halves
+from symbolic_dkl.core.logic import SIGNS, all_of, negation
 from symbolic_dkl.core.ranges import Range
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import ONE, OO, ZERO, Term, infinity, order, term
+from symbolic_dkl.core.terms import ONE, OO, ZERO, Term, infinity, order, term, variables
 from symbolic_dkl.core.theorems.boxes import LEAF
+
+# Depths of the tree in one variable: the limit, and where a point gets an expansion though it looks harmless.
+_DEEPEST, _STUCK = 70, 24
 
 
 class Subdivision:
-    def __init__(
-        self, context: Context, goal: Term, facts: tuple[Term, ...], variables: tuple[Term, ...]
-    ) -> None:
-        self.context, self.goal, self.facts, self.variables = context, goal, facts, variables
+    """The search for one goal's tree, and for the patches that it leaves out."""
+
+    def __init__(self, context: Context, goal: Term, facts: tuple[Term, ...]) -> None:
+        self.context, self.goal, self.facts = context, goal, facts
+        self.variables = tuple(variables(goal, *facts))
+        # Where delicate points are looked for: to prove `False`, in the facts that are more than a bound.
+        self.subject = goal if goal.free else all_of(*(fact for fact in facts if fact.size > 5))
         self.patches: list[Patch] = []
         self.tried: set[tuple[Term, Term, bool]] = set()
-        self.problem = Problem(goal, facts, variables)
+        self.problem = Problem(goal, facts, self.variables)
 
     @property
     def all_facts(self) -> tuple[Term, ...]:
         return (*self.facts, *(negation(done.formula) for done in self.patches))
 
     def proof(self) -> Proof | None:
-        tree = LEAF if self.is_clear(self.cell(self.problem.root)) else self.tree()
+        tree = LEAF if self.is_clear(Cell(self.problem, self.problem.root)) else self.tree()
         if tree is None:
             return None
-        facts = self.all_facts
-        proof = Proof(
-            "apply", ("subdivision", self.goal, facts, self.variables, tree), (ASSUMPTION,) * len(facts)
-        )
+        step = ("subdivision", self.goal, self.all_facts, self.variables, tree)
+        proof = Proof("apply", step, (ASSUMPTION,) * len(self.all_facts))
         for done in self.patches:
             proof = cases(done.formula, done.proof, proof)
         return proof
@@ -57,17 +61,14 @@ class Subdivision:
 
     def look_at(self, x: Term, point: Term, stuck: bool = False) -> bool:
         """Settle a neighbourhood of the point, if it seems to need that or the search is stuck there."""
-        if (x, point, stuck) in self.tried or x not in self.goal.free:
+        if (x, point, stuck) in self.tried or x not in self.subject.free:
             return False
         self.tried.add((x, point, stuck))
         if not infinity(point):
             self.context.spend(2 + self.goal.size // 20)
             side, where = self.problem.root[x], self.problem.ranges.of(point)
-            if (
-                where.high < side.low
-                or where.low > side.high
-                or not (stuck or is_delicate(x, point, self.goal))
-            ):
+            inside = side.low <= where.high and where.low <= side.high
+            if not (inside and (stuck or is_delicate(x, point, self.subject))):
                 return False
         self.tried |= {(x, point, False), (x, point, True)}
         if (found := patch(self.context, self.goal, self.facts, x, point)) is None:
@@ -79,14 +80,11 @@ class Subdivision:
     def search(self) -> str | None:
         """The tree; or None at a box that cannot be cleared, or once a new patch has changed the problem."""
         marks, pending = [], [(self.problem.root, 0)]
-        deepest = (
-            70
-            if len(self.variables) == 1
-            else len(self.variables) * (18 if self.context.effort is Effort.EXHAUSTIVE else 12)
-        )
+        halvings = 18 if self.context.effort is Effort.EXHAUSTIVE else 12
+        deepest = halvings * len(self.variables) if self.variables[1:] else _DEEPEST
         while pending:
             box, depth = pending.pop()
-            cell = self.cell(box)
+            cell = Cell(self.problem, box)
             if self.is_clear(cell):
                 marks.append(LEAF)
                 continue
@@ -101,19 +99,15 @@ class Subdivision:
 
     def closes_in(self, cell: Cell, depth: int) -> bool:
         """Whether the box is near a point that a new patch settles."""
-        if len(self.goal.free) != 1 or (x := min(self.goal.free, key=order)) not in cell.sides:
+        if len(self.subject.free) != 1 or (x := min(self.subject.free, key=order)) not in cell.sides:
             return False
         side = cell.box[x]
         if side.low == side.high:
             return self.look_at(x, term(Fraction(side.low)), stuck=True)
         if depth < 6 or depth % 2:
             return False
-        return any(
-            self.look_at(x, point, stuck=depth == 24 and point.size < 4) for point in simple_points(side)
-        )
-
-    def cell(self, box: Box) -> Cell:
-        return Cell(self.problem, box)
+        points = simple_points(side)
+        return any(self.look_at(x, p, stuck=depth == _STUCK and p.sort is Sort.INTEGER) for p in points)
 
     def is_clear(self, cell: Cell) -> bool:
         before = self.problem.work
@@ -147,7 +141,6 @@ class Subdivision:
 
 
 def _share(side: Range, whole: Range) -> float:
-    unbounded = math.inf in (-whole.low, whole.high)
-    return float(
-        (side.high - side.low) / (1 + abs(side.low) + abs(side.high) if unbounded else whole.high - whole.low)
-    )
+    if math.inf in (-whole.low, whole.high):
+        return float((side.high - side.low) / (1 + max(side.high, -side.low)))
+    return float((side.high - side.low) / (whole.high - whole.low))
