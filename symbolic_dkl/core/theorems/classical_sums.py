@@ -1,13 +1,14 @@
 """Sums with names. An `order` weights the k-th term by the falling factorial k(k - 1)...(k - order + 1)."""
 
 import math
+from fractions import Fraction
 
 from flint import arb, fmpq, fmpz
 
 from symbolic_dkl.core.balls import dyadic, exact, fraction, precision
 from symbolic_dkl.core.logic import all_of, eq, ge, gt, le, lt
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import ONE, OO, PI, E, Operand, Term, bind, call, fresh, mul, term, var
+from symbolic_dkl.core.terms import ONE, OO, PI, E, Operand, Term, add, bind, call, fresh, mul, term, var
 from symbolic_dkl.core.theorem import Statement, require, theorem
 from symbolic_dkl.core.theorems.sums import convergent
 
@@ -117,7 +118,7 @@ def taylor_series(function: str, x: Term) -> Statement:
 
 @theorem
 def fourier_series(x: Term, power: int) -> Statement:
-    """The Fourier series of a Bernoulli polynomial: of cosines for an even power, and sines for an odd one."""
+    """The Fourier series of a Bernoulli polynomial: cosines for an even power, and sines for an odd one."""
     require(1 <= power <= MAX_ORDER, "the power is out of range")
     k = _index(x)
     scale = fmpq((-1) ** (power // 2 + 1) * 2 ** (power - 1), math.factorial(power))
@@ -142,6 +143,27 @@ def euler_sum(power: int, odd: int, alternating: int) -> Statement:
         share *= 1 - fmpq(odd + 2 * alternating, 2**power)
     body = (term(-1) ** k if alternating else ONE) / (2 * k + 1 if odd else k + 1) ** power
     return _sum((), k, body, 0, OO, fraction(share) * PI**power)
+
+
+@theorem
+def gauss_digamma(p: int, q: int) -> Statement:
+    """Gauss's digamma theorem, as the sum of a difference of two harmonic series."""
+    require(0 < p < q <= MAX_ORDER, "this is not a small proper fraction")
+    k, share = _index(), term(Fraction(p, q))
+    waves = (
+        -2 * call("cos", 2 * n * share * PI) * call("log", call("sin", n * PI / q))
+        for n in range(1, (q + 1) // 2)
+    )
+    value = add(call("log", 2 * q), PI * call("cos", share * PI) / (2 * call("sin", share * PI)), *waves)
+    return _sum((), k, 1 / (k + share) - 1 / (k + 1), 0, OO, value)
+
+
+@theorem
+def cotangent_series(square: Term) -> Statement:
+    """The partial fractions of the hyperbolic cotangent."""
+    k, angle = _index(square), PI * call("sqrt", square)
+    value = (angle / call("tanh", angle) - 1) / (2 * square)
+    return _sum((gt(square, 0),), k, 1 / (k**2 + square), 1, OO, value)
 
 
 @theorem

@@ -26,9 +26,16 @@ def gamma_log_convex(x: Term, y: Term, weight: Term) -> Statement:
 
 
 @theorem
+def wendel(x: Term, step: Term) -> Statement:
+    """Wendel's inequality for the gamma function a fraction further on."""
+    conclusion = "u*(u + v)**(v - 1)*gamma(u) <= gamma(u + v) <= u**v*gamma(u)"
+    return _stated("u > 0 and 0 <= v <= 1", conclusion, x, step)
+
+
+@theorem
 def gamma_reflection(x: Term) -> Statement:
     """Euler's reflection formula."""
-    return _stated("floor(u) != u", "gamma(u)*gamma(1 - u)*sin(pi*u) == pi", x)
+    return _stated("floor(u) != u", "gamma(1 - u) == pi/(gamma(u)*sin(pi*u)) and gamma(u)*sin(pi*u) != 0", x)
 
 
 @theorem

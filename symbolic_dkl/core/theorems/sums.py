@@ -213,7 +213,12 @@ def telescoping(total: Term, partial: Term, relation: str) -> Statement:
 
 
 # Where the interval of integration starts, from the index, and which derivative's sign decides.
-QUADRATURE = {"left": (0, 1), "right": (-1, 1), "midpoint": (Fraction(-1, 2), 2), "trapezoid": (0, 2)}
+QUADRATURE: dict[str, tuple[Fraction | int, int]] = {
+    "left": (0, 1),
+    "right": (-1, 1),
+    "midpoint": (Fraction(-1, 2), 2),
+    "trapezoid": (0, 2),
+}
 
 
 def quadrature_partial(total: Term, f: Term, antiderivative: Term, x: Term, rule: str) -> Term:
@@ -239,7 +244,10 @@ def integral_comparison(
     used = between(low, x, b if rule == "trapezoid" else high, strictly=False)
     slope = derivative(f, x)
     sign = relation if rule in ("right", "trapezoid") else MIRRORED[relation]
-    shape = all_of(smooth(f, x), call(sign, slope if order == 1 else derivative(slope, x), 0))
+    bending = (
+        (call(sign, slope, 0),) if order == 1 else (smooth(slope, x), call(sign, derivative(slope, x), 0))
+    )
+    shape = all_of(continuous(f, x), smooth(f, x), *bending)
     premises = (
         each_index(total, lambda k: eq(body_at(total, k), substitute(f, {x: k})), f),
         for_all(x, used, continuous(f, x)),
