@@ -1,6 +1,5 @@
 """Proving that a formula holds near a point."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 
 from symbolic_dkl.checker.context import Context, Effort
@@ -11,6 +10,8 @@ from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.logic import all_of, conjuncts, gt, lt, ne
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.terms import Term, body_at, infinity, make, substitute, subterms
+
+RADIUS = Fraction(1, 1000)
 
 
 def variable(binder: Term) -> Term:
@@ -30,15 +31,14 @@ def inner_binders(binder: Term) -> list[Term]:
     return [node for node in found if node.bound is not None and binder.bound in node.free]
 
 
-def neighbourhood(binder: Term, radius: Fraction = Fraction(1)) -> Term:
+def neighbourhood(binder: Term) -> Term:
     x, point = variable(binder), binder.args[1]
     if end := infinity(point):
-        return gt(x, 1 / radius) if end > 0 else lt(x, -1 / radius)
-    low, high = (
-        point if binder.name == "+" else point - radius,
-        point if binder.name == "-" else point + radius,
-    )
-    return all_of(gt(x, low), lt(x, high), ne(x, point))
+        return gt(x, 1 / RADIUS) if end > 0 else lt(x, -1 / RADIUS)
+    if binder.name:
+        low, high = (point, point + RADIUS) if binder.name == "+" else (point - RADIUS, point)
+        return all_of(gt(x, low), lt(x, high))
+    return all_of(gt(x, point - RADIUS), lt(x, point + RADIUS), ne(x, point))
 
 
 def differentiated(node: Term, conditions: list[Term]) -> Term:
@@ -65,16 +65,14 @@ def _known_nearby(context: Context, goal: Term) -> list[Term]:
     return [body_at(fact, variable(goal)) for fact in fitting]
 
 
-def _reasons(context: Context, goal: Term) -> Iterator[tuple[Term, ...]]:
+def _reasons(context: Context, goal: Term) -> tuple[Term, ...]:
     """Formulas that hold near the point, and from which the goal's formula may follow."""
     known, regular = _known_nearby(context, goal), list[Term]()
     differentiated(goal.args[0], regular)
     if inner_binders(goal):
         plain = (part for part in conjuncts(goal.args[0]) if not part.binders)
         known += conjuncts(all_of(*plain, *regular))
-    yield (*known, neighbourhood(goal)) if not regular else tuple(known)
-    if context.effort >= Effort.THOROUGH:
-        yield (*known, neighbourhood(goal, Fraction(1, 1000)))
+    return tuple(known) if regular else (*known, neighbourhood(goal))
 
 
 def _from_limit(context: Context, goal: Term) -> Proof | None:
@@ -99,10 +97,10 @@ def holds_nearby(context: Context, goal: Term) -> Proof | None:
     if proof := _from_limit(context, goal):
         return proof
     goal = renamed(context, goal)
-    for known in _reasons(context, goal):
-        # A reason that is the goal itself would be asked for again.
-        if goal.args[0] not in known and (fact := _consequence(context, goal, known)):
-            return fact
+    known = _reasons(context, goal)
+    # A reason that is the goal itself would be asked for again.
+    if goal.args[0] not in known and (proof := _consequence(context, goal, known)):
+        return proof
     if undecided:
         raise undecided
     return None

@@ -67,14 +67,25 @@ def closed_body(context: Context, binder: Term) -> Term:
     for node in subterms(body, under_binders=False):
         if node.op == "Derivative" and binder.bound in node.free:
             body = replace(body, node, differentiated(node, []))
-        elif node.op in ("Limit", "Derivative") and (equation := _if_decided(near, node)):
-            body = replace(body, *equation.formula.args)
+        elif node.bound is not None and (value := _closed_form(near, node)):
+            body = replace(body, node, value)
     return body
 
 
-def _if_decided(context: Context, node: Term) -> Fact | None:
+def _closed_form(context: Context, node: Term) -> Term | None:
+    # Integrals and sums are built on limits, so they can only be imported late.
+    from symbolic_dkl.checker.tactics.integrals.steps import Problem
+    from symbolic_dkl.checker.tactics.integrals.values import evaluate
+    from symbolic_dkl.checker.tactics.sums.values import closed_form
+
+    if node.op == "Integral":
+        integral = evaluate(Problem(context, node, []))
+        return integral.value if integral else None
+    if node.op in ("Sum", "Product"):
+        return getattr(closed_form(context, node), "term", None)
     with suppress(Undecided):
-        return evaluated(context, node)
+        if node.op in ("Limit", "Derivative") and (equation := evaluated(context, node)):
+            return equation.formula.args[1]
     return None
 
 
@@ -134,9 +145,9 @@ def find_derivative(context: Context, slope: Term) -> Fact | None:
     if fact := routine.apply("differentiation", slope):
         return fact
     inner = renamed(context, slope)
-    if slope.binders > 1 and (fact := _through_closed_body(context, inner)):
-        return fact
     if inner.args[0].op in _TERMWISE and (fact := context.apply(_TERMWISE[inner.args[0].op], inner)):
+        return fact
+    if slope.binders > 1 and (fact := _through_closed_body(context, inner)):
         return fact
     if any(node.bound or node.op == "apply" for node in subterms(inner.args[0])) and (
         fact := context.apply("chain_rule", inner)
