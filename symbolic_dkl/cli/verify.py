@@ -1,16 +1,19 @@
 """`symbolic-dkl verify`."""
 
+from __future__ import annotations
+
 from collections import Counter
 from importlib import import_module
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from symbolic_dkl.checker.workers import check_all
 from symbolic_dkl.cli.common import Jobs, Status, Timeout, progress
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.derivations import Step
-from symbolic_dkl.display import paper, terminal
+
+if TYPE_CHECKING:
+    from symbolic_dkl.derivations import Step
 
 
 def verify(
@@ -28,6 +31,9 @@ def verify(
 
     Exit status: 0 every verdict is the expected one, known errors included; 1 otherwise; 2 bad input.
     """
+    # Here, so that --help loads neither SymPy nor Rich.
+    from symbolic_dkl.display import paper, terminal
+
     steps = _chosen(import_module("symbolic_dkl.proofs").STEPS, ids or [])
     results = check_all((step.statement() for step in steps), jobs=jobs, timeout=timeout)
     verdicts: Counter[str] = Counter()
