@@ -168,6 +168,7 @@ PARAMETERS = {
     "reflection_integral": (["2 3 4 1/2"], "2 3 1 0"),
     "half_line_beta_integral": (["2 3 3 -3/2 1/2"], "2 3 2 -1/2 0"),
     "wallis_integral": (["-1/3 5/2"], "-1 0"),
+    "log_sine_integral": ([""], None),
     "dirichlet_integral": (["2 -3", "1 1/2"], "-1 1"),
     "gaussian_fourier_integral": (["2 3"], "0 1"),
     "cauchy_fourier_integral": ([], "1 1 -1"),
@@ -177,7 +178,7 @@ PARAMETERS = {
 @pytest.mark.parametrize("name", CLASSICAL)
 def test_a_classical_value_agrees_with_quadrature(name):
     inside, outside = PARAMETERS[name]
-    assert has_false_premise(stated(name, tuple(outside.split())), "0")
+    assert outside is None or has_false_premise(stated(name, tuple(outside.split())), "0")
     for values in inside:
         statement = stated(name, tuple(values.split()))
         integral, value = conjuncts(statement.conclusion)[1].args

@@ -58,6 +58,9 @@ CLASSICAL = {
         "p > -1 and q > -1",
         "gamma((p + 1)/2)*gamma((q + 1)/2)/(2*gamma((p + q)/2 + 1))",
     ),
+    "log_sine_integral": Classical(
+        "Euler's log-sine integral.", "Integral(log(sin(x)), (x, 0, pi/2))", "True", "-pi*log(2)/2"
+    ),
     "dirichlet_integral": Classical(
         "Dirichlet's integral, with exponential damping.",
         "Integral(exp(-a*x)*sin(b*x)/x, (x, 0, oo))",

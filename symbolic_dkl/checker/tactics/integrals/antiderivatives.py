@@ -138,16 +138,24 @@ class Finder(Rational):
 
     def transformed(self, f: Monomial) -> Term:
         unit = Monomial(ONE, f.powers)
-        for method in (self.by_inner_derivative, self.by_parts, self.by_angle, self.by_inversion):
+        for method in (self.over_one_denominator, self.by_inner_derivative, self.by_parts, self.by_angle, self.by_inversion):
             with suppress(Stuck, Refused):
                 return times(f.weight, method(unit))
+        raise Stuck
+
+    def over_one_denominator(self, f: Monomial) -> Term:
+        if any(base.op == "add" for base in f.powers) and all(map(whole, f.powers.values())):
+            normal = self.nonzero(f.term()).simplified(f.term(), "together")[0]
+            if found := self.standard(self.factors(normal)):
+                return found
         raise Stuck
 
     def deeper(self, f: Term, u: Term | None = None, inner: Term | None = None) -> Term:
         """The antiderivative of f; with `inner`, f is in u, and the result has `inner` for u."""
         context = self.context
         if u is not None and inner is not None:
-            signs = (relation(u, 0) for relation in (gt, lt) if context.quickly(relation(inner, 0)))
+            is_root = inner.op == "sqrt" or (inner.op == "pow" and whole(inner.args[1]) is None)
+            signs = [gt(u, 0)] if is_root else [r(u, 0) for r in (gt, lt) if context.quickly(r(inner, 0))]
             context = context.assuming(*signs, defined(f))
         finder = Finder(context, u or self.x, self.doubts)
         finder.depth = self.depth + 1
@@ -233,6 +241,8 @@ class Finder(Rational):
 
     def by_inversion(self, f: Monomial) -> Term:
         """Take a root, an exponential or an inverse function as the new variable."""
+        if self.depth > 1:
+            raise Stuck
         whole_term = f.term()
         u = self.new_variable(whole_term)
         for inner, part, image in self.invertible(whole_term, u):

@@ -7,6 +7,7 @@ from symbolic_dkl.core.theorems.classical_integrals import CLASSICAL
 
 # The entry, the factor in front of it, and its parameters.
 Match = tuple[str, Term, dict[str, Term]]
+TWO = term(2)
 
 
 def classical(problem: Problem) -> Evaluated | None:
@@ -51,6 +52,8 @@ def _on_unit_interval(algebra: Algebra, f: Monomial) -> Match | None:
 
 def _on_quarter_turn(algebra: Algebra, f: Monomial) -> Match | None:
     sine, cosine = call("sin", algebra.x), call("cos", algebra.x)
+    if f.powers == {call("log", sine): ONE}:
+        return "log_sine_integral", ONE, {}
     if f.without(sine, cosine).powers:
         return None
     return "wallis_integral", ONE, {"p": f.powers.get(sine, ZERO), "q": f.powers.get(cosine, ZERO)}
@@ -74,12 +77,8 @@ def _on_half_line(algebra: Algebra, f: Monomial) -> Match | None:
             return name, ONE, {"s": s, "a": a, "b": b, "p": p, "q": q}
         case "sin", [], [_, speed] if s.value == -1 and degree is ONE:
             return "dirichlet_integral", weight, {"a": rate, "b": speed}
-        case "cos", [], [_, speed] if s is ZERO and degree is term(2):
+        case "cos", [], [_, speed] if s is ZERO and degree is TWO:
             return "gaussian_fourier_integral", weight, {"a": rate, "b": speed}
-        case "cos", [((b, a, p), q)], [_, speed] if (s.value, p.value, q.value) == (
-            0,
-            2,
-            -1,
-        ) and E not in f.powers:
+        case "cos", [((b, a, p), q)], [_, speed] if (s, p, q, rate.value) == (ZERO, TWO, -ONE, ZERO.value):
             return "cauchy_fourier_integral", ONE, {"a": a, "q": b, "b": speed}
     return None

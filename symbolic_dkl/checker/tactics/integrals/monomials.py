@@ -154,6 +154,8 @@ class Algebra:
     def unsigned(self, product: Monomial) -> Monomial | None:
         """The same positive product with positive factors, if their signs are known."""
         weight, powers = product.weight, {}
+        if list(product.powers.values()) == [ONE] and self.context.quickly(gt(weight, 0)):
+            return product
         for base, exponent in product.powers.items():
             if base is E or whole(exponent) is None or self.context.quickly(ge(base, 0)):
                 powers[base] = exponent

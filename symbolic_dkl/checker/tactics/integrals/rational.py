@@ -86,6 +86,8 @@ class Rational(Algebra):
         parts = [(self.polynomial(base), whole(exponent)) for base, exponent in f.powers.items()]
         if not all(polynomial and n is not None and abs(n) <= 24 for polynomial, n in parts):
             return None
+        if all((n or 0) > 0 for _, n in parts):
+            return None
         top, weight = [ONE], f.weight
         bottom: list[Polynomial] = []
         for polynomial, n in ((polynomial, n) for polynomial, n in parts if polynomial and n):
