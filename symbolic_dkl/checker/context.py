@@ -12,9 +12,10 @@ from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, have
 from symbolic_dkl.checker.sampling import Samples
 from symbolic_dkl.core.algebra.normal import Normaliser
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import conjuncts, ge, gt, le, lt
-from symbolic_dkl.core.ranges import Ranges
+from symbolic_dkl.core.logic import conjuncts, eq, ge, gt, le, lt
+from symbolic_dkl.core.ranges import Ranges, ranges_under
 from symbolic_dkl.core.rules import Proof
+from symbolic_dkl.core.sorts import RELATIONS
 from symbolic_dkl.core.terms import Term, canonical, fresh, replace
 from symbolic_dkl.core.theorem import Argument, state
 
@@ -36,6 +37,7 @@ class OutOfSteps(Exception):
     """The budget is spent."""
 
 
+Back = Callable[[Proof], Proof]
 Tactic = Callable[["Context", Term], Proof | None]
 
 
@@ -45,6 +47,7 @@ class Search:
     def __init__(self, prover: Tactic, steps: int) -> None:
         self.prover, self.steps = prover, steps
         self.memory: dict[Hashable, Any] = {}
+        self.nothing_known = Known()
         # The innermost goal that the last failed attempt left open.
         self.open_goal: Term | None = None
 
@@ -87,6 +90,10 @@ class Context:
 
     def assuming(self, *formulas: Term) -> Context:
         return Context(self.search, self.known.extended(formulas), self.effort, self.depth)
+
+    def only(self, facts: Iterable[Term]) -> Context:
+        """A context of other facts. Its proofs hold here once those facts do."""
+        return Context(self.search, self.search.nothing_known.extended(facts), self.effort, self.depth)
 
     def at(self, effort: Effort) -> Context:
         """The same context, working no harder than this."""
@@ -174,16 +181,33 @@ class Context:
                 result = normaliser.term(value, form)
             except Refused:
                 return value, by("reflexivity", value)
-            return result, self.conclude("simplification", value, form, result, tuple(normaliser.conditions))
+            args = ("simplification", value, form, tuple(normaliser.conditions))
+            return result, Fact(eq(value, result), Proof("apply", args, self.granted(normaliser)))
 
         return self.at(Effort.QUICK).remember(("simplified", value, form), compute)
 
-    def conclude(self, name: str, *args: Argument) -> Fact:
-        """A theorem whose premises were each just proved here by `quickly`."""
-        quick = self.at(Effort.QUICK)
-        return by(name, *args, premises=[quick.prove(p) or ASSUMPTION for p in state(name, args).premises])
+    def granted(self, normaliser: Normaliser) -> tuple[Proof, ...]:
+        return tuple(self.at(Effort.QUICK).prove(condition) or ASSUMPTION for condition in normaliser.conditions)
 
-    def rewritten(self, goal: Term, equations: Sequence[Fact]) -> tuple[Term, Callable[[Proof], Proof]]:
+    def rearranged(self, formula: Term, form: str, direction: str = "backward") -> tuple[Term, Back]:
+        """An equivalent formula ("cleared" or "factored"), and the way from a proof of it to one of this.
+
+        In the direction "forward", the way leads from a proof of this formula to one of the new.
+        """
+
+        def compute() -> tuple[Term, Back]:
+            normaliser = self.normaliser()
+            try:
+                result = normaliser.formula(formula, form)
+            except Refused:
+                return formula, lambda proof: proof
+            args = ("rearrangement", formula, form, direction, tuple(normaliser.conditions))
+            conditions = self.granted(normaliser)
+            return result, lambda proof: Proof("apply", args, (*conditions, proof))
+
+        return self.at(Effort.QUICK).remember(("rearranged", formula, form, direction), compute)
+
+    def rewritten(self, goal: Term, equations: Sequence[Fact]) -> tuple[Term, Back]:
         """The goal with each equation's right side for its left, and the way back from a proof of that."""
         stages = [goal]
         for equation in equations:
@@ -205,10 +229,15 @@ class Known:
     def __init__(self, facts: tuple[Term, ...] = (), parent: Known | None = None) -> None:
         self.facts, self.parent = facts, parent
         self.canonical = frozenset(map(canonical, facts))
+        self.proofs: dict[Term, Proof] = {}
         self.extensions: dict[tuple[Term, ...], Known] = {}
 
     def contains(self, formula: Term) -> bool:
         return all(canonical(part) in self.canonical for part in conjuncts(formula))
+
+    def proof_of(self, goal: Term) -> Proof | None:
+        """A proof found earlier, from these facts or fewer."""
+        return self.proofs.get(goal) or (self.parent and self.parent.proof_of(goal))
 
     def extended(self, formulas: Iterable[Term]) -> Known:
         parts = (part for formula in formulas for part in conjuncts(formula))
@@ -218,8 +247,12 @@ class Known:
         return self.extensions[new] if new else self
 
     @cached_property
+    def relations(self) -> tuple[Term, ...]:
+        return tuple(fact for fact in self.facts if fact.op in RELATIONS)
+
+    @cached_property
     def ranges(self) -> Ranges:
-        return Ranges(self.facts)
+        return ranges_under(self.relations)
 
     @cached_property
     def samples(self) -> Samples:

@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -333,6 +333,11 @@ class Ranges:
                 [*_monotone("exp", self.of(exponent).times(off_zero), 1).ends(), (Fraction(0), False)]
             )
         return ANYTHING
+
+
+@lru_cache(maxsize=512)
+def ranges_under(facts: tuple[Term, ...]) -> Ranges:
+    return Ranges(facts)
 
 
 def _excludes_zero(fact: Term, other_side: Term) -> bool:

@@ -1,7 +1,7 @@
 """What Arb shows: closed formulas, and the ranges of terms."""
 
 from symbolic_dkl.core.balls import Evaluator, precision
-from symbolic_dkl.core.ranges import Ranges
+from symbolic_dkl.core.ranges import ranges_under
 from symbolic_dkl.core.terms import Term
 from symbolic_dkl.core.theorem import Statement, require, theorem
 
@@ -17,5 +17,5 @@ def evaluation(formula: Term, bits: int) -> Statement:
 @theorem
 def bounds(formula: Term, facts: tuple[Term, ...]) -> Statement:
     """The range of each part bounds the range of the whole."""
-    require(Ranges(facts).holds(formula), f"ranges do not show {formula}")
+    require(ranges_under(facts).holds(formula), f"ranges do not show {formula}")
     return Statement(facts, formula, ("arb",))

@@ -1,0 +1,93 @@
+"""One claim, from reading to verdict, in this process and with no clock."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symbolic_dkl.checker.context import Context, Effort, OutOfSteps, Search
+from symbolic_dkl.checker.faults import describe_fault, find_fault, satisfying_point
+from symbolic_dkl.checker.methods import method_of
+from symbolic_dkl.checker.prover import new_search
+from symbolic_dkl.checker.result import Result
+from symbolic_dkl.core.certificate import Certificate, accept, proof_to_json
+from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.logic import conjuncts
+from symbolic_dkl.core.meaning import defined, meaning
+from symbolic_dkl.core.terms import FALSE, Term
+
+STEPS_PER_SECOND = 7000
+# The part of the whole budget that each stage may use: looking for a fault, then for a proof.
+SHARES = {Effort.ROUTINE: (0.05, 0.3), Effort.THOROUGH: (0.1, 0.5), Effort.EXHAUSTIVE: (0.15, 1.0)}
+
+
+def decide(claim: Claim, seconds: float) -> Iterator[Result]:
+    """Results for the claim, each richer than the last. `seconds` sets the budget of steps."""
+    steps = int(seconds * STEPS_PER_SECOND)
+    search = new_search(steps)
+    certificate = None
+    with suppress(OutOfSteps):
+        certificate = _settle(claim, search, steps)
+    yield certified(claim, certificate) if certificate else _left_open(claim, search, steps)
+
+
+def hypotheses(claim: Claim, search: Search, effort: Effort) -> Context:
+    return Context(search, search.nothing_known, effort).assuming(*map(meaning, claim.given))
+
+
+def _settle(claim: Claim, search: Search, steps: int) -> Certificate | None:
+    for effort, (for_fault, for_proof) in SHARES.items():
+        with search.at_most(int(steps * for_fault)):
+            if fault := find_fault(claim, search, effort):
+                return fault
+        context = hypotheses(claim, search, effort)
+        proof = None
+        with search.at_most(int(steps * for_proof)):
+            proof = context.prove(meaning(claim.goal))
+        search.steps += steps // 10 if proof else 0
+        with search.at_most(steps // 10):
+            unmet = claim.given and not context.samples.points and satisfying_point(claim, search) is None
+            if unmet and (contradiction := context.at(Effort.THOROUGH).prove(FALSE)):
+                return Certificate("vacuous", contradiction)
+        if proof:
+            return Certificate("proved", proof)
+    return None
+
+
+def certified(claim: Claim, certificate: Certificate) -> Result:
+    """The only way to a verdict that needs evidence: the core replays it here."""
+    trusts = accept(claim, certificate)
+    evidence = proof_to_json(certificate.proof)
+    verdict = certificate.verdict
+    if verdict in ("proved", "vacuous"):
+        method = method_of(certificate.proof)
+        reason = "it is defined and true wherever the hypotheses hold"
+        reason = "the hypotheses contradict each other" if verdict == "vacuous" else reason
+        return Result(claim, verdict, reason, method, trusts=trusts, certificate=evidence)
+    reason, sides, subterm = describe_fault(claim, certificate)
+    witness = dict(certificate.witness)
+    return Result(claim, verdict, reason, "witness", witness, sides, subterm, trusts=trusts, certificate=evidence)
+
+
+def _open_goal(claim: Claim, search: Search) -> Term:
+    """The first part of the claim's meaning that no attempt proved."""
+    context = hypotheses(claim, search, Effort.QUICK)
+    for part in conjuncts(meaning(claim.goal)):
+        if not context.knows(part):
+            if not context.known.proof_of(part):
+                return part
+            context = context.assuming(part)
+    return claim.goal
+
+
+def _left_open(claim: Claim, search: Search, steps: int) -> Result:
+    from symbolic_dkl.checker.spot_checks import spot_check, suspicion
+
+    goal = _open_goal(claim, search)
+    is_condition = goal in conjuncts(defined(claim.goal))
+    reason = f"no proof was found that {goal}" + (", which it needs to be defined" if is_condition else "")
+    search.steps = steps // 5
+    with suppress(OutOfSteps):
+        if support := spot_check(claim, search):
+            return Result(claim, "supported", reason, "spot-checks", support=support)
+        if doubt := suspicion(claim, search):
+            reason += f"; {doubt}"
+    return Result(claim, "unknown", reason)

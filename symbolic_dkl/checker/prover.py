@@ -1,0 +1,92 @@
+"""The order in which tactics are tried."""
+
+from dataclasses import dataclass
+
+from symbolic_dkl.checker.context import Context, Effort, Search, Tactic
+from symbolic_dkl.checker.tactics import algebraic, connectives, direct
+from symbolic_dkl.checker.tactics.arithmetic import arithmetic, polynomially
+from symbolic_dkl.checker.tactics.boxes import on_boxes
+from symbolic_dkl.checker.tactics.integrals import integrals
+from symbolic_dkl.checker.tactics.limits import limits
+from symbolic_dkl.checker.tactics.sums import induction, sums
+from symbolic_dkl.core.errors import Refused
+from symbolic_dkl.core.rules import Proof
+from symbolic_dkl.core.sorts import RELATIONS
+from symbolic_dkl.core.terms import Term
+
+QUICK, ROUTINE, THOROUGH, EXHAUSTIVE = Effort
+MAX_DEPTH = 7
+
+
+@dataclass(frozen=True)
+class Entry:
+    tactic: Tactic
+    # The efforts at which it runs, and the goals that it is given (all, if none is named).
+    least: Effort
+    most: Effort = EXHAUSTIVE
+    goals: tuple[str, ...] = ()
+    # The part of the remaining budget that it may use up.
+    share: float = 0.5
+
+
+COMPARISONS = (*RELATIONS, "False")
+TACTICS = (
+    Entry(direct.by_ranges, QUICK, QUICK, (*RELATIONS, "or")),
+    Entry(direct.evaluation, QUICK),
+    Entry(polynomially, QUICK, QUICK),
+    Entry(connectives.one_case, ROUTINE, goals=("or",), share=1),
+    Entry(algebraic.identity, ROUTINE, ROUTINE, RELATIONS),
+    Entry(limits, ROUTINE, share=0.8),
+    Entry(integrals, ROUTINE, share=0.8),
+    Entry(sums, ROUTINE, share=0.8),
+    Entry(arithmetic, ROUTINE, goals=(*COMPARISONS, "or"), share=0.3),
+    Entry(algebraic.definitions, ROUTINE, goals=COMPARISONS, share=0.8),
+    Entry(algebraic.factors, ROUTINE, goals=RELATIONS),
+    Entry(on_boxes, ROUTINE, goals=COMPARISONS),
+    Entry(polynomially, ROUTINE, THOROUGH, (*COMPARISONS, "or"), share=0.2),
+    Entry(induction, THOROUGH, goals=RELATIONS),
+    Entry(connectives.by_contradiction, ROUTINE, share=0.8),
+    Entry(connectives.known_alternatives, ROUTINE),
+)
+
+
+def prove(context: Context, goal: Term) -> Proof | None:
+    if proof := context.known.proof_of(goal):
+        return proof
+    if goal.op == "and":
+        proof = connectives.each_part(context, goal)
+    elif goal.op == "ForAll":
+        proof = connectives.arbitrary_point(context, goal) or direct.evaluation(context, goal)
+    elif context.plausible(goal):
+        most = context.effort if context.depth <= MAX_DEPTH else QUICK
+        proof = next(filter(None, (_attempt(context.at(effort), goal) for effort in Effort if effort <= most)), None)
+    if proof:
+        context.known.proofs[goal] = proof
+    return proof
+
+
+def _attempt(context: Context, goal: Term) -> Proof | None:
+    search = context.search
+    # An attempt counts as failed while it runs, so that a goal never leans on itself.
+    key = ("tried", context.known, context.effort, goal)
+    if search.memory.get(key, MAX_DEPTH + 2) <= context.depth:
+        return None
+    search.memory[key] = 0
+    try:
+        for entry in TACTICS:
+            if entry.least <= context.effort <= entry.most and goal.op in (entry.goals or (goal.op,)):
+                with search.at_most(int(search.steps * entry.share) if context.effort else search.steps):
+                    try:
+                        if proof := entry.tactic(context, goal):
+                            return proof
+                    except Refused:
+                        continue
+    except BaseException:
+        del search.memory[key]
+        raise
+    search.memory[key] = context.depth if context.effort else 0
+    return None
+
+
+def new_search(steps: int) -> Search:
+    return Search(prove, steps)

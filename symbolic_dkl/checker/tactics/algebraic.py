@@ -1,0 +1,88 @@
+"""Simplifying both sides, signs of factors, and hypotheses that define a variable."""
+
+from symbolic_dkl.checker.context import Context, Effort
+from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, have
+from symbolic_dkl.checker.tactics.arithmetic import combine
+from symbolic_dkl.core.derivatives import derivative
+from symbolic_dkl.core.errors import Refused
+from symbolic_dkl.core.logic import eq, ge, gt, le, lt, ne
+from symbolic_dkl.core.rules import Proof
+from symbolic_dkl.core.sorts import RELATIONS, Sort
+from symbolic_dkl.core.terms import TRUE, ZERO, Term, replace, substitute, variables
+
+
+def identity(context: Context, goal: Term) -> Proof | None:
+    """Both sides simplify to the same, or to something of evident sign. A second pass merges exponents."""
+    simple, back = context.rearranged(goal, "cleared")
+    if simple is TRUE:
+        return back(ASSUMPTION)
+    simpler, further = context.rearranged(simple, "factored")
+    proof = ASSUMPTION if simpler is TRUE else context.at(Effort.QUICK).prove(simpler)
+    return proof and back(further(proof))
+
+
+def factors(context: Context, goal: Term) -> Proof | None:
+    """Each factor keeps one sign."""
+    simple, back = context.rearranged(goal, "factored")
+    if simple.op not in RELATIONS or simple.args[0].op not in ("mul", "pow"):
+        return None
+    product = simple.args[0]
+    parts = product.args if product.op == "mul" else (product,)
+    strict = simple.op in ("<", ">", "!=")
+    wanted, bases = [], []
+    for part in parts:
+        is_square = part.op == "pow" and part.args[1].value == 2
+        base = part.args[0] if is_square else part
+        signs = context.samples.signs(base)
+        bases.append(base)
+        if simple.op == "==":
+            wanted += [eq(base, 0)] if signs == {0} and not wanted else []
+        elif is_square or simple.op == "!=":
+            wanted += [ne(base, 0)] if strict else []
+        else:
+            wanted.append(((lt if strict else le) if -1 in signs else (gt if strict else ge))(base, 0))
+    if simple in wanted or (proofs := context.deeper().prove_each(wanted)) is None:
+        return None
+    proof = combine(context, simple, list(map(Fact, wanted, proofs)), bases)
+    return proof and back(proof)
+
+
+def definitions(context: Context, goal: Term) -> Proof | None:
+    """Eliminate a variable that an equation determines."""
+    found = next(filter(None, (_solved(context, fact, goal) for fact in context.facts if fact.op == "==")), None)
+    if found is None:
+        return None
+    source, equation = found
+    variable, value = equation.formula.args
+    known = Fact(equation.formula)
+    lemmas = [equation]
+    for fact in context.facts:
+        if fact is not source:
+            rewritten = replace(fact, variable, value)
+            step = Proof("apply", ("substitution", fact, rewritten, variable, value), (ASSUMPTION, ASSUMPTION))
+            lemmas.append(Fact(fact) if rewritten is fact else Fact(rewritten, step))
+    new_goal, back = context.rewritten(goal, [known])
+    proof = context.only(lemma.formula for lemma in lemmas[1:]).prove(new_goal)
+    return proof and have(lemmas, back(proof))
+
+
+def _solved(context: Context, fact: Term, goal: Term) -> tuple[Term, Fact] | None:
+    left, right = fact.args
+    if not left.sort.fits(Sort.REAL) or left.bound is not None:
+        return None
+    for side, other in ((left, right), (right, left)):
+        if side.op == "var" and side not in other.free and not side.random:
+            proof = ASSUMPTION if side is left else combine(context, eq(side, other), [Fact(fact)])
+            return proof and (fact, Fact(eq(side, other), proof))
+    for variable in variables(fact):
+        if variable.sort is not Sort.REAL or variable not in goal.free or fact.binders:
+            continue
+        try:
+            slope = context.simplified(derivative(left - right, variable))[0]
+        except Refused:
+            continue
+        if variable not in slope.free and context.quickly(ne(slope, 0)):
+            value = context.simplified(-substitute(left - right, {variable: ZERO}) / slope, "together")[0]
+            if solution := context.quickly(eq(variable, value)):
+                return fact, solution
+    return None

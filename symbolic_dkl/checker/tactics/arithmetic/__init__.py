@@ -1,0 +1,5 @@
+"""Z3 on a polynomial abstraction, refined by those facts about the functions that its models break."""
+
+from symbolic_dkl.checker.tactics.arithmetic.refinement import arithmetic, combine, polynomially
+
+__all__ = ["arithmetic", "combine", "polynomially"]
