@@ -122,7 +122,7 @@ class Result:
             *(("value", f"{side}  is  {value}") for side, value in self.sides if side != value),
             ("at fault", self.subterm),
             ("samples", self.support and str(self.support)),
-            ("reason", self.reason if self.statement else None),
+            ("reason", None if self.verdict in ("proved", "error") else self.reason),
             ("method", self.method),
             *(("repair", _in_one_line(repair)) for repair in self.repairs),
             *(("note", note) for note in self.notes),
@@ -132,6 +132,10 @@ class Result:
     def __str__(self) -> str:
         rows = [(self.verdict, self.claim or self.reason), *((f"  {k}", v) for k, v in self.details())]
         return "\n".join(f"{label:<11} {content}" for label, content in rows)
+
+    def __bool__(self) -> bool:
+        """True only when proved, so that `assert check(...)` can fail."""
+        return self.verdict == "proved"
 
     def __repr__(self) -> str:
         witness = f"; witness {dict(self.witness)}" if self.witness else ""

@@ -64,7 +64,7 @@ def place(name: object, line: int | None) -> str:
 def result_view(result: Result) -> RenderableType:
     where = place(result.id, result.line)
     details = [("from", where)] if where else []
-    return block(result.verdict, result.claim or result.reason, [*result.details(), *details])
+    return block(result.verdict, result.claim or result.reason, [*details, *result.details()])
 
 
 def summary(counts: Mapping[str, int], noun: str) -> Text:

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from typing import get_args
 
 import pytest
 import sympy
@@ -9,7 +10,7 @@ import sympy
 import symbolic_dkl
 from symbolic_dkl import ClaimError, Result, check
 from symbolic_dkl.checker.processes import Outcome
-from symbolic_dkl.checker.result import Support
+from symbolic_dkl.checker.result import Support, Verdict
 from symbolic_dkl.checker.workers import check_all, result_of
 from symbolic_dkl.core.certificate import replay
 from symbolic_dkl.core.claim import read_claim
@@ -112,6 +113,10 @@ def test_text_forms_show_the_evidence_and_hide_the_certificate():
         "  repair    x >= 1 given x > 1",
     ]
     assert result.record()["repairs"][0]["given"] == ["x > 1"]
+
+
+def test_only_a_proved_result_is_true():
+    assert [verdict for verdict in get_args(Verdict) if Result(CLAIM, verdict)] == ["proved"]
 
 
 def test_spot_checks_are_counted():
