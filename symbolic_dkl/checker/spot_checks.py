@@ -18,9 +18,10 @@ __all__ = ["spot_check", "suspicion"]
 POINTS = 30
 _MOST_DRAWS = 300
 _MOST_POINTS = 100
-# The digits of two evaluations that must agree: without and with integrals, limits and series.
-_DIGITS = {False: (20, 50), True: (8, 15)}
-_CONSTANT_DIGITS = {False: (100, 1000), True: (20, 40)}
+# Digits of the evaluations that must agree with each other, and with the search's own first reading:
+# without and with integrals, limits and series.
+_DIGITS: dict[bool, tuple[int, ...]] = {False: (20, 50), True: (13,)}
+_CONSTANT_DIGITS: dict[bool, tuple[int, ...]] = {False: (100, 1000), True: (20, 40)}
 _SMALL_FOR_SYMPY = 40
 
 
@@ -30,17 +31,17 @@ def spot_check(claim: Claim, search: Search) -> Support | None:
     if hunt is None:
         return None
     for effort in (Effort.THOROUGH, Effort.EXHAUSTIVE):
-        if hunt.suspects or (effort not in hunt.efforts and hunt.run(effort)):
+        if suspicion(claim, search) or (effort not in hunt.efforts and hunt.run(effort)):
             return None
     every = hunt.sampler.every_point(_MOST_POINTS)
     digits = (_DIGITS if claim.variables else _CONSTANT_DIGITS)[hunt.examiner.analytic]
-    passed = None if hunt.suspects else _count_passes(hunt, every, digits)
+    passed = None if suspicion(claim, search) else _count_passes(hunt, every, digits)
     if not passed or (every is None and passed < POINTS):
         return None
     return Support(passed, digits[-1], every is not None, _sympy_agrees(claim))
 
 
-def _count_passes(hunt: Hunt, every: list[Point] | None, digits: tuple[int, int]) -> int | None:
+def _count_passes(hunt: Hunt, every: list[Point] | None, digits: tuple[int, ...]) -> int | None:
     """None after a failure, or once too many points could not be evaluated to trust the rest."""
     passed = skipped = 0
     for point in _distinct_points(hunt) if every is None else every:
@@ -50,7 +51,8 @@ def _count_passes(hunt: Hunt, every: list[Point] | None, digits: tuple[int, int]
         outcome = _outcome(hunt, point, digits) if status.status == "holds" else None
         if status.faulty:
             hunt.suspects.append((point, status))
-        if status.faulty or outcome is False:
+        # Where Arb has separated the sides, a failure in mpmath is its own rounding.
+        if status.faulty or (outcome is False and (status.tied or hunt.examiner.analytic)):
             return None
         passed, skipped = passed + bool(outcome), skipped + (not outcome)
         if skipped > (POINTS // 2 if every is None else 0):
@@ -72,8 +74,8 @@ def _distinct_points(hunt: Hunt) -> Iterator[Point]:
                 yield point
 
 
-def _outcome(hunt: Hunt, point: Point, digits: tuple[int, int]) -> bool | None:
-    """Whether the hypotheses and the claim hold in mpmath; None unless both precisions say the same."""
+def _outcome(hunt: Hunt, point: Point, digits: tuple[int, ...]) -> bool | None:
+    """Whether the hypotheses and the claim hold in mpmath; None unless all precisions say the same."""
     from symbolic_dkl.checker.numerics import CannotTell, Numerics, Undefined
 
     values = {x: as_term(value) for x, value in point.items()}

@@ -15,7 +15,7 @@ from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.logic import conjuncts, disjuncts, in_range, negation
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import FALSE, Term, body_at, call, infinity
+from symbolic_dkl.core.terms import FALSE, Term, bind, body_at, call, infinity
 
 _BITS = (128, 640, 4096, 32768)
 
@@ -52,6 +52,9 @@ def certify(
 
 def _by_evaluation(formula: Term, search: Search) -> Fact | bool | None:
     """The formula as a fact, False if it certainly fails, or None."""
+    if (bounded := _over_its_range(formula)) is not None:
+        termwise = _by_evaluation(bounded, search)
+        return _beyond_its_range(formula, termwise) if isinstance(termwise, Fact) else termwise
     for bits in _BITS[: 2 if formula.op == "==" or is_analytic(formula) else None]:
         search.spend(1 + formula.size * bits // 4000)
         with precision(bits):
@@ -59,6 +62,27 @@ def _by_evaluation(formula: Term, search: Search) -> Fact | bool | None:
         if holds is not None:
             return holds and Fact(formula, Proof("apply", ("evaluation", formula, bits)))
     return None
+
+
+def _over_its_range(formula: Term) -> Term | None:
+    """`ForAll(low > k or k > high or p, k)`, which says that a sum's terms exist, as a finite formula."""
+    k = formula.bound
+    if formula.op != "ForAll" or formula.args[1:] or k is None or k.sort is not Sort.INTEGER:
+        return None
+    match disjuncts(formula.args[0]):
+        case (Term(op=">", args=(low, first)), Term(op=">", args=(second, high)), *_):
+            if first is second is k and not low.free and not high.free:
+                return bind("ForAll", k, formula.args[0], low, high)
+    return None
+
+
+def _beyond_its_range(formula: Term, termwise: Fact) -> Fact:
+    k = formula.bound
+    assert k is not None
+    proof = by("instance", termwise.formula, k, premises=(termwise.proof,)).proof
+    for outside in disjuncts(formula.args[0])[:2]:
+        proof = cases(outside, Proof("otherwise", (outside,), (ASSUMPTION,)), proof)
+    return Fact(formula, Proof("fix", (k,), (proof,)))
 
 
 def _evaluated(goal: Term, search: Search) -> tuple[list[Fact], list[Term]]:

@@ -6,17 +6,20 @@ from itertools import islice, product
 
 from flint import arb, fmpq
 
+from symbolic_dkl.checker.faults.examine import OUTSIDE
 from symbolic_dkl.checker.faults.numbers import lookalikes, rational, rounded
 from symbolic_dkl.checker.faults.points import Sampler
 from symbolic_dkl.checker.faults.probe import Point
 from symbolic_dkl.core.balls import precision
 from symbolic_dkl.core.logic import SIGNS
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.terms import Term, subterms
 
 Vector = list[float]
 # Coordinates are logarithms, so this allows factors up to about 10**1000.
 _REACH = 2300.0
+_DIP_REACH = 8
+_DIP_DEPTH = math.log(1e-6)
 
 
 class _Faulty(Exception):
@@ -24,39 +27,63 @@ class _Faulty(Exception):
         self.point = point
 
 
-def descend(
-    sampler: Sampler, start: Point, moving: Sequence[Term], relation: Term, *, relative: bool
-) -> Iterator[Point]:
-    """Points that may be faulty. Each moving variable slides towards or away from its nearest bound."""
-    anchors = {x: _anchor(sampler, x, start[x]) for x in moving if isinstance(start[x], fmpq)}
+class Descent:
+    """Each moving variable slides towards or away from its nearest bound; the relation may be `True`."""
 
-    def placed(coordinates: Vector) -> Point:
-        point = dict(start)
-        for (x, anchor), u in zip(anchors.items(), coordinates, strict=True):
+    def __init__(
+        self, sampler: Sampler, start: Point, moving: Sequence[Term], relation: Term, *, relative: bool
+    ) -> None:
+        self.examiner, self.start, self.relation, self.relative = sampler.examiner, start, relation, relative
+        self.anchors = {x: _anchor(sampler, x, start[x]) for x in moving if isinstance(start[x], fmpq)}
+        self.strict = 0 not in SIGNS.get(relation.op, {0})
+        # Where a run that met no fault came to rest.
+        self.rest: Vector | None = None
+
+    def placed(self, coordinates: Vector) -> Point:
+        point = dict(self.start)
+        for (x, anchor), u in zip(self.anchors.items(), coordinates, strict=True):
             with precision(64):
                 factor = rational(arb(max(-_REACH, min(u, _REACH))).exp())
-            value = anchor + rounded((start[x] - anchor) * factor, 17)
+            value = anchor + rounded((self.start[x] - anchor) * factor, 17)
             point[x] = fmpq((value + fmpq(1, 2)).floor()) if x.sort is Sort.INTEGER else value
         return point
 
-    def margin(coordinates: Vector) -> float:
-        point = placed(coordinates)
-        sampler.examiner.spend(1)
-        value, faulty = sampler.examiner.margin(point, relation, relative=relative)
-        if faulty and sampler.examiner.read(point).faulty:
-            raise _Faulty(point)
-        return value
+    def margin(self, coordinates: Vector) -> tuple[float, bool]:
+        self.examiner.spend(1)
+        return self.examiner.margin(self.placed(coordinates), self.relation, relative=self.relative)
 
-    try:
-        best = placed(_minimise(margin, len(anchors), 50 + 45 * len(anchors))) if anchors else None
-    except _Faulty as found:
-        yield found.point
-        return
-    if best is not None and 0 not in SIGNS[relation.op]:
-        # A strict relation can fail by a tie alone, at a point that has to be named exactly.
-        names = [[*lookalikes(best[x]), best[x]] if x.sort is Sort.REAL else [best[x]] for x in anchors]
-        for values in islice(product(*names), 6):
-            yield {**best, **dict(zip(anchors, values, strict=True))}
+    def run(self) -> Point:
+        """The first faulty point on the way, or else the one with the least margin."""
+
+        def margin_unless_faulty(coordinates: Vector) -> float:
+            value, faulty = self.margin(coordinates)
+            if faulty and self.examiner.read(point := self.placed(coordinates)).faulty:
+                raise _Faulty(point)
+            return value
+
+        if not self.anchors:
+            return self.start
+        try:
+            self.rest = _minimise(margin_unless_faulty, len(self.anchors), 25 + 23 * len(self.anchors))
+        except _Faulty as found:
+            return found.point
+        return self.placed(self.rest)
+
+    def named(self, end: Point) -> Iterator[Point]:
+        """A strict relation can fail by a tie alone, at a point that has to be named exactly."""
+        if self.strict and self.rest:
+            names = [[*lookalikes(end[x]), end[x]] if x.sort is Sort.REAL else [end[x]] for x in self.anchors]
+            for values in islice(product(*names), 6):
+                yield {**end, **dict(zip(self.anchors, values, strict=True))}
+
+    def ended_in_a_tie(self) -> bool:
+        """Whether the margin of a strict relation all but vanishes in a dip that the hypotheses allow."""
+        punctured = any(part.op == "!=" for given in self.examiner.claim.given for part in subterms(given))
+        if not self.strict or not self.rest or punctured or max(map(abs, self.rest)) > _DIP_REACH:
+            return False
+        bottom = self.margin(self.rest)[0]
+        beside = (self.margin([self.rest[0] + step, *self.rest[1:]])[0] for step in (-0.01, 0.01))
+        return bottom < _DIP_DEPTH and all(bottom + 5 < margin < OUTSIDE for margin in beside)
 
 
 def _anchor(sampler: Sampler, x: Term, value: fmpq) -> fmpq:
@@ -70,7 +97,7 @@ def _minimise(f: Callable[[Vector], float], dimension: int, rounds: int) -> Vect
     """The simplex method of Nelder and Mead (1965), from the origin."""
     corners = [[0.4 * (i == j) for j in range(dimension)] for i in range(-1, dimension)]
     simplex = sorted((f(corner), corner) for corner in corners)
-    for _ in range(rounds // 2):
+    for _ in range(rounds):
         (best, at_best), (worst, at_worst) = simplex[0], simplex[-1]
         if math.dist(at_best, at_worst) < 1e-9 or best == worst or max(map(abs, at_best)) > _REACH:
             break

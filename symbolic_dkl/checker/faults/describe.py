@@ -105,5 +105,5 @@ def _decimals(left: Number, right: Number) -> tuple[str, str]:
 def _decimal(value: Number, digits: int) -> str:
     if isinstance(value, fmpq) and value.q == 1 and abs(value) < 10**15:
         return str(value)
-    mantissa, mark, exponent = arb(value).mid().str(digits, radius=False).partition("e")
+    mantissa, mark, exponent = str(arb(value).mid().str(digits, radius=False)).partition("e")
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + mark + exponent

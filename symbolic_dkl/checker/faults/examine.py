@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +11,7 @@ from flint import arb
 from symbolic_dkl.checker.faults.probe import NoMeaning, Point, Probe, Session, is_analytic
 from symbolic_dkl.core.balls import NoValue, Number, precision
 from symbolic_dkl.core.claim import Claim
-from symbolic_dkl.core.logic import SIGNS
+from symbolic_dkl.core.logic import SIGNS, conjuncts
 from symbolic_dkl.core.terms import Term
 
 Status = Literal["holds", "refuted", "undefined", "outside", "unsure"]
@@ -18,6 +19,7 @@ Status = Literal["holds", "refuted", "undefined", "outside", "unsure"]
 Level = tuple[int, int]
 _LEVELS = ((128, 7), (640, 16), (4096, 30))
 _CONSTANT_LEVELS = (*_LEVELS, (32768, 45))
+OUTSIDE = 1e4
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Examiner:
         self.claim, self.spend = claim, spend
         self.analytic = any(map(is_analytic, (claim.goal, *claim.given)))
         self.levels: tuple[Level, ...] = _LEVELS if claim.variables else _CONSTANT_LEVELS
+        self.relations = [part for given in claim.given for part in conjuncts(given) if part.op in SIGNS]
         self.longest_sum: int | None = 40
 
     def probe(self, point: Point, level: Level = _LEVELS[0]) -> Probe:
@@ -50,7 +53,9 @@ class Examiner:
                 probe = self.probe(point, level)
                 reading = Reading(self.status(probe), probe.session.guessed)
                 if reading.faulty:
-                    settled = not reading.tied
+                    # Seeming divergence is often slow convergence.
+                    hasty = reading.status == "undefined" and probe.session.estimated and level is _LEVELS[0]
+                    settled = not (reading.tied or hasty)
                 else:
                     unsure = reading.status == "unsure" and not probe.session.estimated
                     settled = not (doubt_ties and (reading.tied or unsure))
@@ -93,16 +98,21 @@ class Examiner:
                 return None
 
     def margin(self, point: Point, relation: Term, *, relative: bool) -> tuple[float, bool]:
-        """How safely the relation holds (infinite outside the hypotheses), and whether the claim seems faulty."""
+        """How safely the relation holds, and whether the claim seems faulty.
+
+        Outside the hypotheses it is above `OUTSIDE`, and falls as they come nearer to being met.
+        """
         with precision(_LEVELS[0][0]):
             probe = self.probe(point)
             status = self.status(probe)
-            if status != "holds":
-                return math.inf, status in ("refuted", "undefined")
-            try:
-                return _margin(probe, relation, relative), False
-            except (NoMeaning, NoValue):
-                return math.inf, False
+            with suppress(NoMeaning, NoValue):
+                if status == "holds":
+                    return (_margin(probe, relation, relative) if relation.args else 0), False
+                if status == "outside":
+                    unmet = [part for part in self.relations if not probe.holds(part)]
+                    misses = (math.exp(min(_margin(probe, part, True), 9)) for part in unmet)
+                    return OUTSIDE + 1 + sum(misses) if unmet else math.inf, False
+            return math.inf, status in ("refuted", "undefined")
 
 
 def _margin(probe: Probe, relation: Term, relative: bool) -> float:
@@ -115,4 +125,4 @@ def _margin(probe: Probe, relation: Term, relative: bool) -> float:
     if not gap > 0:
         # A tie that the relation allows is no step towards a fault.
         return math.inf if 0 in SIGNS[relation.op] else -1e300
-    return max(float(gap.log()), -1e300)
+    return max(-1e300, min(float(gap.log()), OUTSIDE - 1))

@@ -15,7 +15,7 @@ TEN = fmpq(10)
 
 def decade(value: fmpq) -> int:
     """About log10 of the size of a number that is not 0."""
-    return (value.p.bit_length() - value.q.bit_length()) * 30103 // 100_000
+    return int(value.p.bit_length() - value.q.bit_length()) * 30103 // 100_000
 
 
 def rounded(value: fmpq, digits: int) -> fmpq:
@@ -28,6 +28,12 @@ def rational(value: Number | None) -> fmpq | None:
     """A rational near the value, unless it would be too long to work with."""
     near = dyadic(value) if isinstance(value, arb) else value
     return near if near is not None and near.height_bits() < 20_000 else None
+
+
+def tower(exponent: int, *, large: bool, whole: bool) -> Term:
+    """exp(10**exponent), its ceiling or its reciprocal: too long for a literal."""
+    power = call("exp", term(10) ** exponent if large else -(term(10) ** exponent))
+    return call("ceiling", power) if whole else power
 
 
 def literal(value: fmpq) -> Term:
@@ -47,7 +53,7 @@ def literal(value: fmpq) -> Term:
 
 
 def _scientific(value: fmpq) -> Term:
-    places = value.q.bit_length()
+    places = int(value.q.bit_length())
     scaled = abs(value) * TEN**places
     if scaled.q != 1:
         return as_term(value)
@@ -61,7 +67,7 @@ def _scientific(value: fmpq) -> Term:
         padded = digits.rjust(1 - exponent, "0")
         decimal = make("num", name=f"{padded[:exponent]}.{padded[exponent:]}")
         return -decimal if value < 0 else decimal
-    mantissa, power = -mantissa if value < 0 else mantissa, term(10) ** abs(exponent)
+    mantissa, power = -mantissa if value < 0 else mantissa, term(10) ** int(abs(exponent))
     return mantissa / power if exponent < 0 else power if mantissa.value == 1 else mantissa * power
 
 

@@ -10,7 +10,7 @@ from math import inf, prod
 from flint import fmpq
 
 from symbolic_dkl.checker.faults.examine import Examiner
-from symbolic_dkl.checker.faults.numbers import TEN, rational
+from symbolic_dkl.checker.faults.numbers import TEN, closed, rational, tower
 from symbolic_dkl.checker.faults.probe import Point, Value, as_term
 from symbolic_dkl.checker.isolation import Equation, all_seams, solutions
 from symbolic_dkl.core.balls import exact
@@ -56,13 +56,14 @@ class Sampler:
         given = [part for hypothesis in claim.given for part in conjuncts(hypothesis)]
         self.defined: list[Term] = []
         self.hypotheses = given + self.eliminate([part for part in given if part.op == "=="])
+        self.free = [x for x in self.variables if x not in self.defined]
         self.ranges = Ranges(part for part in given if part.op in RELATIONS and _is_bound(part))
         self.bounds = {x: self.bounds_of(x) for x in self.variables}
         # Once set, points are also put where the goal's sides meet or come closest.
         self.curious = False
 
     def eliminate(self, equations: list[Term]) -> list[Term]:
-        """Choose a variable for each equation to define; return what the equations then say of the others."""
+        """Choose a variable for each equation to define; return what then follows for the others."""
         consequences = []
         equations = sorted(equations, key=lambda equation: all(side.op != "var" for side in equation.args))
         while equations:
@@ -134,7 +135,7 @@ class Sampler:
     def draw(self, scale: Scale, *, on_edges: float = 0.3) -> Point | None:
         """A point that seems to meet the hypotheses, or None if this attempt ran into a dead end."""
         point: dict[Term, Value] = {}
-        waiting = [x for x in self.variables if x not in self.defined]
+        waiting = list(self.free)
         self.random.shuffle(waiting)
         waiting += self.defined[::-1]
         while waiting:
@@ -143,6 +144,43 @@ class Sampler:
             if not self.assign(x, point, scale, on_edges):
                 return None
         return point
+
+    def anywhere(self, scale: Scale) -> Point:
+        """A point that keeps to each variable's own bounds, and perhaps to nothing else."""
+        return self.completed({x: self.within_bounds(x, scale) for x in self.free})
+
+    def diagonal(self) -> Point:
+        """The same, with the real variables equal, as they are where a symmetric claim is tightest."""
+        reals = [x for x in self.free if x.sort is Sort.REAL]
+        point = {x: self.within_bounds(x, Scale.ORDINARY) for x in self.free}
+        return self.completed({**point, **dict.fromkeys(reals[1:], reals[0])})
+
+    def completed(self, point: dict[Term, Value]) -> Point:
+        waiting = self.defined[::-1]
+        while waiting:
+            x = next((x for x in waiting if self.roots(x, point)), waiting[0])
+            waiting.remove(x)
+            roots = self.roots(x, point)
+            point[x] = (
+                _fitted(x, self.random.choice(roots), "floor")
+                if roots
+                else self.within_bounds(x, Scale.PLAIN)
+            )
+        return point
+
+    def moved_to_landmark(self, point: Point) -> Point | None:
+        """One variable put at a landmark, or where the goal's sides meet or come closest."""
+        if not self.free:
+            return None
+        x = self.random.choice(self.free)
+        equations = [*self.landmarks, *list(self.turning_points(x)) * 3]
+        roots = [
+            root for equation in equations for root in solutions(*equation, x) if root.free <= set(point)
+        ]
+        self.examiner.spend(3)
+        if not roots:
+            return None
+        return {**point, x: _fitted(x, substitute(self.random.choice(roots), closed(point)), "floor")}
 
     def ready(self, x: Term, point: Point) -> list[Term]:
         """The hypotheses that a value for x would close."""
@@ -225,8 +263,8 @@ class Sampler:
         low, high = self.bounds[x]
         chance, whole = self.random.random, x.sort is Sort.INTEGER
         if scale is Scale.ASTRONOMICAL and chance() < 0.3 and (high is None or (low == 0 and not whole)):
-            tower = term(10) ** (term(10) ** self.random.choice((6, 10, 20, 50, 200)))
-            return tower if high is None and (whole or chance() < 0.6) else 1 / tower
+            large = high is None and (whole or chance() < 0.6)
+            return tower(self.random.choice((5, 10, 20, 30)), large=large, whole=whole)
         size = self.size(scale)
         if whole:
             size = fmpq(self.random.randrange(5) if scale is Scale.PLAIN else max(size, 1 / size).floor())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from typing import TypeAlias
 
 from flint import arb, fmpq
 
@@ -16,7 +17,7 @@ from symbolic_dkl.core.printer import is_chain
 from symbolic_dkl.core.terms import Term, infinity, subterms, term
 
 # A value is a rational, or a term in the other variables: it then follows them when they move.
-Value = fmpq | Term
+Value: TypeAlias = fmpq | Term
 Point = Mapping[Term, Value]
 _NODES_IN_A_STEP = 16
 _CAN_CANCEL = frozenset({"add", "log", "sin", "cos", "tan", "acos", "Sum"})
@@ -49,9 +50,14 @@ class Session:
         self.spend, self.bits, self.digits = spend, bits, digits
         # Longer sums have no value; with None, mpmath estimates them.
         self.longest_sum = longest_sum
-        self.nodes = 0
+        self.uncharged = 0
         # Whether something was taken for 0, and whether mpmath was asked.
         self.guessed = self.estimated = False
+
+    def count(self, nodes: int) -> None:
+        steps, self.uncharged = divmod(self.uncharged + nodes, _NODES_IN_A_STEP)
+        if steps:
+            self.spend(steps * (1 + self.bits // 1000))
 
 
 class Probe(Evaluator):
@@ -61,8 +67,9 @@ class Probe(Evaluator):
         self.values, self.session = values, session
 
     def at(self, variable: Term, value: Number) -> Probe:
-        # Symbolic values are worked out here, since the bound variable may hide a name in them.
+        self.session.count(5)
         inner = Probe({**self.values, variable: value}, self.session, self.terms)
+        # Symbolic values are worked out here, since the bound variable may hide a name in them.
         inner.known.update({v: self.value(v) for v in self.values if v is not variable})
         inner.known[variable] = value
         return inner
@@ -95,9 +102,7 @@ class Probe(Evaluator):
 
     def compute(self, node: Term) -> Number:
         session = self.session
-        session.nodes += 1
-        if session.nodes % _NODES_IN_A_STEP == 0:
-            session.spend(1 + session.bits // 1000)
+        session.count(1)
         if node.op == "var":
             value = self.values[node]
             return self.value(value) if isinstance(value, Term) else value
@@ -116,8 +121,10 @@ class Probe(Evaluator):
                 raise NoMeaning(node) from None
             raise
         if isinstance(result, fmpq):
-            return result
-        if node.op in ("floor", "ceiling") and not result.is_exact():
+            # Adding up long fractions exactly is slow, and only the certificate needs it.
+            long = node.op == "pow" and result.q != 1 and result.height_bits() > 8 * self.session.bits
+            return arb(result) if long else result
+        if node.op in ("floor", "ceiling") and 0 < result.rad() < 1:
             return self.nearest_integer(node.args[0])
         if node.op in ("asin", "acos") and not result.is_finite():
             return getattr(arb(self.nearest_integer(node.args[0])), node.op)()

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from flint import fmpq
 
 from symbolic_dkl.checker.faults.examine import Examiner, Reading
-from symbolic_dkl.checker.faults.numbers import TEN, decade, literal, lookalikes, rational, rounded
+from symbolic_dkl.checker.faults.numbers import TEN, decade, literal, lookalikes, rational, rounded, tower
 from symbolic_dkl.checker.faults.probe import Point, Value, as_term
 from symbolic_dkl.core.balls import exact, fraction
-from symbolic_dkl.core.terms import Term, term
+from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.terms import Term
 
 _FAVOURITES = [
     fmpq(ratio) for ratio in ("1", "0", "2", "1/2", "-1", "3", "-2", "4", "1/4", "5", "10", "1/10")
@@ -20,9 +21,10 @@ def shrinking(
     examiner: Examiner, point: Point, reading: Reading, order: Sequence[Term]
 ) -> Iterator[tuple[Point, Reading]]:
     """Ever simpler faulty points. A clear violation is never traded for a tie."""
-    for _ in range(3):
+    for turn in range(4):
         before = point
-        for x in order:
+        # At first, a value that follows other variables is left to follow them.
+        for x in (x for x in order if turn or not as_term(point[x]).free):
             for value in _simpler(examiner, point, x):
                 trial = {**point, x: value}
                 found = examiner.read(trial, doubt_ties=not examiner.analytic)
@@ -30,7 +32,7 @@ def shrinking(
                     point, reading = trial, found
                     yield point, reading
                     break
-        if point is before:
+        if turn and point is before:
             return
 
 
@@ -65,8 +67,7 @@ def _alternatives(examiner: Examiner, point: Point, x: Term) -> Iterator[Value]:
     reach = _EXPONENTS[-1] if value is None else abs(decade(value)) + 1
     yield from (sign * TEN ** (n if large else -n) for n in _EXPONENTS if n <= reach)
     if value is None:
-        towers = (term(10) ** term(10) ** n for n in _EXPONENTS[3:-3])
-        yield from (tower if large else 1 / tower for tower in towers)
+        yield from (tower(n, large=large, whole=x.sort is Sort.INTEGER) for n in _EXPONENTS[2:11])
         return
     yield from (rounded(value / n, 1) for n in (4, 2) if large)
     anchor = exact(fraction(value).limit_denominator(12))

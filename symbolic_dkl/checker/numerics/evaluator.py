@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
@@ -15,12 +15,13 @@ from symbolic_dkl.checker.numerics.limits import limit
 from symbolic_dkl.checker.numerics.outcomes import CannotTell, Diverges, Estimate, Function, Real, Undefined
 from symbolic_dkl.checker.numerics.quadrature import integrate
 from symbolic_dkl.checker.numerics.series import add_up
-from symbolic_dkl.core.derivatives import derivative
+from symbolic_dkl.core.derivatives import derivative, smooth
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.logic import SIGNS
+from symbolic_dkl.core.meaning import as_limit
 from symbolic_dkl.core.printer import is_chain
 from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import ZERO, Term, call, infinity, subterms, term
+from symbolic_dkl.core.terms import ZERO, Term, bits, call, infinity, subterms, term
 
 Values = dict[Term, Real]
 _WAVES = frozenset({"sin", "cos", "tan", "floor", "ceiling"})
@@ -28,6 +29,7 @@ _KINKS = frozenset({"Abs", "Min", "Max", "Piecewise"})
 _NODES_IN_A_STEP = 6
 _MOST_NODES = 100_000
 _SHORT_SUM = 300
+_LONGEST_NUMBER = 120
 _contexts = threading.local()
 
 
@@ -61,22 +63,35 @@ class Numerics:
             _contexts.mp.dps = 60
         self.mp, self.point, self.digits, self.spend = _contexts.mp, point, digits, spend
         self.nodes = 0
+        # The digits of the longest number in play: behaviour at infinity may start only beyond it.
+        self.reach = 0
         # Values of the subterms that no binder's variable reaches, by precision.
         self.known: dict[tuple[Term, int], Real] = {}
 
     def value(self, node: Term) -> Real:
         """Raises `Undefined` (or its kind `Diverges`) as a hint, and `CannotTell` when it has none."""
-        with self.mp.workdps(3 * self.digits + 10):
+        with self.working_on(node):
             return self.at(node, {})
 
     def truth(self, formula: Term) -> bool:
-        """Sides that agree to the digits asked are equal if an estimate went into them."""
-        with self.mp.workdps(3 * self.digits + 10):
+        """Sides count as equal when they agree to as many digits as can be trusted."""
+        with self.working_on(formula):
             return self.holds(formula, {})
 
     def estimate(self, binder: Term) -> Estimate:
-        with self.mp.workdps(3 * self.digits + 10):
+        with self.working_on(binder):
             return self.bound(binder, {})
+
+    def working_on(self, node: Term) -> AbstractContextManager[None]:
+        pending, lengths = [node], [0]
+        while pending:
+            parts = list(subterms(current := pending.pop()))
+            lengths += [bits(part.value) * 3 // 10 for part in parts if part.value is not None]
+            pending += [self.point[x] for x in current.free if x in self.point]
+        self.reach = max(lengths)
+        if self.reach > (_LONGEST_NUMBER if node.binders else 100 * _LONGEST_NUMBER):
+            raise CannotTell
+        return self.mp.workdps(3 * self.digits + 10 + 2 * self.reach)  # type: ignore[no-any-return]
 
     def at(self, node: Term, values: Values) -> Real:
         if node in values:
@@ -116,11 +131,31 @@ class Numerics:
             case "not":
                 return not next(parts)
             case op if op in RELATIONS:
-                left, right = (self.end(side, values) for side in formula.args)
-                return (0 if left == right else int(self.mp.sign(difference(self.mp, left, right)))) in SIGNS[
-                    op
-                ]
+                return self.comparison(formula, values) in SIGNS[op]
         raise CannotTell
+
+    def comparison(self, relation: Term, values: Values) -> int:
+        """The sign of left - right."""
+        if any(map(infinity, relation.args)):
+            left, right = (self.infinite(side, values) for side in relation.args)
+            return (left > right) - (left < right)
+        a, b = (self.at(side, values) for side in relation.args)
+        if values:
+            return int(self.mp.sign(difference(self.mp, a, b)))
+        summands = (part for side in relation.args for part in (side.args if side.op == "add" else (side,)))
+        scale = max(abs(self.at(part, values)) for part in summands)
+        trusted = self.digits - 1 if relation.binders else 2 * self.digits
+        return 0 if abs(a - b) * 10**trusted <= scale else int(self.mp.sign(a - b))
+
+    def infinite(self, side: Term, values: Values) -> int:
+        """1 for `oo` or what tends to it, -1 likewise, and 0 for a finite value."""
+        try:
+            self.end(side, values)
+        except Diverges as fault:
+            if fault.node is side and fault.direction and as_limit(side) is not None:
+                return fault.direction
+            raise
+        return infinity(side)
 
     def end(self, node: Term, values: Values) -> Real:
         return infinity(node) * self.mp.inf if infinity(node) else self.at(node, values)
@@ -149,14 +184,21 @@ class Numerics:
     def limit(self, node: Term, body: Function, values: Values) -> Estimate:
         mp = self.mp
         # The point must be far more exact than the distances from it.
-        with mp.workdps(40 * (self.digits + 10) + 30):
+        with mp.workdps(40 * (self.digits + 10 + 2 * self.reach) + 30):
             point = self.end(node.args[1], values)
+        if node.op == "Derivative" and node.bound is not None:
+            with suppress(Refused, Undefined):
+                there = {**values, node.bound: point}
+                body(point)
+                if self.holds(smooth(node.args[0], node.bound), there):
+                    slope = self.at(derivative(node.args[0], node.bound), there)
+                    return Estimate(slope, abs(slope) * mp.eps)
         sides = (1,) if mp.isinf(point) else {"+": (1,), "-": (-1,), "": (1, -1)}[node.name]
         f = body if node.op == "Limit" else lambda x: difference(mp, body(x), body(point)) / (x - point)
         alternates = any(part.op == "pow" and (part.args[0].value or 0) < 0 for part in _varying(node))
-        found = limit(mp, f, point, sides, self.digits, waves=alternates or _has(node, _WAVES))
+        found = limit(mp, f, point, sides, self.digits, self.reach, waves=alternates or _has(node, _WAVES))
         if alternates and mp.isinf(point):
-            other = limit(mp, lambda x: f(x + 1), point, sides, self.digits, waves=True)
+            other = limit(mp, lambda x: f(x + 1), point, sides, self.digits, self.reach, waves=True)
             if abs(other.value - found.value) > other.error + found.error:
                 raise Diverges
         return found
@@ -185,12 +227,18 @@ class Numerics:
             return mp.log(factor)
 
         f = body if node.op == "Sum" else log_of_factor
-        smooth = not _has(node, _WAVES | _KINKS)
+        regular = not _has(node, _WAVES | _KINKS)
         middle = min(high, mp.zero) if mp.isinf(low) else low - 1
         try:
-            parts = [add_up(mp, f, middle + 1, high, self.digits, smooth=smooth)] if middle < high else []
+            parts = (
+                [add_up(mp, f, middle + 1, high, self.digits, self.reach, smooth=regular)]
+                if middle < high
+                else []
+            )
             if mp.isinf(low):
-                parts.append(add_up(mp, lambda k: f(-k), -middle, mp.inf, self.digits, smooth=smooth))
+                parts.append(
+                    add_up(mp, lambda k: f(-k), -middle, mp.inf, self.digits, self.reach, smooth=regular)
+                )
         except Diverges as divergence:
             if node.op == "Product" and divergence.direction < 0:
                 return Estimate(mp.zero, mp.zero)

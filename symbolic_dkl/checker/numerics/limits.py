@@ -4,14 +4,14 @@ from symbolic_dkl.checker.numerics.outcomes import Arithmetic, CannotTell, Diver
 
 
 def limit(
-    mp: Arithmetic, f: Function, point: Real, sides: tuple[int, ...], digits: int, *, waves: bool
+    mp: Arithmetic, f: Function, point: Real, sides: tuple[int, ...], digits: int, reach: int, *, waves: bool
 ) -> Estimate:
     """From above (side 1), below (-1) or both. Only a function with waves or steps may keep oscillating."""
     found: list[Estimate] = []
     directions = []
     for side in sides:
         try:
-            found.append(_one_sided(mp, f, point, side, digits, waves))
+            found.append(_one_sided(mp, f, point, side, digits, reach, waves))
         except Diverges as divergence:
             directions.append(divergence.direction)
     if directions:
@@ -21,9 +21,11 @@ def limit(
     return found[0]
 
 
-def _one_sided(mp: Arithmetic, f: Function, point: Real, side: int, digits: int, waves: bool) -> Estimate:
+def _one_sided(
+    mp: Arithmetic, f: Function, point: Real, side: int, digits: int, reach: int, waves: bool
+) -> Estimate:
     tolerance = mp.mpf(10) ** -digits
-    a, b, c, d = (_sample(mp, f, point, side, (digits + 10) * n, tolerance) for n in (1, 2, 4, 5))
+    a, b, c, d = (_sample(mp, f, point, side, (digits + 10 + 2 * reach) * n, tolerance) for n in (1, 2, 4, 5))
     if abs(d - c) <= abs(d) * tolerance and abs(c - b) <= abs(b - a) + abs(d) * tolerance:
         return Estimate(d, abs(d) * tolerance)
     if abs(d) <= abs(c) <= abs(b) / 10**6 and abs(b) <= abs(a) / 10**3:

@@ -24,13 +24,17 @@ def integrate(mp: Arithmetic, f: Function, low: Real, high: Real, digits: int) -
     terms = {0: rule.term(0)}
     first, last = (rule.march(terms, side) for side in (-1, 1))
     step, previous = _COARSEST, mp.fsum(terms.values()) * _COARSEST / _FINEST
+    change = mp.zero
     while step > (4 if digits < 20 else 1):
         terms.update({u: rule.term(u) for u in range(first + step // 2, last, step)})
         step //= 2
         total = mp.fsum(terms.values()) * step / _FINEST
-        error = mp.fsum(terms.values(), absolute=True) * step / _FINEST * rule.tolerance
-        if abs(total - previous) <= error:
-            return Estimate(total, error)
+        mass = mp.fsum(terms.values(), absolute=True) * step / _FINEST
+        change, before = abs(total - previous) / (mass or 1), change
+        # Once each halving nearly doubles the digits, the last one has gained more than it shows.
+        doubling = change**3 <= min(rule.tolerance**2, before**5)
+        if change <= rule.tolerance or doubling:
+            return Estimate(total, mass * rule.tolerance)
         previous = total
     raise CannotTell
 

@@ -18,7 +18,9 @@ from symbolic_dkl.checker.numerics.quadrature import integrate
 _MOST_TERMS = 1500
 
 
-def add_up(mp: Arithmetic, f: Function, low: Real, high: Real, digits: int, *, smooth: bool) -> Estimate:
+def add_up(
+    mp: Arithmetic, f: Function, low: Real, high: Real, digits: int, reach: int, *, smooth: bool
+) -> Estimate:
     """From a finite low to high, which may be infinite. A smooth f has no kink, jump or wave."""
     tolerance = mp.mpf(10) ** -digits
     terms: list[Real] = []
@@ -29,7 +31,7 @@ def add_up(mp: Arithmetic, f: Function, low: Real, high: Real, digits: int, *, s
         if rest > high or (max(map(abs, terms[-8:])) * count <= error and _stays_small(f, rest, high, error)):
             return Estimate(total, error)
         if mp.isinf(high):
-            _require_vanishing_terms(mp, f, rest)
+            _require_vanishing_terms(mp, f, rest + 100**reach)
         if mp.isinf(high) and all(a * b < 0 for a, b in pairwise(terms[-12:])):
             tail = _alternating_tail(f, rest, digits)
         elif smooth and abs(terms[-1]) >= 0.8 * abs(terms[-2]):
@@ -47,7 +49,7 @@ def _stays_small(f: Function, start: Real, high: Real, error: Real) -> bool:
 
 
 def _require_vanishing_terms(mp: Arithmetic, f: Function, start: Real) -> None:
-    near, far = ([f(start + 10**n + k) for k in range(3)] for n in (7, 14))
+    near, far = ([f(start * 10**n + k) for k in range(3)] for n in (4, 10))
     if max(map(abs, far)) >= 0.9 * max(map(abs, near)) > 0:
         signs = {int(mp.sign(value)) for value in near + far}
         raise Diverges(signs.pop() if len(signs) == 1 else 0)
