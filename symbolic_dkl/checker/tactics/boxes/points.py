@@ -100,12 +100,13 @@ def patch(context: Context, goal: Term, facts: tuple[Term, ...], x: Term, point:
 
     lengths = (3, 6, 11, 20) if context.effort >= Effort.THOROUGH and not infinity(point) else (3, 7)
     length = next((n for n in lengths if attempt(_TINY, n)), None)
-    found = length and next(filter(None, (attempt(radius, length) for radius in (*_RADII, _TINY))))
-    if not found:
+    if length is None or not (found := next(filter(None, (attempt(r, length) for r in (*_RADII, _TINY))))):
         return None
+    # Boxes just outside a narrow patch are many, so a few more terms are worth trying.
+    longer = length + 4 if found[0].radius < _RADII[1] and context.effort >= Effort.THOROUGH else length
+    while found[0].radius < _RADII[0] and (wider := attempt(2 * found[0].radius, longer)):
+        found = wider
     near, conditions = found
-    if near.radius < _RADII[0] or infinity(point):
-        near, conditions = attempt(2 * near.radius, near.length) or found
     proofs = [context.at(Effort.ROUTINE).deeper().prove(condition) for condition in conditions]
     if None in proofs:
         return None

@@ -20,6 +20,7 @@ from symbolic_dkl.core.theorems.boxes import LEAF
 
 # Depths of the tree in one variable: the limit, and where a point gets an expansion though it looks harmless.
 _DEEPEST, _STUCK = 70, 24
+_MOST_TIES = 12
 
 
 class Subdivision:
@@ -33,6 +34,10 @@ class Subdivision:
         self.patches: list[Patch] = []
         self.tried: set[tuple[Term, Term, bool]] = set()
         self.problem = Problem(goal, facts, self.variables)
+        # Delicate points that no expansion settled.
+        self.unsettled: list[tuple[Term, Range]] = []
+        # Centres of boxes at which the sides seem equal.
+        self.ties: set[tuple[fmpq, ...]] = set()
 
     @property
     def all_facts(self) -> tuple[Term, ...]:
@@ -72,6 +77,8 @@ class Subdivision:
                 return False
         self.tried |= {(x, point, False), (x, point, True)}
         if (found := patch(self.context, self.goal, self.facts, x, point)) is None:
+            if not (stuck or infinity(point)) and self.subject.free == {x}:
+                self.unsettled.append((x, where))
             return False
         self.patches.append(found)
         self.problem = Problem(self.goal, self.all_facts, self.variables)
@@ -88,7 +95,8 @@ class Subdivision:
             if self.is_clear(cell):
                 marks.append(LEAF)
                 continue
-            if self.closes_in(cell, depth):
+            blocked = depth > _STUCK and any(not box[x].meet(at).is_empty() for x, at in self.unsettled)
+            if blocked or self.closes_in(cell, depth):
                 return None
             with precision(BITS):
                 if depth > deepest or self.is_hopeless(cell) or (axis := self.axis(cell, depth)) is None:
@@ -118,14 +126,21 @@ class Subdivision:
         return clear
 
     def is_hopeless(self, cell: Cell) -> bool:
-        """Whether the centre is a counterexample, or the box has run off towards infinity."""
+        """Whether the centre is a counterexample, the sides meet all over, or the box has run off to infinity."""
         if any(
             side.low > 2**70 or side.high < -(2**70) for x, side in cell.box.items() if x not in cell.sides
         ):
             return True
         point = {x: fmpq(c.floor()) if x.sort is Sort.INTEGER else c for x, (c, _) in cell.sides.items()}
         at = Evaluator(point, [2000])
-        return all(at.holds(constraint) for constraint in (self.problem.denial, *self.all_facts))
+        if not all(map(at.holds, self.all_facts)):
+            return False
+        if at.holds(self.problem.denial):
+            return True
+        with suppress(NoValue):
+            if self.goal.op in SIGNS and arb(at.value(self.goal.args[0] - self.goal.args[1])).contains(0):
+                self.ties.add(tuple(point.values()))
+        return len(self.ties) > _MOST_TIES
 
     def axis(self, cell: Cell, depth: int) -> Term | None:
         """Mostly the variable that moves the goal most; at times the one that has been halved least."""

@@ -37,7 +37,12 @@ def on_boxes(context: Context, goal: Term) -> Proof | None:
 
 def _enclose(context: Context, goal: Term) -> Proof | None:
     context.spend(2 + goal.size // 10)
-    if context.effort >= Effort.THOROUGH and goal.size < 200 and (proof := _in_one_part(context, goal)):
+    thorough = context.effort >= Effort.THOROUGH and goal.size < 200
+    if (
+        thorough
+        and (len(goal.free) > 1 or not _is_elementary(goal))
+        and (proof := _in_one_part(context, goal))
+    ):
         return proof
     if not _is_elementary(goal) or len(goal.free) > MAX_VARIABLES:
         return None
@@ -53,7 +58,7 @@ def _enclose(context: Context, goal: Term) -> Proof | None:
         if x.sort is Sort.REAL and not x.random and half_turns(goal, x):
             return over_one_period(context, goal, x, _enclose)
     if len(unbounded) < 2:
-        return search.proof()
+        return search.proof() or (_in_one_part(context, goal) if thorough and len(goal.free) == 1 else None)
     with context.search.at_most(_UNBOUNDED_STEPS):
         return search.proof() if context.effort is Effort.EXHAUSTIVE else None
     return None
@@ -75,8 +80,6 @@ def _in_one_part(context: Context, goal: Term) -> Proof | None:
 
 def _only_part(goal: Term) -> Term | None:
     """A part such as `n*eps**2` or `norm(w)`, in which alone the goal is elementary."""
-    if len(goal.free) < 2 and _is_elementary(goal):
-        return None
     for part in subterms(goal, under_binders=False):
         if part.free == goal.free and part.op != "var" and part.sort in _NUMBERS and part not in goal.args:
             t = var("_part", part.sort)
