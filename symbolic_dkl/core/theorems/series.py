@@ -43,7 +43,7 @@ def _diverges(series: Term, direction: int) -> Term:
 def sum_of_series(series: Term, value: Term) -> Statement:
     """A series is the limit of its partial sums, and an infinite product that of its partial products."""
     conclusion = (
-        negation(converges(series)) if infinity(value) else all_of(converges(series), eq(series, value))
+        negation(converges(series)) if infinity(value) else all_of(eq(series, value), converges(series))
     )
     return Statement((tends(_partial_values(series), value),), conclusion)
 
@@ -63,12 +63,12 @@ def telescoping_series(series: Term, partial: Term, relation: str, limit: Term) 
     premises = (telescopes(series, partial, relation), tends(in_the_limit(series, partial), limit))
     if series.op == "Product":
         require(relation == "==" and not infinity(limit), "only a product's value is found this way")
-        return Statement((*premises, ne(first, 0)), all_of(converges(series), eq(series, limit / first)))
+        return Statement((*premises, ne(first, 0)), all_of(eq(series, limit / first), converges(series)))
     if direction := infinity(limit):
         require(relation != ("<=" if direction > 0 else ">="), "an infinite bound says nothing")
         return Statement(premises, _diverges(series, direction))
     if relation == "==":
-        return Statement(premises, all_of(converges(series), eq(series, limit - first)))
+        return Statement(premises, all_of(eq(series, limit - first), converges(series)))
     return Statement((*premises, converges(series)), call(relation, series, limit - first))
 
 

@@ -49,11 +49,14 @@ class Work:
             self.equations[first.args[0]] = first.args[1]
         return first
 
+    def _for(self, effort: Effort) -> Context:
+        return self.context.at(effort) if effort <= Effort.ROUTINE else self.context.at(effort).deeper()
+
     def apply(self, name: str, *args: Argument, effort: Effort = Effort.ROUTINE) -> Term:
-        return self.learn(self.context.deeper().at(effort).apply(name, *args))
+        return self.learn(self._for(effort).apply(name, *args))
 
     def show(self, formula: Term, effort: Effort = Effort.ROUTINE) -> None:
-        self.learn(self.context.deeper().at(effort).fact(formula))
+        self.learn(self._for(effort).fact(formula))
 
     def need(self, condition: Term) -> None:
         """Show a condition on the parameters, or ask for a case split on it."""
