@@ -26,7 +26,7 @@ from symbolic_dkl.core.logic import SIGNS, all_of, ge, gt, is_integer, le, lt, n
 from symbolic_dkl.core.meaning import instance, settled
 from symbolic_dkl.core.parser import template
 from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import FALSE, OO, PI, TRUE, Term, call, infinity, make, subterms, term, var
+from symbolic_dkl.core.terms import FALSE, OO, PI, TRUE, Term, call, infinity, make, term, var
 from symbolic_dkl.core.theorem import require
 
 _DEFINITIONS = {
@@ -91,6 +91,7 @@ class Expansion:
             return OO if sign > 0 else -OO
         if not self.arithmetic.is_small(series.error):
             raise TooCoarse("the error does not tend to 0")
+        require(not infinity(term(level)), "oo is not a number")
         return term(level)
 
     def holds(self, formula: Term) -> bool:
@@ -140,7 +141,6 @@ class Expansion:
         arithmetic, args = self.arithmetic, node.args
         require(node.sort.fits(Sort.REAL), "only numbers have expansions")
         if node.free.isdisjoint(self.variables):
-            require(not any(map(infinity, subterms(node) if not node.binders else ())), "oo is not a number")
             return constant(arithmetic.tidy(node))
         match node.op:
             case "add":

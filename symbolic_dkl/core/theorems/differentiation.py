@@ -23,8 +23,15 @@ def difference_quotient(slope: Term) -> Term:
 def differentiation(slope: Term) -> Statement:
     """The rules of differentiation."""
     x, (f, point) = variable_of(slope, "Derivative"), slope.args
-    value = substitute(derivative(f, x), {x: point})
-    return Statement((substitute(smooth(f, x), {x: point}),), _has_value(slope, value))
+    order = 1
+    while f.op == "Derivative" and f.args[1] is x and (f.bound is x or x not in f.args[0].free):
+        f, order = body_at(f, x), order + 1
+    regular = []
+    for _ in range(order):
+        regular.append(smooth(f, x))
+        f = derivative(f, x)
+    at_point = {x: point}
+    return Statement((substitute(all_of(*regular), at_point),), _has_value(slope, substitute(f, at_point)))
 
 
 @theorem

@@ -8,7 +8,7 @@ from symbolic_dkl.core.derivatives import smooth
 from symbolic_dkl.core.functions import FUNCTIONS
 from symbolic_dkl.core.logic import all_of, eq, for_all, gt, le, lt, ne
 from symbolic_dkl.core.meaning import converges, eventually, tends
-from symbolic_dkl.core.terms import FALSE, Term, body_at, infinity, make, substitute, var
+from symbolic_dkl.core.terms import FALSE, TRUE, Term, body_at, infinity, make, substitute, var
 from symbolic_dkl.core.theorem import Statement, require, theorem
 
 _MOST_TERMS, _MOST_STEPS = 16, 200_000
@@ -29,23 +29,16 @@ def with_body(binder: Term, body: Term) -> Term:
     return binder.with_args((body, binder.args[1]))
 
 
-def expansion_premises(
-    goal: Term, order: int, ask: Callable[[Term], bool], spend: Callable[[int], None]
+def outcomes(
+    binder: Term, order: int, ask: Callable[[Term], bool], spend: Callable[[int], None]
 ) -> tuple[Term, ...]:
-    """What else a Tends or Eventually needs, where the conditions that `ask` accepts hold."""
+    """The distinct limits from each side, or what an Eventually's formula ends up as: True or False."""
     require(1 <= order <= _MOST_TERMS, "this is not a number of terms")
-    binder = goal.args[0] if goal.op == "Tends" else goal
-    variable_of(binder, "Limit" if goal.op == "Tends" else "Eventually")
-    arithmetic = Arithmetic(order, ask, spend)
+    arithmetic, body = Arithmetic(order, ask, spend), binder.args[0]
     expansions = [approaching(arithmetic, binder, side) for side in sides(binder)]
-    if binder is goal:
-        require(all(each.holds(goal.args[0]) for each in expansions), "the formula ends up false")
-        return ()
-    values = dict.fromkeys(each.limit(binder.args[0]) for each in expansions)
-    require(all(infinity(value) == infinity(goal.args[1]) for value in values), "the limit is another")
-    return tuple(
-        eq(value, goal.args[1]) for value in values if value is not goal.args[1] and not infinity(value)
-    )
+    if binder.op == "Eventually":
+        return (TRUE if all(each.holds(body) for each in expansions) else FALSE,)
+    return tuple(dict.fromkeys(each.limit(body) for each in expansions))
 
 
 @theorem
@@ -58,7 +51,16 @@ def asymptotic_expansion(goal: Term, order: int, conditions: tuple[Term, ...]) -
         spent += steps
         require(spent <= _MOST_STEPS, "the expansion is too long")
 
-    return Statement((*conditions, *expansion_premises(goal, order, conditions.__contains__, spend)), goal)
+    binder, claimed = goal.args if goal.op == "Tends" else (goal, TRUE)
+    variable_of(binder, "Limit" if goal.op == "Tends" else "Eventually")
+    others = [
+        value for value in outcomes(binder, order, conditions.__contains__, spend) if value is not claimed
+    ]
+    require(
+        not others or (binder is not goal and not any(map(infinity, (*others, claimed)))),
+        "the limit is another",
+    )
+    return Statement((*conditions, *(eq(value, claimed) for value in others)), goal)
 
 
 @theorem
@@ -76,6 +78,17 @@ def limit_is_unique(limit: Term, first: Term, second: Term) -> Statement:
     require(not infinity(first) or infinity(first) != infinity(second), "these are the same limit")
     conclusion = FALSE if infinity(first) or infinity(second) else eq(first, second)
     return Statement((tends(limit, first), tends(limit, second)), conclusion)
+
+
+def one_sided(limit: Term) -> list[Term]:
+    return [make("Limit", limit.args, side, limit.bound) for side in "+-"]
+
+
+@theorem
+def two_sided_limit(limit: Term, value: Term) -> Statement:
+    """A limit from both sides is a limit."""
+    variable_of(limit, "Limit")
+    return Statement(tuple(tends(side, value) for side in one_sided(limit)), tends(limit, value))
 
 
 @theorem

@@ -3,20 +3,19 @@
 Functions here and in the rest of the package let `Undecided` pass upward, to `by_cases`.
 """
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 
 from symbolic_dkl.checker.context import Context, Effort, Tactic
 from symbolic_dkl.checker.proofs import Fact, cases, have
-from symbolic_dkl.core.asymptotics.expansion import approaching, sides
-from symbolic_dkl.core.asymptotics.series import Arithmetic, TooCoarse, Undecided
+from symbolic_dkl.core.asymptotics.series import TooCoarse, Undecided
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.logic import negation
 from symbolic_dkl.core.rules import Proof
-from symbolic_dkl.core.terms import Term
-from symbolic_dkl.core.theorems.limits import expansion_premises
+from symbolic_dkl.core.terms import TRUE, Term
+from symbolic_dkl.core.theorems.limits import outcomes
 
-T = TypeVar("T")
 ORDERS = {
     Effort.QUICK: (1, 2),
     Effort.ROUTINE: (1, 2, 3, 5),
@@ -30,7 +29,7 @@ class Oracle:
     """Answers an expansion's questions about parameters, and keeps the proofs."""
 
     def __init__(self, context: Context) -> None:
-        self.context = context.at(Effort.QUICK)
+        self.context = context
         self.answers: dict[Term, Proof | None] = {}
 
     def __call__(self, condition: Term) -> bool:
@@ -43,44 +42,58 @@ class Oracle:
         return self.context.ranges.holds(negation(condition)) or not self.context.plausible(condition)
 
 
-def _refining(context: Context, attempt: Callable[[int, Oracle], T]) -> T | None:
+@dataclass(frozen=True)
+class Expanded:
+    """What a body tends to from each side; for an Eventually, whether its formula ends up true."""
+
+    values: tuple[Term, ...]
+    order: int
+    conditions: dict[Term, Proof]
+
+    def proof(self, goal: Term, equalities: Sequence[Proof] = ()) -> Proof:
+        args = ("asymptotic_expansion", goal, self.order, tuple(self.conditions))
+        return Proof("apply", args, (*self.conditions.values(), *equalities))
+
+
+def expanded(context: Context, binder: Term) -> Expanded | None:
+    # Facts about limits say nothing about parameters, and come and go; without them results can be shared.
+    plain = [fact for fact in context.facts if not is_local(fact)]
+    shared = Context(context.search, context.search.nothing_known, Effort.QUICK, context.depth).assuming(
+        *plain
+    )
     for order in ORDERS[context.effort]:
-        try:
-            return attempt(order, Oracle(context))
-        except TooCoarse:
-            continue
-        except Undecided:
-            raise
-        except Refused:
-            break
+        outcome = shared.remember(("expansion", binder, order), partial(_attempt, shared, binder, order))
+        if isinstance(outcome, Undecided):
+            raise outcome
+        if not isinstance(outcome, TooCoarse):
+            return outcome if isinstance(outcome, Expanded) else None
     return None
 
 
-def side_values(context: Context, limit: Term) -> list[Term] | None:
-    """What the body tends to from each side that the limit looks from."""
+def _attempt(context: Context, binder: Term, order: int) -> Expanded | Refused:
+    oracle = Oracle(context)
+    try:
+        values = outcomes(binder, order, oracle, context.spend)
+    except Refused as obstacle:
+        return obstacle.with_traceback(None)
+    return Expanded(values, order, {fact: proof for fact, proof in oracle.answers.items() if proof})
 
-    def attempt(order: int, oracle: Oracle) -> list[Term]:
-        arithmetic = Arithmetic(order, oracle, context.spend)
-        return [approaching(arithmetic, limit, side).limit(limit.args[0]) for side in sides(limit)]
 
-    return context.remember(("side values", limit), lambda: _refining(context, attempt))
+def side_values(context: Context, limit: Term) -> tuple[Term, ...]:
+    """The distinct values that the body tends to from the limit's sides, or none if one is not found."""
+    return found.values if (found := expanded(context, limit)) else ()
+
+
+def is_local(formula: Term) -> bool:
+    return formula.op in ("Tends", "Eventually") or (
+        formula.op == "Converges" and formula.args[0].op == "Derivative"
+    )
 
 
 def by_expansion(context: Context, goal: Term) -> Proof | None:
-    """A proof of a Tends or an Eventually."""
-
-    def attempt(order: int, oracle: Oracle) -> Proof | None:
-        remaining = context.at(Effort.ROUTINE).prove_each(
-            expansion_premises(goal, order, oracle, context.spend)
-        )
-        if remaining is None:
-            return None
-        used = {condition: proof for condition, proof in oracle.answers.items() if proof is not None}
-        return Proof(
-            "apply", ("asymptotic_expansion", goal, order, tuple(used)), (*used.values(), *remaining)
-        )
-
-    return _refining(context, attempt)
+    """A proof of an Eventually."""
+    found = expanded(context, goal)
+    return found.proof(goal) if found and found.values == (TRUE,) else None
 
 
 def by_cases(context: Context, goal: Term, tactic: Tactic, splits: int = MOST_SPLITS) -> Proof | None:

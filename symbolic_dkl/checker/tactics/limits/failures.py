@@ -7,7 +7,7 @@ from symbolic_dkl.checker.proofs import Fact, by, have
 from symbolic_dkl.checker.tactics.limits.expanding import by_expansion, side_values
 from symbolic_dkl.checker.tactics.limits.nearby import renamed
 from symbolic_dkl.checker.tactics.limits.paths import sequences, sides_of
-from symbolic_dkl.checker.tactics.limits.values import find_limit
+from symbolic_dkl.checker.tactics.limits.values import computed_limit
 from symbolic_dkl.core.logic import conjuncts, ne, negation
 from symbolic_dkl.core.meaning import eventually
 from symbolic_dkl.core.rules import Proof
@@ -46,8 +46,8 @@ def _other_limit(context: Context, fact: Term) -> Proof | None:
     seen: list[tuple[Term, Fact]] = []
     for count, path in enumerate(_paths(context, limit), start=1):
         moved = with_body(path, body_at(limit, path.args[0]))
-        found = find_limit(context, moved)
-        if found and not context.knows(found.formula) and found.formula.args[1] is not moved:
+        found = computed_limit(context, moved)
+        if found:
             value = found.formula.args[1]
             if equal := _uniqueness(context, fact, path, found):
                 if equal.formula is FALSE:

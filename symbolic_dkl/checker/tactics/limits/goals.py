@@ -2,7 +2,7 @@
 
 from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, cases, have
-from symbolic_dkl.checker.tactics.limits.expanding import MOST_SPLITS, by_cases
+from symbolic_dkl.checker.tactics.limits.expanding import MOST_SPLITS, by_cases, is_local
 from symbolic_dkl.checker.tactics.limits.failures import contradiction
 from symbolic_dkl.checker.tactics.limits.nearby import holds_nearby
 from symbolic_dkl.checker.tactics.limits.values import evaluated, find_derivative, find_limit
@@ -19,9 +19,9 @@ def limits(context: Context, goal: Term) -> Proof | None:
         return by_cases(context, goal, _tends)
     if goal.op == "Eventually":
         return by_cases(context, goal, holds_nearby)
-    if _is_local(goal):
+    if is_local(goal):
         return by_cases(context, goal, _differentiable)
-    if goal.op == "not" and _is_local(goal.args[0]):
+    if goal.op == "not" and is_local(goal.args[0]):
         return by_cases(context, goal, _denied)
     if goal is FALSE and (proof := by_cases(context, goal, _inconsistent)):
         return proof
@@ -45,12 +45,6 @@ def limit_of(context: Context, limit: Term) -> tuple[Term, Fact] | None:
         proof = found.proof if case is context else by_cases(context, found.formula, _tends)
         return (found.formula.args[1], Fact(found.formula, proof)) if proof else None
     return None
-
-
-def _is_local(formula: Term) -> bool:
-    return formula.op in ("Tends", "Eventually") or (
-        formula.op == "Converges" and formula.args[0].op == "Derivative"
-    )
 
 
 def _tends(context: Context, goal: Term) -> Proof | None:
@@ -81,9 +75,9 @@ def _denied(context: Context, goal: Term) -> Proof | None:
 
 def _inconsistent(context: Context, _: Term) -> Proof | None:
     for fact in reversed(context.facts):
-        if _is_local(fact) and (proof := contradiction(context, fact)):
+        if is_local(fact) and (proof := contradiction(context, fact)):
             return proof
-        if fact.op == "not" and _is_local(fact.args[0]) and (denied := context.fact(fact.args[0])):
+        if fact.op == "not" and is_local(fact.args[0]) and (denied := context.fact(fact.args[0])):
             return context.at(Effort.QUICK).using([denied], FALSE)
     return None
 

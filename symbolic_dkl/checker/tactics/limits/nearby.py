@@ -68,8 +68,9 @@ def _known_nearby(context: Context, goal: Term) -> list[Term]:
 def _reasons(context: Context, goal: Term) -> tuple[Term, ...]:
     """Formulas that hold near the point, and from which the goal's formula may follow."""
     known, regular = _known_nearby(context, goal), list[Term]()
-    differentiated(goal.args[0], regular)
-    if inner_binders(goal):
+    for binder in (inner := inner_binders(goal)):
+        differentiated(binder, regular)
+    if inner:
         plain = (part for part in conjuncts(goal.args[0]) if not part.binders)
         known += conjuncts(all_of(*plain, *regular))
     return tuple(known) if regular else (*known, neighbourhood(goal))

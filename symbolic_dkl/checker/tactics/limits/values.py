@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, have
-from symbolic_dkl.checker.tactics.limits.expanding import by_expansion, side_values
+from symbolic_dkl.checker.tactics.limits.expanding import expanded, side_values
 from symbolic_dkl.checker.tactics.limits.nearby import (
     differentiated,
     neighbourhood,
@@ -18,7 +18,7 @@ from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import ONE, Term, call, canonical, infinity, replace, subterms
 from symbolic_dkl.core.theorems.differentiation import difference_quotient
-from symbolic_dkl.core.theorems.limits import with_body
+from symbolic_dkl.core.theorems.limits import one_sided, with_body
 
 _TERMWISE = {"Sum": "derivative_of_sum", "Integral": "derivative_of_integral"}
 
@@ -31,22 +31,26 @@ def find_limit(context: Context, limit: Term) -> Fact | None:
     for fact in given:
         if fact.args[1].op != "Limit":
             return Fact(tends(limit, fact.args[1]))
+    return computed_limit(context, limit) or (Fact(converges(limit)) if given else None)
+
+
+def computed_limit(context: Context, limit: Term) -> Fact | None:
+    """The fact `Tends(limit, value)`, whatever the facts say about this very limit."""
     inner = renamed(context, limit)
-    for method in (_expanded, _without_binders, _simplified, _by_parts, _squeezed):
+    for method in (_expanded, _without_binders, _side_by_side, _simplified, _by_parts, _squeezed):
         if found := method(context, inner):
             return Fact(tends(limit, found.formula.args[1]), found.proof)
-    return Fact(converges(limit)) if given else None
+    return None
 
 
 def _expanded(context: Context, limit: Term) -> Fact | None:
     if any(node.op in ("Limit", "Derivative") for node in subterms(limit.args[0], under_binders=False)):
         return None
-    values = side_values(context, limit)
-    if not values or len(set(map(infinity, values))) > 1:
+    if not (found := expanded(context, limit)) or (found.values[1:] and any(map(infinity, found.values))):
         return None
-    goal = tends(limit, values[0])
-    proof = by_expansion(context, goal)
-    return Fact(goal, proof) if proof else None
+    value, *others = found.values
+    agree = context.at(Effort.ROUTINE).prove_each([eq(other, value) for other in others])
+    return None if agree is None else Fact(tends(limit, value), found.proof(tends(limit, value), agree))
 
 
 def _through(context: Context, limit: Term, body: Term) -> Fact | None:
@@ -91,6 +95,14 @@ def _closed_form(context: Context, node: Term) -> Term | None:
 
 def _without_binders(context: Context, limit: Term) -> Fact | None:
     return _through(context, limit, closed_body(context, limit)) if limit.binders > 1 else None
+
+
+def _side_by_side(context: Context, limit: Term) -> Fact | None:
+    """An inner binder may have a closed form on each side but none across the point."""
+    if limit.binders == 1 or limit.name or infinity(limit.args[1]):
+        return None
+    first = find_limit(context, one_sided(limit)[0])
+    return first and _applied(context, [first], "two_sided_limit", limit, first.formula.args[1])
 
 
 def _simplified(context: Context, limit: Term) -> Fact | None:
