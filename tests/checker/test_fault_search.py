@@ -96,7 +96,7 @@ def test_the_witness_is_short_and_the_sides_show_their_difference():
     claim = read("x*exp(-x) <= 0.367879 | x > 0")
     certificate = fault(claim, new_search())
     assert certificate.witness == {"x": "1"}
-    assert describe_fault(claim, certificate)[1] == (("x*exp(-x)", "0.36787944"), ("0.367879", "0.367879"))
+    assert describe_fault(claim, certificate)[1] == (("x*exp(-x)", "0.367879441"), ("0.367879", "0.367879"))
 
 
 def test_names_do_not_change_the_witness():

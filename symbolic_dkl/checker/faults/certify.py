@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symbolic_dkl.checker.context import Context, Effort, Known, Search
+from symbolic_dkl.checker.context import Context, Effort, Search
 from symbolic_dkl.checker.faults.numbers import closed, tidied
 from symbolic_dkl.checker.faults.probe import Point, is_analytic
 from symbolic_dkl.checker.isolation import all_seams, solutions
@@ -18,6 +18,7 @@ from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import FALSE, Term, bind, body_at, call, infinity
 
 _BITS = (128, 640, 4096, 32768)
+_TIDYING_STEPS = 400
 
 
 def witnesses(claim: Claim, point: Point) -> list[dict[str, str]]:
@@ -31,22 +32,22 @@ def witnesses(claim: Claim, point: Point) -> list[dict[str, str]]:
 def certify(
     claim: Claim, point: Point, verdict: Certified, search: Search, effort: Effort
 ) -> Certificate | None:
-    options = witnesses(claim, point)
-    for witness in options:
-        with suppress(ClaimError, Refused):
-            goal = obligation(claim, verdict, witness).goal
-            lemmas, rest = _evaluated(goal, search)
-            # A prettier witness is worth only a little work.
-            if rest and witness is not options[-1] and any(map(is_analytic, rest)):
-                lemmas, rest = _settle_ties(Context(search, Known(), Effort.ROUTINE), lemmas, rest)
-                if not all(map(is_analytic, rest)):
-                    continue
-            last = witness is options[-1] or any(map(is_analytic, rest))
-            context = Context(search, Known(), effort if last else Effort.ROUTINE)
-            if FALSE not in rest and (proofs := _prove_in_turn(context, lemmas, rest)) is not None:
-                return Certificate(verdict, have(proofs, ASSUMPTION), witness)
-            if last:
-                break
+    context = Context(search, search.nothing_known, effort)
+    *tidy, witness = witnesses(claim, point)
+    with suppress(ClaimError, Refused):
+        lemmas, rest = _evaluated(obligation(claim, verdict, witness).goal, search)
+        if FALSE in rest:
+            return None
+        for better in tidy:
+            # A tidy witness must also be shown to meet the equations, which is worth only a little work.
+            with search.at_most(_TIDYING_STEPS):
+                shown, ties = _evaluated(obligation(claim, verdict, better).goal, search)
+                hard = [part for part in ties if is_analytic(part)]
+                easy = [part for part in ties if part not in hard]
+                if (proved := _prove_in_turn(context.at(Effort.ROUTINE), easy)) is not None:
+                    witness, lemmas, rest = better, shown + proved, hard
+        if (proved := _prove_in_turn(context, rest)) is not None:
+            return Certificate(verdict, have(lemmas + proved, ASSUMPTION), witness)
     return None
 
 
@@ -92,18 +93,10 @@ def _evaluated(goal: Term, search: Search) -> tuple[list[Fact], list[Term]]:
     return [found for found in outcomes.values() if isinstance(found, Fact)], rest
 
 
-def _settle_ties(context: Context, lemmas: list[Fact], rest: list[Term]) -> tuple[list[Fact], list[Term]]:
-    proved = {part: fact for part in rest if not is_analytic(part) and (fact := context.fact(part))}
-    return [*lemmas, *proved.values()], [part for part in rest if part not in proved]
-
-
-def _prove_in_turn(context: Context, lemmas: list[Fact], goals: list[Term]) -> list[Fact] | None:
-    facts = list(lemmas)
+def _prove_in_turn(context: Context, goals: list[Term]) -> list[Fact] | None:
+    facts = []
     for goal in goals:
-        attempts = (context.at(Effort(level)) for level in range(Effort.ROUTINE, context.effort + 1))
-        proof = _at_a_gap(context.at(Effort.ROUTINE), goal)
-        proof = proof or next(filter(None, (attempt.prove(goal) for attempt in attempts)), None)
-        if proof is None:
+        if (proof := _at_a_gap(context.at(Effort.ROUTINE), goal) or context.prove(goal)) is None:
             return None
         facts.append(Fact(goal, proof))
         context = context.assuming(goal)

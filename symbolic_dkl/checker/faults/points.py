@@ -86,7 +86,7 @@ class Sampler:
         return tuple(None if isinstance(end, float) else exact(end) for end in (low, high))  # type: ignore[return-value]
 
     def every_point(self, most: int) -> list[Point] | None:
-        """Points that include all that meet the hypotheses, if those are few integers and what they define."""
+        """Every point that may meet the hypotheses, if there are only few."""
         definitions: dict[Term, Value] = {}
         for equation in (part for part in self.hypotheses if part.op == "=="):
             for x, value in (equation.args, equation.args[::-1]):

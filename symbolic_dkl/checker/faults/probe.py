@@ -63,7 +63,7 @@ class Session:
 class Probe(Evaluator):
     def __init__(self, values: Point, session: Session, terms: list[int] | None = None) -> None:
         rationals = {variable: value for variable, value in values.items() if isinstance(value, fmpq)}
-        super().__init__(rationals, terms or [session.longest_sum or 1200])
+        super().__init__(rationals, terms or [session.longest_sum or 500])
         self.values, self.session = values, session
 
     def at(self, variable: Term, value: Number) -> Probe:

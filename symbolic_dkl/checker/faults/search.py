@@ -17,10 +17,12 @@ from symbolic_dkl.core.terms import TRUE, Term, subterms
 
 _SEARCH_STEPS = {Effort.QUICK: 40, Effort.ROUTINE: 80, Effort.THOROUGH: 2_500, Effort.EXHAUSTIVE: 7_000}
 _ROUTINE_ANALYTIC_STEPS = 300
-# For all the proofs that one call attempts.
-_PROOF_STEPS = {Effort.QUICK: 300, Effort.ROUTINE: 3_000, Effort.THOROUGH: 6_000, Effort.EXHAUSTIVE: 10_000}
-_SHRINKING_STEPS = 1_000
+# For the first point that a call tries to certify; each further one gets half as many.
+_PROOF_STEPS = {Effort.QUICK: 300, Effort.ROUTINE: 1_500, Effort.THOROUGH: 4_000, Effort.EXHAUSTIVE: 7_000}
+_LONGEST_SUM = {Effort.QUICK: 40, Effort.ROUTINE: 40, Effort.THOROUGH: 300, Effort.EXHAUSTIVE: None}
+_SHRINKING_STEPS = 1_200
 _CANDIDATES = 3
+_FAULTS: tuple[Certified, ...] = ("refuted", "undefined")
 _ABSTRACT = frozenset({"index", "apply", "Expectation", "Variance", "Probability", "Convex", "Independent"})
 
 
@@ -80,34 +82,38 @@ class Hunt:
         self.suspects: list[tuple[Point, Reading]] = []
         self.unsure: list[Point] = []
         self.efforts: set[Effort] = set()
-        # In the current call: the points sent to be certified, and the steps left for proofs.
-        self.attempts: list[Reading] = []
-        self.proof_steps = 0
+        # The points sent to be certified in the current call.
+        self.attempts: list[tuple[Point, Reading]] = []
 
     def run(self, effort: Effort) -> Certificate | None:
-        thorough = effort >= Effort.THOROUGH
-        self.examiner.longest_sum = None if effort is Effort.EXHAUSTIVE else 300 if thorough else 40
-        self.proof_steps = _PROOF_STEPS[effort]
+        self.examiner.longest_sum = _LONGEST_SUM[effort]
+        self.attempts = self.suspects[:1] if effort is Effort.EXHAUSTIVE else []
+        for point, reading in self.attempts:
+            if certificate := self.certify(point, _verdict(reading), effort):
+                return certificate
+        if certificate := self.explore(effort):
+            return certificate
+        self.efforts.add(effort)
+        if effort is not Effort.EXHAUSTIVE or self.itinerary.sound or self.suspects:
+            return None
+        # Numbers say nothing here, but the prover may.
+        guesses = (self.certify(point, verdict, effort) for point in self.unsure[:1] for verdict in _FAULTS)
+        return next(filter(None, guesses), None)
+
+    def explore(self, effort: Effort) -> Certificate | None:
         steps = max(_SEARCH_STEPS[effort], _ROUTINE_ANALYTIC_STEPS * self.examiner.analytic)
-        steps = steps if self.claim.variables else 4 * steps
-        self.attempts, points = [], self.itinerary.points(effort)
-        while len(self.attempts) < _CANDIDATES:
+        # Some of the caller's budget is kept for shrinking and proof.
+        steps = min(steps if self.claim.variables else 4 * steps, self.search.steps * 2 // 3)
+        points = self.itinerary.points(effort)
+        for _ in range(_CANDIDATES):
             before = self.search.steps
-            found = self.next_fault(points, steps, doubt_ties=thorough)
+            found = self.next_fault(points, steps, doubt_ties=effort >= Effort.THOROUGH)
             steps -= before - self.search.steps
             if found is None:
                 break
             if certificate := self.pursue(*found, effort):
                 return certificate
-        self.efforts.add(effort)
-        return self.last_resort() if effort is Effort.EXHAUSTIVE else None
-
-    def last_resort(self) -> Certificate | None:
-        """The prover at its strongest: on the first suspect, or blindly where numbers say nothing."""
-        attempts = [(point, _verdict(reading)) for point, reading in self.suspects[:1]]
-        if not self.itinerary.sound and not self.suspects:
-            attempts = [(point, verdict) for point in self.unsure[:2] for verdict in ("refuted", "undefined")]
-        return next(filter(None, (self.certify(*attempt, Effort.EXHAUSTIVE) for attempt in attempts)), None)
+        return None
 
     def next_fault(
         self, points: Iterator[Point | None], steps: int, *, doubt_ties: bool
@@ -124,33 +130,34 @@ class Hunt:
                 reading = self.examiner.read(point, doubt_ties=doubt)
                 self.seen.update([key] if point else [])
                 # Ties that could not be shown must not crowd out a clear violation.
-                if reading.faulty and not (reading.tied and sum(other.tied for other in self.attempts) > 1):
+                if reading.faulty and not (
+                    reading.tied and sum(other.tied for _, other in self.attempts) > 1
+                ):
                     return point, reading
                 if reading.status in ("holds", "unsure"):
                     (self.itinerary.sound if reading.status == "holds" else self.unsure).append(point)
         return None
 
     def pursue(self, point: Point, reading: Reading, effort: Effort) -> Certificate | None:
-        """Certify the simplest form of a faulty point; if that one has failed before, the point itself."""
+        """Certify the simplest form of a faulty point; if that one has just failed, the point itself."""
         found = [(point, reading)]
-        with self.search.at_most(
-            _SHRINKING_STEPS * (1 + (effort > Effort.ROUTINE)) // (1 + len(self.attempts))
-        ):
+        with self.search.at_most(min(_SHRINKING_STEPS // (1 + len(self.attempts)), self.search.steps // 3)):
             found.extend(shrinking(self.examiner, point, reading, self.sampler.variables))
-        point, reading = suspect = found[0] if found[-1] in self.suspects else found[-1]
+        suspect = next((form for form in (found[-1], found[0]) if form not in self.attempts), None)
+        if suspect is None:
+            return None
         self.suspects.append(suspect)
-        self.attempts.append(reading)
+        self.attempts.append(suspect)
+        point, reading = suspect
         # A clear violation deserves the calculus tactics at once: no search for a proof can succeed.
-        return self.certify(
-            point, _verdict(reading), effort if reading.tied else max(effort, Effort.THOROUGH)
-        )
+        needed = effort if reading.tied else max(effort, Effort.THOROUGH)
+        return self.certify(point, _verdict(reading), needed)
 
     def certify(self, point: Point, verdict: Certified, effort: Effort) -> Certificate | None:
-        before = self.search.steps
-        with self.search.at_most(max(self.proof_steps * 2 // 3, 100)):
-            if certificate := certify(self.claim, point, verdict, self.search, effort):
-                return certificate
-        self.proof_steps -= before - self.search.steps
+        with self.search.at_most(
+            min(_PROOF_STEPS[effort] >> len(self.attempts[1:]), self.search.steps * 3 // 4)
+        ):
+            return certify(self.claim, point, verdict, self.search, effort)
         return None
 
     def satisfying_point(self) -> Point | None:
