@@ -74,6 +74,13 @@ def _is_numeric(node: Term) -> bool:
     return node.bound is None and node.op not in ("Expectation", "Variance", "Probability")
 
 
+def is_bound(formula: Term) -> bool:
+    """Whether a formula only compares variables with constants."""
+    if formula.op in ("and", "or"):
+        return all(map(is_bound, formula.args))
+    return [side.op for side in formula.args if side.free] in ([], ["var"])
+
+
 class Problem:
     """The constraints that a counterexample meets, and a box that holds every counterexample."""
 
@@ -124,8 +131,8 @@ class Cell:
 
     @cached_property
     def undecided(self) -> list[Term]:
-        """Facts that derivatives may refute. Those without products or functions are left to the ranges."""
-        return [fact for fact in self.problem.facts if fact.size > 6 or len(fact.free) > 1]
+        """Facts that derivatives may refute. Plain bounds are left to the ranges."""
+        return [fact for fact in self.problem.facts if not is_bound(fact)]
 
     def fails(self, constraint: Term, combined: bool = False) -> bool:
         op = constraint.op

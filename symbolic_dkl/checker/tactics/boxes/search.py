@@ -10,7 +10,7 @@ from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.proofs import ASSUMPTION, cases
 from symbolic_dkl.checker.tactics.boxes.points import Patch, is_delicate, named_points, patch, simple_points
 from symbolic_dkl.core.balls import Evaluator, NoValue, precision
-from symbolic_dkl.core.boxes import BITS, Cell, Problem, halves
+from symbolic_dkl.core.boxes import BITS, Cell, Problem, halves, is_bound
 from symbolic_dkl.core.logic import SIGNS, all_of, negation
 from symbolic_dkl.core.ranges import Range
 from symbolic_dkl.core.rules import Proof
@@ -30,7 +30,7 @@ class Subdivision:
         self.context, self.goal, self.facts = context, goal, facts
         self.variables = tuple(variables(goal, *facts))
         # Where delicate points are looked for: to prove `False`, in the facts that are more than a bound.
-        self.subject = goal if goal.free else all_of(*(fact for fact in facts if fact.size > 5))
+        self.subject = goal if goal.free else all_of(*(fact for fact in facts if not is_bound(fact)))
         self.patches: list[Patch] = []
         self.tried: set[tuple[Term, Term, bool]] = set()
         self.problem = Problem(goal, facts, self.variables)
@@ -126,7 +126,7 @@ class Subdivision:
         return clear
 
     def is_hopeless(self, cell: Cell) -> bool:
-        """Whether the centre is a counterexample, the sides meet all over, or the box has run off to infinity."""
+        """Whether the centre is a counterexample, the sides meet all over, or the box is absurdly far."""
         if any(
             side.low > 2**70 or side.high < -(2**70) for x, side in cell.box.items() if x not in cell.sides
         ):
