@@ -54,7 +54,18 @@ class Finder(Rational):
         self.context.spend(3)
         if not f.powers:
             return times(f.weight, self.x)
-        return self.algebraic(f) or self.rational(f) or self.exponential_polynomial(f)
+        return self.algebraic(f) or self.in_a_power(f) or self.rational(f) or self.exponential_polynomial(f)
+
+    def in_a_power(self, f: Monomial) -> Term | None:
+        """x**(k - 1) times a function of x**k, whose partial fractions are far simpler in x**k."""
+        k = (whole(f.powers.get(self.x, ZERO)) or 0) + 1
+        rest = f.without(self.x).term()
+        u = self.new_variable(rest)
+        if k < 2 or self.x in (reduced := _in_powers(rest, self.x, k, u)).free:
+            return None
+        with suppress(Stuck):
+            return self.deeper(reduced / k, u, self.x**k)
+        return None
 
     def algebraic(self, f: Monomial) -> Term | None:
         """A polynomial times one power of a linear or quadratic term."""

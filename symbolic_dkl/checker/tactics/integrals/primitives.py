@@ -7,7 +7,7 @@ from symbolic_dkl.checker.tactics.limits import limit_of
 from symbolic_dkl.core.derivatives import continuous
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.logic import gt
-from symbolic_dkl.core.terms import Term, infinity, substitute, variables
+from symbolic_dkl.core.terms import Term, infinity, substitute, subterms, variables
 from symbolic_dkl.core.theorems.integrals import at_end
 
 FINDER_STEPS = 2500
@@ -55,7 +55,9 @@ def proposed_by_sympy(problem: Problem) -> Term | None:
 
 def from_antiderivative(problem: Problem, primitive: Term) -> Evaluated | None:
     x = problem.x
-    if problem.finite:
+    # A power such as 0**(n + 1) is hard to simplify, where its limit is plainly 0.
+    symbolic = (part for part in subterms(primitive) if part.op == "pow" and part.args[1].free)
+    if problem.finite and not (any(symbolic) and problem.is_before(problem.a, problem.b, strictly=True)):
         at_ends = (substitute(continuous(primitive, x), {x: end}) for end in (problem.a, problem.b))
         if all(map(problem.holds, at_ends)) and (found := problem.step("fundamental_theorem", x, primitive)):
             return found

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from symbolic_dkl.checker.context import Effort
 from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, have
+from symbolic_dkl.checker.tactics.integrals.antiderivatives import WAVES
 from symbolic_dkl.checker.tactics.integrals.classical import classical
 from symbolic_dkl.checker.tactics.integrals.convergence import by_tests
 from symbolic_dkl.checker.tactics.integrals.monomials import Monomial, times
@@ -17,7 +18,7 @@ from symbolic_dkl.checker.tactics.integrals.steps import Evaluated, Problem, as_
 from symbolic_dkl.core.derivatives import smooth
 from symbolic_dkl.core.logic import conjuncts, eq, lt
 from symbolic_dkl.core.meaning import defined
-from symbolic_dkl.core.terms import ONE, OO, ZERO, E, Term, infinity, replace, substitute, variables
+from symbolic_dkl.core.terms import ONE, OO, ZERO, E, Term, infinity, replace, substitute, subterms, variables
 from symbolic_dkl.core.theorems.integrals import over
 
 MAX_DEPTH = 30
@@ -71,7 +72,8 @@ def _ascending(problem: Problem) -> Evaluated | None:
     if (simpler := _without_inner_integrals(problem, straightened(problem, problem.f))) is not problem.f:
         return _as_integral_of(problem, simpler)
     if bends := kinks(problem, problem.f):
-        return _in_two(problem, cut(problem, [gap for kink in bends for gap in switches(problem, kink)]))
+        point = cut(problem, [gap for kink in bends for gap in switches(problem, kink)])
+        return _in_two(problem, point) if point else _from_zero(problem)
     powers = problem.algebra.factors(problem.f).powers
     # Gamma functions are the natural form for symbolic powers, and spare the limits of exponentials.
     table_first = E in powers or any(exponent.value is None for exponent in powers.values())
@@ -102,6 +104,15 @@ def _in_two(problem: Problem, point: Term | None) -> Evaluated | None:
         return None
     second = evaluate(problem.related(over(problem.integral, point, problem.b)))
     return second and problem.step("integral_additivity", point, parts=[first, second])
+
+
+def _from_zero(problem: Problem) -> Evaluated | None:
+    """The sign of a periodic function is easiest to see in its first period."""
+    a, x = problem.a, problem.x
+    if not problem.finite or a is ZERO or not any(part.op in WAVES for part in subterms(problem.f)):
+        return None
+    moved = problem.of(substitute(problem.f, {x: x + a}), ZERO, problem.algebra.tidy(problem.b - a))
+    return problem.substitution(x - a, 1, evaluate(moved.of(moved.inside.simplified(moved.f)[0])))
 
 
 def _by_antiderivative(problem: Problem) -> Evaluated | None:
