@@ -88,8 +88,10 @@ def _identities(context: Context, goal: Term) -> Iterator[Match]:
     for (_, x), (part, y) in permutations(arguments.items(), 2):
         if x.sort is not Sort.INTEGER and _is_whole(context, x + y) and not _is_whole(context, 2 * x):
             yield part, call("gamma", 1 - x), "gamma_reflection", (x,)
-        if _is_whole(context, y - 2 * x) and any(
-            _is_whole(context, z - x - _HALF) for z in arguments.values()
+        if (
+            x.free
+            and _is_whole(context, y - 2 * x)
+            and any(_is_whole(context, z - x - _HALF) for z in arguments.values())
         ):
             yield part, call("gamma", 2 * x), "gamma_duplication", (x,)
         if context.simplified(y - x)[0].value == 1 and not context.quickly(gt(x, 0)):

@@ -153,7 +153,8 @@ def _combine(
         insist(weight.is_constant)
         need_nonzero(work, piece.field, weight.denominator)
         parts.append((piece.field.write(weight), _stated(work, total, named)))
-    work.apply("linearity_of_sums", total, tuple(parts))
+    if all(part is not total for _, part in parts):
+        work.apply("linearity_of_sums", total, tuple(parts))
 
 
 def _rational_series(work: Work, total: Term, piece: Piece) -> None:

@@ -11,7 +11,7 @@ from symbolic_dkl.checker.tactics.sums.telescopes import limit, within
 from symbolic_dkl.checker.tactics.sums.values import logarithms, only_piece
 from symbolic_dkl.checker.tactics.sums.work import Stuck, Work, index_of, insist, with_body
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import MIRRORED, all_of, conjuncts, eq, le
+from symbolic_dkl.core.logic import MIRRORED, conjuncts, eq, le
 from symbolic_dkl.core.meaning import converges, defined
 from symbolic_dkl.core.terms import (
     ONE,
@@ -48,22 +48,28 @@ class Estimate:
     bound: Term
     # Adds lemmas from which the bound follows by linear arithmetic.
     justify: Callable[[Work], object]
+    strict: bool = False
 
 
 Source = Callable[[Context, Term, str], Iterator[Estimate]]
 
 
-def estimates(context: Context, total: Term, relation: str) -> Iterator[Estimate]:
-    """Terms that the sum may be at most (for "<="), or at least (for ">=")."""
+def estimates(context: Context, total: Term, relation: str, *, uniform: bool) -> Iterator[Estimate]:
+    """Terms that the sum may be at most (for "<="), or at least (for ">=").
+
+    A `uniform` bound is one that need not depend on where the range ends.
+    """
     sources: tuple[Source, ...]
     if infinity(total.args[1]):
         sources = (_given, _sign)
     elif total.op == "Product":
         sources = (_given, _sign, _extreme_term, _exponential, _simpler_terms)
     elif total.args[2] is OO and not total.free:
-        sources = (_given, _zeta, _sign, _with_heads, _simpler_terms)
+        sources = (_given, _zeta, _sign, _integrals, _geometric, _alternating, _with_heads, _simpler_terms)
     else:
-        sources = (_given, _zeta, _sign, _sauer, _extreme_term, _with_heads, _whole_series, _simpler_terms)
+        rest: tuple[Source, ...] = (_integrals, _geometric, _alternating, _with_heads, _simpler_terms)
+        rest = (_whole_series, *rest) if uniform else (*rest, _whole_series)
+        sources = (_given, _zeta, _sign, _sauer, _extreme_term, *rest)
     return _from(sources, context, total, relation)
 
 
@@ -151,12 +157,15 @@ def _whole_series(context: Context, total: Term, relation: str) -> Iterator[Esti
     if not context.knows(converges(series)):
         insist(context.deeper().at(Effort.ROUTINE).prove(converges(series)))
 
+    strict = inside.at(Effort.ROUTINE).prove(call(MIRRORED[relation][0], body_at(rest, k), 0)) is not None
+    sign = MIRRORED[relation][0] if strict else MIRRORED[relation]
+
     def justify(work: Work) -> None:
         work.apply("tail_of_series", series, rest.args[1])
         split(work, series, high)
-        work.apply("sign_of_terms", rest, MIRRORED[relation])
+        work.apply("sign_of_terms", rest, sign)
 
-    yield Estimate(series, justify)
+    yield Estimate(series, justify, strict)
 
 
 def _zeta(context: Context, total: Term, relation: str) -> Iterator[Estimate]:
@@ -184,9 +193,8 @@ def _zeta(context: Context, total: Term, relation: str) -> Iterator[Estimate]:
 def _with_heads(context: Context, total: Term, relation: str) -> Iterator[Estimate]:
     """Keep some first terms as they are, and bound the rest."""
     low, high = integer_ends(total)
-    yield from _from((_integrals, _geometric, _alternating), context, total, relation)
     closed = not over(total, low, low).free
-    for count in _HEADS if closed and (high is OO or not high.free) else (1, 2):
+    for count in _HEADS if closed and not high.free else (1, 2):
         middle = moved(low, count - 1)
         if high is not OO and not context.quickly(le(middle, high)):
             return
@@ -216,7 +224,8 @@ def _integrals(context: Context, total: Term, relation: str) -> Iterator[Estimat
         inside, k = within(context, total)
         step = at_index(total, sequence, k + 1) - at_index(total, sequence, k)
         first = at_index(total, sequence, low)
-        if not inside.plausible(all_of(defined(first), call(relation, body_at(total, k), step))):
+        holds = inside.plausible(call(relation, body_at(total, k), step))
+        if not holds or not context.at(Effort.ROUTINE).prove(defined(first)):
             continue
         last = (
             limit(Work(context), total, sequence) if high is OO else at_index(total, sequence, moved(high, 1))

@@ -3,18 +3,18 @@
 from functools import partial
 
 from symbolic_dkl.checker.context import Context, Effort
-from symbolic_dkl.checker.proofs import Fact, cases, have
+from symbolic_dkl.checker.proofs import Fact, by, cases, have
 from symbolic_dkl.checker.tactics.sums.convergence import convergence, divergence, limit_through_closed_form
 from symbolic_dkl.checker.tactics.sums.inductions import at_value
 from symbolic_dkl.checker.tactics.sums.inequalities import by_estimates, by_terms
 from symbolic_dkl.checker.tactics.sums.ratios import Field
 from symbolic_dkl.checker.tactics.sums.values import Value, closed_form
-from symbolic_dkl.checker.tactics.sums.work import Undecided, Work, attempt, index_of, insist, totals_in
-from symbolic_dkl.core.logic import eq, le, ne, negation
+from symbolic_dkl.checker.tactics.sums.work import Undecided, attempt, index_of, insist, totals_in
+from symbolic_dkl.core.logic import conjuncts, eq, le, ne, negation
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import FALSE, OO, Term, infinity, term, variables
-from symbolic_dkl.core.theorems.sums import is_infinite
+from symbolic_dkl.core.terms import FALSE, OO, Term, infinity, subterms, term, variables
+from symbolic_dkl.core.theorems.sums import is_infinite, over
 
 _MAX_DEPTH = 10
 _FEW_VALUES = 12
@@ -37,6 +37,8 @@ def sums(context: Context, goal: Term) -> Proof | None:
         return _partial_sums(context, goal, *claimed.args)
     if goal is FALSE and (proof := _contradiction(context)):
         return proof
+    if goal.op in RELATIONS and goal.binders > 1 and (proof := _with_limits(context, goal)):
+        return proof
     return _relation(context, goal) if goal is FALSE or goal.op in RELATIONS else None
 
 
@@ -52,22 +54,42 @@ def _contradiction(context: Context) -> Proof | None:
 
 
 def _partial_sums(context: Context, goal: Term, limit: Term, value: Term) -> Proof | None:
-    body, n = limit.args[0], index_of(limit)
-    is_series = body.op in ("Sum", "Product") and body.args[2] is n and limit.args[1] is OO
-    series = body.with_args((*body.args[:2], OO)) if is_series else None
-    found = None
-    if series is not None and n not in series.free:
-        if infinity(value) and goal.op == "Tends":
-            found = divergence(context, series, goal)
-        elif converging := convergence(context, series):
-            work = Work(context)
-            work.learn(converging)
-            work.apply("partial_sums", series)
-            found = work.fact(work.lemmas[-1].formula)
-    found = found or limit_through_closed_form(context, limit)
-    if found is None or context.knows(found.formula):
+    series = _series_of(limit)
+    diverges = series is not None and infinity(value) and goal.op == "Tends"
+    found = (series and diverges and divergence(context, series, goal)) or _tendency(context, limit)
+    if not found or context.knows(found.formula):
         return None
+    if value is limit and goal.op == "Tends" and not infinity(reached := conjuncts(found.formula)[0].args[1]):
+        return have([found], by("limit_value", limit, reached).proof)
     return context.deeper().using([found], goal)
+
+
+def _series_of(limit: Term) -> Term | None:
+    body, n = limit.args[0], index_of(limit)
+    if body.op not in ("Sum", "Product") or body.args[2] is not n or limit.args[1] is not OO:
+        return None
+    series = over(body, body.args[1], OO)
+    return None if n in series.free or infinity(body.args[1]) else series
+
+
+def _tendency(context: Context, limit: Term) -> Fact | None:
+    """A fact whose first part says what a term with sums in it tends to."""
+    if found := limit_through_closed_form(context, limit):
+        return found
+    series = _series_of(limit)
+    converging = series and convergence(context, series)
+    return by("partial_sums", series, premises=[converging.proof]) if series and converging else None
+
+
+def _with_limits(context: Context, goal: Term) -> Proof | None:
+    for limit in subterms(goal, under_binders=False):
+        if limit.op == "Limit" and totals_in(limit.args[0]) and (found := _tendency(context, limit)):
+            value = conjuncts(found.formula)[0].args[1]
+            known = by("limit_value", limit, value)
+            rewritten, back = context.rewritten(goal, [Fact(eq(limit, value), known.proof)])
+            proof = context.deeper().prove(rewritten)
+            return proof and have([found], back(proof))
+    return None
 
 
 def _relation(context: Context, goal: Term) -> Proof | None:

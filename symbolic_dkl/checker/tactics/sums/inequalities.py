@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from symbolic_dkl.checker.context import Context, Effort
+from symbolic_dkl.checker.numerics import approximate
 from symbolic_dkl.checker.proofs import Fact
 from symbolic_dkl.checker.tactics.sums.estimates import Estimate, estimates
 from symbolic_dkl.checker.tactics.sums.ranges import collected, gap, split, write_out
@@ -17,7 +18,7 @@ from symbolic_dkl.checker.tactics.sums.work import (
     totals_in,
 )
 from symbolic_dkl.core.derivatives import derivative
-from symbolic_dkl.core.logic import gt, lt
+from symbolic_dkl.core.logic import SIGNS, gt, lt
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.terms import ZERO, Term, add, bind, body_at, call, replace, var
 from symbolic_dkl.core.theorems.sums import integer_ends, is_infinite, moved
@@ -112,20 +113,31 @@ def _linear(context: Context, value: Term, totals: list[Term]) -> tuple[tuple[tu
 
 def by_estimates(context: Context, goal: Term) -> Proof | None:
     """Put a bound for one of the sums."""
-    if context.depth > _MAX_DEPTH or goal.op == "==":
+    if context.depth > _MAX_DEPTH or goal.op == "==" or _seems_false(context, goal):
         return None
     if stronger := _one_sided(goal):
         return next(filter(None, (_through(context, goal, lemmas) for lemmas in stronger)), None)
     for total in filter(is_numeric, reversed(totals_in(goal))):
         if not total.free and not is_infinite(total) and (gap(*total.args[1:]) or 0) < 5000:
             continue
+        uniform = total.args[2].free.isdisjoint(replace(goal, total, ZERO).free)
         for relation in _directions(context, goal, total):
-            for estimate in estimates(context, total, relation):
+            for estimate in estimates(context, total, relation, uniform=uniform):
                 context.spend(5)
                 with context.search.at_most(_STEPS_FOR_ONE * (context.effort - 1)):
                     if proof := attempt(partial(_with_estimate, context, goal, total, relation, estimate)):
                         return proof
     return None
+
+
+def _seems_false(context: Context, goal: Term) -> bool:
+    if goal.free:
+        return False
+    context.spend(100)
+    left, right = (approximate(side, {}, 14) for side in goal.args)
+    if left is None or right is None or abs(left - right) <= 1e-12 * abs(left):
+        return False
+    return (1 if left > right else -1) not in SIGNS[goal.op]
 
 
 def _one_sided(goal: Term) -> list[list[Term]]:
@@ -159,10 +171,12 @@ def _directions(context: Context, goal: Term, total: Term) -> tuple[str, ...]:
 
 
 def _with_estimate(context: Context, goal: Term, total: Term, relation: str, estimate: Estimate) -> Proof:
-    bounded, easier = call(relation, total, estimate.bound), replace(goal, total, estimate.bound)
+    bounded = call(relation[0] if estimate.strict else relation, total, estimate.bound)
+    easier = replace(call(goal.op[0] + "=", *goal.args) if estimate.strict else goal, total, estimate.bound)
     insist(context.plausible(easier) and context.plausible(bounded))
     work = Work(context)
-    work.show(easier, context.effort)
+    is_number = not easier.free and not any(map(is_infinite, totals_in(easier)))
+    work.show(easier, Effort.ROUTINE if is_number else context.effort)
     estimate.justify(work)
     work.show(bounded)
     if total not in goal.args and (

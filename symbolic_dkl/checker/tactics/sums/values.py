@@ -84,7 +84,7 @@ def _methods(total: Term) -> tuple[Method, ...]:
     if infinity(total.args[1]):
         return (_from_minus_infinity,)
     if total.op == "Product":
-        return _empty, _short, _inner_sums, _telescoping_product, _through_logarithms, write_out
+        return _empty, _short, _inner_sums, _telescoping_product, _through_logarithms, _longer
     return (
         _empty,
         _short,
@@ -94,7 +94,7 @@ def _methods(total: Term) -> tuple[Method, ...]:
         _piece_by_piece,
         _differences,
         _by_branches,
-        write_out,
+        _longer,
     )
 
 
@@ -115,6 +115,12 @@ def _empty(work: Work, total: Term) -> None:
 
 def _short(work: Work, total: Term) -> None:
     insist(insist(length(total)) <= SHORT)
+    write_out(work, total)
+
+
+def _longer(work: Work, total: Term) -> None:
+    # Without parameters it is quicker to evaluate.
+    insist(bool(total.free))
     write_out(work, total)
 
 
