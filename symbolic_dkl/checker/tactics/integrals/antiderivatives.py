@@ -149,7 +149,14 @@ class Finder(Rational):
 
     def transformed(self, f: Monomial) -> Term:
         unit = Monomial(ONE, f.powers)
-        for method in (self.over_one_denominator, self.by_inner_derivative, self.by_parts, self.by_angle, self.by_inversion):
+        for method in (
+            self.over_one_denominator,
+            self.by_inner_derivative,
+            self.by_parts,
+            self.by_angle,
+            self.by_lower_power,
+            self.by_inversion,
+        ):
             with suppress(Stuck, Refused):
                 return times(f.weight, method(unit))
         raise Stuck
@@ -192,6 +199,14 @@ class Finder(Rational):
                 finally:
                     self.depth += exponent is not ONE
         raise Stuck
+
+    def by_lower_power(self, f: Monomial) -> Term:
+        """By parts, differentiating a power of x that multiplies sines and cosines."""
+        n, rest = whole(f.powers.get(self.x, ZERO)) or 0, f.without(self.x)
+        if n < 1 or not all(base.op in WAVES for base in rest.powers):
+            raise Stuck
+        rising = self.deeper(rest.term())
+        return power(self.x, n) * rising - times(n, self.deeper(times(power(self.x, n - 1), rising)))
 
     def by_inner_derivative(self, f: Monomial) -> Term:
         """The integrand is a function of some part, times that part's derivative."""

@@ -6,7 +6,6 @@ from symbolic_dkl.checker.tactics.integrals.steps import Evaluated, Problem
 from symbolic_dkl.checker.tactics.limits import limit_of
 from symbolic_dkl.core.derivatives import continuous
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import gt
 from symbolic_dkl.core.terms import Term, infinity, substitute, subterms, variables
 from symbolic_dkl.core.theorems.integrals import at_end
 
@@ -31,24 +30,20 @@ def antiderivative(problem: Problem) -> Term | None:
 
 
 def proposed_by_sympy(problem: Problem) -> Term | None:
-    if problem.f.size > SYMPY_SIZE or problem.f.binders or antiderivative(problem) is not None:
+    """Risch's algorithm, for exponentials and logarithms. SymPy's heuristics may run for minutes."""
+    f = problem.f
+    kinds = {part.op for part in subterms(f) if part.free} - {"var", "add", "mul", "neg", "div", "pow"}
+    if f.size > SYMPY_SIZE or len(f.free) > 2 or not kinds <= {"exp", "log"} or antiderivative(problem):
         return None
     problem.context.spend(SYMPY_STEPS)
-    from sympy import Integral, Piecewise
-    from sympy.integrals.manualintegrate import manualintegrate
+    from sympy import Integral
+    from sympy.integrals.risch import risch_integrate
 
     from symbolic_dkl.language.sympy_terms import from_sympy, to_sympy
 
-    names = variables(problem.f, problem.x)
-    assume = {name: {"positive": True} for name in names if problem.inside.quickly(gt(name, 0))}
     try:
-        found = manualintegrate(
-            *(to_sympy(part, evaluate=True, assume=assume) for part in (problem.f, problem.x))
-        )
-        generic = found.replace(Piecewise, lambda *branches: branches[0][0])
-        return (
-            None if generic.has(Integral) else from_sympy(generic, names={name.name: name for name in names})
-        )
+        found = risch_integrate(to_sympy(f, evaluate=True), to_sympy(problem.x), conds="none")
+        return None if found.has(Integral) else from_sympy(found, {name.name: name for name in variables(f)})
     except Exception:  # SymPy fails in many ways, and each only means that it has no proposal.
         return None
 

@@ -15,7 +15,7 @@ from symbolic_dkl.checker.tactics.integrals.primitives import (
     proposed_by_sympy,
 )
 from symbolic_dkl.checker.tactics.integrals.steps import Evaluated, Problem, as_it_is, integrals_in
-from symbolic_dkl.core.derivatives import smooth
+from symbolic_dkl.core.derivatives import derivative, smooth
 from symbolic_dkl.core.logic import conjuncts, eq, lt
 from symbolic_dkl.core.meaning import defined
 from symbolic_dkl.core.terms import ONE, OO, ZERO, E, Term, infinity, replace, substitute, subterms, variables
@@ -112,7 +112,7 @@ def _from_zero(problem: Problem) -> Evaluated | None:
     if not problem.finite or a is ZERO or not any(part.op in WAVES for part in subterms(problem.f)):
         return None
     moved = problem.of(substitute(problem.f, {x: x + a}), ZERO, problem.algebra.tidy(problem.b - a))
-    return problem.substitution(x - a, 1, evaluate(moved.of(moved.inside.simplified(moved.f)[0])))
+    return problem.substitution(x - a, 1, evaluate(moved))
 
 
 def _by_antiderivative(problem: Problem) -> Evaluated | None:
@@ -196,13 +196,15 @@ def _term_by_term(problem: Problem) -> Evaluated | None:
 def _by_symmetry(problem: Problem) -> Evaluated | None:
     """The integrand plus its mirror image may be simpler than either."""
     a, b, x = problem.a, problem.b, problem.x
-    if problem.finite or (infinity(a) and infinity(b)):
-        image, stretch = a + b - x if problem.finite else -x, ONE
-    elif a is ZERO:
-        image, stretch = 1 / x, 1 / x**2
-    else:
-        return None
-    mirror = problem.of(times(substitute(problem.f, {x: image}), stretch))
+    images = [a + b - x] if problem.finite else [-x] if infinity(a) and infinity(b) else []
+    if a is ZERO and b in (ONE, OO):
+        images.append(1 / x if b is OO else (1 - x) / (1 + x))
+    return next((found for image in images if (found := _with_mirror(problem, image))), None)
+
+
+def _with_mirror(problem: Problem, image: Term) -> Evaluated | None:
+    x = problem.x
+    mirror = problem.of(times(-1, substitute(problem.f, {x: image}), derivative(image, x)))
     if (convergence := by_tests(problem)) is None:
         return None
     both = problem.f + mirror.f
