@@ -83,6 +83,7 @@ def test_the_undefined_subterm_is_named(source, subterm):
         ("1/(exp(x) - 5)**2 > 0", "undefined at x = log(5),"),
         ("Integral(t**(-p), (t, 1, oo)) > 0 | p >= 1", "undefined at p = 1,"),
         ("Limit(x**n, n, oo) == 0 | 0 <= x <= 1", "fail at x = 1,"),
+        ("Sum(1/k, (k, 1, n)) >= log(n) + 0.57721567 | n >= 1 | n", "fail at n = "),
         ("x**3 - 2*x - 5 != 0", "near x = 2.09455"),
     ],
 )

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import count, cycle, islice
+from itertools import count, cycle, islice, product
 
 from flint import fmpq
 
 from symbolic_dkl.checker.context import Effort
 from symbolic_dkl.checker.faults.descent import Descent
+from symbolic_dkl.checker.faults.numbers import TEN
 from symbolic_dkl.checker.faults.points import Sampler, Scale
 from symbolic_dkl.checker.faults.probe import Point
 from symbolic_dkl.core.logic import conjuncts, disjuncts, negation
@@ -32,8 +33,14 @@ class Itinerary:
         """Without end, unless the effort is routine or the points are few. None is an attempt that failed."""
         thorough = self.sampler.curious = effort >= Effort.THOROUGH
         if (every := self.sampler.every_point(300 if thorough else 10)) is not None:
+            self.examiner.longest_sum = None if thorough else self.examiner.longest_sum
             yield from every
             return
+        if effort is Effort.EXHAUSTIVE:
+            # Long sums are dear, so they are estimated only here.
+            self.examiner.longest_sum = None
+            yield from self.ladder()
+        self.examiner.longest_sum = 200 if thorough else 40
         gentle = self.examiner.analytic or not thorough
         draws = map(self.sampler.draw, cycle(_GENTLE_SCALES if gentle else _ALL_SCALES))
         yield from islice(draws, 14 if gentle else 100)
@@ -42,6 +49,7 @@ class Itinerary:
         if effort is Effort.THOROUGH:
             yield self.model(negation(meaning(self.claim.goal)), 600)
             yield None if self.sound else self.model(TRUE, 300)
+            yield from self.ladder()
         for turn in count():
             yield from self.revisits(4 if gentle else 12)
             yield from self.descent(turn)
@@ -66,6 +74,15 @@ class Itinerary:
 
         given = [part for hypothesis in self.claim.given for part in conjuncts(meaning(hypothesis))]
         return model(self.examiner, self.sampler.variables, [*given, wanted], steps)
+
+    def ladder(self) -> Iterator[Point]:
+        """Each variable alone, ever nearer to an end of its range."""
+        for exponent, start, x in product((3, 6, 15, 40), self.sound[:1], self.sampler.free):
+            for end, side in zip(self.sampler.bounds[x], (-1, 1), strict=True):
+                if end is None:
+                    yield {**start, x: side * TEN**exponent}
+                elif x.sort is Sort.REAL:
+                    yield {**start, x: end - side / TEN**exponent}
 
     def revisits(self, times: int) -> Iterator[Point | None]:
         for _ in range(times if self.sound else 0):

@@ -19,7 +19,6 @@ _SEARCH_STEPS = {Effort.QUICK: 40, Effort.ROUTINE: 80, Effort.THOROUGH: 2_500, E
 _ROUTINE_ANALYTIC_STEPS = 300
 # For the first point that a call tries to certify; each further one gets half as many.
 _PROOF_STEPS = {Effort.QUICK: 300, Effort.ROUTINE: 1_500, Effort.THOROUGH: 4_000, Effort.EXHAUSTIVE: 7_000}
-_LONGEST_SUM = {Effort.QUICK: 40, Effort.ROUTINE: 40, Effort.THOROUGH: 300, Effort.EXHAUSTIVE: None}
 _SHRINKING_STEPS = 1_200
 _CANDIDATES = 3
 _FAULTS: tuple[Certified, ...] = ("refuted", "undefined")
@@ -86,7 +85,6 @@ class Hunt:
         self.attempts: list[tuple[Point, Reading]] = []
 
     def run(self, effort: Effort) -> Certificate | None:
-        self.examiner.longest_sum = _LONGEST_SUM[effort]
         self.attempts = self.suspects[:1] if effort is Effort.EXHAUSTIVE else []
         for point, reading in self.attempts:
             if certificate := self.certify(point, _verdict(reading), effort):
@@ -128,7 +126,7 @@ class Hunt:
                     not point or len(self.seen) % (16 if self.examiner.analytic else 3) == 0
                 )
                 reading = self.examiner.read(point, doubt_ties=doubt)
-                self.seen.update([key] if point else [])
+                self.seen.update([key] if point and reading.status != "unsure" else [])
                 # Ties that could not be shown must not crowd out a clear violation.
                 if reading.faulty and not (
                     reading.tied and sum(other.tied for _, other in self.attempts) > 1

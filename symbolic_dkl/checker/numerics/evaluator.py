@@ -26,6 +26,7 @@ from symbolic_dkl.core.terms import ZERO, Term, bits, call, infinity, subterms, 
 Values = dict[Term, Real]
 _WAVES = frozenset({"sin", "cos", "tan", "floor", "ceiling"})
 _KINKS = frozenset({"Abs", "Min", "Max", "Piecewise"})
+_SLOW = frozenset({"gamma", "factorial", "binomial", "erf", "erfc"})
 _NODES_IN_A_STEP = 6
 _MOST_NODES = 100_000
 _SHORT_SUM = 300
@@ -109,6 +110,8 @@ class Numerics:
                 self.spend(1 + self.mp.prec // 600)
             if self.nodes > _MOST_NODES:
                 raise CannotTell
+        if node.op in _SLOW and self.spend:
+            self.spend(1)
         if node.value is not None:
             return self.mp.mpf(node.value.numerator) / node.value.denominator
         if node in self.point:
