@@ -51,6 +51,12 @@ def test_an_expansion_replays_under_its_conditions():
         ),
         ("asymptotic_expansion", (near("x**2 > 0", "x, 0"), 1, ()), [], near("x**2 > 0", "x, 0")),
         ("limit_value", (LIMIT, ONE), [tends(LIMIT, ONE)], has_value(LIMIT, "1")),
+        (
+            "two_sided_limit",
+            (LIMIT, ONE),
+            [goes_to(f"f(x), x, 0, {side!r}", "1") for side in "+-"],
+            tends(LIMIT, ONE),
+        ),
         ("limit_is_unique", (LIMIT, ONE, ZERO), [tends(LIMIT, ONE), tends(LIMIT, ZERO)], read("1 == 0")),
         ("limit_is_unique", (LIMIT, ONE, OO), [tends(LIMIT, ONE), tends(LIMIT, OO)], FALSE),
         (
@@ -171,6 +177,8 @@ def test_statement(name, args, premises, conclusion):
         ("limit_laws", (LIMIT, (ZERO,))),
         ("limit_laws", (read("Limit(x*f(x), x, 0)"), (ZERO, OO))),
         ("squeeze", (INTEGER_AT_ZERO, ZERO, ZERO, ZERO)),
+        ("two_sided_limit", (INTEGER_AT_ZERO, ZERO)),
+        ("asymptotic_expansion", (tends(bind("Limit", var("x"), OO + 0, ZERO), OO), 1, ())),
         ("limit_of_equal", (SLOPE, ZERO, ZERO)),
         ("change_of_variable", (goes_to("f(n), n, oo", "0"), read("Limit(t, t, oo)"))),
         ("change_of_variable", (goes_to("f(x)*t, x, oo", "0"), read("Limit(t, t, oo)"))),

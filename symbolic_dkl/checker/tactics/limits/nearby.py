@@ -3,13 +3,16 @@
 from fractions import Fraction
 
 from symbolic_dkl.checker.context import Context, Effort
+from symbolic_dkl.checker.sampling import is_elementary
 from symbolic_dkl.checker.tactics.limits.expanding import by_expansion
 from symbolic_dkl.core.asymptotics.series import Undecided
 from symbolic_dkl.core.derivatives import derivative, smooth
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.logic import all_of, conjuncts, gt, lt, ne
 from symbolic_dkl.core.rules import Proof
+from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import Term, body_at, infinity, make, substitute, subterms
+from symbolic_dkl.core.theorem import state
 
 RADIUS = Fraction(1, 1000)
 
@@ -31,7 +34,23 @@ def inner_binders(binder: Term) -> list[Term]:
     return [node for node in found if node.bound is not None and binder.bound in node.free]
 
 
-def neighbourhood(binder: Term) -> Term:
+def neighbourhood(context: Context, binder: Term) -> Term:
+    """Where the variable ends up: close to the point, and within the strict bounds that the point has."""
+    point = binder.args[1]
+    bounds = (fact for fact in context.facts if fact.op in ("<", ">", "!=") and is_elementary(fact))
+    inherited = (
+        substitute(fact, {point: variable(binder)})
+        for fact in bounds
+        if point in fact.free and _is_open(fact)
+    )
+    return all_of(_close_to_point(binder), *(inherited if point.sort is Sort.REAL else ()))
+
+
+def _is_open(inequality: Term) -> bool:
+    return not any(node.op in ("floor", "ceiling", "Piecewise") for node in subterms(inequality))
+
+
+def _close_to_point(binder: Term) -> Term:
     x, point = variable(binder), binder.args[1]
     if end := infinity(point):
         return gt(x, 1 / RADIUS) if end > 0 else lt(x, -1 / RADIUS)
@@ -73,7 +92,9 @@ def _reasons(context: Context, goal: Term) -> tuple[Term, ...]:
     if inner:
         plain = (part for part in conjuncts(goal.args[0]) if not part.binders)
         known += conjuncts(all_of(*plain, *regular))
-    return tuple(known) if regular else (*known, neighbourhood(goal))
+    if not regular:
+        known += conjuncts(neighbourhood(context, goal))
+    return tuple(dict.fromkeys(part for part in known if not context.knows(part)))
 
 
 def _from_limit(context: Context, goal: Term) -> Proof | None:
@@ -108,8 +129,18 @@ def holds_nearby(context: Context, goal: Term) -> Proof | None:
 
 
 def _consequence(context: Context, goal: Term, known: tuple[Term, ...]) -> Proof | None:
-    if not context.assuming(*known).plausible(goal.args[0]):
+    formula, near = goal.args[0], context.assuming(*known)
+    if not near.plausible(formula):
         return None
-    worker = context if inner_binders(goal) else context.at(Effort.ROUTINE).deeper()
-    fact = worker.apply("consequence_nearby", goal, known)
-    return fact.proof if fact else None
+    if not inner_binders(goal):
+        context, near = (each.at(Effort.ROUTINE).deeper() for each in (context, near))
+    *hold, universal = state("consequence_nearby", (goal, known)).premises
+    if (proofs := context.prove_each(hold)) is None:
+        return None
+    if formula.op == "or" or universal.op != "ForAll":
+        follows = context.prove(universal)
+    else:
+        # Left to itself the prover might try to disprove one of the reasons.
+        proof = near.prove(formula)
+        follows = proof and Proof("fix", (variable(goal),), (Proof("otherwise", (formula,), (proof,)),))
+    return follows and Proof("apply", ("consequence_nearby", goal, known), (*proofs, follows))

@@ -1,6 +1,8 @@
 """Finding the value of a limit or a derivative, with its proof."""
 
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from fractions import Fraction
 
 from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, have
@@ -16,10 +18,11 @@ from symbolic_dkl.core.logic import all_of, eq
 from symbolic_dkl.core.meaning import converges, tends
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import ONE, Term, call, canonical, infinity, replace, subterms
+from symbolic_dkl.core.terms import Term, call, canonical, infinity, replace, subterms, term
 from symbolic_dkl.core.theorems.differentiation import difference_quotient
 from symbolic_dkl.core.theorems.limits import one_sided, with_body
 
+Method = Callable[[Context, Term], Fact | None]
 _TERMWISE = {"Sum": "derivative_of_sum", "Integral": "derivative_of_integral"}
 
 
@@ -53,9 +56,9 @@ def _expanded(context: Context, limit: Term) -> Fact | None:
     return None if agree is None else Fact(tends(limit, value), found.proof(tends(limit, value), agree))
 
 
-def _through(context: Context, limit: Term, body: Term) -> Fact | None:
+def _through(context: Context, limit: Term, body: Term, method: Method = find_limit) -> Fact | None:
     """The limit, from that of another body which agrees with it nearby."""
-    if body is limit.args[0] or not (found := find_limit(context, with_body(limit, body))):
+    if body is limit.args[0] or not (found := method(context, with_body(limit, body))):
         return None
     return _applied(context, [found], "limit_of_equal", limit, body, found.formula.args[1])
 
@@ -67,7 +70,7 @@ def _applied(context: Context, lemmas: list[Fact], name: str, *args: Term | tupl
 
 def closed_body(context: Context, binder: Term) -> Term:
     """A guess at what the body equals near the point, with fewer binders in it."""
-    body, near = binder.args[0], context.assuming(neighbourhood(binder))
+    body, near = binder.args[0], context.assuming(neighbourhood(context, binder))
     for node in subterms(body, under_binders=False):
         if node.op == "Derivative" and binder.bound in node.free:
             body = replace(body, node, differentiated(node, []))
@@ -107,10 +110,17 @@ def _side_by_side(context: Context, limit: Term) -> Fact | None:
 
 def _simplified(context: Context, limit: Term) -> Fact | None:
     """Terms that cancel exactly can defeat every finite expansion."""
-    if context.effort < Effort.THOROUGH:
+    if limit.binders > 1:
         return None
-    body, _ = context.assuming(neighbourhood(limit)).simplified(limit.args[0], "factored")
-    return _through(context.at(Effort.ROUTINE), limit, body)
+    near, body = context.assuming(neighbourhood(context, limit)), limit.args[0]
+    for node in subterms(body):
+        match node.op, node.args:
+            case "add", (Term(op="exp") as first, Term(op="neg", args=(Term(op="exp") as second,))):
+                gap, _ = near.simplified(first.args[0] - second.args[0])
+                body = replace(body, node, second * (call("exp", gap) - 1))
+    if body is limit.args[0]:
+        body, _ = near.simplified(body, "factored")
+    return _through(context, limit, body, _expanded)
 
 
 def _by_parts(context: Context, limit: Term) -> Fact | None:
@@ -131,15 +141,14 @@ def _by_parts(context: Context, limit: Term) -> Fact | None:
 
 
 def _squeezed(context: Context, limit: Term) -> Fact | None:
-    """Between the bodies in which each wave stands at a peak or a trough."""
-    body, x = limit.args[0], variable(limit)
-    periodic = (node for node in subterms(body, under_binders=False) if _is_wave(node) and x in node.free)
-    waves = [node for node in periodic if not side_values(context, with_body(limit, node))]
+    """Between the bodies in which each bounded, oscillating part stands at an end of its range."""
+    waves = list(dict.fromkeys(_oscillating(context, limit, limit.args[0])))
     if not 1 <= len(waves) <= 2:
         return None
-    extremes = [body]
-    for wave in reversed(waves):
-        extremes = [replace(each, wave, peak) for each in extremes for peak in (-ONE, ONE)]
+    extremes = [limit.args[0]]
+    for wave in waves:
+        ends = _ends(context, wave)
+        extremes = [replace(each, wave, end) for each in extremes for end in ends]
     found = [fact for each in extremes if (fact := _expanded(context, with_body(limit, each)))]
     if len(found) < len(extremes) or len({fact.formula.args[1] for fact in found}) > 1:
         return None
@@ -147,8 +156,22 @@ def _squeezed(context: Context, limit: Term) -> Fact | None:
     return context.apply("squeeze", limit, low, high, found[0].formula.args[1])
 
 
-def _is_wave(node: Term) -> bool:
-    return node.op in ("sin", "cos") or (node.op == "pow" and node.args[0].value == -1)
+def _ends(context: Context, node: Term) -> list[Term]:
+    """The finite ends of the range of a term."""
+    if node.op == "pow" and node.args[0].value == -1:
+        return [term(-1), term(1)]
+    return [term(end) for end in context.ranges.of(node)[:2] if isinstance(end, Fraction)]
+
+
+def _oscillating(context: Context, limit: Term, node: Term) -> Iterator[Term]:
+    """The largest parts that are bounded and have no known limit."""
+    if variable(limit) not in node.free or node.bound is not None or not node.sort.fits(Sort.REAL):
+        return
+    if len(_ends(context, node)) < 2:
+        for arg in node.args:
+            yield from _oscillating(context, limit, arg)
+    elif not side_values(context, with_body(limit, node)):
+        yield node
 
 
 def find_derivative(context: Context, slope: Term) -> Fact | None:
