@@ -28,7 +28,7 @@ def special_functions(context: Context, goal: Term) -> Proof | None:
         return proof
     if proof := _first_that_helps(context, goal, _identities(context, goal)):
         return proof
-    if context.effort < Effort.THOROUGH or goal.op in ("==", "!="):
+    if goal.op in ("==", "!=") or (context.effort < Effort.THOROUGH and context.depth):
         return None
     if (condition := _open_zero(context, goal)) and (proof := _by_cases(context, goal, condition)):
         return proof
@@ -134,7 +134,12 @@ def _with_theorem(context: Context, goal: Term, match: Match) -> Proof | None:
     if part is not stated and not equation:
         return None
     target, back = context.rewritten(goal, [equation] if equation else [])
-    for known in conjuncts(lemma.formula):
+    inside = set(subterms(target))
+    relations = sorted(conjuncts(lemma.formula), key=lambda known: not inside.issuperset(known.args))
+    if part.op == "binomial" and context.effort < Effort.EXHAUSTIVE:
+        # There are many bounds to try, and Stirling's formula is still to come.
+        context = routine
+    for known in relations:
         if stated in known.args and (
             proof := _with_other_side(context, target, stated, known, lemma.formula)
         ):
@@ -162,6 +167,8 @@ def _with_other_side(context: Context, goal: Term, part: Term, known: Term, lemm
         rewritten, back = context.rewritten(goal, [Fact(known)])
         proof = context.assuming(*(f for f in conjuncts(lemma) if f is not known)).prove(rewritten)
         return proof and back(proof)
+    if other.op == part.op and len(_calls(goal, part.op)) == 1:
+        return None
     easier = replace(call(goal.op[0] + "=" if known.op == "<" else goal.op, *goal.args), part, other)
     if not context.plausible(easier) or not (link := _link(context, goal, easier, part, known)):
         return None

@@ -67,7 +67,7 @@ def estimates(context: Context, total: Term, relation: str, *, uniform: bool) ->
     elif total.args[2] is OO and not total.free:
         sources = (_given, _zeta, _sign, _integrals, _geometric, _alternating, _with_heads, _simpler_terms)
     else:
-        rest: tuple[Source, ...] = (_integrals, _geometric, _alternating, _with_heads, _simpler_terms)
+        rest: tuple[Source, ...] = (_integrals, _geometric, _alternating, _simpler_terms, _with_heads)
         rest = (_whole_series, *rest) if uniform else (*rest, _whole_series)
         sources = (_given, _zeta, _sign, _sauer, _extreme_term, *rest)
     return _from(sources, context, total, relation)

@@ -8,7 +8,7 @@ from symbolic_dkl.checker.tactics.sums.gosper import antidifference, without_shi
 from symbolic_dkl.checker.tactics.sums.pieces import Piece, pieces
 from symbolic_dkl.checker.tactics.sums.ratios import INDEX, UNIT, Field, Ratio, constant, power, product
 from symbolic_dkl.checker.tactics.sums.work import Stuck, Work, attempt, index_of, insist
-from symbolic_dkl.core.logic import between, eq, le, ne
+from symbolic_dkl.core.logic import between, eq, gt, le, ne
 from symbolic_dkl.core.terms import OO, Term, add, body_at, call, mul, substitute
 from symbolic_dkl.core.theorems.series import in_the_limit
 from symbolic_dkl.core.theorems.sums import at_index, integer_ends, moved
@@ -105,7 +105,7 @@ def difference_partial(context: Context, total: Term) -> Term:
     return substitute(add(*partial, rest * k), {k: index_of(total)})
 
 
-def product_partial(total: Term) -> Term:
+def product_partial(context: Context, total: Term) -> Term:
     """For a rational factor, times powers with polynomial exponents."""
     (piece,) = insist(found if len(found := pieces(total.args[0], index_of(total))) == 1 else None)
     field, k = piece.field, piece.field.index
@@ -114,8 +114,10 @@ def product_partial(total: Term) -> Term:
     rest, factors = UNIT / rest, [field.write(above / below)]
     for line, e in rest.factors():
         monic = INDEX - line.root()
-        rest = rest / monic**e
-        factors.append(power(call("gamma", field.write_expanded(monic)), e))
+        rising = context.plausible(gt(at_index(total, field.write(monic), integer_ends(total)[0]), 0))
+        rest = rest / (monic if rising else -monic) ** e
+        argument = field.write_expanded(monic if rising else UNIT - monic)
+        factors.append(power(call("gamma", argument), e if rising else -e))
     if rest.value != 1:
         factors.append(field.write(rest) ** (k - integer_ends(total)[0]))
     for factor, e in piece.kernel:

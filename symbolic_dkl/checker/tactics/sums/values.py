@@ -248,7 +248,7 @@ def _by_branches(work: Work, total: Term) -> None:
 
 
 def _telescoping_product(work: Work, total: Term) -> None:
-    telescopes.telescope(work, total, telescopes.product_partial(total))
+    telescopes.telescope(work, total, telescopes.product_partial(work.context, total))
 
 
 def logarithms(product: Term) -> Term:

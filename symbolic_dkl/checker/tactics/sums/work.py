@@ -14,6 +14,7 @@ from symbolic_dkl.core.terms import Term, replace, subterms
 from symbolic_dkl.core.theorem import Argument
 
 T = TypeVar("T")
+_STEPS_FOR_A_CONDITION = 600
 
 
 class Stuck(Exception):
@@ -60,11 +61,11 @@ class Work:
 
     def need(self, condition: Term) -> None:
         """Show a condition on the parameters, or ask for a case split on it."""
-        routine = self.context.at(Effort.ROUTINE)
-        if fact := routine.fact(condition):
-            self.learn(fact)
-        else:
-            raise Stuck if routine.fact(negation(condition)) else Undecided(condition)
+        with self.context.search.at_most(_STEPS_FOR_A_CONDITION):
+            if fact := self.context.at(Effort.ROUTINE).fact(condition):
+                self.learn(fact)
+                return
+        raise Stuck if self.context.quickly(negation(condition)) else Undecided(condition)
 
     def resolved(self, total: Term) -> Term:
         """Show what a sum equals once all the equations found are put together."""
