@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from symbolic_dkl.core.rules import Proof
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.terms import Term, replace
 from symbolic_dkl.core.theorem import Argument, state
 
 ASSUMPTION = Proof("assumption")
@@ -36,6 +36,12 @@ def by(name: str, *args: Argument, premises: Iterable[Proof] = ()) -> Fact:
     statement, proofs = state(name, args), tuple(premises)
     assumed = (ASSUMPTION,) * (len(statement.premises) - len(proofs))
     return Fact(statement.conclusion, Proof("apply", (name, *args), proofs + assumed))
+
+
+def restated(fact: Term, old: Term, new: Term) -> Fact:
+    """A fact after rewriting with the equation `old == new`, which is a fact too."""
+    rewritten = replace(fact, old, new)
+    return Fact(fact) if rewritten is fact else by("substitution", fact, rewritten, old, new)
 
 
 def steps(proof: Proof) -> list[Proof]:

@@ -1,21 +1,29 @@
 """The order in which tactics are tried."""
 
+import logging
 from dataclasses import dataclass
 
 from symbolic_dkl.checker.context import Context, Effort, Search, Tactic
-from symbolic_dkl.checker.tactics import algebraic, connectives, direct
+from symbolic_dkl.checker.shapes import ORDERS
+from symbolic_dkl.checker.tactics import algebraic, calculus, connectives, direct, splits, structure, transforms
 from symbolic_dkl.checker.tactics.arithmetic import arithmetic, polynomially
 from symbolic_dkl.checker.tactics.boxes import on_boxes
+from symbolic_dkl.checker.tactics.dominance import dominant_term
 from symbolic_dkl.checker.tactics.integrals import integrals
 from symbolic_dkl.checker.tactics.limits import limits
+from symbolic_dkl.checker.tactics.special import special_functions
 from symbolic_dkl.checker.tactics.sums import induction, sums
-from symbolic_dkl.core.errors import Refused
+from symbolic_dkl.checker.tactics.variables import fewer_variables
+from symbolic_dkl.core.balls import NoValue
+from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import RELATIONS
 from symbolic_dkl.core.terms import Term
 
 QUICK, ROUTINE, THOROUGH, EXHAUSTIVE = Effort
 MAX_DEPTH = 7
+LOG = logging.getLogger(__name__)
+LOG.addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)
@@ -39,10 +47,23 @@ TACTICS = (
     Entry(limits, ROUTINE, share=0.8),
     Entry(integrals, ROUTINE, share=0.8),
     Entry(sums, ROUTINE, share=0.8),
-    Entry(arithmetic, ROUTINE, goals=(*COMPARISONS, "or"), share=0.3),
+    Entry(structure.descent, ROUTINE, ROUTINE, ORDERS, share=0.3),
+    Entry(arithmetic, ROUTINE, ROUTINE, (*COMPARISONS, "or"), share=0.3),
     Entry(algebraic.definitions, ROUTINE, goals=COMPARISONS, share=0.8),
     Entry(algebraic.factors, ROUTINE, goals=RELATIONS),
-    Entry(on_boxes, ROUTINE, goals=COMPARISONS),
+    Entry(transforms.exponentials, ROUTINE, goals=RELATIONS),
+    Entry(special_functions, ROUTINE, goals=RELATIONS),
+    Entry(splits.kinks, ROUTINE, goals=RELATIONS),
+    Entry(fewer_variables, THOROUGH, goals=ORDERS),
+    Entry(dominant_term, THOROUGH, goals=ORDERS, share=0.4),
+    Entry(on_boxes, ROUTINE, goals=COMPARISONS, share=0.4),
+    Entry(calculus.derivatives, THOROUGH, goals=(*ORDERS, "==")),
+    Entry(transforms.logarithms, ROUTINE, goals=RELATIONS),
+    Entry(calculus.concavity, THOROUGH, goals=ORDERS, share=0.3),
+    Entry(structure.descent, THOROUGH, goals=ORDERS, share=0.4),
+    Entry(transforms.squares, THOROUGH, goals=RELATIONS, share=0.4),
+    Entry(splits.few_integers, THOROUGH, goals=RELATIONS),
+    Entry(arithmetic, THOROUGH, goals=(*COMPARISONS, "or"), share=0.4),
     Entry(polynomially, ROUTINE, THOROUGH, (*COMPARISONS, "or"), share=0.2),
     Entry(induction, THOROUGH, goals=RELATIONS),
     Entry(connectives.by_contradiction, ROUTINE, share=0.8),
@@ -76,16 +97,24 @@ def _attempt(context: Context, goal: Term) -> Proof | None:
         for entry in TACTICS:
             if entry.least <= context.effort <= entry.most and goal.op in (entry.goals or (goal.op,)):
                 with search.at_most(int(search.steps * entry.share) if context.effort else search.steps):
-                    try:
-                        if proof := entry.tactic(context, goal):
-                            return proof
-                    except Refused:
-                        continue
+                    if proof := _run(entry.tactic, context, goal):
+                        return proof
     except BaseException:
         del search.memory[key]
         raise
     search.memory[key] = context.depth if context.effort else 0
     return None
+
+
+def _run(tactic: Tactic, context: Context, goal: Term) -> Proof | None:
+    try:
+        return tactic(context, goal)
+    except (Refused, ClaimError, NoValue, RecursionError):
+        return None
+    except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError):
+        # A fault in one tactic must not cost the proof that another would find. The tests fail on this record.
+        LOG.exception("the tactic %s failed on %s", tactic.__name__, goal)
+        return None
 
 
 def new_search(steps: int) -> Search:

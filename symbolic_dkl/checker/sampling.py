@@ -42,13 +42,15 @@ class Samples:
     def __init__(self, facts: tuple[Term, ...], parent: Samples | None = None) -> None:
         self.facts, self.parent = facts, parent
         self.checkable = [fact for fact in facts if is_elementary(fact)]
+        # The first facts are assumed; later equations for sums and integrals are consequences.
+        self.hypotheses: tuple[Term, ...] = parent.hypotheses if parent and parent.facts else facts
         self.chance = random.Random(len(facts))
 
     @cached_property
     def unchecked(self) -> frozenset[Term]:
         """Variables that a relation constrains in a way that no sample can be tested against."""
         relations = [f for f in self.facts if f.op in (*RELATIONS, "or") and not is_elementary(f)]
-        lemmas = [f for f in relations if f.op == "==" and f.args[0].bound is not None]
+        lemmas = [f for f in relations if f.op == "==" and f.args[0].bound is not None and f not in self.hypotheses]
         outside = (t for f in relations if f not in lemmas for t in subterms(f, under_binders=False))
         return frozenset(t for t in outside if t.op == "var")
 
@@ -87,7 +89,14 @@ class Samples:
                         found[side].append((op, other))
         return found
 
-    def completed(self, start: dict[Term, Number]) -> Evaluator:
+    @cached_property
+    def corners(self) -> list[Evaluator]:
+        """Points at or next to the limits of their variables, where ratios tend to be largest."""
+        with precision(BITS):
+            attempts = (self.completed({}, extreme=True) for _ in range(ATTEMPTS))
+            return [point for point in attempts if _meets(point, self.checkable)]
+
+    def completed(self, start: dict[Term, Number], *, extreme: bool = False) -> Evaluator:
         point = dict(start)
         waiting = [v for v in self.limits if v not in point]
         self.chance.shuffle(waiting)
@@ -100,11 +109,11 @@ class Samples:
                 ),
             )
             waiting.remove(variable)
-            point[variable] = self.pick(variable, Evaluator(point))
+            point[variable] = self.pick(variable, Evaluator(point), extreme)
         return Evaluator(point, [TERMS])
 
-    def pick(self, variable: Term, so_far: Evaluator) -> Number:
-        lows, highs = [], []
+    def pick(self, variable: Term, so_far: Evaluator, extreme: bool) -> Number:
+        lows, highs, edges = [], [], []
         for op, other in self.limits[variable]:
             try:
                 value = so_far.value(other)
@@ -114,12 +123,17 @@ class Samples:
                 return value
             if op != "!=" and (near := value if isinstance(value, fmpq) else dyadic(value)) is not None:
                 (lows if op[0] == ">" else highs).append(near)
+                edges.append(near if op[1:] else near + fmpq(1 if op == ">" else -1, 2**40))
         low, high = max(lows, default=None), min(highs, default=None)
+        edges = [edge for edge in edges if (low is None or edge >= low) and (high is None or edge <= high)]
+        if extreme and edges and self.chance.random() < 0.85:
+            edge = self.chance.choice(edges)
+            return fmpq(edge.floor() if high is not None and edge > high - 1 else edge.ceil()) if variable.sort is Sort.INTEGER else edge
         return _within(self.chance, low, high, variable.sort is Sort.INTEGER)
 
-    def at_each(self, node: Term) -> Iterator[Evaluator]:
+    def at_each(self, node: Term, *, corners: bool = False) -> Iterator[Evaluator]:
         """The points, with values also for the term's variables that no fact mentions."""
-        for point in self.points:
+        for point in self.points + (self.corners if corners else []):
             for variable in variables(node) if not node.free <= point.point.keys() else ():
                 if variable not in point.point and variable.sort.fits(Sort.REAL):
                     value = _within(self.chance, None, None, variable.sort is Sort.INTEGER)
@@ -138,11 +152,11 @@ class Samples:
         with precision(BITS):
             return bool(self.points) and Evaluator({}, [TERMS]).holds(formula) is False
 
-    def values(self, node: Term) -> list[arb]:
+    def values(self, node: Term, *, corners: bool = False) -> list[arb]:
         """Its value at each point where it has one."""
         found = []
         with precision(BITS):
-            for point in self.at_each(node):
+            for point in self.at_each(node, corners=corners):
                 try:
                     found.append(arb(point.value(node)))
                 except NoValue:

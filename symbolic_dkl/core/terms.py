@@ -251,7 +251,7 @@ def fresh(like: Term, *avoid: Term) -> Term:
 def substitute(root: Term, values: Mapping[Term, Term]) -> Term:
     """Put terms for free variables, all at once. Bound variables are renamed rather than capture."""
     for variable, value in values.items():
-        if variable.op != "var" or not value.sort.fits(variable.sort):
+        if variable.op != "var" or not value.sort.fits(variable.sort) or infinity(value):
             raise ClaimError(f"{value} cannot stand for the {variable.sort} {variable}")
     done: dict[Term, Term] = dict(values)
 
@@ -281,6 +281,8 @@ def body_at(binder: Term, value: Operand) -> Term:
 
 def replace(root: Term, old: Term, new: Term) -> Term:
     """Put `new` for each occurrence of `old` that means what `old` means outside the term."""
+    if infinity(old) or infinity(new):
+        raise ClaimError("oo is not a number, and cannot be exchanged for one")
     names = old.free | new.free
     done = {old: new}
 

@@ -1,14 +1,14 @@
 """Simplifying both sides, signs of factors, and hypotheses that define a variable."""
 
 from symbolic_dkl.checker.context import Context, Effort
-from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, have
+from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, have, restated
 from symbolic_dkl.checker.tactics.arithmetic import combine
 from symbolic_dkl.core.derivatives import derivative
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.logic import eq, ge, gt, le, lt, ne
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import TRUE, ZERO, Term, replace, substitute, variables
+from symbolic_dkl.core.terms import TRUE, ZERO, Term, substitute, variables
 
 
 def identity(context: Context, goal: Term) -> Proof | None:
@@ -58,9 +58,7 @@ def definitions(context: Context, goal: Term) -> Proof | None:
     lemmas = [equation]
     for fact in context.facts:
         if fact is not source:
-            rewritten = replace(fact, variable, value)
-            step = Proof("apply", ("substitution", fact, rewritten, variable, value), (ASSUMPTION, ASSUMPTION))
-            lemmas.append(Fact(fact) if rewritten is fact else Fact(rewritten, step))
+            lemmas.append(restated(fact, variable, value))
     new_goal, back = context.rewritten(goal, [known])
     proof = context.only(lemma.formula for lemma in lemmas[1:]).prove(new_goal)
     return proof and have(lemmas, back(proof))

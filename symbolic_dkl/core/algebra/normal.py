@@ -13,7 +13,7 @@ from symbolic_dkl.core.functions import FUNCTIONS
 from symbolic_dkl.core.logic import MIRRORED, all_of, any_of, ge, gt, le, lt, ne, negation
 from symbolic_dkl.core.meaning import own_domain, settled
 from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import PI, Term, call, canonical, infinity, make, mul, order
+from symbolic_dkl.core.terms import OO, PI, Term, call, canonical, infinity, make, mul, order
 from symbolic_dkl.core.theorem import require
 
 T = TypeVar("T")
@@ -89,6 +89,7 @@ class Normaliser(Trigonometry):
             return constant(node.value)
         if node not in self.polys:
             self.spend(1)
+            require(node is not OO, "oo is not a number")
             found = self.by_law(node)
             self.polys[node] = self.opaque(node) if found is None else found
         return self.polys[node]
@@ -200,6 +201,8 @@ class Normaliser(Trigonometry):
         if n is not None:
             granted = self.holds(ge(base, 0) if n > 0 else gt(base, 0))
             return self.root(self.poly(base), n, positive=n < 0) if granted else None
+        if not self.poly(base) and self.holds(gt(self.expanded(exponent), 0)):
+            return {}
         if self.holds(gt(base, 0)):
             return self.exponential(self.product(exponent, self.logarithm(self.poly(base))))
         if self.is_integer(exponent) and self.holds(ne(base, 0)):

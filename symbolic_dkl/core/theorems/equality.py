@@ -2,7 +2,7 @@
 
 from symbolic_dkl.core.logic import all_of, eq, for_all, ge, in_range
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import Term, body_at, canonical, fresh, replace, substitute
+from symbolic_dkl.core.terms import Term, body_at, canonical, fresh, infinity, replace, substitute
 from symbolic_dkl.core.theorem import Statement, require, theorem
 
 
@@ -23,8 +23,9 @@ def congruence(left: Term, right: Term) -> Statement:
     require(left.op not in ("index", "apply") or left.sort is right.sort, "these are different functions")
     require(left.bound is None or left.args[0] is right.args[0], "the bodies differ")
     require(left.op not in ("Expectation", "Variance", "Probability"), "it depends on other outcomes too")
-    pairs = zip(left.args, right.args, strict=True)
-    return Statement(tuple(eq(a, b) for a, b in pairs if a is not b), eq(left, right))
+    pairs = [(a, b) for a, b in zip(left.args, right.args, strict=True) if a is not b]
+    require(not any(infinity(a) or infinity(b) for a, b in pairs), "oo is not a number")
+    return Statement(tuple(eq(a, b) for a, b in pairs), eq(left, right))
 
 
 @theorem

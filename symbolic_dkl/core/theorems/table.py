@@ -1,7 +1,7 @@
 """The axioms of the function table, as theorems."""
 
 from symbolic_dkl.core.functions import FUNCTIONS
-from symbolic_dkl.core.logic import all_of, any_of, eq, gt, lt
+from symbolic_dkl.core.logic import all_of, any_of, eq, ge, gt, lt
 from symbolic_dkl.core.meaning import instance, own_domain
 from symbolic_dkl.core.terms import Term
 from symbolic_dkl.core.theorem import Statement, require, theorem
@@ -23,3 +23,19 @@ def monotone_function(left: Term, right: Term) -> Statement:
     u, v = left.args + right.args if FUNCTIONS[left.op].direction > 0 else right.args + left.args
     alike = any_of(*(all_of(relation(u, v), relation(left, right)) for relation in (lt, eq, gt)))
     return Statement((own_domain(left), own_domain(right)), alike)
+
+
+@theorem
+def monotone_power(left: Term, right: Term) -> Statement:
+    """A power grows with its base if the exponent is positive, and with its exponent if the base exceeds 1."""
+    require(left.op == right.op == "pow", "these are not powers")
+    (x, a), (y, b) = left.args, right.args
+    require(x is y or a is b, "the powers differ in both base and exponent")
+    if a is b:
+        change, premises = (y - x) * a, (ge(x, 0), ge(y, 0), own_domain(left), own_domain(right))
+        return Statement(premises, _same_sign(change, right - left))
+    return Statement((gt(x, 0),), _same_sign((x - 1) * (b - a), right - left))
+
+
+def _same_sign(first: Term, second: Term) -> Term:
+    return any_of(*(all_of(relation(first, 0), relation(second, 0)) for relation in (lt, eq, gt)))

@@ -118,6 +118,8 @@ def _of_several(context: Context, op: str, alike: Sequence[Term]) -> Iterator[In
             continue
         if op in FUNCTIONS and FUNCTIONS[op].direction:
             yield Instance("monotone_function", (a, b))
+        elif op == "pow" and (a.args[0] is b.args[0] or a.args[1] is b.args[1]):
+            yield from (Instance("monotone_power", (a, b)), Instance("congruence", (a, b)))
         elif _are_congruent(a, b):
             yield Instance("congruence", (a, b))
         yield from (axiom(f"{op}.{key}", a.args[0], b.args[0]) for key in _PAIRS.get(op, ()))

@@ -7,6 +7,7 @@ from flint import arb
 
 from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, have
+from symbolic_dkl.checker.shapes import ORDERS
 from symbolic_dkl.checker.tactics.arithmetic.instances import (
     Instance,
     atoms,
@@ -19,12 +20,12 @@ from symbolic_dkl.checker.tactics.arithmetic.instances import (
 from symbolic_dkl.checker.tactics.arithmetic.solver import solve
 from symbolic_dkl.core.balls import Evaluator, NoValue, dyadic, fraction, precision
 from symbolic_dkl.core.functions import FUNCTIONS
-from symbolic_dkl.core.logic import ge, le
+from symbolic_dkl.core.logic import ge, gt, le
 from symbolic_dkl.core.ranges import Ranges
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.smt import Problem
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import FALSE, TRUE, Term, subterms, term
+from symbolic_dkl.core.terms import FALSE, TRUE, Term, call, subterms, term
 
 # For each effort: rounds of refinement, and steps for one call to Z3.
 ROUNDS = {Effort.QUICK: 3, Effort.ROUTINE: 8, Effort.THOROUGH: 14, Effort.EXHAUSTIVE: 24}
@@ -32,10 +33,12 @@ STEPS = {Effort.QUICK: 40, Effort.ROUTINE: 250, Effort.THOROUGH: 1200, Effort.EX
 ADDED_PER_ROUND = 4
 
 
-def combine(context: Context, goal: Term, facts: Sequence[Fact], opaque: Sequence[Term] = ()) -> Proof | None:
-    """The goal from just these facts, by polynomial reasoning alone."""
-    attempt = _Attempt(context, goal, tuple(opaque))
-    attempt.facts = list(facts)
+def combine(
+    context: Context, goal: Term, facts: Sequence[Fact], opaque: Sequence[Term] = (), *instances: Instance
+) -> Proof | None:
+    """The goal from just these facts and instances, by polynomial reasoning alone."""
+    attempt = _Attempt(context, goal, tuple(node for node in opaque if node.value is None))
+    attempt.facts, attempt.instances = list(facts), list(instances)
     return attempt.once("nlsat") or attempt.once("smt")
 
 
@@ -54,7 +57,9 @@ def arithmetic(context: Context, goal: Term) -> Proof | None:
     facts = related(goal, context.facts)
     attempt = _Attempt(context, simple)
     attempt.choose([_in_normal_form(context, fact) for fact in facts])
-    attempt.link([atom for atom in atoms(goal, *facts) if atom.op in ("log", "exp", "pow") and atom.free])
+    attempt.choose(list(_logarithms_of(context, facts, simple)))
+    written = [call("log", atom.args[0]) if atom.op == "pow" else atom for atom in atoms(goal, *facts)]
+    attempt.link([atom for atom in written if atom.op in ("log", "exp") and atom.free])
     proof = attempt.refine()
     return proof and back(proof)
 
@@ -74,6 +79,23 @@ def _in_normal_form(context: Context, fact: Term) -> Fact:
         return Fact(fact)
     simple, forward = context.rearranged(fact, "cleared", "forward")
     return Fact(fact) if simple in (fact, TRUE) else Fact(simple, forward(ASSUMPTION))
+
+
+def _logarithms_of(context: Context, facts: list[Term], goal: Term) -> Iterator[Fact]:
+    """Facts between positive products are linear in the logarithms that the goal is about."""
+    logarithms = {atom for atom in atoms(goal) if atom.op == "log" and atom.free}
+    for fact in facts if logarithms else ():
+        if fact.op not in ORDERS or all(side.op == "var" or side.value is not None for side in fact.args):
+            continue
+        positive = [context.quickly(gt(side, 0)) for side in fact.args if side.value != 0]
+        if len(positive) < 2 or None in positive:
+            continue
+        images = tuple(call("log", side) for side in fact.args)
+        simple, forward = context.rearranged(call(fact.op, *images), "cleared", "forward")
+        if simple is not TRUE and logarithms.issuperset(atom for atom in atoms(simple) if atom.free):
+            known, lemma = [Fact(fact), *filter(None, positive)], Instance("monotone_function", images)
+            if proof := combine(context, call(fact.op, *images), known, fact.args, lemma):
+                yield Fact(simple, forward(proof))
 
 
 class _Attempt:
@@ -98,7 +120,7 @@ class _Attempt:
     def link(self, written: list[Term]) -> None:
         for atom in written:
             form, equation = self.context.simplified(atom)
-            if form is not atom and atom.op != "pow" and len(atoms(form)) != 1:
+            if form is not atom and len(atoms(form)) != 1:
                 self.links[atom] = equation
 
     def formulas(self) -> list[Term]:
@@ -207,7 +229,7 @@ class _Attempt:
         """Beyond a short number near the model's argument, a monotone function is beyond its value there."""
         argument = atom.args[0]
         value = _value(model, argument)
-        if value is None or (near := dyadic(arb(value))) is None or not 1e-12 < abs(near) < 10**6:
+        if value is None or (near := dyadic(arb(value))) is None or not 1e-12 < abs(fraction(near)) < 10**6:
             return
         for side, relation in ((-1, ge), (1, le)):
             edge = short(fraction(near), side, 1)

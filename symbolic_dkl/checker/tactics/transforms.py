@@ -1,0 +1,94 @@
+"""Apply one increasing function to both sides: a logarithm, an exponential or a square."""
+
+from collections.abc import Callable
+
+from symbolic_dkl.checker.context import Context, Effort
+from symbolic_dkl.checker.proofs import Fact, cases
+from symbolic_dkl.checker.shapes import grouped, outer_subterms
+from symbolic_dkl.checker.tactics.arithmetic import Instance, atoms, combine
+from symbolic_dkl.core.logic import MIRRORED, ge, gt, negation
+from symbolic_dkl.core.rules import Proof
+from symbolic_dkl.core.sorts import RELATIONS
+from symbolic_dkl.core.terms import ONE, Term, call, mul
+
+
+def _two_sides(context: Context, simple: Term, is_key: Callable[[Term], bool]) -> tuple[Term, Term, str] | None:
+    """The relation as `keyed op other`, where the first side is mostly positive."""
+    groups = sorted(grouped(simple.args[0], is_key).items(), key=lambda group: group[0] is ONE)
+    if len(groups) != 2:
+        return None
+    first, second = (mul(coefficient, key) for key, coefficient in groups)
+    if context.samples.signs(first) <= {-1, 0} and context.samples.signs(second) != {-1}:
+        return -first, second, MIRRORED[simple.op]
+    return first, -second, simple.op
+
+
+def _through(context: Context, simple: Term, left: Term, right: Term, op: str, function: str) -> Proof | None:
+    """The relation between function(left) and function(right), with the cases in which that has no meaning."""
+    positive = gt if function == "log" else ge
+    conditions = []
+    for side in (left, right):
+        condition = positive(side, 0)
+        if fact := context.at(Effort.ROUTINE).fact(condition):
+            conditions.append(fact)
+        elif context.effort > Effort.ROUTINE and not context.knows(negation(condition)):
+            trivial = context.at(Effort.ROUTINE).assuming(negation(condition)).deeper().prove(simple)
+            proof = trivial and _through(context.assuming(condition), simple, left, right, op, function)
+            return trivial and proof and cases(condition, proof, trivial)
+        else:
+            return None
+    images = [call("log", side) if function == "log" else side**2 for side in (left, right)]
+    inner = context.assuming(*(fact.formula for fact in conditions))
+    transformed, back = inner.rearranged(call(op, *images), "cleared")
+    if transformed is simple or (proof := inner.deeper().prove(transformed)) is None:
+        return None
+    facts = [*conditions, Fact(call(op, *images), back(proof))]
+    lemmas = [Instance("monotone_function", tuple(images))] if function == "log" else []
+    direct = combine(context, call(op, left, right), facts, (left, right), *lemmas)
+    return direct and _restated(context, simple, Fact(call(op, left, right), direct))
+
+
+def _restated(context: Context, goal: Term, fact: Fact) -> Proof | None:
+    return combine(context, goal, [fact]) or context.at(Effort.ROUTINE).deeper().using([fact], goal)
+
+
+def logarithms(context: Context, goal: Term) -> Proof | None:
+    """When the goal compares two products with exponentials in them."""
+    simple, back = context.rearranged(goal, "cleared")
+    if simple.op not in RELATIONS:
+        return None
+    product = simple.args[0]
+    if product.op == "mul" or not any(atom.op == "exp" and atom.free for atom in atoms(product)):
+        return None
+    sides = _two_sides(context, simple, lambda factor: factor.op == "exp" and bool(factor.free))
+    proof = sides and _through(context, simple, *sides, "log")
+    return back(proof) if proof else None
+
+
+def squares(context: Context, goal: Term) -> Proof | None:
+    """Isolate the largest square root and square."""
+    simple, back = context.rearranged(goal, "cleared")
+    roots = [node for node in outer_subterms(simple) if node.op == "sqrt" and node.free]
+    if not roots or simple.args[0].op != "add":
+        return None
+    largest = max(roots, key=lambda root: root.size)
+    sides = _two_sides(context, simple, lambda factor: factor is largest)
+    proof = sides and _through(context, simple, *sides, "square")
+    return back(proof) if proof else None
+
+
+def exponentials(context: Context, goal: Term) -> Proof | None:
+    """A combination of logarithms with rational weights is the logarithm of a product."""
+    simple, back = context.rearranged(goal, "factored")
+    if simple.op not in RELATIONS or simple.args[0].op != "add":
+        return None
+    groups = grouped(simple.args[0], lambda factor: factor.op == "log")
+    weights = [weight.value for weight in groups.values()]
+    if any(key.op != "log" and key is not ONE for key in groups) or not any(key.free for key in groups):
+        return None
+    if any(weight is None for weight in weights) or sum(abs(weight or 0) for weight in weights) > 400:
+        return None
+    power, one = call("exp", simple.args[0]), call("exp", 0)
+    fact = context.deeper().fact(call(simple.op, power, one))
+    proof = fact and combine(context, simple, [fact], [simple.args[0]], Instance("monotone_function", (power, one)))
+    return proof and back(proof)
