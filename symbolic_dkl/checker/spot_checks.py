@@ -33,6 +33,7 @@ def spot_check(claim: Claim, search: Search) -> Support | None:
     for effort in (Effort.THOROUGH, Effort.EXHAUSTIVE):
         if suspicion(claim, search) or (effort not in hunt.efforts and hunt.run(effort)):
             return None
+    hunt.examiner.longest_sum = None
     every = hunt.sampler.every_point(_MOST_POINTS)
     digits = (_DIGITS if claim.variables else _CONSTANT_DIGITS)[hunt.examiner.analytic]
     passed = None if suspicion(claim, search) else _count_passes(hunt, every, digits)
