@@ -115,7 +115,7 @@ class Finder(Rational):
         return sums
 
     def damped_wave(self, n: int, rate: Term, angle: Term, c: Term, s: Term) -> Term:
-        """The antiderivative of x**n*exp(rate*x)*(c*cos(angle) + s*sin(angle)), divided by the exponential."""
+        """The antiderivative of x**n*exp(rate*x)*(c*cos(angle) + s*sin(angle)), over the exponential."""
         speed = self.tidy(derivative(angle, self.x))
         cosine, sine = (ONE, ZERO) if angle is ZERO else (call("cos", angle), call("sin", angle))
         if self.is_zero(rate) and self.is_zero(speed):
@@ -226,6 +226,7 @@ class Finder(Rational):
         parts = [part for part in subterms(f.term()) if self.x in part.free and part is not self.x]
         bases = [arg for part in parts if part.op not in ("add", "mul", "neg", "div") for arg in part.args]
         candidates = [*(part for part in parts if part.op in BY_PARTS), *bases]
+        candidates += [part for base in bases for part in subterms(base) if part.op == "exp"]
         if (n := whole(f.powers.get(self.x, ZERO))) and n > 0:
             candidates += [self.x**k for k in (n + 1, 2) if (n + 1) % k == 0]
         useful = (c for c in candidates if self.x in c.free and self.degree(c) > 1)

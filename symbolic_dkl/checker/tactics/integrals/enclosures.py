@@ -8,7 +8,7 @@ from symbolic_dkl.core.terms import Term, term
 
 
 def enclosure(context: Context, integral: Term, bits: int) -> Fact | None:
-    """That the integral converges and lies between two rationals, about 2**-bits apart if that is feasible."""
+    """That the integral converges and lies between two rationals, about 2**-bits apart if possible."""
     if integral.free or integral.binders > 1:
         return None
     paid: set[tuple[Term, int]] = context.search.memory.setdefault("enclosures", set())

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 
+from symbolic_dkl.checker.proofs import Fact
 from symbolic_dkl.checker.tactics.integrals.monomials import Stuck
 from symbolic_dkl.checker.tactics.integrals.steps import Problem
-from symbolic_dkl.core.logic import eq, ge, le, negation, precedes
+from symbolic_dkl.core.logic import disjuncts, eq, ge, le, negation, precedes
 from symbolic_dkl.core.meaning import defined
+from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import RELATIONS
-from symbolic_dkl.core.terms import PI, ZERO, Term, make, replace, substitute, subterms, term
+from symbolic_dkl.core.terms import PI, ZERO, Term, body_at, make, replace, substitute, subterms, term
 
 KINKS = ("Abs", "Min", "Max", "Piecewise", "floor", "ceiling")
 MAX_CUTS = 24
@@ -44,6 +46,22 @@ def _branch(problem: Problem, kink: Term) -> Term | None:
             value = term(math.floor(low) + (kink.op == "ceiling"))
             return value if holds(eq(kink, value)) else None
     return None
+
+
+def agreement_inside(problem: Problem, universal: Term) -> Fact | None:
+    """Prove an equation throughout the range, after the signs that choose the branch of each kink."""
+    gaps = [gap for kink in kinks(problem, problem.f) for gap in switches(problem, kink)]
+    if not gaps or universal.op != "ForAll":
+        return None
+    claims = (relation(gap, 0) for gap in gaps for relation in (ge, le))
+    signs = [fact for claim in claims if (fact := problem.inside.fact(claim))]
+    equation = disjuncts(body_at(universal, problem.x))[-1]
+    proof = problem.inside.using(signs, equation)
+    return (
+        Fact(universal, Proof("fix", (problem.x,), (Proof("otherwise", (equation,), (proof,)),)))
+        if proof
+        else None
+    )
 
 
 def switches(problem: Problem, kink: Term) -> list[Term]:

@@ -8,7 +8,14 @@ from symbolic_dkl.checker.tactics.integrals.antiderivatives import WAVES
 from symbolic_dkl.checker.tactics.integrals.classical import classical
 from symbolic_dkl.checker.tactics.integrals.convergence import by_tests
 from symbolic_dkl.checker.tactics.integrals.monomials import Monomial, times
-from symbolic_dkl.checker.tactics.integrals.pieces import cut, differences, kinks, straightened, switches
+from symbolic_dkl.checker.tactics.integrals.pieces import (
+    agreement_inside,
+    cut,
+    differences,
+    kinks,
+    straightened,
+    switches,
+)
 from symbolic_dkl.checker.tactics.integrals.primitives import (
     antiderivative,
     from_antiderivative,
@@ -18,7 +25,21 @@ from symbolic_dkl.checker.tactics.integrals.steps import Evaluated, Problem, as_
 from symbolic_dkl.core.derivatives import derivative, smooth
 from symbolic_dkl.core.logic import conjuncts, eq, lt
 from symbolic_dkl.core.meaning import defined
-from symbolic_dkl.core.terms import ONE, OO, ZERO, E, Term, infinity, replace, substitute, subterms, variables
+from symbolic_dkl.core.terms import (
+    ONE,
+    OO,
+    PI,
+    ZERO,
+    E,
+    Term,
+    call,
+    infinity,
+    replace,
+    substitute,
+    subterms,
+    variables,
+)
+from symbolic_dkl.core.theorem import state
 from symbolic_dkl.core.theorems.integrals import over
 
 MAX_DEPTH = 30
@@ -86,8 +107,11 @@ def _ascending(problem: Problem) -> Evaluated | None:
 
 
 def _as_integral_of(problem: Problem, f: Term) -> Evaluated | None:
-    other = evaluate(problem.of(f))
-    return other and problem.combination([(ONE, other)])
+    if (other := evaluate(problem.of(f))) is None:
+        return None
+    parts = ((ONE, other.integral),)
+    agreement = agreement_inside(problem, state("integral_linearity", (problem.integral, parts)).premises[-1])
+    return problem.step("integral_linearity", parts, parts=[other], lemmas=[agreement] if agreement else [])
 
 
 def _without_inner_integrals(problem: Problem, f: Term) -> Term:
@@ -147,6 +171,9 @@ def _by_standard_range(problem: Problem) -> Evaluated | None:
         return _in_two(problem, ZERO)
     if problem.depth > 3:
         return None
+    if (a, b) == (ZERO, PI / 2) and call("sin", x) not in subterms(problem.f):
+        mirror = problem.of(replace(problem.f, call("cos", x), call("sin", x)))
+        return problem.substitution(b - x, -1, classical(mirror))
     for origin, scale in _frames(problem):
         direction, high = -1 if scale.value == -1 else 1, ONE if problem.finite else OO
         moved = problem.of(
