@@ -14,6 +14,7 @@ from symbolic_dkl.core.terms import Term, call, replace, subterms, term
 _SPECIAL = ("gamma", "factorial", "binomial")
 _MAX_DEPTH = 8
 _MAX_CALLS = 6
+_STEPS_FOR_A_LINK = 700
 _HALF = Fraction(1, 2)
 # A call in the goal, a call in a theorem that is a simple multiple of it, and the theorem with its arguments.
 Match = tuple[Term, Term, str, tuple[Term, ...]]
@@ -32,7 +33,8 @@ def special_functions(context: Context, goal: Term) -> Proof | None:
         return None
     if (condition := _open_zero(context, goal)) and (proof := _by_cases(context, goal, condition)):
         return proof
-    return _first_that_helps(context, goal, _inequalities(context, goal)) or _through_gamma(context, goal)
+    proof = _first_that_helps(context, goal, _inequalities(context, goal))
+    return proof or (_through_gamma(context, goal) if context.effort >= Effort.THOROUGH else None)
 
 
 def _calls(formula: Term, *functions: str) -> list[Term]:
@@ -112,7 +114,7 @@ def _inequalities(context: Context, goal: Term) -> Iterator[Match]:
         if step.sort is not Sort.INTEGER and context.quickly(ge(step, 0)):
             step = step if step.value is None else term(step.value % 1)
             yield part, call("gamma", x + step), "wendel", (x, step)
-    for part, x in list(arguments.items())[:1]:
+    for part, x in list(arguments.items())[: int(context.effort >= Effort.THOROUGH)]:
         for start in (context.simplified(x - 1)[0], x, x + 2):
             yield part, call("gamma", start + 1), "stirling", (start,)
 
@@ -180,7 +182,10 @@ def _link(context: Context, goal: Term, easier: Term, part: Term, known: Term) -
     """The goal from the easier one. Both sides of the known relation are positive."""
     routine = context.at(Effort.ROUTINE)
     signs = [fact for side in known.args if (fact := routine.fact(gt(side, 0)))]
-    return routine.assuming(known, easier).using(signs, goal)
+    # It fails when the bound is on the wrong side, and had better do so soon.
+    with context.search.at_most(_STEPS_FOR_A_LINK):
+        return routine.assuming(known, easier).using(signs, goal)
+    return None
 
 
 def _through_gamma(context: Context, goal: Term) -> Proof | None:

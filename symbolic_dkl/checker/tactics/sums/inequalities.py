@@ -95,7 +95,7 @@ def _merged(
         work.apply("termwise", simpler, merged, "==")
     rest = work.context.simplified(rest)[0]
     work.show(call(goal.op, simpler, ZERO if rest.value == 0 else -rest), context.effort)
-    work.show(goal)
+    work.infer(goal)
     return work.fact(goal).proof
 
 
@@ -178,10 +178,10 @@ def _with_estimate(context: Context, goal: Term, total: Term, relation: str, est
     is_number = not easier.free and not any(map(is_infinite, totals_in(easier)))
     work.show(easier, Effort.ROUTINE if is_number else context.effort)
     estimate.justify(work)
-    work.show(bounded)
+    work.infer(bounded)
     if total not in goal.args and (
         sign := work.context.at(Effort.ROUTINE).apply("sign_of_terms", total, ">=")
     ):
         work.learn(sign)
-    work.show(goal)
+    work.infer(goal)
     return work.fact(goal).proof

@@ -1,6 +1,5 @@
 """Steps that change only the range of a sum or product."""
 
-from symbolic_dkl.checker.context import Effort
 from symbolic_dkl.checker.tactics.sums.ratios import Field
 from symbolic_dkl.checker.tactics.sums.work import Work, attempt, insist
 from symbolic_dkl.core.logic import eq, le
@@ -71,7 +70,7 @@ def _move_end(work: Work, known: Term, wanted: Term, side: int, *, grows: bool) 
     value = work.equations[known]
     split(work, whole, middle)
     terms = write_out(work, extra)
-    work.show(eq(wanted, value + terms if grows else value - terms), Effort.ROUTINE)
+    work.infer(eq(wanted, value + terms if grows else value - terms))
     # The split's equation would lead back to the sum that was known.
     work.equations[known] = value
     return wanted

@@ -7,9 +7,10 @@ from typing import TypeVar
 
 from symbolic_dkl.checker.context import Context, Effort, Known
 from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, have
+from symbolic_dkl.checker.tactics.arithmetic import combine
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.logic import conjuncts, eq, negation
-from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.sorts import RELATIONS, Sort
 from symbolic_dkl.core.terms import Term, replace, subterms
 from symbolic_dkl.core.theorem import Argument
 
@@ -58,6 +59,15 @@ class Work:
 
     def show(self, formula: Term, effort: Effort = Effort.ROUTINE) -> None:
         self.learn(self._for(effort).fact(formula))
+
+    def infer(self, formula: Term) -> None:
+        """Show a formula that follows from the lemmas, most often by adding them up."""
+        parts = (part for lemma in self.lemmas for part in conjuncts(lemma.formula))
+        relations = [Fact(part) for part in parts if part.op in RELATIONS]
+        if not self.context.knows(formula) and (proof := combine(self.context, formula, relations)):
+            self.learn(Fact(formula, proof))
+        else:
+            self.show(formula)
 
     def need(self, condition: Term) -> None:
         """Show a condition on the parameters, or ask for a case split on it."""
