@@ -112,7 +112,8 @@ def holds_nearby(context: Context, goal: Term) -> Proof | None:
     """A proof of an Eventually."""
     undecided = None
     try:
-        if proof := by_expansion(context, goal):
+        # An equation needs an exact expansion, and more terms do not make one exact.
+        if proof := by_expansion(context.at(Effort.QUICK) if goal.args[0].op == "==" else context, goal):
             return proof
     except Undecided as error:
         undecided = error
