@@ -39,6 +39,7 @@ CLOSED_FORMS = [
     ("Product(4*k**2/(4*k**2 - 1), (k, 1, oo)) == pi/2",),
 ]
 BOUNDS = [
+    ("Sum(1/(k + 1), (k, 0, 2**n - 1)) >= 0", "n >= 0"),
     ("Sum(binomial(n, k), (k, 0, d)) <= (E*n/d)**d", "d >= 1", "n >= d"),
     ("Sum(1/sqrt(k), (k, 1, n)) <= 2*sqrt(n)", "n >= 1"),
     ("Sum(1/k, (k, 1, n)) <= 1 + log(n)", "n >= 1"),

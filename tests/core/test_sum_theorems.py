@@ -53,6 +53,7 @@ def points(statement):
 SUM, PRODUCT = "Sum(k**2 - 1, (k, m, n))", "Product(k - 1, (k, m, n))"
 # Each is false at some point where a premise fails, and true wherever they all hold.
 GUARDED = [
+    ("whole_power", "m", "n"),
     ("empty_range", SUM),
     ("empty_range", "Product(k + 5, (k, m, n))"),
     ("written_out", SUM, 2),
@@ -219,6 +220,7 @@ def test_an_infinite_range_asks_for_convergence(instance, needed):
 @pytest.mark.parametrize(
     "instance",
     [
+        ("whole_power", "x", "n"),
         ("empty_range", SERIES),
         ("empty_range", "x"),
         ("written_out", SUM, 0),

@@ -88,6 +88,13 @@ def same_range(total: Term, other: Term) -> tuple[Term, ...]:
 
 
 @theorem
+def whole_power(base: Term, exponent: Term) -> Statement:
+    """A natural power of an integer is an integer, and so may end a range."""
+    require(base.sort is exponent.sort is Sort.INTEGER, "these are not integers")
+    return Statement((ge(exponent, 0),), eq(call("floor", base**exponent), base**exponent))
+
+
+@theorem
 def empty_range(total: Term) -> Statement:
     """A sum of no terms is 0, and a product of no factors is 1."""
     low, high = _finite_ends(total)

@@ -4,6 +4,7 @@ from functools import partial
 
 from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.proofs import Fact, by, cases, have
+from symbolic_dkl.checker.tactics.arithmetic import combine
 from symbolic_dkl.checker.tactics.sums.convergence import convergence, divergence, limit_through_closed_form
 from symbolic_dkl.checker.tactics.sums.inductions import at_value
 from symbolic_dkl.checker.tactics.sums.inequalities import by_estimates, by_terms
@@ -13,7 +14,7 @@ from symbolic_dkl.checker.tactics.sums.work import Undecided, attempt, index_of,
 from symbolic_dkl.core.logic import conjuncts, eq, le, ne, negation
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import FALSE, OO, Term, infinity, subterms, term, variables
+from symbolic_dkl.core.terms import FALSE, OO, Term, call, infinity, replace, subterms, term, variables
 from symbolic_dkl.core.theorems.sums import is_infinite, over
 
 _MAX_DEPTH = 10
@@ -35,11 +36,37 @@ def sums(context: Context, goal: Term) -> Proof | None:
         return fact.proof if fact else None
     if claimed.op == "Tends" and claimed.args[0].op == "Limit" and totals_in(claimed.args[0].args[0]):
         return _partial_sums(context, goal, *claimed.args)
+    if goal.op == "==" and goal.args[0].op == "floor" and (proof := _whole_end(context, goal)):
+        return proof
     if goal is FALSE and (proof := _contradiction(context)):
         return proof
     if goal.op in RELATIONS and goal.binders > 1 and (proof := _with_limits(context, goal)):
         return proof
     return _relation(context, goal) if goal is FALSE or goal.op in RELATIONS else None
+
+
+def _whole_end(context: Context, goal: Term) -> Proof | None:
+    """That an end such as 2**n - 1 is an integer."""
+    powers = (part for part in subterms(goal.args[1]) if part.op == "pow" and part.sort is Sort.REAL)
+    lemmas = [fact for power in powers if (fact := context.apply("whole_power", *power.args))]
+    if all(context.knows(lemma.formula) for lemma in lemmas):
+        return None
+    # With each power written as its own floor, the end is an integer by its form.
+    integer = goal.args[1]
+    for lemma in lemmas:
+        integer = replace(integer, *lemma.formula.args[::-1])
+    informed = context.assuming(*(lemma.formula for lemma in lemmas))
+    same = combine(informed, eq(goal.args[1], integer), [Fact(lemma.formula) for lemma in lemmas])
+    if not same or not (
+        floors := informed.assuming(eq(goal.args[1], integer)).apply(
+            "congruence", goal.args[0], call("floor", integer)
+        )
+    ):
+        return None
+    steps = [*lemmas, Fact(eq(goal.args[1], integer), same), floors]
+    whole = context.fact(eq(call("floor", integer), integer))
+    proof = whole and combine(context, goal, [Fact(step.formula) for step in (*steps[-2:], whole)])
+    return have([*steps, whole], proof) if whole and proof else None
 
 
 def _contradiction(context: Context) -> Proof | None:
