@@ -1,6 +1,7 @@
 """The order in which tactics are tried."""
 
 import logging
+import math
 from dataclasses import dataclass
 
 from symbolic_dkl.checker.context import Context, Effort, Search, Tactic
@@ -47,18 +48,20 @@ TACTICS = (
     Entry(limits, ROUTINE, share=0.8),
     Entry(integrals, ROUTINE, share=0.8),
     Entry(sums, ROUTINE, share=0.8),
+    Entry(structure.same_function, ROUTINE, goals=RELATIONS, share=0.8),
     Entry(structure.descent, ROUTINE, ROUTINE, ORDERS, share=0.3),
+    Entry(transforms.monomials, ROUTINE, goals=RELATIONS, share=0.7),
     Entry(arithmetic, ROUTINE, ROUTINE, (*COMPARISONS, "or"), share=0.3),
     Entry(algebraic.definitions, ROUTINE, goals=COMPARISONS, share=0.8),
     Entry(algebraic.factors, ROUTINE, goals=RELATIONS),
     Entry(transforms.exponentials, ROUTINE, goals=RELATIONS),
     Entry(special_functions, ROUTINE, goals=RELATIONS),
     Entry(splits.kinks, ROUTINE, goals=RELATIONS),
-    Entry(fewer_variables, THOROUGH, goals=ORDERS),
-    Entry(dominant_term, THOROUGH, goals=ORDERS, share=0.4),
+    Entry(dominant_term, THOROUGH, goals=ORDERS, share=0.5),
+    Entry(fewer_variables, THOROUGH, goals=ORDERS, share=0.4),
     Entry(on_boxes, ROUTINE, goals=COMPARISONS, share=0.4),
     Entry(calculus.derivatives, THOROUGH, goals=(*ORDERS, "==")),
-    Entry(transforms.logarithms, ROUTINE, goals=RELATIONS),
+    Entry(transforms.logarithms, THOROUGH, goals=RELATIONS),
     Entry(calculus.concavity, THOROUGH, goals=ORDERS, share=0.3),
     Entry(structure.descent, THOROUGH, goals=ORDERS, share=0.4),
     Entry(transforms.squares, THOROUGH, goals=RELATIONS, share=0.4),
@@ -88,11 +91,13 @@ def prove(context: Context, goal: Term) -> Proof | None:
 
 def _attempt(context: Context, goal: Term) -> Proof | None:
     search = context.search
-    # An attempt counts as failed while it runs, so that a goal never leans on itself.
+    # A failure stands unless there is now more room. It counts as one while it runs, so that no goal leans on itself.
     key = ("tried", context.known, context.effort, goal)
-    if search.memory.get(key, MAX_DEPTH + 2) <= context.depth:
+    depth, steps = search.memory.get(key, (math.inf, 0))
+    available = search.steps
+    if depth <= context.depth and available <= 3 * steps:
         return None
-    search.memory[key] = 0
+    search.memory[key] = (0, math.inf)
     try:
         for entry in TACTICS:
             if entry.least <= context.effort <= entry.most and goal.op in (entry.goals or (goal.op,)):
@@ -102,7 +107,7 @@ def _attempt(context: Context, goal: Term) -> Proof | None:
     except BaseException:
         del search.memory[key]
         raise
-    search.memory[key] = context.depth if context.effort else 0
+    search.memory[key] = (context.depth, available) if context.effort else (0, math.inf)
     return None
 
 

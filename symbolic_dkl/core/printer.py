@@ -1,5 +1,7 @@
 """Terms as claim text. What is printed reads back as the same term."""
 
+from functools import lru_cache
+
 from symbolic_dkl.core.sorts import RELATIONS
 from symbolic_dkl.core.terms import Term
 
@@ -30,6 +32,7 @@ def is_chain(node: Term) -> bool:
     )
 
 
+@lru_cache(maxsize=20_000)
 def _print(node: Term) -> tuple[str, int]:
     op, args = node.op, node.args
     match op:

@@ -34,6 +34,10 @@ class Range(NamedTuple):
     low_open: bool = True
     high_open: bool = True
 
+    @property
+    def width(self) -> Extended:
+        return _add(self.high, -self.low)
+
     def signs(self) -> set[int]:
         possible = {-1: self.low < 0, 0: self.reaches(0), 1: self.high > 0}
         return {sign for sign, occurs in possible.items() if occurs}

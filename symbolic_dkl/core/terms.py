@@ -171,6 +171,7 @@ def bits(value: Fraction) -> int:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
+@lru_cache(maxsize=4096)
 def term(value: Operand) -> Term:
     """A term as it is, or the literal for a rational."""
     if isinstance(value, Term):

@@ -1,7 +1,6 @@
 """Case splits that let the normal form lose an absolute value, a maximum, a join or a base that may be 0."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
 from symbolic_dkl.checker.context import Context
 from symbolic_dkl.checker.proofs import Fact, cases
@@ -57,9 +56,8 @@ def kinks(context: Context, goal: Term) -> Proof | None:
 def few_integers(context: Context, goal: Term) -> Proof | None:
     """An integer with few possible values takes them one at a time."""
     for n in variables(goal):
-        low, high, _, _ = context.ranges.of(n)
-        if n.sort is Sort.INTEGER and isinstance(low, Fraction) and isinstance(high, Fraction) and high - low < MAX_VALUES:
-            return _each_value(context, goal, n, int(low), int(high))
+        if n.sort is Sort.INTEGER and (span := context.ranges.of(n)).width < MAX_VALUES:
+            return _each_value(context, goal, n, int(span.low), int(span.high))
     return None
 
 

@@ -24,17 +24,20 @@ def descent(context: Context, goal: Term) -> Proof | None:
         return _by_parts(context, goal, multiplicands(small), multiplicands(large), products=True)
     if small.op == large.op == "pow":
         return _powers(context, goal, small, large)
-    if small.op == large.op and small.op in FUNCTIONS and len(small.args) == len(large.args):
-        direction = 1 if small.op in ("Min", "Max", "floor", "ceiling") else FUNCTIONS[small.op].direction
-        if not direction:
-            return None
-        pairs = zip(small.args, large.args, strict=True)
-        wanted = [call(relation, *pair[::direction]) for pair in pairs if pair[0] is not pair[1]]
-        wanted = [*conjuncts(own_domain(small)), *conjuncts(own_domain(large)), *wanted]
-        if not FUNCTIONS[small.op].direction:
-            return _from(context, goal, wanted, (*small.args, *large.args))
-        return _from(context, goal, wanted, (*small.args, *large.args), Instance("monotone_function", (small, large)))
+    if small.op == large.op and small.op in ("Min", "Max", "floor", "ceiling") and len(small.args) == len(large.args):
+        wanted = [call(relation, a, b) for a, b in zip(small.args, large.args, strict=True) if a is not b]
+        return _from(context, goal, wanted, (*small.args, *large.args))
     return None
+
+
+def same_function(context: Context, goal: Term) -> Proof | None:
+    """A strictly monotone function of both sides: comparing its arguments loses nothing."""
+    left, right = goal.args
+    if left.op != right.op or left.op not in FUNCTIONS or not FUNCTIONS[left.op].direction:
+        return None
+    compared = call(goal.op, *(*left.args, *right.args)[:: FUNCTIONS[left.op].direction])
+    wanted = [*conjuncts(own_domain(left)), *conjuncts(own_domain(right)), compared]
+    return _from(context, goal, wanted, compared.args, Instance("monotone_function", (left, right)))
 
 
 def _from(context: Context, goal: Term, wanted: Sequence[Term], opaque: Sequence[Term], *more: Instance) -> Proof | None:
@@ -99,7 +102,7 @@ def _by_parts(context: Context, goal: Term, left: list[Term], right: list[Term],
     for pairs in _pairings(left, right, products=products):
         if len(pairs) == 1 and not common:
             continue
-        pairs = [pair[::direction] for pair in pairs]  # type: ignore[misc]
+        pairs = pairs if direction > 0 else [(b, a) for a, b in pairs]
         wanted = [call(relation if i == 0 else "<=", *pair) for i, pair in enumerate(pairs)]
         if products:
             wanted += [call(relation, *(ZERO, shared)[::direction])]

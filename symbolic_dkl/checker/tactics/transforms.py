@@ -65,6 +65,13 @@ def logarithms(context: Context, goal: Term) -> Proof | None:
     return back(proof) if proof else None
 
 
+def monomials(context: Context, goal: Term) -> Proof | None:
+    """Between two plain products, logarithms are the whole story."""
+    simple = context.rearranged(goal, "cleared")[0]
+    is_binomial = simple.op in RELATIONS and simple.args[0].op == "add" and len(simple.args[0].args) == 2
+    return logarithms(context, goal) if is_binomial else None
+
+
 def squares(context: Context, goal: Term) -> Proof | None:
     """Isolate the largest square root and square."""
     simple, back = context.rearranged(goal, "cleared")

@@ -46,6 +46,10 @@ def _known_about(context: Context, quantity: Term) -> list[Fact]:
     return facts
 
 
+def _nesting(node: Term) -> int:
+    return max((1 + max(map(_nesting, atom.args), default=0) for atom in atoms(node) if atom.free), default=0)
+
+
 def fewer_variables(context: Context, goal: Term) -> Proof | None:
     if not is_elementary(goal) or not any(atom.free for atom in atoms(goal)) or goal.size > 300:
         return None
@@ -59,7 +63,8 @@ def fewer_variables(context: Context, goal: Term) -> Proof | None:
             trial = context.only([*about_v, *(fact for fact in moved if fact.op != "ForAll")])
             simple, back = trial.rearranged(replace(goal, old, new), "factored")
             fewer = len(simple.free) < len(before.free) or (old is quantity and len(atoms(simple)) < len(atoms(before)))
-            if not fewer or simple is FALSE or not trial.plausible(simple):
+            tangled = _nesting(simple) > _nesting(before)
+            if not fewer or tangled or simple is FALSE or not trial.plausible(simple):
                 continue
             if proof := _with_new_variable(context, goal, (v, quantity), (old, new), bounds):
                 return proof

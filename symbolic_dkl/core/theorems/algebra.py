@@ -1,12 +1,11 @@
 """Exact algebra, and polynomial consequences."""
 
-from typing import cast
-
 from symbolic_dkl.core.algebra.normal import Normaliser
+from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.logic import eq
 from symbolic_dkl.core.smt import Problem
 from symbolic_dkl.core.terms import Term
-from symbolic_dkl.core.theorem import Argument, Statement, require, state, theorem
+from symbolic_dkl.core.theorem import Statement, Trust, require, state, theorem
 
 
 @theorem
@@ -24,15 +23,22 @@ def rearrangement(formula: Term, form: str, direction: str, conditions: tuple[Te
 
 
 @theorem
-def arithmetic(
-    goal: Term,
-    facts: tuple[Term, ...],
-    instances: tuple[tuple[str, tuple[object, ...]], ...],
-    opaque: tuple[Term, ...],
-    engine: str,
-) -> Statement:
-    """Polynomial reasoning, in which every other function is an unknown number."""
-    lemmas = [state(name, cast(tuple[Argument, ...], args)) for name, args in instances]
-    problem = Problem(goal, (*facts, *(lemma.formula for lemma in lemmas)), opaque, engine)
+def arithmetic(goal: Term, reasons: tuple[object, ...], opaque: tuple[Term, ...], engine: str) -> Statement:
+    """Polynomial reasoning, in which every other function is an unknown number.
+
+    A reason is a fact, or a theorem's name and arguments.
+    """
+    problem = Problem(goal, (), opaque, engine)
+    trusts: list[Trust] = ["z3"]
+    for reason in reasons:
+        match reason:
+            case Term():
+                problem.assume(reason)
+            case (str(name), *args):
+                lemma = state(name, tuple(args))
+                problem.assume(lemma.formula)
+                trusts += lemma.trusts
+            case _:
+                raise Refused("a reason is malformed")
     require(problem.is_certainly_unsatisfiable(), f"Z3 does not derive {goal}")
-    return Statement(facts, goal, ("z3", *(trust for lemma in lemmas for trust in lemma.trusts)))
+    return Statement(tuple(reason for reason in reasons if isinstance(reason, Term)), goal, tuple(trusts))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import lru_cache
 from itertools import combinations, combinations_with_replacement, permutations
 
 from flint import arb
@@ -18,6 +18,7 @@ from symbolic_dkl.core.terms import ONE, Term, bits, call, term
 from symbolic_dkl.core.theorem import Argument, state
 
 POLYNOMIAL = frozenset({"add", "mul", "neg", "div", "sqrt", "Abs", "Min", "Max", "floor", "ceiling", "Piecewise"})
+_NOT_POINTWISE = ("Converges", "Tends", "Expectation", "Variance", "Probability")
 MAX_ALIKE = 7
 
 
@@ -26,9 +27,14 @@ class Instance:
     name: str
     args: tuple[Argument, ...]
 
-    @cached_property
+    @property
     def formula(self) -> Term:
-        return state(self.name, self.args).formula
+        return _formula_of(self.name, self.args)
+
+
+@lru_cache(maxsize=20_000)
+def _formula_of(name: str, args: tuple[Argument, ...]) -> Term:
+    return state(name, args).formula
 
 
 def axiom(name: str, *args: Term) -> Instance:
@@ -43,18 +49,14 @@ def is_atom(node: Term) -> bool:
 
 
 def atoms(*roots: Term) -> list[Term]:
-    found: dict[Term, None] = {}
-    seen: set[Term] = set()
-    pending = list(reversed(roots))
-    while pending:
-        node = pending.pop()
-        if node not in seen and node.value is None:
-            seen.add(node)
-            if is_atom(node):
-                found[node] = None
-            if node.bound is None and node.op not in ("Converges", "Tends", "Expectation", "Variance", "Probability"):
-                pending += reversed(node.args)
-    return list(found)
+    """Each once, outer ones first."""
+    return list(dict.fromkeys(atom for root in roots for atom in _atoms_of(root)))
+
+
+@lru_cache(maxsize=50_000)
+def _atoms_of(node: Term) -> list[Term]:
+    is_closed = node.value is not None or node.bound is not None or node.op in _NOT_POINTWISE
+    return [*([node] if is_atom(node) else []), *([] if is_closed else atoms(*node.args))]
 
 
 def short(value: Fraction, side: int, digits: int) -> Fraction:
@@ -66,6 +68,7 @@ def short(value: Fraction, side: int, digits: int) -> Fraction:
     return -side * ((-side * value) // unit) * unit
 
 
+@lru_cache(maxsize=2000)
 def enclosure(constant: Term, digits: int) -> Instance | None:
     work = 4 * digits + 64
     with precision(work):
