@@ -5,7 +5,9 @@ from symbolic_dkl.core.claim import read_claim
 
 
 def claim_of(claim, *given, **declared):
-    return read_claim({"claim": claim, "given": given, **{kind: names.split() for kind, names in declared.items()}})
+    return read_claim(
+        {"claim": claim, "given": given, **{kind: names.split() for kind, names in declared.items()}}
+    )
 
 
 def decided(claim, *given, **declared):

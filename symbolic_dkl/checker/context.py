@@ -158,7 +158,11 @@ class Context:
         except Refused:
             return None
         proofs = self.prove_each(statement.premises)
-        return None if proofs is None else Fact(statement.conclusion, Proof("apply", (name, *args), tuple(proofs)))
+        return (
+            None
+            if proofs is None
+            else Fact(statement.conclusion, Proof("apply", (name, *args), tuple(proofs)))
+        )
 
     def sign(self, value: Term, *, strict: bool = True) -> tuple[int, Fact] | None:
         """1 or -1, with the fact `value > 0` or `value < 0`; or `>=` and `<=` when not strict."""
@@ -187,7 +191,9 @@ class Context:
         return self.at(Effort.QUICK).remember(("simplified", value, form), compute)
 
     def granted(self, normaliser: Normaliser) -> tuple[Proof, ...]:
-        return tuple(self.at(Effort.QUICK).prove(condition) or ASSUMPTION for condition in normaliser.conditions)
+        return tuple(
+            self.at(Effort.QUICK).prove(condition) or ASSUMPTION for condition in normaliser.conditions
+        )
 
     def rearranged(self, formula: Term, form: str, direction: str = "backward") -> tuple[Term, Back]:
         """An equivalent formula ("cleared" or "factored"), and the way from a proof of it to one of this.
@@ -216,8 +222,8 @@ class Context:
         def back(proof: Proof) -> Proof:
             for equation, before, after in reversed(list(zip(equations, stages, stages[1:], strict=False))):
                 if before is not after:
-                    step = ("substitution", after, before, *equation.formula.args)
-                    proof = Proof("apply", step, (equation.proof, proof))
+                    old, new = equation.formula.args
+                    proof = Proof("apply", ("substitution", after, before, old, new), (equation.proof, proof))
             return proof
 
         return stages[-1], back
@@ -237,7 +243,7 @@ class Known:
 
     def proof_of(self, goal: Term) -> Proof | None:
         """A proof found earlier, from these facts or fewer."""
-        return self.proofs.get(goal) or (self.parent and self.parent.proof_of(goal))
+        return self.proofs.get(goal) or (self.parent.proof_of(goal) if self.parent else None)
 
     def extended(self, formulas: Iterable[Term]) -> Known:
         parts = (part for formula in formulas for part in conjuncts(formula))
@@ -256,4 +262,4 @@ class Known:
 
     @cached_property
     def samples(self) -> Samples:
-        return Samples(self.facts, self.parent and self.parent.samples)
+        return Samples(self.facts, self.parent.samples if self.parent else None)

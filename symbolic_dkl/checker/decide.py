@@ -64,7 +64,9 @@ def certified(claim: Claim, certificate: Certificate) -> Result:
         return Result(claim, verdict, reason, method, trusts=trusts, certificate=evidence)
     reason, sides, subterm = describe_fault(claim, certificate)
     witness = dict(certificate.witness)
-    return Result(claim, verdict, reason, "witness", witness, sides, subterm, trusts=trusts, certificate=evidence)
+    return Result(
+        claim, verdict, reason, "witness", witness, sides, subterm, trusts=trusts, certificate=evidence
+    )
 
 
 def _open_goal(claim: Claim, search: Search) -> Term:

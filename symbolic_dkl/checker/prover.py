@@ -6,7 +6,15 @@ from dataclasses import dataclass
 
 from symbolic_dkl.checker.context import Context, Effort, Search, Tactic
 from symbolic_dkl.checker.shapes import ORDERS
-from symbolic_dkl.checker.tactics import algebraic, calculus, connectives, direct, splits, structure, transforms
+from symbolic_dkl.checker.tactics import (
+    algebraic,
+    calculus,
+    connectives,
+    direct,
+    splits,
+    structure,
+    transforms,
+)
 from symbolic_dkl.checker.tactics.arithmetic import arithmetic, polynomially
 from symbolic_dkl.checker.tactics.boxes import on_boxes
 from symbolic_dkl.checker.tactics.dominance import dominant_term
@@ -83,7 +91,9 @@ def prove(context: Context, goal: Term) -> Proof | None:
         proof = connectives.arbitrary_point(context, goal) or direct.evaluation(context, goal)
     elif context.plausible(goal):
         most = context.effort if context.depth <= MAX_DEPTH else QUICK
-        proof = next(filter(None, (_attempt(context.at(effort), goal) for effort in Effort if effort <= most)), None)
+        proof = next(
+            filter(None, (_attempt(context.at(effort), goal) for effort in Effort if effort <= most)), None
+        )
     if proof:
         context.known.proofs[goal] = proof
     return proof
@@ -91,7 +101,7 @@ def prove(context: Context, goal: Term) -> Proof | None:
 
 def _attempt(context: Context, goal: Term) -> Proof | None:
     search = context.search
-    # A failure stands unless there is now more room. It counts as one while it runs, so that no goal leans on itself.
+    # A failure stands until there is more room. A running attempt counts as one: no goal leans on itself.
     key = ("tried", context.known, context.effort, goal)
     depth, steps = search.memory.get(key, (math.inf, 0))
     available = search.steps
@@ -117,7 +127,7 @@ def _run(tactic: Tactic, context: Context, goal: Term) -> Proof | None:
     except (Refused, ClaimError, NoValue, RecursionError):
         return None
     except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError):
-        # A fault in one tactic must not cost the proof that another would find. The tests fail on this record.
+        # A fault in one tactic must not cost another's proof. The tests fail on this record.
         LOG.exception("the tactic %s failed on %s", tactic.__name__, goal)
         return None
 

@@ -24,12 +24,16 @@ def is_elementary(node: Term) -> bool:
 
 
 def _distance(chance: random.Random) -> fmpq:
-    return fmpq(chance.randint(11, 99), 32) * fmpq(2) ** chance.choice((-9, -5, -3, -2, -1, -1, 0, 0, 1, 2, 4, 6))
+    return fmpq(chance.randint(11, 99), 32) * fmpq(2) ** chance.choice(
+        (-9, -5, -3, -2, -1, -1, 0, 0, 1, 2, 4, 6)
+    )
 
 
 def _within(chance: random.Random, low: fmpq | None, high: fmpq | None, integer: bool) -> fmpq:
     if low is not None and high is not None:
-        share = chance.choice((fmpq(1, 257), fmpq(256, 257), *(fmpq(chance.randint(1, 66), 67) for _ in range(5))))
+        share = chance.choice(
+            (fmpq(1, 257), fmpq(256, 257), *(fmpq(chance.randint(1, 66), 67) for _ in range(5)))
+        )
         value = low + (high - low) * share
     elif low is None and high is None:
         value = chance.choice((-1, 1)) * _distance(chance)
@@ -50,7 +54,9 @@ class Samples:
     def unchecked(self) -> frozenset[Term]:
         """Variables that a relation constrains in a way that no sample can be tested against."""
         relations = [f for f in self.facts if f.op in (*RELATIONS, "or") and not is_elementary(f)]
-        lemmas = [f for f in relations if f.op == "==" and f.args[0].bound is not None and f not in self.hypotheses]
+        lemmas = [
+            f for f in relations if f.op == "==" and f.args[0].bound is not None and f not in self.hypotheses
+        ]
         outside = (t for f in relations if f not in lemmas for t in subterms(f, under_binders=False))
         return frozenset(t for t in outside if t.op == "var")
 
@@ -105,7 +111,8 @@ class Samples:
             variable = min(
                 waiting,
                 key=lambda v: any(
-                    (op == "==" or other.args) and not other.free <= point.keys() for op, other in self.limits[v]
+                    (op == "==" or other.args) and not other.free <= point.keys()
+                    for op, other in self.limits[v]
                 ),
             )
             waiting.remove(variable)
@@ -113,7 +120,9 @@ class Samples:
         return Evaluator(point, [TERMS])
 
     def pick(self, variable: Term, so_far: Evaluator, extreme: bool) -> Number:
-        lows, highs, edges = [], [], []
+        lows: list[fmpq] = []
+        highs: list[fmpq] = []
+        edges: list[fmpq] = []
         for op, other in self.limits[variable]:
             try:
                 value = so_far.value(other)
@@ -128,7 +137,11 @@ class Samples:
         edges = [edge for edge in edges if (low is None or edge >= low) and (high is None or edge <= high)]
         if extreme and edges and self.chance.random() < 0.85:
             edge = self.chance.choice(edges)
-            return fmpq(edge.floor() if high is not None and edge > high - 1 else edge.ceil()) if variable.sort is Sort.INTEGER else edge
+            return (
+                fmpq(edge.floor() if high is not None and edge > high - 1 else edge.ceil())
+                if variable.sort is Sort.INTEGER
+                else edge
+            )
         return _within(self.chance, low, high, variable.sort is Sort.INTEGER)
 
     def at_each(self, node: Term, *, corners: bool = False) -> Iterator[Evaluator]:
@@ -171,7 +184,8 @@ class Samples:
 def _meets(point: Evaluator, facts: list[Term]) -> bool:
     # Balls cannot confirm a tie, so a fact that allows one passes unless it certainly fails.
     return all(
-        (holds := point.holds(fact)) or (holds is None and fact.op in ("==", "<=", ">=") and _has_values(point, fact))
+        (holds := point.holds(fact))
+        or (holds is None and fact.op in ("==", "<=", ">=") and _has_values(point, fact))
         for fact in facts
     )
 

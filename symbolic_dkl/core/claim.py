@@ -33,7 +33,9 @@ class Claim:
 
     def record(self) -> dict[str, Any]:
         """The JSON form, which `read_claim` reads back."""
-        lists = {kind: list(names) for kind, names in asdict(self.declared).items() if names or kind == "integers"}
+        lists = {
+            kind: list(names) for kind, names in asdict(self.declared).items() if names or kind == "integers"
+        }
         return {"claim": text(self.goal), "given": [text(hypothesis) for hypothesis in self.given], **lists}
 
 
@@ -91,7 +93,9 @@ def _require_one_meaning_for_each_name(claim: Claim) -> None:
         if other.name != use.name:
             raise ClaimError(f"{other.name} and {use.name} are two spellings of one name: use one of them")
         if _signature(other) != _signature(use):
-            raise ClaimError(f"{use.name} is used in two ways: as the {other.sort} {other} and the {use.sort} {use}")
+            raise ClaimError(
+                f"{use.name} is used in two ways: as the {other.sort} {other} and the {use.sort} {use}"
+            )
 
 
 def _signature(use: Term) -> tuple[object, ...]:

@@ -29,7 +29,8 @@ def factors(context: Context, goal: Term) -> Proof | None:
     product = simple.args[0]
     parts = product.args if product.op == "mul" else (product,)
     strict = simple.op in ("<", ">", "!=")
-    wanted, bases = [], []
+    wanted: list[Term] = []
+    bases: list[Term] = []
     for part in parts:
         is_square = part.op == "pow" and part.args[1].value == 2
         base = part.args[0] if is_square else part
@@ -49,7 +50,9 @@ def factors(context: Context, goal: Term) -> Proof | None:
 
 def definitions(context: Context, goal: Term) -> Proof | None:
     """Eliminate a variable that an equation determines."""
-    found = next(filter(None, (_solved(context, fact, goal) for fact in context.facts if fact.op == "==")), None)
+    found = next(
+        filter(None, (_solved(context, fact, goal) for fact in context.facts if fact.op == "==")), None
+    )
     if found is None:
         return None
     source, equation = found
@@ -71,7 +74,7 @@ def _solved(context: Context, fact: Term, goal: Term) -> tuple[Term, Fact] | Non
     for side, other in ((left, right), (right, left)):
         if side.op == "var" and side not in other.free and not side.random:
             proof = ASSUMPTION if side is left else combine(context, eq(side, other), [Fact(fact)])
-            return proof and (fact, Fact(eq(side, other), proof))
+            return (fact, Fact(eq(side, other), proof)) if proof else None
     for variable in variables(fact):
         if variable.sort is not Sort.REAL or variable not in goal.free or fact.binders:
             continue

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.isolation import solutions
-from symbolic_dkl.checker.proofs import Fact, cases, have
+from symbolic_dkl.checker.proofs import Fact, by, cases, have
 from symbolic_dkl.checker.sampling import is_elementary
 from symbolic_dkl.checker.shapes import grouped, multiplicands, ordered, outer_subterms
 from symbolic_dkl.checker.tactics.arithmetic import atoms, combine
@@ -48,7 +48,9 @@ class Plan:
 def derivatives(context: Context, goal: Term) -> Proof | None:
     if not is_elementary(goal) or not goal.free or not context.samples.points or goal.size > 400:
         return None
-    if not any(atom.free for atom in atoms(goal)) and not any(t.op in ("sqrt", "pow") for t in outer_subterms(goal)):
+    if not any(atom.free for atom in atoms(goal)) and not any(
+        t.op in ("sqrt", "pow") for t in outer_subterms(goal)
+    ):
         return None
     plans = sorted(_plans(context, goal), key=lambda plan: plan.cost)
     for plan in plans[: _ATTEMPTS[context.effort]]:
@@ -65,7 +67,7 @@ def _conclude(context: Context, goal: Term, fact: Fact) -> Proof | None:
 
 
 def _forms(context: Context, goal: Term, x: Term) -> Iterator[tuple[Term, str]]:
-    """Functions whose sign decides the goal: as written, cleared, and divided so that differentiating simplifies."""
+    """Functions whose sign decides the goal: as written, cleared, and divided to simplify the derivative."""
     small, op, large = ordered(goal) if goal.op != "==" else (goal.args[0], "==", goal.args[1])
     yield large - small, MIRRORED[op]
     simple = context.rearranged(goal, "factored")[0]
@@ -76,7 +78,9 @@ def _forms(context: Context, goal: Term, x: Term) -> Iterator[tuple[Term, str]]:
     yield f, op
     inverses = grouped(f, lambda factor: factor.op in _INVERSES and x in factor.free)
     divisors = [weight for key, weight in inverses.items() if key is not ONE and x in weight.free]
-    divisors += [key for key in grouped(f, lambda factor: factor.op == "exp" and x in factor.free) if key is not ONE]
+    divisors += [
+        key for key in grouped(f, lambda factor: factor.op == "exp" and x in factor.free) if key is not ONE
+    ]
     for divisor in list(dict.fromkeys(divisors))[:3]:
         if known := context.at(Effort.QUICK).sign(divisor):
             yield context.simplified(f / (divisor if known[0] > 0 else -divisor))[0], op
@@ -106,7 +110,7 @@ def _plans(context: Context, goal: Term) -> Iterator[Plan]:
 
 
 def _anchors(context: Context, x: Term, slope: Term, f: Term) -> list[Term]:
-    found = []
+    found: list[Term] = []
     for fact in context.known.relations:
         if x in fact.free and fact.op != "==" and is_elementary(fact):
             found += solutions(fact.args[0], fact.args[1], x)[:2]
@@ -138,7 +142,9 @@ def _from_anchor(context: Context, plan: Plan) -> Proof | None:
     x, anchor = plan.x, plan.anchor
     at_anchor, wanted = replace(plan.f, x, anchor), call(plan.op, plan.f, 0)
     inner = context.deeper()
-    start = inner.fact(gt(at_anchor, 0)) if plan.op == ">" and context.samples.signs(at_anchor) == {1} else None
+    start = (
+        inner.fact(gt(at_anchor, 0)) if plan.op == ">" and context.samples.signs(at_anchor) == {1} else None
+    )
     strictly = plan.op == ">" and start is None
     start = start or inner.fact(call(">=" if strictly else plan.op, at_anchor, 0))
     if start is None:
@@ -147,7 +153,7 @@ def _from_anchor(context: Context, plan: Plan) -> Proof | None:
     def on_one_side(side: Context, above: bool) -> Proof | None:
         relation = "==" if plan.op == "==" else (">" if above else "<") + ("" if strictly else "=")
         change = mean_value(side, plan.f, x, *((anchor, x) if above else (x, anchor)), relation)
-        return change and combine(side, wanted, [start, change], (plan.f, at_anchor))
+        return combine(side, wanted, [start, change], (plan.f, at_anchor)) if change else None
 
     for above, relation in ((True, ge), (False, le)):
         if context.at(Effort.ROUTINE).prove(relation(x, anchor)):
@@ -167,11 +173,13 @@ def mean_value(context: Context, f: Term, x: Term, a: Term, b: Term, relation: s
     proofs = [context.at(Effort.ROUTINE).prove(order)]
     for premise, effort in zip(throughout, (Effort.ROUTINE, context.effort), strict=True):
         proofs.append(proofs[-1] and _between(context.at(effort), premise, x, t))
-    return Fact(statement.conclusion, Proof("apply", args, tuple(filter(None, proofs)))) if all(proofs) else None
+    return (
+        Fact(statement.conclusion, Proof("apply", args, tuple(filter(None, proofs)))) if all(proofs) else None
+    )
 
 
 def _between(context: Context, premise: Term, x: Term, t: Term) -> Proof | None:
-    """A formula about every t between two ends. Facts about x move to t, and x is forgotten where it can be."""
+    """A formula about every t between two ends. Facts about x move to t, and x is then forgotten."""
     if premise.op != "ForAll":
         return context.prove(premise)
     body = body_at(premise, t)
@@ -182,10 +190,14 @@ def _between(context: Context, premise: Term, x: Term, t: Term) -> Proof | None:
     inside = context.assuming(*map(negation, outside))
     lemmas: list[Fact] = []
     if x not in conclusion.free:
-        moved = [replace(fact, x, t) for fact in context.known.relations if x in fact.free and is_elementary(fact)]
+        moved = [
+            replace(fact, x, t) for fact in context.known.relations if x in fact.free and is_elementary(fact)
+        ]
         stricter = [call(fact.op[0], *fact.args) for fact in moved if fact.op in ("<=", ">=")]
         lemmas = list(filter(None, map(inside.quickly, (*stricter, *moved))))
-        inside = inside.only([*(fact for fact in inside.facts if x not in fact.free), *(f.formula for f in lemmas)])
+        inside = inside.only(
+            [*(fact for fact in inside.facts if x not in fact.free), *(f.formula for f in lemmas)]
+        )
     proof = inside.deeper().prove(conclusion)
     return proof and Proof("fix", (t,), (Proof("otherwise", (conclusion,), (have(lemmas, proof),)),))
 
@@ -201,16 +213,20 @@ def concavity(context: Context, goal: Term) -> Proof | None:
         if not context.plausible(le(derivative(slope, x), 0)) or context.samples.signs(slope) != {-1, 1}:
             continue
         anchors = _anchors(context, x, ONE, f)
-        fitting = [a for a in anchors if context.samples.values(v := replace(f, x, a)) and context.plausible(ge(v, 0))]
-        ends = [next((a for a in fitting if context.quickly(side(a, x))), None) for side in (le, ge)]
-        if ends[0] is None or ends[1] is None:
+        fitting = [
+            a
+            for a in anchors
+            if context.samples.values(v := replace(f, x, a)) and context.plausible(ge(v, 0))
+        ]
+        low, high = (next((a for a in fitting if context.quickly(side(a, x))), None) for side in (le, ge))
+        if low is None or high is None:
             continue
-        args = ("concave_function", replace(f, x, t := context.fresh(var("t"), f, *filter(None, ends))), t, *ends, x)
-        statement = state(args[0], args[1:])
-        proofs = [_between(context, premise, x, t) for premise in statement.premises]
-        at_ends = [context.deeper().fact(call(op, 0, replace(f, x, end))) for end in filter(None, ends)]
+        t = context.fresh(var("t"), f, low, high)
+        args = (replace(f, x, t), t, low, high, x)
+        proofs = [_between(context, premise, x, t) for premise in state("concave_function", args).premises]
+        at_ends = [context.deeper().fact(call(op, 0, replace(f, x, end))) for end in (low, high)]
         if all(proofs) and all(at_ends):
-            least = Fact(statement.conclusion, Proof("apply", args, tuple(filter(None, proofs))))
+            least = by("concave_function", *args, premises=filter(None, proofs))
             if proof := combine(context, goal, [least, *filter(None, at_ends)], (small, large)):
                 return proof
     return None

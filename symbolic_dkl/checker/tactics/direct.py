@@ -6,7 +6,12 @@ from symbolic_dkl.core.balls import Evaluator, precision
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.terms import Term
 
-_PRECISIONS = {Effort.QUICK: (64, 256), Effort.ROUTINE: (1024,), Effort.THOROUGH: (4096,), Effort.EXHAUSTIVE: (32768,)}
+_PRECISIONS = {
+    Effort.QUICK: (64, 256),
+    Effort.ROUTINE: (1024,),
+    Effort.THOROUGH: (4096,),
+    Effort.EXHAUSTIVE: (32768,),
+}
 _TERMS = {Effort.QUICK: 200, Effort.ROUTINE: 3000, Effort.THOROUGH: 30_000, Effort.EXHAUSTIVE: 0}
 
 
@@ -25,4 +30,8 @@ def evaluation(context: Context, goal: Term) -> Proof | None:
 def by_ranges(context: Context, goal: Term) -> Proof | None:
     context.spend(1 + goal.size // 20)
     facts = context.known.relations
-    return Proof("apply", ("bounds", goal, facts), (ASSUMPTION,) * len(facts)) if context.ranges.holds(goal) else None
+    return (
+        Proof("apply", ("bounds", goal, facts), (ASSUMPTION,) * len(facts))
+        if context.ranges.holds(goal)
+        else None
+    )

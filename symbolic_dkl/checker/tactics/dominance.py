@@ -19,7 +19,7 @@ def _largest(context: Context, ratio: Term) -> Fraction | None:
 
 
 def _shares(largest: list[Fraction]) -> list[Fraction] | None:
-    slack = 1 - sum(largest)
+    slack = 1 - sum(largest, Fraction(0))
     if slack < -Fraction(1, 10**12):
         return None
     if slack < Fraction(1, 10**12):
@@ -37,7 +37,11 @@ def dominant_term(context: Context, goal: Term) -> Proof | None:
             continue
         small, _, large = ordered(form)
         groups = grouped(large - small, lambda factor: bool(factor.free))
-        terms = [mul(weight, key) for key, weight in groups.items()] if form is simple else summands(large - small)
+        terms = (
+            [mul(weight, key) for key, weight in groups.items()]
+            if form is simple
+            else summands(large - small)
+        )
         helping = [part for part in terms if 1 in context.samples.signs(part)]
         others = [-part for part in terms if part not in helping and part.value != 0]
         if len(helping) != 1 or not 2 <= len(others) <= 6:
@@ -45,7 +49,10 @@ def dominant_term(context: Context, goal: Term) -> Proof | None:
         largest = [_largest(context, other / helping[0]) for other in others]
         if None in largest or (shares := _shares([share or Fraction(0) for share in largest])) is None:
             continue
-        wanted = [gt(helping[0], 0), *(le(other, share * helping[0]) for other, share in zip(others, shares, strict=True))]
+        wanted = [
+            gt(helping[0], 0),
+            *(le(other, share * helping[0]) for other, share in zip(others, shares, strict=True)),
+        ]
         proofs = context.deeper().prove_each(wanted)
         if proofs and (proof := combine(context, form, list(map(Fact, wanted, proofs)))):
             return finish(proof)

@@ -46,11 +46,14 @@ def both_cases(context: Context, condition: Term, goal: Term) -> Proof | None:
 
 def kinks(context: Context, goal: Term) -> Proof | None:
     simple, back = context.rearranged(goal, "cleared")
-    sources = [simple, *(fact for fact in context.known.relations if fact.free & simple.free and context.effort > 1)]
+    sources = [
+        simple,
+        *(fact for fact in context.known.relations if fact.free & simple.free and context.effort > 1),
+    ]
     found = (c for source in sources for node in outer_subterms(source) for c in _conditions(node))
     condition = next((condition for condition in found if _is_open(context, condition)), None)
     proof = condition and both_cases(context, condition, simple)
-    return proof and back(proof)
+    return back(proof) if proof else None
 
 
 def few_integers(context: Context, goal: Term) -> Proof | None:

@@ -24,7 +24,11 @@ def descent(context: Context, goal: Term) -> Proof | None:
         return _by_parts(context, goal, multiplicands(small), multiplicands(large), products=True)
     if small.op == large.op == "pow":
         return _powers(context, goal, small, large)
-    if small.op == large.op and small.op in ("Min", "Max", "floor", "ceiling") and len(small.args) == len(large.args):
+    if (
+        small.op == large.op
+        and small.op in ("Min", "Max", "floor", "ceiling")
+        and len(small.args) == len(large.args)
+    ):
         wanted = [call(relation, a, b) for a, b in zip(small.args, large.args, strict=True) if a is not b]
         return _from(context, goal, wanted, (*small.args, *large.args))
     return None
@@ -40,7 +44,9 @@ def same_function(context: Context, goal: Term) -> Proof | None:
     return _from(context, goal, wanted, compared.args, Instance("monotone_function", (left, right)))
 
 
-def _from(context: Context, goal: Term, wanted: Sequence[Term], opaque: Sequence[Term], *more: Instance) -> Proof | None:
+def _from(
+    context: Context, goal: Term, wanted: Sequence[Term], opaque: Sequence[Term], *more: Instance
+) -> Proof | None:
     if goal in wanted or (proofs := context.deeper().prove_each(wanted)) is None:
         return None
     return combine(context, goal, list(map(Fact, wanted, proofs)), opaque, *more)
@@ -48,7 +54,9 @@ def _from(context: Context, goal: Term, wanted: Sequence[Term], opaque: Sequence
 
 def _compared(context: Context, a: Term, b: Term, relation: str) -> Term | None:
     """Whichever order the samples allow."""
-    return next(filter(context.plausible, (call(relation, a, b), call(relation, b, a), le(a, b), le(b, a))), None)
+    return next(
+        filter(context.plausible, (call(relation, a, b), call(relation, b, a), le(a, b), le(b, a))), None
+    )
 
 
 def _powers(context: Context, goal: Term, small: Term, large: Term) -> Proof | None:
@@ -68,7 +76,9 @@ def _powers(context: Context, goal: Term, small: Term, large: Term) -> Proof | N
     if None in orders:
         return None
     conditions = [part for formula in (*wanted, *filter(None, orders)) for part in conjuncts(formula)]
-    return _from(context, goal, conditions, (x, y, a, b, small, large), Instance("monotone_power", (small, large)))
+    return _from(
+        context, goal, conditions, (x, y, a, b, small, large), Instance("monotone_power", (small, large))
+    )
 
 
 def _pairings(left: list[Term], right: list[Term], *, products: bool) -> Iterator[Pairs]:
@@ -81,12 +91,16 @@ def _pairings(left: list[Term], right: list[Term], *, products: bool) -> Iterato
             yield list(zip(padded_left, order, strict=True))
     for hard in (part for part in left if count > 2 and part.depth > 2):
         for other in (part for part in right if part.op == hard.op):
-            rests = (join(*(p for p in parts if p is not taken)) for parts, taken in ((left, hard), (right, other)))
+            rests = (
+                join(*(p for p in parts if p is not taken)) for parts, taken in ((left, hard), (right, other))
+            )
             yield [(hard, other), (next(rests), next(rests))]
     yield [(join(*left), join(*right))]
 
 
-def _by_parts(context: Context, goal: Term, left: list[Term], right: list[Term], *, products: bool) -> Proof | None:
+def _by_parts(
+    context: Context, goal: Term, left: list[Term], right: list[Term], *, products: bool
+) -> Proof | None:
     common = []
     for part in tuple(left):
         if part in right:
@@ -117,7 +131,14 @@ def _by_parts(context: Context, goal: Term, left: list[Term], right: list[Term],
 
 
 def _regrouped(
-    context: Context, goal: Term, shared: Term, pairs: Pairs, wanted: list[Term], direction: int, *, products: bool
+    context: Context,
+    goal: Term,
+    shared: Term,
+    pairs: Pairs,
+    wanted: list[Term],
+    direction: int,
+    *,
+    products: bool,
 ) -> Proof | None:
     """Each side equals the shared part joined with its halves of the pairs."""
     small, _, large = ordered(goal)
@@ -125,10 +146,16 @@ def _regrouped(
     sides = [call(op, shared, *(pair[::direction][i] for pair in pairs)) for i in (0, 1)]
     if goal in wanted or (proofs := context.deeper().prove_each(wanted)) is None:
         return None
-    equations = [context.at(Effort.ROUTINE).fact(eq(*both)) for both in zip((small, large), sides, strict=True)]
+    equations = [
+        context.at(Effort.ROUTINE).fact(eq(*both)) for both in zip((small, large), sides, strict=True)
+    ]
     if None in equations:
         return None
-    opaque = (shared, *(part for pair in pairs for part in pair), *(s for s in (small, large) if s not in sides))
+    opaque = (
+        shared,
+        *(part for pair in pairs for part in pair),
+        *(s for s in (small, large) if s not in sides),
+    )
     facts = [*map(Fact, wanted, proofs), *filter(None, equations)]
     proof = combine(context, goal, [Fact(fact.formula) for fact in facts], opaque)
     return proof and have(facts, proof)

@@ -12,7 +12,9 @@ from symbolic_dkl.core.sorts import RELATIONS
 from symbolic_dkl.core.terms import ONE, Term, call, mul
 
 
-def _two_sides(context: Context, simple: Term, is_key: Callable[[Term], bool]) -> tuple[Term, Term, str] | None:
+def _two_sides(
+    context: Context, simple: Term, is_key: Callable[[Term], bool]
+) -> tuple[Term, Term, str] | None:
     """The relation as `keyed op other`, where the first side is mostly positive."""
     groups = sorted(grouped(simple.args[0], is_key).items(), key=lambda group: group[0] is ONE)
     if len(groups) != 2:
@@ -24,7 +26,7 @@ def _two_sides(context: Context, simple: Term, is_key: Callable[[Term], bool]) -
 
 
 def _through(context: Context, simple: Term, left: Term, right: Term, op: str, function: str) -> Proof | None:
-    """The relation between function(left) and function(right), with the cases in which that has no meaning."""
+    """The relation between function(left) and function(right), splitting off where it has no meaning."""
     positive = gt if function == "log" else ge
     conditions = []
     for side in (left, right):
@@ -93,9 +95,11 @@ def exponentials(context: Context, goal: Term) -> Proof | None:
     weights = [weight.value for weight in groups.values()]
     if any(key.op != "log" and key is not ONE for key in groups) or not any(key.free for key in groups):
         return None
-    if any(weight is None for weight in weights) or sum(abs(weight or 0) for weight in weights) > 400:
+    if any(weight is None for weight in weights) or max(filter(None, weights), key=abs) ** 2 > 10**4:
         return None
     power, one = call("exp", simple.args[0]), call("exp", 0)
     fact = context.deeper().fact(call(simple.op, power, one))
-    proof = fact and combine(context, simple, [fact], [simple.args[0]], Instance("monotone_function", (power, one)))
-    return proof and back(proof)
+    proof = fact and combine(
+        context, simple, [fact], [simple.args[0]], Instance("monotone_function", (power, one))
+    )
+    return back(proof) if proof else None

@@ -20,10 +20,14 @@ def _quantities(goal: Term) -> list[Term]:
     """Arguments of functions that involve several variables, and large repeated parts."""
     nodes = [node for node in outer_subterms(goal) if node.free and node.args and node.sort.fits(Sort.REAL)]
     functions = [node for node in nodes if node.op not in ("add", "mul", "neg", "div")]
-    arguments = [arg for node in functions for arg in node.args if len(arg.free) > 1 and arg.sort.fits(Sort.REAL)]
+    arguments = [
+        arg for node in functions for arg in node.args if len(arg.free) > 1 and arg.sort.fits(Sort.REAL)
+    ]
     parents = [arg for node in (*nodes, goal) for arg in node.args]
     repeated = [node for node in nodes if parents.count(node) > 1 and atoms(node) and node.size > 3]
-    ratios = [a / b for a in variables(goal) for b in variables(goal) if a is not b] if len(goal.free) == 2 else []
+    ratios = (
+        [a / b for a in variables(goal) for b in variables(goal) if a is not b] if len(goal.free) == 2 else []
+    )
     return list(dict.fromkeys([*sorted(repeated, key=lambda node: -node.size), *arguments, *ratios[:1]]))
 
 
@@ -39,7 +43,9 @@ def _known_about(context: Context, quantity: Term) -> list[Fact]:
     """Bounds on the quantity, from ranges and from comparing it with 0 and 1."""
     relations = context.known.relations
     facts = [by("bounds", bound, relations) for bound in range_bounds(context, quantity)]
-    numbers = dict.fromkeys((ZERO, ONE, *(s for fact in relations for s in fact.args if not s.free and s.size < 6)))
+    numbers = dict.fromkeys(
+        (ZERO, ONE, *(s for fact in relations for s in fact.args if not s.free and s.size < 6))
+    )
     for number in list(numbers)[:4]:
         tried = (context.quickly(relation(quantity, number)) for relation in (gt, lt, ge, le, ne))
         facts += filter(None, [next(filter(None, tried), None)])
@@ -62,7 +68,9 @@ def fewer_variables(context: Context, goal: Term) -> Proof | None:
             moved = [replace(fact, old, new) for fact in context.facts]
             trial = context.only([*about_v, *(fact for fact in moved if fact.op != "ForAll")])
             simple, back = trial.rearranged(replace(goal, old, new), "factored")
-            fewer = len(simple.free) < len(before.free) or (old is quantity and len(atoms(simple)) < len(atoms(before)))
+            fewer = len(simple.free) < len(before.free) or (
+                old is quantity and len(atoms(simple)) < len(atoms(before))
+            )
             tangled = _nesting(simple) > _nesting(before)
             if not fewer or tangled or simple is FALSE or not trial.plausible(simple):
                 continue

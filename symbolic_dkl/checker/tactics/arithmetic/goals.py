@@ -80,5 +80,3 @@ def _logarithms_of(context: Context, facts: list[Term], goal: Term) -> Iterator[
             known, lemma = [Fact(fact), *filter(None, positive)], Instance("monotone_function", images)
             if proof := combine(context, call(fact.op, *images), known, fact.args, lemma):
                 yield Fact(simple, forward(proof))
-
-

@@ -17,7 +17,9 @@ from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import ONE, Term, bits, call, term
 from symbolic_dkl.core.theorem import Argument, state
 
-POLYNOMIAL = frozenset({"add", "mul", "neg", "div", "sqrt", "Abs", "Min", "Max", "floor", "ceiling", "Piecewise"})
+POLYNOMIAL = frozenset(
+    {"add", "mul", "neg", "div", "sqrt", "Abs", "Min", "Max", "floor", "ceiling", "Piecewise"}
+)
 _NOT_POINTWISE = ("Converges", "Tends", "Expectation", "Variance", "Probability")
 MAX_ALIKE = 7
 
@@ -137,7 +139,9 @@ def _are_congruent(a: Term, b: Term) -> bool:
     same_kind = (a.name, a.sort, a.random, [x.sort.fits(Sort.REAL) for x in a.args]) == (
         b.name, b.sort, b.random, [x.sort.fits(Sort.REAL) for x in b.args]
     )  # fmt: skip
-    comparable = all(x is y or x.sort not in (Sort.SET, Sort.FORMULA) for x, y in zip(a.args, b.args, strict=False))
+    comparable = all(
+        x is y or x.sort not in (Sort.SET, Sort.FORMULA) for x, y in zip(a.args, b.args, strict=False)
+    )
     same_body = a.bound is b.bound and (a.bound is None or a.args[0] is b.args[0])
     return bool(a.args) and same_kind and comparable and same_body and a.op not in ("Expectation", "Variance")
 

@@ -94,7 +94,11 @@ class Attempt:
     def once(self, engine: str) -> Proof | None:
         if engine != self.problem.engine:
             self.use_engine(engine)
-        return self.proof() if solve(self.context, self.problem, STEPS[self.context.effort]).status == "unsat" else None
+        return (
+            self.proof()
+            if solve(self.context, self.problem, STEPS[self.context.effort]).status == "unsat"
+            else None
+        )
 
     def refine(self, rounds: int | None = None) -> Proof | None:
         effort = self.context.effort

@@ -28,5 +28,8 @@ def solve(context: Context, problem: Problem, steps: int) -> Answer:
     # Z3 does not count all of its work, so its clock is a second limit, well beyond the first.
     status, output = problem.solve(steps * RESOURCES_PER_STEP, 0.05 + steps * 0.0004, ask)
     context.spend(8 + len(problem.lines) // 3 + (steps if status == "unknown" else 0))
-    values = {numbers[name]: exact(Fraction(size) * (-1 if minus else 1)) for name, minus, size in _VALUE.findall(output)}
+    values = {
+        numbers[name]: exact(Fraction(size) * (-1 if minus else 1))
+        for name, minus, size in _VALUE.findall(output)
+    }
     return Answer(status, Evaluator(values, [0]))
