@@ -63,7 +63,7 @@ def _open_zero(context: Context, goal: Term) -> Term | None:
 
 
 def _by_cases(context: Context, goal: Term, condition: Term) -> Proof | None:
-    usual = context.assuming(condition).deeper().prove(goal)
+    usual = context.assuming(condition).prove(goal)
     edge = usual and _at_the_edge(context.assuming(negation(condition)).deeper(), goal, condition.args[0])
     return cases(condition, usual, edge) if usual and edge else None
 
@@ -137,15 +137,18 @@ def _with_theorem(context: Context, goal: Term, match: Match) -> Proof | None:
         return None
     target, back = context.rewritten(goal, [equation] if equation else [])
     inside = set(subterms(target))
-    relations = sorted(conjuncts(lemma.formula), key=lambda known: not inside.issuperset(known.args))
+    relations = sorted(
+        conjuncts(lemma.formula), key=lambda known: (not inside.issuperset(known.args), known.size)
+    )
     if part.op == "binomial" and context.effort < Effort.EXHAUSTIVE:
         # There are many bounds to try, and Stirling's formula is still to come.
         context = routine
     for known in relations:
-        if stated in known.args and (
-            proof := _with_other_side(context, target, stated, known, lemma.formula)
-        ):
-            return back(have([lemma], proof))
+        with context.search.at_most(_STEPS_FOR_A_LINK if context is routine else context.search.steps):
+            if stated in known.args and (
+                proof := _with_other_side(context, target, stated, known, lemma.formula)
+            ):
+                return back(have([lemma], proof))
     return None
 
 
