@@ -22,6 +22,7 @@ from symbolic_dkl.checker.tactics.integrals import integrals
 from symbolic_dkl.checker.tactics.limits import limits
 from symbolic_dkl.checker.tactics.special import special_functions
 from symbolic_dkl.checker.tactics.sums import induction, sums
+from symbolic_dkl.checker.tactics.universals import universal_facts
 from symbolic_dkl.checker.tactics.variables import fewer_variables
 from symbolic_dkl.core.balls import NoValue
 from symbolic_dkl.core.errors import ClaimError, Refused
@@ -53,9 +54,11 @@ TACTICS = (
     Entry(polynomially, QUICK, QUICK),
     Entry(connectives.one_case, ROUTINE, goals=("or",), share=1),
     Entry(algebraic.identity, ROUTINE, ROUTINE, RELATIONS),
+    Entry(universal_facts, ROUTINE, goals=COMPARISONS, share=0.7),
     Entry(limits, ROUTINE, share=0.8),
     Entry(integrals, ROUTINE, share=0.8),
     Entry(sums, ROUTINE, share=0.8),
+    Entry(special_functions, ROUTINE, goals=RELATIONS),
     Entry(structure.same_function, ROUTINE, goals=RELATIONS, share=0.8),
     Entry(structure.descent, ROUTINE, ROUTINE, ORDERS, share=0.3),
     Entry(transforms.monomials, ROUTINE, goals=RELATIONS, share=0.7),
@@ -63,7 +66,6 @@ TACTICS = (
     Entry(algebraic.definitions, ROUTINE, goals=COMPARISONS, share=0.8),
     Entry(algebraic.factors, ROUTINE, goals=RELATIONS),
     Entry(transforms.exponentials, ROUTINE, goals=RELATIONS),
-    Entry(special_functions, ROUTINE, goals=RELATIONS),
     Entry(splits.kinks, ROUTINE, goals=RELATIONS),
     Entry(dominant_term, THOROUGH, goals=ORDERS, share=0.5),
     Entry(fewer_variables, THOROUGH, goals=ORDERS, share=0.4),

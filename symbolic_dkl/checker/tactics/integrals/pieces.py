@@ -75,7 +75,7 @@ def switches(problem: Problem, kink: Term) -> list[Term]:
         case "Piecewise":
             return differences(kink.args[1])
     values = problem.inside.ranges.of(first)
-    return [first - (math.floor(values.low) + 1)] if values.high - values.low <= MAX_CUTS else []
+    return [first - (math.floor(values.low) + 1)] if values.width <= MAX_CUTS else []
 
 
 def differences(formula: Term) -> list[Term]:
@@ -125,7 +125,7 @@ def _roots(problem: Problem, gap: Term) -> Iterator[Term]:
 def _turns(problem: Problem, gap: Term) -> Iterator[Term]:
     """Zeros at multiples of pi/12, nearest to the middle first."""
     span = problem.inside.ranges.of(problem.x)
-    if not span.high - span.low <= 2 * MAX_CUTS:
+    if not span.width <= 2 * MAX_CUTS:
         return
     twelfths = range(math.floor(span.low * 12 / math.pi), math.ceil(span.high * 12 / math.pi) + 1)
     for k in sorted(twelfths, key=lambda k: abs(2 * k - twelfths.start - twelfths.stop)):

@@ -200,7 +200,7 @@ def _solved(condition: Term) -> Term:
 def _value_by_value(context: Context, goal: Term, totals: list[Term]) -> Proof | None:
     for n in variables(*(end for total in totals for end in total.args[1:])):
         reach = context.ranges.of(n)
-        if n.sort is Sort.INTEGER and 0 < reach.high - reach.low < _FEW_VALUES:
+        if n.sort is Sort.INTEGER and 0 < reach.width < _FEW_VALUES:
             condition = le(n, int(reach.low))
             first = context.assuming(condition).prove(goal)
             later = first and context.assuming(negation(condition)).prove(goal)
