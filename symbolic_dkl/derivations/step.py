@@ -1,12 +1,13 @@
 """One step of a written proof, with the verdict that its author expects."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
 from symbolic_dkl.checker.result import Verdict
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.derivations.places import caller
 from symbolic_dkl.language.sympy_claims import claim_from
 
 Variant = Literal["printed", "repaired", "implied", "probe", "transcribed"]
@@ -28,6 +29,7 @@ class Step:
     variant: Variant = "printed"
     expect: Verdict = "proved"
     note: str = ""
+    place: str = field(default_factory=caller, repr=False, compare=False)
 
     @property
     def result_id(self) -> str:

@@ -1,0 +1,56 @@
+"""Declared functions, and the finite data on which their definitions are computed."""
+
+from collections.abc import Callable, Iterable
+from types import MappingProxyType
+from typing import Any
+
+import sympy
+
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.derivations.places import caller
+from symbolic_dkl.language.sympy_nodes import Node, unevaluated
+from symbolic_dkl.language.written_expr import Written, relation, tree
+
+
+class Quantity:
+    """A declared function, such as a covering number. A derivation knows only what is assumed of it.
+
+    In a model, `definition` gets finite objects as they are, rational numbers as `int` or `Fraction`, and
+    other numbers as claim text. It returns any of these, or a bool, which counts as 1 or 0.
+    """
+
+    def __init__(
+        self, name: str, meaning: str, definition: Callable[..., Any] | None = None, *, integer: bool = False
+    ) -> None:
+        self.name, self.meaning, self.definition = name, meaning, definition
+        self._head = sympy.Function(name, quantity=self, **{"integer" if integer else "real": True})
+
+    def __call__(self, first: Any, *more: Any) -> Written:
+        return Written(unevaluated(self._head, *map(tree, (first, *more))))
+
+    def holds(self, first: Any, *more: Any) -> Node:
+        """For a property, whose definition returns a bool: that it is true of the arguments."""
+        return relation(sympy.Eq, self(first, *more), 1)
+
+    def __repr__(self) -> str:
+        return f"<Quantity {self.name}: {self.meaning}>"
+
+
+def quantities_in(expressions: Iterable[Any], known: dict[str, Quantity]) -> dict[str, Quantity]:
+    """Add the quantities that the expressions use to `known`, by name."""
+    for expression in expressions:
+        for node in sympy.preorder_traversal(expression) if isinstance(expression, sympy.Basic) else ():
+            quantity = getattr(type(node), "quantity", None)
+            if quantity and known.setdefault(quantity.name, quantity) is not quantity:
+                raise ClaimError(f"two different quantities are named {quantity.name}: declare it once")
+    return known
+
+
+class Model:
+    """A value for each name of a statement: an exact number, claim text, or a finite object."""
+
+    def __init__(self, note: str = "", /, **values: Any) -> None:
+        self.note, self.values, self.place = note, MappingProxyType(values), caller()
+
+    def __repr__(self) -> str:
+        return f"Model({', '.join(f'{name}={value!r}' for name, value in self.values.items())})"
