@@ -1,9 +1,62 @@
 """Theorem 5.4: the risk bound from the kernel pseudo-dimension."""
 
-from symbolic_dkl.derivations import Step
+from symbolic_dkl.derivations import Chain, Erratum, Have, Link, Statement, Step, Theorem
 from symbolic_dkl.written import E, Eq, log, number, sqrt
 
+from . import lemma_5_2, lemma_5_3
+from .kernel_classes import DEEP, TOP, Ks, diagonal
+from .lemma_5_2 import chaos, means_of_norms, other_terms
 from .notation import A, d, gamma, l, lam, n
+from .ramp_risks import LIKELY, F, Q, empirical, in_ball, inputs, risk
+
+excess = 8 / (lam * gamma) * sqrt(110 * E * A**2 * l * d * log(l) / n) + other_terms
+
+
+def substitution(chaos_bound: Statement, *reasons: str) -> Chain:
+    """Lemma 5.3, as printed or as repaired, put into Lemma 5.2."""
+    return Chain(
+        risk,
+        Link(
+            "risk",
+            "<=",
+            empirical + 4 / (lam * gamma) * sqrt(2 * chaos / n) + other_terms,
+            by=[*reasons, lemma_5_2.repaired],
+        ),
+        Link(
+            "chaos",
+            "<=",
+            empirical + 4 / (lam * gamma) * sqrt(2 * (220 * E * A**2 * l * d * log(l)) / n) + other_terms,
+            by=chaos_bound(P=inputs(Q)),
+        ),
+        Link("simplify", "==", empirical + excess),
+    )
+
+
+# The function class of Section 3.1 lies in the unit ball.
+AS_PRINTED = [*LIKELY, *DEEP, diagonal(Ks) <= A**2, lam > 0, in_ball.holds(F, Ks, 1)]
+AS_REPAIRED = [*LIKELY, *TOP, l >= 2, lam > 0, in_ball.holds(F, Ks, 1 / lam)]
+
+printed = Statement(
+    risk <= empirical + excess,
+    given=AS_PRINTED,
+    proof=[
+        means_of_norms(P=inputs(Q)),
+        Have(
+            "in-ball",
+            in_ball.holds(F, Ks, 1 / lam),
+            expect="unknown",
+            note="The unit ball lies in this one only if lam <= 1.",
+        ),
+        substitution(lemma_5_3.printed, "in-ball"),
+    ],
+    expect="gap",
+)
+repaired = Statement(
+    risk <= empirical + excess,
+    given=AS_REPAIRED,
+    proof=[means_of_norms(P=inputs(Q)), substitution(lemma_5_3.repaired)],
+    expect="argued",
+)
 
 STEPS = [
     Step(
@@ -16,3 +69,16 @@ STEPS = [
         note="Lemma 5.3, put into Lemma 5.2.",
     ),
 ]
+
+RESULT = Theorem(
+    "theorem-5.4",
+    "A risk bound from the kernel pseudo-dimension",
+    printed=printed,
+    erratum=Erratum(
+        "slip",
+        "It inherits the omissions of Lemmas 5.2 and 5.3. Reading eq (2) literally, the printed bound holds"
+        " for l >= 2 and for functions of norm at most 1/lam.",
+    ),
+    repaired=repaired,
+    asides=STEPS,
+)

@@ -1,0 +1,19 @@
+"""Lemma C.3 (cited): the chaos complexity is at most an entropy integral."""
+
+from symbolic_dkl.derivations import Cited, Quantity, Theorem
+from symbolic_dkl.written import E
+
+from .kernel_classes import U_D, D, Ks, diagonal, size
+from .notation import r
+
+entropy = Quantity("entropy", "the integral of log(1 + N_D(t, Ks, D)) over t from 0 to b")
+
+chaining = Cited(
+    "lemma-C.3",
+    U_D(Ks, D) <= r**2 + 24 * E * entropy(Ks, D, r**2),
+    given=[diagonal(Ks) <= r**2, r > 0, size(D) >= 1],
+    source="Ying & Campbell (2010), Theorem 2, as quoted by the paper",
+    note="With r as an upper bound.",
+)
+
+RESULT = Theorem("lemma-C.3", "The entropy bound on chaos", printed=chaining)
