@@ -33,7 +33,9 @@ def derivative(f: Term, x: Term) -> Term:
         case "neg":
             return _product(term(-1), derivative(args[0], x))
         case "mul":
-            return _sum(*(_product(*args[:i], derivative(arg, x), *args[i + 1 :]) for i, arg in enumerate(args)))
+            return _sum(
+                *(_product(*args[:i], derivative(arg, x), *args[i + 1 :]) for i, arg in enumerate(args))
+            )
         case "div":
             top, bottom = args
             change = _product(term(-1), top, derivative(bottom, x), ONE / bottom**2)
@@ -71,7 +73,9 @@ def smooth(f: Term, x: Term) -> Term:
             own = own_domain(f)
         case "pow":
             base, exponent = f.args
-            own = own_domain(f) if exponent.value is not None and exponent.sort is Sort.INTEGER else gt(base, 0)
+            own = (
+                own_domain(f) if exponent.value is not None and exponent.sort is Sort.INTEGER else gt(base, 0)
+            )
             if x not in exponent.free and exponent.value is None and exponent.sort is Sort.INTEGER:
                 own = any_of(ne(base, 0), ge(exponent, 1))
         case op if op in RELATIONS or op in ("Min", "Max"):
@@ -95,7 +99,11 @@ def continuous(f: Term, x: Term) -> Term:
         case "pow":
             base, exponent = f.args
             # 0**y jumps at y = 0, and a negative base allows only isolated exponents.
-            own = any_of(gt(base, 0), all_of(ge(base, 0), gt(exponent, 0))) if x in exponent.free else own_domain(f)
+            own = (
+                any_of(gt(base, 0), all_of(ge(base, 0), gt(exponent, 0)))
+                if x in exponent.free
+                else own_domain(f)
+            )
         case "Piecewise":
             values = (continuous(arg, x) for arg in f.args if arg.sort is not Sort.FORMULA)
             joins = (smooth(arg, x) for arg in f.args if arg.sort is Sort.FORMULA)

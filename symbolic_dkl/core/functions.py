@@ -26,7 +26,7 @@ class Function:
     arity: int | None = 1
     # Its values are integers "always", or when its "arguments" are.
     integer: Literal["always", "arguments", "never"] = "never"
-    # True for all real u, v, w. Each is the theorem "<function>.<key>".
+    # True for all real u, v, w. The theorem `axiom` knows each as "<function>.<key>".
     axioms: Mapping[str, str] = field(default_factory=dict)
 
 

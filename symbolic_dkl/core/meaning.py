@@ -4,14 +4,16 @@ Inside the core every term has some real value, even `1/0`, and no rule may depe
 gives the exact condition under which a term has its honest value, and a claim is that condition together
 with the relation. Three formulas exist only for this purpose:
 
-    Converges(b)         the integral (gauge, so improper ones count), infinite sum, infinite product or
-                         derivative b exists and is finite; at each infinite end separately
+    Converges(b)         the integral (gauge, so improper ones count), infinite sum, infinite product,
+                         derivative, supremum or expectation b exists and is finite; at each infinite end
+                         separately
     Tends(limit, v)      the limit's body tends to v, which may be `oo` or `-oo`
     Eventually(p, x, a)  p holds on a punctured neighbourhood of a, on the limit's side
 
 A sum or product runs over the integers between its ends.
 """
 
+from collections.abc import Mapping
 from functools import lru_cache
 
 from symbolic_dkl.core.functions import FUNCTIONS
@@ -39,7 +41,6 @@ from symbolic_dkl.core.terms import (
     TRUE,
     Term,
     bind,
-    body_at,
     call,
     fresh,
     infinity,
@@ -54,6 +55,21 @@ _ARGUMENTS = (var("u"), var("v"), var("w"))
 def instance(source: str, *args: Term) -> Term:
     """A table formula at the given arguments."""
     return substitute(template(source), dict(zip(_ARGUMENTS, args, strict=False)))
+
+
+def specialised(root: Term, values: Mapping[Term, Term]) -> Term:
+    """A claim's term at these values, defined exactly where the term is defined at them."""
+
+    def unchained(node: Term) -> Term:
+        if node.free.isdisjoint(values):
+            return node
+        args = [*map(unchained, node.args)]
+        # `x > 0 and y > log(x)` would become a chain at y = 0, and a chain needs all of its terms.
+        if node.op == "and" and not is_chain(node) and is_chain(substitute(node, values)):
+            args.append(TRUE)
+        return node.with_args(args)
+
+    return substitute(unchained(root), values)
 
 
 def settled(formula: Term) -> Term:
@@ -139,7 +155,11 @@ def defined(node: Term) -> Term:
         return result
     if node.op in RELATIONS and any(map(infinity, node.args)):
         return all_of(*(_defined_or_infinite(side) for side in node.args if not infinity(side)))
-    return all_of(*map(defined, node.args), own_domain(node))
+    parts = all_of(*map(defined, node.args))
+    # `parts` speaks of one outcome, and these need all the others too.
+    if node.op in ("Expectation", "Variance") or (node.op == "Probability" and parts is not TRUE):
+        return all_of(parts, converges(node))
+    return all_of(parts, own_domain(node))
 
 
 def _end_defined(end: Term) -> Term:
@@ -151,7 +171,8 @@ def _binder_defined(node: Term) -> Term:
     if node.op == "Limit":
         return all_of(_end_defined(ends[0]), eventually(node, defined(body)), converges(node))
     if node.op == "Derivative":
-        at_point = defined(body_at(node, ends[0]))
+        assert node.bound is not None
+        at_point = FALSE if infinity(ends[0]) else defined(specialised(body, {node.bound: ends[0]}))
         return all_of(defined(ends[0]), at_point, eventually(node, defined(body)), converges(node))
     conditions = [*map(_end_defined, ends)]
     if node.op != "Integral" and len(ends) == 2:
@@ -161,14 +182,15 @@ def _binder_defined(node: Term) -> Term:
         if node.op in ("Sup", "Inf"):
             conditions.append(settled(precedes(*ends, strictly=False)))
     conditions.append(throughout(node, defined(body)))
-    if node.op == "Integral" or (node.op in ("Sum", "Product") and any(map(infinity, ends))):
+    is_finite_range = len(ends) == 2 and not any(map(infinity, ends))
+    if node.op == "Integral" or (node.op != "ForAll" and not is_finite_range):
         conditions.append(converges(node))
     return all_of(*conditions)
 
 
 def as_limit(node: Term) -> Term | None:
     """A limit as it is, or a series or product up to `oo` as the limit of its partial values."""
-    if node.op in ("Sum", "Product") and node.args[2] is OO and not infinity(node.args[1]):
+    if node.op in ("Sum", "Product") and infinity(node.args[2]) > 0 and not infinity(node.args[1]):
         last = fresh(var("N", Sort.INTEGER), node)
         return bind("Limit", last, node.with_args((*node.args[:2], last)), OO)
     return node if node.op == "Limit" else None

@@ -55,7 +55,9 @@ class Problem:
             if body is None:
                 body = self.unknown(node)
             name = f"t{len(self.names)}"
-            self.lines.append(f"(define-const {name} {'Bool' if node.sort is Sort.FORMULA else 'Real'} {body})")
+            self.lines.append(
+                f"(define-const {name} {'Bool' if node.sort is Sort.FORMULA else 'Real'} {body})"
+            )
             self.names[node] = name
         return self.names[node]
 
@@ -112,7 +114,11 @@ class Problem:
         base = self.of(node.args[0])
         raised, root = _repeated(base, abs(exponent.numerator)), _repeated("?", exponent.denominator)
         if exponent.denominator == 1:
-            return raised if exponent >= 0 else self.constrained(node, f"(or (= {base} 0.0) (= (* ? {raised}) 1.0))")
+            return (
+                raised
+                if exponent >= 0
+                else self.constrained(node, f"(or (= {base} 0.0) (= (* ? {raised}) 1.0))")
+            )
         if exponent > 0:
             return self.constrained(node, f"(or (< {base} 0.0) (and (>= ? 0.0) (= {root} {raised})))")
         return self.constrained(node, f"(or (<= {base} 0.0) (and (> ? 0.0) (= (* {root} {raised}) 1.0)))")
@@ -130,7 +136,9 @@ class Problem:
         return answer if answer in ("sat", "unsat") else "unknown", rest
 
     def is_certainly_unsatisfiable(self) -> bool:
-        return ("\n".join(self.lines), self.engine) in _unsatisfiable or self.solve(REPLAY_RESOURCES, 60)[0] == "unsat"
+        return ("\n".join(self.lines), self.engine) in _unsatisfiable or self.solve(REPLAY_RESOURCES, 60)[
+            0
+        ] == "unsat"
 
 
 _TRANSLATED = {

@@ -24,6 +24,8 @@ class Sort(StrEnum):
 
 
 RELATIONS = ("<", "<=", ">", ">=", "==", "!=")
+# These look at every outcome of their arguments; all else is read at one outcome.
+OVER_OUTCOMES = ("Expectation", "Variance", "Probability", "Independent")
 
 # Shapes are strings with one letter for each argument: number, vector, set or formula.
 _LETTERS = {Sort.REAL: "n", Sort.INTEGER: "n", Sort.VECTOR: "v", Sort.SET: "s", Sort.FORMULA: "f"}
@@ -69,6 +71,8 @@ def sort_of(op: str, args: tuple[Term, ...], name: str, bound: Term | None, decl
         allowed = {"var": "", "index": "n", "apply": "nvs"}[op]
         well_formed = set(shape) <= set(allowed) and bool(args) == bool(allowed) and declared is not _FORMULA
         found = declared if well_formed else None
+    elif op in ("Converges", "Tends") and not (args and _is_process(args[0])):
+        found = None
     else:
         found = _unbound_sort(op, shape) if op == "num" or not name else None
     if found is None:
@@ -78,6 +82,10 @@ def sort_of(op: str, args: tuple[Term, ...], name: str, bound: Term | None, decl
 
 
 _SPOKEN = {"add": "a sum", "mul": "a product", "div": "a quotient", "pow": "a power", "neg": "a minus sign"}
+
+
+def _is_process(node: Term) -> bool:
+    return node.bound is not None or node.op in OVER_OUTCOMES
 
 
 def _may_bind(op: str, shape: str, side: str, bound: Term) -> bool:

@@ -30,7 +30,7 @@ from typing import Any
 from flint import fmpz
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.sorts import Sort, sort_of
+from symbolic_dkl.core.sorts import OVER_OUTCOMES, Sort, sort_of
 
 # Exact values are kept up to about 10**120000.
 MAX_BITS = 400_000
@@ -249,6 +249,10 @@ def fresh(like: Term, *avoid: Term) -> Term:
     return var(name, like.sort)
 
 
+def _mentions_random(node: Term) -> bool:
+    return any(part.random for part in subterms(node))
+
+
 def substitute(root: Term, values: Mapping[Term, Term]) -> Term:
     """Put terms for free variables, all at once. Bound variables are renamed rather than capture."""
     for variable, value in values.items():
@@ -260,6 +264,10 @@ def substitute(root: Term, values: Mapping[Term, Term]) -> Term:
         if node.free.isdisjoint(values):
             return node
         if node not in done:
+            if node.op in OVER_OUTCOMES and any(
+                _mentions_random(values[v]) for v in values if v in node.free
+            ):
+                raise ClaimError(f"a random term cannot stand for a name in {node}")
             if node.bound is None:
                 done[node] = node.with_args(map(walk, node.args))
             else:
@@ -281,7 +289,7 @@ def body_at(binder: Term, value: Operand) -> Term:
 
 
 def replace(root: Term, old: Term, new: Term) -> Term:
-    """Put `new` for each occurrence of `old` that means what `old` means outside the term."""
+    """Put `new` for each occurrence of `old` that stands for the value that `old` has outside the term."""
     if infinity(old) or infinity(new):
         raise ClaimError("oo is not a number, and cannot be exchanged for one")
     names = old.free | new.free
@@ -291,9 +299,17 @@ def replace(root: Term, old: Term, new: Term) -> Term:
         if node.size < old.size:
             return node
         if node not in done:
-            shielded = int(node.bound in names)
-            done[node] = node.with_args((*node.args[:shielded], *map(walk, node.args[shielded:])))
+            done[node] = within(node)
         return done[node]
+
+    def within(node: Term) -> Term:
+        if node.op == "Convex" or (node.op in OVER_OUTCOMES and any(map(_mentions_random, (old, new)))):
+            return node
+        if node.op in ("Converges", "Tends"):
+            # These speak of a process, not of its value: a divergent one shares that with a convergent one.
+            return node.with_args((within(node.args[0]), *map(walk, node.args[1:])))
+        shielded = int(node.bound in names)
+        return node.with_args((*node.args[:shielded], *map(walk, node.args[shielded:])))
 
     return walk(root)
 

@@ -37,7 +37,8 @@ def _prime_powers(number: Fraction) -> Powers:
     powers: Powers = {}
     for part, direction in ((number.numerator, 1), (number.denominator, -1)):
         for prime, count in fmpz(part).factor_smooth(16) if part > 1 else ():
-            powers[term(int(prime))] = direction * int(count)
+            base = term(int(prime))
+            powers[base] = powers.get(base, 0) + direction * int(count)
     return powers
 
 
@@ -122,7 +123,9 @@ class Field(Ring):
         unsigned = [base for base in odd if not self.sign(base, strict=False)]
         if unsigned and not positive:
             # A factor that may vanish says nothing about the sign of the others.
-            unsigned = [base for base, e in powers.items() if base in unsigned or not self.sign(base, strict=True)]
+            unsigned = [
+                base for base, e in powers.items() if base in unsigned or not self.sign(base, strict=True)
+            ]
         found = _prime_powers(abs(number)) if number else {}
         rest_sign = 1 if number > 0 else -1
         for base, exponent in powers.items():

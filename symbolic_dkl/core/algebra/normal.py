@@ -6,7 +6,16 @@ from fractions import Fraction
 from typing import TypeVar
 
 from symbolic_dkl.core.algebra.field import atom, is_always_positive
-from symbolic_dkl.core.algebra.ring import Poly, constant, in_order, monomial_of, rational, rational_gcd, scaled, total
+from symbolic_dkl.core.algebra.ring import (
+    Poly,
+    constant,
+    in_order,
+    monomial_of,
+    rational,
+    rational_gcd,
+    scaled,
+    total,
+)
 from symbolic_dkl.core.algebra.trigonometry import HALF, SmallerAngle, Trigonometry
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.functions import FUNCTIONS
@@ -59,7 +68,9 @@ class Normaliser(Trigonometry):
 
     def compared(self, formula: Term, form: str) -> Term:
         if formula.op in ("and", "or"):
-            return (all_of if formula.op == "and" else any_of)(*(self.compared(f, form) for f in formula.args))
+            return (all_of if formula.op == "and" else any_of)(
+                *(self.compared(f, form) for f in formula.args)
+            )
         if formula.op not in RELATIONS or formula.args[0].sort is Sort.VECTOR:
             return formula
         difference = self.poly(formula.args[0] - formula.args[1])
@@ -96,7 +107,10 @@ class Normaliser(Trigonometry):
 
     def opaque(self, node: Term) -> Poly:
         first = int(node.bound is not None or node.op in ("Expectation", "Variance"))
-        args = (self.argument(self.poly(a)) if a.sort.fits(Sort.REAL) and not infinity(a) else a for a in node.args[first:])
+        args = (
+            self.argument(self.poly(a)) if a.sort.fits(Sort.REAL) and not infinity(a) else a
+            for a in node.args[first:]
+        )
         whole = node.with_args((*node.args[:first], *args))
         if whole.value is not None:
             return constant(whole.value)
@@ -112,7 +126,11 @@ class Normaliser(Trigonometry):
             case "mul":
                 return self.product(*map(self.poly, args))
             case "div":
-                return self.product(self.poly(args[0]), self.inverse_of(args[1])) if self.holds(ne(args[1], 0)) else None
+                return (
+                    self.product(self.poly(args[0]), self.inverse_of(args[1]))
+                    if self.holds(ne(args[1], 0))
+                    else None
+                )
             case "pow":
                 return self.general_power(args[0], self.poly(args[1]))
             case "Piecewise":
@@ -150,10 +168,18 @@ class Normaliser(Trigonometry):
                 reflected = scaled(self.exponential(scaled(u, -1)), 1 if op == "cosh" else -1)
                 return scaled(total(self.exponential(u), reflected), HALF)
             case "tanh":
-                return total(constant(1), scaled(self.inverse(total(self.exponential(scaled(u, 2)), constant(1))), -2))
+                return total(
+                    constant(1), scaled(self.inverse(total(self.exponential(scaled(u, 2)), constant(1))), -2)
+                )
             case "sin" | "cos" | "tan":
                 sine, cosine = self.rotation(u)
-                return sine if op == "sin" else cosine if op == "cos" else self.product(sine, self.inverse(cosine))
+                return (
+                    sine
+                    if op == "sin"
+                    else cosine
+                    if op == "cos"
+                    else self.product(sine, self.inverse(cosine))
+                )
             case "acos":
                 return total(scaled(atom(PI), HALF), scaled(self.odd_function("asin", u), -1))
             case "erfc":
@@ -179,7 +205,11 @@ class Normaliser(Trigonometry):
         return all(self.expanded({m: c}).sort is Sort.INTEGER for m, c in poly.items())
 
     def floor(self, u: Poly) -> Poly:
-        whole = {m: Fraction(math.floor(c)) if not m else c for m, c in u.items() if not m or self.is_integer({m: c})}
+        whole = {
+            m: Fraction(math.floor(c)) if not m else c
+            for m, c in u.items()
+            if not m or self.is_integer({m: c})
+        }
         rest = total(u, scaled(whole, -1))
         return total(whole, {} if rational(rest) is not None else atom(call("floor", self.argument(rest))))
 
@@ -213,14 +243,22 @@ class Normaliser(Trigonometry):
         number, powers = self.factored(nonzero)
         unsigned = {b: e for b, e in powers.items() if e.denominator == 1 and not self.sign(b, strict=False)}
         signed = {base: e for base, e in powers.items() if base not in unsigned}
-        sign = math.prod(self.sign(b, strict=False) ** int(e % 2) for b, e in signed.items() if e.denominator == 1)
+        sign = math.prod(
+            self.sign(b, strict=False) ** int(e % 2) for b, e in signed.items() if e.denominator == 1
+        )
         sign *= 1 if number > 0 else -1
-        parts = [self.exponential(self.product(exponent, self.logarithm(self.power_product(signed, number * sign))))]
+        parts = [
+            self.exponential(
+                self.product(exponent, self.logarithm(self.power_product(signed, number * sign)))
+            )
+        ]
         for monomial, times in exponent.items():
             integer = self.expanded({monomial: Fraction(1)})
             if sign < 0 and times % 2:
                 parts.append(self.alternation(integer) if monomial else constant(-1))
-            parts.append(self.power_product({b**integer if monomial else b: e * times for b, e in unsigned.items()}))
+            parts.append(
+                self.power_product({b**integer if monomial else b: e * times for b, e in unsigned.items()})
+            )
         return self.product(*parts)
 
     def power_of_possible_zero(self, base: Term, exponent: Poly) -> Poly | None:
@@ -237,7 +275,9 @@ class Normaliser(Trigonometry):
     def lowerings(self, poly: Poly) -> list[tuple[int, Poly]]:
         """The polynomial less each whole number, most first, down to a little below its variable part."""
         most = math.floor(poly.get((), 0)) + 3
-        return [(shift, total(poly, constant(-shift))) for shift in range(min(most, MAX_SHIFT), -1, -1)] or [(0, poly)]
+        return [(shift, total(poly, constant(-shift))) for shift in range(min(most, MAX_SHIFT), -1, -1)] or [
+            (0, poly)
+        ]
 
     def gamma(self, u: Poly) -> Poly:
         if (value := rational(u)) is not None and abs(value) <= 5000 and (value > 0 or value.denominator > 1):

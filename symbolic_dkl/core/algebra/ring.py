@@ -129,11 +129,15 @@ class Ring:
         if degree == 1 or degree > 40 or len(poly) > 300 or max(map(bits, poly.values())) > 5000:
             return Fraction(1), [(poly, 1)]
         self.spend(2 + len(poly) // 2)
-        rows = {tuple(int(dict(m).get(b, 0) / u) for b, u in units.items()): exact(c) for m, c in poly.items()}
+        rows = {
+            tuple(int(dict(m).get(b, 0) / u) for b, u in units.items()): exact(c) for m, c in poly.items()
+        }
         number, found = fmpq_mpoly_ctx.get(("x", len(units))).from_dict(rows).factor()
 
         def back(row: Iterable[int]) -> Monomial:
-            return monomial_of({base: int(n) * unit for (base, unit), n in zip(units.items(), row, strict=True)})
+            return monomial_of(
+                {base: int(n) * unit for (base, unit), n in zip(units.items(), row, strict=True)}
+            )
 
         polys = [({back(row): fraction(c) for row, c in f.to_dict().items()}, int(n)) for f, n in found]
         return fraction(number), polys

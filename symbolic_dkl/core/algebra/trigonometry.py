@@ -12,7 +12,10 @@ Rotation = tuple[Poly, Poly]
 MAX_MULTIPLE = 12
 HALF = Fraction(1, 2)
 # sin(turn*pi)**2, for the turns of the first quadrant where it is rational.
-SQUARED_SINES = {Fraction(*turn): Fraction(quarters, 4) for quarters, turn in enumerate([(0, 1), (1, 6), (1, 4), (1, 3), (1, 2)])}
+SQUARED_SINES = {
+    Fraction(*turn): Fraction(quarters, 4)
+    for quarters, turn in enumerate([(0, 1), (1, 6), (1, 4), (1, 3), (1, 2)])
+}
 
 
 class SmallerAngle(Exception):
@@ -84,10 +87,11 @@ class Trigonometry(Field):
         """asin, within its domain, or atan."""
         square = self.power(value, 2)
         one_plus = total(constant(1), square if op == "atan" else scaled(square, -1))
+        is_radical = len(value) <= 1 and all(base.value for monomial in value for base, _ in monomial)
         for turn, squared_sine in SQUARED_SINES.items():
-            if square == (scaled(one_plus, squared_sine) if op == "atan" else constant(squared_sine)):
-                if len(value) <= 1 and all(base.value for monomial in value for base, _ in monomial):
-                    return scaled(atom(PI), turn if all(c > 0 for c in value.values()) else -turn)
+            wanted = scaled(one_plus, squared_sine) if op == "atan" else constant(squared_sine)
+            if is_radical and square == wanted:
+                return scaled(atom(PI), turn if all(c > 0 for c in value.values()) else -turn)
         angle = call(op, self.argument(value))
         if op == "asin":
             self.inverse_angles[angle] = value, self.root(one_plus, HALF, positive=False)

@@ -1,7 +1,7 @@
 """Equals for equals, instances of universal facts, and induction."""
 
 from symbolic_dkl.core.logic import all_of, eq, for_all, ge, in_range
-from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.sorts import OVER_OUTCOMES, Sort
 from symbolic_dkl.core.terms import Term, body_at, canonical, fresh, infinity, replace, substitute
 from symbolic_dkl.core.theorem import Statement, require, theorem
 
@@ -17,12 +17,17 @@ def substitution(source: Term, target: Term, old: Term, new: Term) -> Statement:
 @theorem
 def congruence(left: Term, right: Term) -> Statement:
     """A function of equal arguments has equal values."""
-    alike = (left.op, left.name, left.random, len(left.args)) == (right.op, right.name, right.random, len(right.args))
+    alike = (left.op, left.name, left.random, len(left.args)) == (
+        right.op,
+        right.name,
+        right.random,
+        len(right.args),
+    )
     require(alike and left.args and left.bound is right.bound, "these are different functions")
     # An integer-valued and a real-valued function of one name are different functions.
     require(left.op not in ("index", "apply") or left.sort is right.sort, "these are different functions")
     require(left.bound is None or left.args[0] is right.args[0], "the bodies differ")
-    require(left.op not in ("Expectation", "Variance", "Probability"), "it depends on other outcomes too")
+    require(left.op not in OVER_OUTCOMES, "it depends on other outcomes too")
     pairs = [(a, b) for a, b in zip(left.args, right.args, strict=True) if a is not b]
     require(not any(infinity(a) or infinity(b) for a, b in pairs), "oo is not a number")
     return Statement(tuple(eq(a, b) for a, b in pairs), eq(left, right))
@@ -38,7 +43,10 @@ def instance(universal: Term, point: Term) -> Statement:
 @theorem
 def induction(formula: Term, n: Term, start: Term) -> Statement:
     """Induction on an integer, upward from a first value."""
-    require(n.op == "var" and n.sort is Sort.INTEGER and n not in start.free, "this is not an integer variable")
+    require(
+        n.op == "var" and n.sort is Sort.INTEGER and n not in start.free, "this is not an integer variable"
+    )
+    require(not n.random, "a random integer is not one number")
     k = fresh(n, formula, start, n)
     hypothesis = all_of(ge(k, start), substitute(formula, {n: k}))
     step = for_all(k, hypothesis, substitute(formula, {n: k + 1}))

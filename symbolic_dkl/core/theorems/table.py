@@ -27,7 +27,7 @@ def monotone_function(left: Term, right: Term) -> Statement:
 
 @theorem
 def monotone_power(left: Term, right: Term) -> Statement:
-    """A power grows with its base if the exponent is positive, and with its exponent if the base exceeds 1."""
+    """A positive power grows with its base, and a power of a base above 1 grows with its exponent."""
     require(left.op == right.op == "pow", "these are not powers")
     (x, a), (y, b) = left.args, right.args
     require(x is y or a is b, "the powers differ in both base and exponent")
