@@ -11,8 +11,11 @@ def claim_of(claim, *given, **declared):
 
 
 def decided(claim, *given, **declared):
-    """The first result, computed in this process."""
-    return next(decide(claim_of(claim, *given, **declared), 5))
+    """The result, computed in this process, without waiting for repairs."""
+    for result in decide(claim_of(claim, *given, **declared), 5):
+        if result.certificate:
+            break
+    return result
 
 
 def verdict(claim, *given, **declared):

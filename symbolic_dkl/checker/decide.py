@@ -1,7 +1,9 @@
 """One claim, from reading to verdict, in this process and with no clock."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
+from typing import TypeVar
 
 from symbolic_dkl.checker.context import Context, Effort, OutOfSteps, Search
 from symbolic_dkl.checker.faults import describe_fault, find_fault, satisfying_point
@@ -12,44 +14,58 @@ from symbolic_dkl.core.certificate import Certificate, accept, proof_to_json
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.logic import conjuncts
 from symbolic_dkl.core.meaning import defined, meaning
+from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.terms import FALSE, Term
 
+T = TypeVar("T")
 STEPS_PER_SECOND = 7000
 # The part of the whole budget that each stage may use: looking for a fault, then for a proof.
-SHARES = {Effort.ROUTINE: (0.05, 0.3), Effort.THOROUGH: (0.1, 0.5), Effort.EXHAUSTIVE: (0.15, 1.0)}
+SHARES = {Effort.ROUTINE: (0.05, 0.2), Effort.THOROUGH: (0.1, 0.5), Effort.EXHAUSTIVE: (0.15, 1.0)}
 
 
 def decide(claim: Claim, seconds: float) -> Iterator[Result]:
-    """Results for the claim, each richer than the last. `seconds` sets the budget of steps."""
+    """Results for the claim, each better than the last. `seconds` sets the budget of steps.
+
+    Spot-checks come before the last and longest search, so that their result stands if the clock ends it.
+    """
     steps = int(seconds * STEPS_PER_SECOND)
     search = new_search(steps)
-    certificate = None
-    with suppress(OutOfSteps):
-        certificate = _settle(claim, search, steps)
-    yield certified(claim, certificate) if certificate else _left_open(claim, search, steps)
+    for effort, (for_fault, for_proof) in SHARES.items():
+        certificate = _within(search, int(steps * for_fault), partial(find_fault, claim, search, effort))
+        if certificate is None:
+            if effort is Effort.EXHAUSTIVE:
+                yield _left_open(claim, search, steps)
+            certificate = _establish(claim, search, effort, int(steps * for_proof), steps // 10)
+        if certificate:
+            yield certified(claim, certificate)
+            return
+
+
+def _within(search: Search, steps: int, work: Callable[[], T | None]) -> T | None:
+    with suppress(OutOfSteps), search.at_most(steps):
+        return work()
+    return None
 
 
 def hypotheses(claim: Claim, search: Search, effort: Effort) -> Context:
     return Context(search, search.nothing_known, effort).assuming(*map(meaning, claim.given))
 
 
-def _settle(claim: Claim, search: Search, steps: int) -> Certificate | None:
-    for effort, (for_fault, for_proof) in SHARES.items():
-        with search.at_most(int(steps * for_fault)):
-            if fault := find_fault(claim, search, effort):
-                return fault
-        context = hypotheses(claim, search, effort)
-        proof = None
-        with search.at_most(int(steps * for_proof)):
-            proof = context.prove(meaning(claim.goal))
-        search.steps += steps // 10 if proof else 0
-        with search.at_most(steps // 10):
-            unmet = claim.given and not context.samples.points and satisfying_point(claim, search) is None
-            if unmet and (contradiction := context.at(Effort.THOROUGH).prove(FALSE)):
-                return Certificate("vacuous", contradiction)
-        if proof:
-            return Certificate("proved", proof)
-    return None
+def _establish(
+    claim: Claim, search: Search, effort: Effort, steps: int, for_vacuity: int
+) -> Certificate | None:
+    context = hypotheses(claim, search, effort)
+    proof = _within(search, steps, lambda: context.prove(meaning(claim.goal)))
+    if proof:
+        search.steps = for_vacuity
+
+    def contradiction() -> Proof | None:
+        unmet = claim.given and not context.samples.points and satisfying_point(claim, search) is None
+        return hypotheses(claim, search, Effort.THOROUGH if proof else effort).prove(FALSE) if unmet else None
+
+    if absurd := _within(search, for_vacuity, contradiction):
+        return Certificate("vacuous", absurd)
+    return Certificate("proved", proof) if proof else None
 
 
 def certified(claim: Claim, certificate: Certificate) -> Result:
@@ -86,10 +102,10 @@ def _left_open(claim: Claim, search: Search, steps: int) -> Result:
     goal = _open_goal(claim, search)
     is_condition = goal in conjuncts(defined(claim.goal))
     reason = f"no proof was found that {goal}" + (", which it needs to be defined" if is_condition else "")
-    search.steps = steps // 5
-    with suppress(OutOfSteps):
-        if support := spot_check(claim, search):
-            return Result(claim, "supported", reason, "spot-checks", support=support)
-        if doubt := suspicion(claim, search):
-            reason += f"; {doubt}"
-    return Result(claim, "unknown", reason)
+    remaining, search.steps = search.steps, steps // 3
+    support = _within(search, search.steps, lambda: spot_check(claim, search))
+    search.steps = remaining
+    if support:
+        return Result(claim, "supported", reason, "spot-checks", support=support)
+    doubt = suspicion(claim, search)
+    return Result(claim, "unknown", f"{reason}; {doubt}" if doubt else reason)

@@ -11,6 +11,7 @@ from symbolic_dkl.checker.tactics import (
     calculus,
     connectives,
     direct,
+    extremes,
     splits,
     structure,
     transforms,
@@ -48,6 +49,8 @@ class Entry:
 
 
 COMPARISONS = (*RELATIONS, "False")
+# A tactic that only restates the goal loses nothing, so it may have most of the budget.
+RESTATES = 0.85
 TACTICS = (
     Entry(direct.by_ranges, QUICK, QUICK, (*RELATIONS, "or")),
     Entry(direct.evaluation, QUICK),
@@ -59,23 +62,26 @@ TACTICS = (
     Entry(integrals, ROUTINE, share=0.8),
     Entry(sums, ROUTINE, share=0.8),
     Entry(special_functions, ROUTINE, goals=RELATIONS),
-    Entry(structure.same_function, ROUTINE, goals=RELATIONS, share=0.8),
+    Entry(structure.same_function, ROUTINE, goals=RELATIONS, share=RESTATES),
     Entry(structure.descent, ROUTINE, ROUTINE, ORDERS, share=0.3),
-    Entry(transforms.monomials, ROUTINE, goals=RELATIONS, share=0.7),
+    Entry(transforms.monomials, ROUTINE, goals=RELATIONS, share=RESTATES),
     Entry(arithmetic, ROUTINE, ROUTINE, (*COMPARISONS, "or"), share=0.3),
-    Entry(algebraic.definitions, ROUTINE, goals=COMPARISONS, share=0.8),
-    Entry(algebraic.factors, ROUTINE, goals=RELATIONS),
+    Entry(algebraic.definitions, ROUTINE, goals=COMPARISONS, share=RESTATES),
+    Entry(algebraic.factors, ROUTINE, goals=RELATIONS, share=RESTATES),
     Entry(transforms.exponentials, ROUTINE, goals=RELATIONS),
-    Entry(splits.kinks, ROUTINE, goals=RELATIONS),
+    Entry(splits.kinks, ROUTINE, goals=RELATIONS, share=0.75),
     Entry(dominant_term, THOROUGH, goals=ORDERS, share=0.5),
     Entry(fewer_variables, THOROUGH, goals=ORDERS, share=0.4),
     Entry(on_boxes, ROUTINE, goals=COMPARISONS, share=0.4),
-    Entry(calculus.derivatives, THOROUGH, goals=(*ORDERS, "==")),
+    Entry(calculus.derivatives, THOROUGH, goals=(*ORDERS, "=="), share=0.7),
     Entry(transforms.logarithms, THOROUGH, goals=RELATIONS),
-    Entry(calculus.concavity, THOROUGH, goals=ORDERS, share=0.3),
+    Entry(extremes.concavity, THOROUGH, goals=ORDERS, share=0.3),
+    Entry(extremes.from_a_limit, THOROUGH, goals=ORDERS),
     Entry(structure.descent, THOROUGH, goals=ORDERS, share=0.4),
-    Entry(transforms.squares, THOROUGH, goals=RELATIONS, share=0.4),
+    Entry(transforms.squares, THOROUGH, goals=RELATIONS),
     Entry(splits.few_integers, THOROUGH, goals=RELATIONS),
+    Entry(extremes.by_the_minimum, THOROUGH, goals=ORDERS),
+    Entry(algebraic.contrapositive, THOROUGH, goals=ORDERS),
     Entry(arithmetic, THOROUGH, goals=(*COMPARISONS, "or"), share=0.4),
     Entry(polynomially, ROUTINE, THOROUGH, (*COMPARISONS, "or"), share=0.2),
     Entry(induction, THOROUGH, goals=RELATIONS),
@@ -93,6 +99,8 @@ def prove(context: Context, goal: Term) -> Proof | None:
         proof = connectives.arbitrary_point(context, goal) or direct.evaluation(context, goal)
     elif context.plausible(goal):
         most = context.effort if context.depth <= MAX_DEPTH else QUICK
+        if most > QUICK and goal.op == "==" and (proof := _run(algebraic.simplification, context, goal)):
+            return proof
         proof = next(
             filter(None, (_attempt(context.at(effort), goal) for effort in Effort if effort <= most)), None
         )

@@ -1,21 +1,26 @@
 """Simplifying both sides, signs of factors, and hypotheses that define a variable."""
 
 from symbolic_dkl.checker.context import Context, Effort
+from symbolic_dkl.checker.isolation import solutions
 from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, have, restated
-from symbolic_dkl.checker.tactics.arithmetic import combine
-from symbolic_dkl.core.derivatives import derivative
-from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import eq, ge, gt, le, lt, ne
+from symbolic_dkl.checker.sampling import is_elementary
+from symbolic_dkl.checker.shapes import ORDERS
+from symbolic_dkl.checker.tactics.arithmetic import atoms, combine
+from symbolic_dkl.core.logic import eq, ge, gt, le, lt, ne, negation
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import TRUE, ZERO, Term, substitute, variables
+from symbolic_dkl.core.terms import FALSE, TRUE, Term, variables
+
+
+def simplification(context: Context, goal: Term) -> Proof | None:
+    """Both sides simplify to the same. This comes first for an equation, and needs no solver."""
+    simple, back = context.rearranged(goal, "cleared")
+    return back(ASSUMPTION) if simple is TRUE else None
 
 
 def identity(context: Context, goal: Term) -> Proof | None:
-    """Both sides simplify to the same, or to something of evident sign. A second pass merges exponents."""
+    """The difference simplifies to something of evident sign. A second pass merges exponents."""
     simple, back = context.rearranged(goal, "cleared")
-    if simple is TRUE:
-        return back(ASSUMPTION)
     simpler, further = context.rearranged(simple, "factored")
     proof = ASSUMPTION if simpler is TRUE else context.at(Effort.QUICK).prove(simpler)
     return proof and back(further(proof))
@@ -78,12 +83,21 @@ def _solved(context: Context, fact: Term, goal: Term) -> tuple[Term, Fact] | Non
     for variable in variables(fact):
         if variable.sort is not Sort.REAL or variable not in goal.free or fact.binders:
             continue
-        try:
-            slope = context.simplified(derivative(left - right, variable))[0]
-        except Refused:
-            continue
-        if variable not in slope.free and context.quickly(ne(slope, 0)):
-            value = context.simplified(-substitute(left - right, {variable: ZERO}) / slope, "together")[0]
+        found = solutions(left, right, variable)
+        if len(found) == 1 and not any(atom.free for atom in atoms(fact)):
+            value = context.simplified(found[0], "together")[0]
             if solution := context.quickly(eq(variable, value)):
                 return fact, solution
+    return None
+
+
+def contrapositive(context: Context, goal: Term) -> Proof | None:
+    """When the functions are in a hypothesis, refute that hypothesis from the negated goal."""
+    for fact in context.known.relations if context.depth == 0 else ():
+        moving = {atom for atom in atoms(fact) if atom.free} - set(atoms(goal))
+        if fact.op in ORDERS and moving and is_elementary(fact):
+            others = context.only([*(other for other in context.facts if other is not fact), negation(goal)])
+            if refutation := others.deeper().fact(negation(fact)):
+                absurd = combine(context, FALSE, [Fact(fact), refutation], fact.args)
+                return Proof("otherwise", (FALSE,), (absurd,)) if absurd else None
     return None

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.isolation import solutions
-from symbolic_dkl.checker.proofs import Fact, by, cases, have
+from symbolic_dkl.checker.proofs import Fact, cases, have
 from symbolic_dkl.checker.sampling import is_elementary
 from symbolic_dkl.checker.shapes import grouped, multiplicands, ordered, outer_subterms
 from symbolic_dkl.checker.tactics.arithmetic import atoms, combine
@@ -57,16 +57,16 @@ def derivatives(context: Context, goal: Term) -> Proof | None:
         with context.search.at_most(context.search.steps * 2 // 3):
             shown = _from_anchor(context, plan)
             fact = shown and Fact(call(plan.op, plan.f, 0), shown)
-            if fact and (proof := _conclude(context, goal, fact)):
+            if fact and (proof := conclude(context, goal, fact)):
                 return proof
     return None
 
 
-def _conclude(context: Context, goal: Term, fact: Fact) -> Proof | None:
+def conclude(context: Context, goal: Term, fact: Fact) -> Proof | None:
     return combine(context, goal, [fact], goal.args) or context.at(Effort.ROUTINE).using([fact], goal)
 
 
-def _forms(context: Context, goal: Term, x: Term) -> Iterator[tuple[Term, str]]:
+def sign_forms(context: Context, goal: Term, x: Term) -> Iterator[tuple[Term, str]]:
     """Functions whose sign decides the goal: as written, cleared, and divided to simplify the derivative."""
     small, op, large = ordered(goal) if goal.op != "==" else (goal.args[0], "==", goal.args[1])
     yield large - small, MIRRORED[op]
@@ -95,13 +95,13 @@ def _difficulty(slope: Term, x: Term) -> int:
 def _plans(context: Context, goal: Term) -> Iterator[Plan]:
     for x in variables(goal)[:5]:
         seen = set()
-        for f, op in _forms(context, goal, x):
+        for f, op in sign_forms(context, goal, x):
             slope = context.simplified(derivative(f, x), "factored")[0]
             if slope in seen or x not in f.free:
                 continue
             seen.add(slope)
             unsigned = context.rearranged(ge(slope, 0), "factored")[0]
-            for rank, anchor in enumerate(_anchors(context, x, slope, f)):
+            for rank, anchor in enumerate(anchors_for(context, x, slope, f)):
                 if _is_promising(context, f, op, x, slope, anchor):
                     at_anchor = context.simplified(replace(f, x, anchor), "factored")[0]
                     cost = _difficulty(unsigned, x) + min(at_anchor.size, 40) + rank
@@ -109,7 +109,7 @@ def _plans(context: Context, goal: Term) -> Iterator[Plan]:
                     break
 
 
-def _anchors(context: Context, x: Term, slope: Term, f: Term) -> list[Term]:
+def anchors_for(context: Context, x: Term, slope: Term, f: Term) -> list[Term]:
     found: list[Term] = []
     for fact in context.known.relations:
         if x in fact.free and fact.op != "==" and is_elementary(fact):
@@ -172,21 +172,22 @@ def mean_value(context: Context, f: Term, x: Term, a: Term, b: Term, relation: s
     order, *throughout = statement.premises
     proofs = [context.at(Effort.ROUTINE).prove(order)]
     for premise, effort in zip(throughout, (Effort.ROUTINE, context.effort), strict=True):
-        proofs.append(proofs[-1] and _between(context.at(effort), premise, x, t))
+        proofs.append(proofs[-1] and in_between(context.at(effort), premise, x, t))
     return (
         Fact(statement.conclusion, Proof("apply", args, tuple(filter(None, proofs)))) if all(proofs) else None
     )
 
 
-def _between(context: Context, premise: Term, x: Term, t: Term) -> Proof | None:
+def in_between(context: Context, premise: Term, x: Term, t: Term) -> Proof | None:
     """A formula about every t between two ends. Facts about x move to t, and x is then forgotten."""
     if premise.op != "ForAll":
         return context.prove(premise)
     body = body_at(premise, t)
     outside = [option for option in disjuncts(body)[:2] if option.op in RELATIONS and t in option.args]
-    if len(disjuncts(body)) != 3 or len(outside) != 2:
+    outside = [option for option in outside if option is not disjuncts(body)[-1]]
+    if len(disjuncts(body)) != len(outside) + 1:
         return context.prove(premise)
-    conclusion = disjuncts(body)[2]
+    conclusion = disjuncts(body)[-1]
     inside = context.assuming(*map(negation, outside))
     lemmas: list[Fact] = []
     if x not in conclusion.free:
@@ -200,33 +201,3 @@ def _between(context: Context, premise: Term, x: Term, t: Term) -> Proof | None:
         )
     proof = inside.deeper().prove(conclusion)
     return proof and Proof("fix", (t,), (Proof("otherwise", (conclusion,), (have(lemmas, proof),)),))
-
-
-def concavity(context: Context, goal: Term) -> Proof | None:
-    """A function that rises and then falls is least at one of its ends."""
-    if not is_elementary(goal) or not context.samples.points or not any(atom.free for atom in atoms(goal)):
-        return None
-    small, op, large = ordered(goal)
-    f = large - small
-    for x in variables(goal)[:4]:
-        slope = derivative(f, x)
-        if not context.plausible(le(derivative(slope, x), 0)) or context.samples.signs(slope) != {-1, 1}:
-            continue
-        anchors = _anchors(context, x, ONE, f)
-        fitting = [
-            a
-            for a in anchors
-            if context.samples.values(v := replace(f, x, a)) and context.plausible(ge(v, 0))
-        ]
-        low, high = (next((a for a in fitting if context.quickly(side(a, x))), None) for side in (le, ge))
-        if low is None or high is None:
-            continue
-        t = context.fresh(var("t"), f, low, high)
-        args = (replace(f, x, t), t, low, high, x)
-        proofs = [_between(context, premise, x, t) for premise in state("concave_function", args).premises]
-        at_ends = [context.deeper().fact(call(op, 0, replace(f, x, end))) for end in (low, high)]
-        if all(proofs) and all(at_ends):
-            least = by("concave_function", *args, premises=filter(None, proofs))
-            if proof := combine(context, goal, [least, *filter(None, at_ends)], (small, large)):
-                return proof
-    return None

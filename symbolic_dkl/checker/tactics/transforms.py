@@ -71,11 +71,14 @@ def monomials(context: Context, goal: Term) -> Proof | None:
     """Between two plain products, logarithms are the whole story."""
     simple = context.rearranged(goal, "cleared")[0]
     is_binomial = simple.op in RELATIONS and simple.args[0].op == "add" and len(simple.args[0].args) == 2
-    return logarithms(context, goal) if is_binomial else None
+    has_root = any(node.op == "sqrt" and atoms(node) for node in outer_subterms(simple))
+    return logarithms(context, goal) if is_binomial and not has_root else None
 
 
 def squares(context: Context, goal: Term) -> Proof | None:
     """Isolate the largest square root and square."""
+    if any(side.op == "sqrt" for side in goal.args) and all(context.plausible(ge(s, 0)) for s in goal.args):
+        return _through(context, goal, goal.args[0], goal.args[1], goal.op, "square")
     simple, back = context.rearranged(goal, "cleared")
     roots = [node for node in outer_subterms(simple) if node.op == "sqrt" and node.free]
     if not roots or simple.args[0].op != "add":

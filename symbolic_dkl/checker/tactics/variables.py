@@ -24,7 +24,7 @@ def _quantities(goal: Term) -> list[Term]:
         arg for node in functions for arg in node.args if len(arg.free) > 1 and arg.sort.fits(Sort.REAL)
     ]
     parents = [arg for node in (*nodes, goal) for arg in node.args]
-    repeated = [node for node in nodes if parents.count(node) > 1 and atoms(node) and node.size > 3]
+    repeated = [node for node in nodes if parents.count(node) > 1 and (node.op == "sqrt" or atoms(node))]
     ratios = (
         [a / b for a in variables(goal) for b in variables(goal) if a is not b] if len(goal.free) == 2 else []
     )
@@ -52,6 +52,10 @@ def _known_about(context: Context, quantity: Term) -> list[Fact]:
     return facts
 
 
+def _functions(node: Term) -> int:
+    return len(atoms(node)) + sum(part.op == "sqrt" for part in outer_subterms(node))
+
+
 def _nesting(node: Term) -> int:
     return max((1 + max(map(_nesting, atom.args), default=0) for atom in atoms(node) if atom.free), default=0)
 
@@ -69,7 +73,7 @@ def fewer_variables(context: Context, goal: Term) -> Proof | None:
             trial = context.only([*about_v, *(fact for fact in moved if fact.op != "ForAll")])
             simple, back = trial.rearranged(replace(goal, old, new), "factored")
             fewer = len(simple.free) < len(before.free) or (
-                old is quantity and len(atoms(simple)) < len(atoms(before))
+                old is quantity and _functions(simple) < _functions(before)
             )
             tangled = _nesting(simple) > _nesting(before)
             if not fewer or tangled or simple is FALSE or not trial.plausible(simple):
