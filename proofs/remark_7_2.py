@@ -1,0 +1,55 @@
+"""Remark 7.2: what the lower bound of Theorem 7.1 says of the upper bounds."""
+
+from symbolic_dkl.derivations import Chain, Erratum, Have, Link, Quantity, Statement, Theorem
+from symbolic_dkl.written import log, sqrt
+
+from . import theorem_7_1
+from .notation import A, S, d, delta, gamma, l, n
+from .theorem_4_3 import CONFIDENCE, deviation, entropy
+from .theorem_7_1 import F, rademacher
+
+# A limit, so no finite model computes it.
+gap_constant = Quantity(
+    "gap_constant",
+    "the lower limit of sqrt(n) times the largest expected generalisation gap of a class, over distributions",
+)
+
+printed = Statement(
+    gap_constant(F) > 0,
+    given=theorem_7_1.printed.given,
+    expect="gap",
+    note="The lower bound of order 1/sqrt(n) on generalisation, read as a worst case. No proof is given.",
+)
+
+logarithms = 8 * log(2 / delta) + 8 * l * d * entropy
+factor = 2 * sqrt(2 * logarithms) / A
+
+repaired = Statement(
+    deviation <= factor * rademacher(F),
+    given=[*theorem_7_1.repaired.given, *CONFIDENCE, l >= 1, d >= 1, S > 0, gamma <= 4 * S * A],
+    proof=[
+        Have("entropy", entropy >= 0),
+        Have("logarithms", logarithms > 0, by="entropy"),
+        Chain(
+            deviation,
+            Link("factor", "==", factor * (A / (2 * sqrt(2 * n))), by="logarithms"),
+            Link("lower-bound", "<=", factor * rademacher(F), by=["logarithms", theorem_7_1.repaired]),
+        ),
+    ],
+    expect="argued",
+    note="The deviation of the repaired Theorem 4.3 is within this factor of the Rademacher complexity.",
+)
+
+RESULT = Theorem(
+    "remark-7.2",
+    "How tight the bounds are",
+    printed=printed,
+    repaired=repaired,
+    erratum=Erratum(
+        "reading",
+        "Read as a comparison of rates in n, the remark holds: the upper bound is within a factor of order "
+        "sqrt(log(n)) of the complexity. Theorem 7.1 has neither l nor d, so it shows no tightness in them. "
+        "A lower bound on the generalisation gap needs a further argument, since the complexity on a sample "
+        "can be positive where every gap is 0, as for a distribution on one point.",
+    ),
+)
