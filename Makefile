@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: verify test lint
+.PHONY: verify test errata lint
 
 verify: .venv/installed
 	$(BIN)/symbolic-dkl verify
 
 test: .venv/installed
 	$(BIN)/pytest
+
+errata: .venv/installed
+	$(BIN)/python -m symbolic_dkl.display.errata docs/errata.md
 
 lint: .venv/linters-installed
 	$(BIN)/ruff check .

@@ -1,64 +1,103 @@
-"""`symbolic-dkl verify`."""
+"""`symbolic-dkl verify`. The derivations are imported late, so that --help loads neither SymPy nor Rich."""
 
 from __future__ import annotations
 
-from collections import Counter
-from importlib import import_module
+import json
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from symbolic_dkl.checker.workers import check_all
 from symbolic_dkl.cli.common import Jobs, Status, Timeout, progress
-from symbolic_dkl.core.errors import ClaimError
 
 if TYPE_CHECKING:
-    from symbolic_dkl.derivations import Step
+    from collections.abc import Iterator
+
+    from rich.text import Text
+
+    from symbolic_dkl.derivations import Theorem
+    from symbolic_dkl.derivations.reports import Report
+
+Targets = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[ID or FOLDER]...",
+        help="Results or steps to show in full, and folders or files of Python to run in place of the paper.",
+    ),
+]
 
 
 def verify(
-    ids: Annotated[
-        list[str] | None, typer.Argument(metavar="[ID]...", help="Results or steps; by default all of them.")
-    ] = None,
+    targets: Targets = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object only.")] = False,
     jobs: Jobs = 2,
     timeout: Timeout = 60,
 ) -> None:
-    """Check the steps of Zhang & Zhang (2023), as printed and as repaired.
+    """Check the results of Zhang & Zhang (2023), or your own, as printed and as repaired.
 
     \b
     symbolic-dkl verify
     symbolic-dkl verify lemma-5.3 theorem-4.3/eq-5
+    symbolic-dkl verify my-paper/
 
     Exit status: 0 every verdict is the expected one, known errors included; 1 otherwise; 2 bad input.
     """
-    # Here, so that --help loads neither SymPy nor Rich.
-    from symbolic_dkl.display import paper, terminal
+    # What users' modules and definitions print must not mix with the report.
+    with redirect_stdout(sys.stderr):
+        theorems, ids = _chosen(targets or [])
+        reports = _verified(theorems, jobs, timeout)
+    ids = _resolved(ids, reports)
+    if as_json:
+        print(json.dumps({"results": [report.to_json() for report in reports]}), flush=True)
+    else:
+        from symbolic_dkl.display.terminal import show
 
-    steps = _chosen(import_module("symbolic_dkl.proofs").STEPS, ids or [])
-    results = check_all((step.statement() for step in steps), jobs=jobs, timeout=timeout)
-    verdicts: Counter[str] = Counter()
-    unexpected, section = [], None
-    with progress("Verifying", lambda: len(steps)) as advance:
-        for step, result in zip(steps, results, strict=True):
-            if step.result_id != section:
-                section = step.result_id
-                terminal.show(paper.heading(section))
-            terminal.show(paper.step_view(step, result))
-            terminal.show(terminal.BLANK)
-            verdicts[result.verdict] += 1
-            unexpected += [step] if result.verdict != step.expect else []
-            advance()
-    terminal.show(paper.conclusion(verdicts, unexpected))
-    raise typer.Exit(Status.FAULT if unexpected else Status.SUCCESS)
+        for line in _lines(reports, ids):
+            show(line)
+    raise typer.Exit(Status.SUCCESS if all(report.as_expected for report in reports) else Status.FAULT)
 
 
-def _chosen(steps: list[Step], ids: list[str]) -> list[Step]:
-    def is_named(step: Step, name: str) -> bool:
-        return name.lower() in (step.result_id.lower(), step.id.lower(), step.name.lower())
+def _chosen(targets: list[str]) -> tuple[list[Theorem], list[str]]:
+    """The results to verify, and the ids of the results and steps that were asked for by name."""
+    from symbolic_dkl.derivations.loading import known_id, paper_results, results_in
 
-    for name in ids:
-        if not any(is_named(step, name) for step in steps):
-            siblings = [step.id for step in steps if is_named(step, name.partition("/")[0])]
-            known = dict.fromkeys(siblings or (step.result_id for step in steps))
-            raise ClaimError(f"there is no result or step {name}: choose from {', '.join(known)}")
-    return [step for step in steps if not ids or any(is_named(step, name) for name in ids)]
+    paths = [target for target in targets if Path(target).exists() or target.endswith((".py", "/"))]
+    found = [theorem for path in dict.fromkeys(map(Path, paths)) for theorem in results_in(path)]
+    theorems = found or paper_results()
+    known = [theorem.id for theorem in theorems]
+    names = (target.partition("/") for target in targets if target not in paths)
+    ids = [known_id(result, known) + slash + step for result, slash, step in names]
+    wanted = {name.partition("/")[0] for name in ids}
+    return [theorem for theorem in theorems if not ids or theorem.id in wanted], ids
+
+
+def _resolved(ids: list[str], reports: tuple[Report, ...]) -> list[str]:
+    """Steps get their ids in the reports, so they can be looked up only now."""
+    from symbolic_dkl.derivations.loading import known_id
+
+    steps = [step.id for report in reports for version in report.versions.values() for step in version.steps]
+    return [known_id(name, steps) if "/" in name else name for name in ids]
+
+
+def _verified(theorems: list[Theorem], jobs: int, timeout: float) -> tuple[Report, ...]:
+    from symbolic_dkl import derivations
+
+    with progress("Verifying", lambda: None) as advance:
+        return derivations.verify(theorems, jobs=jobs, timeout=timeout, progress=lambda *_: advance())
+
+
+def _lines(reports: tuple[Report, ...], ids: list[str]) -> Iterator[Text]:
+    from symbolic_dkl.display import paper
+    from symbolic_dkl.display.terminal import BLANK
+
+    if not ids:
+        yield from paper.overview(reports)
+        yield from (*paper.surprises(reports), BLANK)
+    for report in reports:
+        if report.id in ids:
+            yield from (*paper.chain(report), BLANK)
+        elif ids:
+            yield from (*paper.named_steps(report, ids), *paper.surprises([report]), BLANK)
+    yield from paper.conclusion(reports)

@@ -1,39 +1,183 @@
-"""A paper's steps in the terminal."""
+"""A paper's results in the terminal: all of them as a table, or one with its whole chain."""
 
+import textwrap
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
-from rich.console import RenderableType
 from rich.text import Text
 
-from symbolic_dkl.checker.result import Result
-from symbolic_dkl.derivations import Step
+from symbolic_dkl.derivations.reports import Report, StatementReport, StepReport
+from symbolic_dkl.display.findings import corrections, mended
 from symbolic_dkl.display.plain import printable
-from symbolic_dkl.display.terminal import STYLES, block, summary
+from symbolic_dkl.display.terminal import BLANK, STYLES, summary
+
+_WIDTH = 80
+_LABEL = 12
+_MEANINGS = {
+    "proved": "derived by the core, from citations at most",
+    "argued": "derived, but resting on an argument that no machine checked",
+    "cited": "taken from another work",
+    "supported": "a step only passed spot-checks",
+    "gap": "a step or a premise fails, and the statement is not refuted",
+    "refuted": "it fails in a model of its hypotheses",
+}
 
 
-def heading(result_id: str) -> Text:
-    """The title of a result, such as Lemma 5.3."""
-    kind, _, number = printable(result_id).partition("-")
-    return Text(f"{kind.capitalize()} {number}", "bold underline")
+def overview(reports: Sequence[Report]) -> Iterator[Text]:
+    """The table, and a few lines on each finding."""
+    yield from _table(reports)
+    yield BLANK
+    statuses = {version.status for report in reports for version in report.versions.values()}
+    for status, meaning in _MEANINGS.items():
+        if status in statuses:
+            yield _row(status, meaning)
+    for report in reports:
+        if lines := list(_finding(report)):
+            yield from (BLANK, _heading(report), *lines)
 
 
-def step_view(step: Step, result: Result) -> RenderableType:
-    as_expected = result.verdict == step.expect
-    hidden = {"integers", "repair", "reason"} if as_expected else set()
+def chain(report: Report) -> Iterator[Text]:
+    """One result: each version's statements, with every step and what it rests on."""
+    yield _heading(report)
+    yield from _rows([("erratum", report.erratum.text if report.erratum else "")], 0)
+    yield from _rows([("uses", ", ".join(report.depends_on))], 0)
+    parts = [part for version in report.versions.values() for part in version.parts]
+    quantities = dict(pair for part in parts for pair in part.quantities)
+    for index, (name, meaning) in enumerate(quantities.items()):
+        yield _row("" if index else "where", f"{name}: {meaning}")
+    for name, version in report.versions.items():
+        for part in version.parts:
+            title = f"As {name}" + (f": {printable(part.name)}" if part.name else "")
+            yield from (BLANK, Text(title, "bold underline"), *_statement(part))
+            for step in part.steps:
+                yield from (BLANK, *step_lines(step, 2, part.given))
+        if version.asides:
+            yield from (BLANK, Text(f"Asides, as {name} (never used as premises)", "bold underline"))
+        for step in version.asides:
+            yield from (BLANK, *step_lines(step, 2))
+
+
+def named_steps(report: Report, ids: Sequence[str]) -> Iterator[Text]:
+    """The steps of a result that have one of these ids."""
+    yield _heading(report)
+    for name, version in report.versions.items():
+        if steps := [step for step in version.steps if step.id in ids]:
+            yield from (BLANK, Text(f"As {name}", "bold underline"))
+        for step in steps:
+            yield from step_lines(step, 2)
+
+
+def step_lines(step: StepReport, indent: int = 0, standing: Sequence[str] | None = None) -> Iterator[Text]:
+    """A step and its evidence. Under a statement with the hypotheses `standing`, only a failure lists facts."""
+    kind = step.variant or (step.role if step.role not in ("step", "link") else "")
+    yield _row(step.verdict, step.id + (f" ({kind})" if kind else ""), indent, "bold")
+    fails = step.verdict not in ("proved", "cited", "argued")
+    given = step.given if standing is None or fails else ()
+    evidence = ("witness", "value", "at fault", "samples", "method", *(("reason",) if fails else ()))
     rows = [
-        ("expected", "" if as_expected else step.expect),
-        ("claim", result.claim or ""),
-        *(row for row in result.details() if row[0] not in hidden),
+        ("expected", "" if step.as_expected else step.expect),
+        ("claim", step.claim),
+        ("given", ", ".join(hypothesis for hypothesis in given if hypothesis not in (standing or ()))),
+        ("by", ", ".join(step.by)),
+        *(row for row in (step.result.details() if step.result else ()) if row[0] in evidence),
         ("note", step.note),
+        ("at", _nearby(step.place) if fails or not step.as_expected else ""),
     ]
-    return block(result.verdict, f"{step.id} ({step.variant})", [row for row in rows if row[1]])
+    yield from _rows(rows, indent + 2, _LABEL - 2)
 
 
-def conclusion(verdicts: Counter[str], unexpected: Sequence[Step]) -> Text:
-    if not unexpected:
-        ending = Text("Every verdict is the expected one.", STYLES["proved"])
+def surprises(reports: Iterable[Report]) -> Iterator[Text]:
+    """Every step and statement whose outcome is not the one that its module expects."""
+    for report in reports:
+        for name, version in report.versions.items():
+            if version.as_expected:
+                continue
+            yield from (BLANK, Text(f"Not as expected: {printable(report.id)}, as {name}", STYLES["refuted"]))
+            for part in version.parts:
+                if part.status != part.expect:
+                    yield from _statement(part)
+            for step in version.steps:
+                if not step.as_expected:
+                    yield from step_lines(step)
+
+
+def conclusion(reports: Sequence[Report]) -> Iterator[Text]:
+    steps = [step for report in reports for version in report.versions.values() for step in version.steps]
+    if checked := Counter(step.verdict for step in steps if step.result):
+        yield summary(checked, "checked step")
+    if unexpected := [report.id for report in reports if not report.as_expected]:
+        yield Text(_filled(f"Not as expected: {', '.join(unexpected)}", 0), STYLES["refuted"])
     else:
-        names = ", ".join(printable(step.name) for step in unexpected)
-        ending = Text(f"{len(unexpected)} not as expected: {names}", STYLES["refuted"])
-    return summary(verdicts, "step") + Text("\n") + ending
+        yield Text("Every verdict is the expected one.", STYLES["proved"])
+
+
+def _table(reports: Sequence[Report]) -> Iterator[Text]:
+    ids = max(len("result"), *(len(printable(report.id)) for report in reports))
+    widths = (ids, 9, 9, 7)
+    room = max(_WIDTH - sum(widths) - len(widths) - 2, 10)
+
+    def line(*cells: str, style: str = "") -> Text:
+        padded = (
+            Text(cell.ljust(width), STYLES.get(cell, ""))
+            for cell, width in zip(cells, (*widths, 0), strict=True)
+        )
+        return Text(" ", style).join(padded)
+
+    yield line("result", "printed", "repaired", "erratum", " title", style="bold")
+    for report in reports:
+        title = textwrap.wrap(printable(report.title), room) or [""]
+        repaired = report.repaired.status if report.repaired else "-"
+        kind = report.erratum.kind if report.erratum else "-"
+        yield line(printable(report.id), report.printed.status, repaired, kind, f" {title[0]}")
+        yield from (line("", "", "", "", f" {more}") for more in title[1:])
+
+
+def _finding(report: Report) -> Iterator[Text]:
+    if report.erratum:
+        yield Text("  " + _filled(report.erratum.text, 2))
+    for printed, repaired in corrections(report):
+        if repaired:
+            yield _row(printed.verdict, f"{printed.id.partition('/')[2]}: {printed.claim}", 2)
+            yield _row(repaired.verdict, mended(printed, repaired), 2)
+            yield from _rows([("", repaired.note)], 2)
+
+
+def _heading(report: Report) -> Text:
+    kind = f" ({report.erratum.kind})" if report.erratum else ""
+    return Text(_filled(f"{report.id}{kind}: {report.title}", 0), "bold")
+
+
+def _statement(part: StatementReport) -> Iterator[Text]:
+    yield _row(part.status, part.claim, style="bold")
+    is_expected = part.status == part.expect
+    rows = [
+        ("expected", "" if is_expected else part.expect),
+        ("given", ", ".join(part.given)),
+        ("because", part.reason),
+        ("rests on", ", ".join(part.rests_on)),
+        ("note", part.note),
+        ("at", _nearby(part.place)),
+    ]
+    yield from _rows(rows, 2, _LABEL - 2)
+
+
+def _rows(rows: Iterable[tuple[str, str]], indent: int, width: int = _LABEL) -> Iterator[Text]:
+    return (_row(label, content, indent, width=width) for label, content in rows if content)
+
+
+def _row(label: str, content: str, indent: int = 0, style: str = "", width: int = _LABEL) -> Text:
+    start = (" " * indent + label.ljust(width), STYLES.get(label, "dim"))
+    return Text.assemble(start, (_filled(content, indent + width), style))
+
+
+def _filled(text: str, column: int) -> str:
+    """Text that starts at a column, broken at spaces only, so that names and paths stay whole."""
+    words = printable(" ".join(text.split()))
+    lines = textwrap.wrap(words, _WIDTH - column, break_long_words=False, break_on_hyphens=False)
+    return ("\n" + " " * column).join(lines)
+
+
+def _nearby(place: str) -> str:
+    path = Path(place)
+    return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else place

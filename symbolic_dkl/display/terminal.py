@@ -15,8 +15,9 @@ from symbolic_dkl.display.plain import printable
 # In the order in which a summary lists them.
 STYLES = {
     **dict.fromkeys(("proved", "accepted"), "bold green"),
+    **dict.fromkeys(("argued", "cited"), "bold cyan"),
     **dict.fromkeys(("refuted", "undefined", "vacuous", "rejected"), "bold red"),
-    **dict.fromkeys(("supported", "unknown", "skipped"), "bold yellow"),
+    **dict.fromkeys(("gap", "supported", "unknown", "skipped"), "bold yellow"),
     "error": "bold magenta",
 }
 BLANK = Text()
