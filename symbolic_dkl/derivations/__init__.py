@@ -2,8 +2,8 @@
 
 >>> from symbolic_dkl.written import Eq, log, symbols
 >>> F, eps = symbols("F eps")
->>> size = Quantity("size", "how many functions a class has", len)
->>> N = Quantity("N", "the covering number of a class of constants", lambda F, eps: len({f // eps for f in F}))
+>>> size = Quantity("size", "how many constants a class has", len)
+>>> N = Quantity("N", "how many cells of width eps it meets", lambda F, eps: len({f // eps for f in F}))
 >>> not_empty = Argued("not-empty", N(F, eps) >= 1, given=[eps > 0], argument="A cover has a member.")
 >>> trivial = Cited("own-cover", N(F, eps) <= size(F), given=[eps > 0], source="folklore")
 >>> lemma = Theorem(
@@ -34,12 +34,15 @@
 ('refuted', 'argued', ('not-empty', 'own-cover'))
 """
 
+from symbolic_dkl.derivations.evaluation import holds_in
 from symbolic_dkl.derivations.items import Cases, Chain, ForEvery, Have, Hypothesis, Induction, Link
 from symbolic_dkl.derivations.quantities import Model, Quantity
 from symbolic_dkl.derivations.statements import Argued, Cited, Erratum, Statement, Theorem
 from symbolic_dkl.derivations.step import Step
+from symbolic_dkl.derivations.verification import verify
 
 __all__ = [
     *("Quantity", "Model", "Statement", "Cited", "Argued", "Theorem", "Erratum"),
     *("Have", "Chain", "Link", "ForEvery", "Cases", "Induction", "Hypothesis", "Step"),
+    *("verify", "holds_in"),
 ]

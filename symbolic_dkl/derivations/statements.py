@@ -139,3 +139,11 @@ class Theorem:
     def versions(self) -> dict[str, tuple[Proposition, ...]]:
         repaired = {} if self.repaired is None else {"repaired": listed(self.repaired)}
         return {"printed": listed(self.printed), **repaired}
+
+
+def label(statement: Proposition) -> str:
+    """What a statement is called where it is used."""
+    if isinstance(statement, Statement):
+        return "/".join(filter(None, (HOMES.get(statement), statement.name))) or "lemma"
+    assert isinstance(statement, Cited | Argued)
+    return statement.id

@@ -1,0 +1,136 @@
+"""The logic between the steps. Nothing here is trusted: the core replays what it puts together.
+
+An outline is a proof with holes. A "step" hole is filled with a certificate from the checker, and a
+"routine" hole with a short proof that is found here.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from symbolic_dkl.checker.context import Context, Effort, OutOfSteps
+from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, cases, have
+from symbolic_dkl.checker.prover import new_search
+from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.errors import Refused
+from symbolic_dkl.core.logic import all_of, conjuncts, implies, negation
+from symbolic_dkl.core.meaning import meaning
+from symbolic_dkl.core.rules import Proof, sequent
+from symbolic_dkl.core.sorts import RELATIONS
+from symbolic_dkl.core.terms import Term, bind, body_at, canonical, substitute
+
+ROUTINE_STEPS = 10_000
+
+
+def step_hole(index: int) -> Proof:
+    return Proof("step", (index,))
+
+
+def routine(goal: Term, *facts: Term) -> Fact:
+    return Fact(goal, Proof("routine", (goal, *facts)))
+
+
+def filled(outline: Proof, steps: Sequence[Proof]) -> Proof:
+    match outline.rule, outline.args:
+        case "step", (int(index),):
+            return steps[index]
+        case "routine", args:
+            return _routine_proof(*(arg for arg in args if isinstance(arg, Term)))
+    if not outline.children:
+        return outline
+    return Proof(outline.rule, outline.args, tuple(filled(child, steps) for child in outline.children))
+
+
+def is_among(goal: Term, *facts: Term) -> bool:
+    known = sequent(goal, *facts).facts
+    return all(canonical(part) in known for part in conjuncts(goal))
+
+
+def _routine_proof(goal: Term, *facts: Term) -> Proof:
+    lemmas = []
+    for part in conjuncts(goal):
+        if not is_among(part, *facts):
+            lemmas.append(Fact(part, _short_proof(part, facts)))
+            facts = (*facts, part)
+    return have(lemmas, ASSUMPTION)
+
+
+def _short_proof(goal: Term, facts: Sequence[Term]) -> Proof:
+    with suppress(Refused):
+        return by("arithmetic", *_by_order(goal, *facts).args[1:]).proof
+    search = new_search(ROUTINE_STEPS)
+    with suppress(OutOfSteps):
+        if proof := Context(search, search.nothing_known, Effort.THOROUGH).assuming(*facts).prove(goal):
+            return proof
+    raise Refused(f"no step shows that {goal}")
+
+
+def _sides(formula: Term) -> Iterator[Term]:
+    if formula.op in RELATIONS:
+        yield from formula.args
+    elif formula.op in ("and", "or", "not"):
+        for part in formula.args:
+            yield from _sides(part)
+
+
+def _by_order(goal: Term, *facts: Term) -> Proof:
+    """By logic and transitivity alone: each side of a relation is an unknown."""
+    opaque = tuple(dict.fromkeys(side for formula in (goal, *facts) for side in _sides(formula)))
+    return Proof("apply", ("arithmetic", goal, facts, opaque, "smt"), (ASSUMPTION,) * len(facts))
+
+
+def conditional(goal: Term, condition: Term, consequence: Fact) -> Proof:
+    """A goal that says "if the condition then the consequence", whose proof may assume the condition."""
+    if_true = have([consequence], _by_order(goal, consequence.formula))
+    return cases(condition, if_true, _by_order(goal, negation(condition)))
+
+
+def hypotheses(claim: Claim) -> Term:
+    return all_of(*map(meaning, claim.given))
+
+
+def at(claim: Claim, values: Mapping[Term, Term]) -> Claim:
+    return Claim(substitute(claim.goal, values), tuple(substitute(part, values) for part in claim.given))
+
+
+def closure(claim: Claim, names: Sequence[Term]) -> Term:
+    """That the claim is defined and true for all values of these names that meet its hypotheses."""
+    formula = implies(hypotheses(claim), meaning(claim.goal))
+    for name in reversed(names):
+        formula = bind("ForAll", name, formula)
+    return formula
+
+
+def generalised(claim: Claim, names: Sequence[Term], values: Mapping[Term, Term], inner: Proof) -> Fact:
+    """The closure, with values for other names, from a proof of the claim at those values."""
+    special = at(claim, values)
+    condition, consequence = (substitute(part, values) for part in (hypotheses(claim), meaning(claim.goal)))
+    lemmas = [routine(hypotheses(special), condition), Fact(meaning(special.goal), inner)]
+    reached = have(lemmas, routine(consequence, condition, meaning(special.goal)).proof)
+    proof = conditional(substitute(closure(claim, ()), values), condition, Fact(consequence, reached))
+    for name in reversed(names):
+        proof = Proof("fix", (name,), (proof,))
+    return Fact(substitute(closure(claim, names), values), proof)
+
+
+def specialised(claim: Claim, values: Mapping[Term, Term], facts: Sequence[Term]) -> Proof:
+    """The claim at values, from its closure over their names and from facts that give its hypotheses."""
+    lemmas, universal = [], closure(claim, tuple(values))
+    for value in values.values():
+        lemmas.append(by("instance", universal, value))
+        universal = body_at(universal, value)
+    # A substitution changes what must be shown to be defined, so it and `meaning` do not commute.
+    condition, consequence = (substitute(part, values) for part in (hypotheses(claim), meaning(claim.goal)))
+    lemmas += [routine(condition, *facts), Fact(consequence, _by_order(consequence, universal, condition))]
+    return have(lemmas, routine(meaning(substitute(claim.goal, values)), consequence, *facts).proof)
+
+
+def quantified(claim: Claim, name: Term, inner: Proof, facts: Sequence[Term]) -> tuple[Term, Proof]:
+    """A `ForAll` that a step can take as a hypothesis, and the proof of its meaning."""
+    formula = bind("ForAll", name, implies(all_of(*claim.given), claim.goal))
+    general = generalised(claim, [name], {}, inner)
+    here = by("instance", general.formula, name)
+    parts = []
+    for part in conjuncts(meaning(formula)):
+        at_name = have([here], routine(body_at(part, name), here.formula, *facts).proof)
+        parts.append(Fact(part, Proof("fix", (name,), (at_name,))))
+    return formula, have([general, *parts], ASSUMPTION)

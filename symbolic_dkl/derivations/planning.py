@@ -1,0 +1,287 @@
+"""A written proof as claims for the checker, and an outline in which their certificates fit."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import sympy
+
+from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, cases, have
+from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.logic import all_of, ge, negation
+from symbolic_dkl.core.meaning import defined, meaning, truth
+from symbolic_dkl.core.rules import Proof
+from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.terms import Term, body_at, call
+from symbolic_dkl.core.theorem import state
+from symbolic_dkl.derivations import assembly
+from symbolic_dkl.derivations.assembly import is_among, routine
+from symbolic_dkl.derivations.items import Cases, Chain, ForEvery, Have, Induction, Instance, Link, listed
+from symbolic_dkl.derivations.quantities import quantities_in
+from symbolic_dkl.derivations.scope import Scope, claim_of, functions_in
+from symbolic_dkl.derivations.statements import Proposition, Statement, label
+from symbolic_dkl.language.sympy_claims import claim_from
+from symbolic_dkl.language.written_expr import relation
+
+
+@dataclass(frozen=True)
+class Line:
+    """A step, with the claims to try for it in order; or else an instance, with what it says."""
+
+    name: str
+    role: str
+    claims: tuple[Claim, ...]
+    place: str
+    note: str = ""
+    by: tuple[str, ...] = ()
+    # None for a step that its author did not write.
+    expect: str | None = None
+    shown: str | None = None
+    premise: Proposition | None = None
+    values: tuple[Term, ...] = ()
+
+
+class _Located(ClaimError):
+    """An error that already names its place."""
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except _Located:
+        raise
+    except ClaimError as error:
+        raise _Located(f"{place}: {error}") from None
+
+
+class Plan:
+    """Each method returns a formula whose meaning it has added to the scope's lemmas."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement, self.claim = statement, statement.as_read
+        self.quantities = dict(statement.quantities)
+        self.lines: list[Line] = []
+        self.steps: list[Line] = []
+        scope = Scope(list(self.claim.given))
+        items = listed(statement.proof)
+        with _at(statement.place):
+            self.outline = self.block(items, scope, self.claim.goal, statement.place)[1]
+            # Steps see only some of the facts, so none of them need notice a contradiction.
+            self.consistency = claim_of(call("==", 0, 0), scope.standing)
+
+    @property
+    def instances(self) -> list[Line]:
+        return [line for line in self.lines if line.premise]
+
+    def formula(self, source: Any) -> Term:
+        quantities_in([source], self.quantities)
+        declared = self.claim.declared
+        return claim_from(source, integers=declared.integers, functions=declared.functions).goal
+
+    def value(self, source: Any) -> Term:
+        equation = f"({source}) == 0" if isinstance(source, str) else relation(sympy.Eq, source, 0)
+        return self.formula(equation).args[0]
+
+    def variable(self, source: Any) -> Term:
+        if (name := self.value(source)).op != "var":
+            raise ClaimError(f"{name} is not a variable")
+        return name
+
+    def block(self, items: Sequence[Any], scope: Scope, goal: Term | None, place: str) -> tuple[Term, Proof]:
+        """The goal, by default what the last item concludes, and its proof."""
+        reached = []
+        for item in items:
+            if isinstance(item, Induction) and (len(items) > 1 or scope.prefix):
+                raise _Located(f"{item.place}: an Induction is a whole proof: move the other items into it")
+            reached.append(self.item(item, scope, goal))
+            if isinstance(item, Instance | Proposition):
+                scope.standing.append(reached[-1])
+        if goal is None:
+            if not reached:
+                raise ClaimError("the proof is empty")
+            goal = reached[-1]
+        if not is_among(meaning(goal), *map(meaning, (*scope.standing, *reached))):
+            self.step(Line("conclusion", "conclusion", (), place), goal, reached, scope)
+        return goal, have(scope.lemmas, ASSUMPTION)
+
+    def item(self, item: Any, scope: Scope, goal: Term | None = None) -> Term:
+        item = item() if isinstance(item, Proposition) else item
+        if not isinstance(item, Have | Chain | Instance | ForEvery | Cases | Induction):
+            raise ClaimError(
+                f"a {type(item).__name__} cannot be part of a proof: "
+                "use Have, Chain, ForEvery, Cases, Induction or an instance of a statement"
+            )
+        with _at(item.place):
+            match item:
+                case Instance():
+                    return self.instance(item, scope, [])
+                case Induction():
+                    return self.induction(item, scope)
+                case Have():
+                    reached = self.written(item, self.formula(item.claim), scope, [])
+                case Chain():
+                    reached = self.chain(item, scope)
+                case ForEvery():
+                    reached = self.for_every(item, scope)
+                case Cases():
+                    reached = self.split(
+                        item, scope, goal if item.claim is None else self.formula(item.claim)
+                    )
+            self.name(item.name, reached, scope)
+            return reached
+
+    def name(self, name: str, formula: Term, scope: Scope) -> None:
+        if name in scope.named:
+            raise ClaimError(f"two steps are named {name}")
+        if name:
+            scope.named[name] = formula
+
+    def step(self, line: Line, goal: Term, reasons: Sequence[Term], scope: Scope) -> Term:
+        claims = scope.attempts(goal, reasons)
+        # A step that is meant to fail must fail with all that is known.
+        may_fail = line.expect not in (None, "proved") or self.statement.expect not in ("proved", "argued")
+        line = replace(line, name=scope.prefix + line.name, claims=claims[-1:] if may_fail else claims)
+        scope.lemmas.append(Fact(meaning(goal), assembly.step_hole(len(self.steps))))
+        self.steps.append(line)
+        self.lines.append(line)
+        return goal
+
+    def written(self, item: Have | Link, goal: Term, scope: Scope, context: Sequence[Term]) -> Term:
+        reasons: list[Term] = []
+        labels = []
+        for reason in listed(item.by):
+            reason = reason() if isinstance(reason, Proposition) else reason
+            if isinstance(reason, str):
+                if reason not in scope.named:
+                    raise ClaimError(f"no earlier step is named {reason}")
+                reasons.append(scope.named[reason])
+                labels.append(reason)
+            elif isinstance(reason, Instance):
+                reasons.append(self.instance(reason, scope, reasons, f"{item.name}/"))
+                labels.append(_label(reason))
+            else:
+                reasons.append(self.item(reason, scope))
+                labels.append(reason.name)
+        line = Line(item.name, "step", (), item.place, item.note, tuple(filter(None, labels)), item.expect)
+        if isinstance(item, Link):
+            line = replace(line, role="link", shown=f"{goal.op} {goal.args[1]}")
+        return self.step(line, goal, [*context, *reasons], scope)
+
+    def chain(self, chain: Chain, scope: Scope) -> Term:
+        if not all(isinstance(link, Link) for link in chain.links):
+            raise ClaimError("a Chain takes an expression and then Links")
+        start = left = self.value(chain.start)
+        links: list[Term] = []
+        overall = "=="
+        for link in chain.links:
+            with _at(link.place):
+                overall, right = _combined(overall, link.relation), self.value(link.value)
+                # Only the line above may say that the left side has a value.
+                above = links[-1:] if functions_in(defined(left)) else []
+                links.append(self.written(link, call(link.relation, left, right), scope, above))
+                self.name(link.name, links[-1], scope)
+                left = right
+        reached = call(overall, start, left)
+        scope.lemmas.append(routine(meaning(reached), *map(meaning, links)))
+        return reached
+
+    def instance(self, instance: Instance, scope: Scope, reasons: Sequence[Term], prefix: str = "") -> Term:
+        if instance.of is None and scope.induction is None:
+            raise _Located(f"{instance.place}: Hypothesis() belongs in the step of an Induction")
+        claim = instance.of.as_read if instance.of else self.claim
+        names = [name for name in claim.variables if instance.of or name is not scope.induction]
+        with _at(instance.place):
+            if unknown := sorted(instance.terms.keys() - {name.name for name in names}):
+                known = ", ".join(name.name for name in names)
+                raise ClaimError(f"{_label(instance)} has no name {unknown[0]}; it has {known}")
+            if instance.of:
+                quantities_in((instance.of.claim, *instance.of.given), self.quantities)
+            values = {v: self.value(instance.terms[v.name]) if v.name in instance.terms else v for v in names}
+            special = assembly.at(claim, values)
+            line = Line(
+                prefix + _label(instance), "instance", (special,), instance.place, premise=instance.of
+            )
+            known_facts = [meaning(fact) for fact in (*scope.standing, *reasons)]
+            for number, hypothesis in enumerate(special.given, 1):
+                if not is_among(meaning(hypothesis), *known_facts):
+                    side = Line(f"{line.name}/needs-{number}", "side", (), instance.place)
+                    self.step(side, hypothesis, reasons, scope)
+            proof = assembly.specialised(claim, values, [*map(meaning, special.given), *known_facts])
+        scope.lemmas.append(Fact(meaning(special.goal), proof))
+        if instance.of:
+            self.lines.append(replace(line, name=scope.prefix + line.name, values=tuple(values.values())))
+        return special.goal
+
+    def for_every(self, item: ForEvery, scope: Scope) -> Term:
+        name, where = self.variable(item.variable), tuple(map(self.formula, listed(item.where)))
+        if name in self.claim.variables or any(name in fact.free for fact in scope.standing):
+            raise ClaimError(f"{name} is already in use: ForEvery needs a new variable")
+        inner = scope.inside(item.name, *where)
+        inner.named = {step: fact for step, fact in inner.named.items() if name not in fact.free}
+        reached, proof = self.block(listed(item.proof), inner, None, item.place)
+        facts = [meaning(fact) for fact in scope.standing]
+        formula, proof = assembly.quantified(Claim(reached, where), name, proof, facts)
+        scope.lemmas.append(Fact(meaning(formula), proof))
+        return formula
+
+    def split(self, item: Cases, scope: Scope, goal: Term | None) -> Term:
+        if goal is None:
+            raise ClaimError("these Cases need a claim")
+        condition = self.formula(item.condition)
+        facts = [*map(meaning, scope.standing), defined(condition)]
+        branches = []
+        for name, items, case in (
+            ("then", item.then, condition),
+            ("otherwise", item.otherwise, negation(condition)),
+        ):
+            inner = scope.inside(f"{item.name}/{name}", case)
+            inner.lemmas.append(routine(meaning(case), *facts, truth(case)))
+            branches.append(self.block(listed(items), inner, goal, item.place)[1])
+        scope.lemmas += [routine(defined(condition), *facts[:-1])]
+        scope.lemmas += [Fact(meaning(goal), cases(truth(condition), *branches))]
+        return goal
+
+    def induction(self, item: Induction, scope: Scope) -> Term:
+        n, start, claim = self.variable(item.variable), self.value(item.start), self.claim
+        if (
+            n.sort is not Sort.INTEGER
+            or n not in claim.variables
+            or start.sort is not Sort.INTEGER
+            or start.free
+        ):
+            raise ClaimError("an Induction is on an integer name of the statement, from a whole number")
+        others = [name for name in claim.variables if name is not n]
+
+        def case(items: Sequence[Any], value: Term, inner: Scope) -> Fact:
+            special = assembly.at(claim, {n: value})
+            inner.standing += special.given
+            proof = self.block(listed(items), inner, special.goal, item.place)[1]
+            return assembly.generalised(claim, others, {n: value}, proof)
+
+        self.step(Line("start", "side", (), item.place), ge(n, start), [], scope)
+        base = case(item.base, start, Scope([], "base/"))
+        step = case(item.step, n + 1, Scope([ge(n, start)], "step/", induction=n))
+        general = assembly.closure(claim, others)
+        goal = body_at(state("induction", (general, n, start)).premises[-1], n)
+        upward = Proof("fix", (n,), (assembly.conditional(goal, all_of(ge(n, start), general), step),))
+        itself = assembly.specialised(claim, {name: name for name in others}, [assembly.hypotheses(claim)])
+        scope.lemmas += [
+            Fact(general, Proof("apply", ("induction", general, n, start), (ASSUMPTION, base.proof, upward))),
+            Fact(meaning(claim.goal), itself),
+        ]
+        return claim.goal
+
+
+def _label(instance: Instance) -> str:
+    return label(instance.of) if instance.of else "induction-hypothesis"
+
+
+def _combined(so_far: str, sign: str) -> str:
+    if sign not in ("==", "<=", "<", ">=", ">"):
+        raise ClaimError(f"the relation of a Link is one of == <= < >= >, not {sign!r}")
+    if {so_far[0], sign[0]} == {"<", ">"}:
+        raise ClaimError(f"a chain cannot turn from {so_far} to {sign}")
+    return sign if so_far == "==" or len(sign) == 1 else so_far

@@ -1,0 +1,58 @@
+"""What is known at one place in a proof, and which part of it a step is given."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from symbolic_dkl.checker.proofs import Fact
+from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.parser import Declarations
+from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.terms import NAMED, Term, subterms
+
+
+@dataclass
+class Scope:
+    # Hypotheses, the conditions of cases, and instances that stand alone. Any step may use them.
+    standing: list[Term]
+    # Names each step's id starts with, such as "base/".
+    prefix: str = ""
+    named: dict[str, Term] = field(default_factory=dict)
+    # The variable, inside the step of an induction.
+    induction: Term | None = None
+    # What has been derived here, in order.
+    lemmas: list[Fact] = field(default_factory=list)
+
+    def inside(self, name: str, *conditions: Term) -> Self:
+        standing = [*self.standing, *conditions]
+        return replace(
+            self, standing=standing, prefix=f"{self.prefix}{name}/", named={**self.named}, lemmas=[]
+        )
+
+    def attempts(self, goal: Term, reasons: Sequence[Term]) -> tuple[Claim, ...]:
+        """The step with just the facts that seem to bear on it, which is quick; then with all."""
+        functions = functions_in(goal, *reasons)
+        candidates = [fact for fact in self.standing if functions_in(fact) <= functions]
+        names = frozenset().union(goal.free, *(reason.free for reason in reasons))
+        while more := [fact for fact in candidates if fact.free & names and fact.free - names]:
+            names = names.union(*(fact.free for fact in more))
+        near = [fact for fact in candidates if fact.free <= names]
+        return tuple(dict.fromkeys(claim_of(goal, [*facts, *reasons]) for facts in (near, self.standing)))
+
+
+def functions_in(*formulas: Term) -> set[str]:
+    """The names of the declared functions and families."""
+    return {node.name for part in formulas for node in subterms(part) if node.op in NAMED and node.args}
+
+
+def claim_of(goal: Term, given: Iterable[Term]) -> Claim:
+    """The claim with the declarations under which its text reads back."""
+    given = tuple(dict.fromkeys(given))
+    nodes = [node for formula in (goal, *given) for node in subterms(formula)]
+    # Two ends already make their variable an integer.
+    bound = [node.bound for node in nodes if node.bound and len(node.args) < 3]
+    free = [name for formula in (goal, *given) for name in formula.free]
+    applied = [node for node in nodes if node.op in NAMED and node.args]
+    integers = {name.name for name in (*free, *bound, *applied) if name.sort is Sort.INTEGER}
+    functions = {node.name for node in applied if node.op == "apply"}
+    return Claim(goal, given, Declarations(tuple(sorted(integers)), tuple(sorted(functions))))
