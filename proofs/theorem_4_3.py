@@ -1,12 +1,92 @@
 """Theorem 4.3: the risk bound from covering numbers."""
 
-from symbolic_dkl.derivations import Step
+from fractions import Fraction
+
+from symbolic_dkl.derivations import Chain, Erratum, Have, Link, Model, Statement, Step, Theorem
+from symbolic_dkl.models import FunctionClass
 from symbolic_dkl.written import E, Eq, exp, log, sqrt
 
-from .notation import A, d, delta, gamma, l, n
+from . import lemma_4_2, lemma_b_2
+from .function_classes import F, N
+from .margin_risks import (
+    PSI_TYPICAL,
+    TYPICAL,
+    D,
+    P,
+    confidence,
+    error_rate,
+    error_tail,
+    f,
+    margin_error,
+    psi_empirical,
+    psi_risk,
+    sign_valued,
+)
+from .notation import A, S, d, delta, gamma, l, n
 
+CONFIDENCE = [gamma > 0, delta > 0, delta < 1]
+PRINTED_HYPOTHESES = [*lemma_4_2.PRINTED_LAYERS, sign_valued.holds(F), n >= 1, *CONFIDENCE, *PSI_TYPICAL]
+
+# Equation (5), and the bound of Lemma B.2 that it sets equal to delta.
 epsilon = sqrt((8 * log(2 / delta) + 8 * l * d * log(4 * l * E * A * n / gamma)) / n)
 tail = 2 * (4 * l * E * n * A / gamma) ** (l * d) * exp(-(epsilon**2) * n / 8)
+
+printed = Statement(
+    psi_risk(f, P, gamma) <= psi_empirical(f, D, gamma) + epsilon,
+    given=PRINTED_HYPOTHESES,
+    counterexample=Model(
+        "The functions x and -x on two equally likely points, both labelled 1. Every sample has the gap "
+        "1/(2*gamma), and this margin, just under 32*e, brings the bound lower still.",
+        F=FunctionClass([[-1, 1], [1, -1]], [-1, 1]),
+        f={-1: -1, 1: 1},
+        P={(-1, 1): Fraction(1, 2), (1, 1): Fraction(1, 2)},
+        D=((1, 1),),
+        l=1,
+        d=1,
+        A=1,
+        n=1,
+        delta="1/4",
+        gamma="86985/1000",
+    ),
+    expect="refuted",
+)
+
+entropy = log(8 * S * E * A * n / gamma)
+deviation = sqrt((8 * log(2 / delta) + 8 * l * d * entropy) / n)
+decay = exp(-(deviation**2) * n / 8)
+
+repaired = Statement(
+    error_rate(f, P) <= margin_error(f, D, gamma) + deviation,
+    given=[*lemma_4_2.LAYERS, S >= lemma_4_2.growth, S > 0, gamma <= 4 * S * A, *CONFIDENCE, *TYPICAL],
+    proof=[
+        Have("entropy", entropy >= 0),
+        Have("deviation", deviation > 0, by="entropy"),
+        Chain(
+            error_tail(F, P, n, gamma, deviation),
+            Link(
+                "margin",
+                "<=",
+                2 * N(gamma / 2, F, 2 * n) * decay,
+                by=["entropy", "deviation", lemma_b_2.repaired(t=deviation)],
+            ),
+            Link(
+                "cover",
+                "<=",
+                2 * (2 * S * E * (2 * n) * A / (gamma / 2)) ** (l * d) * decay,
+                by=["entropy", lemma_4_2.repaired(eps=gamma / 2, n=2 * n)],
+            ),
+            Link("solve", "==", delta, by="entropy"),
+            name="tail",
+        ),
+        Have(
+            "risk",
+            error_rate(f, P) <= margin_error(f, D, gamma) + deviation,
+            by=["entropy", "tail", confidence(t=deviation)],
+        ),
+    ],
+    expect="argued",
+    note="F is real-valued. A sample is typical with probability at least 1 - delta.",
+)
 
 STEPS = [
     Step(
@@ -30,3 +110,20 @@ STEPS = [
         note="Epsilon solves its equation once the radicand is non-negative.",
     ),
 ]
+
+RESULT = Theorem(
+    "theorem-4.3",
+    "The risk bound from covering numbers",
+    printed,
+    repaired=repaired,
+    erratum=Erratum(
+        "reading",
+        "If the inner layers are learned maps, the proof inherits the faults of Lemma 4.2, and the sign at "
+        "the last layer has no Lipschitz constant. The repair takes real-valued, rho-Lipschitz layers, "
+        "bounds the error rate by the margin error, and has 8*S for 4*l in the logarithm. The model here "
+        "shows only a slip, that gamma needs an upper limit; a model for an ordinary margin is too large to "
+        "enumerate. With the fixed feature maps of Section 3.1, l >= 2 and gamma <= 1, we know of no "
+        "counterexample.",
+    ),
+    asides=STEPS,
+)
