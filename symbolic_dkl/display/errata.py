@@ -7,7 +7,7 @@ from pathlib import Path
 from symbolic_dkl.derivations import verify
 from symbolic_dkl.derivations.loading import paper_results
 from symbolic_dkl.derivations.reports import Report, StatementReport, VersionReport
-from symbolic_dkl.display.findings import corrections, mended
+from symbolic_dkl.display.findings import FAULTY, corrections, mended
 
 _PREFACE = """\
 # Errata
@@ -51,7 +51,7 @@ def _summary(reports: Sequence[Report]) -> Iterator[str]:
         ("Result", "Subject", "As printed", "As repaired"),
         [(_link(r), r.title, r.printed.status, r.repaired.status if r.repaired else "") for r in reports],
     )
-    yield "`symbolic-dkl verify ID` shows a result's whole chain. [Its manual](cli.md#verify) defines each status."
+    yield "`symbolic-dkl verify ID` shows a result's chain. [Its manual](cli.md#verify) defines each status."
 
 
 def _entry(report: Report) -> Iterator[str]:
@@ -80,9 +80,21 @@ def _statement(part: StatementReport) -> Iterator[str]:
     if part.given:
         yield f"  - Given {', '.join(f'`{hypothesis}`' for hypothesis in part.given)}."
     if part.status in ("refuted", "gap"):
-        yield f"  - {_escaped(part.reason)}"
+        yield f"  - {_cause(part)}"
     elif part.rests_on:
         yield f"  - Rests on {', '.join(f'`{assumption}`' for assumption in part.rests_on)}."
+
+
+def _cause(part: StatementReport) -> str:
+    models = [step for step in part.steps if step.role == "counterexample" and step.verdict in FAULTY]
+    if models:
+        return f"It fails in a model, where it reads `{models[0].claim}`. {_escaped(models[0].note)}".strip()
+    if part.status == "refuted":
+        return "The checker finds values at which it fails."
+    for step in part.steps:
+        if step.verdict not in ("proved", "argued", "cited"):
+            return f"The proof fails at `{step.id}`."
+    return f"{_escaped(part.reason[:1].upper() + part.reason[1:])}."
 
 
 def _link(report: Report) -> str:

@@ -40,8 +40,10 @@ def overview(reports: Sequence[Report]) -> Iterator[Text]:
 def chain(report: Report) -> Iterator[Text]:
     """One result: each version's statements, with every step and what it rests on."""
     yield _heading(report)
-    yield from _rows([("erratum", report.erratum.text if report.erratum else "")], 0)
-    yield from _rows([("uses", ", ".join(report.depends_on))], 0)
+    if report.erratum:
+        yield _row("erratum", report.erratum.text)
+    if report.depends_on:
+        yield _row("uses", ", ".join(report.depends_on))
     parts = [part for version in report.versions.values() for part in version.parts]
     quantities = dict(pair for part in parts for pair in part.quantities)
     for index, (name, meaning) in enumerate(quantities.items()):
@@ -50,8 +52,7 @@ def chain(report: Report) -> Iterator[Text]:
         for part in version.parts:
             title = f"As {name}" + (f": {printable(part.name)}" if part.name else "")
             yield from (BLANK, Text(title, "bold underline"), *_statement(part))
-            for step in part.steps:
-                yield from (BLANK, *step_lines(step, 2, part.given))
+            yield from _proof(part)
         if version.asides:
             yield from (BLANK, Text(f"Asides, as {name} (never used as premises)", "bold underline"))
         for step in version.asides:
@@ -69,8 +70,8 @@ def named_steps(report: Report, ids: Sequence[str]) -> Iterator[Text]:
 
 
 def step_lines(step: StepReport, indent: int = 0, standing: Sequence[str] | None = None) -> Iterator[Text]:
-    """A step and its evidence. Under a statement with the hypotheses `standing`, only a failure lists facts."""
-    kind = step.variant or (step.role if step.role not in ("step", "link") else "")
+    """A step and its evidence. Under a statement's `standing` hypotheses, only a failure lists others."""
+    kind = step.variant or (step.role if step.role in ("instance", "side") else "")
     yield _row(step.verdict, step.id + (f" ({kind})" if kind else ""), indent, "bold")
     fails = step.verdict not in ("proved", "cited", "argued")
     given = step.given if standing is None or fails else ()
@@ -80,11 +81,11 @@ def step_lines(step: StepReport, indent: int = 0, standing: Sequence[str] | None
         ("claim", step.claim),
         ("given", ", ".join(hypothesis for hypothesis in given if hypothesis not in (standing or ()))),
         ("by", ", ".join(step.by)),
-        *(row for row in (step.result.details() if step.result else ()) if row[0] in evidence),
-        ("note", step.note),
+        *(row for row in (step.result.details() if step.result is not None else ()) if row[0] in evidence),
+        ("because" if step.role == "instance" else "note", step.note),
         ("at", _nearby(step.place) if fails or not step.as_expected else ""),
     ]
-    yield from _rows(rows, indent + 2, _LABEL - 2)
+    yield from _rows(rows, indent + 2)
 
 
 def surprises(reports: Iterable[Report]) -> Iterator[Text]:
@@ -104,7 +105,7 @@ def surprises(reports: Iterable[Report]) -> Iterator[Text]:
 
 def conclusion(reports: Sequence[Report]) -> Iterator[Text]:
     steps = [step for report in reports for version in report.versions.values() for step in version.steps]
-    if checked := Counter(step.verdict for step in steps if step.result):
+    if checked := Counter(step.verdict for step in steps if step.result is not None):
         yield summary(checked, "checked step")
     if unexpected := [report.id for report in reports if not report.as_expected]:
         yield Text(_filled(f"Not as expected: {', '.join(unexpected)}", 0), STYLES["refuted"])
@@ -140,7 +141,7 @@ def _finding(report: Report) -> Iterator[Text]:
         if repaired:
             yield _row(printed.verdict, f"{printed.id.partition('/')[2]}: {printed.claim}", 2)
             yield _row(repaired.verdict, mended(printed, repaired), 2)
-            yield from _rows([("", repaired.note)], 2)
+            yield from _rows([("", repaired.note)], 4)
 
 
 def _heading(report: Report) -> Text:
@@ -159,11 +160,22 @@ def _statement(part: StatementReport) -> Iterator[Text]:
         ("note", part.note),
         ("at", _nearby(part.place)),
     ]
-    yield from _rows(rows, 2, _LABEL - 2)
+    yield from _rows(rows, 2)
 
 
-def _rows(rows: Iterable[tuple[str, str]], indent: int, width: int = _LABEL) -> Iterator[Text]:
-    return (_row(label, content, indent, width=width) for label, content in rows if content)
+def _proof(part: StatementReport) -> Iterator[Text]:
+    routine = [s for s in part.steps if s.role == "side" and s.verdict == "proved" and s.as_expected]
+    for step in part.steps:
+        if step not in routine:
+            yield from (BLANK, *step_lines(step, 2, part.given))
+    if routine:
+        conditions = ", ".join(dict.fromkeys(step.claim for step in routine))
+        yield from (BLANK, _row("proved", "side conditions", 2, "bold"), *_rows([("claims", conditions)], 4))
+
+
+def _rows(rows: Iterable[tuple[str, str]], indent: int) -> Iterator[Text]:
+    """Labelled lines under a `_row` that is indented by two less."""
+    return (_row(label, content, indent, width=_LABEL - 2) for label, content in rows if content)
 
 
 def _row(label: str, content: str, indent: int = 0, style: str = "", width: int = _LABEL) -> Text:
