@@ -42,7 +42,21 @@ from symbolic_dkl.derivations.step import Step
 from symbolic_dkl.derivations.verification import verify
 
 __all__ = [
-    *("Quantity", "Model", "Statement", "Cited", "Argued", "Theorem", "Erratum"),
-    *("Have", "Chain", "Link", "ForEvery", "Cases", "Induction", "Hypothesis", "Step"),
-    *("verify", "holds_in"),
+    "Quantity",
+    "Model",
+    "Statement",
+    "Cited",
+    "Argued",
+    "Theorem",
+    "Erratum",
+    "Have",
+    "Chain",
+    "Link",
+    "ForEvery",
+    "Cases",
+    "Induction",
+    "Hypothesis",
+    "Step",
+    "verify",
+    "holds_in",
 ]

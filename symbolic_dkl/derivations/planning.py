@@ -20,7 +20,7 @@ from symbolic_dkl.derivations import assembly
 from symbolic_dkl.derivations.assembly import is_among, routine
 from symbolic_dkl.derivations.items import Cases, Chain, ForEvery, Have, Induction, Instance, Link, listed
 from symbolic_dkl.derivations.quantities import quantities_in
-from symbolic_dkl.derivations.scope import Scope, claim_of, functions_in
+from symbolic_dkl.derivations.scope import Scope, functions_in
 from symbolic_dkl.derivations.statements import Proposition, Statement, label
 from symbolic_dkl.language.sympy_claims import claim_from
 from symbolic_dkl.language.written_expr import relation
@@ -65,12 +65,12 @@ class Plan:
         self.quantities = dict(statement.quantities)
         self.lines: list[Line] = []
         self.steps: list[Line] = []
+        # A step sees only some of the facts, so it need not notice that they contradict each other.
+        self.consistency: dict[str, Claim] = {}
         scope = Scope(list(self.claim.given))
         items = listed(statement.proof)
         with _at(statement.place):
             self.outline = self.block(items, scope, self.claim.goal, statement.place)[1]
-            # Steps see only some of the facts, so none of them need notice a contradiction.
-            self.consistency = claim_of(call("==", 0, 0), scope.standing)
 
     @property
     def instances(self) -> list[Line]:
@@ -105,6 +105,7 @@ class Plan:
             goal = reached[-1]
         if not is_among(meaning(goal), *map(meaning, (*scope.standing, *reached))):
             self.step(Line("conclusion", "conclusion", (), place), goal, reached, scope)
+        self.consistency[scope.prefix] = scope.consistency()
         return goal, have(scope.lemmas, ASSUMPTION)
 
     def item(self, item: Any, scope: Scope, goal: Term | None = None) -> Term:
@@ -211,6 +212,7 @@ class Plan:
                     self.step(side, hypothesis, reasons, scope)
             proof = assembly.specialised(claim, values, [*map(meaning, special.given), *known_facts])
         scope.lemmas.append(Fact(meaning(special.goal), proof))
+        scope.taken.append(special.goal)
         if instance.of:
             self.lines.append(replace(line, name=scope.prefix + line.name, values=tuple(values.values())))
         return special.goal

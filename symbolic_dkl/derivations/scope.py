@@ -6,9 +6,10 @@ from typing import Self
 
 from symbolic_dkl.checker.proofs import Fact
 from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.logic import conjuncts, eq
 from symbolic_dkl.core.parser import Declarations
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import NAMED, Term, subterms
+from symbolic_dkl.core.terms import NAMED, Term, subterms, var
 
 
 @dataclass
@@ -20,13 +21,20 @@ class Scope:
     named: dict[str, Term] = field(default_factory=dict)
     # The variable, inside the step of an induction.
     induction: Term | None = None
+    # The instances that were taken here or further out.
+    taken: list[Term] = field(default_factory=list)
     # What has been derived here, in order.
     lemmas: list[Fact] = field(default_factory=list)
 
     def inside(self, name: str, *conditions: Term) -> Self:
         standing = [*self.standing, *conditions]
         return replace(
-            self, standing=standing, prefix=f"{self.prefix}{name}/", named={**self.named}, lemmas=[]
+            self,
+            standing=standing,
+            prefix=f"{self.prefix}{name}/",
+            named={**self.named},
+            taken=[*self.taken],
+            lemmas=[],
         )
 
     def attempts(self, goal: Term, reasons: Sequence[Term]) -> tuple[Claim, ...]:
@@ -38,6 +46,18 @@ class Scope:
             names = names.union(*(fact.free for fact in more))
         near = [fact for fact in candidates if fact.free <= names]
         return tuple(dict.fromkeys(claim_of(goal, [*facts, *reasons]) for facts in (near, self.standing)))
+
+    def consistency(self) -> Claim:
+        """A claim that is vacuous if the facts here contradict each other, with quantities as unknowns."""
+        unknowns: dict[Term, Term] = {}
+
+        def scalar(node: Term) -> Term:
+            if node.op in NAMED and node.args:
+                return unknowns.setdefault(node, var(f"{node.name}__{len(unknowns)}", node.sort))
+            return node.with_args(map(scalar, node.args)) if node.args else node
+
+        facts = [part for fact in (*self.standing, *self.taken) for part in conjuncts(fact)]
+        return claim_of(eq(0, 0), [scalar(fact) for fact in facts if not fact.binders])
 
 
 def functions_in(*formulas: Term) -> set[str]:

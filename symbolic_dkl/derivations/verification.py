@@ -111,7 +111,7 @@ class _Run:
         self.check(
             [
                 *(step.claims[0] for step in steps),
-                *(plan.consistency for plan in plans),
+                *(claim for plan in plans for claim in plan.consistency.values()),
                 *(aside.statement() for aside in asides),
                 *filter(None, self.models.values()),
                 *(statement.as_read for statement, plan in scalar.items() if not plan),
@@ -173,14 +173,16 @@ class _Run:
 
     def derive(self, plan: Plan) -> tuple[Status, str]:
         premises = self.premises(plan.statement)
-        if self.results[plan.consistency].verdict == "vacuous":
-            return "gap", "its hypotheses and standing instances contradict each other"
         proofs = []
         for step in plan.steps:
             result = self.outcome(step)
             if not result or result.certificate is None:
                 return "gap", f"the step {step.name} ({step.place}) is {result.verdict}: {result.reason}"
             proofs.append(proof_from_json(result.certificate))
+        for part, claim in plan.consistency.items():
+            if self.results[claim].verdict == "vacuous":
+                where = part.rstrip("/") or "the proof"
+                return "gap", f"the hypotheses and instances of {where} contradict each other"
         for premise in premises:
             if (status := self.reports[premise].status) not in PREMISES:
                 return "gap", f"it rests on {label(premise)}, whose status is {status}"
