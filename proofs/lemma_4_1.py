@@ -5,7 +5,7 @@ from typing import Any
 
 from symbolic_dkl.derivations import Argued, Chain, Erratum, Link, Model, Statement, Step, Theorem
 from symbolic_dkl.models import FunctionClass
-from symbolic_dkl.written import Abs, And, Eq, IndexedBase, Sum, exp, sqrt, symbols
+from symbolic_dkl.written import Abs, And, Eq, IndexedBase, Sum, exp, symbols
 
 from .function_classes import F, G, N, a, after, b, composable, lipschitz, modulus, wider_cover
 from .notation import eps, gamma, n, rho
@@ -74,8 +74,8 @@ def gaussian(value: Any) -> Any:
 STEPS = [
     Step(
         "lemma-4.1/cauchy-schwarz",
-        Abs(Sum(weight[i] * change[i], (i, 1, n)))
-        <= sqrt(Sum(weight[i] ** 2, (i, 1, n))) * sqrt(Sum(change[i] ** 2, (i, 1, n))),
+        Sum(weight[i] * change[i], (i, 1, n)) ** 2
+        <= Sum(weight[i] ** 2, (i, 1, n)) * Sum(change[i] ** 2, (i, 1, n)),
         given=[n >= 1],
         note="A function is Lipschitz in its own feature distance, which is not the distance of the cover.",
     ),
