@@ -31,6 +31,10 @@ class SpanDomain(DeepKernels):
         super().__init__(base, *above)
         object.__setattr__(self, "above", above)
 
+    def __repr__(self) -> str:
+        layers = (f"({list(weights)}, {outer.__name__})" for weights, outer in self.above)
+        return f"SpanDomain({', '.join([repr(self.layers[0]), *layers])})"
+
 
 def _rank(*classes: KernelClass) -> int:
     return int(Matrix([row for kernels in classes for row in kernels.on_pairs().rows]).rank())

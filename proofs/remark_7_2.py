@@ -47,9 +47,9 @@ RESULT = Theorem(
     repaired=repaired,
     erratum=Erratum(
         "reading",
-        "Read as a comparison of rates in n, the remark holds: the upper bound is within a factor of order "
-        "sqrt(log(n)) of the complexity. Theorem 7.1 has neither l nor d, so it shows no tightness in them. "
-        "A lower bound on the generalisation gap needs a further argument, since the complexity on a sample "
-        "can be positive where every gap is 0, as for a distribution on one point.",
+        "Read as a comparison of rates in n, the remark holds for the repaired bounds: they differ by a "
+        "factor of order sqrt(log(n)). Theorem 7.1 has neither l nor d, so it shows no tightness in them. "
+        "A lower bound on the generalisation gap needs a further argument: for a distribution on one "
+        "labelled point the complexity is positive, and every gap is 0.",
     ),
 )
