@@ -5,9 +5,11 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from flint import arb, fmpq
 
+from symbolic_dkl.checker.isolation import solutions
 from symbolic_dkl.core.balls import Evaluator, NoValue, Number, dyadic, precision, sign
 from symbolic_dkl.core.logic import MIRRORED
 from symbolic_dkl.core.sorts import RELATIONS, Sort
@@ -93,6 +95,14 @@ class Samples:
                         found[side.args[0]] += [(op, other), (MIRRORED[op], -other)]
                     if side in found and side not in other.free:
                         found[side].append((op, other))
+            if fact.op == "==" and not any(side in found for side in fact.args):
+                solved = (
+                    (v, root)
+                    for v in variables(fact)
+                    for root in solutions(fact.args[0], fact.args[1], v)[:1]
+                )
+                for variable, root in islice((pair for pair in solved if pair[0].sort is Sort.REAL), 1):
+                    found[variable].append(("==", root))
         return found
 
     @cached_property

@@ -68,7 +68,8 @@ def definitions(context: Context, goal: Term) -> Proof | None:
         if fact is not source:
             lemmas.append(restated(fact, variable, value))
     new_goal, back = context.rewritten(goal, [known])
-    proof = context.only(lemma.formula for lemma in lemmas[1:]).prove(new_goal)
+    inner = context.only(lemma.formula for lemma in lemmas[1:])
+    proof = inner.prove(new_goal)
     return proof and have(lemmas, back(proof))
 
 

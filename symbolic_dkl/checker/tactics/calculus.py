@@ -104,7 +104,7 @@ def _plans(context: Context, goal: Term) -> Iterator[Plan]:
             for rank, anchor in enumerate(anchors_for(context, x, slope, f)):
                 if _is_promising(context, f, op, x, slope, anchor):
                     at_anchor = context.simplified(replace(f, x, anchor), "factored")[0]
-                    cost = _difficulty(unsigned, x) + min(at_anchor.size, 40) + rank
+                    cost = _difficulty(unsigned, x) + min(at_anchor.size, 40) + anchor.size + rank
                     yield Plan(f, op, x, anchor, cost)
                     break
 
@@ -118,7 +118,7 @@ def anchors_for(context: Context, x: Term, slope: Term, f: Term) -> list[Term]:
     found += [term(end) for end in (low, high) if isinstance(end, Fraction) and end.denominator < 1000]
     for factor in multiplicands(slope):
         if x in factor.free and factor.op != "div":
-            found += solutions(factor, ZERO, x)[:2]
+            found += (context.simplified(root, "together")[0] for root in solutions(factor, ZERO, x)[:2])
     found += [ZERO, ONE, *(v for v in variables(f) if v is not x), -ONE, term(Fraction(1, 2)), E, PI / 2, PI]
     return list(dict.fromkeys(found))
 

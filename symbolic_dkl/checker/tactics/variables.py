@@ -61,7 +61,12 @@ def _nesting(node: Term) -> int:
 
 
 def fewer_variables(context: Context, goal: Term) -> Proof | None:
-    if not is_elementary(goal) or not any(atom.free for atom in atoms(goal)) or goal.size > 300:
+    if (
+        not is_elementary(goal)
+        or not any(atom.free for atom in atoms(goal))
+        or goal.size > 300
+        or context.depth > 3
+    ):
         return None
     before = context.rearranged(goal, "factored")[0]
     for quantity in _quantities(goal)[:_CANDIDATES]:
@@ -69,6 +74,7 @@ def fewer_variables(context: Context, goal: Term) -> Proof | None:
         bounds = _known_about(context, quantity)
         about_v = [replace(bound.formula, quantity, v) for bound in bounds]
         for old, new in _restatements(quantity, v):
+            context.spend(30)
             moved = [replace(fact, old, new) for fact in context.facts]
             trial = context.only([*about_v, *(fact for fact in moved if fact.op != "ForAll")])
             simple, back = trial.rearranged(replace(goal, old, new), "factored")

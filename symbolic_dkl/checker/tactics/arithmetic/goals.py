@@ -10,6 +10,7 @@ from symbolic_dkl.checker.tactics.arithmetic.instances import (
     atoms,
 )
 from symbolic_dkl.checker.tactics.arithmetic.refinement import Attempt
+from symbolic_dkl.core.functions import FUNCTIONS
 from symbolic_dkl.core.logic import gt
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.terms import TRUE, Term, call, subterms
@@ -25,12 +26,14 @@ def combine(
 
 
 def polynomially(context: Context, goal: Term) -> Proof | None:
-    """The goal and the facts as they are written."""
+    """The goal and the facts as they are written: for side conditions, and for polynomials."""
+    functions = [atom for atom in atoms(goal) if atom.free and atom.op in FUNCTIONS]
+    # Anything larger is better served by the tactics that simplify it first.
+    if len(functions) > (1 if context.effort is Effort.QUICK else 0) and goal.size > 12 and goal.op != "or":
+        return None
     attempt = Attempt(context, goal)
     attempt.choose([Fact(fact) for fact in related(goal, context.facts)])
-    # Side conditions are small. A large goal is better served by the tactics that simplify it first.
-    is_large = context.effort is Effort.QUICK and sum(bool(atom.free) for atom in atoms(goal)) > 2
-    return attempt.refine(1 if is_large else None)
+    return attempt.refine()
 
 
 def arithmetic(context: Context, goal: Term) -> Proof | None:
