@@ -92,6 +92,7 @@ def function(op, u):
 
 
 def value(node, point):
+    need(node.size < 1000, Unclear)
     result = _value(node, point)
     need(abs(result) < 1e15 and (result == 0 or not 1e-60 < abs(result) < 1e-15), Unclear)
     return result

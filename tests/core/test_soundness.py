@@ -17,6 +17,7 @@ from symbolic_dkl.core.meaning import defined
 from symbolic_dkl.core.parser import parse
 from symbolic_dkl.core.smt import Problem
 from symbolic_dkl.core.terms import call
+from symbolic_dkl.core.theorem import require
 
 SCALE = int(os.environ.get("SOUNDNESS_SCALE", "1"))
 
@@ -28,7 +29,13 @@ def examples(count):
 def truthful(random, point):
     """A normaliser that is granted only what holds at the point, though not always all of it."""
     share = random.choice([1, 1, 0.8, 0.5])
-    return Normaliser(lambda condition: outcome(condition, point) is True and random.random() < share)
+    spent = []
+
+    def spend(steps):
+        spent.append(steps)
+        require(sum(spent) < 300, "the expansion is too long for a test")
+
+    return Normaliser(lambda condition: outcome(condition, point) is True and random.random() < share, spend)
 
 
 def value_if_clear(term, point):

@@ -191,7 +191,7 @@ class Field(Ring):
         below = [term(coefficient.denominator)] if coefficient.denominator != 1 else []
         for base, exponent in monomial:
             if base not in self.exponentials:
-                (above if exponent > 0 else below).extend(_powers_of(base, abs(exponent)))
+                (above if exponent > 0 else below).extend(_powers_of(base, max(exponent, -exponent)))
         growth = total(*(scaled(self.exponentials[b], e) for b, e in monomial if b in self.exponentials))
         if growth:
             above.append(E if rational(growth) == 1 else call("exp", self.argument(growth)))

@@ -1,11 +1,13 @@
 """Exact algebra, and polynomial consequences."""
 
+from typing import cast
+
 from symbolic_dkl.core.algebra.normal import Normaliser
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.logic import eq
 from symbolic_dkl.core.smt import Problem
 from symbolic_dkl.core.terms import Term
-from symbolic_dkl.core.theorem import Statement, Trust, require, state, theorem
+from symbolic_dkl.core.theorem import Argument, Statement, Trust, require, state, theorem
 
 
 @theorem
@@ -35,7 +37,7 @@ def arithmetic(goal: Term, reasons: tuple[object, ...], opaque: tuple[Term, ...]
             case Term():
                 problem.assume(reason)
             case (str(name), *args):
-                lemma = state(name, tuple(args))
+                lemma = state(name, cast(tuple[Argument, ...], tuple(args)))
                 problem.assume(lemma.formula)
                 trusts += lemma.trusts
             case _:
