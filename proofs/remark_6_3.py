@@ -2,7 +2,7 @@
 
 from symbolic_dkl.derivations import Erratum, Have, Model, Statement, Step, Theorem
 from symbolic_dkl.models import KernelClass
-from symbolic_dkl.written import E, Eq, log, number, sqrt
+from symbolic_dkl.written import E, Eq, Limit, log, number, oo, sqrt
 
 from . import theorem_6_2
 from .kernel_classes import Ks, P, U_n, depth, diagonal_max, layer
@@ -39,6 +39,12 @@ chaos_bound = 8 * sqrt(110 * E * 3 * log(3) / n) + 4 / sqrt(n) + sqrt(log(20) / 
 covering_bound = sqrt((8 * log(40) + 24 * log(12 * E * n)) / n)
 
 STEPS = [
+    Step(
+        "remark-6.3/rate",
+        Eq(Limit(chaos_bound / covering_bound, n, oo), 0),
+        variant="implied",
+        note="The comparison of rates in n holds.",
+    ),
     Step(
         "remark-6.3/tighter",
         chaos_bound <= covering_bound,
