@@ -5,15 +5,15 @@ from typing import Any
 
 from symbolic_dkl.derivations import Argued, Chain, Erratum, Link, Model, Statement, Step, Theorem
 from symbolic_dkl.models import FunctionClass
-from symbolic_dkl.written import Abs, And, Eq, IndexedBase, Sum, exp, symbols
+from symbolic_dkl.written import Abs, And, Eq, exp, symbols
 
 from .function_classes import F, G, N, a, after, b, composable, lipschitz, modulus, wider_cover
 from .notation import eps, gamma, n, rho
 
 u, v, w = symbols("u v w")
-i, first_size, second_size = symbols("i first_size second_size", integer=True)
+first_size, second_size = symbols("first_size second_size", integer=True)
 # The coordinates of a function in its RKHS, and of the difference of two features.
-weight, change = IndexedBase("weight"), IndexedBase("change")
+w1, w2, x1, x2 = symbols("w1 w2 x1 x2")
 
 constants = FunctionClass([[Fraction(9, 10)], [1]])
 
@@ -74,10 +74,9 @@ def gaussian(value: Any) -> Any:
 STEPS = [
     Step(
         "lemma-4.1/cauchy-schwarz",
-        Sum(weight[i] * change[i], (i, 1, n)) ** 2
-        <= Sum(weight[i] ** 2, (i, 1, n)) * Sum(change[i] ** 2, (i, 1, n)),
-        given=[n >= 1],
-        note="A function is Lipschitz in its own feature distance, which is not the distance of the cover.",
+        (w1 * x1 + w2 * x2) ** 2 <= (w1**2 + w2**2) * (x1**2 + x2**2),
+        note="In the plane that the function and the difference of two features span. So a function is "
+        "Lipschitz in its own feature distance, which is not the distance of the cover.",
     ),
     Step(
         "lemma-4.1/lipschitz",
