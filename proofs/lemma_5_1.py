@@ -1,22 +1,51 @@
 """Lemma 5.1: covering numbers of the class of deep kernels."""
 
-from symbolic_dkl.derivations import Argued, Chain, Erratum, Link, Model, Quantity, Statement, Step, Theorem
-from symbolic_dkl.written import E, Product, symbols
+from typing import Any
+
+from symbolic_dkl.derivations import (
+    Argued,
+    Chain,
+    Cited,
+    Erratum,
+    ForEvery,
+    Have,
+    Link,
+    Model,
+    Quantity,
+    Statement,
+    Step,
+    Theorem,
+)
+from symbolic_dkl.written import And, E, Product, symbols
 
 from . import lemma_c_1, lemma_c_2
-from .kernel_classes import DEEP, N_2, TOP, TWO_CONSTANTS, Ks, N_sup, layer
+from .kernel_classes import DEEP, N_2, TOP, TWO_CONSTANTS, Ks, N_sup, d_k, diagonal, layer
 from .notation import A, d, dmax, eps, l, n, r
 
 i = symbols("i", integer=True)
 
-claim_2 = N_2(eps, Ks, n) <= (8 * l**2 * E * A**4 / eps**2) ** (l * d)
-claim_inf = N_sup(eps, Ks, n) <= (l * E * n**2 * A**2 / eps) ** (l * d)
+base_2, base_inf = 8 * l**2 * E * A**4 / eps**2, l * E * n**2 * A**2 / eps
+claim_2 = N_2(eps, Ks, n) <= base_2 ** (l * d)
+claim_inf = N_sup(eps, Ks, n) <= base_inf ** (l * d)
+
+one_layer = Cited(
+    "section-5/one-layer",
+    And(d_k(layer(Ks, i)) <= d, diagonal(layer(Ks, i)) <= A**2),
+    given=[*DEEP, i >= 1, i <= l],
+    source="Section 5: d and A are maxima over the layers",
+)
+not_empty = Cited(
+    "definition-3.1/kernels",
+    And(N_2(eps, Ks, n) >= 1, N_sup(eps, Ks, n) >= 1),
+    given=[eps > 0, n >= 1, d_k(Ks) <= d, diagonal(Ks) <= A**2],
+    source="Definition 3.1: a cover has a member",
+)
 
 
 def composition(metric: str, N: Quantity) -> Argued:
     return Argued(
         f"lemma-5.1/composition-{metric}",
-        N(l * eps, Ks, n) <= Product(N(eps, layer(Ks, i), n), (i, 1, l)),
+        N(eps, Ks, n) <= Product(N(eps / l, layer(Ks, i), n), (i, 1, l)),
         given=[*DEEP, eps > 0, n >= 1],
         argument="The paper takes this from Lemma 4.1. In eq (2) it needs no such lemma: the last factor"
         " covers the top class itself, at a radius that is no larger, and every other factor is at least 1.",
@@ -25,11 +54,58 @@ def composition(metric: str, N: Quantity) -> Argued:
 
 composition_2, composition_inf = composition("2", N_2), composition("inf", N_sup)
 
+
+def by_layers(
+    N: Quantity, base: Any, cover: Cited, quoted: Any, product: Argued, unstated: list[Any]
+) -> Statement:
+    """The printed proof, which is the same in both metrics. It is sound, given what the statement omits."""
+    factor, this_layer = N(eps / l, layer(Ks, i), n), {"eps": eps / l, "Ks": layer(Ks, i)}
+    each_layer = [
+        one_layer,
+        Have("member", factor >= 1, by=not_empty(**this_layer)),
+        Chain(
+            factor,
+            Link("cover", "<=", quoted, by=cover(r=A, **this_layer)),
+            Link("loosen", "<=", base**d),
+            name="bound",
+        ),
+        Have("factor", And(factor >= 1, factor <= base**d), by=["member", "bound"]),
+    ]
+    return Statement(
+        N(eps, Ks, n) <= base ** (l * d),
+        given=[*DEEP, eps > 0, n >= 1, *unstated],
+        name=f"{N.name}-in-range",
+        proof=[
+            ForEvery("layers", i, where=[i >= 1, i <= l], proof=each_layer),
+            Chain(
+                N(eps, Ks, n),
+                Link("compose", "<=", Product(factor, (i, 1, l)), by=product),
+                Link("factors", "<=", Product(base**d, (i, 1, l)), by="layers"),
+                Link("power", "==", base ** (l * d)),
+            ),
+        ],
+        expect="argued",
+    )
+
+
+small = eps <= l * A**2
+in_range_2 = by_layers(
+    N_2, base_2, lemma_c_1.cover, 2 * (4 * E * A**4 / (eps / l) ** 2) ** d, composition_2, [small]
+)
+in_range_inf = by_layers(
+    N_sup,
+    base_inf,
+    lemma_c_2.cover,
+    (E * n**2 * A**2 / (eps / l * d)) ** d,
+    composition_inf,
+    [small, d <= n**2],
+)
+
 printed_2 = Statement(
     claim_2,
     given=[*DEEP, eps > 0, n >= 1],
     name="d_2",
-    proof=[composition_2(eps=eps / l)],
+    proof=[in_range_2],
     counterexample=Model("The constant kernels 0 and 1.", Ks=TWO_CONSTANTS, l=1, d=1, A=1, n=2, eps=5),
     expect="refuted",
 )
@@ -37,7 +113,7 @@ printed_inf = Statement(
     claim_inf,
     given=[*DEEP, eps > 0, n >= 1],
     name="d_inf",
-    proof=[composition_inf(eps=eps / l)],
+    proof=[in_range_inf],
     counterexample=Model("The constant kernels 0 and 1.", Ks=TWO_CONSTANTS, l=1, d=1, A=1, n=2, eps=11),
     expect="refuted",
 )
@@ -119,7 +195,7 @@ STEPS = [
 
 RESULT = Theorem(
     "lemma-5.1",
-    "Covering numbers of deep multiple kernels",
+    "Covering deep multiple kernels",
     printed=[printed_2, printed_inf],
     erratum=Erratum(
         "slip",

@@ -209,7 +209,7 @@ STEPS = [
 
 RESULT = Theorem(
     "lemma-5.2",
-    "A risk bound from the chaos complexity",
+    "Risk from the chaos complexity",
     printed=printed,
     erratum=Erratum(
         "slip",

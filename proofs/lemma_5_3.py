@@ -58,7 +58,7 @@ cover = (8 * E * A**4 / t**2) ** d
 on_a_sample = Statement(
     U_D(Ks, D) <= 124 * E * A**2 * d,
     given=[*TOP, Eq(size(D), n), n >= 1],
-    name="one sample",
+    name="one-sample",
     proof=[
         ForEvery(
             "integrand",
@@ -93,7 +93,7 @@ on_a_sample = Statement(
 any_depth = Statement(
     U_n(Ks, P, n) <= 124 * E * A**2 * d,
     given=[*TOP, n >= 1],
-    name="any depth",
+    name="any-depth",
     proof=[
         ForEvery(
             "every-sample",
@@ -111,7 +111,7 @@ any_depth = Statement(
 repaired = Statement(
     U_n(Ks, P, n) <= stated_bound,
     given=[*TOP, n >= 1, l >= 2],
-    name="two layers or more",
+    name="from-depth-2",
     proof=[
         Chain(
             U_n(Ks, P, n),
@@ -220,7 +220,7 @@ STEPS = [
 
 RESULT = Theorem(
     "lemma-5.3",
-    "Chaos complexity from the kernel pseudo-dimension",
+    "Chaos complexity of l layers",
     printed=printed,
     erratum=Erratum(
         "slip",

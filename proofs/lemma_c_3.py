@@ -7,6 +7,7 @@ from .kernel_classes import U_D, D, Ks, diagonal, size
 from .notation import r
 
 entropy = Quantity("entropy", "the integral of log(1 + N_D(t, Ks, D)) over t from 0 to b")
+has_zero = Quantity("has_zero", "the class holds the zero kernel")
 
 chaining = Cited(
     "lemma-C.3",
@@ -16,4 +17,12 @@ chaining = Cited(
     note="With r as an upper bound.",
 )
 
-RESULT = Theorem("lemma-C.3", "The entropy bound on chaos", printed=chaining)
+with_zero = Cited(
+    "lemma-C.3/zero-kernel",
+    U_D(Ks, D) <= 24 * E * entropy(Ks, D, r**2),
+    given=[*chaining.given, has_zero.holds(Ks)],
+    source="the same theorem, as the paper applies it to a class that holds the zero kernel",
+    note="No repair rests on this form: a class of Gaussian kernels has no zero.",
+)
+
+RESULT = Theorem("lemma-C.3", "The entropy bound on chaos", printed=[chaining, with_zero])

@@ -40,7 +40,7 @@ repaired = Statement(claim, given=theorem_5_4.AS_REPAIRED, proof=proof(theorem_5
 
 RESULT = Theorem(
     "remark-5.5",
-    "The rate in depth and sample size",
+    "The rate of Theorem 5.4",
     printed=printed,
     erratum=Erratum(
         "slip",

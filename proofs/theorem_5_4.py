@@ -72,7 +72,7 @@ STEPS = [
 
 RESULT = Theorem(
     "theorem-5.4",
-    "A risk bound from the kernel pseudo-dimension",
+    "Risk of deep multiple kernels",
     printed=printed,
     erratum=Erratum(
         "slip",
