@@ -7,7 +7,7 @@ from pathlib import Path
 from symbolic_dkl.derivations import verify
 from symbolic_dkl.derivations.loading import paper_results
 from symbolic_dkl.derivations.reports import Report, StatementReport, VersionReport
-from symbolic_dkl.display.findings import FAULTY, corrections, mended
+from symbolic_dkl.display.findings import FAULTY, KINDS, corrections, mended
 
 _PREFACE = """\
 # Errata
@@ -24,13 +24,6 @@ Findings on Zhang & Zhang, "Nearly-tight Bounds for Deep Kernel Learning" (ICML 
 - `refuted` is about the letter of a statement: one omitted hypothesis is enough. The kind says how much a
   finding matters. `gap` means that the proof fails, not that the statement does."""
 
-_KINDS = {
-    "false": "Fails on every reasonable reading",
-    "reading": "Fails on one reading, which the entry names",
-    "slip": "Omits a customary hypothesis, or has a typo",
-    "step": "The statement stands; a step of its proof does not",
-}
-
 
 def errata_page(reports: Sequence[Report]) -> str:
     """Witnesses that a search found are left to `verify`, so the page changes only when a finding does."""
@@ -39,13 +32,17 @@ def errata_page(reports: Sequence[Report]) -> str:
 
 
 def _summary(reports: Sequence[Report]) -> Iterator[str]:
-    kinds = {kind: [r for r in reports if r.erratum and r.erratum.kind == kind] for kind in _KINDS}
+    kinds = {kind: [r for r in reports if r.erratum and r.erratum.kind == kind] for kind in KINDS}
     lesser = ", ".join(f"{len(found)} `{kind}`" for kind, found in kinds.items() if kind != "false" and found)
     yield (
         f"Of {len(reports)} results, {len(kinds['false'])} are false without a qualifier. "
         f"The other findings matter less: {lesser}."
     )
-    rows = [(kind, _KINDS[kind], ", ".join(map(_link, found))) for kind, found in kinds.items() if found]
+    rows = [
+        (kind, KINDS[kind].capitalize(), ", ".join(map(_link, found)))
+        for kind, found in kinds.items()
+        if found
+    ]
     yield _table(("Kind", "Meaning", "Results"), rows)
     yield _table(
         ("Result", "Subject", "As printed", "As repaired"),
@@ -64,7 +61,7 @@ def _entry(report: Report) -> Iterator[str]:
         yield "Steps that fail as printed:"
         yield "\n".join(
             f"- `{printed.id}` is {printed.verdict}: `{printed.claim}`."
-            + (f" Proved instead: `{mended(printed, repaired)}`." if repaired else "")
+            + (f" Proved instead: {mended(printed, repaired, '`{}`')}." if repaired else "")
             for printed, repaired in found
         )
 

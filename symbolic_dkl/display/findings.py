@@ -3,11 +3,17 @@
 from symbolic_dkl.derivations.reports import Report, StepReport
 
 FAULTY = ("refuted", "undefined", "vacuous")
+KINDS = {
+    "false": "it fails on every reasonable reading",
+    "reading": "it fails on one reading, which the finding names",
+    "slip": "it omits a customary hypothesis, or has a typo",
+    "step": "the statement stands; a step of its proof does not",
+}
 
 
 def corrections(report: Report) -> list[tuple[StepReport, StepReport | None]]:
     """Each formula that fails as printed, with the proved repair of the same id if there is one."""
-    printed: dict[str, StepReport] = {}
+    printed: list[StepReport] = []
     repaired: dict[str, StepReport] = {}
     for name, version in report.versions.items():
         for step in version.steps:
@@ -15,14 +21,16 @@ def corrections(report: Report) -> list[tuple[StepReport, StepReport | None]]:
                 continue
             variant = step.variant or name
             if variant == "printed" and step.verdict in FAULTY:
-                printed.setdefault(step.id, step)
+                printed.append(step)
             elif variant == "repaired" and step.verdict == "proved":
                 repaired.setdefault(step.id, step)
-    return [(step, repaired.get(step.id)) for step in printed.values()]
+    # A formula may stand both in a proof and among the asides: show it once, with a repair if either has one.
+    once = {step.claim: step for step in sorted(printed, key=lambda step: step.id in repaired)}
+    return [(step, repaired.get(step.id)) for step in printed if once[step.claim] is step]
 
 
-def mended(printed: StepReport, repaired: StepReport) -> str:
-    """The repair, without what it shares with the printed step."""
-    added = ", ".join(hypothesis for hypothesis in repaired.given if hypothesis not in printed.given)
-    claim = "the same" if repaired.claim == printed.claim and added else repaired.claim
+def mended(printed: StepReport, repaired: StepReport, formula: str = "{}") -> str:
+    """The repair, without what it shares with the printed step. `formula` is a template for each formula."""
+    added = ", ".join(formula.format(given) for given in repaired.given if given not in printed.given)
+    claim = "the same" if repaired.claim == printed.claim and added else formula.format(repaired.claim)
     return f"{claim}, given {added}" if added else claim

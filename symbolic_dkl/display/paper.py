@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.text import Text
 
 from symbolic_dkl.derivations.reports import Report, StatementReport, StepReport
-from symbolic_dkl.display.findings import corrections, mended
+from symbolic_dkl.display.findings import KINDS, corrections, mended
 from symbolic_dkl.display.plain import printable
 from symbolic_dkl.display.terminal import BLANK, STYLES, summary
 
@@ -28,13 +28,13 @@ def overview(reports: Sequence[Report]) -> Iterator[Text]:
     """The table, and a few lines on each finding."""
     yield from _table(reports)
     yield BLANK
-    statuses = {version.status for report in reports for version in report.versions.values()}
-    for status, meaning in _MEANINGS.items():
-        if status in statuses:
-            yield _row(status, meaning)
+    used: set[str] = {version.status for report in reports for version in report.versions.values()}
+    used |= {report.erratum.kind for report in reports if report.erratum}
+    yield from (_row(word, meaning) for word, meaning in (_MEANINGS | KINDS).items() if word in used)
     for report in reports:
         if lines := list(_finding(report)):
             yield from (BLANK, _heading(report), *lines)
+    yield from (BLANK, Text("Add a result's id to the command to see its hypotheses and every step.", "dim"))
 
 
 def chain(report: Report) -> Iterator[Text]:
@@ -127,7 +127,7 @@ def _table(reports: Sequence[Report]) -> Iterator[Text]:
 
     yield line("result", "printed", "repaired", "erratum", " title", style="bold")
     for report in reports:
-        title = textwrap.wrap(printable(report.title), room) or [""]
+        title = textwrap.wrap(printable(report.title), room, break_on_hyphens=False) or [""]
         repaired = report.repaired.status if report.repaired else "-"
         kind = report.erratum.kind if report.erratum else "-"
         yield line(printable(report.id), report.printed.status, repaired, kind, f" {title[0]}")
