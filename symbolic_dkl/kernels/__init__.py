@@ -1,0 +1,1 @@
+"""Deep kernels: their closed forms, values and properties."""
