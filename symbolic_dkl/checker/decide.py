@@ -10,7 +10,7 @@ from symbolic_dkl.checker.faults import describe_fault, find_fault, satisfying_p
 from symbolic_dkl.checker.methods import method_of
 from symbolic_dkl.checker.prover import new_search
 from symbolic_dkl.checker.result import Result
-from symbolic_dkl.checker.sampling import is_elementary
+from symbolic_dkl.checker.sampling import can_be_sampled, is_elementary
 from symbolic_dkl.core.certificate import Certificate, accept, proof_to_json
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.logic import conjuncts
@@ -60,14 +60,15 @@ def _establish(
     if proof:
         search.steps = for_vacuity
 
-    # Samples say nothing about abstract hypotheses, so those are always tried, and briefly.
-    is_abstract = not all(map(is_elementary, claim.given))
-    against_hypotheses = effort if not proof else Effort.ROUTINE if is_abstract else Effort.THOROUGH
-
     def contradiction() -> Proof | None:
-        sampled = not is_abstract and context.samples.points
-        unmet = claim.given and not sampled and satisfying_point(claim, search) is None
-        return hypotheses(claim, search, against_hypotheses).prove(FALSE) if unmet else None
+        is_met = not claim.given or (all(map(can_be_sampled, claim.given)) and context.samples.points)
+        if is_met or satisfying_point(claim, search) is not None:
+            return None
+        # No point is ever found for abstract hypotheses, so its absence is no reason to try hard.
+        usual = Effort.THOROUGH if proof else effort
+        return hypotheses(
+            claim, search, usual if all(map(is_elementary, claim.given)) else Effort.QUICK
+        ).prove(FALSE)
 
     if absurd := _within(search, for_vacuity, contradiction):
         return Certificate("vacuous", absurd)

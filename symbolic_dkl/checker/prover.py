@@ -21,6 +21,7 @@ from symbolic_dkl.checker.tactics.boxes import on_boxes
 from symbolic_dkl.checker.tactics.dominance import dominant_term
 from symbolic_dkl.checker.tactics.integrals import integrals
 from symbolic_dkl.checker.tactics.limits import limits
+from symbolic_dkl.checker.tactics.opaque import as_plain_numbers
 from symbolic_dkl.checker.tactics.special import special_functions
 from symbolic_dkl.checker.tactics.sums import induction, sums
 from symbolic_dkl.checker.tactics.universals import universal_facts
@@ -70,6 +71,7 @@ TACTICS = (
     Entry(algebraic.factors, ROUTINE, goals=RELATIONS, share=RESTATES),
     Entry(transforms.exponentials, ROUTINE, goals=RELATIONS),
     Entry(splits.kinks, ROUTINE, goals=RELATIONS, share=0.75),
+    Entry(as_plain_numbers, THOROUGH, goals=RELATIONS, share=0.7),
     Entry(dominant_term, THOROUGH, goals=ORDERS, share=0.5),
     Entry(on_boxes, ROUTINE, goals=COMPARISONS, share=0.4),
     Entry(calculus.derivatives, THOROUGH, goals=(*ORDERS, "=="), share=0.7),

@@ -93,7 +93,6 @@ def fewer_variables(context: Context, goal: Term) -> Proof | None:
 def _with_new_variable(
     context: Context, goal: Term, definition: tuple[Term, Term], change: tuple[Term, Term], bounds: list[Fact]
 ) -> Proof | None:
-    """Prove the goal for every v that equals the quantity, then take v to be the quantity."""
     v, quantity = definition
     inside = context.assuming(*(bound.formula for bound in bounds), eq(quantity, v))
     about_v = [restated(bound.formula, quantity, v) for bound in bounds]
@@ -108,9 +107,14 @@ def _with_new_variable(
     proof = (focused if focused.plausible(simple) else trial).deeper().prove(simple)
     if proof is None:
         return None
-    body = have([*about_v, equation, *moved], unwind(back(proof)))
+    body = have([*bounds, *about_v, equation, *moved], unwind(back(proof)))
+    return for_every_value(context, goal, v, quantity, body)
+
+
+def for_every_value(context: Context, goal: Term, v: Term, quantity: Term, proof: Proof) -> Proof | None:
+    """The goal, from a proof of it that assumes `quantity == v` for a new variable v."""
     general = for_all(v, eq(quantity, v), goal)
-    universal = Fact(general, Proof("fix", (v,), (Proof("otherwise", (goal,), (body,)),)))
+    universal = Fact(general, Proof("fix", (v,), (Proof("otherwise", (goal,), (proof,)),)))
     special = by("instance", general, quantity)
     finish = combine(context, goal, [Fact(special.formula)], [goal])
-    return finish and have([*bounds, universal, special], finish)
+    return finish and have([universal, special], finish)
