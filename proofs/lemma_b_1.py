@@ -1,8 +1,8 @@
 """Lemma B.1, which the paper cites: covering numbers from the pseudo-dimension."""
 
-from symbolic_dkl.derivations import Cited, Erratum, Model, Statement, Step, Theorem
+from symbolic_dkl.derivations import Chain, Cited, Erratum, Have, Link, Model, Statement, Step, Theorem
 from symbolic_dkl.models import FunctionClass
-from symbolic_dkl.written import E, Eq
+from symbolic_dkl.written import E, Eq, Sum, binomial, symbols
 
 from .function_classes import F, N, highest, lowest, pdim
 from .notation import d, eps, n, r
@@ -19,11 +19,31 @@ printed = Statement(
     expect="refuted",
 )
 
-repaired = Cited(
+j = symbols("j", integer=True)
+subsets = Sum(binomial(n, j), (j, 0, d))
+
+counting = Cited(
     "pseudo-dimension-cover",
+    N(eps, F, n) <= Sum(binomial(n, j) * (r / eps) ** j, (j, 0, d)),
+    given=hypotheses,
+    source="Sauer's lemma for several values (Haussler & Long, 1995), the count behind Theorem 12.2 of"
+    " Anthony & Bartlett (1999), which the paper quotes; neither was opened",
+)
+
+repaired = Statement(
     claim,
     given=[*hypotheses, eps <= r],
-    source="Anthony & Bartlett (1999), Theorem 12.2, as quoted by the paper; used for eps <= r only",
+    proof=[
+        Have("sauer", subsets <= (E * n / d) ** d),
+        Chain(
+            N(eps, F, n),
+            Link("count", "<=", Sum(binomial(n, j) * (r / eps) ** j, (j, 0, d)), by=counting),
+            Link("top-power", "<=", Sum(binomial(n, j) * (r / eps) ** d, (j, 0, d))),
+            Link("factor", "==", (r / eps) ** d * subsets),
+            Link("subsets", "<=", (r / eps) ** d * (E * n / d) ** d, by="sauer"),
+            Link("collect", "==", (E * n * r / (eps * d)) ** d),
+        ),
+    ],
 )
 
 STEPS = [

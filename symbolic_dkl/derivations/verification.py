@@ -1,5 +1,6 @@
 """`verify`: check every step, let the core derive each statement, and compute the statuses."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
@@ -31,6 +32,8 @@ from symbolic_dkl.derivations.step import Step
 
 Progress = Callable[[int, int], object]
 FAULTS = ("refuted", "undefined")
+# For searches that are expected to find nothing: an open step's proof, or a contradiction.
+BRIEF_SECONDS = 1.5
 PREMISES = ("proved", "argued", "cited")
 
 
@@ -96,10 +99,11 @@ class _Run:
                 graph.setdefault(home, set()).update(self.uses(statement) - {home})
         return graph
 
-    def check(self, claims: Iterable[Claim]) -> None:
+    def check(self, claims: Iterable[Claim], most_seconds: float = math.inf) -> None:
         new = [claim for claim in dict.fromkeys(claims) if claim not in self.results]
         total = len(self.results) + len(new)
-        for claim, result in zip(new, check_all(new, jobs=self.jobs, timeout=self.timeout), strict=True):
+        results = check_all(new, jobs=self.jobs, timeout=min(self.timeout, most_seconds))
+        for claim, result in zip(new, results, strict=True):
             self.results[claim] = result
             if self.progress:
                 self.progress(len(self.results), total)
@@ -108,10 +112,13 @@ class _Run:
         plans = [plan for plan in self.statements.values() if plan]
         steps = [step for plan in plans for step in plan.steps]
         scalar = {s: plan for s, plan in self.statements.items() if _is_scalar(s.as_read)}
+        open_steps = (claim for step in steps if step.expect == "unknown" for claim in step.claims)
+        self.check([*open_steps, *(c for plan in plans for c in plan.consistency.values())], BRIEF_SECONDS)
+        # A step is first tried with the facts near it alone, which may be too few.
+        self.check((step.claims[0] for step in steps if step.claims[1:]), 2 * BRIEF_SECONDS)
         self.check(
             [
                 *(step.claims[0] for step in steps),
-                *(claim for plan in plans for claim in plan.consistency.values()),
                 *(aside.statement() for aside in asides),
                 *filter(None, self.models.values()),
                 *(statement.as_read for statement, plan in scalar.items() if not plan),
