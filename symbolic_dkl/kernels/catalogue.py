@@ -10,7 +10,7 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.meaning import defined
 from symbolic_dkl.core.parser import template
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import OO, Term, substitute, subterms, var
+from symbolic_dkl.core.terms import OO, ZERO, Term, replace, substitute, subterms, var
 from symbolic_dkl.kernels.spec import A, B, Custom, Dual, Layer, Repeat, S, Scaled, Spec, T, U, text
 
 MAX_REPEATS = 10_000
@@ -132,6 +132,13 @@ def formula(layer: Layer) -> Term:
 def diagonal(layer: Layer) -> Term:
     """The new a, in A."""
     return _chosen(layer, LAYERS[layer.name].diagonal)
+
+
+def on_diagonal(expression: Term) -> Term:
+    """A formula at s = b = a, with no rounding left in the distance or the angle."""
+    for vanishing in ("a + b - 2*s", "a - 2*s + b", "a*b - s**2"):
+        expression = replace(expression, template(vanishing), ZERO)
+    return substitute(expression, {S: A, B: A})
 
 
 def valid_when(layer: Layer) -> Term:
