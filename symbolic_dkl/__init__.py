@@ -3,14 +3,66 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["ClaimError", "Result", "check"]
+__all__ = [
+    "ClaimError",
+    "Kernel",
+    "Result",
+    "arccos",
+    "check",
+    "convex_combination",
+    "custom",
+    "dual",
+    "erf",
+    "exponential",
+    "from_input",
+    "gaussian",
+    "kernel",
+    "laplacian",
+    "linear",
+    "linear_combination",
+    "matern",
+    "normalize",
+    "ntk",
+    "polynomial",
+    "rational_quadratic",
+    "repeat",
+    "span",
+]
 
-_HOMES = {"ClaimError": "core.errors", "Result": "checker.result", "check": "checker.api"}
+_HOMES = {
+    "ClaimError": "core.errors",
+    "Result": "checker.result",
+    "check": "checker.api",
+    "Kernel": "kernels.kernel",
+    "kernel": "kernels.kernel",
+}
+_HOMES |= {name: "kernels.layers" for name in __all__ if name not in _HOMES}
 
 if TYPE_CHECKING:
     from symbolic_dkl.checker.api import check
     from symbolic_dkl.checker.result import Result
     from symbolic_dkl.core.errors import ClaimError
+    from symbolic_dkl.kernels.kernel import Kernel, kernel
+    from symbolic_dkl.kernels.layers import (
+        arccos,
+        convex_combination,
+        custom,
+        dual,
+        erf,
+        exponential,
+        from_input,
+        gaussian,
+        laplacian,
+        linear,
+        linear_combination,
+        matern,
+        normalize,
+        ntk,
+        polynomial,
+        rational_quadratic,
+        repeat,
+        span,
+    )
 else:
     # Names load on first use, so that the command line and its workers import only what they need.
     def __getattr__(name: str) -> object:

@@ -11,7 +11,21 @@ from symbolic_dkl.core.meaning import defined
 from symbolic_dkl.core.parser import template
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import OO, ZERO, Term, replace, substitute, subterms, var
-from symbolic_dkl.kernels.spec import A, B, Custom, Dual, Layer, Repeat, S, Scaled, Spec, T, U, text
+from symbolic_dkl.kernels.spec import (
+    A,
+    B,
+    Custom,
+    Dual,
+    Layer,
+    Repeat,
+    S,
+    Scaled,
+    Spec,
+    T,
+    U,
+    text,
+    with_children,
+)
 
 MAX_REPEATS = 10_000
 
@@ -162,7 +176,7 @@ def layer(name: str, given: Sequence[Term]) -> Layer:
     choices = definition.formula
     if not isinstance(choices, str) and str(given[0].value) not in choices:
         raise ClaimError(f"the {definition.parameters[0]} of {text(result)} must be {' or '.join(choices)}")
-    if _fails(_chosen(result, definition.requires)):
+    if fails(_chosen(result, definition.requires)):
         raise ClaimError(f"{text(result)} is out of range: {signature(name)} needs {definition.requires}")
     return result
 
@@ -192,7 +206,29 @@ def dual(activation: Term) -> Dual:
     return Dual(activation)
 
 
-def _fails(condition: Term) -> bool:
+def substituted(spec: Spec, values: Mapping[Term, Term]) -> Spec:
+    """The spec with terms for its symbols, checked again."""
+    for value in values.values():
+        _require_number(value, "a parameter")
+    match spec:
+        case Layer(name, parameters):
+            return layer(name, [substitute(parameter, values) for parameter in parameters])
+        case Scaled(weight, inner):
+            return scaled(substitute(weight, values), substituted(inner, values))
+        case Repeat(inner, depth):
+            return repeat(substituted(inner, values), substitute(depth, values))
+        case Custom(expression):
+            return custom(substitute(expression, values))
+        case Dual(activation):
+            inside = {name: value for name, value in values.items() if name in activation.free - {U}}
+            if any(U in value.free for value in inside.values()):
+                raise ClaimError(f"a parameter of {text(spec)} cannot use the name u")
+            return dual(substitute(activation, inside))
+    return with_children(spec, lambda child: substituted(child, values))
+
+
+def fails(condition: Term) -> bool:
+    """Whether it is certainly false."""
     with precision(256):
         return Evaluator({}).holds(condition) is False
 
@@ -205,5 +241,5 @@ def _require_number(value: Term, role: str, *allowed: Term) -> None:
             raise ClaimError(
                 f"{role} cannot use the name {reserved}: s, a, b and t stand for values of the kernel"
             )
-    if _fails(defined(value)):
+    if fails(defined(value)):
         raise ClaimError(f"{role} is undefined: {value}")

@@ -79,6 +79,7 @@ class FromInput:
 
 
 Spec = Layer | Stack | Sum | Product | Scaled | Repeat | Custom | Dual | Ntk | FromInput
+UNIT = Layer("polynomial", (term(0), term(1)))
 
 
 def joined(kind: type[Stack | Sum | Product], *parts: Spec) -> Spec:
@@ -89,7 +90,7 @@ def joined(kind: type[Stack | Sum | Product], *parts: Spec) -> Spec:
 
 def constant(value: Term) -> Spec:
     """The kernel with one value everywhere."""
-    return Scaled(value, Layer("polynomial", (term(0), term(1))))
+    return Scaled(value, UNIT)
 
 
 def negated(spec: Spec) -> Spec:

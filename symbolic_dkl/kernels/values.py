@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from symbolic_dkl.core.balls import MAX_PRECISION, Evaluator, Number, NoValue, dyadic, exact, precision, sign
+from symbolic_dkl.core.balls import MAX_PRECISION, Evaluator, NoValue, Number, dyadic, exact, precision, sign
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.terms import Term
 from symbolic_dkl.kernels import catalogue

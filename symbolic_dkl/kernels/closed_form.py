@@ -1,0 +1,148 @@
+"""The closed form of a kernel, and what follows from it."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import sympy
+
+from symbolic_dkl.core.derivatives import derivative
+from symbolic_dkl.core.errors import ClaimError, Refused
+from symbolic_dkl.core.meaning import defined
+from symbolic_dkl.core.terms import ONE, ZERO, Term, add, call, substitute, subterms, var, variables
+from symbolic_dkl.kernels.confirmation import confirmed
+from symbolic_dkl.kernels.folding import folded
+from symbolic_dkl.kernels.spec import A, B, Layer, Repeat, S, Spec, Stack, T, symbols
+from symbolic_dkl.kernels.steps import Derivation, Step, Triple, as_sympy, needed
+from symbolic_dkl.language.sympy_terms import from_sympy, to_sympy
+
+# The most nodes in a formula that is offered as one expression.
+_SHORT = 70
+
+
+@dataclass(frozen=True)
+class ClosedForm:
+    """Each step is over the inputs and earlier names; the last is the result."""
+
+    steps: tuple[Step, ...]
+    notes: tuple[str, ...] = ()
+    # If the last layer is a Gaussian on a constant diagonal, the result is kappa*exp(2*gamma*K).
+    kappa: Term | None = None
+
+    @property
+    def is_recurrence(self) -> bool:
+        return any(step.symbol.op == "index" for step in self.steps)
+
+    @cached_property
+    def expression(self) -> Term | None:
+        """One simplified formula, if that is short. It has the value of the steps wherever they have one."""
+        if self.is_recurrence:
+            return None
+        inlined: dict[Term, Term] = {}
+        for step in self.steps:
+            whole = inlined[step.symbol] = folded(substitute(step.term, inlined))
+            if whole.size > _SHORT:
+                return None
+        return _simplified(whole)
+
+    @property
+    def sympy(self) -> Any:
+        """The expression in SymPy, or None if it is not short."""
+        return self.expression and as_sympy(self.expression)
+
+    @cached_property
+    def latex(self) -> str:
+        lines = [f"{_latex(step.symbol)} &= {_latex(step.term)}" for step in self.steps]
+        return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
+
+    def derivative(self, parameter: Term) -> "ClosedForm":
+        """By the chain rule, with `dk1` for the derivative of `k1`. It holds where the steps are smooth."""
+        if self.is_recurrence:
+            raise ClaimError("a derivative needs a number for the depth")
+        changes: dict[Term, Term] = {parameter: ONE}
+        steps: list[Step] = []
+        for step in self.steps:
+            moving = [name for name in variables(step.term) if name in changes]
+            try:
+                change = folded(add(*(derivative(step.term, name) * changes[name] for name in moving)))
+            except Refused as error:
+                raise ClaimError(str(error)) from None
+            steps += [step, Step(var(f"d{step.name}"), change)]
+            if change is not ZERO:
+                changes[step.symbol] = steps[-1].symbol
+        return ClosedForm(needed(steps))
+
+    def __str__(self) -> str:
+        return "\n".join(map(repr, self.steps))
+
+    def _repr_latex_(self) -> str:
+        return f"$${self.latex}$$"
+
+
+def closed_form(spec: Spec) -> ClosedForm:
+    """k(x, y) in s = <x, y>, a = <x, x> and b = <y, y>.
+
+    >>> from symbolic_dkl.kernels.parser import parse_spec
+    >>> print(closed_form(parse_spec("gaussian(1) >> polynomial(2, c)")))
+    k1 = exp(-(a + b - 2*s))
+    k2 = (k1 + c)**2
+    """
+    return _derived(spec, (S, A, B))
+
+
+def on_sphere(spec: Spec) -> ClosedForm:
+    """g(t): the kernel of two unit vectors with inner product t."""
+    return _derived(spec, (T, ONE, ONE))
+
+
+@lru_cache(maxsize=32)
+def _derived(spec: Spec, origin: Triple) -> ClosedForm:
+    derivation = Derivation(spec, origin)
+    steps, notes = needed(derivation.steps), list(derivation.notes)
+    last = _last_layer(spec)
+    if not (last and last.name == "gaussian" and last in derivation.received):
+        return ClosedForm(steps, tuple(notes))
+    inner, a, b = derivation.received[last]
+    gamma = last.parameters[0]
+    if a is not b or not a.free <= {*symbols(spec)}:
+        return ClosedForm(steps, tuple(notes))
+    kappa, growth = folded(call("exp", -2 * gamma * a)), folded(call("exp", 2 * gamma * inner))
+    if not _agrees(steps[-1].term, kappa * growth):
+        return ClosedForm(steps, tuple(notes))
+    return ClosedForm(steps, (*notes, f"{steps[-1].name} = kappa*{growth}, with kappa = {kappa}"), kappa)
+
+
+def _last_layer(spec: Spec) -> Layer | None:
+    match spec:
+        case Stack(parts):
+            return _last_layer(parts[-1])
+        case Repeat(inner, depth) if depth.value:
+            return _last_layer(inner)
+    return spec if isinstance(spec, Layer) else None
+
+
+def _agrees(original: Term, proposal: Term) -> bool:
+    return confirmed(proposal, original, [str(defined(original))])
+
+
+def _simplified(whole: Term) -> Term:
+    """SymPy proposes, and the checker decides."""
+    if whole.binders or any(part.value is not None and abs(part.value) > 30 for part in _exponents(whole)):
+        return whole
+    written = to_sympy(whole, evaluate=True)
+    try:
+        proposals = [from_sympy(form) for form in (written, sympy.factor_terms(sympy.expand_mul(written)))]
+    except ClaimError:
+        return whole
+    shortest = min(proposals, key=lambda proposal: len(str(proposal)))
+    return shortest if len(str(shortest)) < len(str(whole)) and _agrees(whole, shortest) else whole
+
+
+def _exponents(whole: Term) -> list[Term]:
+    return [part.args[1] for part in subterms(whole) if part.op == "pow"]
+
+
+def _latex(term: Term) -> str:
+    from symbolic_dkl.language.written_expr import _WrittenLatex
+
+    return str(_WrittenLatex({"order": "none"}).doprint(to_sympy(term)))

@@ -1,0 +1,162 @@
+"""A kernel as named steps, whose length grows linearly with its depth."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.terms import ZERO, Term, add, bits, make, mul, substitute, subterms, var
+from symbolic_dkl.kernels import catalogue
+from symbolic_dkl.kernels.folding import folded
+from symbolic_dkl.kernels.recursion import Recursion, formula_of
+from symbolic_dkl.kernels.solved_depths import solved
+from symbolic_dkl.kernels.spec import A, B, Custom, Dual, Layer, Product, Repeat, S, Spec, Sum, symbols
+
+Triple = tuple[Term, Term, Term]
+# A constant diagonal up to this size is written out wherever it is used.
+_SMALL_CONSTANT = 8
+
+
+@dataclass(frozen=True)
+class Step:
+    """A name, or a term of a recurrence such as `k1[l + 1]`, and what it stands for."""
+
+    symbol: Term
+    term: Term
+
+    @property
+    def name(self) -> str:
+        return str(self.symbol)
+
+    @property
+    def expr(self) -> str:
+        """In claim syntax."""
+        return str(self.term)
+
+    @property
+    def sympy(self) -> Any:
+        """With plain symbols, as `sympy.symbols` makes them."""
+        return as_sympy(self.term)
+
+    def to_json(self) -> dict[str, str]:
+        return {"name": self.name, "expr": self.expr}
+
+    def __repr__(self) -> str:
+        return f"{self.name} = {self.expr}"
+
+
+def as_sympy(term: Term) -> Any:
+    import sympy
+
+    from symbolic_dkl.language.sympy_terms import to_sympy
+
+    written = to_sympy(term, evaluate=True)
+    return written.xreplace({symbol: sympy.Symbol(symbol.name) for symbol in written.atoms(sympy.Symbol)})
+
+
+def needed(steps: Sequence[Step]) -> tuple[Step, ...]:
+    """The last step, and those that it uses."""
+    uses: dict[str, set[str]] = {}
+    for step in steps:
+        names = (part.name for part in subterms(step.term) if part.op in ("var", "index"))
+        uses.setdefault(step.symbol.name, set()).update(names)
+    reached, waiting = set(), [steps[-1].symbol.name]
+    while waiting:
+        if (name := waiting.pop()) not in reached:
+            reached.add(name)
+            waiting.extend(uses.get(name, ()))
+    return tuple(step for step in steps if step.symbol.name in reached)
+
+
+class Derivation(Recursion[Triple]):
+    """The steps of a spec. After each layer, k, a and b with its number name the triple."""
+
+    def __init__(self, spec: Spec, origin: Triple) -> None:
+        super().__init__(origin)
+        self.parameters = frozenset(symbols(spec))
+        self.steps: list[Step] = []
+        self.notes: dict[str, None] = {}
+        self.count = 0
+        # The counters of the recurrences that are being written, and what has been named within them.
+        self.counters: tuple[Term, ...] = ()
+        self.named: dict[Triple, Triple] = {}
+        # The triple that each layer last received.
+        self.received: dict[Layer, Triple] = {}
+        self.suffix = ""
+        while any(re.fullmatch(rf"d?[kabl]\d+{self.suffix}", p.name) for p in self.parameters):
+            self.suffix += "_"
+        result = self.through(spec, origin)[0]
+        self.steps.append(Step(self.new_names()[0], result))
+
+    def new_names(self) -> list[Term]:
+        self.count += 1
+        names = [f"{letter}{self.count}{self.suffix}" for letter in "kab"]
+        return [make("index", self.counters, name) if self.counters else var(name) for name in names]
+
+    def handed_on(self, state: Triple) -> Triple:
+        if all(map(self.is_short, state)):
+            return state
+        if state not in self.named:
+            names: dict[Term, Term] = {}
+            for name, entry in zip(self.new_names(), state, strict=True):
+                if entry not in names and not self.is_short(entry):
+                    names[entry] = name
+                    self.steps.append(Step(name, entry))
+            s, a, b = (names.get(entry, entry) for entry in state)
+            self.named[state] = s, a, b
+        return self.named[state]
+
+    def is_short(self, entry: Term) -> bool:
+        if entry.value is not None:
+            return bits(entry.value) <= 20
+        is_constant = entry.free <= self.parameters and entry.size <= _SMALL_CONSTANT
+        return entry.op in ("var", "index") or is_constant
+
+    def layer(self, node: Layer, state: Triple) -> Triple:
+        self.received[node] = state
+        return _applied(catalogue.formula(node), catalogue.diagonal(node), state)
+
+    def formula(self, node: Custom | Dual, state: Triple) -> Triple:
+        formula = formula_of(node)
+        return _applied(formula, catalogue.on_diagonal(formula), state)
+
+    def combined(self, node: Sum | Product, states: list[Triple]) -> Triple:
+        join = add if isinstance(node, Sum) else mul
+        s, a, b = (folded(join(*entries)) for entries in zip(*states, strict=True))
+        return s, a, b
+
+    def scaled(self, weight: Term, state: Triple) -> Triple:
+        s, a, b = (folded(weight * entry) for entry in state)
+        return s, a, b
+
+    def any_depth(self, node: Repeat, state: Triple) -> Triple:
+        state = self.handed_on(state)
+        if (solution := solved(node)) is None:
+            return self.recurrence(node, state)
+        formula, diagonal = solution
+        self.notes[f"the checker confirms the formula by induction, for whole {node.depth} >= 1"] = None
+        return _applied(formula, diagonal, state)
+
+    def recurrence(self, node: Repeat, state: Triple) -> Triple:
+        outer, named, known = self.counters, self.named, self.known
+        families = [name.name for name in self.new_names()]
+        counter = var(f"l{self.count}{self.suffix}", Sort.INTEGER)
+
+        def at(position: Term) -> Triple:
+            s, a, b = (make("index", (*outer, position), family) for family in families)
+            return s, a, b
+
+        self.steps.extend(map(Step, at(ZERO), state))
+        self.counters, self.named, self.known = (*outer, counter), dict(named), dict(known)
+        following = self.through(node.spec, at(counter))
+        self.steps.extend(map(Step, at(counter + 1), following))
+        self.counters, self.named, self.known = outer, named, known
+        self.notes[f"no closed form in {node.depth} is known: the steps are a recurrence in {counter}"] = None
+        return at(node.depth)
+
+
+def _applied(formula: Term, diagonal: Term, state: Triple) -> Triple:
+    s, a, b = state
+    new_a, new_b = (folded(substitute(diagonal, {A: q})) for q in (a, b))
+    return new_a if s is a is b else folded(substitute(formula, {S: s, A: a, B: b})), new_a, new_b
