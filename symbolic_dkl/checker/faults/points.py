@@ -101,8 +101,7 @@ class Sampler:
         free = [x for x in self.variables if x not in definitions]
         spans = [self.ranges.of(x) for x in free]
         sizes = [
-            span.width + 1 if x.sort is Sort.INTEGER else inf
-            for x, span in zip(free, spans, strict=True)
+            span.width + 1 if x.sort is Sort.INTEGER else inf for x, span in zip(free, spans, strict=True)
         ]
         if any(size > most for size in sizes) or prod(sizes) > most:
             return None

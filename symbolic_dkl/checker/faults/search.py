@@ -92,10 +92,14 @@ class Hunt:
         if certificate := self.explore(effort):
             return certificate
         self.efforts.add(effort)
-        if effort is not Effort.EXHAUSTIVE or self.itinerary.sound or self.suspects:
+        if effort is not Effort.EXHAUSTIVE or self.suspects:
             return None
-        # Numbers say nothing here, but the prover may.
-        guesses = (self.certify(point, verdict, effort) for point in self.unsure[:1] for verdict in _FAULTS)
+        # Numbers say nothing here, or miss a limit's isolated gaps; the prover may see more.
+        has_limit = any(node.op == "Limit" for node in subterms(self.claim.goal))
+        points = [] if self.itinerary.sound else self.unsure[:1]
+        if has_limit and not points and (point := self.satisfying_point()) is not None:
+            points = [point]
+        guesses = (self.certify(point, verdict, effort) for point in points for verdict in _FAULTS)
         return next(filter(None, guesses), None)
 
     def explore(self, effort: Effort) -> Certificate | None:

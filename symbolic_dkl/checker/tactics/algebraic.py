@@ -6,7 +6,8 @@ from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, have, restated
 from symbolic_dkl.checker.sampling import is_elementary
 from symbolic_dkl.checker.shapes import ORDERS
 from symbolic_dkl.checker.tactics.arithmetic import atoms, combine
-from symbolic_dkl.core.logic import eq, ge, gt, le, lt, ne, negation
+from symbolic_dkl.core.logic import conjuncts, eq, ge, gt, le, lt, ne, negation
+from symbolic_dkl.core.meaning import defined
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import RELATIONS, Sort
 from symbolic_dkl.core.terms import FALSE, TRUE, Term, variables
@@ -63,7 +64,7 @@ def definitions(context: Context, goal: Term) -> Proof | None:
     source, equation = found
     variable, value = equation.formula.args
     known = Fact(equation.formula)
-    lemmas = [equation]
+    lemmas = [equation, *filter(None, map(context.quickly, conjuncts(defined(value))))]
     for fact in context.facts:
         if fact is not source:
             lemmas.append(restated(fact, variable, value))

@@ -8,7 +8,7 @@ from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.isolation import solutions
 from symbolic_dkl.checker.proofs import Fact, cases, have
 from symbolic_dkl.checker.sampling import is_elementary
-from symbolic_dkl.checker.shapes import grouped, multiplicands, ordered, outer_subterms
+from symbolic_dkl.checker.shapes import grouped, multiplicands, ordered, outer_subterms, summands
 from symbolic_dkl.checker.tactics.arithmetic import atoms, combine
 from symbolic_dkl.core.derivatives import derivative
 from symbolic_dkl.core.logic import MIRRORED, disjuncts, ge, gt, le, negation
@@ -89,6 +89,8 @@ def sign_forms(context: Context, goal: Term, x: Term) -> Iterator[tuple[Term, st
 def _difficulty(slope: Term, x: Term) -> int:
     """Roughly, how many more differentiations its sign will take."""
     moving = [atom for atom in atoms(slope) if x in atom.free]
+    if slope.args and len(summands(slope.args[0])) == 2 and moving and moving[0].op == "exp":
+        return 20
     return 30 * len(moving) + min(slope.size // 4, 25)
 
 
@@ -104,9 +106,19 @@ def _plans(context: Context, goal: Term) -> Iterator[Plan]:
             for rank, anchor in enumerate(anchors_for(context, x, slope, f)):
                 if _is_promising(context, f, op, x, slope, anchor):
                     at_anchor = context.simplified(replace(f, x, anchor), "factored")[0]
-                    cost = _difficulty(unsigned, x) + min(at_anchor.size, 40) + anchor.size + rank
+                    cost = (
+                        _difficulty(unsigned, x) + min(4 * at_anchor.size, 60) + min(anchor.size, 15) + rank
+                    )
                     yield Plan(f, op, x, anchor, cost)
                     break
+
+
+def _roots(context: Context, factor: Term, x: Term) -> tuple[Term, ...]:
+    if (found := solutions(factor, ZERO, x)) or len(parts := summands(factor)) != 2:
+        return found
+    # Two products meet where their logarithms do.
+    first, second = (call("log", call("Abs", part)) for part in parts)
+    return solutions(context.simplified(first - second)[0], ZERO, x)
 
 
 def anchors_for(context: Context, x: Term, slope: Term, f: Term) -> list[Term]:
@@ -118,7 +130,7 @@ def anchors_for(context: Context, x: Term, slope: Term, f: Term) -> list[Term]:
     found += [term(end) for end in (low, high) if isinstance(end, Fraction) and end.denominator < 1000]
     for factor in multiplicands(slope):
         if x in factor.free and factor.op != "div":
-            found += (context.simplified(root, "together")[0] for root in solutions(factor, ZERO, x)[:2])
+            found += (context.simplified(root, "together")[0] for root in _roots(context, factor, x)[:2])
     found += [ZERO, ONE, *(v for v in variables(f) if v is not x), -ONE, term(Fraction(1, 2)), E, PI / 2, PI]
     return list(dict.fromkeys(found))
 

@@ -158,9 +158,28 @@ class Field(Ring):
             parts.append(scaled(self.exponentials.get(base) or atom(call("log", base)), exponent))
         return total(*parts)
 
+    def proper(self, monomial: Monomial, coefficient: Fraction) -> Poly:
+        """A term divided out by a sum in its denominator, so that q/(q - 1) and 1 + 1/(q - 1) look alike."""
+        powers = dict(monomial)
+        for base, exponent in monomial:
+            if base.op == "add" and base in self.reducible and exponent < 0 and exponent.denominator == 1:
+                (leading, weight), *others = in_order(self.reducible[base][1])
+                whole = all(
+                    b.op == "var" and e == int(e) > 0 for m, _ in (others + [(leading, 0)]) for b, e in m
+                )
+                if whole and all(powers.get(b, 0) >= e for b, e in leading):
+                    quotient = {**powers, **{b: powers[b] - e for b, e in leading}}
+                    cancelled = self.power_product({**quotient, base: exponent + 1}, coefficient / weight)
+                    remainder = self.product(
+                        self.power_product(quotient, -coefficient / weight), dict(others)
+                    )
+                    parts = total(cancelled, remainder)
+                    return total(*map(self.proper, parts, parts.values()))
+        return {monomial: coefficient}
+
     def exponential(self, poly: Poly) -> Poly:
         powers: Powers = {}
-        for monomial, coefficient in poly.items():
+        for monomial, coefficient in total(*map(self.proper, poly, poly.values())).items():
             argument = self.expanded({monomial: Fraction(1)})
             base = self.logarithms.get(argument) if abs(coefficient) <= 5000 else None
             if base is None:

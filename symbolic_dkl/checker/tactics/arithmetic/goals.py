@@ -28,12 +28,13 @@ def combine(
 def polynomially(context: Context, goal: Term) -> Proof | None:
     """The goal and the facts as they are written: for side conditions, and for polynomials."""
     functions = [atom for atom in atoms(goal) if atom.free and atom.op in FUNCTIONS]
-    # Anything larger is better served by the tactics that simplify it first.
-    if len(functions) > (1 if context.effort is Effort.QUICK else 0) and goal.size > 12 and goal.op != "or":
+    is_large = len(functions) > (context.effort is Effort.QUICK) and goal.size > 12 and goal.op != "or"
+    # A large goal is left to the tactics that simplify it first, unless facts speak of its very terms.
+    if is_large and (context.effort or not set(functions) <= set(atoms(*context.facts))):
         return None
     attempt = Attempt(context, goal)
     attempt.choose([Fact(fact) for fact in related(goal, context.facts)])
-    return attempt.refine()
+    return attempt.refine(1 if is_large else None)
 
 
 def arithmetic(context: Context, goal: Term) -> Proof | None:
