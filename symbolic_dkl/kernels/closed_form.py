@@ -1,5 +1,6 @@
 """The closed form of a kernel, and what follows from it."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -15,9 +16,11 @@ from symbolic_dkl.kernels.folding import folded
 from symbolic_dkl.kernels.spec import A, B, Layer, Repeat, S, Spec, Stack, T, symbols
 from symbolic_dkl.kernels.steps import Derivation, Step, Triple, as_sympy, needed
 from symbolic_dkl.language.sympy_terms import from_sympy, to_sympy
+from symbolic_dkl.language.written_expr import _WrittenLatex
 
 # The most nodes in a formula that is offered as one expression.
 _SHORT = 70
+_HIGHEST_DEGREE = 64
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,8 @@ class ClosedForm:
 def closed_form(spec: Spec) -> ClosedForm:
     """k(x, y) in s = <x, y>, a = <x, x> and b = <y, y>.
 
+    It is the kernel wherever it is defined, provided no normalize or arccos layer receives k(x, x) < 0.
+
     >>> from symbolic_dkl.kernels.parser import parse_spec
     >>> print(closed_form(parse_spec("gaussian(1) >> polynomial(2, c)")))
     k1 = exp(-(a + b - 2*s))
@@ -127,22 +132,20 @@ def _agrees(original: Term, proposal: Term) -> bool:
 
 def _simplified(whole: Term) -> Term:
     """SymPy proposes, and the checker decides."""
-    if whole.binders or any(part.value is not None and abs(part.value) > 30 for part in _exponents(whole)):
+    exponents = (part.args[1].value or 1 for part in subterms(whole) if part.op == "pow")
+    if whole.binders or math.prod(max(1, abs(exponent)) for exponent in exponents) > _HIGHEST_DEGREE:
         return whole
     written = to_sympy(whole, evaluate=True)
+    forms = [written, sympy.powsimp(written), sympy.factor_terms(sympy.expand_mul(written))]
+    if written.is_polynomial() and whole.size <= _SHORT // 3:
+        forms.append(sympy.expand(written))
     try:
-        proposals = [from_sympy(form) for form in (written, sympy.factor_terms(sympy.expand_mul(written)))]
+        proposals = [from_sympy(form) for form in forms]
     except ClaimError:
         return whole
     shortest = min(proposals, key=lambda proposal: len(str(proposal)))
     return shortest if len(str(shortest)) < len(str(whole)) and _agrees(whole, shortest) else whole
 
 
-def _exponents(whole: Term) -> list[Term]:
-    return [part.args[1] for part in subterms(whole) if part.op == "pow"]
-
-
 def _latex(term: Term) -> str:
-    from symbolic_dkl.language.written_expr import _WrittenLatex
-
     return str(_WrittenLatex({"order": "none"}).doprint(to_sympy(term)))

@@ -24,19 +24,12 @@ State = TypeVar("State")
 
 
 @lru_cache(maxsize=256)
-def _rewritten(node: Dual | Ntk) -> Spec | None:
+def _rewritten(node: Dual | Ntk) -> Spec:
+    # These load SymPy, which most specs do not need.
     from symbolic_dkl.kernels.duals import dual_spec
-    from symbolic_dkl.kernels.ntk import tangent_kernel
+    from symbolic_dkl.kernels.ntk import ntk_spec
 
-    return tangent_kernel(node.spec) if isinstance(node, Ntk) else dual_spec(node.activation)
-
-
-def formula_of(node: Custom | Dual) -> Term:
-    if isinstance(node, Custom):
-        return node.formula
-    from symbolic_dkl.kernels.duals import dual_formula
-
-    return dual_formula(node.activation)
+    return ntk_spec(node) if isinstance(node, Ntk) else dual_spec(node)
 
 
 class Recursion(ABC, Generic[State]):
@@ -57,8 +50,8 @@ class Recursion(ABC, Generic[State]):
         match node:
             case Layer():
                 return self.layer(node, state)
-            case Custom():
-                return self.formula(node, state)
+            case Custom(formula):
+                return self.custom(formula, state)
             case Stack(parts):
                 return self.stack(parts, state)
             case Sum(parts) | Product(parts):
@@ -71,10 +64,8 @@ class Recursion(ABC, Generic[State]):
                 return self.any_depth(node, state)
             case FromInput(inner):
                 return self.through(inner, self.origin)
-        if (ordinary := _rewritten(node)) is not None:
-            return self.through(ordinary, state)
-        assert isinstance(node, Dual)
-        return self.formula(node, state)
+        ordinary = _rewritten(node)
+        return self.integral(ordinary, state) if isinstance(ordinary, Dual) else self.through(ordinary, state)
 
     def stack(self, parts: Sequence[Spec], state: State) -> State:
         for part in parts:
@@ -89,7 +80,11 @@ class Recursion(ABC, Generic[State]):
     def layer(self, node: Layer, state: State) -> State: ...
 
     @abstractmethod
-    def formula(self, node: Custom | Dual, state: State) -> State: ...
+    def custom(self, formula: Term, state: State) -> State: ...
+
+    @abstractmethod
+    def integral(self, node: Dual, state: State) -> State:
+        """A dual that has no closed form."""
 
     @abstractmethod
     def combined(self, node: Sum | Product, states: list[State]) -> State: ...

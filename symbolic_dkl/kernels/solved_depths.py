@@ -1,10 +1,11 @@
 """The repeats that have a formula at every depth."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from fractions import Fraction
+from functools import cached_property
 
 from symbolic_dkl.core.parser import template
-from symbolic_dkl.core.terms import ONE, Term, substitute, var
+from symbolic_dkl.core.terms import ONE, Term, substitute, term, var
 from symbolic_dkl.kernels.confirmation import confirmed
 from symbolic_dkl.kernels.folding import folded
 from symbolic_dkl.kernels.spec import A, Layer, Repeat, S, Scaled
@@ -23,8 +24,12 @@ class _Solution:
     given: tuple[str, ...] = ()
     integers: tuple[str, ...] = ()
     unit_diagonal: bool = False
+    # What the confirmation assumes beyond the layer's own range.
+    proviso: str = ""
+    # The value of c, if the induction is only for that one.
+    fixed: Fraction | None = None
 
-    @lru_cache(maxsize=8)  # noqa: B019 (the few instances are constants)
+    @cached_property
     def holds(self) -> bool:
         formula = template(self.formula)
         # The power c**n is any positive P, which the next depth multiplies by c.
@@ -32,13 +37,17 @@ class _Solution:
         step = substitute(formula, {_N: _N + 1, _P: _P * _C})
         given, integers = ("n >= 1", "P > 0", "D >= 0", *self.given), ("n", *self.integers)
         following = substitute(template(self.following), {_F: formula})
-        return confirmed(base, template(self.first), given, integers) and confirmed(
-            step, following, given, integers
+        c = {} if self.fixed is None else {_C: term(self.fixed)}
+        return all(
+            confirmed(substitute(left, c), substitute(right, c), given, integers)
+            for left, right in ((base, template(self.first)), (step, following))
         )
 
 
 _SCALING = _Solution("c**n*s", "c*s", "c*f")
-_POWER = _Solution("s**P", "s**c", "f**c", ("c >= 1",), ("c", "P"))
+_POWER = _Solution(
+    "s**P", "s**c", "f**c", ("c >= 1", "s > 0"), ("c", "P"), proviso=", a whole degree and a positive base"
+)
 _CRITICAL = _Solution("1 - D/(2 + n*D)", "1/(1 + D/2)", "1/(2 - f)", unit_diagonal=True)
 _QUADRATIC = _Solution(
     "1 - D/(2*P + D*(P - 1)/(c - 1))",
@@ -49,15 +58,15 @@ _QUADRATIC = _Solution(
 )
 
 
-def solved(node: Repeat) -> tuple[Term, Term] | None:
-    """The formula in S, A and B and the diagonal in A, if the checker proves them by induction."""
+def solved(node: Repeat) -> tuple[Term, Term, str] | None:
+    """The formula in S, A and B, the diagonal in A and a proviso, if the checker proves the induction."""
 
-    def instance(solution: _Solution, c: Term) -> tuple[Term, Term] | None:
-        if not solution.holds():
+    def instance(solution: _Solution, c: Term) -> tuple[Term, Term, str] | None:
+        if not solution.holds:
             return None
         values = {_N: node.depth, _C: c, _P: c**node.depth, _D: template("a + b - 2*s")}
         formula = folded(substitute(template(solution.formula), values))
-        return formula, ONE if solution.unit_diagonal else substitute(formula, {S: A})
+        return formula, ONE if solution.unit_diagonal else substitute(formula, {S: A}), solution.proviso
 
     match node.spec:
         case Layer("linear"):
@@ -65,14 +74,15 @@ def solved(node: Repeat) -> tuple[Term, Term] | None:
         case Scaled(weight, Layer("linear")):
             return instance(_SCALING, weight)
         case Layer("polynomial", (degree, offset)) if offset.value == 0 and _may_be_a_count(degree):
-            return instance(_POWER, degree)
+            any_base = _Solution("s**P", "s**c", "f**c", integers=("P",), fixed=degree.value)
+            return (None if degree.free else instance(any_base, degree)) or instance(_POWER, degree)
         case Layer("rational_quadratic", (alpha, length)) if alpha.value == 1:
             square = folded(length**2)
             critical, other = instance(_CRITICAL, ONE), instance(_QUADRATIC, square)
             if square.value is not None or not (critical and other):
                 return critical if square.value == 1 else other if square.value else None
             cases = template("Piecewise((f, c == 1), (P, True))")
-            return substitute(cases, {_F: critical[0], _C: square, _P: other[0]}), ONE
+            return substitute(cases, {_F: critical[0], _C: square, _P: other[0]}), ONE, ""
     return None
 
 

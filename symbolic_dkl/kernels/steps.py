@@ -5,13 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import sympy
+
+from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import ZERO, Term, add, bits, make, mul, substitute, subterms, var
 from symbolic_dkl.kernels import catalogue
+from symbolic_dkl.kernels.duals import gaussian_integral
 from symbolic_dkl.kernels.folding import folded
-from symbolic_dkl.kernels.recursion import Recursion, formula_of
+from symbolic_dkl.kernels.recursion import Recursion
 from symbolic_dkl.kernels.solved_depths import solved
-from symbolic_dkl.kernels.spec import A, B, Custom, Dual, Layer, Product, Repeat, S, Spec, Sum, symbols
+from symbolic_dkl.kernels.spec import A, B, Dual, Layer, Product, Repeat, S, Spec, Sum, symbols, text
+from symbolic_dkl.language.sympy_terms import to_sympy
 
 Triple = tuple[Term, Term, Term]
 # A constant diagonal up to this size is written out wherever it is used.
@@ -47,10 +52,6 @@ class Step:
 
 
 def as_sympy(term: Term) -> Any:
-    import sympy
-
-    from symbolic_dkl.language.sympy_terms import to_sympy
-
     written = to_sympy(term, evaluate=True)
     return written.xreplace({symbol: sympy.Symbol(symbol.name) for symbol in written.atoms(sympy.Symbol)})
 
@@ -115,11 +116,15 @@ class Derivation(Recursion[Triple]):
 
     def layer(self, node: Layer, state: Triple) -> Triple:
         self.received[node] = state
+        if node.name in ("normalize", "arccos") and (state[1].value or 0) < 0:
+            raise ClaimError(f"{text(node)} is undefined, since it receives k(x, x) < 0")
         return _applied(catalogue.formula(node), catalogue.diagonal(node), state)
 
-    def formula(self, node: Custom | Dual, state: Triple) -> Triple:
-        formula = formula_of(node)
+    def custom(self, formula: Term, state: Triple) -> Triple:
         return _applied(formula, catalogue.on_diagonal(formula), state)
+
+    def integral(self, node: Dual, state: Triple) -> Triple:
+        return self.custom(gaussian_integral(node.activation), state)
 
     def combined(self, node: Sum | Product, states: list[Triple]) -> Triple:
         join = add if isinstance(node, Sum) else mul
@@ -134,8 +139,8 @@ class Derivation(Recursion[Triple]):
         state = self.handed_on(state)
         if (solution := solved(node)) is None:
             return self.recurrence(node, state)
-        formula, diagonal = solution
-        self.notes[f"the checker confirms the formula by induction, for whole {node.depth} >= 1"] = None
+        formula, diagonal, proviso = solution
+        self.notes[f"the formula is confirmed by induction for whole {node.depth} >= 1{proviso}"] = None
         return _applied(formula, diagonal, state)
 
     def recurrence(self, node: Repeat, state: Triple) -> Triple:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from flint import arb, fmpq
@@ -14,7 +15,7 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.terms import Term
 from symbolic_dkl.kernels import catalogue
 from symbolic_dkl.kernels.inputs import coordinates
-from symbolic_dkl.kernels.recursion import Recursion, formula_of
+from symbolic_dkl.kernels.recursion import Recursion
 from symbolic_dkl.kernels.spec import A, B, Custom, Dual, Layer, Product, Repeat, S, Spec, Sum, symbols, text
 
 MAX_DIGITS = 30_000
@@ -54,9 +55,9 @@ def value(spec: Spec, x: Iterable[Any], y: Iterable[Any], digits: int = 30) -> D
         raise ClaimError(f"a value needs a number for {', '.join(map(str, free))}")
     origin = _settled(_State(*_inner_products(coordinates(x, "x"), coordinates(y, "y")), valid=True))
     wanted = math.ceil(digits * math.log2(10)) + 10
-    bits = wanted + 64
+    bits, last = wanted + 64, False
     while True:
-        walk, last = _Values(origin), bits >= MAX_PRECISION
+        walk, last = _Values(origin), last or bits >= MAX_PRECISION
         try:
             with precision(bits):
                 if (result := walk.decimal(spec, digits, wanted, last)) is not None:
@@ -64,7 +65,7 @@ def value(spec: Spec, x: Iterable[Any], y: Iterable[Any], digits: int = 30) -> D
         except NoValue as error:
             if last or isinstance(error, Undefined):
                 raise ClaimError(walk.out_of_range or str(error)) from None
-        bits *= 4
+        bits, last = 4 * bits, walk.integrated
 
 
 def _own(number: Number) -> Number:
@@ -139,10 +140,14 @@ def _is_extreme(number: Number) -> bool:
 
 class _Values(Recursion[_State]):
     out_of_range = ""
+    # Quadrature is slow, and gains little from more precision.
+    integrated = False
 
     def __init__(self, origin: _State) -> None:
         super().__init__(origin)
         self.visited = 0
+        # An error names a dual as it was written, not the layers that it expands to.
+        self.in_layer = False
 
     def decimal(self, spec: Spec, digits: int, wanted: int, last: bool) -> Decimal | None:
         """None if more precision is needed."""
@@ -155,15 +160,18 @@ class _Values(Recursion[_State]):
             return Decimal(result.str(digits, radius=False))
         if not last:
             return None
-        if abs(result) < arb(10) ** -MAX_DIGITS and not self.out_of_range:
-            return Decimal(f"0E-{MAX_DIGITS}")
-        raise NoValue(f"{MAX_PRECISION} bits do not give {digits} digits of the value")
+        places = digits if self.integrated else MAX_DIGITS
+        if abs(result) < arb(10) ** -places and not self.out_of_range:
+            return Decimal(f"0E-{places}")
+        reached = max(0, int(result.rel_accuracy_bits() * math.log10(2)) - 4)
+        raise NoValue(f"only {reached} digits of the value can be certified, not {digits}")
 
     def visit(self, node: Spec, state: _State) -> _State:
-        if not isinstance(node, Layer | Custom | Dual):
+        if not isinstance(node, Layer | Custom | Dual) or self.in_layer:
             return _settled(super().visit(node, state))
         self.visited += 1
         place = f"{text(node)} (layer {self.visited})"
+        self.in_layer = True
         try:
             result = _settled(super().visit(node, state))
         except Undefined as error:
@@ -172,6 +180,7 @@ class _Values(Recursion[_State]):
             if isinstance(node, Layer) and node.name == "exponential":
                 raise NoValue(f"{place} overflows") from None
             raise NoValue(f"{place} is undefined here, or cannot be enclosed") from None
+        self.in_layer = False
         if not self.out_of_range and any(map(_is_extreme, result.triple)):
             large = any(abs(entry) > _LARGEST_EXPONENT for entry in result.triple)
             self.out_of_range = f"{place} {'overflows' if large else 'underflows'}"
@@ -193,17 +202,22 @@ class _Values(Recursion[_State]):
         valid = state.valid and bool(Evaluator({}).holds(catalogue.valid_when(node)))
         return _State(*triple, valid, _alignment_after(node, state.aligned))
 
-    def formula(self, node: Custom | Dual, state: _State) -> _State:
-        formula = formula_of(node)
+    def custom(self, formula: Term, state: _State) -> _State:
+        triple = state.mapped(
+            lambda: Evaluator({S: state.s, A: state.a, B: state.b}).value(formula),
+            lambda q: Evaluator({A: q}).value(catalogue.on_diagonal(formula)),
+        )
+        return _State(*triple, valid=False)
 
-        def at(s: Number, a: Number, b: Number) -> Number:
-            return Evaluator({S: s, A: a, B: b}).value(formula)
+    def integral(self, node: Dual, state: _State) -> _State:
+        from symbolic_dkl.kernels.hermite import enclose_dual
 
-        def diagonal(q: Number) -> Number:
-            return Evaluator({A: q}).value(catalogue.on_diagonal(formula))
-
-        triple = state.mapped(lambda: at(*state.triple), diagonal)
-        return _State(*triple, valid=state.valid and isinstance(node, Dual))
+        s, a, b = state.triple
+        if not (state.valid or (a >= 0 and b >= 0 and (s is a is b or s * s <= a * b))):
+            raise NoValue
+        self.integrated = True
+        at = partial(enclose_dual, node.activation)
+        return _State(*state.mapped(lambda: at(s, a, b), lambda q: at(q, q, q)), valid=True)
 
     def combined(self, node: Sum | Product, states: list[_State]) -> _State:
         fold: Any = sum if isinstance(node, Sum) else math.prod
