@@ -132,7 +132,7 @@ def _agrees(original: Term, proposal: Term) -> bool:
 
 def _simplified(whole: Term) -> Term:
     """SymPy proposes, and the checker decides."""
-    exponents = (part.args[1].value or 1 for part in subterms(whole) if part.op == "pow")
+    exponents = (math.ceil(part.args[1].value or 1) for part in subterms(whole) if part.op == "pow")
     if whole.binders or math.prod(max(1, abs(exponent)) for exponent in exponents) > _HIGHEST_DEGREE:
         return whole
     written = to_sympy(whole, evaluate=True)

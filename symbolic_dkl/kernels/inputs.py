@@ -47,7 +47,8 @@ def coordinates(point: Iterable[Any], name: str) -> list[Fraction]:
 
 
 def _coordinate(entry: Any, place: str) -> Fraction:
-    if isinstance(entry, numbers.Real) and hasattr(entry, "as_integer_ratio") and abs(entry) < math.inf:
+    is_float = isinstance(entry, numbers.Real) and not isinstance(entry, numbers.Rational)
+    if is_float and hasattr(entry, "as_integer_ratio") and math.isfinite(entry):
         return Fraction(*entry.as_integer_ratio())
     try:
         value = exact_term(entry).value

@@ -12,7 +12,7 @@ from flint import arb, fmpq
 
 from symbolic_dkl.core.balls import MAX_PRECISION, Evaluator, NoValue, Number, dyadic, exact, precision, sign
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.terms import Term, call
 from symbolic_dkl.kernels import catalogue
 from symbolic_dkl.kernels.inputs import coordinates
 from symbolic_dkl.kernels.recursion import Recursion
@@ -132,6 +132,15 @@ class _WithinDomain(Evaluator):
         return result
 
 
+class _OfDual(_WithinDomain):
+    """The closed form of a dual has roots only of what cannot be negative."""
+
+    def compute(self, node: Term) -> Number:
+        if node.op == "pow" and (power := node.args[1].value) and power.denominator == 2:
+            return self.value(call("sqrt", node.args[0]) ** power.numerator)
+        return super().compute(node)
+
+
 def _is_extreme(number: Number) -> bool:
     if isinstance(number, fmpq) or not sign(number):
         return False
@@ -147,7 +156,7 @@ class _Values(Recursion[_State]):
         super().__init__(origin)
         self.visited = 0
         # An error names a dual as it was written, not the layers that it expands to.
-        self.in_layer = False
+        self.within: Spec | None = None
 
     def decimal(self, spec: Spec, digits: int, wanted: int, last: bool) -> Decimal | None:
         """None if more precision is needed."""
@@ -167,11 +176,11 @@ class _Values(Recursion[_State]):
         raise NoValue(f"only {reached} digits of the value can be certified, not {digits}")
 
     def visit(self, node: Spec, state: _State) -> _State:
-        if not isinstance(node, Layer | Custom | Dual) or self.in_layer:
+        if not isinstance(node, Layer | Custom | Dual) or self.within:
             return _settled(super().visit(node, state))
         self.visited += 1
         place = f"{text(node)} (layer {self.visited})"
-        self.in_layer = True
+        self.within = node
         try:
             result = _settled(super().visit(node, state))
         except Undefined as error:
@@ -180,7 +189,7 @@ class _Values(Recursion[_State]):
             if isinstance(node, Layer) and node.name == "exponential":
                 raise NoValue(f"{place} overflows") from None
             raise NoValue(f"{place} is undefined here, or cannot be enclosed") from None
-        self.in_layer = False
+        self.within = None
         if not self.out_of_range and any(map(_is_extreme, result.triple)):
             large = any(abs(entry) > _LARGEST_EXPONENT for entry in result.triple)
             self.out_of_range = f"{place} {'overflows' if large else 'underflows'}"
@@ -203,11 +212,13 @@ class _Values(Recursion[_State]):
         return _State(*triple, valid, _alignment_after(node, state.aligned))
 
     def custom(self, formula: Term, state: _State) -> _State:
+        valid = state.valid and isinstance(self.within, Dual)
+        evaluator = _OfDual if valid else Evaluator
         triple = state.mapped(
-            lambda: Evaluator({S: state.s, A: state.a, B: state.b}).value(formula),
-            lambda q: Evaluator({A: q}).value(catalogue.on_diagonal(formula)),
+            lambda: evaluator({S: state.s, A: state.a, B: state.b}).value(formula),
+            lambda q: evaluator({A: q}).value(catalogue.on_diagonal(formula)),
         )
-        return _State(*triple, valid=False)
+        return _State(*triple, valid)
 
     def integral(self, node: Dual, state: _State) -> _State:
         from symbolic_dkl.kernels.hermite import enclose_dual

@@ -178,3 +178,10 @@ def test_other_depths_give_the_recurrence():
 def test_a_step_never_takes_the_name_of_a_parameter():
     k = kernel("gaussian(k1) >> polynomial(2, k1)")
     assert close(by_steps(k.closed_form(), k1=2), mp.mpf(str(k.subs(k1=2)(X, Y, 60))))
+
+
+def test_a_dual_has_a_value_on_the_diagonal():
+    # Half the sixth moment of a Gaussian.
+    k = kernel("dual(Max(u, 0)**3)")
+    assert close(k(X, X, 50), 15 * A**3 / 2)
+    assert close(k([1, 1], [2, 2], 50), mp.mpf(15) * 4**3 / 2)
