@@ -1,16 +1,15 @@
 """What depth does to a kernel, read from g(t), its value on unit vectors at inner product t."""
 
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
 from flint import arb, fmpq
 
-from symbolic_dkl.core.balls import NoValue, Number, precision, sign
+from symbolic_dkl.core.balls import NoValue, Number, precision
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.terms import ONE, OO, ZERO, Term, call
+from symbolic_dkl.core.terms import OO, Term
 from symbolic_dkl.kernels.depth.fixed_points import HALF, profile, slope_at, smallest_fixed_point
 from symbolic_dkl.kernels.depth.jets import Jet, Jets, Undetermined
 from symbolic_dkl.kernels.depth.monotonicity import rises_everywhere

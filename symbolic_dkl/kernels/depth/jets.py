@@ -110,9 +110,10 @@ class Jets(Recursion[Jet]):
             return self.jet(substitute(catalogue.diagonal(node), {A: state.value}), ZERO, ZERO, ZERO)
         return self.chained(_received(_layer_jet(node), state.value), state)
 
-    def formula(self, node: Custom | Dual, state: Jet) -> Jet:
-        if isinstance(node, Dual):
-            raise Undetermined(f"{text(node)} has no closed form")
+    def integral(self, node: Dual, state: Jet) -> Jet:
+        raise Undetermined(f"{text(node)} has no closed form")
+
+    def custom(self, node: Custom, state: Jet) -> Jet:
         at_diagonal = dict.fromkeys((S, A, B), state.value)
         if not self.accepts(substitute(smooth(node.formula, S), at_diagonal)):
             raise Undetermined(f"{text(node)} is not known to be smooth on the diagonal")

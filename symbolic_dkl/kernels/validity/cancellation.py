@@ -124,7 +124,7 @@ class Cancellation:
         return None if monomial.has(a, b, d, sympy.Dummy) else monomial
 
     def pays(self, form: Form, debts: set[Expr], diagonal: Expr | None) -> bool:
-        """The debts are a polynomial and the rest are kernels, so only the first coefficients are in doubt."""
+        """With polynomial debts and kernels for the rest, only the first coefficients are in doubt."""
         owed = [self.in_s(monomial, diagonal) for monomial in debts]
         if not all(part is not None and part.is_polynomial(s) for part in owed):
             return False
