@@ -17,6 +17,10 @@ Timeout = Annotated[
     float, typer.Option("--timeout", metavar="SECONDS", help="The time allowed for each claim.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON only, one object a line.")]
+OneJson = Annotated[bool, typer.Option("--json", help="Print one JSON object only.")]
+SpecText = Annotated[
+    str, typer.Argument(metavar="SPEC", help="A kernel, such as 'gaussian(1) >> arccos(1)'.")
+]
 
 
 class Status(IntEnum):

@@ -173,7 +173,7 @@ def _legendre(points: int, bits: int) -> list[tuple[arb, arb]]:
 
 
 class _Rule:
-    """One composite Gauss-Legendre rule for f*h_j under the Gaussian, for all j below `count`, and for f**2."""
+    """One composite Gauss-Legendre rule for f*h_j under the Gaussian, for each j < count, and for f**2."""
 
     def __init__(self, f: Callable[[acb, bool], acb], count: int, bits: int) -> None:
         self.f, self.tolerance = f, arb(2) ** -bits

@@ -17,6 +17,7 @@ from symbolic_dkl.kernels.spec import Product, Spec, Stack, Sum, joined
 if TYPE_CHECKING:
     from decimal import Decimal
 
+    from symbolic_dkl.kernels.bounds import Bounds
     from symbolic_dkl.kernels.closed_form import ClosedForm
     from symbolic_dkl.kernels.depth import Analysis
     from symbolic_dkl.kernels.validity import Validity
@@ -133,6 +134,12 @@ class Kernel:
         from symbolic_dkl.kernels.depth import analyse
 
         return analyse(self.spec, _hypotheses(given))
+
+    def bounds(self, n: Any, **settings: Any) -> Bounds:
+        """The paper's risk bounds for n samples. The settings are delta, margin, lam, dimension and radius."""
+        from symbolic_dkl.kernels.bounds import bounds
+
+        return bounds(self.spec, n, **settings)
 
 
 def kernel(spec: str | Kernel) -> Kernel:

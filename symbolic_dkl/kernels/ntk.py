@@ -27,7 +27,6 @@ from symbolic_dkl.kernels.spec import (
     joined,
     text,
 )
-
 from symbolic_dkl.language.sympy_terms import to_sympy
 
 MAX_DEPTH = 200
