@@ -45,6 +45,7 @@ def number(text):
         ("gaussian(1) >> linear()*from_input(gaussian(2))", "6"),
         ("dual(Max(u, 0))", "1/2"),
         ("ntk(arccos(1))", "oo"),
+        ("custom(exp(2*s - a - b))", "2"),
         ("0*linear() >> normalize()", None),
         ("polynomial(2, -1)", None),
     ],
@@ -104,6 +105,13 @@ def test_regime(source, regime, point, law):
     found = of(source)
     assert (found.regime, found.fixed_point) == (regime, point)
     assert law in found.collapse
+
+
+def test_a_tower_of_powers():
+    diagonal, slope = mp.mpf(1), mp.mpf(1)
+    for _ in range(50):
+        diagonal, slope = (diagonal + 1) ** 2, 2 * (diagonal + 1) * slope
+    assert abs(number(of("repeat(polynomial(2, 1), 50)").lipschitz) / slope - 1) < 1e-23
 
 
 def test_symbolic_parameters():

@@ -113,12 +113,12 @@ class Jets(Recursion[Jet]):
     def integral(self, node: Dual, state: Jet) -> Jet:
         raise Undetermined(f"{text(node)} has no closed form")
 
-    def custom(self, node: Custom, state: Jet) -> Jet:
+    def custom(self, formula: Term, state: Jet) -> Jet:
         at_diagonal = dict.fromkeys((S, A, B), state.value)
-        if not self.accepts(substitute(smooth(node.formula, S), at_diagonal)):
-            raise Undetermined(f"{text(node)} is not known to be smooth on the diagonal")
-        value = substitute(node.formula, {S: A, B: A})
-        return self.chained(_received(_smooth_jet(node.formula, value), state.value), state)
+        if not self.accepts(substitute(smooth(formula, S), at_diagonal)):
+            raise Undetermined(f"the formula {formula} is not known to be smooth on the diagonal")
+        value = substitute(formula, {S: A, B: A})
+        return self.chained(_received(_smooth_jet(formula, value), state.value), state)
 
     def combined(self, node: Sum | Product, states: list[Jet]) -> Jet:
         return reduce(self.added if isinstance(node, Sum) else self.multiplied, states)
@@ -170,7 +170,9 @@ def _sum(left: Term, right: Term) -> Term:
 @lru_cache(maxsize=4096)
 def _simplified(value: Term) -> Term:
     exponents = (part.args[1].value or 0 for part in subterms(value) if part.op == "pow")
-    if any(abs(exponent) > 64 for exponent in exponents):
+    is_long = any(bits(part.value) > 256 for part in subterms(value) if part.value is not None)
+    # SymPy would multiply out a tower of powers.
+    if is_long or any(abs(exponent) > 64 for exponent in exponents):
         return value
     return from_sympy(expression(value))
 

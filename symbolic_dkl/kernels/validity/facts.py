@@ -11,7 +11,7 @@ from symbolic_dkl.core.terms import Term, make, term
 
 Given = Iterable[str | Term] | str
 # The checker's budget for one side condition.
-SECONDS = 0.5
+SECONDS = 1.0
 
 
 def hypotheses(given: Given) -> tuple[Term, ...]:
