@@ -1,0 +1,5 @@
+"""Gram matrices in float64."""
+
+from symbolic_dkl.kernels.gram.matrix import gram, gram_diagonal
+
+__all__ = ["gram", "gram_diagonal"]
