@@ -121,6 +121,7 @@ def test_symbolic_parameters():
     assert of("laplacian(m)", "m > 0").lipschitz == "oo"
     assert of("laplacian(m)", "m >= 0").lipschitz is None
     assert of("gaussian(g)").lipschitz is None
+    assert of("gaussian(g)", "g < 0").notes == ("the Lipschitz constant needs g >= 0",)
     assert of("gaussian(g)").notes == ("the Lipschitz constant needs g >= 0; it is then 2*g",)
 
 

@@ -1,5 +1,6 @@
 """What depth does to a kernel, read from g(t), its value on unit vectors at inner product t."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any, Literal
@@ -62,9 +63,7 @@ def analyse(spec: Spec, given: Given = ()) -> Analysis:
     known = hypotheses(given)
     valid = validity(spec, known)
     if valid.missing:
-        found = analyse(spec, (*known, *map(parse, valid.missing))) if not known else Analysis()
-        then = f"; it is then {found.lipschitz}" if found.lipschitz else ""
-        return Analysis().noting(f"the Lipschitz constant needs {' and '.join(valid.missing)}{then}")
+        return _conditional(spec, known, valid.missing)
     if valid.verdict != "proved":
         return Analysis().noting("no Lipschitz constant or fixed point: both rest on a proof of validity")
     accepts = partial(follows, given=known)
@@ -77,6 +76,16 @@ def analyse(spec: Spec, given: Given = ()) -> Analysis:
         if complete or symbols(spec):
             break
     return result
+
+
+def _conditional(spec: Spec, known: tuple[Term, ...], missing: tuple[str, ...]) -> Analysis:
+    """No answer, and a note of what it would be under the conditions that were not given."""
+    note, granted = f"the Lipschitz constant needs {' and '.join(missing)}", (*known, *map(parse, missing))
+    # The conditions may contradict the hypotheses, or each other.
+    with suppress(ClaimError):
+        if validity(spec, granted).verdict == "proved" and (constant := analyse(spec, granted).lipschitz):
+            note += f"; it is then {constant}"
+    return Analysis(notes=(note,))
 
 
 def _attempt(spec: Spec, result: Analysis, jets: Jets) -> tuple[Analysis, bool]:

@@ -169,7 +169,7 @@ def _sum(left: Term, right: Term) -> Term:
 
 @lru_cache(maxsize=4096)
 def _simplified(value: Term) -> Term:
-    exponents = (part.args[1].value or 0 for part in subterms(value) if part.op == "pow")
+    exponents = (part.args[1].value or Fraction(0) for part in subterms(value) if part.op == "pow")
     is_long = any(bits(part.value) > 256 for part in subterms(value) if part.value is not None)
     # SymPy would multiply out a tower of powers.
     if is_long or any(abs(exponent) > 64 for exponent in exponents):
