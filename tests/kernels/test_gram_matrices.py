@@ -168,7 +168,15 @@ def test_errors_name_the_place(spec, data, message):
 
 def test_a_smooth_dual_without_a_closed_form(monkeypatch):
     X = np.array([[0.6, 0.8], [1, 0.25], [-0.5, 0.1]])
-    want = rigorous("dual(tanh(u))", X[:1], X)
+    z, weights = np.polynomial.hermite_e.hermegauss(150)
+    first, *_ = features = [np.tanh(x[0] * z[:, None] + x[1] * z) for x in X]
+    want = [[weights @ (first * feature) @ weights / (2 * np.pi) for feature in features]]
     monkeypatch.delattr(matrix, "value")
     assert_close(K("dual(tanh(u))", X)[:1], want)
     assert_close(gram_diagonal(parse_spec("dual(tanh(u))"), X[:1]), want[0][:1])
+
+
+def test_arccos_one_is_right_to_rounding_at_every_angle():
+    angle = np.linspace(0, 3, 500)
+    got = K("arccos(1)", [[1, 0]], np.column_stack([np.cos(angle), np.sin(angle)]))[0]
+    assert abs(got - (np.sin(angle) + (np.pi - angle) * np.cos(angle)) / np.pi).max() < 1.5e-15

@@ -4,6 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
+from numpy.polynomial import Chebyshev, Polynomial
 
 from symbolic_dkl.kernels.gram.estimates import Estimate, Floats, epsilon
 from symbolic_dkl.kernels.gram.pairs import Pairs
@@ -15,6 +16,19 @@ _SERIES = {
     1: [(-1) ** (k + 1) * 2 * k / math.factorial(2 * k + 1) for k in range(9)],
     2: [(-4) ** k * 2 * max(k - 1, 0) / math.factorial(2 * k + 1) / 3 for k in range(11)],
 }
+
+
+def _bend() -> Floats:
+    """The polynomial P with arccos(1) = max(t, 0) + w**1.5*P(w), where w = 1 - |t|: faster than acos.
+
+    It is the integral of the series of acos(1 - w)/pi, cut to rounding error in the Chebyshev basis.
+    """
+    series = [2**0.5 / math.pi * math.comb(2 * k, k) / 8**k / (2 * k + 1) / (k + 1.5) for k in range(50)]
+    short = Polynomial(series).convert(domain=[0, 1], kind=Chebyshev).truncate(16)
+    return short.convert(kind=Polynomial).coef
+
+
+_BEND = _bend()
 
 
 def arccos(order: int, pairs: Pairs) -> Pairs:
@@ -65,18 +79,19 @@ def _order_one_tile(pairs: Pairs) -> Estimate:
     (root_a, doubt_a), (root_b, doubt_b) = _length(pairs.a), _length(pairs.b)
     scale = root_a * root_b
     # For a zero vector, any finite cosine gives the limit 0.
-    minus_t = pairs.s.value * (-1 / np.where(root_a == 0, 1, root_a))
-    minus_t = minus_t * (1 / np.where(root_b == 0, 1, root_b))
-    if not -1 <= minus_t.min() <= minus_t.max() <= 1:
-        minus_t[abs(minus_t) > 1 + pairs.s.error / scale + 4 * (doubt_a + doubt_b)] = np.nan
-        np.clip(minus_t, -1, 1, out=minus_t)
-    value, work = 1 - minus_t, 1 + minus_t
-    value *= work
-    np.sqrt(value, out=value)
-    np.arccos(minus_t, out=work)
-    work *= minus_t
-    value -= work
-    value *= 1 / np.pi
+    t = pairs.s.value * (1 / np.where(root_a == 0, 1, root_a))
+    t = t * (1 / np.where(root_b == 0, 1, root_b))
+    work = abs(t)
+    np.subtract(1, work, out=work)
+    if not work.min() >= 0:
+        t[-work > pairs.s.error / scale + 4 * (doubt_a + doubt_b)] = np.nan
+        np.maximum(work, 0, out=work)
+    value = work * _BEND[-1]
+    for coefficient in _BEND[-2::-1]:
+        value += coefficient
+        value *= work
+    value *= np.sqrt(work, out=work)
+    value += np.maximum(t, 0, out=t)
     value *= scale
     np.add(doubt_a, doubt_b, out=work)
     work *= scale
@@ -87,4 +102,4 @@ def _order_one_tile(pairs: Pairs) -> Estimate:
 def _length(square: Estimate) -> tuple[Floats, Floats]:
     """The length, and what it adds to the layer's error relative to sqrt(ab)."""
     relative = np.where(square.error == 0, 0, square.error / square.value)
-    return np.sqrt(square.value), relative / 6 + 2 * epsilon(square.value)
+    return np.sqrt(square.value), relative / 6 + 3 * epsilon(square.value)

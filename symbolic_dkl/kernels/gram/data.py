@@ -23,7 +23,7 @@ def points(data: ArrayLike, name: str) -> Matrix:
             f"{name} has shape {table.shape}, but needs a row for each point and a column for each feature; "
             "use reshape(-1, 1) for a single feature, or reshape(1, -1) for a single point"
         )
-    if np.ma.is_masked(data):
+    if isinstance(data, np.ma.MaskedArray):
         table = np.where(np.ma.getmaskarray(data), np.nan, table)
     if not np.isfinite(table).all():
         row, column = np.argwhere(~np.isfinite(table))[0]

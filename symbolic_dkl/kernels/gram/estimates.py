@@ -52,7 +52,7 @@ class Estimate:
         if isinstance(number, Estimate):
             return number
         kind = self.value.dtype.type
-        if number.denominator == 1 and abs(number) <= 2**53:
+        if number.denominator == 1 and abs(number.numerator) <= 2**53:
             return Estimate(kind(int(number)), kind(0))
         if max(abs(number.numerator), number.denominator).bit_length() > 1000:
             return self.unknown()

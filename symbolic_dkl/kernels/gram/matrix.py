@@ -31,7 +31,7 @@ from symbolic_dkl.kernels.spec import (
 from symbolic_dkl.kernels.values import value
 
 # The side of a square tile whose temporaries stay in the processor's cache.
-TILE = 160
+TILE = 192
 # The number of coordinates in one batch of doubtful pairs; a narrow row counts as 64.
 BATCH = 1 << 16
 # The number of intermediate tiles kept for an NTK, whose tree repeats the prefixes of its stack.
