@@ -24,8 +24,11 @@ def least_n(excess: Callable[[int], Number | None]) -> int | None:
     return _first(small, least) if least > 1 and small(least - 1) else least
 
 
-def _first(holds: Callable[[int], bool], high: int) -> int:
-    low = 0
+def _first(holds: Callable[[int], bool], limit: int) -> int:
+    """The least n for which it holds, as it does from there on up to the limit."""
+    low, high = 0, 1
+    while not holds(high):
+        low, high = high, min(16 * high, limit)
     while high - low > 1:
         middle = (low + high) // 2
         low, high = (low, middle) if holds(middle) else (middle, high)
