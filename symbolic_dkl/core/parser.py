@@ -17,7 +17,7 @@ MAX_DEPTH = 60
 MAX_DIGITS = 100_000
 CONSTANTS = {"E": E, "e": E, "pi": PI, "oo": OO, "True": TRUE, "False": FALSE}
 KEYWORDS = ("and", "or", "not")
-_ALIASES = {"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling"}
+ALIASES = {"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling"}
 _RANGED = ("Sum", "Product", "Integral", "Sup", "Inf", "ForAll")
 _PLAIN = (*FUNCTIONS, "norm", "inner", "Expectation", "Variance", "Probability", "Independent")
 BUILT_IN = (*_PLAIN, *_RANGED, "Limit", "Derivative", "Subs", "Piecewise", "Convex")
@@ -46,7 +46,7 @@ def parse(source: str, declared: Declarations = NOTHING_DECLARED) -> Term:
     >>> parse("ln(x^2) = 2*ln(x)")
     log(x**2) == 2*log(x)
     """
-    return _Parser(source, declared).whole()
+    return Parser(source, declared).whole()
 
 
 @cache
@@ -55,7 +55,7 @@ def template(source: str) -> Term:
     return parse(source)
 
 
-class _Parser:
+class Parser:
     def __init__(self, source: str, declared: Declarations) -> None:
         self.source, self.declared = source, declared
         self.tokens, self.position = tokens(source), 0
@@ -223,7 +223,7 @@ class _Parser:
     def call(self, token: Token) -> Term:
         if token.text in self.declared.functions:
             return self.build(token, "apply", *self.arguments(), name=token.text)
-        name = _ALIASES.get(token.text, token.text)
+        name = ALIASES.get(token.text, token.text)
         if name in _PLAIN:
             return self.build(token, name, *self.arguments())
         if name in _RANGED:

@@ -16,7 +16,7 @@ from symbolic_dkl.kernels.folding import folded
 from symbolic_dkl.kernels.spec import A, B, Layer, Repeat, S, Spec, Stack, T, symbols
 from symbolic_dkl.kernels.steps import Derivation, Step, Triple, as_sympy, needed
 from symbolic_dkl.language.sympy_terms import from_sympy, to_sympy
-from symbolic_dkl.language.written_expr import _WrittenLatex
+from symbolic_dkl.language.written_expr import WrittenLatex
 
 # The most nodes in a formula that is offered as one expression.
 _SHORT = 70
@@ -148,4 +148,4 @@ def _simplified(whole: Term) -> Term:
 
 
 def _latex(term: Term) -> str:
-    return str(_WrittenLatex({"order": "none"}).doprint(to_sympy(term)))
+    return str(WrittenLatex({"order": "none"}).doprint(to_sympy(term)))

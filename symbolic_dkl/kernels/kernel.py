@@ -111,11 +111,14 @@ class Kernel:
         """The closed form of the derivative in a parameter or weight."""
         return self.closed_form().derivative(self._parameter(parameter))
 
-    def gram(self, X: Any, Y: Any = None) -> Any:
-        """The float64 matrix of the kernel between the rows of X and those of Y, which defaults to X."""
+    def gram(self, X: Any, Y: Any = None, *, complement: bool = False) -> Any:
+        """The float64 matrix of the kernel between the rows of X and those of Y, which defaults to X.
+
+        With `complement`, it holds 1 - k, which stays accurate where k rounds to 1.
+        """
         from symbolic_dkl.kernels.gram import gram
 
-        return gram(self.spec, X, Y)
+        return gram(self.spec, X, Y, complement=complement)
 
     def to_sklearn(self) -> Any:
         """The kernel for scikit-learn's SVC, KernelRidge and GaussianProcessRegressor."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import _ALIASES, BUILT_IN, NOTHING_DECLARED, _Parser
+from symbolic_dkl.core.parser import ALIASES, BUILT_IN, NOTHING_DECLARED, Parser
 from symbolic_dkl.core.terms import ONE, Term, mul
 from symbolic_dkl.core.tokens import Token
 from symbolic_dkl.kernels import catalogue
@@ -30,7 +30,7 @@ def parse_spec(source: str) -> Spec:
     return spec
 
 
-class _SpecParser(_Parser):
+class _SpecParser(Parser):
     def checked(self, token: Token, build: Callable[..., Spec], *args: Any) -> Spec:
         try:
             return build(*args)
@@ -84,7 +84,7 @@ class _SpecParser(_Parser):
         name, called = self.ahead(distance), self.ahead(distance + 1) == "("
         if name == "erf" and called:
             return self.ahead(distance + 2) == ")"
-        return name in _NAMES or (called and name.isidentifier() and name not in (*BUILT_IN, *_ALIASES))
+        return name in _NAMES or (called and name.isidentifier() and name not in (*BUILT_IN, *ALIASES))
 
     def starts_kernel(self, distance: int) -> bool:
         """Whether a layer is here, or a bracket with one inside."""

@@ -143,10 +143,10 @@ class Written(Verbatim):
             return str(sympy.sstr(tree(self), order="none"))
 
     def _latex(self, printer: Any) -> str:
-        return str(_WrittenLatex({"order": "none"}).doprint(tree(self)))
+        return str(WrittenLatex({"order": "none"}).doprint(tree(self)))
 
 
-class _WrittenLatex(LatexPrinter):
+class WrittenLatex(LatexPrinter):
     """SymPy's own printer evaluates a denominator, and shows 1/x as 1 times 1/x."""
 
     def _print_Mul(self, product: Node) -> str:

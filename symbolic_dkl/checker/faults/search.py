@@ -97,8 +97,8 @@ class Hunt:
         # Numbers say nothing here, or miss a limit's isolated gaps; the prover may see more.
         has_limit = any(node.op == "Limit" for node in subterms(self.claim.goal))
         points = [] if self.itinerary.sound else self.unsure[:1]
-        if has_limit and not points and (point := self.satisfying_point()) is not None:
-            points = [point]
+        if has_limit and not points and (plain := self.satisfying_point()) is not None:
+            points = [plain]
         guesses = (self.certify(point, verdict, effort) for point in points for verdict in _FAULTS)
         return next(filter(None, guesses), None)
 
