@@ -5,12 +5,15 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.parser import parse
 from symbolic_dkl.core.printer import text
 from symbolic_dkl.core.terms import Term
+
+if TYPE_CHECKING:
+    from symbolic_dkl.display.explain import Explanation
 
 Verdict = Literal["proved", "refuted", "undefined", "vacuous", "supported", "unknown", "error"]
 
@@ -128,6 +131,17 @@ class Result:
             *(("note", note) for note in self.notes),
         ]
         return [(label, content) for label, content in rows if content]
+
+    def explain(self) -> Explanation:
+        """Why the claim has its verdict, in a few lines that are drawn from the evidence."""
+        from symbolic_dkl.display.explain import explain
+
+        return explain(self)
+
+    def _repr_html_(self) -> str:
+        from symbolic_dkl.display import html
+
+        return html.styled(html.result_html(self))
 
     def __str__(self) -> str:
         rows = [(self.verdict, self.claim or self.reason), *((f"  {k}", v) for k, v in self.details())]

@@ -44,6 +44,10 @@ def check(
     jobs: Jobs = 1,
     timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: AsJson = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Tell each proof in a few lines.")] = False,
+    explain_latex: Annotated[
+        bool, typer.Option("--explain-latex", help="Print only the explanations, as LaTeX.")
+    ] = False,
 ) -> None:
     """Prove or refute a claim, or a file of claims.
 
@@ -54,10 +58,14 @@ def check(
     Exit status: 0 all proved; 1 refuted, undefined or vacuous; 2 bad input; 3 supported or unknown.
     """
     _refuse_stray_words(context, [] if claim is None else [claim, *context.args])
+    forms = {"--json": as_json, "--explain": explain, "--explain-latex": explain_latex}
+    form, *others = [flag for flag, is_chosen in forms.items() if is_chosen] or [""]
+    if others:
+        context.fail(f"{form} and {others[0]} are different forms of output: choose one.")
     if file is not None:
         if claim is not None or given or integers or functions or vectors or random:
             context.fail("With --file, the claims, hypotheses and declarations all belong in the file.")
-        raise typer.Exit(status_of(_check_many(file, jobs, timeout, as_json)))
+        raise typer.Exit(status_of(_check_many(file, jobs, timeout, form)))
     if claim is None:
         context.fail("Give a claim, such as 'x**2 >= 0', or --file PATH.")
     try:
@@ -73,7 +81,7 @@ def check(
             )
     except ClaimError as error:
         result = Result(None, "error", str(error))
-    _show(result, as_json)
+    _show(result, form)
     raise typer.Exit(status_of([result.verdict]))
 
 
@@ -91,28 +99,31 @@ def _split(names: Iterable[str] | None) -> list[str]:
     return [name for group in names or () for name in group.replace(",", " ").split()]
 
 
-def _check_many(file: str, jobs: int, timeout: float, as_json: bool) -> Counter[str]:
+def _check_many(file: str, jobs: int, timeout: float, form: str) -> Counter[str]:
     verdicts: Counter[str] = Counter()
     with progress("Checking", partial(count_lines, file)) as advance:
         for result in check_file(file, partial(complain, "warning"), jobs=jobs, timeout=timeout):
             verdicts[result.verdict] += 1
-            _show(result, as_json)
+            _show(result, form)
             advance()
-    if not as_json:
+    if form in ("", "--explain"):
         from symbolic_dkl.display import terminal
 
         terminal.show(terminal.summary(verdicts, "claim"))
     return verdicts
 
 
-def _show(result: Result, as_json: bool) -> None:
+def _show(result: Result, form: str) -> None:
     if result.verdict == "error":
         complain("error", result.reason)
-    if as_json:
+    if form == "--json":
         print(result.to_json(), flush=True)
+    elif result.verdict != "error" and form == "--explain-latex":
+        given = f" given {', '.join(result.given)}" if result.given else ""
+        print(f"% {result.claim}{given}\n{result.explain().latex()}\n", flush=True)
     elif result.verdict != "error":
         from symbolic_dkl.display import terminal
 
-        terminal.show(terminal.result_view(result))
+        terminal.show(terminal.result_view(result, explained=form == "--explain"))
         if result.line is not None:
             terminal.show(terminal.BLANK)

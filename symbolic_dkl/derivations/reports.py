@@ -40,6 +40,11 @@ class StepReport:
         shown = ("id", "role", "verdict", "expect", "as_expected", "place", "note", "variant")
         return {**record, **{name: getattr(self, name) for name in shown}, "by": list(self.by)}
 
+    def _repr_html_(self) -> str:
+        from symbolic_dkl.display import html
+
+        return html.styled(html.step_html(self))
+
 
 @dataclass(frozen=True)
 class StatementReport:
@@ -71,6 +76,11 @@ class StatementReport:
             "rests_on": list(self.rests_on),
             "quantities": dict(self.quantities),
         }
+
+    def _repr_html_(self) -> str:
+        from symbolic_dkl.display import html
+
+        return html.styled(html.statement_html(self))
 
 
 _WEAKEST_FIRST: tuple[Status, ...] = ("refuted", "gap", "supported", "argued", "proved", "cited")
@@ -142,3 +152,17 @@ class Report:
             "printed": self.printed.to_json(),
             "repaired": self.repaired.to_json() if self.repaired else None,
         }
+
+    def _repr_html_(self) -> str:
+        from symbolic_dkl.display import html
+
+        return html.styled(html.report_html(self))
+
+
+class Reports(tuple[Report, ...]):
+    """A tuple of reports, which a notebook shows as a table."""
+
+    def _repr_html_(self) -> str:
+        from symbolic_dkl.display import html
+
+        return html.styled(html.overview_html(self))

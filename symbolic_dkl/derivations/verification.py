@@ -16,7 +16,7 @@ from symbolic_dkl.derivations import assembly, circularity
 from symbolic_dkl.derivations.evaluation import closed_in
 from symbolic_dkl.derivations.items import listed
 from symbolic_dkl.derivations.planning import Line, Plan
-from symbolic_dkl.derivations.reports import Report, StatementReport, StepReport, VersionReport
+from symbolic_dkl.derivations.reports import Report, Reports, StatementReport, StepReport, VersionReport
 from symbolic_dkl.derivations.scope import functions_in
 from symbolic_dkl.derivations.statements import (
     HOMES,
@@ -43,7 +43,7 @@ def verify(
     jobs: int = 1,
     timeout: float = DEFAULT_TIMEOUT,
     progress: Progress | None = None,
-) -> tuple[Report, ...]:
+) -> Reports:
     """One report for each result. What they rest on is verified too, listed or not.
 
     The timeout is for each step. `progress` is told how many claims are done, of how many so far. A
@@ -58,7 +58,7 @@ def verify(
     circularity.require_distinct_ids(theorems, run.statements)
     circularity.require_no_cycle(run.dependencies())
     run.check_everything([aside for theorem in theorems for aside in theorem.asides])
-    return tuple(map(run.report, theorems))
+    return Reports(map(run.report, theorems))
 
 
 class _Run:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from html import unescape
+from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -14,6 +16,10 @@ from symbolic_dkl.core.parser import BUILT_IN, KEYWORDS, Declarations, parse
 from symbolic_dkl.core.terms import Term
 from symbolic_dkl.language.latex_names import customary
 from symbolic_dkl.language.latex_printer import to_latex
+
+SIGNS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "=", "!=": "≠"}
+_WORD = re.compile(r"\\(?:mathit|mathrm|operatorname)\{([^{}]*)\}")
+_NAME_MARK = "@"
 
 
 def mathml(formula: Term | str, among: Iterable[Term] = (), *, display: bool = False) -> Markup:
@@ -26,25 +32,51 @@ def mathml(formula: Term | str, among: Iterable[Term] = (), *, display: bool = F
         node = read(formula) if isinstance(formula, str) else formula
     except ClaimError:
         return Markup("<code>{}</code>").format(formula)
-    return from_latex(to_latex(node, customary(node, *among)), display)
+    return _typeset(to_latex(node, customary(node, *among)), display)
 
 
+@lru_cache(maxsize=4096)
 def read(source: str) -> Term:
     """Printed claim text, with every name before a bracket taken for a function."""
     called = re.findall(r"([^\W\d]\w*)\(", source) + re.findall(r"\bConvex\((\w+)\)", source)
     return parse(source, Declarations(functions=tuple(set(called) - {*BUILT_IN, *KEYWORDS})))
 
 
+def terms_of(texts: Iterable[str]) -> list[Term]:
+    """Those of the texts that can be read."""
+    terms = []
+    for text in texts:
+        with suppress(ClaimError):
+            terms.append(read(text))
+    return terms
+
+
 @lru_cache(maxsize=4096)
-def from_latex(latex: str, display: bool = False) -> Markup:
-    """For what `to_latex` printed, and not for users' LaTeX."""
-    math = convert_to_element(latex)
-    math.set("displaystyle", str(display).lower())
+def _typeset(latex: str, display: bool) -> Markup:
+    # The converter would set each letter of a name apart, so names pass through it as text.
+    latex = _WORD.sub(lambda word: r"\text{" + _NAME_MARK + word[1].replace(r"\_", "_") + "}", latex)
+    math = convert_to_element(latex, display="block" if display else "inline")
+    math.attrib = {"displaystyle": "true"} if display else {}
     for element in math.iter():
         _adapt(element)
-    return Markup(tostring(math, encoding="unicode"))
+    return Markup(tostring(math, encoding="unicode", short_empty_elements=False))
 
 
 def _adapt(element: Element) -> None:
-    # The converter leaves character references in the text.
-    element.text = element.text and unescape(element.text)
+    """Make the converter's output look right in browsers, which implement only MathML Core."""
+    # It leaves character references in the text.
+    text = element.text = unescape(element.text or "")
+    if text.startswith(_NAME_MARK):
+        element.tag, element.text, element.attrib = "mi", text[1:], {"mathvariant": "normal"}
+    elif element.tag == "mtext":
+        element.text = text.replace(" ", "\N{NO-BREAK SPACE}")
+    elif text in ("|", "‖", "⌊", "⌋", "⌈", "⌉", "⟨", "⟩") and element.get("stretchy") != "true":
+        element.tag, element.attrib = "mo", {"stretchy": "false", "lspace": "0", "rspace": "0"}
+    elif text in ("min", "max"):
+        element.tag = "mi"
+    elif text == ":":
+        element.tag = "mo"
+    for before, sign in pairwise(element):
+        follows_operator = before.tag == "mo" and unescape(before.text or "") not in tuple(")]|‖⌋⌉⟩!")
+        if follows_operator and unescape(sign.text or "") == "−":
+            sign.set("form", "prefix")

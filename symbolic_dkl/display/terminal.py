@@ -62,10 +62,12 @@ def place(name: object, line: int | None) -> str:
     return f"line {line}" if name is None else f"{name} (line {line})"
 
 
-def result_view(result: Result) -> RenderableType:
+def result_view(result: Result, *, explained: bool = False) -> RenderableType:
     where = place(result.id, result.line)
     details = [("from", where)] if where else []
-    return block(result.verdict, result.claim or result.reason, [*details, *result.details()])
+    lines = str(result.explain()).splitlines() if explained else []
+    why = [("" if number else "why", line) for number, line in enumerate(lines)]
+    return block(result.verdict, result.claim or result.reason, [*details, *result.details(), *why])
 
 
 def summary(counts: Mapping[str, int], noun: str) -> Text:

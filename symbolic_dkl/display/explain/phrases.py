@@ -1,0 +1,172 @@
+"""A sentence for each use of a theorem. One that has no entry here is told by its docstring."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from symbolic_dkl.core.derivatives import derivative
+from symbolic_dkl.core.logic import conjuncts, eq, lt
+from symbolic_dkl.core.terms import ZERO, Term, call, infinity, substitute
+from symbolic_dkl.core.theorem import THEOREMS, Argument
+from symbolic_dkl.display.explain.explanation import Words, say
+from symbolic_dkl.display.explain.tidy import tidy
+
+Arguments = Mapping[str, Any]
+_LARGEST_SHOWN = 56
+
+# Steps that a written proof would not mention.
+BOOKKEEPING = frozenset(
+    {
+        *("simplification", "rearrangement", "arithmetic", "bounds", "evaluation", "substitution"),
+        *("congruence", "instance", "reflexivity", "whole_power", "limit_value", "limit_is_unique"),
+        *("limit_of_equal", "derivative_of_equal", "consequence_nearby", "somewhere_nearby"),
+        *("two_sided_limit", "empty_range", "empty_integral", "tail_of_series", "integral_restriction"),
+    }
+)
+# The sentence says it all: their premises are routine.
+SELF_CONTAINED = frozenset(
+    {
+        *("fundamental_theorem", "improper_integral", "integration_by_substitution", "quadrature"),
+        *("dominant_term", "subdivision", "asymptotic_expansion", "differentiation", "written_out"),
+    }
+)
+# The sentence comes first, and the reasons for its premises under it.
+ANNOUNCED = frozenset({"mean_value", "concave_function", "monotone_approach", "periodicity"})
+_SIGNS = {"<": "negative", "<=": "non-positive", "==": "zero", ">=": "non-negative", ">": "positive"}
+
+
+def fits(formula: Term) -> bool:
+    """Whether a formula is short enough to read in a sentence."""
+    return formula.size <= _LARGEST_SHOWN
+
+
+def summary(name: str) -> str:
+    """The first line of a theorem's docstring, without its full stop."""
+    return (inspect.getdoc(THEOREMS[name]) or name.replace("_", " ")).splitlines()[0].rstrip(".")
+
+
+def _named(noun: str, value: Term) -> Words:
+    return (f"{noun} ", tidy(value)) if fits(tidy(value)) else (noun,)
+
+
+def _where(low: Term, x: Term, high: Term) -> Term:
+    return call("and", lt(tidy(low), x), lt(x, tidy(high)))
+
+
+def _mean_value(of: Arguments) -> Words:
+    f, x, a, b = of["f"], of["x"], of["a"], of["b"]
+    zeros = [end for end in (a, b) if tidy(substitute(f, {x: end})) is ZERO]
+    return say(
+        "Apply the mean value theorem to {f}: {vanishes}{slope} is {sign} for {where}",
+        f=_named("the function", f),
+        vanishes=say("it vanishes at {at}, and ", at=eq(x, tidy(zeros[0]))) if zeros else (),
+        slope=_named("its derivative", derivative(f, x)),
+        sign=_SIGNS[of["relation"]],
+        where=_where(a, x, b),
+    )
+
+
+def _concave_function(of: Arguments) -> Words:
+    return say(
+        "{f} is concave for {where}, as its second derivative is non-positive, so it is least at an end",
+        f=_named("The function", of["f"]),
+        where=_where(of["a"], of["x"], of["b"]),
+    )
+
+
+def _dominant_term(of: Arguments) -> Words:
+    place = "as {x} tends to {point}" if infinity(of["point"]) else "about {at}"
+    at = () if infinity(of["point"]) else eq(of["x"], tidy(of["point"]))
+    template = f"In the expansion {place}, the leading term outweighs a rigorous bound on the rest"
+    return say(template, x=of["x"], point=of["point"], at=at)
+
+
+def _subdivision(of: Arguments) -> Words:
+    pieces = str(of["tree"]).count(".")
+    kind = "intervals" if len(of["variables"]) == 1 else "boxes"
+    if pieces == 1:
+        return ("Interval arithmetic over the whole range leaves no room for a counterexample",)
+    return (f"Cut the range into {pieces} {kind}: on each, interval arithmetic rules out a counterexample",)
+
+
+def _antiderivative(ending: str) -> Callable[[Arguments], Words]:
+    return lambda of: (*_named("By the antiderivative", of["primitive"]), ending)
+
+
+def _change_of_variable(of: Arguments) -> Words:
+    return say("Substitute {change}", change=eq(of["other"].bound, tidy(of["inner"])))
+
+
+def _compared(what: str) -> Callable[[Arguments], Words]:
+    return lambda of: (f"{'Rewrite' if of['relation'] == '==' else 'Compare'} {what}",)
+
+
+# Sentences without their full stop, that are complete without the theorem's conclusion.
+SENTENCES: Mapping[str, Callable[[Arguments], Words]] = {
+    "mean_value": _mean_value,
+    "concave_function": _concave_function,
+    "dominant_term": _dominant_term,
+    "subdivision": _subdivision,
+    "periodicity": lambda of: say("By periodicity in {x}, one period is enough", x=of["x"]),
+}
+# Openings, which the theorem's conclusion follows if it is short.
+OPENINGS: Mapping[str, str | Callable[[Arguments], Words]] = {
+    "fundamental_theorem": _antiderivative(""),
+    "improper_integral": _antiderivative(" and its limits at the ends"),
+    "integration_by_substitution": _change_of_variable,
+    "integrand_comparison": "Compare the integrands",
+    "integral_linearity": "By linearity of the integral",
+    "integral_additivity": lambda of: _named("Split the integral at", of["cut"]),
+    "quadrature": "Integrate numerically, with a rigorous bound on the error",
+    "termwise": _compared("term by term"),
+    "linearity_of_sums": "By linearity of the sum",
+    "written_out": "Write the terms out",
+    "last_term": "Split off the last term",
+    "split_range": "Split the range",
+    "telescoping": lambda of: (
+        "The terms telescope" if of["relation"] == "==" else "Bound the terms by ones that telescope",
+    ),
+    "integral_comparison": lambda of: (
+        f"Compare each term with an integral over one step ({of['rule']} rule), using ",
+        *_named("the antiderivative", of["antiderivative"]),
+    ),
+    "asymptotic_expansion": "By an asymptotic expansion, with a bound on the remainder",
+    "differentiation": "Differentiate",
+    "chain_rule": "By the chain rule",
+    "limit_laws": "By the limit laws",
+    "squeeze": "By the squeeze theorem",
+    "binomial_theorem": lambda of: (
+        "By the binomial theorem"
+        + ("" if not of["order"] else ", differentiated" if of["order"] > 0 else ", integrated"),
+    ),
+    "geometric_series": lambda of: ("By the geometric series" + ", differentiated" * bool(of["order"]),),
+    "exponential_series": lambda of: ("By the exponential series" + ", differentiated" * bool(of["order"]),),
+    "stirling": "By Stirling's formula, with bounds on its error",
+    "wendel": "By Wendel's inequality for the gamma function",
+}
+
+
+def sentence(name: str, args: tuple[Argument, ...], conclusion: Term) -> Words:
+    """One use of a theorem, with its conclusion if that is short enough to read."""
+    arguments = dict(zip(inspect.signature(THEOREMS[name]).parameters, args, strict=True))
+    if name in SENTENCES:
+        return (*SENTENCES[name](arguments), ".")
+    entry = OPENINGS.get(name) or summary(name)
+    opening = (entry,) if isinstance(entry, str) else entry(arguments)
+    if shown := _gist(conclusion):
+        has_colon = any(isinstance(word, str) and ":" in word for word in opening)
+        return (*opening, ". Here " if has_colon else ": ", shown, ".")
+    is_fragment = str(opening[0]).startswith("By ")
+    return (f"Use {str(opening[0])[3:]}", *opening[1:], ".") if is_fragment else (*opening, ".")
+
+
+def _gist(conclusion: Term) -> Term | None:
+    """What a conclusion says besides that its terms exist, if claim text can say it briefly."""
+    parts = []
+    for part in conjuncts(conclusion):
+        if part.op == "Tends" and part.args[0] is not part.args[1]:
+            parts.append(eq(*part.args))
+        elif part.op not in ("Converges", "Tends", "Eventually", "ForAll", "or"):
+            parts.append(part)
+    gist = tidy(call("and", *parts) if parts[1:] else parts[0]) if parts else None
+    return gist if gist and fits(gist) else None

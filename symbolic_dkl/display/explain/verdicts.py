@@ -1,0 +1,98 @@
+"""What there is to say for each verdict."""
+
+from collections.abc import Iterator
+
+from symbolic_dkl.checker.result import Result
+from symbolic_dkl.core.certificate import proof_from_json
+from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.logic import conjuncts
+from symbolic_dkl.core.meaning import defined, meaning, truth
+from symbolic_dkl.core.parser import parse
+from symbolic_dkl.core.terms import FALSE, Term
+from symbolic_dkl.display.explain.explanation import Explanation, Line, Words, say, series
+from symbolic_dkl.display.explain.narration import narrate
+
+_MOST_LINES = 14
+
+
+def explain(result: Result) -> Explanation:
+    claim = result.statement
+    if claim is None:
+        return Explanation(result.verdict, (Line((f"The claim could not be read: {result.reason}.",)),))
+    if result.verdict in ("proved", "vacuous"):
+        lines = _proof(result, claim)
+    else:
+        told = _fault(result, claim) if result.witness is not None else _left_open(result)
+        lines = [Line(words) for words in told]
+    return Explanation(result.verdict, tuple(lines), (claim.goal, *claim.given))
+
+
+def _proof(result: Result, claim: Claim) -> list[Line]:
+    if result.certificate is None:
+        raise ValueError(f"a result that is {result.verdict} has no certificate to explain")
+    proof = proof_from_json(result.certificate)
+    if result.verdict == "vacuous":
+        opening = Line(("No point meets all the hypotheses, so the claim says nothing. Assume them.",))
+        return [opening, *_shortened(narrate(proof, FALSE, ()))]
+    routine = set(conjuncts(defined(claim.goal))) - set(conjuncts(truth(claim.goal)))
+    lines = narrate(proof, meaning(claim.goal), routine)
+    if not lines:
+        return [Line((f"This is immediate{' from the hypotheses' * bool(claim.given)}.",))]
+    return _shortened(lines)
+
+
+def _shortened(lines: list[Line]) -> list[Line]:
+    """Without the deepest lines, if there are too many; and saying so."""
+    kept = lines
+    while len(kept) > _MOST_LINES and (deepest := max(line.depth for line in kept)) > 1:
+        kept = [line for line in kept if line.depth < deepest]
+    if omitted := len(lines) - len(kept):
+        return [*kept, Line((f"(Inner steps left out of this outline: {omitted}.)",))]
+    return kept
+
+
+def _formula(text: str, claim: Claim) -> Term | str:
+    try:
+        return parse(text, claim.declared)
+    except ClaimError:
+        return text
+
+
+def _fault(result: Result, claim: Claim) -> Iterator[Words]:
+    values = [(_formula(f"{name} == {value}", claim),) for name, value in (result.witness or {}).items()]
+    if values:
+        met = ", where the hypotheses hold" if claim.given else ""
+        yield say("Take {values}{met}.", values=series(values), met=met)
+    if result.verdict == "undefined":
+        yield say(
+            "The claim has no meaning{there}: {cause}.",
+            there=" there" * bool(values),
+            cause=_cause(result, claim),
+        )
+    elif result.sides:
+        (_, left), (_, right) = result.sides
+        template = "The left side is {left} and the right side is {right} (rounded), so the claim is false."
+        yield say(template, left=_formula(left, claim), right=_formula(right, claim))
+    else:
+        yield (f"The claim is false{' there' * bool(values)}, by a certificate that the core checked.",)
+    for repair in result.repairs:
+        if repair and repair.statement:
+            given = [(hypothesis,) for hypothesis in repair.statement.given]
+            where = say(", given {given}", given=series(given)) if given else ()
+            yield say("What is proved instead: {claim}{where}.", claim=repair.statement.goal, where=where)
+
+
+def _cause(result: Result, claim: Claim) -> Words:
+    if not result.subterm:
+        return ("a side has no value",)
+    _, found, why = result.reason.partition(f": {result.subterm} ")
+    return _formula(result.subterm, claim), f" {why}" if found else " has no value"
+
+
+def _left_open(result: Result) -> Iterator[Words]:
+    yield (f"The claim is neither proved nor refuted: {result.reason.rstrip('.')}.",)
+    if result.support:
+        yield (f"Spot-checks {result.support}. That is evidence, and not a proof.",)
+    if result.timed_out:
+        yield ("The time ran out; a longer timeout may settle it.",)
