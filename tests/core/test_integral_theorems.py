@@ -126,11 +126,64 @@ def test_a_bad_instance_has_a_false_premise(name, sound, unsound, point):
         ("quadrature", "t, (x, 0, 1)", "0", "1", 20),
         ("quadrature", "1/x, (x, 0, 1)", "0", "1000", 20),
         ("gamma_integral", ("oo", "1", "1")),
+        ("harmonic_divergence", "1/x, (x, 0, 1)", "x", -1, "1"),
+        ("integral_reversal", "x"),
+        ("dominated_integrand", "1, (x, 0, oo)", "1, (x, 0, 1)"),
+        ("dominated_integrand", "Piecewise((0, x < oo), (1, True)), (x, 0, 1)", "1, (x, 0, 1)"),
     ],
 )
 def test_arguments_of_the_wrong_shape_are_refused(instance):
     with pytest.raises(Refused):
         stated(*instance)
+
+
+# In each row the conclusion is false, and the last entry is the premise that fails.
+ONLY_OBSTACLES = [
+    ("improper_integral", "1, (x, 0, 1)", "x", "0", "0", "0", "ForAll(0 >= x or x >= 1 or 0 == 1, x)"),
+    ("divergent_antiderivative", "1, (x, 0, 0)", "x", "1/x", 0, "0 < 0"),
+    (
+        *("divergent_antiderivative", "1, (x, 0, 1)", "x", "x", 0),
+        "not Tends(Limit(x, x, 0, '+'), Limit(x, x, 0, '+'))",
+    ),
+    ("integral_additivity", "1, (x, 0, oo)", "1", "Converges(Integral(1, (x, 1, oo)))"),
+    ("integral_restriction", "1/x, (x, 0, 2)", "0", "1", "Converges(Integral(1/x, (x, 0, 2)))"),
+    ("integral_linearity", "1, (x, 1, 0)", (), "1 <= 0"),
+    ("integral_linearity", "1, (x, 0, oo)", (("1", "1, (x, 0, oo)"),), "Converges(Integral(1, (x, 0, oo)))"),
+    ("integration_by_substitution", "7, (x, 1, 0)", "x", "x", 1, "1, (u, 1, 0)", "1 < 0"),
+    (
+        *("integration_by_substitution", "1/x, (x, 0, 1)", "x", "x", 1, "1/u, (u, 0, 1)"),
+        "Converges(Integral(1/u, (u, 0, 1)))",
+    ),
+    (
+        *("integration_by_substitution", "1, (x, 0, 1)", "x", "x", 1, "1, (u, -1, 1)"),
+        "Tends(Limit(x, x, 0, '+'), -1)",
+    ),
+    (
+        *("integration_by_substitution", "1, (x, 0, 1)", "x", "-x", -1, "1, (u, -2, 0)"),
+        "Tends(Limit(-x, x, 1, '-'), -2)",
+    ),
+    ("integrand_comparison", "2, (x, 0, 1)", "1, (x, 0, 1)", "<", "ForAll(0 >= x or x >= 1 or 2 < 1, x)"),
+    ("integrand_comparison", "-1, (x, 0, oo)", "0, (x, 0, oo)", "<", "Converges(Integral(-1, (x, 0, oo)))"),
+    ("integrand_comparison", "0, (x, 0, oo)", "1, (x, 0, oo)", "<", "Converges(Integral(1, (x, 0, oo)))"),
+    ("continuous_integrand", "1/x, (x, 1, 0)", "1 <= 0"),
+    ("dominated_integrand", "1/x, (x, 1, 0)", "0, (x, 1, 0)", "1 <= 0"),
+    ("dominated_integrand", "1, (x, 0, oo)", "2, (x, 0, oo)", "Converges(Integral(2, (x, 0, oo)))"),
+    ("power_test", "1/x, (x, 1, -1)", "x", (("0", "1"), ("0", "-1")), "1 < -1"),
+    (
+        *("power_test", "1/x, (x, -1, 1)", "x", (("0", "-1"), ("0", "1"))),
+        "ForAll(-1 >= x or x >= 1 or x != 0, x)",
+    ),
+    ("power_test", "1/x, (x, 0, 1)", "x", (("0", "1"), ("0", "1")), "Tends(Limit(1/x, x, 0, '+'), 1)"),
+    ("power_test", "1, (x, 0, oo)", "x", (("0", "1"), ("2", "1")), "Tends(Limit(x**2*1, x, oo), 1)"),
+    ("harmonic_divergence", "1/x, (x, 0, 0)", "x", 0, "1", "0 < 0"),
+    ("harmonic_divergence", "1, (x, 0, 1)", "x", 0, "1", "Tends(Limit(x*1, x, 0, '+'), 1)"),
+]
+
+
+@pytest.mark.parametrize("row", ONLY_OBSTACLES, ids=str)
+def test_the_premise_that_blocks_a_false_conclusion_is_asked_for(row):
+    *instance, obstacle = row
+    assert obstacle in map(str, stated(*instance).premises)
 
 
 def test_each_end_needs_its_own_limit():

@@ -2,7 +2,7 @@ import pytest
 
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.theorem import state
+from symbolic_dkl.core.rules import state
 
 
 def approach(limit, value, point, relation=">"):
@@ -18,6 +18,12 @@ def test_a_function_above_its_limit_at_infinity_must_decrease():
 def test_the_point_lies_on_the_limits_side():
     assert str(approach("Limit(x*log(x), x, 0, '+')", "0", "a", "<").premises[0]) == "0 < a"
     assert str(approach("Limit(x, x, 0, '-')", "0", "a", "<").premises[0]) == "a < 0"
+
+
+def test_the_value_must_be_the_limit_and_the_function_must_not_jump_at_the_point():
+    premises = approach("Limit(1/x + ceiling(x), x, 0, '+')", "0", "a").premises
+    assert str(premises[1]) == "a != 0 and floor(a) != a"
+    assert str(premises[3]) == "Tends(Limit(1/x + ceiling(x), x, 0, '+'), 0)"
 
 
 @pytest.mark.parametrize(
