@@ -136,6 +136,11 @@ def own_domain(node: Term) -> Term:
 @lru_cache(maxsize=20_000)
 def defined(node: Term) -> Term:
     """The formula that holds exactly where a term or formula is defined. Inner conditions come first."""
+    # Its conditions quote parts of the term, and a comparison with `oo` must be spelled out there too.
+    return truth(_conditions(node))
+
+
+def _conditions(node: Term) -> Term:
     if node.value is not None or node.op == "Convex":
         return TRUE
     if node.bound is not None:

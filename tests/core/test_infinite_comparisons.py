@@ -1,0 +1,27 @@
+"""Inside the core `oo` is just some number, so no condition of definedness may compare with it."""
+
+import pytest
+
+from symbolic_dkl.core.meaning import defined
+from symbolic_dkl.core.parser import parse
+from symbolic_dkl.core.sorts import RELATIONS
+from symbolic_dkl.core.terms import infinity, subterms
+
+ALWAYS_ONE = "Piecewise((1, x < oo), (0, True))"
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "Sum({}, (x, 1, oo))",
+        "Integral({}, (x, 0, oo))",
+        "Limit(x*{}, x, oo) == oo",
+        "Derivative({}, x)",
+        "1/{}",
+    ],
+)
+def test_a_comparison_with_infinity_is_spelled_out_in_conditions(shape):
+    conditions = defined(parse(shape.format(ALWAYS_ONE)))
+    assert not [
+        part for part in subterms(conditions) if part.op in RELATIONS and any(map(infinity, part.args))
+    ]
