@@ -15,7 +15,7 @@ from symbolic_dkl.checker.workers import check_in
 from symbolic_dkl.core.claim import DECLARATION_FIELDS, read_claim, texts
 from symbolic_dkl.core.errors import ClaimError
 
-FIELDS = ("id", "claim", "given", *DECLARATION_FIELDS)
+FIELDS = ("id", "claim", "given", "expect", *DECLARATION_FIELDS)
 
 
 def check_file(
