@@ -10,7 +10,7 @@ from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec, spec_from_file_location
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 from types import ModuleType
 
@@ -30,26 +30,40 @@ def paper_results() -> list[Theorem]:
         return _in_order(_held_by(_run(file, folder, _PAPER) for file in _sources(folder)))
 
 
-def results_in(path: Path) -> list[Theorem]:
+def results_in(path: Path, *, required: bool = True) -> list[Theorem]:
     """Run a Python file, or those of a folder, and give the results that they define at module level."""
     if not path.exists():
         raise ClaimError(f"{path}: there is no such file or folder")
     if not path.is_dir() and path.suffix != ".py":
         raise ClaimError(f"{path} is not a Python file; `check --file` reads a file of claims")
-    folder = (path if path.is_dir() else path.parent).resolve()
-    files = _sources(folder) if path.is_dir() else [folder / path.name]
-    with _errors_located(folder), _as_package(folder) as package:
-        modules = [_run(file, folder, package) for file in files]
-    others = [
-        module
-        for name, module in list(sys.modules.items())
-        if name.startswith((f"{package}.", _PAPER)) and module not in modules
-    ]
-    imported = set(_held_by(others))
-    found = [theorem for theorem in _held_by(modules) if theorem not in imported]
-    if not found:
+    folder = Folder(path if path.is_dir() else path.parent)
+    files = folder.modules if path.is_dir() else [folder.path / path.name]
+    found = [theorem for file in files for theorem in folder.results_of(file)]
+    if required and not found:
         raise ClaimError(f"{path} has no results: assign a Theorem to a name at the top level of a .py file")
     return _in_order(found)
+
+
+class Folder:
+    """A user's modules, imported under a fresh name. Each runs once, when it is first needed."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        self.modules = _sources(self.path)
+        self._package = f"_symbolic_dkl_folder_{next(_serial)}"
+
+    def results_of(self, file: Path) -> list[Theorem]:
+        """The results that one module defines, without those that it imports."""
+        with _errors_located(self.path), _as_package(self.path, self._package):
+            module = _run(file, self.path, self._package)
+        # Modules stand in the order in which they finished, so a result's own comes before its importers.
+        related = (
+            other
+            for name, other in list(sys.modules.items())
+            if name.partition(".")[0] == self._package or name.startswith(_PAPER)
+        )
+        imported = set(_held_by(takewhile(lambda other: other is not module, related)))
+        return [theorem for theorem in _held_by([module]) if theorem not in imported]
 
 
 def known_id(wanted: str, known: Iterable[str]) -> str:
@@ -84,8 +98,13 @@ def _run(file: Path, folder: Path, package: str) -> ModuleType:
 
 def _executed(spec: ModuleSpec) -> ModuleType:
     module = sys.modules[spec.name] = module_from_spec(spec)
-    if spec.loader:
-        spec.loader.exec_module(module)
+    try:
+        if spec.loader:
+            spec.loader.exec_module(module)
+    finally:
+        del sys.modules[spec.name]
+    # As after an import: listed only if it ran, and behind what it imported.
+    sys.modules[spec.name] = module
     return module
 
 
@@ -126,9 +145,9 @@ def _has_python(folder: Path) -> bool:
 
 
 @contextmanager
-def _as_package(folder: Path) -> Iterator[str]:
-    """Import a folder under a fresh name, which this gives."""
-    package, start = f"_symbolic_dkl_folder_{next(_serial)}", folder / "__init__.py"
+def _as_package(folder: Path, package: str) -> Iterator[None]:
+    """Make a folder importable under this name."""
+    start = folder / "__init__.py"
     spec = spec_from_file_location(package, start) if start.is_file() else ModuleSpec(package, None)
     assert spec
     spec.submodule_search_locations = [str(folder)]
@@ -137,8 +156,9 @@ def _as_package(folder: Path) -> Iterator[str]:
     # Cached bytecode misses an edit that keeps a file's size and comes within the same second.
     sys.dont_write_bytecode = True
     try:
-        _executed(spec)
-        yield package
+        if package not in sys.modules:
+            _executed(spec)
+        yield
     finally:
         sys.dont_write_bytecode = caching
         sys.meta_path.remove(finder)

@@ -1,0 +1,69 @@
+"""A claim file as tests: one for each line."""
+
+import json
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import partial
+from pathlib import Path
+from typing import Any, get_args
+
+import pytest
+
+from symbolic_dkl.checker.api import with_reading_notes
+from symbolic_dkl.checker.claim_files import FIELDS
+from symbolic_dkl.checker.json_lines import Line, identifier, read_lines
+from symbolic_dkl.checker.result import Verdict
+from symbolic_dkl.core.claim import read_claim, texts
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.pytest_plugin.cases import Case, Finding, passing
+from symbolic_dkl.pytest_plugin.checks import Checks
+
+_FIELDS = tuple(dict.fromkeys((*FIELDS, "expect")))
+_VERDICTS = tuple(verdict for verdict in get_args(Verdict) if verdict != "error")
+
+
+class ClaimFiles:
+    def __init__(self, path: Path, checks: Checks) -> None:
+        self.checks = checks
+
+    def holds(self, file: Path) -> bool:
+        return not file.name.startswith(".")
+
+    def cases(self, file: Path) -> Iterator[Case]:
+        reported = set(_FIELDS)
+        for line in read_lines(file):
+            record: dict[str, Any] = {}
+            name, expect = None, "proved"
+            # A bad line fails when its own test runs.
+            with suppress(ClaimError):
+                record = line.record()
+                name = identifier(record)
+                expect = _expected(record)
+            for field in (field for field in record if field not in reported):
+                reported.add(field)
+                _warn_of(field, line)
+            expected = (expect, "proved") if expect == "supported" else passing(expect)
+            label = f"line-{line.number}" if name in (None, "") else str(name)
+            yield Case(label, line.place, expected, partial(self._find, line))
+
+    def _find(self, line: Line) -> Finding:
+        record = line.record()
+        identifier(record)
+        _expected(record)
+        result = self.checks.one(read_claim(record))
+        return Finding.of(with_reading_notes(result, [record["claim"], *texts(record, "given")]))
+
+
+def _expected(record: dict[str, Any]) -> str:
+    expect = "proved" if record.get("expect") is None else record["expect"]
+    if expect not in _VERDICTS:
+        raise ClaimError(f'"expect" is one of {", ".join(_VERDICTS)}, not {json.dumps(expect)}')
+    return str(expect)
+
+
+def _warn_of(field: str, line: Line) -> None:
+    advice = "".join(f' (did you mean "{near}"?)' for near in get_close_matches(field.lower(), _FIELDS, n=1))
+    message = f"the unknown field {json.dumps(field)} is ignored{advice}"
+    warnings.warn_explicit(message, pytest.PytestCollectionWarning, line.file, line.number)

@@ -1,0 +1,77 @@
+"""A derivation module as tests: one for each step, and one for the status of each statement."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+from pathlib import Path
+
+from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.derivations import Statement, Theorem
+from symbolic_dkl.derivations.items import listed
+from symbolic_dkl.derivations.loading import Folder
+from symbolic_dkl.derivations.planning import Line
+from symbolic_dkl.derivations.stepwise import Stepwise
+from symbolic_dkl.pytest_plugin.cases import Case, Finding, passing
+from symbolic_dkl.pytest_plugin.checks import Checks
+
+
+class Derivations:
+    def __init__(self, path: Path, checks: Checks) -> None:
+        self.path, self.checks = path, checks
+        self.folder = Folder(path if path.is_dir() else path.parent)
+        self.stepwise = Stepwise(checks.many, checks.timeout)
+        self._report = cache(self.stepwise.report)
+        # Pytest may collect a file more than once.
+        self._results = cache(self._read)
+
+    def holds(self, file: Path) -> bool:
+        return file == self.path or file in self.folder.modules
+
+    def _read(self, file: Path) -> list[Theorem]:
+        theorems = self.folder.results_of(file)
+        if not theorems and file == self.path:
+            raise ClaimError(f"{file} has no results: assign a Theorem to a name at its top level")
+        for theorem in theorems:
+            self.stepwise.add(theorem)
+        return theorems
+
+    def cases(self, file: Path) -> Iterator[Case]:
+        for theorem in self._results(file):
+            for version in theorem.versions:
+                yield from self._version_cases(theorem, version)
+            for aside in listed(theorem.asides):
+                find = partial(self._aside, aside.statement())
+                yield Case(aside.name, aside.place, passing(aside.expect), find)
+
+    def _version_cases(self, theorem: Theorem, version: str) -> Iterator[Case]:
+        suffix = f":{version}" if theorem.repaired else ""
+        parts = theorem.versions[version]
+        for name, step in dict.fromkeys(step for part in parts for step in self.stepwise.steps(part)):
+            expected = passing(step.expect or "proved")
+            yield Case(f"{theorem.id}/{name}{suffix}", step.place, expected, partial(self._step, step))
+        for index, part in enumerate(parts):
+            own = part.name if isinstance(part, Statement) else getattr(part, "id", "")
+            name = theorem.id if own in ("", theorem.id) else f"{theorem.id}/{own}"
+            find = partial(self._status, theorem, version, index)
+            yield Case(f"{name}{suffix}:status", part.place, (part.expect,), find)
+
+    def _step(self, step: Line) -> Finding:
+        finding = Finding.of(self.stepwise.outcome(step))
+        return Finding(finding.verdict, [*finding.rows, ("by", ", ".join(step.by)), ("note", step.note)])
+
+    def _aside(self, claim: Claim) -> Finding:
+        return Finding.of(self.checks.one(claim))
+
+    def _status(self, theorem: Theorem, version: str, index: int) -> Finding:
+        part = self._report(theorem).versions[version].parts[index]
+        # The other steps have tests of their own.
+        for step in part.steps:
+            has_no_test = step.role in ("instance", "counterexample")
+            if has_no_test and not step.as_expected and part.status == part.expect:
+                raise ClaimError(f"{step.id} ({step.place}) is {step.verdict}, not {step.expect}")
+        # The check of the statement as a whole, or of its model, comes after the steps of its proof.
+        whole = part.steps[-1].result if part.steps and part.status in ("refuted", "supported") else None
+        details = () if whole is None else whole.details()
+        evidence = [row for row in details if row[0] in ("witness", "value", "at fault", "samples")]
+        rows = [("claim", part.claim), ("given", ", ".join(part.given)), *evidence, ("reason", part.reason)]
+        return Finding(part.status, rows)
