@@ -5,7 +5,14 @@ import sys
 from symbolic_dkl.checker.processes import DECIDE, REPLAY, start_early
 
 # Each command, and the task that its first worker, if it needs one, can load while the command itself loads.
-COMMANDS = {"check": DECIDE, "replay": REPLAY, "verify": DECIDE, "derive": None, "bound": None}
+COMMANDS = {
+    "check": DECIDE,
+    "replay": REPLAY,
+    "verify": DECIDE,
+    "report": DECIDE,
+    "derive": None,
+    "bound": None,
+}
 
 
 def main() -> None:

@@ -1,14 +1,20 @@
 """Options, exit statuses and output that commands share. Rich is imported only when a person is looking."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from symbolic_dkl.display.plain import printable
+
+if TYPE_CHECKING:
+    from symbolic_dkl.derivations import Theorem
+    from symbolic_dkl.derivations.reports import Report
 
 Jobs = Annotated[
     int, typer.Option("--jobs", metavar="N", min=1, max=256, help="How many processes work at once.")
@@ -54,3 +60,10 @@ def progress(label: str, count: Callable[[], int | None]) -> Iterator[Callable[[
 
     with progress_bar(label, count()) as advance:
         yield advance
+
+
+def verified(theorems: list[Theorem], jobs: int, timeout: float) -> tuple[Report, ...]:
+    from symbolic_dkl import derivations
+
+    with progress("Verifying", lambda: None) as advance:
+        return derivations.verify(theorems, jobs=jobs, timeout=timeout, progress=lambda *_: advance())

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from symbolic_dkl.cli.common import Jobs, Status, Timeout, progress
+from symbolic_dkl.cli.common import Jobs, Status, Timeout, verified
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -47,7 +47,7 @@ def verify(
     # What users' modules and definitions print must not mix with the report.
     with redirect_stdout(sys.stderr):
         theorems, ids = _chosen(targets or [])
-        reports = _verified(theorems, jobs, timeout)
+        reports = verified(theorems, jobs, timeout)
     ids = _resolved(ids, reports)
     if as_json:
         print(json.dumps({"results": [report.to_json() for report in reports]}), flush=True)
@@ -79,13 +79,6 @@ def _resolved(ids: list[str], reports: tuple[Report, ...]) -> list[str]:
 
     steps = [step.id for report in reports for version in report.versions.values() for step in version.steps]
     return [known_id(name, steps) if "/" in name else name for name in ids]
-
-
-def _verified(theorems: list[Theorem], jobs: int, timeout: float) -> tuple[Report, ...]:
-    from symbolic_dkl import derivations
-
-    with progress("Verifying", lambda: None) as advance:
-        return derivations.verify(theorems, jobs=jobs, timeout=timeout, progress=lambda *_: advance())
 
 
 def _lines(reports: tuple[Report, ...], ids: list[str]) -> Iterator[Text]:

@@ -1,0 +1,132 @@
+"""`symbolic-dkl report`. The derivations and the templates are imported late, so that --help is quick."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from symbolic_dkl.checker.claim_files import check_file
+from symbolic_dkl.checker.json_lines import count_lines
+from symbolic_dkl.checker.result import Result
+from symbolic_dkl.cli.common import Jobs, Status, Timeout, complain, progress, verified
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.display.plain import printable
+
+if TYPE_CHECKING:
+    from symbolic_dkl.derivations import Theorem
+
+# For each kind of file that is not Python, what checks it. Its results become a section of the page.
+_CHECKERS: dict[str, Callable[..., Iterator[Result]]] = {".jsonl": check_file}
+
+
+def report(
+    source: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[FOLDER or FILE]", help="Your Python and claim files, in place of the paper."
+        ),
+    ] = None,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="PATH", readable=False, help="The HTML file to write.")
+    ] = Path("report.html"),
+    title: Annotated[str | None, typer.Option("--title", metavar="TEXT", help="The page's heading.")] = None,
+    jobs: Jobs = 2,
+    timeout: Timeout = 60,
+) -> None:
+    """Write one HTML file with the graph, every chain and the errata, for the paper or for your own.
+
+    \b
+    symbolic-dkl report
+    symbolic-dkl report my-paper/ --output my-paper.html
+    symbolic-dkl report claims.jsonl
+
+    Exit status: 0 the report was written, whatever its verdicts; 2 bad input.
+    """
+    from symbolic_dkl.display.report import PAPER_TITLE, Section, report_page
+
+    target = _writable(output)
+    files = _claim_files(source) if source else {}
+    # What users' modules and definitions print must not mix with the output.
+    with redirect_stdout(sys.stderr):
+        theorems = _theorems(source, required=not files)
+        sections = [Section(name, _checked(name, file, jobs, timeout)) for name, file in files.items()]
+        reports = verified(theorems, jobs, timeout) if theorems else ()
+    title = title or (source.resolve().name if source else PAPER_TITLE)
+    page = report_page(title, reports, sections, of_paper=source is None)
+    with _writing(output), TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
+        draft = Path(scratch, target.name)
+        draft.write_text(page, encoding="utf-8", errors="backslashreplace")
+        draft.replace(target)
+    if unexpected := [report.id for report in reports if not report.as_expected]:
+        complain("warning", f"not as expected: {', '.join(unexpected)}")
+    print(f"Wrote {printable(str(output))}", flush=True)
+    unreadable = any(result.verdict == "error" for section in sections for result in section.results)
+    raise typer.Exit(Status.BAD_INPUT if unreadable else Status.SUCCESS)
+
+
+def _writable(output: Path) -> Path:
+    """Where the page will go. A mistake here should cost neither the wait nor a source file."""
+    with _writing(output):
+        target = Path(os.path.realpath(output))
+        if target.is_dir():
+            raise ClaimError(f"cannot write {output}: it is a folder; try {output / 'report.html'}")
+        if output.suffix.lower() not in (".html", ".htm"):
+            raise ClaimError(f"cannot write {output}: the name of a report ends in .html")
+        if not target.parent.is_dir():
+            raise ClaimError(f"cannot write {output}: there is no folder {output.parent}")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise ClaimError(f"cannot write {output}: it is read-only")
+        TemporaryFile(dir=target.parent).close()
+    return target
+
+
+@contextmanager
+def _writing(output: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ClaimError(f"cannot write {output}: {error.strerror}") from None
+
+
+def _claim_files(source: Path) -> dict[str, Path]:
+    """Each under its name in the page. Hidden files and folders are left out."""
+    if not source.exists():
+        raise ClaimError(f"{source}: there is no such file or folder")
+    if source.is_dir():
+        found = (file for suffix in _CHECKERS for file in source.rglob(f"*{suffix}") if file.is_file())
+        names = {file.relative_to(source).as_posix(): file for file in sorted(found)}
+        return {name: file for name, file in names.items() if "/." not in f"/{name}"}
+    if source.suffix in _CHECKERS:
+        return {source.name: source}
+    if source.suffix != ".py":
+        raise ClaimError(f"{source}: a report is made from a folder, or a .py or {', '.join(_CHECKERS)} file")
+    return {}
+
+
+def _theorems(source: Path | None, required: bool) -> list[Theorem]:
+    from symbolic_dkl.derivations.loading import paper_results, results_in
+
+    if source is None:
+        return paper_results()
+    return results_in(source, required=required) if source.is_dir() or source.suffix == ".py" else []
+
+
+def _checked(name: str, file: Path, jobs: int, timeout: float) -> list[Result]:
+    results, check = [], _CHECKERS[file.suffix]
+    with progress("Checking", partial(count_lines, file)) as advance:
+        for result in check(file, partial(complain, "warning"), jobs=jobs, timeout=timeout):
+            if result.verdict == "error":
+                complain("error", result.reason)
+                result = replace(result, reason=name + result.reason.removeprefix(str(file)))
+            results.append(result)
+            advance()
+    return results

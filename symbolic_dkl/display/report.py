@@ -1,0 +1,72 @@
+"""A whole paper as one HTML page, which needs no script and no other file."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.metadata import version
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from symbolic_dkl.checker.result import Result
+from symbolic_dkl.derivations.reports import Report, StatementReport, VersionReport
+from symbolic_dkl.display import html
+from symbolic_dkl.display.findings import corrections
+from symbolic_dkl.display.graph import anchor, graph_svg
+from symbolic_dkl.display.paper import _MEANINGS as MEANINGS
+
+PAPER_TITLE = "Nearly-tight Bounds for Deep Kernel Learning"
+# The folder in a reason such as "the step a (/home/me/lemma.py:3) is refuted".
+_FOLDER = re.compile(r"(?<= \()(?:[A-Za-z]:)?[/\\](?:[^:]*[/\\])?(?=[^/\\:]+\.py:\d+\) is )")
+
+
+class Section(NamedTuple):
+    """Claims that were checked each on its own, such as those of one file."""
+
+    name: str
+    results: Sequence[Result]
+
+
+def report_page(
+    title: str, reports: Sequence[Report], sections: Sequence[Section] = (), *, of_paper: bool = False
+) -> str:
+    """`of_paper` adds the source of the bundled paper, and the cautions that go with its findings."""
+    versions = [shown for report in reports for shown in report.versions.values()]
+    statuses = {part.status for shown in versions for part in shown.parts}
+    checked = {
+        "checked step": [
+            step.verdict for shown in versions for step in shown.steps if step.result is not None
+        ],
+        "claim": [result.verdict for section in sections for result in section.results],
+    }
+    template = html.environment().get_template("report.html.j2")
+    return template.render(
+        title=title,
+        of_paper=of_paper,
+        reports=[_without_folders(report) for report in reports],
+        users={used.id: [user.id for user in reports if used.id in user.depends_on] for used in reports},
+        sections=sections,
+        tallies={noun: Counter(verdicts) for noun, verdicts in checked.items() if verdicts},
+        meanings={status: meaning for status, meaning in MEANINGS.items() if status in statuses},
+        graph=Markup(graph_svg(reports)) if reports else None,
+        stylesheet=html.stylesheet(),
+        version=version("symbolic-dkl"),
+        anchor=anchor,
+        corrections=corrections,
+    )
+
+
+def _without_folders(report: Report) -> Report:
+    """A page is passed on, so it should not tell where its author keeps files."""
+
+    def statement(part: StatementReport) -> StatementReport:
+        steps = tuple(replace(step, note=_FOLDER.sub("", step.note)) for step in part.steps)
+        return replace(part, reason=_FOLDER.sub("", part.reason), steps=steps)
+
+    def cleaned(shown: VersionReport) -> VersionReport:
+        return replace(shown, parts=tuple(map(statement, shown.parts)))
+
+    return replace(
+        report, printed=cleaned(report.printed), repaired=report.repaired and cleaned(report.repaired)
+    )
