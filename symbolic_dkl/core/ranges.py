@@ -147,7 +147,8 @@ def _rounded(value: Number, side: int) -> End:
     mantissa, exponent = map(int, (value.upper() if side > 0 else value.lower()).man_exp())
     magnitude = mantissa.bit_length() + exponent
     if magnitude > _HUGE_BITS:
-        return (side * math.inf if mantissa * side > 0 else -side * _HUGE), True
+        # The value may be _HUGE itself, so that end is closed.
+        return (side * math.inf, True) if mantissa * side > 0 else (-side * _HUGE, False)
     if magnitude < -_HUGE_BITS:
         return (side / _HUGE if mantissa * side > 0 else Fraction(0)), True
     return Fraction(mantissa << max(exponent, 0), 1 << max(-exponent, 0)), False

@@ -172,6 +172,12 @@ def test_a_box_that_holds_a_counterexample_is_not_cleared(f, g, a, b, widths):
         ("0 < u <= 1.5", "0 < tan(u) < 15", True),
         ("1 <= u <= 2", "tan(u) < 15", False),
         ("u > -1", "sqrt(u) >= 0", False),
+        ("u >= 2", "u**8192 >= 2**8192", True),
+        ("u >= 2", "u**8192 > 2**8192", False),
+        ("u <= -4", "u**4096 != 2**8192", False),
+        ("u >= 1/2", "u**8193 > 0", True),
+        ("0 < u <= 1/2", "u**8192 < 2**-8192", False),
+        ("0 < u <= 1/2", "u**8193 < 2**-8193", False),
     ],
 )
 def test_what_ranges_show(facts, formula, shown):
