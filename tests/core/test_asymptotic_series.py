@@ -195,3 +195,11 @@ def test_the_sign_of_a_parameter_is_asked_for():
     with pytest.raises(Undecided) as undecided:
         expansion.limit(body)
     assert undecided.value.condition is parse("a == 0")
+
+
+@pytest.mark.parametrize(
+    ("body", "value"), [("floor(erf(x))", 0), ("ceiling(erf(-x))", 0), ("floor(tanh(x))", 0)]
+)
+def test_a_gap_that_mpmath_rounds_away_still_decides_a_jump(body, value):
+    body, expansion = expand(f"Limit({body}, x, oo)", 3)
+    assert expansion.limit(body) is term(value)

@@ -20,6 +20,7 @@ from symbolic_dkl.core.asymptotics.series import (
     power_of_x,
     size,
 )
+from symbolic_dkl.core.definitions import AT_SINGULARITY, DEFINITIONS
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.functions import FUNCTIONS
 from symbolic_dkl.core.logic import SIGNS, all_of, ge, gt, is_integer, le, lt, ne, negation
@@ -29,14 +30,6 @@ from symbolic_dkl.core.sorts import RELATIONS, Sort
 from symbolic_dkl.core.terms import FALSE, OO, PI, TRUE, Term, call, infinity, make, term, var
 from symbolic_dkl.core.theorem import require
 
-_DEFINITIONS = {
-    "sqrt": "u**(1/2)",
-    "tan": "sin(u)/cos(u)",
-    "sinh": "(exp(u) - exp(-u))/2",
-    "cosh": "(exp(u) + exp(-u))/2",
-    "tanh": "1 - 2/(exp(2*u) + 1)",
-    "factorial": "gamma(u + 1)",
-}
 # For u that tends to oo, and to -oo, with w bounded (DLMF 7.12.1 and 5.11.1).
 _AT_INFINITY = {
     ("atan", 1): "pi/2 - atan(1/u)",
@@ -46,12 +39,6 @@ _AT_INFINITY = {
     ("erfc", 1): "exp(-u**2)/(sqrt(pi)*u)*(1 - 1/(2*u**2) + 3/(4*u**4) + w/u**6)",
     ("erfc", -1): "2 - erfc(-u)",
     ("gamma", 1): "sqrt(2*pi)*exp((u - 1/2)*log(u) - u + 1/(12*u) - 1/(360*u**3) + w/u**5)",
-}
-# True wherever the right side is defined, and used where the function is not analytic.
-_AT_SINGULARITY = {
-    "asin": "2*atan(u/(1 + sqrt(1 - u**2)))",
-    "acos": "pi/2 - asin(u)",
-    "gamma": "gamma(u + 1)/u",
 }
 _DEEPEST_POLE = -20
 
@@ -233,8 +220,8 @@ class Expansion:
 
     def function(self, op: str, u: Series) -> Series:
         arithmetic = self.arithmetic
-        if op in _DEFINITIONS:
-            return self.formula(_DEFINITIONS[op], u)
+        if op in DEFINITIONS:
+            return self.formula(DEFINITIONS[op], u)
         if op in ("exp", "log"):
             return arithmetic.exp(u) if op == "exp" else arithmetic.log(u)
         if op == "Abs":
@@ -252,8 +239,8 @@ class Expansion:
         if self.decide(instance(FUNCTIONS[op].smooth, term(level))):
             return arithmetic.taylor(self.taylor_coefficients(op, level), small)
         reachable = op != "gamma" or (isinstance(level, Fraction) and level > _DEEPEST_POLE)
-        require(op in _AT_SINGULARITY and reachable, f"{op} has no expansion at this point")
-        return self.formula(_AT_SINGULARITY[op], u)
+        require(op in AT_SINGULARITY and reachable, f"{op} has no expansion at this point")
+        return self.formula(AT_SINGULARITY[op], u)
 
     def taylor_coefficients(self, op: str, centre: Coefficient) -> list[Coefficient]:
         """Of a function that is analytic at the centre: its derivative's series, integrated term by term."""

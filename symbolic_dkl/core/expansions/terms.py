@@ -7,6 +7,7 @@ from functools import reduce
 from flint import arb, fmpq
 
 from symbolic_dkl.core.balls import NoValue, exact
+from symbolic_dkl.core.definitions import AT_SINGULARITY, DEFINITIONS
 from symbolic_dkl.core.expansions.arithmetic import Arithmetic, Expansion
 from symbolic_dkl.core.expansions.constants import Coefficient, U, V, enclosure, term_of, upper
 from symbolic_dkl.core.expansions.monomials import LOG, LOG_LOG, Scale
@@ -16,17 +17,10 @@ from symbolic_dkl.core.ranges import Ranges
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import Term, call, infinity
 
-# Each side is defined exactly where the other is.
 _DEFINITIONS = {
-    "sqrt": "u**(1/2)",
-    "tan": "sin(u)/cos(u)",
-    "sinh": "(exp(u) - exp(-u))/2",
-    "cosh": "(exp(u) + exp(-u))/2",
-    "tanh": "1 - 2/(exp(2*u) + 1)",
-    "asin": "2*atan(u/(1 + sqrt(1 - u**2)))",
-    "acos": "pi/2 - asin(u)",
+    **DEFINITIONS,
+    **{op: AT_SINGULARITY[op] for op in ("asin", "acos")},
     "erfc": "1 - erf(u)",
-    "factorial": "gamma(u + 1)",
     "ceiling": "-floor(-u)",
 }
 # For u > 0, with some v in [0, 1]: the series of gamma and erfc err by part of the first term left out
@@ -188,7 +182,7 @@ class Expander(Arithmetic):
         if op == "floor":
             return self.floor(u, c)
         if op == "gamma" and c == 0:
-            return self.formula("gamma(u + 1)/u", u)
+            return self.formula(AT_SINGULARITY[op], u)
         first = [self.constants.value(f, c)]
         if not h:
             return self.constant(first[0])
