@@ -13,21 +13,29 @@ from importlib.util import module_from_spec, spec_from_file_location
 from itertools import count, takewhile
 from pathlib import Path
 from types import ModuleType
+from typing import TypeVar
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.derivations.items import listed
 from symbolic_dkl.derivations.statements import Theorem
 
+Held = TypeVar("Held")
 _PAPER = "symbolic_dkl.proofs"
 _SKIPPED = ("test_*", "*_test.py", "conftest.py", "setup.py", "__main__.py", ".*")
 _serial = count(1)
+# What to write instead, where Python's own message leaves a mathematician guessing.
+_ADVICE = {
+    "cannot determine truth value of Relational": "write 0 < x < 1 as two hypotheses or with And",
+    "unsupported operand type(s) for ^": "a power is written **",
+    "Proposition.__call__() takes": "name each term, as in lemma(eps=eps/2)",
+}
 
 
 def paper_results() -> list[Theorem]:
     """The results of Zhang & Zhang (2023), in the paper's order."""
     folder = Path(import_module(_PAPER).__path__[0])
     with _errors_located(folder):
-        return _in_order(_held_by(_run(file, folder, _PAPER) for file in _sources(folder)))
+        return _in_order(_held_by((_run(file, folder, _PAPER) for file in _sources(folder)), Theorem))
 
 
 def results_in(path: Path, *, required: bool = True) -> list[Theorem]:
@@ -54,6 +62,9 @@ class Folder:
 
     def results_of(self, file: Path) -> list[Theorem]:
         """The results that one module defines, without those that it imports."""
+        return self.defined_by(file, Theorem)
+
+    def defined_by(self, file: Path, kind: type[Held]) -> list[Held]:
         with _errors_located(self.path), _as_package(self.path, self._package):
             module = _run(file, self.path, self._package)
         # Modules stand in the order in which they finished, so a result's own comes before its importers.
@@ -62,8 +73,8 @@ class Folder:
             for name, other in list(sys.modules.items())
             if name.partition(".")[0] == self._package or name.startswith(_PAPER)
         )
-        imported = set(_held_by(takewhile(lambda other: other is not module, related)))
-        return [theorem for theorem in _held_by([module]) if theorem not in imported]
+        imported = set(_held_by(takewhile(lambda other: other is not module, related), kind))
+        return [value for value in _held_by([module], kind) if value not in imported]
 
 
 def known_id(wanted: str, known: Iterable[str]) -> str:
@@ -108,9 +119,9 @@ def _executed(spec: ModuleSpec) -> ModuleType:
     return module
 
 
-def _held_by(modules: Iterable[ModuleType]) -> list[Theorem]:
+def _held_by(modules: Iterable[ModuleType], kind: type[Held]) -> list[Held]:
     values = (item for module in modules for value in vars(module).values() for item in listed(value))
-    return list(dict.fromkeys(value for value in values if isinstance(value, Theorem)))
+    return list(dict.fromkeys(value for value in values if isinstance(value, kind)))
 
 
 def _in_order(theorems: Sequence[Theorem]) -> list[Theorem]:
@@ -178,4 +189,5 @@ def _errors_located(folder: Path) -> Iterator[None]:
         inside = [f for f in frames if f.filename != __file__ and Path(f.filename).is_relative_to(folder)]
         place = f"{inside[-1].filename}:{inside[-1].lineno}" if inside else str(folder)
         cause = str(error) if isinstance(error, ClaimError) else f"{type(error).__name__}: {error}"
+        cause += "".join(f"; {advice}" for message, advice in _ADVICE.items() if message in cause)
         raise ClaimError(cause if cause.startswith(str(folder)) else f"{place}: {cause}") from error

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, get_args
 
 import sympy
 
 from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, cases, have
+from symbolic_dkl.checker.result import Verdict
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.logic import all_of, ge, negation
@@ -151,6 +152,8 @@ class Plan:
         return goal
 
     def written(self, item: Have | Link, goal: Term, scope: Scope, context: Sequence[Term]) -> Term:
+        if item.expect not in (verdicts := [verdict for verdict in get_args(Verdict) if verdict != "error"]):
+            raise ClaimError(f"expect is one of {', '.join(verdicts)}, not {item.expect!r}")
         reasons: list[Term] = []
         labels = []
         for reason in listed(item.by):

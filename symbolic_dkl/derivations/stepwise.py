@@ -24,15 +24,19 @@ class Stepwise:
         self._theorems: list[Theorem] = []
         self._plans: dict[Proposition, Plan | None] = {}
 
-    def add(self, theorem: Theorem) -> None:
-        """Read a result, and raise `ClaimError` if it is malformed. Nothing is checked."""
+    def add(self, theorems: Sequence[Theorem]) -> None:
+        """Read all of these results or, if one is malformed, none. Nothing is checked."""
         plans = dict(self._plans)
-        for parts in theorem.versions.values():
+        for parts in (parts for theorem in theorems for parts in theorem.versions.values()):
             for part in parts:
                 _plan_with_premises(part, plans)
-        circularity.require_distinct_ids([*self._theorems, theorem], plans)
-        self._theorems.append(theorem)
+        circularity.require_distinct_ids([*self._theorems, *theorems], plans)
+        self._theorems += theorems
         self._plans = plans
+
+    def uses(self, statement: Proposition) -> bool:
+        """Whether a result that was added holds it or rests on it."""
+        return statement in self._plans
 
     def steps(self, statement: Proposition) -> Iterator[tuple[str, Line]]:
         """The steps that have an expected verdict, by name, after those of lemmas that no result shows."""

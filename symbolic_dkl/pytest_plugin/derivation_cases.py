@@ -1,8 +1,12 @@
 """A derivation module as tests: one for each step, and one for the status of each statement."""
 
+import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
+
+import pytest
 
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import ClaimError
@@ -31,8 +35,7 @@ class Derivations:
         theorems = self.folder.results_of(file)
         if not theorems and file == self.path:
             raise ClaimError(f"{file} has no results: assign a Theorem to a name at its top level")
-        for theorem in theorems:
-            self.stepwise.add(theorem)
+        self.stepwise.add(theorems)
         return theorems
 
     def cases(self, file: Path) -> Iterator[Case]:
@@ -42,6 +45,19 @@ class Derivations:
             for aside in listed(theorem.asides):
                 find = partial(self._aside, aside.statement())
                 yield Case(aside.name, aside.place, passing(aside.expect), find)
+        for statement in self.folder.defined_by(file, Statement):
+            if not self._is_used(statement):
+                where, _, line = statement.place.rpartition(":")
+                message = "this Statement is not tested: no Theorem holds it or rests on it"
+                warnings.warn_explicit(message, pytest.PytestCollectionWarning, where, int(line))
+
+    def _is_used(self, statement: Statement) -> bool:
+        for file in filter(self.holds, self.folder.modules):
+            if not self.stepwise.uses(statement):
+                # A broken module reports its own error.
+                with suppress(ClaimError):
+                    self._results(file)
+        return self.stepwise.uses(statement)
 
     def _version_cases(self, theorem: Theorem, version: str) -> Iterator[Case]:
         suffix = f":{version}" if theorem.repaired else ""
@@ -57,7 +73,12 @@ class Derivations:
 
     def _step(self, step: Line) -> Finding:
         finding = Finding.of(self.stepwise.outcome(step))
-        return Finding(finding.verdict, [*finding.rows, ("by", ", ".join(step.by)), ("note", step.note)])
+        rows = [*finding.rows, ("by", ", ".join(step.by)), ("note", step.note)]
+        if finding.verdict == "unknown" and step.claims[-1].declared.functions:
+            rows.append(
+                ("hint", "of a quantity, the step knows only what is given here; is a `by=` missing?")
+            )
+        return Finding(finding.verdict, rows)
 
     def _aside(self, claim: Claim) -> Finding:
         return Finding.of(self.checks.one(claim))

@@ -183,6 +183,10 @@ def test_supported_fails_unless_allowed(project, monkeypatch, arguments, allowed
 @pytest.mark.parametrize(
     ("module", "message"),
     [
+        (f"{IMPORTS}0 < x < 1", "paper/other.py:4: TypeError: *as two hypotheses or with And"),
+        (f"{IMPORTS}x^2", "paper/other.py:4: TypeError: *a power is written **"),
+        (f"{IMPORTS}Statement(x > 0)(1)", "paper/other.py:4: TypeError: *name each term*"),
+        (LEMMA.replace('">", 0', '">", 0, expect="true"'), "paper/other.py:8: expect is one of proved, *"),
         ("\n1/0", "paper/other.py:2: ZeroDivisionError*"),
         (LEMMA, "paper/other.py:10: the id lemma-1.1 is also used at paper/lemma.py:10"),
         (LEMMA.replace('">", 0', '"<", 0'), "paper/other.py:8: a chain cannot turn from >= to <"),
@@ -192,6 +196,13 @@ def test_a_broken_module_is_an_error_of_its_own(project, module, message):
     result = project(lemma=LEMMA, other=module).runpytest("--continue-on-collection-errors")
     result.assert_outcomes(passed=3, errors=1)
     result.stdout.fnmatch_lines([message])
+
+
+def test_a_statement_that_no_result_uses_gets_a_warning(project):
+    lemma = LEMMA.replace('Theorem("lemma-1.1", "Squares", square)', "Statement(x > 0)")
+    result = project(lemma=lemma, theorem=THEOREM).runpytest()
+    result.assert_outcomes(passed=4, warnings=1)
+    result.stdout.fnmatch_lines(["*lemma.py:10: *this Statement is not tested*"])
 
 
 def test_only_the_named_files_run_and_each_runs_once(project):
