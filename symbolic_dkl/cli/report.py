@@ -61,7 +61,8 @@ def report(
         sections = [Section(name, _checked(name, file, jobs, timeout)) for name, file in files.items()]
         reports = verified(theorems, jobs, timeout) if theorems else ()
     title = title or (source.resolve().name if source else PAPER_TITLE)
-    page = report_page(title, reports, sections, of_paper=source is None)
+    with progress("Typesetting", lambda: None):
+        page = report_page(title, reports, sections, of_paper=source is None)
     with _writing(output), TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
         draft = Path(scratch, target.name)
         draft.write_text(page, encoding="utf-8", errors="backslashreplace")

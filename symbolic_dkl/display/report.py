@@ -34,7 +34,7 @@ def report_page(
     """`of_paper` adds the source of the bundled paper, and the cautions that go with its findings."""
     versions = [shown for report in reports for shown in report.versions.values()]
     statuses = {part.status for shown in versions for part in shown.parts}
-    checked = {
+    checked: dict[str, list[str]] = {
         "checked step": [
             step.verdict for shown in versions for step in shown.steps if step.result is not None
         ],
