@@ -1,6 +1,7 @@
 """What `verify` returns."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from symbolic_dkl.checker.result import Result
@@ -29,6 +30,8 @@ class StepReport:
     line: str | None = None
     # For an aside: whose formula it is.
     variant: str | None = None
+    # For a step that fails as printed: the proved step of the same id that mends it.
+    repair: "StepReport | None" = None
 
     @property
     def as_expected(self) -> bool:
@@ -83,6 +86,7 @@ class StatementReport:
         return html.styled(html.statement_html(self))
 
 
+_WRITTEN = ("step", "link", "side", "aside")
 _WEAKEST_FIRST: tuple[Status, ...] = ("refuted", "gap", "supported", "argued", "proved", "cited")
 
 
@@ -104,6 +108,19 @@ class VersionReport:
     @property
     def steps(self) -> tuple[StepReport, ...]:
         return (*(step for part in self.parts for step in part.steps), *self.asides)
+
+    def with_repairs(self, candidates: Iterable[StepReport]) -> "VersionReport":
+        """With each formula that fails as printed tied to the first proved candidate of its id."""
+        proved = [step for step in candidates if step.verdict == "proved" and step.role in _WRITTEN]
+
+        def tied(step: StepReport) -> StepReport:
+            fails = step.verdict in ("refuted", "undefined", "vacuous") and step.role in _WRITTEN
+            if not fails or step.variant not in (None, "printed"):
+                return step
+            return replace(step, repair=next((other for other in proved if other.id == step.id), None))
+
+        parts = (replace(part, steps=tuple(map(tied, part.steps))) for part in self.parts)
+        return VersionReport(tuple(parts), tuple(map(tied, self.asides)))
 
     @property
     def as_expected(self) -> bool:

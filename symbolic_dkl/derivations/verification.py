@@ -234,6 +234,7 @@ class _Run:
             reports = (replace(self.reports[p], steps=self.shown_steps(p, theorem.id)) for p in parts)
             asides = [aside for aside in listed(theorem.asides) if _version_of(aside, theorem) == version]
             versions[version] = VersionReport(tuple(reports), tuple(map(self.aside_report, asides)))
+        repairs = [s for name, v in versions.items() for s in v.steps if (s.variant or name) == "repaired"]
         used = {name for parts in theorem.versions.values() for part in parts for name in self.uses(part)}
         return Report(
             theorem.id,
@@ -241,7 +242,7 @@ class _Run:
             theorem.place,
             tuple(sorted(used - {theorem.id})),
             theorem.erratum,
-            versions["printed"],
+            versions["printed"].with_repairs(repairs),
             versions.get("repaired"),
         )
 

@@ -35,7 +35,7 @@ def environment() -> Environment:
     )
     jinja.filters.update(mathml=mathml, file_and_line=lambda place: PurePath(place).name)
     jinja.globals.update(GLYPHS=GLYPHS, SIGNS=SIGNS, KINDS=findings.KINDS, FAULTY=findings.FAULTY)
-    jinja.globals.update(outline=outline, plot_of=_plot_of, repairs_in=_repairs_in, terms_in=_terms_in)
+    jinja.globals.update(outline=outline, plot_of=_plot_of, terms_in=_terms_in)
     return jinja
 
 
@@ -58,8 +58,8 @@ def explanation_html(explanation: Explanation) -> Markup:
     return _fragment("explanation", explanation)
 
 
-def step_html(step: StepReport, repair: StepReport | None = None) -> Markup:
-    return _fragment("step_card", step, repair)
+def step_html(step: StepReport) -> Markup:
+    return _fragment("step_card", step)
 
 
 def statement_html(statement: StatementReport) -> Markup:
@@ -87,11 +87,6 @@ def _plot_of(result: Result) -> Markup | None:
 
     picture = failure_svg(result)
     return Markup(picture) if picture else None
-
-
-def _repairs_in(report: Report) -> dict[tuple[str, str], StepReport]:
-    pairs = findings.corrections(report)
-    return {(printed.id, printed.claim): repaired for printed, repaired in pairs if repaired}
 
 
 def _terms_in(*shown: Result | StepReport | StatementReport) -> Iterable[Term]:

@@ -20,6 +20,21 @@ from symbolic_dkl.language.latex_printer import to_latex
 SIGNS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "=", "!=": "≠"}
 _WORD = re.compile(r"\\(?:mathit|mathrm|operatorname)\{([^{}]*)\}")
 _NAME_MARK = "@"
+_FUNCTIONS = (
+    "log",
+    "exp",
+    "sin",
+    "cos",
+    "tan",
+    "sinh",
+    "cosh",
+    "tanh",
+    "arcsin",
+    "arccos",
+    "arctan",
+    "min",
+    "max",
+)
 
 
 def mathml(formula: Term | str, among: Iterable[Term] = (), *, display: bool = False) -> Markup:
@@ -76,7 +91,12 @@ def _adapt(element: Element) -> None:
         element.tag = "mi"
     elif text == ":":
         element.tag = "mo"
+    elif element.tag == "msubsup" and unescape(element[0].text or "") == "∫":
+        element[2].set("style", "margin-left:.4em")
     for before, sign in pairwise(element):
         follows_operator = before.tag == "mo" and unescape(before.text or "") not in tuple(")]|‖⌋⌉⟩!")
+        head = sign[0] if sign.tag == "msup" else sign
+        if head.text in _FUNCTIONS and (before.tag != "mo" or not follows_operator):
+            sign.set("style", "margin-left:.17em")
         if follows_operator and unescape(sign.text or "") == "−":
             sign.set("form", "prefix")

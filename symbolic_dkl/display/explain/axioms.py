@@ -77,6 +77,7 @@ def cited(lemmas: Sequence[tuple[Argument, ...]]) -> list[Words]:
 
 
 def _with_instances(name: str, formulas: Sequence[Term | None]) -> Words:
+    formulas = list(dict.fromkeys(formulas))
     shown = [formula for formula in formulas if formula and fits(formula)]
     if len(shown) < len(formulas) or len(shown) > _MOST_SPELLED_OUT:
         return (name,)

@@ -13,13 +13,17 @@ from symbolic_dkl.core.terms import FALSE, TRUE, Term, body_at, canonical
 from symbolic_dkl.core.theorem import Argument, state
 from symbolic_dkl.display.explain import phrases
 from symbolic_dkl.display.explain.axioms import cited
+from symbolic_dkl.display.explain.essentials import needed_lemmas
 from symbolic_dkl.display.explain.explanation import Line, Words, say, series
+from symbolic_dkl.display.explain.layout import as_interval, compared, deeper, indented, readable, remaining
 from symbolic_dkl.display.explain.tidy import tidy
 
 _REDUCED = "It is enough to show, after simplifying, that "
+_USES = "This uses "
 _SIMPLIFY: Words = ("Move everything to one side, and simplify.",)
+_SAME = Line(("Both sides simplify to the same expression.",))
 _CALCULATIONS = {
-    "arithmetic": "algebra",
+    "arithmetic": "algebra (Z3)",
     "bounds": "bounding each part in turn",
     "evaluation": "evaluation, exact or with rigorous error bounds",
 }
@@ -28,21 +32,6 @@ _CALCULATIONS = {
 def narrate(proof: Proof, goal: Term, routine: Iterable[Term]) -> list[Line]:
     """The proof's lines. The formulas in `routine` are side conditions, whose proofs are left out."""
     return _Scene({}, frozenset(map(canonical, routine))).tell(proof, goal)
-
-
-def _indented(heading: Words, lines: list[Line]) -> list[Line]:
-    if len(lines) == 1:
-        return [Line((*heading, " ", *lines[0].words))]
-    return [Line(heading), *_deeper(lines)]
-
-
-def _deeper(lines: list[Line]) -> list[Line]:
-    return [replace(line, depth=line.depth + 1) for line in lines]
-
-
-def _readable(formula: Term) -> Term | None:
-    is_plain = all(part.op in RELATIONS for part in conjuncts(formula)) and formula is not TRUE
-    return tidy(formula) if is_plain and phrases.fits(tidy(formula)) else None
 
 
 @dataclass(frozen=True)
@@ -64,12 +53,14 @@ class _Scene:
     def branch(self) -> _Scene:
         return replace(self, told=set(self.told))
 
-    def once(self, words: Words) -> list[Line]:
-        is_new = words not in self.told
-        self.told.add(words)
+    def once(self, words: Words, topic: object = None) -> list[Line]:
+        is_new = (topic or words) not in self.told
+        self.told.add(topic or words)
         return [Line(words)] * is_new
 
     def tell(self, proof: Proof, goal: Term) -> list[Line]:
+        if proof.rule == "assumption":
+            return self.recalled(goal)
         if (proof, goal) in self.told:
             return []
         self.told.add((proof, goal))
@@ -86,12 +77,10 @@ class _Scene:
             case "otherwise":
                 lines = self.tell(proof.children[0], terms[0])
                 is_indirect = lines and terms[0] is FALSE and goal is not FALSE
-                return _indented(("Suppose not.",), lines) if is_indirect else lines
+                return indented(("Suppose not.",), lines) if is_indirect else lines
             case "fix":
                 return self.tell(proof.children[0], body_at(goal, terms[0]))
-            case "apply":
-                return self.theorem(str(proof.args[0]), proof.args[1:], proof.children, goal)
-        return self.recalled(goal)
+        return self.theorem(str(proof.args[0]), proof.args[1:], proof.children, goal)
 
     def recalled(self, goal: Term) -> list[Line]:
         lines = []
@@ -106,27 +95,26 @@ class _Scene:
         first, second = (self.branch.tell(branch, goal) for branch in branches)
         if not first and not second:
             return []
-        split = tidy(condition)
+        split = as_interval(tidy(condition))
         if first == second:
             return [Line(say("Split on {split}; both cases go the same way.", split=split)), *first]
         routine = [Line(("This case is routine.",))]
         other = tidy(negation(condition))
-        rest = say("Case {other}.", other=other) if other.op in RELATIONS else ("Otherwise:",)
-        lines = _indented(say("Case {split}.", split=split), first or routine)
+        rest = say("Case {other}.", other=other) if other.op in RELATIONS else ("The remaining case.",)
+        lines = indented(say("Case {split}.", split=split), first or routine)
         if second and second[0].words[0] == "Case " and branches[1].rule == "cases":
             # A ladder of cases is one list, in which each case is among those that remain.
-            return lines + [_remaining(line) for line in second]
-        return lines + _indented(rest, second or routine)
+            return lines + [remaining(line) for line in second]
+        return lines + indented(rest, second or routine)
 
     def theorem(
         self, name: str, args: tuple[Argument, ...], children: tuple[Proof, ...], goal: Term
     ) -> list[Line]:
         if name == "arithmetic":
-            # Its premises can be read off its arguments, so the solver need not run again.
+            # Stating it would run the solver at full length; its premises are among its arguments.
             reasons = cast(tuple[Argument, ...], args[1])
             facts = tuple(reason for reason in reasons if isinstance(reason, Term))
-            lemmas = [reason for reason in reasons if isinstance(reason, tuple)]
-            return self.calculation(name, self.aside.each(children, facts), cited(lemmas), goal)
+            return self.calculation(name, self.aside.each(children, facts), cited(needed_lemmas(args)), goal)
         statement = state(name, args)
         premises = statement.premises
         if name in _CALCULATIONS:
@@ -135,18 +123,22 @@ class _Scene:
             return self.once(say("Use {fact}.", fact=named[0]))
         match name:
             case "rearrangement":
-                return self.rearranged(children[-1], premises[-1], goal, args[2] == "forward")
+                return self.rearranged(children, premises, goal, args[2] == "forward")
             case "simplification":
-                return self.once(("Both sides simplify to the same expression.",)) if self.is_main else []
+                return [_SAME] * self.is_main
             case "substitution":
-                return self.aside.tell(children[0], premises[0]) + self.tell(children[1], premises[1])
+                return self.substituted(children, premises)
             case "induction":
                 return self.induction(cast(tuple[Term, ...], args), children, premises)
             case _ if name in phrases.BOOKKEEPING:
                 return self.aside.each(children, premises)
         reasons_given = [] if name in phrases.SELF_CONTAINED else self.aside.each(children, premises)
-        said = self.once(phrases.sentence(name, args, statement.conclusion))
-        return said + _deeper(reasons_given) if said and name in phrases.ANNOUNCED else reasons_given + said
+        words = phrases.sentence(name, args, statement.conclusion)
+        said = self.once(words) if words else []
+        is_footnote = any(line.words[0] == _USES and not line.depth for line in reasons_given)
+        if said and (is_footnote or name in phrases.ANNOUNCED):
+            return said + deeper(reasons_given)
+        return reasons_given + said
 
     def each(self, proofs: tuple[Proof, ...], goals: tuple[Term, ...]) -> list[Line]:
         return [line for proof, goal in zip(proofs, goals, strict=True) for line in self.tell(proof, goal)]
@@ -155,31 +147,63 @@ class _Scene:
         if not self.is_main:
             if not facts:
                 return before
-            if shown := _readable(goal):
-                return before + self.once(say("By {facts}, {goal}.", facts=series(facts), goal=shown))
-            return before + self.once(say("Use {facts}.", facts=series(facts)))
+            if shown := readable(goal):
+                words = say("By {facts}, {goal}.", facts=series(facts), goal=shown)
+                return before + self.once(words, (*facts, compared(shown)))
+            return before + self.once((_USES, *series(facts), "."))
         subject = "A contradiction" if goal is FALSE else "The rest" if before else "This"
         source = say(" from {facts},", facts=series(facts)) if facts else ()
         template = "{subject} follows{source} by {means}."
         return [*before, Line(say(template, subject=subject, source=source, means=_CALCULATIONS[name]))]
 
-    def rearranged(self, proof: Proof, source: Term, goal: Term, is_forward: bool) -> list[Line]:
-        if is_forward or not self.is_main:
-            lines = self.aside.tell(proof, source)
-            shown = _readable(source)
-            if self.is_main and shown:
-                return [*lines, Line(say("This is {source}, rearranged.", source=shown))]
-            return lines + [Line(("The rest follows by simplifying.",))] * self.is_main
+    def substituted(self, children: tuple[Proof, ...], premises: tuple[Term, ...]) -> list[Line]:
+        equation = premises[0]
+        before = self.aside.tell(children[0], equation)
+        if (
+            not before
+            and self.is_main
+            and (shown := readable(equation))
+            and shown.args[0] is not shown.args[1]
+        ):
+            before = self.once(say("Substitute {equation}.", equation=shown))
+        rest = self.tell(children[1], premises[1])
+        if before and rest == [_SAME]:
+            rest = [Line(("The rest is simplification.",))]
+        elif before and len(rest) == 1 and rest[0].words[0] == "This":
+            rest = [Line(("The rest", *rest[0].words[1:]))]
+        return before + rest
+
+    def rearranged(
+        self, children: tuple[Proof, ...], premises: tuple[Term, ...], goal: Term, is_forward: bool
+    ) -> list[Line]:
+        proof, source = children[-1], premises[-1]
+        if source is TRUE and goal.op != "==":
+            return self.by_signs(children[:-1], premises[:-1])
+        if not self.is_main:
+            return self.tell(proof, source)
         if source is TRUE:
-            same = "Both sides simplify to the same expression."
-            return [Line((same if goal.op == "==" else "This is evident after simplifying.",))]
+            return [_SAME]
+        shown = readable(source)
+        if is_forward:
+            ending = say("This is {source}, rearranged.", source=shown or "a known fact")
+            return [*self.aside.tell(proof, source), Line(ending)]
         lines = self.tell(proof, source)
-        if lines and (lines[0].words[0] == _REDUCED or lines[0].words == _SIMPLIFY):
-            return lines
-        shown = _readable(source)
         if not lines:
-            return [Line(("After simplifying, this is already known.",))]
+            return [Line(say("After simplifying, this is {source}.", source=shown or "a known fact"))]
+        if lines[0].words[0] in (_REDUCED, *_SIMPLIFY) or str(lines[0]).startswith("This follows by"):
+            return lines
         return [Line((_REDUCED, shown, ".") if shown else _SIMPLIFY), *lines]
+
+    def by_signs(self, children: tuple[Proof, ...], conditions: tuple[Term, ...]) -> list[Line]:
+        """An inequality that simplifies away. Its substance, if it has any, is in the signs it relies on."""
+        strict = {(part.args, part.op) for part in conditions if part.op in ("<", ">")}
+        lines = []
+        for child, part in zip(children, conditions, strict=True):
+            # A strict inequality says all that the weak one does.
+            if part.op not in ("<=", ">=") or (part.args, part.op[0]) not in strict:
+                lines += self.aside.tell(child, part)
+        ending = "The difference of the sides simplifies to terms of known sign."
+        return lines + [Line((ending,))] * self.is_main
 
     def induction(
         self, args: tuple[Term, ...], children: tuple[Proof, ...], premises: tuple[Term, ...]
@@ -187,14 +211,8 @@ class _Scene:
         formula, n, start = args
         main = replace(self, is_main=True)
         base, step = (main.branch.tell(children[i], premises[i]) for i in (1, 2))
-        shown = _readable(formula)
+        shown = readable(formula)
         heading = say("Show {formula} by induction on {n}.", formula=shown or "it", n=n)
         immediate = [Line(("This is immediate.",))]
-        parts = _indented(say("Base case {at}.", at=eq(n, tidy(start))), base or immediate)
-        return [Line(heading), *_deeper(parts + _indented(("Inductive step.",), step or immediate))]
-
-
-def _remaining(line: Line) -> Line:
-    if line.depth or line.words[0] != "Case ":
-        return line
-    return Line(("Otherwise, case ", *line.words[1:]))
+        parts = indented(say("Base case {at}.", at=eq(n, tidy(start))), base or immediate)
+        return [Line(heading), *deeper(parts + indented(("Inductive step.",), step or immediate))]

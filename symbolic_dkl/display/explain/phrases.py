@@ -6,7 +6,7 @@ from typing import Any
 
 from symbolic_dkl.core.derivatives import derivative
 from symbolic_dkl.core.logic import conjuncts, eq, lt
-from symbolic_dkl.core.terms import ZERO, Term, call, infinity, substitute
+from symbolic_dkl.core.terms import ZERO, Term, call, canonical, infinity, substitute
 from symbolic_dkl.core.theorem import THEOREMS, Argument
 from symbolic_dkl.display.explain.explanation import Words, say
 from symbolic_dkl.display.explain.tidy import tidy
@@ -28,10 +28,21 @@ SELF_CONTAINED = frozenset(
     {
         *("fundamental_theorem", "improper_integral", "integration_by_substitution", "quadrature"),
         *("dominant_term", "subdivision", "asymptotic_expansion", "differentiation", "written_out"),
+        *("integral_linearity", "linearity_of_sums", "telescoping_series"),
     }
 )
 # The sentence comes first, and the reasons for its premises under it.
-ANNOUNCED = frozenset({"mean_value", "concave_function", "monotone_approach", "periodicity"})
+ANNOUNCED = frozenset(
+    {
+        "mean_value",
+        "concave_function",
+        "monotone_approach",
+        "periodicity",
+        "integrand_comparison",
+        "termwise",
+        "telescoping",
+    }
+)
 _SIGNS = {"<": "negative", "<=": "non-positive", "==": "zero", ">=": "non-negative", ">": "positive"}
 
 
@@ -97,6 +108,12 @@ def _change_of_variable(of: Arguments) -> Words:
     return say("Substitute {change}", change=eq(of["other"].bound, tidy(of["inner"])))
 
 
+def _telescoping(of: Arguments) -> Words:
+    steps = "differences" if of.get("total", of.get("series")).op == "Sum" else "ratios"
+    verb = "are" if of["relation"] == "==" else "are bounded by"
+    return _named(f"The terms {verb} the {steps} of the sequence", of["partial"]) + (", which telescope",)
+
+
 def _compared(what: str) -> Callable[[Arguments], Words]:
     return lambda of: (f"{'Rewrite' if of['relation'] == '==' else 'Compare'} {what}",)
 
@@ -122,10 +139,13 @@ OPENINGS: Mapping[str, str | Callable[[Arguments], Words]] = {
     "linearity_of_sums": "By linearity of the sum",
     "written_out": "Write the terms out",
     "last_term": "Split off the last term",
-    "split_range": "Split the range",
-    "telescoping": lambda of: (
-        "The terms telescope" if of["relation"] == "==" else "Bound the terms by ones that telescope",
+    "sign_of_terms": lambda of: (
+        "A sum has the sign of its terms" if of["total"].op == "Sum" else "The factors decide the sign",
     ),
+    "split_range": "Split the range",
+    "change_of_index": lambda of: ("Shift the index" if of["direction"] > 0 else "Reflect the index",),
+    "telescoping": _telescoping,
+    "telescoping_series": _telescoping,
     "integral_comparison": lambda of: (
         f"Compare each term with an integral over one step ({of['rule']} rule), using ",
         *_named("the antiderivative", of["antiderivative"]),
@@ -147,13 +167,15 @@ OPENINGS: Mapping[str, str | Callable[[Arguments], Words]] = {
 
 
 def sentence(name: str, args: tuple[Argument, ...], conclusion: Term) -> Words:
-    """One use of a theorem, with its conclusion if that is short enough to read."""
+    """One use of a theorem, with its conclusion if that is short enough to read; nothing if it is trivial."""
     arguments = dict(zip(inspect.signature(THEOREMS[name]).parameters, args, strict=True))
     if name in SENTENCES:
         return (*SENTENCES[name](arguments), ".")
     entry = OPENINGS.get(name) or summary(name)
     opening = (entry,) if isinstance(entry, str) else entry(arguments)
     if shown := _gist(conclusion):
+        if shown.op == "==" and canonical(shown.args[0]) is canonical(shown.args[1]):
+            return ()
         has_colon = any(isinstance(word, str) and ":" in word for word in opening)
         return (*opening, ". Here " if has_colon else ": ", shown, ".")
     is_fragment = str(opening[0]).startswith("By ")

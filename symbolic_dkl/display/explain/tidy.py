@@ -14,6 +14,7 @@ _KNOWN_VALUES = {
     ("sqrt", 1): ONE,
 }
 _SHORT_BITS = 20
+_PLACES = 15
 
 
 @lru_cache(maxsize=4096)
@@ -22,12 +23,16 @@ def tidy(node: Term) -> Term:
     if node.op == "num" or not node.args or infinity(node):
         return node
     node = node.with_args(map(tidy, node.args))
+    if node.value is not None and node.op == "div" and (digits := _decimal(abs(node.value))):
+        return _signed(node.value < 0, make("num", name=digits))
     if node.value is not None and bits(node.value) <= _SHORT_BITS:
         return _signed(node.value < 0, term(abs(node.value)))
     values = [arg.value for arg in node.args]
     match node.op, values:
         case "add", _ if node.sort is not Sort.VECTOR:
             return _sum(node)
+        case "neg", _ if node.args[0].op == "add" and node.sort is not Sort.VECTOR:
+            return tidy(_opened(node))
         case "mul" | "div" | "neg", _ if node.sort is not Sort.VECTOR:
             return _product(node)
         case "pow", [base, exponent] if exponent in (0, 1) or base == 1:
@@ -39,12 +44,30 @@ def tidy(node: Term) -> Term:
     return node
 
 
+def _decimal(value: Fraction) -> str | None:
+    """The digits of a fraction with a large denominator, such as an enclosure's end, if they stop soon."""
+    scaled = value * 10**_PLACES
+    if value.denominator < 100 or scaled.denominator != 1 or bits(scaled) > 128:
+        return None
+    whole, rest = divmod(scaled.numerator, 10**_PLACES)
+    return f"{whole}.{rest:0{_PLACES}}".rstrip("0")
+
+
 def _signed(is_negative: bool, node: Term) -> Term:
+    if is_negative and node.op == "add" and node.sort is not Sort.VECTOR:
+        return tidy(-node)
     return -node if is_negative else node
 
 
+def _opened(part: Term) -> Term:
+    """-(a - b) as -a + b."""
+    if part.op != "neg" or part.args[0].op != "add":
+        return part
+    return add(*(tidy(-inner) for inner in part.args[0].args))
+
+
 def _sum(node: Term) -> Term:
-    parts = add(*node.args).args
+    parts = add(*map(_opened, node.args)).args
     constant = tidy(term(sum((part.value for part in parts if _is_short(part) and part.value), Fraction(0))))
     kept = [part for part in parts if not _is_short(part)]
     if constant is not ZERO:
@@ -75,6 +98,10 @@ def _product(node: Term) -> Term:
     factors = _factors(node, 1)
     if any(factor.value == 0 and power < 0 for factor, power in factors):
         return node
+    for factor, power in list(factors):
+        if power > 0 and factor.value is None and (factor, -1) in factors:
+            factors.remove((factor, 1))
+            factors.remove((factor, -1))
     numbers = (f.value**power for f, power in factors if _is_short(f) and f.value is not None)
     scale = math.prod(numbers, start=Fraction(1))
     if not scale:

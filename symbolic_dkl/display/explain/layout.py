@@ -1,0 +1,45 @@
+"""How an explanation's lines nest, and the forms in which its formulas are shown."""
+
+from dataclasses import replace
+
+from symbolic_dkl.core.logic import MIRRORED, conjuncts
+from symbolic_dkl.core.sorts import RELATIONS
+from symbolic_dkl.core.terms import TRUE, Term, add, call
+from symbolic_dkl.display.explain import phrases
+from symbolic_dkl.display.explain.explanation import Line, Words
+from symbolic_dkl.display.explain.tidy import tidy
+
+
+def indented(heading: Words, lines: list[Line]) -> list[Line]:
+    if len(lines) == 1:
+        return [Line((*heading, " ", *lines[0].words))]
+    return [Line(heading), *deeper(lines)]
+
+
+def deeper(lines: list[Line]) -> list[Line]:
+    return [replace(line, depth=line.depth + 1) for line in lines]
+
+
+def remaining(line: Line) -> Line:
+    if line.depth or line.words[0] != "Case ":
+        return line
+    return Line(("Otherwise, case ", *line.words[1:]))
+
+
+def readable(formula: Term) -> Term | None:
+    is_plain = all(part.op in RELATIONS for part in conjuncts(formula)) and formula is not TRUE
+    return tidy(formula) if is_plain and phrases.fits(tidy(formula)) else None
+
+
+def as_interval(condition: Term) -> Term:
+    """`x >= a and x <= b` as `a <= x <= b`."""
+    match condition.op, condition.args:
+        case "and", (Term(op=">" | ">=") as above, Term(op="<" | "<=") as below):
+            return condition.with_args((call(MIRRORED[above.op], *reversed(above.args)), below))
+    return condition
+
+
+def compared(relation: Term) -> frozenset[Term]:
+    """What a relation weighs, so that `a - b <= 0` and `b - a > 0` are told once."""
+    parts = add(*relation.args).args if relation.op in RELATIONS else (relation,)
+    return frozenset(part.args[0] if part.op == "neg" else part for part in parts)

@@ -1,0 +1,68 @@
+"""What a notebook shows of results and derivations."""
+
+import re
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+
+from symbolic_dkl import check
+from symbolic_dkl.derivations import Chain, Erratum, Link, Statement, Step, Theorem, verify
+from symbolic_dkl.display.html import report_html, result_html
+from symbolic_dkl.display.mathml import mathml
+from symbolic_dkl.display.outline import outline
+from symbolic_dkl.written import log, symbols
+
+MARKUP = "<img src=x>"
+
+
+def words(page):
+    return re.sub(r"<[^>]*>", "", page)
+
+
+@pytest.fixture(scope="module")
+def reports():
+    x, y = symbols("x y")
+    links = Link("tangent", "<=", x, note=MARKUP), Link("larger", "<=", y)
+    statement = Statement(log(1 + x) <= y, [x > 0, x <= y], proof=[Chain(log(1 + x), *links)])
+    asides = [
+        Step("lemma/square", x**2 >= x, expect="refuted", variant="printed"),
+        Step("lemma/square", x**2 >= x, given=[x >= 1], variant="repaired"),
+    ]
+    return verify([Theorem("lemma", MARKUP, statement, erratum=Erratum("step", MARKUP), asides=asides)])
+
+
+def test_a_name_is_one_word_and_markup_is_text():
+    tree = ElementTree.fromstring(mathml("margin_error(F, eps) < d_max"))
+    assert [node.text for node in tree.iter("mi")] == ["margin_error", "F", "ε", "d", "max"]
+    assert mathml(MARKUP) == "<code>&lt;img src=x&gt;</code>"
+
+
+def test_a_refuted_result_shows_its_witness_values_and_repair():
+    refuted = check("2*x <= x", "x == 3")
+    shown = words(result_html(replace(refuted, id=MARKUP, repairs=(check("x <= 2*x", "x == 3"),))))
+    for part in ("✗ refuted", "witness", "x=3", "2x ≈ 6", "Repair", "✓ proved", "&lt;img"):
+        assert part in shown
+
+
+def test_links_form_one_chain_with_a_verdict_on_each(reports):
+    (part,) = reports[0].printed.parts
+    assert [[entry.step.id for entry in group] for group in outline(part.steps)] == [
+        ["lemma/tangent", "lemma/larger"]
+    ]
+    shown = words(part._repr_html_())
+    assert shown.count("✓ proved") == 3
+    assert "concavity of log at 1" in shown
+
+
+def test_a_failing_step_stands_beside_its_repair(reports):
+    printed, repaired = reports[0].printed.asides
+    assert printed.repair == repaired
+    assert "Repair" in words(printed._repr_html_())
+
+
+def test_users_text_stays_text_and_no_folder_is_shown(reports):
+    for page in (report_html(reports[0]), reports._repr_html_()):
+        assert "&lt;img src=x&gt;" in page
+        assert "<img" not in page
+        assert __file__ not in page
