@@ -103,10 +103,10 @@ def _claim_files(source: Path) -> dict[str, Path]:
     if not source.exists():
         raise ClaimError(f"{source}: there is no such file or folder")
     if source.is_dir():
-        found = (file for suffix in _CHECKERS for file in source.rglob(f"*{suffix}") if file.is_file())
+        found = (file for file in source.rglob("*") if file.suffix.lower() in _CHECKERS and file.is_file())
         names = {file.relative_to(source).as_posix(): file for file in sorted(found)}
         return {name: file for name, file in names.items() if "/." not in f"/{name}"}
-    if source.suffix in _CHECKERS:
+    if source.suffix.lower() in _CHECKERS:
         return {source.name: source}
     if source.suffix != ".py":
         raise ClaimError(f"{source}: a report is made from a folder, or a .py or {', '.join(_CHECKERS)} file")
@@ -122,7 +122,7 @@ def _theorems(source: Path | None, required: bool) -> list[Theorem]:
 
 
 def _checked(name: str, file: Path, jobs: int, timeout: float) -> list[Result]:
-    results, check = [], _CHECKERS[file.suffix]
+    results, check = [], _CHECKERS[file.suffix.lower()]
     with progress("Checking", partial(count_lines, file)) as advance:
         for result in check(file, partial(complain, "warning"), jobs=jobs, timeout=timeout):
             if result.verdict == "error":

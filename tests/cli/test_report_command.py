@@ -24,8 +24,11 @@ def report(monkeypatch, capsys, tmp_path):
     return command
 
 
-@pytest.mark.parametrize("source", ["draft", "draft/claims.jsonl"])
+@pytest.mark.parametrize("source", ["draft", "draft/CLAIMS.JSONL"])
 def test_claims_alone_make_a_report(report, source):
+    Path("draft/claims.jsonl").rename("draft/CLAIMS.JSONL")
+    Path("draft/.checkpoints").mkdir()
+    Path("draft/.checkpoints/claims.jsonl").write_text("not a claim")
     assert report(source) == (0, "Wrote report.html\n", "")
     page = Path("report.html").read_text(encoding="utf-8")
     assert "squares" in page and 'sdkl-refuted">' in page and 'id="graph"' not in page
