@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: verify test errata lint
+.PHONY: verify test errata lint notebook notebook-outputs
 
 verify: .venv/installed
 	$(BIN)/symbolic-dkl verify
@@ -11,6 +11,14 @@ test: .venv/installed
 
 errata: .venv/installed
 	$(BIN)/python -m symbolic_dkl.display.errata docs/errata.md
+
+# Jupyter shows the stored pictures and formulas only in notebooks that it trusts.
+notebook: .venv/notebook-installed
+	$(BIN)/jupyter trust notebooks/*.ipynb
+	$(BIN)/jupyter lab notebooks/1-check-your-own-step.ipynb --ServerApp.root_dir=.
+
+notebook-outputs: .venv/installed
+	$(BIN)/python notebooks/refresh.py
 
 lint: .venv/linters-installed
 	$(BIN)/ruff check .
@@ -26,4 +34,8 @@ lint: .venv/linters-installed
 
 .venv/linters-installed: .venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[lint]'
+	touch $@
+
+.venv/notebook-installed: .venv/installed
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[notebook]'
 	touch $@

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from symbolic_dkl.kernels.validity import Validity
 
 _Details = Iterator[tuple[str, str]]
-_VALIDITY = {
+VALIDITY = {
     "proved": "it is a valid kernel: positive semidefinite in every dimension",
     "refuted": "it is not a valid kernel",
     "unknown": "whether it is a valid kernel is not decided",
@@ -27,7 +27,7 @@ def kernel_views(
     k: Kernel, validity: Validity, analysis: Analysis, value: str | None
 ) -> Iterator[RenderableType]:
     yield from (block("kernel", str(k), _formulas(k)), BLANK)
-    yield from (block(validity.verdict, _VALIDITY[validity.verdict], _evidence(validity)), BLANK)
+    yield from (block(validity.verdict, VALIDITY[validity.verdict], _evidence(validity)), BLANK)
     yield block(
         "depth", "g(t) is the kernel of two unit vectors with inner product t", _behaviour(k, analysis)
     )

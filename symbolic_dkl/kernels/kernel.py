@@ -37,6 +37,14 @@ class Kernel:
     def __repr__(self) -> str:
         return f"kernel({str(self)!r})"
 
+    def _repr_html_(self) -> str:
+        from symbolic_dkl.display.kernel_view import kernel_html
+
+        return kernel_html(self)
+
+    def _repr_latex_(self) -> str:
+        return self.closed_form()._repr_latex_()
+
     def __rshift__(self, other: Kernel | str) -> Kernel:
         return Kernel(joined(Stack, self.spec, kernel(other).spec))
 
@@ -139,7 +147,7 @@ class Kernel:
         return analyse(self.spec, _hypotheses(given))
 
     def bounds(self, n: Any, **settings: Any) -> Bounds:
-        """The paper's risk bounds for n samples. The settings are delta, margin, lam, dimension and radius."""
+        """The paper's risk bounds for n samples. Settings: delta, margin, lam, dimension and radius."""
         from symbolic_dkl.kernels.bounds import bounds
 
         return bounds(self.spec, n, **settings)

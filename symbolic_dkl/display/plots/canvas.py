@@ -50,7 +50,7 @@ def drawn(draw: Callable[[Any], object], description: str, size: tuple[float, fl
 
 
 def _inline(document: str, description: str) -> str:
-    """Without the prologue, the ids that every figure repeats, and a style sheet that would reach the page."""
+    """Without the prologue, the ids that every figure repeats, and a style sheet that reaches the page."""
     svg = re.sub(r"<defs>\s*<style.*?</defs>", "", document[document.index("<svg") + 4 :], flags=re.DOTALL)
     svg = re.sub(r'<g id="[^"]*"', "<g", re.sub(r"\s*\n\s*", " ", svg))
     svg = re.sub(r' d="[^"]*"', lambda path: re.sub(r"(\.\d\d)\d+", r"\1", path[0]), svg)

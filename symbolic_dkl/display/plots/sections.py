@@ -9,6 +9,7 @@ from fractions import Fraction
 from flint import arb, fmpq
 
 from symbolic_dkl.checker.faults.examine import Examiner, Status
+from symbolic_dkl.checker.faults.numbers import literal
 from symbolic_dkl.checker.faults.points import Sampler, Scale
 from symbolic_dkl.checker.faults.probe import NoMeaning, Point, Probe, Value
 from symbolic_dkl.checker.result import Result
@@ -24,6 +25,7 @@ _STEPS = 60_000
 _LARGEST = 1e150
 _NUMBERLESS = ("Expectation", "Variance", "Probability", "Independent", "Convex", "In")
 _MOST_VARIABLES = 10
+_SIDES = ("left", "right")
 
 
 class OverBudget(Exception):
@@ -59,9 +61,6 @@ class Section:
         return moves and 1 < failing < len(inside) - 1, moves and failing < len(inside), moves
 
 
-_SIDES = ("left", "right")
-
-
 def has_numbers(claim: Claim) -> bool:
     """Whether numbers for its variables give values to the sides of a relation."""
     nodes = [node for formula in (claim.goal, *claim.given) for node in subterms(formula)]
@@ -70,6 +69,14 @@ def has_numbers(claim: Claim) -> bool:
         for node in nodes
     )
     return bool(claim.goal.free and _relations(claim)) and not abstract
+
+
+def written(value: Value) -> Term:
+    """A slider's value as the decimal that it shows."""
+    if isinstance(value, Term):
+        return value
+    decimal = f"{float(arb(value)):.15g}"
+    return parse(decimal) if "e" not in decimal and exact(Fraction(decimal)) == value else literal(value)
 
 
 def _relations(claim: Claim) -> list[Term]:

@@ -6,11 +6,11 @@ from importlib.util import find_spec
 from itertools import groupby, pairwise
 from typing import Any
 
-from symbolic_dkl.checker.faults.probe import Point, as_term
+from symbolic_dkl.checker.faults.probe import Point
 from symbolic_dkl.checker.result import Result
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.display.plots.canvas import BLUE, GREY, INK, ORANGE, RED, Picture, drawn, shortened
-from symbolic_dkl.display.plots.sections import Gauge, OverBudget, Section, has_numbers
+from symbolic_dkl.display.plots.sections import Gauge, OverBudget, Section, has_numbers, written
 
 _REGIONS = {
     "refuted": ("fails (sampled)", "///", RED),
@@ -46,9 +46,9 @@ def failure_plot(result: Result) -> Picture | None:
 def sides_plot(gauge: Gauge, point: Point, section: Section, mark: str) -> Picture:
     """`mark` is what the point is called."""
     x, places, samples = section.variable, list(section.samples), list(section.samples.values())
-    held = ", ".join(f"{v} = {shortened(as_term(point[v]), 20)}" for v in gauge.movable if v is not x)
-    label = shortened(f"{x}    (with {held})" if held else x, 95)
-    marked = f"{mark}: {x} = {shortened(as_term(point[x]), 24)}"
+    held = ", ".join(f"{v} = {shortened(written(point[v]), 20)}" for v in gauge.movable if v is not x)
+    label = shortened(f"{x} (with {held})" if held else x, 95)
+    marked = f"{mark}: {x} = {shortened(written(point[x]), 24)}"
     whole, here, gap = x.sort is Sort.INTEGER, section.samples[section.centre], _is_close(section)
 
     def draw(figure: Any) -> None:
@@ -74,7 +74,7 @@ def sides_plot(gauge: Gauge, point: Point, section: Section, mark: str) -> Pictu
             axes.axvline(section.centre, color=INK, linestyle=":", linewidth=1.2, label=marked)
             for status, low, high in _regions(section):
                 name, hatch, colour = _REGIONS[status]
-                axes.axvspan(low, high, hatch=hatch, fill=False, color=colour, alpha=0.4, lw=0, label=name)
+                axes.axvspan(low, high, hatch=hatch, fill=False, color=colour, alpha=0.65, lw=0, label=name)
         rows[-1].set_xlabel(label)
         rows[-1].locator_params(axis="x", integer=whole, nbins=7)
         handles, labels = rows[0].get_legend_handles_labels()

@@ -1,0 +1,28 @@
+"""A kernel in Jupyter: its formula, its validity and its behaviour with depth."""
+
+from typing import Any
+
+from symbolic_dkl.display.html import environment, styled
+from symbolic_dkl.display.kernels import VALIDITY
+from symbolic_dkl.display.mathml import mathml
+from symbolic_dkl.kernels.kernel import Kernel
+
+
+def kernel_html(k: Kernel) -> str:
+    form, validity, analysis = k.closed_form(), k.validity(), k.analysis()
+    formulas = {
+        "g(t)": k.on_sphere().expression,
+        "Lipschitz constant": analysis.lipschitz,
+        "fixed point": analysis.fixed_point,
+        "slope there": analysis.rate,
+    }
+    facts = {
+        **{label: mathml(formula) for label, formula in formulas.items() if formula is not None},
+        "non-decreasing": analysis.monotone,
+        "regime": analysis.regime,
+        "when repeated": analysis.collapse,
+    }
+    known = {label: fact for label, fact in facts.items() if fact}
+    macros: Any = environment().get_template("notebook.html.j2").module
+    notes = (*form.notes, *analysis.notes)
+    return styled(macros.kernel(k, form, validity, VALIDITY[validity.verdict], known, notes))
