@@ -20,7 +20,6 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.pytest_plugin.cases import Case, Finding, passing
 from symbolic_dkl.pytest_plugin.checks import Checks
 
-_FIELDS = tuple(dict.fromkeys((*FIELDS, "expect")))
 _VERDICTS = tuple(verdict for verdict in get_args(Verdict) if verdict != "error")
 
 
@@ -32,7 +31,7 @@ class ClaimFiles:
         return not file.name.startswith(".")
 
     def cases(self, file: Path) -> Iterator[Case]:
-        reported = set(_FIELDS)
+        reported = set(FIELDS)
         for line in read_lines(file):
             record: dict[str, Any] = {}
             name, expect = None, "proved"
@@ -64,6 +63,6 @@ def _expected(record: dict[str, Any]) -> str:
 
 
 def _warn_of(field: str, line: Line) -> None:
-    advice = "".join(f' (did you mean "{near}"?)' for near in get_close_matches(field.lower(), _FIELDS, n=1))
+    advice = "".join(f' (did you mean "{near}"?)' for near in get_close_matches(field.lower(), FIELDS, n=1))
     message = f"the unknown field {json.dumps(field)} is ignored{advice}"
     warnings.warn_explicit(message, pytest.PytestCollectionWarning, line.file, line.number)
