@@ -87,8 +87,11 @@ def _adapt(element: Element) -> None:
         element.text = text.replace(" ", "\N{NO-BREAK SPACE}")
     elif text in ("|", "‖", "⌊", "⌋", "⌈", "⌉", "⟨", "⟩") and element.get("stretchy") != "true":
         element.tag, element.attrib = "mo", {"stretchy": "false", "lspace": "0", "rspace": "0"}
-    elif text in ("min", "max"):
-        element.tag = "mi"
+    elif text in ("min", "max", "∞", "Γ"):
+        element.tag, element.attrib = "mi", {"mathvariant": "normal"}
+    elif element.tag == "msub" and element[0].text in ("lim", "sup", "inf"):
+        element.tag = "munder"
+        element[0].attrib = {"movablelimits": "true", "lspace": "0", "rspace": "0.17em"}
     elif text == ":":
         element.tag = "mo"
     elif element.tag == "msubsup" and unescape(element[0].text or "") == "∫":

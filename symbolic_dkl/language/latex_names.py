@@ -46,7 +46,10 @@ def customary(*terms: Term) -> dict[str, str]:
     found = {}
     for name, kind in kinds.items():
         head, _, subscript = usual[name].partition("_")
-        if subscript and kinds.get(head) == "index":
+        if re.fullmatch("[A-Za-z]_", name):
+            # The prover names a second n so.
+            found[name] = f"{{{head}'}}"
+        elif subscript and kinds.get(head) == "index":
             found[name] = _word(name, "mathit")
         elif counts[usual[name]] == 1:
             spelling = spelled(usual[name], is_function=kind == "apply")

@@ -26,6 +26,7 @@ from symbolic_dkl.language.sympy_terms import to_sympy
         ("Sum(2**k, (k, 0, n)) < 2**(n + 1)", ["n >= 0"], "telescope"),
         ("x >= a*log(x)", ["a > 0", "x > 0", "x >= 2*a*log(a)"], "derivative 1 - a/t is non-negative"),
         ("cosh(x) <= exp(x**2/2)", [], "Case x <= -4."),
+        ("Product(1 + 1/k**2, (k, 1, n)) <= 5 - 5/(n + 1)", ["n >= 1"], "by induction on n"),
         ("x > 0", ["x > 0"], "immediate from the hypotheses"),
         ("x > 5", ["x > 1", "x < 0"], "No point meets all the hypotheses"),
         ("x/x == 1", [], "Take x == 0.\nThe claim has no meaning there: x/x divides by zero."),
@@ -42,6 +43,13 @@ def test_it_follows_the_certificate_and_not_the_claim():
     assert "concavity" not in str(by_algebra.explain())
     with pytest.raises(ValueError, match="no certificate"):
         replace(by_algebra, certificate=None).explain()
+
+
+def test_the_cases_of_a_lemma_do_not_pass_for_those_of_the_claim():
+    lines = decided("factorial(n) >= 2**(n - 1)", "n >= 1", integers="n").explain().lines
+    cases = [line for line in lines if "the expansion" in str(line)]
+    assert cases
+    assert all(line.depth for line in cases)
 
 
 def test_only_a_proof_is_set_as_a_proof():

@@ -43,6 +43,8 @@ class Line:
     words: Words
     # A line belongs to the nearest one above it that is less deep.
     depth: int = 0
+    # It works on "the goal" without saying which, as a case does.
+    presumes_goal: bool = False
 
     def __str__(self) -> str:
         return "".join(map(str, self.words))

@@ -16,6 +16,18 @@ def indented(heading: Words, lines: list[Line]) -> list[Line]:
     return [Line(heading), *deeper(lines)]
 
 
+def on_the_goal(lines: list[Line]) -> list[Line]:
+    return [replace(line, presumes_goal=True) for line in lines]
+
+
+def as_lemma(goal: Term, lines: list[Line]) -> list[Line]:
+    """Under a heading, if the lines could be taken for a proof of the claim itself."""
+    if not any(line.presumes_goal and not line.depth for line in lines):
+        return lines
+    shown = readable(goal)
+    return [Line(("Show that ", shown, ".") if shown else ("Show an auxiliary fact.",)), *deeper(lines)]
+
+
 def deeper(lines: list[Line]) -> list[Line]:
     return [replace(line, depth=line.depth + 1) for line in lines]
 

@@ -15,7 +15,16 @@ from symbolic_dkl.display.explain import phrases
 from symbolic_dkl.display.explain.axioms import cited
 from symbolic_dkl.display.explain.essentials import needed_lemmas
 from symbolic_dkl.display.explain.explanation import Line, Words, say, series
-from symbolic_dkl.display.explain.layout import as_interval, compared, deeper, indented, readable, remaining
+from symbolic_dkl.display.explain.layout import (
+    as_interval,
+    as_lemma,
+    compared,
+    deeper,
+    indented,
+    on_the_goal,
+    readable,
+    remaining,
+)
 from symbolic_dkl.display.explain.tidy import tidy
 
 _REDUCED = "It is enough to show, after simplifying, that "
@@ -73,11 +82,11 @@ class _Scene:
                     scene = replace(scene, lemmas={**parts, **scene.lemmas})
                 return scene.tell(proof.children[-1], goal)
             case "cases":
-                return self.cases(terms[0], proof.children, goal)
+                return on_the_goal(self.cases(terms[0], proof.children, goal))
             case "otherwise":
                 lines = self.tell(proof.children[0], terms[0])
                 is_indirect = lines and terms[0] is FALSE and goal is not FALSE
-                return indented(("Suppose not.",), lines) if is_indirect else lines
+                return on_the_goal(indented(("Suppose not.",), lines)) if is_indirect else lines
             case "fix":
                 return self.tell(proof.children[0], body_at(goal, terms[0]))
         return self.theorem(str(proof.args[0]), proof.args[1:], proof.children, goal)
@@ -88,7 +97,8 @@ class _Scene:
             is_routine = part in self.routine or (part.op in ("Converges", "Eventually") and not self.is_main)
             if part in self.lemmas and not is_routine:
                 proof, lemma, scene = self.lemmas[part]
-                lines += replace(scene, is_main=self.is_main, told=self.told).tell(proof, lemma)
+                told = replace(scene, is_main=self.is_main, told=self.told).tell(proof, lemma)
+                lines += told if self.is_main else as_lemma(lemma, told)
         return lines
 
     def cases(self, condition: Term, branches: tuple[Proof, ...], goal: Term) -> list[Line]:
@@ -134,6 +144,8 @@ class _Scene:
                 return self.aside.each(children, premises)
         reasons_given = [] if name in phrases.SELF_CONTAINED else self.aside.each(children, premises)
         words = phrases.sentence(name, args, statement.conclusion)
+        if name in phrases.ON_THE_GOAL:
+            return on_the_goal([Line(words)]) + deeper(reasons_given)
         said = self.once(words) if words else []
         is_footnote = any(line.words[0] == _USES and not line.depth for line in reasons_given)
         if said and (is_footnote or name in phrases.ANNOUNCED):
@@ -141,7 +153,8 @@ class _Scene:
         return reasons_given + said
 
     def each(self, proofs: tuple[Proof, ...], goals: tuple[Term, ...]) -> list[Line]:
-        return [line for proof, goal in zip(proofs, goals, strict=True) for line in self.tell(proof, goal)]
+        pairs = zip(proofs, goals, strict=True)
+        return [line for proof, goal in pairs for line in as_lemma(goal, self.tell(proof, goal))]
 
     def calculation(self, name: str, before: list[Line], facts: list[Words], goal: Term) -> list[Line]:
         if not self.is_main:
@@ -158,7 +171,7 @@ class _Scene:
 
     def substituted(self, children: tuple[Proof, ...], premises: tuple[Term, ...]) -> list[Line]:
         equation = premises[0]
-        before = self.aside.tell(children[0], equation)
+        before = self.aside.each(children[:1], premises[:1])
         if (
             not before
             and self.is_main
@@ -180,13 +193,13 @@ class _Scene:
         if source is TRUE and goal.op != "==":
             return self.by_signs(children[:-1], premises[:-1])
         if not self.is_main:
-            return self.tell(proof, source)
+            return self.each((proof,), (source,))
         if source is TRUE:
             return [_SAME]
         shown = readable(source)
         if is_forward:
             ending = say("This is {source}, rearranged.", source=shown or "a known fact")
-            return [*self.aside.tell(proof, source), Line(ending)]
+            return [*self.aside.each((proof,), (source,)), Line(ending)]
         lines = self.tell(proof, source)
         if not lines:
             return [Line(say("After simplifying, this is {source}.", source=shown or "a known fact"))]
@@ -201,7 +214,7 @@ class _Scene:
         for child, part in zip(children, conditions, strict=True):
             # A strict inequality says all that the weak one does.
             if part.op not in ("<=", ">=") or (part.args, part.op[0]) not in strict:
-                lines += self.aside.tell(child, part)
+                lines += self.aside.each((child,), (part,))
         ending = "The difference of the sides simplifies to terms of known sign."
         return lines + [Line((ending,))] * self.is_main
 

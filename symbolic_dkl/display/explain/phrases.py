@@ -37,12 +37,13 @@ ANNOUNCED = frozenset(
         "mean_value",
         "concave_function",
         "monotone_approach",
-        "periodicity",
         "integrand_comparison",
         "termwise",
         "telescoping",
     }
 )
+# The sentence does not say what it proves.
+ON_THE_GOAL = frozenset({"dominant_term", "subdivision", "periodicity"})
 _SIGNS = {"<": "negative", "<=": "non-positive", "==": "zero", ">=": "non-negative", ">": "positive"}
 
 
