@@ -1,0 +1,80 @@
+"""From a search to a verdict that the core has accepted."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from symbolic_dkl.checker.context import Context, Effort, OutOfSteps, Search
+from symbolic_dkl.checker.faults import describe_fault, satisfying_point
+from symbolic_dkl.checker.methods import method_of
+from symbolic_dkl.checker.prover import new_search
+from symbolic_dkl.checker.result import Result
+from symbolic_dkl.checker.sampling import can_be_sampled, is_elementary
+from symbolic_dkl.core.certificate import Certificate, accept, proof_to_json
+from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.meaning import meaning
+from symbolic_dkl.core.rules import Proof
+from symbolic_dkl.core.terms import FALSE
+
+T = TypeVar("T")
+# The part of the whole budget that the search for a proof may use at each effort.
+PROOF_SHARES = {Effort.ROUTINE: 0.2, Effort.THOROUGH: 0.5, Effort.EXHAUSTIVE: 1.0}
+
+
+def prove_within(claim: Claim, steps: int) -> Result | None:
+    """The verdict "proved", by proof search alone. None if none is found, or the hypotheses contradict."""
+    search = new_search(steps)
+    for effort, share in PROOF_SHARES.items():
+        if certificate := establish(claim, search, effort, int(steps * share), steps // 10):
+            return certified(claim, certificate) if certificate.verdict == "proved" else None
+    return None
+
+
+def within(search: Search, steps: int, work: Callable[[], T | None]) -> T | None:
+    with suppress(OutOfSteps), search.at_most(steps):
+        return work()
+    return None
+
+
+def hypotheses(claim: Claim, search: Search, effort: Effort) -> Context:
+    return Context(search, search.nothing_known, effort).assuming(*map(meaning, claim.given))
+
+
+def establish(
+    claim: Claim, search: Search, effort: Effort, steps: int, for_vacuity: int
+) -> Certificate | None:
+    context = hypotheses(claim, search, effort)
+    proof = within(search, steps, lambda: context.prove(meaning(claim.goal)))
+    if proof:
+        search.steps = for_vacuity
+
+    def contradiction() -> Proof | None:
+        is_met = not claim.given or (all(map(can_be_sampled, claim.given)) and context.samples.points)
+        if is_met or satisfying_point(claim, search) is not None:
+            return None
+        # No point is ever found for abstract hypotheses, so its absence is no reason to try hard.
+        usual = Effort.THOROUGH if proof else effort
+        return hypotheses(
+            claim, search, usual if all(map(is_elementary, claim.given)) else Effort.QUICK
+        ).prove(FALSE)
+
+    if absurd := within(search, for_vacuity, contradiction):
+        return Certificate("vacuous", absurd)
+    return Certificate("proved", proof) if proof else None
+
+
+def certified(claim: Claim, certificate: Certificate) -> Result:
+    """The only way to a verdict that needs evidence: the core replays it here."""
+    trusts = accept(claim, certificate)
+    evidence = proof_to_json(certificate.proof)
+    verdict = certificate.verdict
+    if verdict in ("proved", "vacuous"):
+        method = method_of(certificate.proof)
+        reason = "it is defined and true wherever the hypotheses hold"
+        reason = "the hypotheses contradict each other" if verdict == "vacuous" else reason
+        return Result(claim, verdict, reason, method, trusts=trusts, certificate=evidence)
+    reason, sides, subterm = describe_fault(claim, certificate)
+    witness = dict(certificate.witness)
+    return Result(
+        claim, verdict, reason, "witness", witness, sides, subterm, trusts=trusts, certificate=evidence
+    )
