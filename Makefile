@@ -7,7 +7,7 @@ verify: .venv/installed
 	$(BIN)/symbolic-dkl verify
 
 test: .venv/installed
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 errata: .venv/installed
 	$(BIN)/python -m symbolic_dkl.display.errata docs/errata.md

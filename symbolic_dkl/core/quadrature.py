@@ -95,7 +95,7 @@ class _Extension:
         raise NoValue
 
 
-def _sampler(f: Term) -> Callable[[acb, bool], acb]:
+def analytic_sampler(f: Term) -> Callable[[acb, bool], acb]:
     constants = Evaluator({})
 
     def sample(box: acb, analytic: bool) -> acb:
@@ -135,14 +135,14 @@ def _tail(f: Term, bits: int) -> tuple[int, arb] | None:
 def _from_zero_to_one(f: Term, bits: int) -> arb:
     """Only the end at 0 may be singular."""
     with precision(bits + 64):
-        sample = _sampler(f)
+        sample = analytic_sampler(f)
         regular = sample(acb(0), True).is_finite()
         if regular or (tail := _tail(f, bits)) is None:
             bounded = regular or sample(acb(arb(0, fmpq(1, 1 << 20))), False).is_finite()
             return _gauss(sample, 1, bits, f.size) if bounded else arb("nan")
     depth, rest = tail
     with precision(bits + 64 + 4 * depth):
-        sample = _sampler(f * _T)
+        sample = analytic_sampler(f * _T)
         return rest + _gauss(lambda s, analytic: sample((-s).exp(), analytic), depth, bits, f.size)
 
 

@@ -3,6 +3,14 @@
 from symbolic_dkl.derivations.reports import Report, StepReport
 
 FAULTY = ("refuted", "undefined", "vacuous")
+MEANINGS = {
+    "proved": "derived by the core, from citations at most",
+    "argued": "derived, but resting on an argument that no machine checked",
+    "cited": "taken from another work",
+    "supported": "a step only passed spot-checks",
+    "gap": "a step or a premise fails, and the statement is not refuted",
+    "refuted": "it fails in a model of its hypotheses",
+}
 KINDS = {
     "false": "it fails on every reasonable reading",
     "reading": "it fails on one reading, which the finding names",
@@ -13,20 +21,17 @@ KINDS = {
 
 def corrections(report: Report) -> list[tuple[StepReport, StepReport | None]]:
     """Each formula that fails as printed, with the proved repair of the same id if there is one."""
-    printed: list[StepReport] = []
-    repaired: dict[str, StepReport] = {}
-    for name, version in report.versions.items():
-        for step in version.steps:
-            if step.role in ("instance", "counterexample", "conclusion"):
-                continue
-            variant = step.variant or name
-            if variant == "printed" and step.verdict in FAULTY:
-                printed.append(step)
-            elif variant == "repaired" and step.verdict == "proved":
-                repaired.setdefault(step.id, step)
+    failing = [
+        step
+        for name, version in report.versions.items()
+        for step in version.steps
+        if step.role not in ("instance", "counterexample", "conclusion")
+        and (step.variant or name) == "printed"
+        and step.verdict in FAULTY
+    ]
     # A formula may stand both in a proof and among the asides: show it once, with a repair if either has one.
-    once = {step.claim: step for step in sorted(printed, key=lambda step: step.id in repaired)}
-    return [(step, repaired.get(step.id)) for step in printed if once[step.claim] is step]
+    once = {step.claim: step for step in sorted(failing, key=lambda step: step.repair is not None)}
+    return [(step, step.repair) for step in failing if once[step.claim] is step]
 
 
 def mended(printed: StepReport, repaired: StepReport, formula: str = "{}") -> str:

@@ -8,20 +8,12 @@ from pathlib import Path
 from rich.text import Text
 
 from symbolic_dkl.derivations.reports import Report, StatementReport, StepReport
-from symbolic_dkl.display.findings import KINDS, corrections, mended
+from symbolic_dkl.display.findings import KINDS, MEANINGS, corrections, mended
 from symbolic_dkl.display.plain import printable
 from symbolic_dkl.display.terminal import BLANK, STYLES, summary
 
 _WIDTH = 80
 _LABEL = 12
-_MEANINGS = {
-    "proved": "derived by the core, from citations at most",
-    "argued": "derived, but resting on an argument that no machine checked",
-    "cited": "taken from another work",
-    "supported": "a step only passed spot-checks",
-    "gap": "a step or a premise fails, and the statement is not refuted",
-    "refuted": "it fails in a model of its hypotheses",
-}
 
 
 def overview(reports: Sequence[Report]) -> Iterator[Text]:
@@ -30,7 +22,7 @@ def overview(reports: Sequence[Report]) -> Iterator[Text]:
     yield BLANK
     used: set[str] = {version.status for report in reports for version in report.versions.values()}
     used |= {report.erratum.kind for report in reports if report.erratum}
-    yield from (_row(word, meaning) for word, meaning in (_MEANINGS | KINDS).items() if word in used)
+    yield from (_row(word, meaning) for word, meaning in (MEANINGS | KINDS).items() if word in used)
     for report in reports:
         if lines := list(_finding(report)):
             yield from (BLANK, _heading(report), *lines)

@@ -13,5 +13,5 @@ def to_sklearn(kernel: "Kernel") -> Any:
     try:
         from symbolic_dkl.kernels.sklearn_kernel import SklearnKernel
     except ModuleNotFoundError as error:
-        raise ImportError("to_sklearn() needs scikit-learn: pip install 'symbolic-dkl[sklearn]'") from error
+        raise ImportError("to_sklearn() needs the extra 'sklearn': pip install scikit-learn") from error
     return SklearnKernel(text(kernel.spec))

@@ -14,7 +14,7 @@ from flint import acb, arb, ctx, fmpq
 
 from symbolic_dkl.core.balls import Evaluator, NoValue, Number, exact, precision
 from symbolic_dkl.core.derivatives import derivative
-from symbolic_dkl.core.quadrature import _sampler
+from symbolic_dkl.core.quadrature import analytic_sampler
 from symbolic_dkl.core.ranges import ranges_under
 from symbolic_dkl.core.terms import ZERO, Term, call, substitute, subterms
 from symbolic_dkl.kernels.spec import T, U
@@ -144,7 +144,7 @@ def _series(activation: Term, variance: arb, count: int, bits: int) -> _Series:
         raise NoValue
     reach = math.ceil(float(drift) + math.sqrt(float(drift) ** 2 + 2.8 * bits))
     cut = bound.size * ((drift**2 / 2).exp() * ((reach - drift) / arb(2).sqrt()).erfc()).sqrt()
-    sample = _sampler(substitute(activation, {U: T}))
+    sample = analytic_sampler(substitute(activation, {U: T}))
     # The recurrence of the Hermite polynomials loses less than a bit a step.
     with precision(bits + count + 64):
         rule = _Rule(lambda z, analytic: sample(scale * z, analytic), count, bits)
