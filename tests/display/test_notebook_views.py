@@ -47,6 +47,8 @@ def test_a_failure_plot_is_small_repeatable_and_marks_the_witness(guess):
     assert svg == failure_svg(guess) and len(svg) < 25_000
     assert f"witness: x = {guess.witness['x']}" in words(svg) and "fails (sampled)" in words(svg)
     assert "<pattern" in svg and "<style" not in svg
+    # Web viewers strip styles, so no colour may depend on one.
+    assert 'fill="none"' in svg and "fill:" not in svg
 
 
 def test_a_section_keeps_to_the_hypotheses_and_fails_where_the_claim_does(guess):

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from html import escape
 from io import StringIO
 from typing import Any
 from warnings import catch_warnings, filterwarnings
+from xml.etree import ElementTree
 
 from symbolic_dkl.display.extras import extra
 
@@ -50,12 +50,28 @@ def drawn(draw: Callable[[Any], object], description: str, size: tuple[float, fl
 
 
 def _inline(document: str, description: str) -> str:
-    """Without the prologue, the ids that every figure repeats, and a style sheet that reaches the page."""
-    svg = re.sub(r"<defs>\s*<style.*?</defs>", "", document[document.index("<svg") + 4 :], flags=re.DOTALL)
-    svg = re.sub(r'<g id="[^"]*"', "<g", re.sub(r"\s*\n\s*", " ", svg))
-    svg = re.sub(r' d="[^"]*"', lambda path: re.sub(r"(\.\d\d)\d+", r"\1", path[0]), svg)
-    style = "max-width:100%;height:auto;stroke-linejoin:round"
-    return f'<svg role="img" aria-label="{escape(description)}" style="{style}"{svg.rstrip()}'
+    """Fit to stand in a page: no prologue, no style sheet, and none of the ids that every figure repeats."""
+    svg = ElementTree.fromstring(document)
+    for element in svg.iter():
+        element.tag, element.tail = element.tag.rpartition("}")[2], None
+        element.text = element.text and element.text.strip()
+        element[:] = [child for child in element if not child.tag.endswith("}style")]
+        element.attrib = _attributes(element)
+    svg.attrib |= {"xmlns": "http://www.w3.org/2000/svg", "role": "img", "aria-label": description}
+    svg.attrib |= {"stroke-linejoin": "round", "style": "max-width:100%;height:auto"}
+    return ElementTree.tostring(svg, encoding="unicode")
+
+
+def _attributes(element: ElementTree.Element) -> dict[str, str]:
+    """Styles become attributes, since a viewer that strips styles would paint everything black."""
+    found = {name.rpartition("}")[2]: value for name, value in element.items()}
+    for name, value in re.findall(r"([\w-]+): ([^;]+)", found.pop("style", "")):
+        found |= {"style": f"font: {value}"} if name == "font" else {name: value}
+    if element.tag == "g":
+        found.pop("id", None)
+    if "d" in found:
+        found["d"] = " ".join(re.sub(r"(\.\d\d)\d+", r"\1", found["d"]).split())
+    return found
 
 
 def shortened(text: object, length: int = 70) -> str:

@@ -27,7 +27,7 @@ def draw(
     reach = None if radius is None else exact(radius, "the radius")
     if reach is not None and reach <= 0:
         raise ClaimError(f"the radius is {reach}, but must be positive")
-    heights = [1.15 + 0.2 * len(members) for members in classes.values()]
+    heights = [1.15 + 0.15 * shattered + 0.2 * len(members) for members in classes.values()]
 
     def fill(figure: Any) -> None:
         parts = figure.subfigures(len(classes), squeeze=False, height_ratios=heights)[:, 0]
@@ -40,7 +40,7 @@ def draw(
 
 def _classes(model: object) -> dict[str, Finite]:
     values = model.values if isinstance(model, Model) else model
-    found = {}
+    found: dict[str, Finite] = {}
     for name, value in values.items() if isinstance(values, Mapping) else [("The class", values)]:
         # A deep class of kernels holds one class for each layer.
         layers = {f"{name}, layer {i}": layer for i, layer in enumerate(getattr(value, "layers", ()), 1)}
@@ -89,10 +89,11 @@ def _column(
         )
     if cut is not None:
         axes.axvline(float(cut), color=INK, linestyle="--", linewidth=1)
+        axes.text(float(cut), 1.02, f"{float(cut):.5g}", ha="center", transform=axes.get_xaxis_transform())
     if not reach and 0 < 50 * min(values) < max(values):
         axes.set_xscale("log")
         axes.minorticks_off()
-    if len(ticks := sorted({*values, *([] if cut is None else [cut])})) <= 5:
+    if len(ticks := sorted(set(values))) <= 5:
         axes.set_xticks([float(tick) for tick in ticks], [f"{float(tick):.5g}" for tick in ticks])
     axes.margins(x=0.15)
     axes.grid(axis="y", color="#e6e6e6")
