@@ -1,0 +1,5 @@
+"""Proved variants of a claim that is false or undefined. Numbers propose them, and the core checks each."""
+
+from symbolic_dkl.checker.repairs.plan import Completion, missing_hypotheses, repairs
+
+__all__ = ["Completion", "missing_hypotheses", "repairs"]

@@ -1,0 +1,154 @@
+"""An inequality with another constant: one of its own numbers, or a new factor on a side."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from flint import fmpq
+
+from symbolic_dkl.checker.faults.probe import Point, as_term
+from symbolic_dkl.checker.repairs.evidence import FAULTY
+from symbolic_dkl.checker.repairs.places import Place, places
+from symbolic_dkl.checker.repairs.thresholds import crossing, decimal, exact_forms
+from symbolic_dkl.checker.repairs.trials import Proposal, Trials
+from symbolic_dkl.checker.result import Result
+from symbolic_dkl.core.balls import exact
+from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.logic import eq, negation
+from symbolic_dkl.core.terms import Term, infinity, subterms
+
+_MOST_CONSTANTS, _ROUNDS = 5, 6
+# A constant that has to move further than this factor is not the fault.
+_FURTHEST = 1000
+
+
+@dataclass(frozen=True)
+class Constant:
+    place: Place
+    # Whether it is a factor 1 that is not written, in front of the place.
+    is_new: bool = False
+
+    @property
+    def value(self) -> fmpq:
+        number = self.place.node.value
+        return fmpq(1) if self.is_new or number is None else exact(number)
+
+    @property
+    def is_linear(self) -> bool:
+        return all(
+            parent.op in ("add", "neg", "mul") or (parent.op == "div" and at == 0)
+            for parent, at in list(self.place.ancestors)[:-1]
+        )
+
+    @property
+    def digits(self) -> int:
+        """As many as it was written with, and at least two."""
+        return 2 if self.is_new else min(max(len(str(self.place.node).replace(".", "").lstrip("-0")), 2), 6)
+
+    def set_to(self, claim: Claim, number: Term) -> Claim:
+        return self.place.claim_with(claim, number * self.place.node if self.is_new else number)
+
+
+def has_decimal(formula: Term) -> bool:
+    return any(node.op == "num" and "." in node.name for node in subterms(formula))
+
+
+def other_constant(trials: Trials) -> Iterator[Result]:
+    for constant in _constants(trials.claim)[:_MOST_CONSTANTS] if trials.evidence.bad else ():
+        with trials.search.at_most(trials.search.steps * 2 // 3), suppress(ClaimError):
+            if result := _tuned(trials, constant):
+                return iter([result])
+    return iter(())
+
+
+def _constants(claim: Claim) -> list[Constant]:
+    """Decimals are the likeliest to be wrong; then coefficients, the right side's first."""
+    goal = claim.goal
+    numbers = [
+        Constant(place)
+        for formula in (goal, *filter(has_decimal, claim.given))
+        for place in places(formula)
+        if place.node.value is not None and not place.is_under_a_binder
+        if not any(parent.bound is not None or parent.op == "index" for parent, _ in place.ancestors)
+        if formula is goal or has_decimal(place.node)
+    ]
+    scaled = {c.place.path[0] for c in numbers if _is_whole_factor(c) and c.place.chain[0] is goal}
+    factors = [
+        Constant(place, is_new=True)
+        for place in places(goal)
+        if not place.path[1:] and place.path[0] not in scaled and not infinity(place.node)
+    ]
+
+    def rank(constant: Constant) -> tuple[bool, bool, bool, bool]:
+        written = not constant.is_new and has_decimal(constant.place.node)
+        is_exponent = next(constant.place.ancestors)[0].op == "pow" and constant.place.path[-1] == 1
+        return not written, is_exponent, not _is_whole_factor(constant), constant.place.path[0] == 0
+
+    return sorted([*numbers, *factors[:1]], key=rank)
+
+
+def _is_whole_factor(constant: Constant) -> bool:
+    above = list(constant.place.ancestors)[:-1]
+    return all(parent.op in ("mul", "neg", "div") for parent, _ in above)
+
+
+def _tuned(trials: Trials, constant: Constant) -> Result | None:
+    """Move the constant past every known fault and round it, more coarsely each time that is not enough."""
+    claim, evidence, start = trials.claim, trials.evidence, constant.value
+    stride = abs(start) / 16 or fmpq(1, 16)
+
+    def passes(point: Point, value: fmpq) -> bool:
+        return evidence.status(constant.set_to(claim, as_term(value)), point) not in FAULTY
+
+    def moved(point: Point, value: fmpq, direction: int) -> fmpq | None:
+        # A constant keeps its sign, so towards 0 it is its reciprocal that grows.
+        if direction * start < 0:
+            far = crossing(
+                lambda v: passes(point, 1 / v), 1 / value, -direction / abs(16 * value), whole=False
+            )
+            return None if far is None or abs(far * start) > _FURTHEST else 1 / far
+        far = crossing(lambda v: passes(point, v), value, direction * stride, whole=False)
+        return None if far is None or abs(far) > 16 * _FURTHEST * stride else far
+
+    worst = evidence.bad[0]
+    ways = ((way, edge) for way in (1, -1) if (edge := moved(worst, start, way)) is not None)
+    direction, edge = next(ways, (0, start))
+    undecided = len(trials.undecided)
+    for turn in range(_ROUNDS if direction else 0):
+        for point in evidence.bad[::-1]:
+            if not passes(point, edge):
+                if (further := moved(point, edge, direction)) is None:
+                    return None
+                worst, edge = point, further
+        known = len(evidence.bad)
+        rounded = [decimal(edge, direction, digits) for digits in (constant.digits, 3, 2, 1)[turn // 2 :]]
+        rounded = [n for n in rounded if len(str(n)) <= len(str(rounded[0]))]
+        doubled = decimal(edge * fmpq(2) ** (direction if edge > 0 else -direction), direction, 1)
+        for number in (*list(exact_forms(edge))[:1], *rounded, doubled):
+            if result := _attempt(trials, constant, number, worst):
+                return result
+            if len(trials.undecided) > undecided + 2:
+                return None
+            if len(evidence.bad) > known:
+                break
+        else:
+            break
+    return None
+
+
+def _attempt(trials: Trials, constant: Constant, number: Term, worst: Point) -> Result | None:
+    claim = trials.claim
+    if number.value == 0 and not (constant.place.node.value and not constant.place.path[1:]):
+        return None
+    variant = constant.set_to(claim, number)
+    where = (
+        f"as a factor of {constant.place.node}" if constant.is_new else f"in place of {constant.place.node}"
+    )
+    result = trials.attempt(Proposal(variant, f"a constant that works is {number}, {where}"))
+    if result and constant.is_linear and variant.goal is not claim.goal:
+        # The gap is linear in the constant. If it is 0 where the claim failed, no nearer constant works.
+        with trials.search.at_most(trials.search.steps):
+            if trials.shows_at(worst, (*claim.given, negation(claim.goal), eq(*variant.goal.args))):
+                return replace(result, reason=f"the best constant is {number}, {where}")
+    return result

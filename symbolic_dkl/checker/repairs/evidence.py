@@ -1,0 +1,145 @@
+"""Points at which a claim seems to hold or fail. They sift proposals, and decide nothing."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
+from itertools import cycle, islice
+
+from symbolic_dkl.checker.context import Effort, Search
+from symbolic_dkl.checker.faults.examine import Examiner, Level, Status
+from symbolic_dkl.checker.faults.itinerary import Itinerary
+from symbolic_dkl.checker.faults.points import Sampler, Scale
+from symbolic_dkl.checker.faults.probe import NoMeaning, Point, Probe, Value
+from symbolic_dkl.core.balls import NoValue, exact, precision
+from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.logic import conjuncts
+from symbolic_dkl.core.parser import parse
+from symbolic_dkl.core.sorts import OVER_OUTCOMES, Sort
+from symbolic_dkl.core.terms import NAMED, Term, subterms
+
+FAULTY = ("refuted", "undefined")
+_FIRST_LEVEL = (128, 7)
+_SCALES = tuple(map(Scale, (0, 1, 0, 1, 2)))
+_DRAWS, _DRAWING_STEPS = 40, 900
+_HUNTING_STEPS = {Effort.ROUTINE: 250, Effort.THOROUGH: 1_300}
+
+
+def is_plain(*formulas: Term) -> bool:
+    """Whether they speak only of numbers, so that a point gives every name a value."""
+    return not any(
+        (node.op in NAMED and node.args)
+        or node.op in OVER_OUTCOMES
+        or node.random
+        or node.sort in (Sort.VECTOR, Sort.SET)
+        for formula in formulas
+        for node in subterms(formula)
+    )
+
+
+class _Recalling(Examiner):
+    """Estimates an integral, sum or limit once at each point, for all the variants of a claim."""
+
+    def __init__(self, claim: Claim, search: Search) -> None:
+        super().__init__(claim, search.spend)
+        self.memory = search.memory
+
+    def probe(self, point: Point, level: Level = _FIRST_LEVEL) -> Probe:
+        probe = super().probe(point, level)
+        if self.claim.goal.binders:
+            key = ("last probe", frozenset(point.items()), level)
+            if earlier := self.memory.get(key):
+                probe.known.update({node: v for node, v in earlier.known.items() if node.bound is not None})
+            self.memory[key] = probe
+        return probe
+
+
+class Evidence:
+    """For a claim that is not plain there are no points, and every proposal passes."""
+
+    def __init__(self, claim: Claim, search: Search, witness: Mapping[str, str] | None = None) -> None:
+        self.claim, self.search = claim, search
+        self.plain = is_plain(claim.goal, *claim.given)
+        self.good: list[Point] = []
+        self.bad: list[Point] = []
+        self.truths: dict[Hashable, bool] = {}
+        if self.plain:
+            if witness is not None and (point := _point(claim, witness)) is not None:
+                self.bad.append(_following_definitions(point, claim))
+            self.draw(claim, _DRAWS)
+
+    def draw(self, within: Claim, count: int) -> None:
+        """Add points that meet the hypotheses of a variant."""
+        with self.search.at_most(min(_DRAWING_STEPS, self.search.steps // 4)):
+            sampler = Sampler(within, _Recalling(within, self.search))
+            for point in islice(map(sampler.draw, cycle(_SCALES)), count):
+                if point is not None:
+                    self.add(point)
+
+    def add(self, point: Point) -> None:
+        if point not in self.good and point not in self.bad:
+            status = self.status(self.claim, point)
+            if status == "holds" or status in FAULTY:
+                (self.good if status == "holds" else self.bad).append(point)
+
+    def status(self, variant: Claim, point: Point) -> Status:
+        examiner = _Recalling(variant, self.search)
+        examiner.longest_sum = 200
+        examiner.levels = examiner.levels[:1] if examiner.analytic else examiner.levels
+        return examiner.read(_following_definitions(point, variant)).status
+
+    def meets(self, point: Point, hypothesis: Term) -> bool:
+        key = (frozenset(point.items()), hypothesis)
+        if key not in self.truths:
+            self.truths[key] = False
+            with precision(_FIRST_LEVEL[0]), suppress(NoMeaning, NoValue):
+                probe = Examiner(self.claim, self.search.spend).probe(point)
+                self.truths[key] = bool(probe.holds(hypothesis))
+        return self.truths[key]
+
+    def among(self, points: Iterable[Point], hypotheses: Iterable[Term]) -> list[Point]:
+        wanted = tuple(hypotheses)
+        return [point for point in points if all(self.meets(point, one) for one in wanted)]
+
+    def rules_out(self, variant: Claim) -> bool:
+        return any(self.status(variant, point) in FAULTY for point in (*self.bad, *self.good[:8]))
+
+    def counterexample(self, variant: Claim, effort: Effort) -> Point | None:
+        """A new point at which a variant seems to fail. It is kept for the proposals to come."""
+        if not self.plain or not variant.variables:
+            return None
+        examiner = _Recalling(variant, self.search)
+        with self.search.at_most(min(_HUNTING_STEPS[effort], self.search.steps // 3)):
+            itinerary = Itinerary(Sampler(variant, examiner))
+            for point in itinerary.points(effort):
+                self.search.spend(1)
+                status = "outside" if point is None else examiner.read(point).status
+                if point is not None and status == "holds":
+                    itinerary.sound.append(point)
+                elif point is not None and status in FAULTY:
+                    self.add(point)
+                    return point
+        return None
+
+
+def _point(claim: Claim, witness: Mapping[str, str]) -> Point | None:
+    try:
+        values = {x: parse(witness[x.name]) for x in claim.variables}
+    except (ClaimError, KeyError):
+        return None
+    return {x: value if value.value is None else exact(value.value) for x, value in values.items()}
+
+
+def _following_definitions(point: Point, claim: Claim) -> Point:
+    """The point with `x` tied to its formula wherever a hypothesis says `x == formula`."""
+    tied: dict[Term, Value] = dict(point)
+    for equation in (part for given in claim.given for part in conjuncts(given) if part.op == "=="):
+        x, formula = equation.args
+        circular = any(v is x or _depends(tied, v, x) for v in formula.free)
+        if x in tied and formula.sort.fits(x.sort) and not circular:
+            tied[x] = formula
+    return tied
+
+
+def _depends(point: Point, variable: Term, on: Term) -> bool:
+    value = point.get(variable)
+    return isinstance(value, Term) and any(v is on or _depends(point, v, on) for v in value.free)

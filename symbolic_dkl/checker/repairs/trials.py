@@ -1,0 +1,156 @@
+"""From a proposal to a proved result: it must be a fair repair, survive the samples, and have a proof."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from symbolic_dkl.checker.context import Context, Effort, Search
+from symbolic_dkl.checker.faults.examine import Examiner
+from symbolic_dkl.checker.faults.itinerary import Itinerary
+from symbolic_dkl.checker.faults.numbers import closed
+from symbolic_dkl.checker.faults.points import Sampler
+from symbolic_dkl.checker.faults.probe import Point
+from symbolic_dkl.checker.repairs.evidence import Evidence, is_plain
+from symbolic_dkl.checker.result import Result
+from symbolic_dkl.checker.shapes import compares_numbers
+from symbolic_dkl.checker.verdicts import certified
+from symbolic_dkl.core.certificate import Certificate
+from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.errors import ClaimError, Refused
+from symbolic_dkl.core.logic import all_of, conjuncts
+from symbolic_dkl.core.meaning import meaning, specialised
+from symbolic_dkl.core.terms import NAMED, TRUE, Term, canonical, infinity, make, subterms, variables
+
+_PROOF_STEPS = {Effort.ROUTINE: 1_500, Effort.THOROUGH: 7_000}
+_SMALL_JOB = 400
+
+
+@dataclass(frozen=True)
+class Proposal:
+    claim: Claim
+    # What was changed, in words.
+    change: str
+
+
+class Trials:
+    """The proposals for one claim share a budget, and what each counterexample teaches."""
+
+    def __init__(self, claim: Claim, search: Search, witness: Mapping[str, str] | None = None) -> None:
+        self.claim, self.search = claim, search
+        self.evidence = Evidence(claim, search, witness)
+        # Proposals that found neither a counterexample nor a proof.
+        self.undecided: list[Proposal] = []
+        self.tried: set[Claim] = set()
+
+    def context(self, effort: Effort, given: Iterable[Term] | None = None) -> Context:
+        facts = map(meaning, self.claim.given if given is None else given)
+        return Context(self.search, self.search.nothing_known, effort).assuming(*facts)
+
+    def shows(self, formula: Term, given: Iterable[Term] | None = None) -> bool:
+        """Whether a short search proves it, by default from the claim's hypotheses."""
+        with self.search.at_most(_SMALL_JOB):
+            return self.context(Effort.ROUTINE, given).prove(formula) is not None
+        return False
+
+    def shows_at(self, point: Point, formulas: Iterable[Term]) -> bool:
+        with suppress(ClaimError, Refused):
+            values = closed(point)
+            return self.shows(all_of(*(meaning(specialised(one, values)) for one in formulas)), ())
+        return False
+
+    def first(self, proposals: Iterable[Proposal]) -> Iterator[Result]:
+        return islice(filter(None, map(self.attempt, proposals)), 1)
+
+    def attempt(self, proposal: Proposal) -> Result | None:
+        variant = proposal.claim
+        if variant in self.tried:
+            return None
+        self.tried.add(variant)
+        self.search.spend(1)
+        if not self.keeps_the_point(variant) or self.evidence.rules_out(variant):
+            return None
+        for effort, steps in _PROOF_STEPS.items():
+            if self.evidence.counterexample(variant, effort) is not None:
+                return None
+            if effort is Effort.ROUTINE and not self.has_fair_hypotheses(variant):
+                return None
+            # With no samples to sift them, most proposals are false.
+            if result := self.proved(proposal, effort, steps if self.evidence.plain else steps // 6):
+                return result
+        self.undecided.append(proposal)
+        return None
+
+    def proved(self, proposal: Proposal, effort: Effort, steps: int) -> Result | None:
+        variant, proof = proposal.claim, None
+        with self.search.at_most(min(steps, self.search.steps * 2 // 3)):
+            proof = self.context(effort, variant.given).prove(meaning(variant.goal))
+        if proof is None:
+            return None
+        return replace(certified(variant, Certificate("proved", proof)), reason=proposal.change)
+
+    def keeps_the_point(self, variant: Claim) -> bool:
+        """Whether it has the claim's names, and says more than `a == a`."""
+        goal = variant.goal
+        is_trivial = len(goal.args) == 2 and canonical(goal.args[0]) is canonical(goal.args[1])
+        return not is_trivial and _names(self.claim.goal, *self.claim.given) <= _names(goal, *variant.given)
+
+    def has_fair_hypotheses(self, variant: Claim) -> bool:
+        """Whether they leave room, and none of them is the goal in other words."""
+        added = [one for one in variant.given if one not in self.claim.given]
+        assumed = added if variant.goal is self.claim.goal else variant.given
+        if any(self.restates(part, variant.goal) for one in assumed for part in conjuncts(one)):
+            return False
+        return not added or self.leaves_room(variant, added)
+
+    def restates(self, hypothesis: Term, goal: Term) -> bool:
+        """Whether the gap between its sides is a constant multiple of the goal's."""
+        if not (compares_numbers(hypothesis) and compares_numbers(goal)):
+            return canonical(hypothesis) is canonical(goal)
+        if hypothesis.free != goal.free or any(map(infinity, (*hypothesis.args, *goal.args))):
+            return canonical(hypothesis) is canonical(goal)
+        with self.search.at_most(_SMALL_JOB):
+            ours, theirs = (one.args[0] - one.args[1] for one in (hypothesis, goal))
+            context = self.context(Effort.QUICK, (*self.claim.given, make("!=", hypothesis.args)))
+            return not context.simplified(theirs / ours, "together")[0].free
+        return False
+
+    def leaves_room(self, variant: Claim, added: Sequence[Term]) -> bool:
+        """Whether an exact point meets the new hypotheses strictly, and their names can still vary.
+
+        Hypotheses that share no name with them, even through others, can hold as well as before.
+        """
+        linked = _linked(added, variant.given)
+        if not is_plain(*linked):
+            return False
+        strict = [make(one.op[0], one.args) for one in added if one.op in ("<=", ">=")]
+        with self.search.at_most(3 * _SMALL_JOB):
+            inside = next((p for p in self.points([*linked, *strict]) if self.shows_at(p, linked)), None)
+            if inside is None:
+                return False
+            fixed = {x for one in added if one.op != "==" for x in one.free}
+            for point in self.points(linked):
+                fixed = {x for x in fixed if point[x] == inside[x]}
+                if not fixed:
+                    return True
+        return False
+
+    def points(self, hypotheses: Sequence[Term]) -> Iterator[Point]:
+        """Points that seem to meet the hypotheses."""
+        region = Claim(TRUE, tuple(hypotheses), self.claim.declared)
+        examiner = Examiner(region, self.search.spend)
+        yield from self.evidence.among(self.evidence.good, hypotheses)[:6]
+        for point in Itinerary(Sampler(region, examiner)).satisfying():
+            if point is not None and examiner.read(point).status == "holds":
+                yield point
+
+
+def _names(*formulas: Term) -> set[str]:
+    uses = (node for formula in formulas for node in subterms(formula) if node.op in NAMED and node.args)
+    return {node.name for node in (*variables(*formulas), *uses)}
+
+
+def _linked(start: Sequence[Term], hypotheses: Sequence[Term]) -> list[Term]:
+    names = _names(*start)
+    found = [one for one in hypotheses if one in start or names & _names(one)]
+    return found if len(found) <= len(start) else _linked(found, hypotheses)
