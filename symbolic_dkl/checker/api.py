@@ -1,13 +1,15 @@
 """`check`: one claim, from text or from SymPy."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
+from symbolic_dkl.checker.options import Options
 from symbolic_dkl.checker.processes import DEFAULT_TIMEOUT, Pool
 from symbolic_dkl.checker.result import Result
 from symbolic_dkl.checker.workers import check_in
-from symbolic_dkl.core.claim import read_claim
+from symbolic_dkl.core.claim import Claim, read_claim
+from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.tokens import tokens
 
 EULER_NOTE = "e was read as Euler's number, E"
@@ -21,6 +23,10 @@ def check(
     functions: Any = (),
     vectors: Any = (),
     random: Any = (),
+    lemmas: Any = (),
+    cases: Any = (),
+    repairs: bool = True,
+    unused: bool = False,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Result:
     """Decide whether a claim is defined and true wherever its hypotheses hold.
@@ -28,6 +34,9 @@ def check(
     The claim and each hypothesis is text or a SymPy relation. Names are real unless they are listed in
     `integers`, `functions`, `vectors` or `random`. Bad input raises `ClaimError`. After `timeout` seconds
     the verdict is "unknown", unless one was already reached.
+
+    `lemmas` are proved first and then used, and `cases` are conditions to split on: neither is assumed. A
+    false or undefined claim comes with proved `repairs`, and `unused` looks for hypotheses that can go.
 
     >>> check("x**2 >= x", given=["x >= 1"]).verdict
     'proved'
@@ -45,8 +54,25 @@ def check(
         from symbolic_dkl.language.sympy_claims import claim_from
 
         statement = claim_from(claim, hypotheses, **declared)
+    hints = {
+        field: [_as_text(hint, field, statement) for hint in _listed(value)]
+        for field, value in (("lemmas", lemmas), ("cases", cases))
+    }
+    options = Options(repairs, unused).with_hints(hints, statement)
     with Pool(timeout) as pool:
-        return with_reading_notes(check_in(pool, statement), [claim, *hypotheses])
+        return with_reading_notes(check_in(pool, statement, options), [claim, *hypotheses])
+
+
+def _as_text(hint: Any, field: str, statement: Claim) -> str:
+    """Assumptions on a hint's symbols are left behind, since a hint must not change the claim."""
+    if isinstance(hint, str):
+        return hint
+    from symbolic_dkl.language.sympy_claims import claim_from
+
+    try:
+        return str(claim_from(hint, **asdict(statement.declared)).goal)
+    except ClaimError as error:
+        raise ClaimError(f'in "{field}": {error}') from None
 
 
 def with_reading_notes(result: Result, sources: Iterable[Any]) -> Result:

@@ -9,17 +9,24 @@ from pathlib import Path
 
 from symbolic_dkl.checker.api import with_reading_notes
 from symbolic_dkl.checker.json_lines import Line, identifier, read_lines
+from symbolic_dkl.checker.options import HINT_FIELDS, Options
 from symbolic_dkl.checker.processes import DEFAULT_TIMEOUT, Pool
 from symbolic_dkl.checker.result import Result
 from symbolic_dkl.checker.workers import check_in
 from symbolic_dkl.core.claim import DECLARATION_FIELDS, read_claim, texts
 from symbolic_dkl.core.errors import ClaimError
 
-FIELDS = ("id", "claim", "given", "expect", *DECLARATION_FIELDS)
+FIELDS = ("id", "claim", "given", "expect", *DECLARATION_FIELDS, *HINT_FIELDS)
 
 
 def check_file(
-    path: str | Path, warn: Callable[[str], object], *, jobs: int = 1, timeout: float = DEFAULT_TIMEOUT
+    path: str | Path,
+    warn: Callable[[str], object],
+    *,
+    jobs: int = 1,
+    timeout: float = DEFAULT_TIMEOUT,
+    repairs: bool = True,
+    unused: bool = False,
 ) -> Iterator[Result]:
     """One result for each line, in order; a line that cannot be read has the verdict "error".
 
@@ -27,7 +34,8 @@ def check_file(
     """
     reported: set[str] = set()
     with Pool(timeout, jobs) as pool:
-        for place, unknown_fields, result in pool.map(partial(_check_line, pool), read_lines(path)):
+        check_line = partial(_check_line, pool, Options(repairs, unused))
+        for place, unknown_fields, result in pool.map(check_line, read_lines(path)):
             for field in unknown_fields:
                 if field not in reported:
                     reported.add(field)
@@ -35,12 +43,13 @@ def check_file(
             yield result
 
 
-def _check_line(pool: Pool, line: Line) -> tuple[str, list[str], Result]:
+def _check_line(pool: Pool, options: Options, line: Line) -> tuple[str, list[str], Result]:
     record, name = {}, None
     try:
         record = line.record()
         name = identifier(record)
-        result = check_in(pool, read_claim(record))
+        claim = read_claim(record)
+        result = check_in(pool, claim, options.with_hints(record, claim))
         result = with_reading_notes(result, [record["claim"], *texts(record, "given")])
     except ClaimError as error:
         result = Result(None, "error", f"{line.place}: {error}")

@@ -48,8 +48,6 @@ class Search:
         self.prover, self.steps = prover, steps
         self.memory: dict[Hashable, Any] = {}
         self.nothing_known = Known()
-        # The innermost goal that the last failed attempt left open.
-        self.open_goal: Term | None = None
 
     def spend(self, steps: int) -> None:
         self.steps -= steps
@@ -67,6 +65,15 @@ class Search:
         finally:
             self.steps += reserved
         self.spend(0)
+
+    @contextmanager
+    def on_credit(self, steps: int) -> Iterator[None]:
+        """Give the block a budget of its own, whatever is left of this one."""
+        remaining, self.steps = self.steps, steps
+        try:
+            yield
+        finally:
+            self.steps = remaining
 
 
 class Context:

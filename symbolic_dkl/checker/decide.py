@@ -1,62 +1,107 @@
 """One claim, from reading to verdict, in this process and with no clock."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
-from symbolic_dkl.checker.context import Effort, Search
+from symbolic_dkl.checker.context import Effort
 from symbolic_dkl.checker.faults import find_fault
+from symbolic_dkl.checker.hints import guide_for
+from symbolic_dkl.checker.open_goals import open_goal
+from symbolic_dkl.checker.options import VERDICT_ONLY, Options
 from symbolic_dkl.checker.prover import new_search
 from symbolic_dkl.checker.result import Result
-from symbolic_dkl.checker.verdicts import certified, establish, hypotheses, within
+from symbolic_dkl.checker.standard_form import for_the_claim, standard_form
+from symbolic_dkl.checker.verdicts import PROOF_SHARES, certified, establish, hypotheses, within
+from symbolic_dkl.core.certificate import Certificate
 from symbolic_dkl.core.claim import Claim
-from symbolic_dkl.core.logic import conjuncts
-from symbolic_dkl.core.meaning import defined, meaning
 from symbolic_dkl.core.terms import Term
 
 STEPS_PER_SECOND = 7000
-# The part of the whole budget that each stage may use: looking for a fault, then for a proof.
-SHARES = {Effort.ROUTINE: (0.05, 0.2), Effort.THOROUGH: (0.1, 0.5), Effort.EXHAUSTIVE: (0.15, 1.0)}
+# The part of the whole budget that the search for a fault may use at each effort.
+FAULT_SHARES = {Effort.ROUTINE: 0.05, Effort.THOROUGH: 0.1, Effort.EXHAUSTIVE: 0.15}
+LEMMA_SHARE = 0.4
+# The part of what a verdict leaves that goes to repairs or unused hypotheses. The rest is a margin, since a
+# worker that the clock kills must be started again.
+FOLLOW_UP_SHARE = 0.6
 
 
-def decide(claim: Claim, seconds: float) -> Iterator[Result]:
+def decide(claim: Claim, seconds: float, options: Options = VERDICT_ONLY) -> Iterator[Result]:
     """Results for the claim, each better than the last. `seconds` sets the budget of steps.
 
     Spot-checks come before the last and longest search, so that their result stands if the clock ends it.
     """
-    steps = int(seconds * STEPS_PER_SECOND)
-    search = new_search(steps)
-    for effort, (for_fault, for_proof) in SHARES.items():
-        certificate = within(search, int(steps * for_fault), partial(find_fault, claim, search, effort))
-        if certificate is None:
-            if effort is Effort.EXHAUSTIVE:
-                yield _left_open(claim, search, steps)
-            certificate = establish(claim, search, effort, int(steps * for_proof), steps // 10)
-        if certificate:
-            yield certified(claim, certificate)
+    inquiry = _Inquiry(claim, int(seconds * STEPS_PER_SECOND), options)
+    certificate = inquiry.ordinary_search() or inquiry.fault(Effort.EXHAUSTIVE)
+    if certificate is None:
+        yield inquiry.left_open()
+        if (certificate := inquiry.proof(Effort.EXHAUSTIVE)) is None:
             return
+    yield (result := inquiry.result(certificate))
+    steps = int(max(inquiry.search.steps, 0) * FOLLOW_UP_SHARE)
+    if options.repairs and result.verdict in ("refuted", "undefined"):
+        yield from _with_repairs(result, steps)
+    if options.unused and result.verdict == "proved":
+        for unused in _unused(claim, steps, options):
+            yield replace(result, unused=tuple(map(str, unused)))
 
 
-def _open_goal(claim: Claim, search: Search) -> Term:
-    """The first part of the claim's meaning that no attempt proved."""
-    context = hypotheses(claim, search, Effort.QUICK)
-    for part in conjuncts(meaning(claim.goal)):
-        if not context.knows(part):
-            if not context.known.proof_of(part):
-                return part
-            context = context.assuming(part)
-    return claim.goal
+def _with_repairs(result: Result, steps: int) -> Iterator[Result]:
+    from symbolic_dkl.checker.repairs import repairs
+
+    for repair in repairs(result, steps):
+        result = replace(result, repairs=(*result.repairs, repair))
+        yield result
 
 
-def _left_open(claim: Claim, search: Search, steps: int) -> Result:
-    from symbolic_dkl.checker.spot_checks import spot_check, suspicion
+def _unused(claim: Claim, steps: int, options: Options) -> Iterator[tuple[Term, ...]]:
+    """Growing lists of hypotheses, such that the claim was proved again without all those in a list."""
+    unused: tuple[Term, ...] = ()
+    yield unused
+    distinct = tuple(dict.fromkeys(claim.given))
+    for hypothesis in distinct:
+        kept = tuple(other for other in distinct if other is not hypothesis and other not in unused)
+        inquiry = _Inquiry(replace(claim, given=kept), steps // len(distinct), options)
+        if (certificate := inquiry.ordinary_search()) and inquiry.result(certificate).verdict == "proved":
+            unused += (hypothesis,)
+            yield unused
 
-    goal = _open_goal(claim, search)
-    is_condition = goal in conjuncts(defined(claim.goal))
-    reason = f"no proof was found that {goal}" + (", which it needs to be defined" if is_condition else "")
-    remaining, search.steps = search.steps, steps // 3
-    support = within(search, search.steps, lambda: spot_check(claim, search))
-    search.steps = remaining
-    if support:
-        return Result(claim, "supported", reason, "spot-checks", support=support)
-    doubt = suspicion(claim, search)
-    return Result(claim, "unknown", f"{reason}; {doubt}" if doubt else reason)
+
+class _Inquiry:
+    """The searches for one claim, which share a budget and what they have learned."""
+
+    def __init__(self, claim: Claim, steps: int, options: Options) -> None:
+        self.claim, self.standard, self.steps = claim, standard_form(claim), steps
+        self.search = new_search(steps)
+        self.guide = guide_for(self.standard, options, self.search, int(steps * LEMMA_SHARE))
+
+    def ordinary_search(self) -> Certificate | None:
+        found = (self.fault(effort) or self.proof(effort) for effort in (Effort.ROUTINE, Effort.THOROUGH))
+        return next(filter(None, found), None)
+
+    def fault(self, effort: Effort) -> Certificate | None:
+        steps = int(self.steps * FAULT_SHARES[effort])
+        return within(self.search, steps, partial(find_fault, self.standard, self.search, effort))
+
+    def proof(self, effort: Effort) -> Certificate | None:
+        steps = int(self.steps * PROOF_SHARES[effort])
+        return establish(self.standard, self.search, effort, steps, self.steps // 10, self.guide.prove)
+
+    def result(self, certificate: Certificate) -> Result:
+        result = certified(self.claim, for_the_claim(self.claim, self.standard, certificate))
+        return replace(result, notes=(*result.notes, *self.guide.notes))
+
+    def left_open(self) -> Result:
+        from symbolic_dkl.checker.spot_checks import spot_check, suspicion
+
+        search, standard = self.search, self.standard
+        context = hypotheses(standard, search, Effort.THOROUGH)
+        with search.on_credit(self.steps // 3):
+            support = within(search, search.steps, partial(spot_check, standard, search))
+        with search.on_credit(self.steps // 10):
+            goal = open_goal(self.claim, standard, self.guide, context)
+        result = Result(self.claim, "unknown", goal.reason, open_goal=goal, notes=self.guide.notes)
+        if support:
+            return replace(result, verdict="supported", method="spot-checks", support=support)
+        doubt = suspicion(standard, search)
+        return replace(result, reason=f"{goal.reason}; {doubt}") if doubt else result

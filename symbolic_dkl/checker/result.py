@@ -35,6 +35,30 @@ class Support:
 
 
 @dataclass(frozen=True)
+class OpenGoal:
+    """The part of a claim at which the search for a proof stopped."""
+
+    formula: Term
+    # What is assumed there besides the claim's hypotheses.
+    assumed: tuple[Term, ...] = ()
+    for_definedness: bool = False
+
+    @property
+    def claim(self) -> str:
+        return text(self.formula)
+
+    @property
+    def given(self) -> list[str]:
+        return [text(assumption) for assumption in self.assumed]
+
+    @property
+    def reason(self) -> str:
+        case = f" when {' and '.join(self.given)}" if self.assumed else ""
+        purpose = ", which the claim needs to be defined" if self.for_definedness else ""
+        return f"no proof was found that {_in_words(self.formula)}{case}{purpose}"
+
+
+@dataclass(frozen=True)
 class Result:
     """A verdict on a claim, with its evidence."""
 
@@ -60,6 +84,9 @@ class Result:
     notes: tuple[str, ...] = ()
     # Where the claim stands in its file.
     line: int | None = None
+    open_goal: OpenGoal | None = None
+    # Hypotheses, as text, without all of which the claim was proved again. None unless that was asked.
+    unused: tuple[str, ...] | None = None
 
     @property
     def claim(self) -> str | None:
@@ -103,6 +130,8 @@ class Result:
             "sides": [{"side": side, "value": value} for side, value in self.sides] or None,
             "subterm": self.subterm,
             "support": asdict(self.support) if self.support else None,
+            "open_goal": self.open_goal and {"claim": self.open_goal.claim, "given": self.open_goal.given},
+            "unused": None if self.unused is None else list(self.unused),
             "repairs": [repair.record() for repair in self.repairs],
             "notes": list(self.notes),
             "trusts": list(self.trusts),
@@ -127,7 +156,8 @@ class Result:
             ("samples", self.support and str(self.support)),
             ("reason", None if self.verdict in ("proved", "error") else self.reason),
             ("method", self.method),
-            *(("repair", _in_one_line(repair)) for repair in self.repairs),
+            ("unused", None if self.unused is None else ", ".join(self.unused) or "none was found"),
+            *(("repair", as_a_repair(repair)) for repair in self.repairs),
             *(("note", note) for note in self.notes),
         ]
         return [(label, content) for label, content in rows if content]
@@ -156,8 +186,25 @@ class Result:
         return f"<Result {self.verdict}: {_in_one_line(self) or self.reason}{witness}>"
 
 
+def as_a_repair(result: Result) -> str:
+    return f"{_in_one_line(result)}  ({result.reason})"
+
+
 def _in_one_line(result: Result) -> str:
     return (result.claim or "") + (f" given {', '.join(result.given)}" if result.given else "")
+
+
+def _in_words(formula: Term) -> str:
+    match formula.op, formula.args:
+        case "Converges", (process,):
+            return f"{process} {'converges' if process.op in ('Sum', 'Product', 'Integral') else 'exists'}"
+        case "Tends", (limit, value):
+            return f"{limit} exists" if value is limit else f"{limit} == {value}"
+        case "Eventually", (condition, point):
+            return f"{condition} as {formula.bound} tends to {point}{formula.name}"
+        case "or", options:
+            return " or ".join(map(_in_words, options))
+    return text(formula)
 
 
 def _to_sympy(term: Term) -> Any:

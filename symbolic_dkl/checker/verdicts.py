@@ -1,15 +1,16 @@
 """From a search to a verdict that the core has accepted."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import TypeVar
 
-from symbolic_dkl.checker.context import Context, Effort, OutOfSteps, Search
+from symbolic_dkl.checker.context import Context, Effort, OutOfSteps, Search, Tactic
 from symbolic_dkl.checker.faults import describe_fault, satisfying_point
 from symbolic_dkl.checker.methods import method_of
 from symbolic_dkl.checker.prover import new_search
 from symbolic_dkl.checker.result import Result
 from symbolic_dkl.checker.sampling import can_be_sampled, is_elementary
+from symbolic_dkl.checker.standard_form import for_the_claim, standard_form
 from symbolic_dkl.core.certificate import Certificate, accept, proof_to_json
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.meaning import meaning
@@ -23,10 +24,11 @@ PROOF_SHARES = {Effort.ROUTINE: 0.2, Effort.THOROUGH: 0.5, Effort.EXHAUSTIVE: 1.
 
 def prove_within(claim: Claim, steps: int) -> Result | None:
     """The verdict "proved", by proof search alone. None if none is found, or the hypotheses contradict."""
-    search = new_search(steps)
+    search, standard = new_search(steps), standard_form(claim)
     for effort, share in PROOF_SHARES.items():
-        if certificate := establish(claim, search, effort, int(steps * share), steps // 10):
-            return certified(claim, certificate) if certificate.verdict == "proved" else None
+        if certificate := establish(standard, search, effort, int(steps * share), steps // 10):
+            is_proved = certificate.verdict == "proved"
+            return certified(claim, for_the_claim(claim, standard, certificate)) if is_proved else None
     return None
 
 
@@ -41,12 +43,10 @@ def hypotheses(claim: Claim, search: Search, effort: Effort) -> Context:
 
 
 def establish(
-    claim: Claim, search: Search, effort: Effort, steps: int, for_vacuity: int
+    claim: Claim, search: Search, effort: Effort, steps: int, for_vacuity: int, prove: Tactic = Context.prove
 ) -> Certificate | None:
     context = hypotheses(claim, search, effort)
-    proof = within(search, steps, lambda: context.prove(meaning(claim.goal)))
-    if proof:
-        search.steps = for_vacuity
+    proof = within(search, steps, lambda: prove(context, meaning(claim.goal)))
 
     def contradiction() -> Proof | None:
         is_met = not claim.given or (all(map(can_be_sampled, claim.given)) and context.samples.points)
@@ -58,7 +58,9 @@ def establish(
             claim, search, usual if all(map(is_elementary, claim.given)) else Effort.QUICK
         ).prove(FALSE)
 
-    if absurd := within(search, for_vacuity, contradiction):
+    with search.on_credit(for_vacuity) if proof else nullcontext():
+        absurd = within(search, for_vacuity, contradiction)
+    if absurd:
         return Certificate("vacuous", absurd)
     return Certificate("proved", proof) if proof else None
 

@@ -37,6 +37,18 @@ def check(
     functions: Annotated[list[str] | None, _names("--function", "a function")] = None,
     vectors: Annotated[list[str] | None, _names("--vector", "a vector")] = None,
     random: Annotated[list[str] | None, _names("--random", "a random variable")] = None,
+    lemmas: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--lemma", metavar="RELATION", help="Prove this first, then use it. Repeat it for more."
+        ),
+    ] = None,
+    cases: Annotated[
+        list[str] | None,
+        typer.Option("--case", metavar="CONDITION", help="Split the proof on this. Repeat it for more."),
+    ] = None,
+    repairs: Annotated[bool, typer.Option(help="Look for proved variants of a faulty claim.")] = True,
+    unused: Annotated[bool, typer.Option("--unused", help="Look for hypotheses that can go.")] = False,
     file: Annotated[
         str | None,
         typer.Option("--file", metavar="PATH", help="Claims, one JSON object a line; - is standard input."),
@@ -63,9 +75,13 @@ def check(
     if others:
         context.fail(f"{form} and {others[0]} are different forms of output: choose one.")
     if file is not None:
-        if claim is not None or given or integers or functions or vectors or random:
-            context.fail("With --file, the claims, hypotheses and declarations all belong in the file.")
-        raise typer.Exit(status_of(_check_many(file, jobs, timeout, form)))
+        if claim is not None or given or integers or functions or vectors or random or lemmas or cases:
+            context.fail(
+                "With --file, the claims, hypotheses, declarations and hints all belong in the file."
+            )
+        warn = partial(complain, "warning")
+        results = check_file(file, warn, jobs=jobs, timeout=timeout, repairs=repairs, unused=unused)
+        raise typer.Exit(status_of(_show_each(results, file, form)))
     if claim is None:
         context.fail("Give a claim, such as 'x**2 >= 0', or --file PATH.")
     try:
@@ -77,6 +93,10 @@ def check(
                 functions=_split(functions),
                 vectors=_split(vectors),
                 random=_split(random),
+                lemmas=lemmas,
+                cases=cases,
+                repairs=repairs,
+                unused=unused,
                 timeout=timeout,
             )
     except ClaimError as error:
@@ -99,10 +119,10 @@ def _split(names: Iterable[str] | None) -> list[str]:
     return [name for group in names or () for name in group.replace(",", " ").split()]
 
 
-def _check_many(file: str, jobs: int, timeout: float, form: str) -> Counter[str]:
+def _show_each(results: Iterable[Result], file: str, form: str) -> Counter[str]:
     verdicts: Counter[str] = Counter()
     with progress("Checking", partial(count_lines, file)) as advance:
-        for result in check_file(file, partial(complain, "warning"), jobs=jobs, timeout=timeout):
+        for result in results:
             verdicts[result.verdict] += 1
             _show(result, form)
             advance()

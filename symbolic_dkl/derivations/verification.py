@@ -31,9 +31,13 @@ from symbolic_dkl.derivations.statements import (
 from symbolic_dkl.derivations.step import Step
 
 Progress = Callable[[int, int], object]
+# Gives a result for each claim, within so many seconds for each.
+Checker = Callable[[Sequence[Claim], float], Iterable[Result]]
 FAULTS = ("refuted", "undefined")
 # For searches that are expected to find nothing: an open step's proof, or a contradiction.
 BRIEF_SECONDS = 1.5
+# A step is first tried with the facts near it alone, which may be too few.
+FIRST_TRY_SECONDS = 3.0
 PREMISES = ("proved", "argued", "cited")
 
 
@@ -50,7 +54,7 @@ def verify(
     malformed or circular derivation raises `ClaimError` before anything is checked.
     """
     theorems = tuple(results)
-    run = _Run(jobs, timeout, progress)
+    run = Run(lambda claims, seconds: check_all(claims, jobs=jobs, timeout=seconds), timeout, progress)
     for theorem in theorems:
         for parts in theorem.versions.values():
             for part in parts:
@@ -61,9 +65,11 @@ def verify(
     return Reports(map(run.report, theorems))
 
 
-class _Run:
-    def __init__(self, jobs: int, timeout: float, progress: Progress | None) -> None:
-        self.jobs, self.timeout, self.progress = jobs, timeout, progress
+class Run:
+    """Statements, and what has been found of them. More can be prepared and checked at any time."""
+
+    def __init__(self, checker: Checker, timeout: float, progress: Progress | None = None) -> None:
+        self.checker, self.timeout, self.progress = checker, timeout, progress
         # Each statement comes after its premises.
         self.statements: dict[Proposition, Plan | None] = {}
         self.models: dict[Proposition, Claim | None] = {}
@@ -102,11 +108,21 @@ class _Run:
     def check(self, claims: Iterable[Claim], most_seconds: float = math.inf) -> None:
         new = [claim for claim in dict.fromkeys(claims) if claim not in self.results]
         total = len(self.results) + len(new)
-        results = check_all(new, jobs=self.jobs, timeout=min(self.timeout, most_seconds))
+        results = self.checker(new, min(self.timeout, most_seconds))
         for claim, result in zip(new, results, strict=True):
             self.results[claim] = result
             if self.progress:
                 self.progress(len(self.results), total)
+
+    def check_alone(self, step: Line) -> Result:
+        """One step, with the budgets of `check_everything`. Its premises are taken as they stand."""
+        seconds = min(self.timeout, BRIEF_SECONDS if step.expect == "unknown" else math.inf)
+        for claim in step.claims[:-1]:
+            (result,) = self.checker([claim], min(seconds, FIRST_TRY_SECONDS))
+            if result:
+                return result
+        (result,) = self.checker(step.claims[-1:], seconds)
+        return result
 
     def check_everything(self, asides: Sequence[Step]) -> None:
         plans = [plan for plan in self.statements.values() if plan]
@@ -114,8 +130,7 @@ class _Run:
         scalar = {s: plan for s, plan in self.statements.items() if _is_scalar(s.as_read)}
         open_steps = (claim for step in steps if step.expect == "unknown" for claim in step.claims)
         self.check([*open_steps, *(c for plan in plans for c in plan.consistency.values())], BRIEF_SECONDS)
-        # A step is first tried with the facts near it alone, which may be too few.
-        self.check((step.claims[0] for step in steps if step.claims[1:]), 2 * BRIEF_SECONDS)
+        self.check((step.claims[0] for step in steps if step.claims[1:]), FIRST_TRY_SECONDS)
         self.check(
             [
                 *(step.claims[0] for step in steps),
@@ -126,7 +141,8 @@ class _Run:
         )
         self.check(step.claims[-1] for step in steps if not self.results[step.claims[0]])
         for statement in self.statements:
-            self.reports[statement] = self.judge(statement)
+            if statement not in self.reports:
+                self.reports[statement] = self.judge(statement)
 
     def outcome(self, step: Line) -> Result:
         return self.results[step.claims[0]] or self.results[step.claims[-1]]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -14,6 +15,7 @@ from symbolic_dkl.display.plain import printable
 
 if TYPE_CHECKING:
     from symbolic_dkl.checker.result import Result
+    from symbolic_dkl.pytest_plugin.checks import Checks
 
 VERDICT_PROPERTY = "symbolic_dkl_verdict"
 
@@ -24,10 +26,13 @@ class Finding:
 
     verdict: str
     rows: Sequence[tuple[str, str]]
+    # Called only if the test fails.
+    repairs: Callable[[], Iterable[str]] = tuple
 
     @classmethod
-    def of(cls, result: Result) -> Finding:
-        return cls(result.verdict, [("claim", result.claim or ""), *result.details()])
+    def of(cls, result: Result, checks: Checks) -> Finding:
+        rows = [("claim", result.claim or ""), *result.details()]
+        return cls(result.verdict, rows, partial(checks.repairs, result))
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,7 @@ class CaseItem(pytest.Item):
             if self.allow_supported:
                 return
             rows.append(("hint", "samples are no proof; --symbolic-dkl-allow-supported accepts them"))
+        rows += [("repair", repair) for repair in finding.repairs()]
         raise self._failure(f"{finding.verdict}, not {expect}", rows)
 
     def _failure(self, headline: str, rows: Iterable[tuple[str, str]] = ()) -> BaseException:

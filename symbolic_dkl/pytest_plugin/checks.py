@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from symbolic_dkl.checker.options import VERDICT_ONLY, Options
+
 if TYPE_CHECKING:
     from symbolic_dkl.checker.result import Result
     from symbolic_dkl.core.claim import Claim
@@ -20,10 +22,18 @@ class Checks:
 
     def __init__(self, timeout: float, shared: Path | None = None) -> None:
         self.timeout, self._shared = timeout, shared
-        self._known: dict[tuple[Claim, float], Result] = {}
+        self._known: dict[tuple[Claim, float, Options], Result] = {}
 
-    def one(self, claim: Claim) -> Result:
-        return self._result(claim, self.timeout)
+    def one(self, claim: Claim, options: Options = VERDICT_ONLY) -> Result:
+        return self._result(claim, self.timeout, options)
+
+    def repairs(self, result: Result) -> list[str]:
+        """They take longer than the verdict did, so only a failing test asks."""
+        from symbolic_dkl.checker.result import as_a_repair
+
+        if result.statement is None or result.verdict not in ("refuted", "undefined"):
+            return []
+        return [*map(as_a_repair, self.one(result.statement, Options(repairs=True)).repairs)]
 
     def many(self, claims: Sequence[Claim], seconds: float) -> list[Result]:
         # What another worker has begun comes last, and is usually done by then. Nobody waits for anybody.
@@ -32,28 +42,29 @@ class Checks:
                 self._result(claim, seconds)
         return [self._result(claim, seconds) for claim in claims]
 
-    def _result(self, claim: Claim, seconds: float) -> Result:
-        if (claim, seconds) not in self._known:
-            self._known[claim, seconds] = self._fetched(claim, seconds)
-        return self._known[claim, seconds]
+    def _result(self, claim: Claim, seconds: float, options: Options = VERDICT_ONLY) -> Result:
+        if (key := (claim, seconds, options)) not in self._known:
+            self._known[key] = self._fetched(*key)
+        return self._known[key]
 
-    def _fetched(self, claim: Claim, seconds: float) -> Result:
+    def _fetched(self, claim: Claim, seconds: float, options: Options) -> Result:
         from symbolic_dkl.checker.workers import check_all
 
-        if file := self._file(claim, seconds):
+        if file := self._file(claim, seconds, options):
             if file.exists():
                 found: Result = pickle.loads(file.read_bytes())
                 if found.statement == claim:
                     return found
             file.with_suffix(".begun").touch()
-        (result,) = check_all([claim], timeout=seconds)
+        (result,) = check_all([claim], timeout=seconds, options=options)
         if file:
             unfinished = file.with_suffix(f".{os.getpid()}")
             unfinished.write_bytes(pickle.dumps(result))
             unfinished.replace(file)
         return result
 
-    def _file(self, claim: Claim, seconds: float) -> Path | None:
+    def _file(self, claim: Claim, seconds: float, options: Options = VERDICT_ONLY) -> Path | None:
         if self._shared is None:
             return None
-        return self._shared / hashlib.sha256(json.dumps([claim.record(), seconds]).encode()).hexdigest()
+        question = json.dumps([claim.record(), seconds, repr(options)])
+        return self._shared / hashlib.sha256(question.encode()).hexdigest()

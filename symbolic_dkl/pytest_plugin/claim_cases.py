@@ -14,6 +14,7 @@ import pytest
 from symbolic_dkl.checker.api import with_reading_notes
 from symbolic_dkl.checker.claim_files import FIELDS
 from symbolic_dkl.checker.json_lines import Line, identifier, read_lines
+from symbolic_dkl.checker.options import VERDICT_ONLY
 from symbolic_dkl.checker.result import Verdict
 from symbolic_dkl.core.claim import read_claim, texts
 from symbolic_dkl.core.errors import ClaimError
@@ -51,8 +52,9 @@ class ClaimFiles:
         record = line.record()
         identifier(record)
         _expected(record)
-        result = self.checks.one(read_claim(record))
-        return Finding.of(with_reading_notes(result, [record["claim"], *texts(record, "given")]))
+        claim = read_claim(record)
+        result = self.checks.one(claim, VERDICT_ONLY.with_hints(record, claim))
+        return Finding.of(with_reading_notes(result, [record["claim"], *texts(record, "given")]), self.checks)
 
 
 def _expected(record: dict[str, Any]) -> str:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -72,16 +73,16 @@ class Derivations:
             yield Case(f"{name}{suffix}:status", part.place, (part.expect,), find)
 
     def _step(self, step: Line) -> Finding:
-        finding = Finding.of(self.stepwise.outcome(step))
+        finding = Finding.of(self.stepwise.outcome(step), self.checks)
         rows = [*finding.rows, ("by", ", ".join(step.by)), ("note", step.note)]
         if finding.verdict == "unknown" and step.claims[-1].declared.functions:
             rows.append(
                 ("hint", "of a quantity, the step knows only what is given here; is a `by=` missing?")
             )
-        return Finding(finding.verdict, rows)
+        return replace(finding, rows=rows)
 
     def _aside(self, claim: Claim) -> Finding:
-        return Finding.of(self.checks.one(claim))
+        return Finding.of(self.checks.one(claim), self.checks)
 
     def _status(self, theorem: Theorem, version: str, index: int) -> Finding:
         part = self._report(theorem).versions[version].parts[index]

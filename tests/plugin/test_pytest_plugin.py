@@ -57,9 +57,9 @@ def checked(monkeypatch):
     """The claims that reach the checker, with their timeouts."""
     seen, check_all = [], workers.check_all
 
-    def recording(claims, timeout):
+    def recording(claims, timeout, options):
         seen.extend((str(claim.goal), timeout) for claim in claims)
-        return check_all(claims, timeout=timeout)
+        return check_all(claims, timeout=timeout, options=options)
 
     monkeypatch.setattr(workers, "check_all", recording)
     return seen
@@ -162,7 +162,7 @@ def test_a_bad_line_fails_alone(project):
 def test_supported_fails_unless_allowed(project, monkeypatch, arguments, allowed):
     # A stand-in, since a better prover would prove any real example.
     monkeypatch.setattr(
-        workers, "check_all", lambda claims, timeout: [Result(*claims, "supported", support=Support(30, 30))]
+        workers, "check_all", lambda claims, **_: [Result(*claims, "supported", support=Support(30, 30))]
     )
     pytester = project(
         {"id": "plain", "claim": "x**2 >= 0"},

@@ -1,6 +1,6 @@
 """Equals for equals, instances of universal facts, and induction."""
 
-from symbolic_dkl.core.logic import all_of, eq, for_all, ge, in_range
+from symbolic_dkl.core.logic import MIRRORED, all_of, eq, for_all, ge, in_range
 from symbolic_dkl.core.sorts import OVER_OUTCOMES, Sort
 from symbolic_dkl.core.terms import Term, body_at, canonical, fresh, infinity, replace, substitute
 from symbolic_dkl.core.theorem import Statement, require, theorem
@@ -57,3 +57,19 @@ def induction(formula: Term, n: Term, start: Term) -> Statement:
 def reflexivity(value: Term) -> Statement:
     """A term equals itself."""
     return Statement((), eq(value, value))
+
+
+def _regardless_of_order(formula: Term) -> object:
+    if formula.op in ("and", "or"):
+        return formula.op, frozenset(map(_regardless_of_order, formula.args))
+    if formula.op in MIRRORED:
+        left, right = map(canonical, formula.args)
+        return frozenset({(left, formula.op, right), (right, MIRRORED[formula.op], left)})
+    return canonical(formula)
+
+
+@theorem
+def mirroring(source: Term, target: Term) -> Statement:
+    """A relation may be read from either side, and the parts of `and` and `or` in any order."""
+    require(_regardless_of_order(source) == _regardless_of_order(target), "the formulas differ in more")
+    return Statement((source,), target)

@@ -1,0 +1,90 @@
+"""A user's lemmas and case splits. They steer the search, and the core sees them only as steps of a proof."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from symbolic_dkl.checker.context import Context, Effort, Search
+from symbolic_dkl.checker.faults import find_fault
+from symbolic_dkl.checker.options import Options
+from symbolic_dkl.checker.proofs import Fact, cases, have
+from symbolic_dkl.checker.verdicts import certified, hypotheses, within
+from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.logic import negation
+from symbolic_dkl.core.meaning import meaning, truth
+from symbolic_dkl.core.rules import Proof
+from symbolic_dkl.core.terms import Term
+
+# The rest of the budget is for the search without hints, which a poor hint must not starve.
+_GUIDED_SHARE = 0.6
+_LEMMA_SHARES = {Effort.ROUTINE: (0.1, 0.3), Effort.THOROUGH: (0.15, 0.7)}
+
+
+@dataclass(frozen=True)
+class Guide:
+    """The hints that can be used. Each lemma is proved from the hypotheses and the lemmas before it."""
+
+    lemmas: tuple[Fact, ...] = ()
+    conditions: tuple[Term, ...] = ()
+    # On the lemmas that cannot.
+    notes: tuple[str, ...] = ()
+
+    def prove(self, context: Context, goal: Term) -> Proof | None:
+        if self.lemmas or self.conditions:
+            guided = partial(_by_cases, self.informed(context), self.conditions, goal)
+            if proof := within(context.search, int(context.search.steps * _GUIDED_SHARE), guided):
+                return have(self.lemmas, proof)
+        return context.prove(goal)
+
+    def informed(self, context: Context) -> Context:
+        return context.assuming(*(lemma.formula for lemma in self.lemmas))
+
+    def each_case(self, context: Context) -> Iterator[tuple[Context, tuple[Term, ...]]]:
+        """The contexts in which `prove` looks for a proof, each with the conditions that set it apart."""
+        return _each_case(self.informed(context), self.conditions, ())
+
+
+def guide_for(claim: Claim, options: Options, search: Search, steps: int) -> Guide:
+    guide = Guide(conditions=tuple(map(truth, options.cases)))
+    for lemma in options.lemmas:
+        guide = _with_lemma(guide, replace(claim, goal=lemma), search, steps // len(options.lemmas))
+    return guide
+
+
+def _with_lemma(guide: Guide, lemma: Claim, search: Search, steps: int) -> Guide:
+    formula, finding = meaning(lemma.goal), "not proved"
+    for effort, (for_fault, for_proof) in _LEMMA_SHARES.items():
+        if fault := within(search, int(steps * for_fault), partial(find_fault, lemma, search, effort)):
+            finding = certified(lemma, fault).reason
+            break
+        context = guide.informed(hypotheses(lemma, search, effort))
+        attempt = partial(Guide(conditions=guide.conditions).prove, context, formula)
+        if proof := within(search, int(steps * for_proof), attempt):
+            return replace(guide, lemmas=(*guide.lemmas, Fact(formula, proof)))
+    return replace(guide, notes=(*guide.notes, f"the lemma {lemma.goal} was not used, as it is {finding}"))
+
+
+def _undecided(context: Context, conditions: Sequence[Term]) -> Sequence[Term]:
+    """The conditions from the first one that the facts leave open."""
+    while conditions and (context.quickly(conditions[0]) or context.quickly(negation(conditions[0]))):
+        conditions = conditions[1:]
+    return conditions
+
+
+def _by_cases(context: Context, conditions: Sequence[Term], goal: Term) -> Proof | None:
+    if not (conditions := _undecided(context, conditions)):
+        return context.prove(goal)
+    first, *rest = conditions
+    if_true = _by_cases(context.assuming(first), rest, goal)
+    if_false = if_true and _by_cases(context.assuming(negation(first)), rest, goal)
+    return if_true and if_false and cases(first, if_true, if_false)
+
+
+def _each_case(
+    context: Context, conditions: Sequence[Term], assumed: tuple[Term, ...]
+) -> Iterator[tuple[Context, tuple[Term, ...]]]:
+    if conditions := _undecided(context, conditions):
+        for case in (conditions[0], negation(conditions[0])):
+            yield from _each_case(context.assuming(case), conditions[1:], (*assumed, case))
+    else:
+        yield context, assumed
