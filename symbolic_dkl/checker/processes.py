@@ -26,6 +26,8 @@ MAX_TIMEOUT = 1_000_000
 LOOKAHEAD = 1000
 # The libraries' caches only grow, so a worker is replaced after this many tasks.
 TASKS_PER_WORKER = 2000
+# Imports and searches make many objects and few cycles, so Python's 700 wastes time.
+OBJECTS_PER_COLLECTION = 50_000
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")

@@ -5,6 +5,7 @@ replies are pairs: "started", then "value" for each value it yields, then "done"
 """
 
 import faulthandler
+import gc
 import os
 import pickle
 import pkgutil
@@ -14,6 +15,8 @@ import threading
 from contextlib import suppress
 from typing import IO, Any
 
+from symbolic_dkl.checker.processes import OBJECTS_PER_COLLECTION
+
 GRACE_SECONDS = 2
 
 
@@ -22,9 +25,14 @@ def serve(expected_tasks: list[str]) -> None:
     os.dup2(2, 1)  # What a library prints must not land among the replies.
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    for task in expected_tasks:
-        with suppress(Exception):  # The request for this task meets the same error, and reports it.
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    with suppress(Exception):  # The request that needs this meets the same error, and reports it.
+        for task in expected_tasks:
             pkgutil.resolve_name(task)
+        # The command line is slower to start than a worker, which can load Z3 while it waits.
+        if requests.empty():
+            pkgutil.resolve_name("symbolic_dkl.core.smt:z3_context")()
+    gc.freeze()
     while True:
         _answer(requests.get(), replies)
 

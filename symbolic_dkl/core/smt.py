@@ -6,6 +6,7 @@ Z3 never sees a division or a power: its own are total, with values that real an
 import threading
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import Any
 
 from flint import fmpz
 
@@ -155,14 +156,20 @@ def _relation(op: str, a: str, b: str, *, integers: bool) -> str:
     return {"<": less, ">": more, "!=": f"(or {less} {more})"}[op]
 
 
+def z3_context() -> Any:
+    """A context takes far longer to make than most problems to solve, and threads cannot share one."""
+    import z3
+
+    if not hasattr(_thread, "context"):
+        _thread.context = z3.Context()
+    return _thread.context
+
+
 def _run(script: str) -> str:
     import z3
 
-    # A context takes far longer to make than most problems to solve, and threads cannot share one.
-    if not hasattr(_thread, "context"):
-        _thread.context = z3.Context()
     try:
-        return str(z3.Z3_eval_smtlib2_string(_thread.context.ref(), f"(reset)\n{script}"))
+        return str(z3.Z3_eval_smtlib2_string(z3_context().ref(), f"(reset)\n{script}"))
     except z3.Z3Exception as error:
         # The output so far: an error before the answer displaces it, and one after it is harmless.
         return str(error.value.decode() if isinstance(error.value, bytes) else error.value)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from symbolic_dkl.checker.context import Context, Effort
-from symbolic_dkl.checker.numerics import approximate
 from symbolic_dkl.checker.proofs import Fact
 from symbolic_dkl.checker.tactics.sums.estimates import Estimate, estimates
 from symbolic_dkl.checker.tactics.sums.ranges import collected, gap, split, write_out
@@ -133,6 +132,9 @@ def by_estimates(context: Context, goal: Term) -> Proof | None:
 def _seems_false(context: Context, goal: Term) -> bool:
     if goal.free:
         return False
+    # Most claims never need mpmath, which is slow to import.
+    from symbolic_dkl.checker.numerics import approximate
+
     context.spend(100)
     left, right = (approximate(side, {}, 14) for side in goal.args)
     if left is None or right is None or abs(left - right) <= 1e-12 * abs(left):
