@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: verify test errata lint notebook notebook-outputs
+.PHONY: verify test fuzz errata lint notebook notebook-outputs benchmark
 
 verify: .venv/installed
 	$(BIN)/symbolic-dkl verify
 
 test: .venv/installed
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+fuzz: .venv/installed
+	$(BIN)/python -m fuzz reader 0 20000
+	$(BIN)/python -m fuzz replay 0 20000
+	$(BIN)/python -m fuzz claims 0 20000
 
 errata: .venv/installed
 	$(BIN)/python -m symbolic_dkl.display.errata docs/errata.md
@@ -19,6 +24,10 @@ notebook: .venv/notebook-installed
 
 notebook-outputs: .venv/installed
 	$(BIN)/python notebooks/refresh.py
+
+benchmark: .venv/benchmark-installed
+	$(BIN)/python -m benchmarks.compare $(FILES)
+	$(BIN)/python -m benchmarks.speed $(FILES)
 
 lint: .venv/linters-installed
 	$(BIN)/ruff check .
@@ -38,4 +47,8 @@ lint: .venv/linters-installed
 
 .venv/notebook-installed: .venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[notebook]'
+	touch $@
+
+.venv/benchmark-installed: .venv/installed
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[benchmark]'
 	touch $@
