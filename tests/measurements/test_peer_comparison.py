@@ -1,28 +1,13 @@
 import json
-from importlib import import_module
-from pathlib import Path
 
 import pytest
 
-
-@pytest.fixture
-def benchmark_module(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2])
-    return lambda name: import_module(f"benchmarks.{name}")
+from benchmarks import runs, table
+from benchmarks.peers import Peer
 
 
 @pytest.fixture
-def table(benchmark_module):
-    return benchmark_module("table")
-
-
-@pytest.fixture
-def runs(benchmark_module):
-    return benchmark_module("runs")
-
-
-@pytest.fixture
-def rows(table):
+def rows():
     cases = [
         ("all", "true", "proved", "proved", "proved"),
         ("only-sampled", "true", "supported", "unknown", "proved"),
@@ -34,7 +19,7 @@ def rows(table):
     return [table.Row(name, truth, ours, {"A": a, "B": b}) for name, truth, ours, a, b in cases]
 
 
-def test_verdicts_are_counted_against_labels(table, rows):
+def test_verdicts_are_counted_against_labels(rows):
     assert table.counts({"f": rows}, ["A", "B"]).splitlines() == [
         "| File | Claims | A | B | any peer | symbolic-dkl |",
         "| --- | --- | --: | --: | --: | --: |",
@@ -44,12 +29,12 @@ def test_verdicts_are_counted_against_labels(table, rows):
     ]
 
 
-def test_a_loss_is_what_only_a_peer_settles(table, rows):
+def test_a_loss_is_what_only_a_peer_settles(rows):
     assert table.losses("f", rows, with_ids=True) == "- `f`: 2. `only-sampled` (B), `missed` (A, B)"
     assert table.losses("f", rows, with_ids=False) == "- `f`: 2"
 
 
-def test_only_the_marked_part_of_a_page_is_replaced(table, tmp_path):
+def test_only_the_marked_part_of_a_page_is_replaced(tmp_path):
     page = tmp_path / "page.md"
     page.write_text("before\n<!-- speed -->\nold\n<!-- speed -->\nafter")
     table.publish("new", page, "speed")
@@ -58,20 +43,19 @@ def test_only_the_marked_part_of_a_page_is_replaced(table, tmp_path):
     assert page.read_text() == "before\n<!-- speed -->\n\nnew\n\n<!-- speed -->\nafter"
 
 
-def test_a_saved_verdict_is_reused_until_its_claim_changes(benchmark_module, runs, tmp_path, capsys):
-    z3 = benchmark_module("peers").Peer("Z3", "z3-solver")
+def test_a_saved_verdict_is_reused_until_its_claim_changes(tmp_path, capsys):
+    z3 = Peer("Z3", "z3-solver")
     true, false = ({"id": "a", "claim": "x**2 >= x", "given": [given]} for given in ("x >= 1", "x >= 0"))
     assert runs.peer_verdicts(z3, [true], tmp_path) == ["proved"]
     assert runs.peer_verdicts(z3, [false, true], tmp_path) == ["refuted", "proved"]
     assert capsys.readouterr().err.splitlines() == ["Z3 is deciding 1 of 1", "Z3 is deciding 1 of 2"]
 
 
-def test_a_missing_peer_has_no_version(benchmark_module):
-    peer = benchmark_module("peers").Peer
-    assert peer("absent-prover", None).version() is peer("Absent", "absent-prover").version() is None
+def test_a_missing_peer_has_no_version():
+    assert Peer("absent-prover", None).version() is Peer("Absent", "absent-prover").version() is None
 
 
-def test_a_case_without_a_label_is_refused_with_its_place(runs, tmp_path):
+def test_a_case_without_a_label_is_refused_with_its_place(tmp_path):
     (path := tmp_path / "cases.jsonl").write_text(json.dumps({"claim": "x > 0", "truth": False}))
     with pytest.raises(SystemExit, match='cases.jsonl:1: "truth" must be'):
         runs.read_cases(path)
