@@ -11,6 +11,7 @@ from symbolic_dkl.checker.faults.descent import Descent
 from symbolic_dkl.checker.faults.numbers import TEN
 from symbolic_dkl.checker.faults.points import Sampler, Scale
 from symbolic_dkl.checker.faults.probe import Point
+from symbolic_dkl.checker.faults.remote import remote_points
 from symbolic_dkl.core.logic import conjuncts, disjuncts, negation
 from symbolic_dkl.core.meaning import defined, meaning
 from symbolic_dkl.core.sorts import RELATIONS, Sort
@@ -50,6 +51,8 @@ class Itinerary:
             yield self.model(negation(meaning(self.claim.goal)), 600)
             yield None if self.sound else self.model(TRUE, 300)
             yield from self.ladder()
+            yield from self.corners()
+            yield from remote_points(self.sampler, self.sound[0]) if self.sound else ()
         for turn in count():
             yield from self.revisits(4 if gentle else 12)
             yield from self.descent(turn)
@@ -83,6 +86,13 @@ class Itinerary:
                     yield {**start, x: side * TEN**exponent}
                 elif x.sort is Sort.REAL:
                     yield {**start, x: end - side / TEN**exponent}
+
+    def corners(self) -> Iterator[Point]:
+        """Several variables 0 at once, which separate draws seldom are."""
+        free = self.sampler.free
+        if len(free) > 1 and not self.examiner.analytic:
+            for spared in (None, *free[:6]):
+                yield self.sampler.completed({x: fmpq(1 if x is spared else 0) for x in free})
 
     def revisits(self, times: int) -> Iterator[Point | None]:
         for _ in range(times if self.sound else 0):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import TypeAlias
@@ -105,12 +106,25 @@ class Probe(Evaluator):
         session.count(1)
         if node.op == "var":
             value = self.values[node]
-            return self.value(value) if isinstance(value, Term) else value
+            return self.coordinate(value) if isinstance(value, Term) else value
         result = self.operation(node) if node.bound is None else self.binder(node)
         if node.op in _CAN_CANCEL and sign(result) is None and result.is_finite():
             session.guessed = True
             return fmpq(0)
         return result
+
+    def coordinate(self, value: Term) -> Number:
+        """Arb cannot enclose exp(exp(c)) for a large c, so a power of 2 of about that size stands in."""
+        if value.free:
+            return self.value(value)
+        match value:
+            case Term(op="exp", args=(Term(op="exp", args=(c,)),)) if c.value and 50 < c.value <= 10**5:
+                return arb((1, 1 << int(c.value / math.log(2))))
+            case Term(op="ceiling", args=(Term(op="exp", args=(Term(op="exp"),)) as size,)):
+                return self.coordinate(size).ceil() + fmpq(0)
+            case Term(op="div", args=(top, Term(op="exp", args=(Term(op="exp"),)) as size)):
+                return self.value(top) / self.coordinate(size)
+        return self.value(value)
 
     def operation(self, node: Term) -> Number:
         try:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from decimal import Decimal
 from fractions import Fraction
 
 from symbolic_dkl.checker.context import Context
@@ -28,8 +29,9 @@ def solve(context: Context, problem: Problem, steps: int) -> Answer:
     # Z3 does not count all of its work, so its clock is a second limit, well beyond the first.
     status, output = problem.solve(steps * RESOURCES_PER_STEP, 0.05 + steps * 0.0004, ask)
     context.spend(8 + len(problem.lines) // 3 + (steps if status == "unknown" else 0))
+    # Unlike int, Decimal reads a number of any length.
     values = {
-        numbers[name]: exact(Fraction(size) * (-1 if minus else 1))
+        numbers[name]: exact(Fraction(Decimal(size)) * (-1 if minus else 1))
         for name, minus, size in _VALUE.findall(output)
     }
     return Answer(status, Evaluator(values, [0]))
