@@ -94,7 +94,7 @@ def function(op, u):
 def value(node, point):
     need(node.size < 1000, Unclear)
     result = _value(node, point)
-    need(abs(result) < 1e15 and (result == 0 or not 1e-60 < abs(result) < 1e-15), Unclear)
+    need(abs(result) < 1e15 and (isinstance(result, Fraction) or not 1e-60 < abs(result) < 1e-15), Unclear)
     return result
 
 
@@ -102,6 +102,7 @@ def _value(node, point):
     op = node.op
     if op in ("num", "var"):
         return point[node] if op == "var" else Fraction(node.name)
+    need(op != "oo", Unclear)
     if op == "Piecewise":
         return value(node.args[0 if holds(node.args[1], point) else 2], point)
     if op in ("Sum", "Product"):

@@ -13,7 +13,7 @@ LITERALS = [make("num", name=digits) for digits in ("0", "1", "2", "3", "8.4", "
 _LEAVES = [*LITERALS, E, PI, *(DECLARED.named("var", name) for name in ("x", "y", "n", "X", "δ", "gamma"))]
 
 
-class _Grammar:
+class Grammar:
     """Builds a term from a stream of choices. `scope` holds the variables bound around it."""
 
     def __init__(self, draw):
@@ -95,5 +95,5 @@ class _Grammar:
 
 @st.composite
 def terms(draw):
-    grammar = _Grammar(draw)
+    grammar = Grammar(draw)
     return grammar.pick([grammar.number, grammar.formula])(3, [])
