@@ -24,8 +24,8 @@ DEFAULT_TIMEOUT = 10.0
 MAX_TIMEOUT = 1_000_000
 # How far the work may run ahead of a slow item. It bounds memory.
 LOOKAHEAD = 1000
-# The libraries' caches only grow, so a worker is replaced after this many tasks.
-TASKS_PER_WORKER = 2000
+# Caches grow by about 60 kB a claim, so a worker is replaced after this many tasks.
+TASKS_PER_WORKER = 300
 # Imports and searches make many objects and few cycles, so Python's 700 wastes time.
 OBJECTS_PER_COLLECTION = 50_000
 
