@@ -44,7 +44,12 @@ _OTHER_STRICTNESS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "<", "!="
 
 
 def claim_from(seed: int) -> Claim:
+    """The first seeds give each step made strict and shifted both ways: these best expose a false theorem."""
     random = Random(seed)
+    if seed < 3 * len(STEPS):
+        step = STEPS[seed // 3]
+        goals = (_tightened(random, step.goal), *(_shifted(step.goal, hair) for hair in _HAIRS))
+        return replace(step, goal=goals[seed % 3])
     if random.random() < 0.25:
         return _from_the_grammar(random)
     claim = random.choice(STEPS)
@@ -73,8 +78,12 @@ def mutated(random: Random, claim: Claim) -> Claim:
     return claim
 
 
+def _shifted(relation: Term, hair: Term) -> Term:
+    return relation.with_args((relation.args[0], relation.args[1] + hair))
+
+
 def _nudged(random: Random, relation: Term) -> Term:
-    return relation.with_args((relation.args[0], relation.args[1] + random.choice(_HAIRS)))
+    return _shifted(relation, random.choice(_HAIRS))
 
 
 def _tightened(_: Random, relation: Term) -> Term:
