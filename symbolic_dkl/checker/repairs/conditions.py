@@ -10,13 +10,14 @@ from symbolic_dkl.checker.faults.numbers import literal, tidied
 from symbolic_dkl.checker.faults.points import in_order_of_use
 from symbolic_dkl.checker.faults.probe import Point
 from symbolic_dkl.checker.isolation import all_seams, solutions
-from symbolic_dkl.checker.repairs.evidence import FAULTY, Evidence, is_plain
+from symbolic_dkl.checker.repairs.evidence import Evidence, is_plain
 from symbolic_dkl.checker.repairs.thresholds import crossing, decimal, exact_forms
 from symbolic_dkl.checker.repairs.trials import Trials
 from symbolic_dkl.checker.shapes import compares_numbers
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.logic import MIRRORED, conjuncts, disjuncts, ge, gt, le, lt, ne
 from symbolic_dkl.core.meaning import defined
+from symbolic_dkl.core.ranges import Ranges
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import E, Term, call, make, subterms, term
 
@@ -72,7 +73,7 @@ def made_strict(claim: Claim) -> Iterator[Term]:
         yield bound(x, part.op[0], end) if x.op == "var" else make(part.op[0], part.args)
 
 
-def bounds(claim: Claim) -> Iterator[Term]:
+def bounds(claim: Claim, ranges: Ranges) -> Iterator[Term]:
     """Each variable against the usual numbers, and against those where the goal has a kink or an edge."""
     for x in scalars(claim):
         roots = (tidied(root) for seam in all_seams(claim.goal) for root in solutions(*seam, x))
@@ -83,18 +84,20 @@ def bounds(claim: Claim) -> Iterator[Term]:
         yield from (bound(x, op, end) for end in (*edges, *ends) for op in (">=", ">"))
         yield from (bound(x, op, end) for end in (*edges, *ends[::-1]) for op in ("<=", "<"))
         if x.sort is Sort.REAL:
-            yield from (le(call("Abs", x), 1), lt(call("Abs", x), 1), le(call("Abs", x), Fraction(1, 2)))
+            size = call("Abs", x)
+            if ranges.of(x).low < 0 < ranges.of(x).high:
+                yield from (le(size, 1), lt(size, 1), le(size, Fraction(1, 2)))
 
 
 def comparisons(claim: Claim) -> Iterator[Term]:
-    """Variables against each other, and what stands under a power, a root or a logarithm against 0 and 1."""
+    """Variables against each other, and what stands under a power, a logarithm or `Abs` against 0 and 1."""
     names = scalars(claim)
     for x, y in permutations(names[:6], 2):
         yield from (le(x, y), lt(x, y))
-        if names.index(x) < names.index(y):
+        if names.index(x) < names.index(y) and Sort.REAL in (x.sort, y.sort):
             yield ne(x, y)
     for node in subterms(claim.goal):
-        if node.op in ("pow", "log", "sqrt", "Abs", "exp"):
+        if node.op in ("pow", "log", "Abs"):
             inner = node.args[0]
             if (
                 inner.args
@@ -107,8 +110,8 @@ def comparisons(claim: Claim) -> Iterator[Term]:
 
 
 def furthest_fault(evidence: Evidence, x: Term, direction: int) -> Point | None:
-    placed = [point for point in evidence.bad if isinstance(point[x], fmpq)]
-    return max(placed, key=lambda point: direction * point[x], default=None)
+    placed = [(value, point) for point in evidence.bad if isinstance(value := point[x], fmpq)]
+    return max(placed, key=lambda pair: direction * pair[0])[1] if placed else None
 
 
 def beyond(evidence: Evidence, point: Point, x: Term, direction: int) -> list[Term]:
@@ -118,11 +121,11 @@ def beyond(evidence: Evidence, point: Point, x: Term, direction: int) -> list[Te
     stride = direction * (fmpq(1) if whole or not start else abs(start) / 4)
 
     def passes(value: fmpq) -> bool:
-        return evidence.status(evidence.claim, {**point, x: value}) not in FAULTY
+        return evidence.status(evidence.claim, {**point, x: value}) in ("holds", "outside")
 
     with evidence.search.at_most(min(_WALKING_STEPS, evidence.search.steps // 8)):
         edge = crossing(passes, start, stride, whole=whole)
-        if edge is None or evidence.status(evidence.claim, {**point, x: edge}) == "outside":
+        if edge is None or evidence.status(evidence.claim, {**point, x: edge}) != "holds":
             return []
         evidence.add({**point, x: edge})
         weak, strict = (">=", ">") if direction > 0 else ("<=", "<")
@@ -135,8 +138,10 @@ def beyond(evidence: Evidence, point: Point, x: Term, direction: int) -> list[Te
     return []
 
 
-def exceptions(evidence: Evidence) -> Iterator[Term]:
-    """`x != value`, where the first fault has that value."""
+def last_resorts(evidence: Evidence) -> Iterator[Term]:
+    """A cap on an integer, for faults that lie very far out; `x != value`, for a fault at one place."""
+    integers = (x for x in scalars(evidence.claim) if x.sort is Sort.INTEGER)
+    yield from (le(x, cap) for x in integers for cap in (term(10) ** 6, term(1000)))
     for point in evidence.bad[:1]:
         for x in scalars(evidence.claim):
             value = point[x]

@@ -43,23 +43,46 @@ class Constant:
 
     @property
     def digits(self) -> int:
-        """As many as it was written with, and at least two."""
-        return 2 if self.is_new else min(max(len(str(self.place.node).replace(".", "").lstrip("-0")), 2), 6)
+        """As many as it was written with, and at least three."""
+        written = "" if self.is_new else str(self.place.node).replace(".", "").lstrip("-0")
+        return min(max(len(written), 3), 6)
+
+    @property
+    def is_rounded(self) -> bool:
+        """Whether it is a decimal that scales or shifts a side."""
+        return not self.is_new and self.is_linear and _has_decimal(self.place.node)
 
     def set_to(self, claim: Claim, number: Term) -> Claim:
         return self.place.claim_with(claim, number * self.place.node if self.is_new else number)
 
 
-def has_decimal(formula: Term) -> bool:
+def has_rounded_constant(claim: Claim) -> bool:
+    return any(constant.is_rounded for constant in _constants(claim))
+
+
+def _has_decimal(formula: Term) -> bool:
     return any(node.op == "num" and "." in node.name for node in subterms(formula))
 
 
 def other_constant(trials: Trials) -> Iterator[Result]:
-    for constant in _constants(trials.claim)[:_MOST_CONSTANTS] if trials.evidence.bad else ():
+    if not trials.evidence.bad:
+        return trials.first(_usual_factors(trials.claim))
+    undecided = len(trials.undecided)
+    for constant in _constants(trials.claim)[:_MOST_CONSTANTS]:
         with trials.search.at_most(trials.search.steps * 2 // 3), suppress(ClaimError):
             if result := _tuned(trials, constant):
                 return iter([result])
+        if len(trials.undecided) > undecided:
+            break
     return iter(())
+
+
+def _usual_factors(claim: Claim) -> Iterator[Proposal]:
+    """With no point to measure the fault at, the larger side is doubled."""
+    larger = int(claim.goal.op[0] == "<")
+    if not infinity(side := claim.goal.args[larger]) and side.value != 0:
+        doubled = Place((claim.goal, side), (larger,)).claim_with(claim, 2 * side)
+        yield Proposal(doubled, f"a constant that works is 2, as a factor of {side}")
 
 
 def _constants(claim: Claim) -> list[Constant]:
@@ -67,25 +90,26 @@ def _constants(claim: Claim) -> list[Constant]:
     goal = claim.goal
     numbers = [
         Constant(place)
-        for formula in (goal, *filter(has_decimal, claim.given))
+        for formula in (goal, *filter(_has_decimal, claim.given))
         for place in places(formula)
         if place.node.value is not None and not place.is_under_a_binder
-        if not any(parent.bound is not None or parent.op == "index" for parent, _ in place.ancestors)
-        if formula is goal or has_decimal(place.node)
+        if not any(parent.bound is not None or parent.op in ("index", "pow") for parent, _ in place.ancestors)
+        if formula is goal or _has_decimal(place.node)
     ]
-    scaled = {c.place.path[0] for c in numbers if _is_whole_factor(c) and c.place.chain[0] is goal}
+    scaled = {
+        c.place.path[0] for c in numbers if _is_whole_factor(c) and c.is_linear and c.place.chain[0] is goal
+    }
     factors = [
         Constant(place, is_new=True)
         for place in places(goal)
-        if not place.path[1:] and place.path[0] not in scaled and not infinity(place.node)
+        if not place.path[1:] and place.node.value is None and not infinity(place.node)
     ]
 
-    def rank(constant: Constant) -> tuple[bool, bool, bool, bool]:
-        written = not constant.is_new and has_decimal(constant.place.node)
-        is_exponent = next(constant.place.ancestors)[0].op == "pow" and constant.place.path[-1] == 1
-        return not written, is_exponent, not _is_whole_factor(constant), constant.place.path[0] == 0
+    def rank(constant: Constant) -> tuple[bool, ...]:
+        is_left = constant.place.path[0] == 0
+        return not constant.is_rounded, not constant.is_linear, is_left, constant.is_new
 
-    return sorted([*numbers, *factors[:1]], key=rank)
+    return sorted([*numbers, *(c for c in factors[:1] if c.place.path[0] not in scaled)], key=rank)
 
 
 def _is_whole_factor(constant: Constant) -> bool:
@@ -99,7 +123,7 @@ def _tuned(trials: Trials, constant: Constant) -> Result | None:
     stride = abs(start) / 16 or fmpq(1, 16)
 
     def passes(point: Point, value: fmpq) -> bool:
-        return evidence.status(constant.set_to(claim, as_term(value)), point) not in FAULTY
+        return evidence.status(constant.set_to(claim, as_term(value)), point) in ("holds", "outside")
 
     def moved(point: Point, value: fmpq, direction: int) -> fmpq | None:
         # A constant keeps its sign, so towards 0 it is its reciprocal that grows.
@@ -114,22 +138,27 @@ def _tuned(trials: Trials, constant: Constant) -> Result | None:
     worst = evidence.bad[0]
     ways = ((way, edge) for way in (1, -1) if (edge := moved(worst, start, way)) is not None)
     direction, edge = next(ways, (0, start))
+    if not direction and constant.is_rounded:
+        # The fault lies too far out to be evaluated, so the rounding itself is the only suspect.
+        loosening = (w for w in (1, -1) if all(passes(p, start + 8 * w * stride) for p in evidence.good[:4]))
+        guesses = (decimal(start, way, 3) for way in loosening)
+        return next(filter(None, (_attempt(trials, constant, number, worst) for number in guesses)), None)
     undecided = len(trials.undecided)
     for turn in range(_ROUNDS if direction else 0):
         for point in evidence.bad[::-1]:
-            if not passes(point, edge):
+            if evidence.status(constant.set_to(claim, as_term(edge)), point) in FAULTY:
                 if (further := moved(point, edge, direction)) is None:
                     return None
                 worst, edge = point, further
         known = len(evidence.bad)
-        rounded = [decimal(edge, direction, digits) for digits in (constant.digits, 3, 2, 1)[turn // 2 :]]
-        rounded = [n for n in rounded if len(str(n)) <= len(str(rounded[0]))]
-        doubled = decimal(edge * fmpq(2) ** (direction if edge > 0 else -direction), direction, 1)
-        for number in (*list(exact_forms(edge))[:1], *rounded, doubled):
+        fine = [*exact_forms(edge)][:1] + [decimal(edge, direction, (constant.digits, 2, 1)[turn // 2])]
+        doubled = edge * fmpq(2) ** (direction if edge > 0 else -direction)
+        for number in (*fine, decimal(edge, direction, 1), decimal(doubled, direction, 1)):
+            # After one hard proof, the next constant gets more slack.
+            if number in fine and len(trials.undecided) > undecided:
+                continue
             if result := _attempt(trials, constant, number, worst):
                 return result
-            if len(trials.undecided) > undecided + 2:
-                return None
             if len(evidence.bad) > known:
                 break
         else:

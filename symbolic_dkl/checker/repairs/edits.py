@@ -8,7 +8,7 @@ from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.isolation import folded
 from symbolic_dkl.checker.repairs.places import Place, places
 from symbolic_dkl.checker.repairs.trials import Proposal, Trials
-from symbolic_dkl.checker.shapes import compares_numbers
+from symbolic_dkl.checker.shapes import summands
 from symbolic_dkl.checker.tactics.integrals.steps import Problem
 from symbolic_dkl.checker.tactics.integrals.values import evaluate
 from symbolic_dkl.checker.tactics.limits.goals import limit_of
@@ -59,8 +59,20 @@ def other_relations(claim: Claim) -> Iterator[Proposal]:
             yield _related(claim, op, f"only an inequality holds: {op} for ==")
 
 
-def values(trials: Trials) -> Iterator[Proposal]:
-    """One side of an equation, with what the other comes to."""
+def one_sided(claim: Claim) -> Iterator[Proposal]:
+    for place in places(claim.goal):
+        limit = place.node
+        if limit.op == "Limit" and not limit.name and not infinity(limit.args[1]):
+            for side, word in (("+", "above"), ("-", "below")):
+                variant = place.claim_with(claim, make("Limit", limit.args, side, limit.bound))
+                yield Proposal(variant, f"take the limit from {word} only")
+
+
+def values(trials: Trials, *, any_rewriting: bool = False) -> Iterator[Proposal]:
+    """One side of an equation, with what the other comes to.
+
+    Unless any will do, a side with nothing to work out is rewritten only into a form like the claimed one.
+    """
     claim = trials.claim
     left, right = claim.goal.args
     kept = 1 if right.binders > left.binders or (left.op == "var" and right.args) else 0
@@ -70,13 +82,23 @@ def values(trials: Trials) -> Iterator[Proposal]:
         context = trials.context(Effort.THOROUGH)
         found.append(value := _without_binders(context, side))
         if not infinity(value):
-            found += [context.simplified(value, form)[0] for form in _FORMS]
+            found += [_positive_first(context.simplified(value, form)[0]) for form in _FORMS]
     shortest = sorted(dict.fromkeys(found), key=lambda form: len(str(form)))
-    # Without an integral, sum or limit to work out, only a real rewriting is news.
+    # The same characters in another order are no news.
     options = [form for form in shortest if sorted(str(form)) != sorted(str(side)) and not form.binders]
+    if not (side.binders or any_rewriting):
+        options = [form for form in options if set(summands(form)) & set(summands(target.node))]
     if side.op in ("Sum", "Product") and not options and any(map(infinity, side.args)):
         options = [OO, -OO]
     yield from _proposals(claim, ((target, form) for form in options[:2]))
+
+
+def _positive_first(node: Term) -> Term:
+    """With `1 - q` for `-q + 1`."""
+    args = list(map(_positive_first, node.args))
+    if node.op == "add" and (lead := next((arg for arg in args if not str(arg).startswith("-")), None)):
+        args.insert(0, args.pop(args.index(lead)))
+    return node.with_args(args) if args else node
 
 
 def _without_binders(context: Context, node: Term) -> Term:
@@ -136,9 +158,12 @@ def _functions(place: Place) -> Iterator[Term]:
 
 def _signs(place: Place) -> Iterator[Term]:
     node, parent = place.node, place.chain[-2]
-    if node.value != 0 and (parent.op in ("add", "exp") or compares_numbers(parent)):
+    # Any inequality can be made true by negating enough of it.
+    is_equation = place.chain[0].op == "=="
+    if is_equation and node.value != 0 and parent.op in ("add", "exp", "=="):
         yield folded(-node)
-    if node.op == "add" and len(node.args) == 2 and node.args[1].op == "neg":
+    is_difference = node.op == "add" and len(node.args) == 2 and node.args[1].op == "neg"
+    if is_difference and (is_equation or place.path[1:]):
         yield node.args[1].args[0] - node.args[0]
 
 
@@ -147,6 +172,7 @@ def _factors(place: Place) -> Iterator[Term]:
     if node.value is not None or node.bound is not None:
         return
     if parent.op not in ("mul", "neg"):
-        yield from (folded(2 * node), node / 2)
+        yield folded(2 * node)
+        yield node.args[0] / folded(2 * node.args[1]) if node.op == "div" else node / 2
     if node.op == "var":
         yield from (node**2, call("sqrt", node), call("Abs", node), node + 1, node - 1)

@@ -1,12 +1,15 @@
 """Points at which a claim seems to hold or fail. They sift proposals, and decide nothing."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from itertools import cycle, islice
+
+from flint import fmpq
 
 from symbolic_dkl.checker.context import Effort, Search
 from symbolic_dkl.checker.faults.examine import Examiner, Level, Status
 from symbolic_dkl.checker.faults.itinerary import Itinerary
+from symbolic_dkl.checker.faults.numbers import rational
 from symbolic_dkl.checker.faults.points import Sampler, Scale
 from symbolic_dkl.checker.faults.probe import NoMeaning, Point, Probe, Value
 from symbolic_dkl.core.balls import NoValue, exact, precision
@@ -61,7 +64,8 @@ class Evidence:
         self.plain = is_plain(claim.goal, *claim.given)
         self.good: list[Point] = []
         self.bad: list[Point] = []
-        self.truths: dict[Hashable, bool] = {}
+        # By the identity of a kept point: its probe, and the hypotheses that were tested there.
+        self.tested: dict[int, tuple[Probe, dict[Term, bool]]] = {}
         if self.plain:
             if witness is not None and (point := _point(claim, witness)) is not None:
                 self.bad.append(_following_definitions(point, claim))
@@ -76,10 +80,26 @@ class Evidence:
                     self.add(point)
 
     def add(self, point: Point) -> None:
-        if point not in self.good and point not in self.bad:
-            status = self.status(self.claim, point)
-            if status == "holds" or status in FAULTY:
-                (self.good if status == "holds" else self.bad).append(point)
+        if point in self.good or point in self.bad:
+            return
+        status = self.status(self.claim, point)
+        if status in FAULTY:
+            self.bad.append(point)
+        # Curves cross by accident, and no hypothesis should be built on that.
+        elif status == "holds" and (self.claim.goal.op != "==" or self.holds_around(self.claim, point)):
+            self.good.append(point)
+
+    def holds_around(self, variant: Claim, point: Point) -> bool:
+        """Whether it still holds when every real variable that no equation determines moves a little."""
+        examiner = _Recalling(variant, self.search)
+        determined = Sampler(variant, examiner).defined if any(g.op == "==" for g in variant.given) else []
+        moved = dict(point)
+        for count, x in enumerate(x for x in variant.variables if x.sort is Sort.REAL):
+            if x not in determined:
+                if (value := rational(examiner.value(point, x))) is None:
+                    return False
+                moved[x] = value + (abs(value) or 1) * fmpq((-1) ** count, 1009 + 700 * count)
+        return moved == point or self.status(variant, moved) == "holds"
 
     def status(self, variant: Claim, point: Point) -> Status:
         examiner = _Recalling(variant, self.search)
@@ -88,13 +108,15 @@ class Evidence:
         return examiner.read(_following_definitions(point, variant)).status
 
     def meets(self, point: Point, hypothesis: Term) -> bool:
-        key = (frozenset(point.items()), hypothesis)
-        if key not in self.truths:
-            self.truths[key] = False
+        if id(point) not in self.tested:
+            self.tested[id(point)] = Examiner(self.claim, self.search.spend).probe(point), {}
+        probe, truths = self.tested[id(point)]
+        if hypothesis not in truths:
+            truths[hypothesis] = False
+            probe.session.count(3)
             with precision(_FIRST_LEVEL[0]), suppress(NoMeaning, NoValue):
-                probe = Examiner(self.claim, self.search.spend).probe(point)
-                self.truths[key] = bool(probe.holds(hypothesis))
-        return self.truths[key]
+                truths[hypothesis] = bool(probe.holds(hypothesis))
+        return truths[hypothesis]
 
     def among(self, points: Iterable[Point], hypotheses: Iterable[Term]) -> list[Point]:
         wanted = tuple(hypotheses)
@@ -115,10 +137,16 @@ class Evidence:
                 status = "outside" if point is None else examiner.read(point).status
                 if point is not None and status == "holds":
                     itinerary.sound.append(point)
-                elif point is not None and status in FAULTY:
+                elif point is not None and status in FAULTY and not _may_be_slow(examiner, point, status):
                     self.add(point)
                     return point
         return None
+
+
+def _may_be_slow(examiner: Examiner, point: Point, status: Status) -> bool:
+    """Very near the edge of convergence, numbers cannot tell slow convergence from divergence."""
+    is_extreme = any(isinstance(value, fmpq) and value.height_bits() > 10 for value in point.values())
+    return status == "undefined" and examiner.analytic and is_extreme
 
 
 def _point(claim: Claim, witness: Mapping[str, str]) -> Point | None:

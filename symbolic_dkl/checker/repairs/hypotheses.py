@@ -4,9 +4,11 @@ Of the conditions that exclude every known fault, the one that keeps the most so
 Each counterexample to it is one more fault to exclude.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
+from math import inf
 
 from symbolic_dkl.checker.context import Effort
 from symbolic_dkl.checker.faults.probe import Point
@@ -15,11 +17,14 @@ from symbolic_dkl.checker.repairs.trials import Proposal, Trials
 from symbolic_dkl.checker.result import Result
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.ranges import Ranges
-from symbolic_dkl.core.terms import ZERO, Term
+from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.terms import ZERO, Term, make
 
 Needs = tuple[Term, ...]
-_ROUNDS, _MOST_WALKS, _MOST_UNDECIDED = 24, 4, 4
+_ROUNDS, _MOST_WALKS, _MOST_UNPROVED = 24, 4, 3
 _PAIRED = 40
+# An integer without an upper end is not confined to fewer values than this.
+_FEW_VALUES = 5
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,22 @@ def _tightens(new: Term, old: Term) -> bool:
     return new is not old and (new.args == old.args and not new.op[1:] or bool(Ranges([new]).holds(old)))
 
 
+def _merged(needs: Needs) -> Needs:
+    """With `x > 0` for `x != 0` and `x >= 0`."""
+    excluded = {one.args for one in needs if one.op == "!="}
+    ordered = [make(one.op[0], one.args) if one.args in excluded else one for one in needs if one.op != "!="]
+    return (*(one for one in needs if one.op == "!=" and all(one.args != o.args for o in ordered)), *ordered)
+
+
+def _is_bound(condition: Term) -> bool:
+    return condition.args[0].op == "var"
+
+
+def _readability(needs: Needs) -> float:
+    """A bound on a variable is preferred to one on a formula, unless that is clearly weaker."""
+    return 1 if all(map(_is_bound, needs)) else 0.8
+
+
 class HypothesisSearch:
     def __init__(self, trials: Trials) -> None:
         self.trials, self.claim, self.evidence = trials, trials.claim, trials.evidence
@@ -54,29 +75,47 @@ class HypothesisSearch:
         self.names = conditions.scalars(self.claim)
         self.walks: dict[tuple[Term, int], list[Point]] = {}
         self.thresholds: list[Term] = []
+        self.misses: Counter[tuple[Term, str]] = Counter()
         self.tried: set[frozenset[Term]] = set()
         self.restated: set[tuple[Term, str]] = set()
-        self.templates = [*conditions.bounds(self.claim), *conditions.comparisons(self.claim)]
+        self.ranges = trials.context(Effort.QUICK).ranges
+        # Conditions that seemed to suffice, but with which no proof was found.
+        self.unproved: list[Needs] = []
+        self.templates = [*conditions.bounds(self.claim, self.ranges), *conditions.comparisons(self.claim)]
 
     def completion(self) -> Completion | None:
         if self.domain and self.evidence.plain:
             self.evidence.draw(assuming(self.claim, self.domain).claim, 12)
         if not self.evidence.bad:
             self.evidence.counterexample(self.claim, Effort.THOROUGH)
-        undecided = len(self.trials.undecided)
-        for _ in range(_ROUNDS):
+        rounds = 0
+        while rounds < _ROUNDS:
             needs = self.weakest() if self.evidence.bad else self.next_guess()
-            if needs is None or len(self.trials.undecided) - undecided >= _MOST_UNDECIDED + 8 * (
-                not self.evidence.bad
-            ):
+            if needs is None or (self.evidence.bad and len(self.unproved) >= _MOST_UNPROVED):
                 break
             self.tried.add(frozenset(needs))
-            if any(self.trials.restates(one, self.claim.goal) for one in needs):
+            # There are far more sets than single conditions, and fewer of them are worth reading.
+            rounds += 4 if needs[1:] and self.evidence.bad else 1
+            needs = _merged(needs)
+            proposal = assuming(self.claim, needs)
+            if repeated := [one for one in needs if self.trials.restates(one, self.claim.goal)]:
                 # A tighter bound of the same kind would only assume more than the goal.
-                self.restated |= {(one.args[0], one.op[0]) for one in needs}
-            elif result := self.trials.attempt(assuming(self.claim, needs)):
+                self.restated |= {(one.args[0], one.op[0]) for one in repeated}
+            elif result := self.trials.attempt(proposal):
                 return Completion(needs, result)
+            elif proposal in self.trials.undecided:
+                self.unproved.append(needs)
+            elif needs[0] in self.thresholds:
+                self.note_a_miss(needs[0])
         return None
+
+    def note_a_miss(self, threshold: Term) -> None:
+        """A threshold that keeps moving depends on the other variables, and is given up."""
+        x, op = threshold.args[0], threshold.op[0]
+        self.misses[x, op] += 1
+        if self.misses[x, op] >= (_MOST_WALKS if x.sort is Sort.INTEGER else 2):
+            self.thresholds = [one for one in self.thresholds if (one.args[0], one.op[0]) != (x, op)]
+            self.walks[x, 1 if op == ">" else -1] *= _MOST_WALKS
 
     def next_guess(self) -> Needs | None:
         """With no fault to go by: definedness, then signs."""
@@ -88,31 +127,54 @@ class HypothesisSearch:
 
     def is_new(self, needs: Needs) -> bool:
         repeats = any((one.args[0], one.op[0]) in self.restated for one in needs)
-        return bool(needs) and not repeats and frozenset(needs) not in self.tried
+        is_fair = not repeats and not any(map(self.confines, needs))
+        return bool(needs) and is_fair and frozenset(needs) not in self.tried
+
+    def confines(self, condition: Term) -> bool:
+        x, end = condition.args
+        if x.sort is not Sort.INTEGER or condition.op != "<=" or end.value is None:
+            return False
+        reach = self.ranges.of(x)
+        return reach.high == inf and end.value + 1 < reach.low + _FEW_VALUES
 
     def weakest(self) -> Needs | None:
-        if self.domain and self.excludes_the_faults(self.domain) and self.is_new(self.pruned(self.domain)):
-            return self.pruned(self.domain)
+        if self.domain and self.excludes_the_faults(self.domain):
+            # A condition on a formula would hide, in its own domain, those that are left out.
+            fewest = self.pruned(self.domain)
+            if self.is_new(needs := fewest if all(map(_is_bound, fewest)) else self.domain):
+                return needs
         self.walk()
         singles = [*conditions.made_strict(self.claim), *self.thresholds, *self.templates]
         singles = list(dict.fromkeys(singles))
         for options in (
             ((one,) for one in singles),
             self.together(singles),
-            ((one,) for one in conditions.exceptions(self.evidence)),
+            ((one,) for one in conditions.last_resorts(self.evidence)),
         ):
             fitting = (needs for needs in options if self.is_new(needs) and self.excludes_the_faults(needs))
             kept = {needs: len(self.evidence.among(self.evidence.good, needs)) for needs in fitting}
+            # What is hardly stronger than an unproved condition is hardly easier.
+            kept = {
+                needs: count
+                for needs, count in kept.items()
+                if not any(self.is_near(needs, old) for old in self.unproved)
+            }
             if any(kept.values()):
-                return max(kept, key=kept.__getitem__)
+                return max(kept, key=lambda needs: kept[needs] * _readability(needs))
         return None
+
+    def is_near(self, needs: Needs, other: Needs) -> bool:
+        kept = self.evidence.among(self.evidence.good, other)
+        same_sides = [one.args[0] for one in needs] == [one.args[0] for one in other]
+        is_usual = needs[-1].args != other[-1].args and needs[-1].args[1].value in (-1, 0, 1)
+        return same_sides and not is_usual and 3 * len(self.evidence.among(kept, needs)) > 2 * len(kept)
 
     def excludes_the_faults(self, needs: Needs) -> bool:
         meets = self.evidence.meets
         return not any(all(meets(point, one) for one in needs) for point in reversed(self.evidence.bad))
 
     def pruned(self, needs: Needs) -> Needs:
-        for one in needs[::-1]:
+        for one in sorted(needs, key=lambda one: (_is_bound(one), -needs.index(one))):
             fewer = tuple(other for other in needs if other is not one)
             needs = fewer if self.excludes_the_faults(fewer) else needs
         return needs
@@ -124,7 +186,7 @@ class HypothesisSearch:
         useful.sort(key=lambda one: -len(among(good, [one])) * (len(bad) - len(among(bad, [one]))))
         best = [one for one in singles if one in useful[:_PAIRED]]
         signs = [tuple(conditions.bound(x, op, ZERO) for x in self.names) for op in (">=", ">")]
-        for group, more in product((self.domain, *signs), ((), *((one,) for one in best))):
+        for group, more in product((*signs, self.domain), ((), *((one,) for one in best))):
             if group and self.excludes_the_faults(needs := tuple(dict.fromkeys((*group, *more)))):
                 yield self.pruned(needs)
         self.trials.search.spend(len(best) ** 2 // 16)

@@ -9,7 +9,7 @@ from symbolic_dkl.checker.context import Effort, OutOfSteps
 from symbolic_dkl.checker.prover import new_search
 from symbolic_dkl.checker.repairs import edits
 from symbolic_dkl.checker.repairs.conditions import for_definedness
-from symbolic_dkl.checker.repairs.constants import has_decimal, other_constant
+from symbolic_dkl.checker.repairs.constants import has_rounded_constant, other_constant
 from symbolic_dkl.checker.repairs.hypotheses import Completion, HypothesisSearch, assuming
 from symbolic_dkl.checker.repairs.trials import Proposal, Trials
 from symbolic_dkl.checker.result import Result
@@ -17,6 +17,7 @@ from symbolic_dkl.checker.shapes import ORDERS, compares_numbers
 from symbolic_dkl.core.balls import NoValue
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import ClaimError, Refused
+from symbolic_dkl.core.sorts import Sort
 
 Kind = Callable[[Trials], Iterator[Result]]
 LOG = logging.getLogger(__name__)
@@ -32,14 +33,25 @@ def repairs(result: Result, steps: int) -> Iterator[Result]:
     with suppress(OutOfSteps):
         trials = Trials(result.statement, new_search(steps), result.witness)
         found = False
+        narrow: list[Result] = []
         for alternatives in _plan(trials, undefined=result.verdict == "undefined"):
             if found:
                 trials.search.steps = min(trials.search.steps, _AFTERTHOUGHT)
-            if repair := _first(trials, alternatives):
+            if (repair := _first(trials, alternatives)) and _is_narrow(repair, trials.claim):
+                narrow.append(repair)
+            elif repair:
                 found = True
                 yield repair
-        if not found and (repair := _first(trials, [_slip, _within_the_domain, _with_more_effort])):
+        yield from narrow
+        last_resorts: list[Kind] = [_one_side, _within_the_domain, _slip, _with_more_effort]
+        if not found and not narrow and (repair := _first(trials, last_resorts)):
             yield repair
+
+
+def _is_narrow(repair: Result, claim: Claim) -> bool:
+    """Whether it needs several new hypotheses or caps an integer, and so says less than a new constant."""
+    added = [one for one in repair.statement.given if one not in claim.given] if repair.statement else []
+    return len(added) > 1 or any(one.op == "<=" and one.args[0].sort is Sort.INTEGER for one in added)
 
 
 def missing_hypotheses(
@@ -63,16 +75,16 @@ def _plan(trials: Trials, *, undefined: bool) -> list[list[Kind]]:
     if goal.op in ORDERS:
         if undefined:
             return [[_hypothesis]]
-        if any(map(has_decimal, (goal, *claim.given))):
+        if has_rounded_constant(claim):
             return [[_weak, other_constant, _reversed, _hypothesis]]
-        return [[_weak, _reversed, _definition, _hypothesis], [_constant_unless_weak]]
+        return [[_weak, _definition, _reversed, _hypothesis], [_constant_unless_weak]]
     if goal.op == "!=":
         return [[_hypothesis, _relation]]
     if undefined:
         return [[_hypothesis, _value]]
-    if 4 * len(evidence.good) >= len(evidence.bad) and evidence.good:
-        return [[_hypothesis], [_value, _relation]]
-    return [[_value, _definition, _hypothesis, _relation]]
+    if evidence.good and 4 * len(evidence.good) >= len(evidence.bad):
+        return [[_hypothesis, _value, _relation, _rewriting]]
+    return [[_value, _definition, _hypothesis, _relation, _rewriting]]
 
 
 def _first(trials: Trials, kinds: list[Kind]) -> Result | None:
@@ -103,6 +115,10 @@ def _reversed(trials: Trials) -> Iterator[Result]:
     return trials.first(edits.reversed_sign(trials.claim))
 
 
+def _one_side(trials: Trials) -> Iterator[Result]:
+    return trials.first(edits.one_sided(trials.claim))
+
+
 def _relation(trials: Trials) -> Iterator[Result]:
     return trials.first(edits.other_relations(trials.claim))
 
@@ -122,6 +138,10 @@ def _value(trials: Trials) -> Iterator[Result]:
         other = claim.goal.args[1 - claimed]
         yield from trials.first(slip for slip in slips if slip.claim.goal.args[1 - claimed] is other)
     yield from trials.first(edits.values(trials))
+
+
+def _rewriting(trials: Trials) -> Iterator[Result]:
+    return trials.first(edits.values(trials, any_rewriting=True))
 
 
 def _definition(trials: Trials) -> Iterator[Result]:
@@ -150,7 +170,9 @@ def _within_the_domain(trials: Trials) -> Iterator[Result]:
     if trials.leaves_room(narrowed.claim, domain):
         inner = Trials(narrowed.claim, trials.search)
         is_order = trials.claim.goal.op in ORDERS
-        if repair := _first(inner, [_weak, _reversed, other_constant] if is_order else [_value, _relation]):
+        if repair := _first(
+            inner, [_weak, _reversed, other_constant] if is_order else [_value, _relation, _rewriting]
+        ):
             yield replace(repair, reason=f"{narrowed.change}; {repair.reason}")
 
 

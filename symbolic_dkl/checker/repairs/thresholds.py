@@ -38,7 +38,7 @@ def crossing(passes: Callable[[fmpq], bool], start: fmpq, stride: fmpq, *, whole
 def exact_forms(value: fmpq) -> Iterator[Term]:
     """Numbers such as 2, 1/4, sqrt(2) and 3*pi that agree with this one to about five digits."""
     for form in map(as_term, lookalikes(value)):
-        digits = prod(abs(node.value or 1) for node in subterms(form) if node.op == "num")
+        digits = prod(float(node.name) or 1 for node in subterms(form) if node.op == "num")
         if digits <= _LARGEST_PRODUCT or form.op == "num":
             yield form
 

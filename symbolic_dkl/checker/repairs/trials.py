@@ -14,15 +14,17 @@ from symbolic_dkl.checker.faults.probe import Point
 from symbolic_dkl.checker.repairs.evidence import Evidence, is_plain
 from symbolic_dkl.checker.result import Result
 from symbolic_dkl.checker.shapes import compares_numbers
-from symbolic_dkl.checker.verdicts import certified
+from symbolic_dkl.checker.standard_form import for_the_claim, standard_form
+from symbolic_dkl.checker.verdicts import certified, within
 from symbolic_dkl.core.certificate import Certificate
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.logic import all_of, conjuncts
 from symbolic_dkl.core.meaning import meaning, specialised
+from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import NAMED, TRUE, Term, canonical, infinity, make, subterms, variables
 
-_PROOF_STEPS = {Effort.ROUTINE: 1_500, Effort.THOROUGH: 7_000}
+_PROOF_STEPS = {Effort.ROUTINE: 1_500, Effort.THOROUGH: 3_000}
 _SMALL_JOB = 400
 
 
@@ -82,12 +84,13 @@ class Trials:
         return None
 
     def proved(self, proposal: Proposal, effort: Effort, steps: int) -> Result | None:
-        variant, proof = proposal.claim, None
-        with self.search.at_most(min(steps, self.search.steps * 2 // 3)):
-            proof = self.context(effort, variant.given).prove(meaning(variant.goal))
-        if proof is None:
+        standard = standard_form(proposal.claim)
+        context = self.context(effort, standard.given)
+        steps = min(steps, self.search.steps * 3 // 4)
+        if (proof := within(self.search, steps, lambda: context.prove(meaning(standard.goal)))) is None:
             return None
-        return replace(certified(variant, Certificate("proved", proof)), reason=proposal.change)
+        certificate = for_the_claim(proposal.claim, standard, Certificate("proved", proof))
+        return replace(certified(proposal.claim, certificate), reason=proposal.change)
 
     def keeps_the_point(self, variant: Claim) -> bool:
         """Whether it has the claim's names, and says more than `a == a`."""
@@ -112,34 +115,36 @@ class Trials:
         with self.search.at_most(_SMALL_JOB):
             ours, theirs = (one.args[0] - one.args[1] for one in (hypothesis, goal))
             context = self.context(Effort.QUICK, (*self.claim.given, make("!=", hypothesis.args)))
-            return not context.simplified(theirs / ours, "together")[0].free
+            ratio = context.simplified(theirs / ours, "together")[0]
+            return not ratio.free and ratio.value != 0
         return False
 
     def leaves_room(self, variant: Claim, added: Sequence[Term]) -> bool:
-        """Whether an exact point meets the new hypotheses strictly, and their names can still vary.
+        """Whether an exact point meets the new hypotheses, with room around it for their names to vary.
 
         Hypotheses that share no name with them, even through others, can hold as well as before.
         """
         linked = _linked(added, variant.given)
         if not is_plain(*linked):
             return False
-        strict = [make(one.op[0], one.args) for one in added if one.op in ("<=", ">=")]
+        region = Claim(TRUE, tuple(linked), variant.declared)
+        integers = [x for x in variables(*(one for one in added if one.op != "==")) if x.sort is Sort.INTEGER]
+        seen: dict[Term, set[Term]] = {x: set() for x in integers}
+        is_shown = False
         with self.search.at_most(3 * _SMALL_JOB):
-            inside = next((p for p in self.points([*linked, *strict]) if self.shows_at(p, linked)), None)
-            if inside is None:
-                return False
-            fixed = {x for one in added if one.op != "==" for x in one.free}
-            for point in self.points(linked):
-                fixed = {x for x in fixed if point[x] == inside[x]}
-                if not fixed:
+            for point in self.points(region):
+                for x in integers:
+                    seen[x].add(closed(point)[x])
+                if not is_shown and self.evidence.holds_around(region, point):
+                    is_shown = self.shows_at(point, linked)
+                if is_shown and all(len(values) > 1 for values in seen.values()):
                     return True
         return False
 
-    def points(self, hypotheses: Sequence[Term]) -> Iterator[Point]:
+    def points(self, region: Claim) -> Iterator[Point]:
         """Points that seem to meet the hypotheses."""
-        region = Claim(TRUE, tuple(hypotheses), self.claim.declared)
         examiner = Examiner(region, self.search.spend)
-        yield from self.evidence.among(self.evidence.good, hypotheses)[:6]
+        yield from self.evidence.among(self.evidence.good, region.given)[:6]
         for point in Itinerary(Sampler(region, examiner)).satisfying():
             if point is not None and examiner.read(point).status == "holds":
                 yield point
