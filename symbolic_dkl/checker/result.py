@@ -187,7 +187,7 @@ class Result:
 
 
 def as_a_repair(result: Result) -> str:
-    return f"{_in_one_line(result)}  ({result.reason})"
+    return _in_one_line(result) + (f"  ({result.reason})" if result.reason else "")
 
 
 def _in_one_line(result: Result) -> str:
