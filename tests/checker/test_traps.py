@@ -3,12 +3,7 @@
 import pytest
 from support import claim_of, verdict
 
-from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.decide import decide
-from symbolic_dkl.checker.prover import new_search
-from symbolic_dkl.checker.tactics.arithmetic.solver import solve
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.smt import Problem
 
 # Each entry is a claim and its hypotheses; n is an integer.
 TRUE = {
@@ -120,13 +115,6 @@ def test_a_false_claim_is_refuted(trap):
 @pytest.mark.parametrize("trap", [trap for trap in UNDEFINED if trap not in OPEN])
 def test_an_undefined_claim_is_caught(trap):
     assert verdict(*UNDEFINED[trap], integers="n") == "undefined"
-
-
-def test_a_model_with_more_digits_than_python_converts_is_read():
-    problem = Problem(parse("x < 10**5000"), [], (), "smt")
-    search = new_search(1000)
-    answer = solve(Context(search, search.nothing_known, Effort.ROUTINE), problem, 1000)
-    assert answer.model.holds(parse("x >= 10**5000"))
 
 
 @pytest.mark.parametrize("trap", sorted(OPEN))

@@ -91,7 +91,9 @@ def is_local(formula: Term) -> bool:
 
 
 def by_expansion(context: Context, goal: Term) -> Proof | None:
-    """A proof of an Eventually."""
+    """A proof of an Eventually, or of the `True` that a trivial one becomes."""
+    if goal.op != "Eventually":
+        return context.prove(goal)
     found = expanded(context, goal)
     return found.proof(goal) if found and found.values == (TRUE,) else None
 

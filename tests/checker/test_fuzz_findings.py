@@ -1,0 +1,26 @@
+"""Inputs on which a tactic once crashed."""
+
+from symbolic_dkl.checker.context import Context, Effort
+from symbolic_dkl.checker.prover import new_search
+from symbolic_dkl.checker.tactics.arithmetic.solver import solve
+from symbolic_dkl.checker.tactics.limits.expanding import by_expansion
+from symbolic_dkl.core.meaning import eventually
+from symbolic_dkl.core.parser import parse
+from symbolic_dkl.core.rules import sequent, verify
+from symbolic_dkl.core.smt import Problem
+from symbolic_dkl.core.terms import TRUE
+
+
+def empty_context():
+    search = new_search(1000)
+    return Context(search, search.nothing_known, Effort.ROUTINE)
+
+
+def test_a_model_with_more_digits_than_python_converts_is_read():
+    answer = solve(empty_context(), Problem(parse("x < 10**5000"), [], (), "smt"), 1000)
+    assert answer.model.holds(parse("x >= 10**5000"))
+
+
+def test_what_trivially_holds_nearby_needs_no_expansion():
+    goal = eventually(parse("Limit(t, t, 0)"), TRUE)
+    assert verify(by_expansion(empty_context(), goal), sequent(goal)) == ()
