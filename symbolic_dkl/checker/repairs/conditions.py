@@ -19,7 +19,7 @@ from symbolic_dkl.core.logic import MIRRORED, conjuncts, disjuncts, ge, gt, le, 
 from symbolic_dkl.core.meaning import defined
 from symbolic_dkl.core.ranges import Ranges
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import E, Term, call, make, subterms, term
+from symbolic_dkl.core.terms import ZERO, E, Term, call, make, subterms, term
 
 _LANDMARKS = (term(-1), term(0), term(Fraction(1, 2)), term(1), term(2), E)
 _WALKING_STEPS = 500
@@ -53,7 +53,8 @@ def for_definedness(trials: Trials) -> list[Term]:
 
 def _solved(trials: Trials, condition: Term, given: tuple[Term, ...]) -> Term:
     for x in (x for x in scalars(trials.claim) if x in condition.free and x not in condition.args):
-        for root in map(tidied, solutions(*condition.args, x)[:2]):
+        # A sign can also change at a pole, and that is mostly at 0.
+        for root in dict.fromkeys((*map(tidied, solutions(*condition.args, x)[:2]), ZERO)):
             for op in dict.fromkeys((condition.op, MIRRORED[condition.op])):
                 solved = bound(x, op, root)
                 is_shorter = not root.free or solved.size < condition.size
