@@ -12,6 +12,7 @@ from symbolic_dkl.checker.tactics import (
     connectives,
     direct,
     extremes,
+    lemmas,
     splits,
     structure,
     transforms,
@@ -23,7 +24,7 @@ from symbolic_dkl.checker.tactics.integrals import integrals
 from symbolic_dkl.checker.tactics.limits import limits
 from symbolic_dkl.checker.tactics.opaque import as_plain_numbers
 from symbolic_dkl.checker.tactics.special import special_functions
-from symbolic_dkl.checker.tactics.sums import induction, sums
+from symbolic_dkl.checker.tactics.sums import induction, running_totals, sums
 from symbolic_dkl.checker.tactics.universals import universal_facts
 from symbolic_dkl.checker.tactics.variables import fewer_variables
 from symbolic_dkl.core.balls import NoValue
@@ -58,6 +59,9 @@ TACTICS = (
     Entry(polynomially, QUICK, QUICK),
     Entry(connectives.one_case, ROUTINE, goals=("or",), share=1),
     Entry(algebraic.identity, ROUTINE, ROUTINE, RELATIONS),
+    Entry(lemmas.relative_entropy, THOROUGH, goals=ORDERS, share=0.7),
+    Entry(lemmas.power_means, THOROUGH, goals=ORDERS, share=0.7),
+    Entry(running_totals, THOROUGH, goals=ORDERS),
     Entry(universal_facts, ROUTINE, goals=COMPARISONS, share=0.7),
     Entry(limits, ROUTINE, share=0.8),
     Entry(integrals, ROUTINE, share=0.8),

@@ -116,5 +116,5 @@ def for_every_value(context: Context, goal: Term, v: Term, quantity: Term, proof
     general = for_all(v, eq(quantity, v), goal)
     universal = Fact(general, Proof("fix", (v,), (Proof("otherwise", (goal,), (proof,)),)))
     special = by("instance", general, quantity)
-    finish = combine(context, goal, [Fact(special.formula)], [goal])
+    finish = combine(context, goal, [Fact(special.formula)], goal.args)
     return finish and have([universal, special], finish)

@@ -6,6 +6,7 @@ from itertools import permutations
 
 from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.proofs import Fact
+from symbolic_dkl.checker.shapes import outer_subterms
 from symbolic_dkl.checker.tactics.integrals.convergence import by_tests
 from symbolic_dkl.checker.tactics.integrals.monomials import plus, power, times
 from symbolic_dkl.checker.tactics.integrals.primitives import from_antiderivative
@@ -20,6 +21,7 @@ from symbolic_dkl.core.terms import (
     ZERO,
     E,
     Term,
+    add,
     body_at,
     call,
     canonical,
@@ -113,10 +115,11 @@ def bounds(problem: Problem, target: Term | None, side: int, relation: str) -> I
     for g, primitive in _candidates(problem, target, side):
         if g is problem.f or not problem.inside.plausible((le if side > 0 else ge)(problem.f, g)):
             continue
-        found = None
+        found = value = None
         with problem.context.search.at_most(ATTEMPT_STEPS):
             other = problem.of(g)
             value = evaluate(other) if primitive is None else from_antiderivative(other, primitive)
+        with problem.context.search.at_most(ATTEMPT_STEPS):
             if value and (
                 target is None or problem.context.plausible((le if side > 0 else ge)(value.value, target))
             ):
@@ -152,6 +155,21 @@ def _candidates(problem: Problem, target: Term | None, side: int) -> Iterator[tu
         if tangent := _slope(exponent, x, a, ONE):
             line = substitute(exponent, {x: a}) + tangent[0] * (x - a)
             yield times(product.without(E).term(), call("exp", line)), None
+    yield from ((g, None) for g in _loosened(problem))
+
+
+def _loosened(problem: Problem) -> Iterator[Term]:
+    """The integrand with a logarithm's tangent for it, or with a root split at its value at an end."""
+    for part in reversed(list(outer_subterms(problem.f))):
+        if part.op == "log" and problem.x in part.free:
+            yield replace(problem.f, part, problem.inside.simplified(part.args[0] - 1)[0])
+        elif part.op == "sqrt" and problem.x in part.free and not infinity(problem.b):
+            logarithms = (p for p in outer_subterms(part) if p.op == "log" and problem.x in p.free)
+            for logarithm in logarithms:
+                least = substitute(logarithm, {problem.x: problem.b})
+                ratio = problem.inside.simplified(logarithm.args[0] / least.args[0], "together")[0]
+                roots = (replace(part, logarithm, piece) for piece in (least, call("log", ratio)))
+                yield replace(problem.f, part, add(*roots))
 
 
 def _slope(value: Term, variable: Term, point: Term, sign: Term) -> tuple[Term, Term] | None:

@@ -7,7 +7,8 @@ from symbolic_dkl.checker.proofs import Fact, by, cases, have
 from symbolic_dkl.checker.tactics.arithmetic import combine
 from symbolic_dkl.checker.tactics.sums.convergence import convergence, divergence, limit_through_closed_form
 from symbolic_dkl.checker.tactics.sums.inductions import at_value
-from symbolic_dkl.checker.tactics.sums.inequalities import by_estimates, by_terms
+from symbolic_dkl.checker.tactics.sums.inequalities import by_estimates, by_signs, by_terms
+from symbolic_dkl.checker.tactics.sums.products import against_exponential
 from symbolic_dkl.checker.tactics.sums.ratios import Field
 from symbolic_dkl.checker.tactics.sums.values import Value, closed_form
 from symbolic_dkl.checker.tactics.sums.work import Undecided, attempt, index_of, insist, totals_in
@@ -129,6 +130,8 @@ def _relation(context: Context, goal: Term) -> Proof | None:
         return None
     if pinned := _with_known_values(context, goal, wanted):
         return pinned
+    if proof := against_exponential(context, goal):
+        return proof
     found = {total: closed_form(context, total) for total in (*wanted, *given)}
     values = {total: value for total, value in found.items() if isinstance(value, Value)}
     if values and (proof := _with_values(context, goal, values)):
@@ -136,7 +139,7 @@ def _relation(context: Context, goal: Term) -> Proof | None:
     questions = [answer.condition for total in wanted if isinstance(answer := found[total], Undecided)]
     if questions and (proof := _by_cases(context, goal, questions[0])):
         return proof
-    if not wanted or (proof := by_terms(context, goal)):
+    if not wanted or (proof := by_signs(context, goal) or by_terms(context, goal)):
         return proof if wanted else None
     if context.effort < Effort.THOROUGH:
         return None

@@ -3,17 +3,21 @@
 from collections.abc import Iterator
 
 from symbolic_dkl.checker.context import Context, Effort
-from symbolic_dkl.checker.proofs import Fact, cases, have
+from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, cases, have
+from symbolic_dkl.checker.tactics.arithmetic import combine
 from symbolic_dkl.checker.tactics.sums.ranges import gap, split, write_out
 from symbolic_dkl.checker.tactics.sums.work import Work, attempt, insist, totals_in
-from symbolic_dkl.core.logic import eq, ge, gt, le
+from symbolic_dkl.checker.tactics.universals import new_instances
+from symbolic_dkl.core.logic import eq, for_all, ge, gt, implies, le
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import Term, call, replace, substitute, subterms, term, variables
+from symbolic_dkl.core.terms import Term, call, canonical, replace, substitute, subterms, term, variables
 from symbolic_dkl.core.theorem import state
 from symbolic_dkl.core.theorems.sums import integer_ends
 
 _FIRST_CASES = 6
+_STEPS_FOR_RUNNING_TOTALS = 3000
+_STEPS_FOR_A_SIGN = 400
 
 
 def induction(context: Context, goal: Term) -> Proof | None:
@@ -85,6 +89,66 @@ def _from_start(context: Context, goal: Term, n: Term, start: Term) -> Proof | N
     # The step is the disjunction of its conclusion and the failures of its hypotheses.
     stepping = Proof("fix", (k,), (Proof("otherwise", (following,), (step,)),))
     return Proof("apply", ("induction", goal, n, start), (*first, stepping))
+
+
+def running_totals(context: Context, goal: Term) -> Proof | None:
+    """Induction for a relation between sums or products of a sequence that the hypotheses describe."""
+    totals = totals_in(goal) if goal.binders and context.depth < 2 else []
+    if len(totals) < 2 or any(total.args[1:] != totals[0].args[1:] for total in totals):
+        return None
+    start, n = totals[0].args[1:]
+    if n not in _counters(goal) or n in start.free or start.sort is not Sort.INTEGER:
+        return None
+    with context.search.at_most(_STEPS_FOR_RUNNING_TOTALS):
+        return _up_to(context.deeper(), goal, n, start)
+    return None
+
+
+def _up_to(context: Context, goal: Term, n: Term, start: Term) -> Proof | None:
+    """Hypotheses about the first n terms serve every case up to n, so the induction stops there."""
+    j = context.fresh(n, goal, start, n)
+    case = substitute(goal, {n: j})
+    bounded = implies(le(j, n), case)
+    k = context.fresh(j, bounded, start, j)
+    first, here, following = (substitute(goal, {n: value}) for value in (start, k, k + 1))
+    inside = context.assuming(ge(k, start), le(k + 1, n))
+    if not (step := _step_with_signs(inside, here, following)):
+        return None
+    earlier = combine(inside, here, [Fact(implies(le(k, n), here)), Fact(le(k + 1, n))], here.args)
+    reached, base = context.quickly(ge(n, start)), context.prove(first)
+    if not earlier or not reached or not base:
+        return None
+    stepping = Proof("fix", (k,), (Proof("otherwise", (following,), (have([Fact(here, earlier)], step),)),))
+    every = by(
+        "induction", bounded, j, start, premises=(ASSUMPTION, Proof("otherwise", (first,), (base,)), stepping)
+    )
+    general = for_all(j, ge(j, start), bounded)
+    shown = combine(context, case, [every, Fact(le(j, n))], case.args)
+    last = by("instance", general, n)
+    finish = combine(context, goal, [reached, last], goal.args)
+    if not shown or not finish:
+        return None
+    return have([Fact(general, Proof("fix", (j,), (Proof("otherwise", (case,), (shown,)),)))], finish)
+
+
+def _step_with_signs(context: Context, here: Term, following: Term) -> Proof | None:
+    """The next case from this one, knowing only the sign of each sum so far and what is added to it."""
+    work = Work(context)
+    if (unfolded := attempt(lambda: _unfold(work, here, following))) is None:
+        return None
+    for total in totals_in(here):
+        with context.search.at_most(_STEPS_FOR_A_SIGN):
+            if sign := context.at(Effort.ROUTINE).apply("sign_of_terms", total, ">="):
+                work.learn(sign)
+    # A new term may hold one of the running totals, under another name for its index.
+    values = {canonical(equation.formula.args[0]): equation.formula.args[1] for equation in unfolded}
+    inner = (total for value in values.values() for total in totals_in(value))
+    renamed = [Fact(eq(total, values[canonical(total)])) for total in inner if canonical(total) in values]
+    for instance in new_instances(work.context, *(equation.formula for equation in unfolded)):
+        work.learn(instance)
+    known = [Fact(fact) for fact in work.context.known.relations]
+    proof = combine(context, following, [*known, *renamed, Fact(here)])
+    return proof and have(work.lemmas, proof)
 
 
 def _step(context: Context, here: Term, following: Term) -> Proof | None:

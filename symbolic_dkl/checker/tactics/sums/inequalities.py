@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from symbolic_dkl.checker.context import Context, Effort
-from symbolic_dkl.checker.proofs import Fact
+from symbolic_dkl.checker.proofs import Fact, have
 from symbolic_dkl.checker.tactics.sums.estimates import Estimate, estimates
 from symbolic_dkl.checker.tactics.sums.ranges import collected, gap, split, write_out
 from symbolic_dkl.checker.tactics.sums.telescopes import within
@@ -24,6 +24,18 @@ from symbolic_dkl.core.theorems.sums import integer_ends, is_infinite, moved
 
 _MAX_DEPTH = 5
 _STEPS_FOR_ONE = 2500
+
+
+def by_signs(context: Context, goal: Term) -> Proof | None:
+    """A side condition, such as that 1 + Sum(...) is not 0, for which the sign of the sum is enough."""
+    totals = totals_in(goal)
+    if len(totals) != 1 or totals[0] in goal.args or goal.args[1:] != (ZERO,) or not is_numeric(totals[0]):
+        return None
+    for relation in (">=", ">"):
+        if finish := context.assuming(call(relation, totals[0], 0)).quickly(goal):
+            sign = context.at(Effort.ROUTINE).deeper().apply("sign_of_terms", totals[0], relation)
+            return have([sign], finish.proof) if sign else None
+    return None
 
 
 def by_terms(context: Context, goal: Term) -> Proof | None:

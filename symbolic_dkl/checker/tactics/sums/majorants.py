@@ -4,10 +4,12 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import chain
 
 from flint import arb, fmpq
 
 from symbolic_dkl.checker.context import Context
+from symbolic_dkl.checker.shapes import multiplicands
 from symbolic_dkl.checker.tactics.integrals import monomials
 from symbolic_dkl.checker.tactics.integrals.antiderivatives import Finder
 from symbolic_dkl.checker.tactics.sums.ratios import Field
@@ -15,8 +17,20 @@ from symbolic_dkl.checker.tactics.sums.telescopes import within
 from symbolic_dkl.checker.tactics.sums.work import Stuck, index_of, insist
 from symbolic_dkl.core.balls import Evaluator, NoValue, dyadic, fraction, precision
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.logic import between
-from symbolic_dkl.core.terms import ONE, Term, body_at, call, mul, replace, substitute, subterms, term, var
+from symbolic_dkl.core.logic import MIRRORED, between, conjuncts
+from symbolic_dkl.core.terms import (
+    ONE,
+    Term,
+    body_at,
+    call,
+    infinity,
+    mul,
+    replace,
+    substitute,
+    subterms,
+    term,
+    var,
+)
 from symbolic_dkl.core.theorems.sums import integer_ends
 
 _BOUNDED = ("sin", "cos", "tanh", "atan", "erf")
@@ -42,9 +56,31 @@ def simpler_terms(context: Context, total: Term, relation: str) -> Iterator[Term
     """Summands that are above (for "<=") or below this one at every sample, and may be easier to add up."""
     inside, k = within(context, total)
     body = body_at(total, k)
-    for guess in dict.fromkeys(_simplifications(inside, body, k)):
+    guesses = chain(
+        _given_bounds(inside, body, k), _simplifications(inside, body, k), _frozen(total, body, k)
+    )
+    for guess in dict.fromkeys(guesses):
         if guess is not body and inside.plausible(call(relation, body, guess)):
             yield substitute(guess, {k: index_of(total)})
+
+
+def _given_bounds(inside: Context, body: Term, k: Term) -> Iterator[Term]:
+    """The summand with a part exchanged for what a universal hypothesis compares it with."""
+    for fact in inside.facts:
+        if fact.op == "ForAll" and len(fact.args) == 3 and insist(fact.bound).sort is k.sort:
+            for part in conjuncts(body_at(fact, k)):
+                for old, new in (part.args, part.args[::-1]) if part.op in MIRRORED else ():
+                    if k in old.free and k not in new.free and new.value != 0:
+                        yield replace(body, old, new)
+
+
+def _frozen(total: Term, body: Term, k: Term) -> Iterator[Term]:
+    """The summand with one of its factors held at an end of the range."""
+    factors = multiplicands(body)
+    moving = [factor for factor in factors if k in factor.free]
+    for factor in moving if len(moving) == 2 else ():
+        for end in (end for end in integer_ends(total) if not infinity(end)):
+            yield mul(*(substitute(part, {k: end}) if part is factor else part for part in factors))
 
 
 def _simplifications(inside: Context, body: Term, k: Term) -> Iterator[Term]:
