@@ -21,7 +21,7 @@ from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import ZERO, Term, make
 
 Needs = tuple[Term, ...]
-_ROUNDS, _MOST_WALKS, _MOST_UNPROVED = 24, 4, 3
+_ROUNDS, _MOST_WALKS, _MOST_UNPROVED = 24, 4, 2
 _PAIRED = 40
 # An integer without an upper end is not confined to fewer values than this.
 _FEW_VALUES = 5
