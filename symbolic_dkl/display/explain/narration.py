@@ -136,6 +136,8 @@ class _Scene:
                 return self.rearranged(children, premises, goal, args[2] == "forward")
             case "simplification":
                 return [_SAME] * self.is_main
+            case "mirroring":
+                return self.tell(children[0], premises[0])
             case "substitution":
                 return self.substituted(children, premises)
             case "induction":
