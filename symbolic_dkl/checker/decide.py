@@ -12,7 +12,7 @@ from symbolic_dkl.checker.options import VERDICT_ONLY, Options
 from symbolic_dkl.checker.prover import new_search
 from symbolic_dkl.checker.result import Result
 from symbolic_dkl.checker.standard_form import for_the_claim, standard_form
-from symbolic_dkl.checker.verdicts import PROOF_SHARES, certified, establish, hypotheses, within
+from symbolic_dkl.checker.verdicts import PROOF_SHARES, certified, establish, proof_context, within
 from symbolic_dkl.core.certificate import Certificate
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.terms import Term
@@ -95,7 +95,7 @@ class _Inquiry:
         from symbolic_dkl.checker.spot_checks import spot_check, suspicion
 
         search, standard = self.search, self.standard
-        context = hypotheses(standard, search, Effort.THOROUGH)
+        context = proof_context(standard, search, Effort.THOROUGH)
         with search.on_credit(self.steps // 3):
             support = within(search, search.steps, partial(spot_check, standard, search))
         with search.on_credit(self.steps // 10):

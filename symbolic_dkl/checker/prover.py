@@ -103,6 +103,8 @@ def prove(context: Context, goal: Term) -> Proof | None:
         proof = connectives.each_part(context, goal)
     elif goal.op == "ForAll":
         proof = connectives.arbitrary_point(context, goal) or direct.evaluation(context, goal)
+    elif goal.op == "Surely":
+        proof = connectives.arbitrary_outcome(context, goal)
     elif context.plausible(goal):
         most = context.effort if context.depth <= MAX_DEPTH else QUICK
         if most > QUICK and goal.op == "==" and (proof := _run(algebraic.simplification, context, goal)):

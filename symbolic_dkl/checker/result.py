@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.parser import parse
+from symbolic_dkl.core.premises import assumed_finite
 from symbolic_dkl.core.printer import text
 from symbolic_dkl.core.terms import Term
 
@@ -99,6 +100,13 @@ class Result:
         return [text(hypothesis) for hypothesis in self.statement.given] if self.statement else []
 
     @property
+    def assumes(self) -> list[str]:
+        """The expectations and suprema that a proof takes to be finite."""
+        if self.statement is None or self.verdict != "proved":
+            return []
+        return [text(process) for process in assumed_finite(self.statement)]
+
+    @property
     def sympy_claim(self) -> Any:
         """The claim as a SymPy expression, with nothing evaluated."""
         return _to_sympy(self.statement.goal) if self.statement else None
@@ -134,6 +142,7 @@ class Result:
             "unused": None if self.unused is None else list(self.unused),
             "repairs": [repair.record() for repair in self.repairs],
             "notes": list(self.notes),
+            "assumes": self.assumes,
             "trusts": list(self.trusts),
             "timed_out": self.timed_out,
             "seconds": round(self.seconds, 4),
@@ -156,6 +165,7 @@ class Result:
             ("samples", self.support and str(self.support)),
             ("reason", None if self.verdict in ("proved", "error") else self.reason),
             ("method", self.method),
+            ("assumes", ", ".join(f"{process} is finite" for process in self.assumes)),
             ("unused", None if self.unused is None else ", ".join(self.unused) or "none was found"),
             *(("repair", as_a_repair(repair)) for repair in self.repairs),
             *(("note", note) for note in self.notes),

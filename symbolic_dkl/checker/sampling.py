@@ -27,6 +27,7 @@ _BEYOND_NUMBERS = (
     "Tends",
     "Convex",
     "Independent",
+    "Surely",
     "In",
 )
 

@@ -10,9 +10,10 @@ from typing import Any
 from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, have
 from symbolic_dkl.core.certificate import Certificate, obligation
 from symbolic_dkl.core.claim import Claim
-from symbolic_dkl.core.logic import MIRRORED, conjuncts
+from symbolic_dkl.core.logic import MIRRORED, conjuncts, surely
 from symbolic_dkl.core.meaning import meaning
 from symbolic_dkl.core.printer import is_chain, text
+from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.terms import NAMED, Term, infinity, make, subterms
 
 
@@ -78,5 +79,7 @@ def for_the_claim(claim: Claim, standard: Claim, certificate: Certificate) -> Ce
         stated = {part for formula in claim.given for part in conjuncts(meaning(formula))}
         used = dict.fromkeys(part for formula in standard.given for part in conjuncts(meaning(formula)))
         turned = [part for part in used if part not in stated and mirrored(part) in stated]
-        proof = have((by("mirroring", mirrored(part), part) for part in turned), proof)
+        lemmas = [by("mirroring", mirrored(part), part) for part in turned]
+        sure = [Fact(surely(f.formula), Proof("outcome", (), (f.proof,))) for f in lemmas if f.formula.varies]
+        proof = have([*lemmas, *sure], proof)
     return replace(certificate, proof=proof)

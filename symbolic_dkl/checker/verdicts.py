@@ -11,6 +11,7 @@ from symbolic_dkl.checker.prover import new_search
 from symbolic_dkl.checker.result import Result
 from symbolic_dkl.checker.sampling import can_be_sampled, is_elementary
 from symbolic_dkl.checker.standard_form import for_the_claim, standard_form
+from symbolic_dkl.core import premises
 from symbolic_dkl.core.certificate import Certificate, accept, proof_to_json
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.meaning import meaning
@@ -39,13 +40,18 @@ def within(search: Search, steps: int, work: Callable[[], T | None]) -> T | None
 
 
 def hypotheses(claim: Claim, search: Search, effort: Effort) -> Context:
-    return Context(search, search.nothing_known, effort).assuming(*map(meaning, claim.given))
+    return Context(search, search.nothing_known, effort).assuming(premises.hypotheses(claim))
+
+
+def proof_context(claim: Claim, search: Search, effort: Effort) -> Context:
+    """All that a proof of the claim may start from."""
+    return hypotheses(claim, search, effort).assuming(premises.finiteness(claim))
 
 
 def establish(
     claim: Claim, search: Search, effort: Effort, steps: int, for_vacuity: int, prove: Tactic = Context.prove
 ) -> Certificate | None:
-    context = hypotheses(claim, search, effort)
+    context = proof_context(claim, search, effort)
     proof = within(search, steps, lambda: prove(context, meaning(claim.goal)))
 
     def contradiction() -> Proof | None:

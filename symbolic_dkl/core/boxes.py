@@ -13,7 +13,7 @@ from flint import arb, fmpq
 from symbolic_dkl.core.balls import Evaluator, NoValue, Number, exact, sign
 from symbolic_dkl.core.logic import SIGNS, all_of, any_of, conjuncts, ge, le, negation
 from symbolic_dkl.core.ranges import Range, Ranges
-from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.sorts import OVER_OUTCOMES, Sort
 from symbolic_dkl.core.taylor import Taylor
 from symbolic_dkl.core.terms import Term, make, replace, subterms, term
 
@@ -71,7 +71,7 @@ def without_kinks(formula: Term, cases: int = 3) -> Term:
 
 
 def _is_numeric(node: Term) -> bool:
-    return node.bound is None and node.op not in ("Expectation", "Variance", "Probability")
+    return node.bound is None and node.op not in OVER_OUTCOMES
 
 
 def is_bound(formula: Term) -> bool:

@@ -8,6 +8,7 @@ from symbolic_dkl.core.claim import Claim, read_claim
 from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.logic import all_of, negation
 from symbolic_dkl.core.meaning import defined, meaning, truth
+from symbolic_dkl.core.premises import finiteness, hypotheses
 from symbolic_dkl.core.rules import Proof, Sequent, sequent, verify
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import FALSE, Term, make
@@ -28,8 +29,10 @@ class Certificate:
 
 def obligation(claim: Claim, verdict: str, witness: Witness) -> Sequent:
     """What has to be shown for a verdict."""
-    if verdict in ("proved", "vacuous"):
-        return sequent(meaning(claim.goal) if verdict == "proved" else FALSE, *map(meaning, claim.given))
+    if verdict == "proved":
+        return sequent(meaning(claim.goal), hypotheses(claim), finiteness(claim))
+    if verdict == "vacuous":
+        return sequent(FALSE, hypotheses(claim))
     require(verdict in ("refuted", "undefined"), f"no certificate supports the verdict {verdict}")
     values_exist, (goal, *given) = at_witness(claim, witness)
     fault = all_of(defined(goal), negation(truth(goal))) if verdict == "refuted" else negation(defined(goal))

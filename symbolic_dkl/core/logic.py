@@ -84,6 +84,11 @@ def for_all(variable: Term, condition: Term, formula: Term) -> Term:
     return TRUE if formula is TRUE else bind("ForAll", variable, implies(condition, formula))
 
 
+def surely(formula: Term) -> Term:
+    """At every outcome."""
+    return all_of(*(make("Surely", (part,)) if part.varies else part for part in conjuncts(formula)))
+
+
 def is_integer(number: Term) -> Term:
     return TRUE if number.sort is Sort.INTEGER else eq(call("floor", number), number)
 

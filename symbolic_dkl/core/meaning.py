@@ -2,13 +2,17 @@
 
 Inside the core every term has some real value, even `1/0`, and no rule may depend on which. `defined`
 gives the exact condition under which a term has its honest value, and a claim is that condition together
-with the relation. Three formulas exist only for this purpose:
+with the relation. Four formulas exist only for this purpose:
 
     Converges(b)         the integral (gauge, so improper ones count), infinite sum, infinite product,
                          derivative, supremum or expectation b exists and is finite; at each infinite end
                          separately
     Tends(limit, v)      the limit's body tends to v, which may be `oo` or `-oo`
     Eventually(p, x, a)  p holds on a punctured neighbourhood of a, on the limit's side
+    Surely(p)            p holds at every outcome
+
+A formula is read at one outcome. Hypotheses that hold almost surely hold at every outcome once a null set is
+left out, which changes no expectation. So no rule may lead from a probability of 1 to `Surely`.
 
 A sum or product runs over the integers between its ends.
 """
@@ -31,10 +35,11 @@ from symbolic_dkl.core.logic import (
     ne,
     negation,
     precedes,
+    surely,
 )
 from symbolic_dkl.core.parser import template
 from symbolic_dkl.core.printer import is_chain
-from symbolic_dkl.core.sorts import RELATIONS, Sort
+from symbolic_dkl.core.sorts import OVER_OUTCOMES, RELATIONS, Sort
 from symbolic_dkl.core.terms import (
     FALSE,
     OO,
@@ -161,9 +166,8 @@ def _conditions(node: Term) -> Term:
     if node.op in RELATIONS and any(map(infinity, node.args)):
         return all_of(*(_defined_or_infinite(side) for side in node.args if not infinity(side)))
     parts = all_of(*map(defined, node.args))
-    # `parts` speaks of one outcome, and these need all the others too.
-    if node.op in ("Expectation", "Variance") or (node.op == "Probability" and parts is not TRUE):
-        return all_of(parts, converges(node))
+    if node.op in OVER_OUTCOMES:
+        return all_of(surely(parts), converges(node) if node.op in ("Expectation", "Variance") else TRUE)
     return all_of(parts, own_domain(node))
 
 

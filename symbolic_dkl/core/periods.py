@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 
+from symbolic_dkl.core.sorts import OVER_OUTCOMES
 from symbolic_dkl.core.terms import Term
 
 
@@ -12,7 +13,7 @@ def half_turns(node: Term, x: Term) -> int | None:
         return 1
     if node.op in ("sin", "cos") and (slope := _slope(node.args[0], x)) is not None:
         return slope.denominator
-    if node is x or node.bound is not None or node.op in ("Expectation", "Variance", "Probability"):
+    if node is x or node.bound is not None or node.op in OVER_OUTCOMES:
         return None
     periods = [half_turns(arg, x) for arg in node.args]
     return None if None in periods else math.lcm(*filter(None, periods))

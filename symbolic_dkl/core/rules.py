@@ -1,4 +1,4 @@
-"""Proofs, and the six structural rules. All mathematics is in `theorems`, and enters through `apply`."""
+"""Proofs, and the seven structural rules. All mathematics is in `theorems`, and enters through `apply`."""
 
 from __future__ import annotations
 
@@ -72,6 +72,11 @@ def subgoals(proof: Proof, claimed: Sequent, trusts: set[Trust]) -> Iterator[Seq
             require(point not in goal.free, f"{point} is not arbitrary")
             about_others = frozenset(fact for fact in claimed.facts if point not in fact.free)
             yield Sequent(about_others, goal).then(body_at(goal, point), in_range(goal, point))
+        case "outcome", ():
+            require(goal.op == "Surely", "the goal does not speak of every outcome")
+            lasting = frozenset(fact for fact in claimed.facts if not fact.varies)
+            sure = (fact.args[0] for fact in lasting if fact.op == "Surely")
+            yield Sequent(lasting, goal).then(goal.args[0], *sure)
         case "apply", (str(name), *args):
             statement = state(name, tuple(args))
             require(_parts(goal) <= _parts(statement.conclusion), f"{name} does not conclude {goal}")

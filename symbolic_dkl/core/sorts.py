@@ -25,7 +25,7 @@ class Sort(StrEnum):
 
 RELATIONS = ("<", "<=", ">", ">=", "==", "!=")
 # These look at every outcome of their arguments; all else is read at one outcome.
-OVER_OUTCOMES = ("Expectation", "Variance", "Probability", "Independent")
+OVER_OUTCOMES = ("Expectation", "Variance", "Probability", "Independent", "Surely")
 
 # Shapes are strings with one letter for each argument: number, vector, set or formula.
 _LETTERS = {Sort.REAL: "n", Sort.INTEGER: "n", Sort.VECTOR: "v", Sort.SET: "s", Sort.FORMULA: "f"}
@@ -37,6 +37,7 @@ _FIXED: dict[str, dict[str, Sort]] = {
     "True": {"": _FORMULA},
     "False": {"": _FORMULA},
     "not": {"f": _FORMULA},
+    "Surely": {"f": _FORMULA},
     "neg": {"n": _NUMBER, "v": _VECTOR},
     "div": {"nn": _NUMBER, "vn": _VECTOR},
     "pow": {"nn": _NUMBER},
@@ -85,7 +86,7 @@ _SPOKEN = {"add": "a sum", "mul": "a product", "div": "a quotient", "pow": "a po
 
 
 def _is_process(node: Term) -> bool:
-    return node.bound is not None or node.op in OVER_OUTCOMES
+    return node.bound is not None or node.op in ("Expectation", "Variance")
 
 
 def _may_bind(op: str, shape: str, side: str, bound: Term) -> bool:

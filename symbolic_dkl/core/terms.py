@@ -13,7 +13,7 @@ Equal terms are one object, so `is` and `==` agree. The operators:
     Limit Eventually                  body, point; `name` is the side: "+", "-" or ""
     Derivative                        body, point
     < <= > >= == != and or not True False Convex Independent In
-    Converges Tends                   see `meaning`
+    Converges Tends Surely            see `meaning`
 """
 
 from __future__ import annotations
@@ -41,7 +41,7 @@ class Term:
 
     __slots__ = (
         *("op", "args", "name", "bound", "sort", "random", "value", "free", "size", "depth"),
-        *("binders", "_hash", "__weakref__"),
+        *("binders", "varies", "_hash", "__weakref__"),
     )
     op: str
     args: tuple[Term, ...]
@@ -58,6 +58,8 @@ class Term:
     depth: int
     # How deeply binders nest in it.
     binders: int
+    # Whether its value may differ from one outcome to another.
+    varies: bool
     _hash: int
 
     def __hash__(self) -> int:
@@ -130,6 +132,7 @@ def make(
     if new.value is not None and new.value.denominator == 1:
         new.sort = Sort.INTEGER
     new.random = random and op in NAMED
+    new.varies = new.random or (op not in OVER_OUTCOMES and any(arg.varies for arg in args))
     new.free = frozenset().union(*(arg.free for arg in args[bound is not None :]))
     if bound is not None:
         new.free |= args[0].free - {bound}
@@ -249,10 +252,6 @@ def fresh(like: Term, *avoid: Term) -> Term:
     return var(name, like.sort)
 
 
-def _mentions_random(node: Term) -> bool:
-    return any(part.random for part in subterms(node))
-
-
 def substitute(root: Term, values: Mapping[Term, Term]) -> Term:
     """Put terms for free variables, all at once. Bound variables are renamed rather than capture."""
     for variable, value in values.items():
@@ -264,9 +263,7 @@ def substitute(root: Term, values: Mapping[Term, Term]) -> Term:
         if node.free.isdisjoint(values):
             return node
         if node not in done:
-            if node.op in OVER_OUTCOMES and any(
-                _mentions_random(values[v]) for v in values if v in node.free
-            ):
+            if node.op in OVER_OUTCOMES and any(values[v].varies for v in values if v in node.free):
                 raise ClaimError(f"a random term cannot stand for a name in {node}")
             if node.bound is None:
                 done[node] = node.with_args(map(walk, node.args))
@@ -303,7 +300,7 @@ def replace(root: Term, old: Term, new: Term) -> Term:
         return done[node]
 
     def within(node: Term) -> Term:
-        if node.op == "Convex" or (node.op in OVER_OUTCOMES and any(map(_mentions_random, (old, new)))):
+        if node.op == "Convex" or (node.op in OVER_OUTCOMES and (old.varies or new.varies)):
             return node
         if node.op in ("Converges", "Tends"):
             # These speak of a process, not of its value: a divergent one shares that with a convergent one.

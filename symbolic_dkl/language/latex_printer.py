@@ -111,6 +111,8 @@ class _Printer:
                 return _Printed(f"{self.text(args[0])} {sign} {self.text(args[1])}", _RELATION)
             case "Converges":
                 return _Printed(rf"{self.text(args[0])} \text{{ converges}}", _RELATION)
+            case "Surely":
+                return _Printed(rf"{self.text(args[0])} \text{{ almost surely}}", _QUANTIFIER)
             case "Convex":
                 return _Printed(rf"{self.name(args[0])} \text{{ is convex}}", _RELATION)
             case "Independent":

@@ -124,5 +124,5 @@ def test_a_witness_does_not_turn_a_guard_into_a_chain():
 )
 def test_what_may_not_exist_is_not_taken_for_a_number(source):
     claim = claim_of(source, random="X")
-    assert "Converges" in [part.op for part in conjuncts(defined(claim.goal))]
+    assert {"Converges", "Surely"} & {part.op for part in conjuncts(defined(claim.goal))}
     assert verdict(source, random="X") != "proved"

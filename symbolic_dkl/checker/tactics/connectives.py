@@ -22,6 +22,15 @@ def arbitrary_point(context: Context, goal: Term) -> Proof | None:
     return proof and Proof("fix", (point,), (proof,))
 
 
+def arbitrary_outcome(context: Context, goal: Term) -> Proof | None:
+    lasting = [fact for fact in context.facts if not fact.varies]
+    there = context.only([*lasting, *(fact.args[0] for fact in lasting if fact.op == "Surely")])
+    # The same context keeps what it has proved.
+    is_same = there.known.canonical == context.known.canonical
+    proof = (context if is_same else there).prove(goal.args[0])
+    return proof and Proof("outcome", (), (proof,))
+
+
 def one_case(context: Context, goal: Term) -> Proof | None:
     """A disjunct that holds throughout, or else the last one where the others fail."""
     options = disjuncts(goal)

@@ -87,6 +87,8 @@ class _Scene:
                 lines = self.tell(proof.children[0], terms[0])
                 is_indirect = lines and terms[0] is FALSE and goal is not FALSE
                 return on_the_goal(indented(("Suppose not.",), lines)) if is_indirect else lines
+            case "outcome":
+                return self.tell(proof.children[0], goal.args[0])
             case "fix":
                 return self.tell(proof.children[0], body_at(goal, terms[0]))
         return self.theorem(str(proof.args[0]), proof.args[1:], proof.children, goal)

@@ -19,7 +19,7 @@ BOOKKEEPING = frozenset(
     {
         *("simplification", "rearrangement", "arithmetic", "bounds", "evaluation", "substitution"),
         *("congruence", "instance", "reflexivity", "whole_power", "limit_value", "limit_is_unique"),
-        "mirroring",
+        *("mirroring", "this_outcome"),
         *("limit_of_equal", "derivative_of_equal", "consequence_nearby", "somewhere_nearby"),
         *("two_sided_limit", "empty_range", "empty_integral", "tail_of_series", "integral_restriction"),
     }

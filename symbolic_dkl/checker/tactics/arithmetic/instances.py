@@ -13,14 +13,14 @@ from symbolic_dkl.core.balls import Evaluator, NoValue, dyadic, fraction, precis
 from symbolic_dkl.core.functions import FUNCTIONS
 from symbolic_dkl.core.logic import all_of, ge, gt, le, lt
 from symbolic_dkl.core.parser import template
-from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.sorts import OVER_OUTCOMES, Sort
 from symbolic_dkl.core.terms import ONE, Term, bits, call, term
 from symbolic_dkl.core.theorem import Argument, state
 
 POLYNOMIAL = frozenset(
     {"add", "mul", "neg", "div", "sqrt", "Abs", "Min", "Max", "floor", "ceiling", "Piecewise"}
 )
-_NOT_POINTWISE = ("Converges", "Tends", "Expectation", "Variance", "Probability")
+_NOT_POINTWISE = ("Converges", "Tends", *OVER_OUTCOMES)
 MAX_ALIKE = 7
 
 
