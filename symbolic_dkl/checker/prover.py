@@ -25,8 +25,10 @@ from symbolic_dkl.checker.tactics.limits import limits
 from symbolic_dkl.checker.tactics.opaque import as_plain_numbers
 from symbolic_dkl.checker.tactics.special import special_functions
 from symbolic_dkl.checker.tactics.sums import induction, running_totals, sums
+from symbolic_dkl.checker.tactics.suprema import suprema
 from symbolic_dkl.checker.tactics.universals import universal_facts
 from symbolic_dkl.checker.tactics.variables import fewer_variables
+from symbolic_dkl.checker.tactics.vectors import vectors
 from symbolic_dkl.core.balls import NoValue
 from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.rules import Proof
@@ -62,7 +64,9 @@ TACTICS = (
     Entry(lemmas.relative_entropy, THOROUGH, goals=ORDERS, share=0.7),
     Entry(lemmas.power_means, THOROUGH, goals=ORDERS, share=0.7),
     Entry(running_totals, THOROUGH, goals=ORDERS),
+    Entry(suprema, ROUTINE, goals=(*RELATIONS, "Converges"), share=0.8),
     Entry(universal_facts, ROUTINE, goals=COMPARISONS, share=0.7),
+    Entry(vectors, ROUTINE, goals=(*COMPARISONS, "Converges"), share=0.6),
     Entry(limits, ROUTINE, share=0.8),
     Entry(integrals, ROUTINE, share=0.8),
     Entry(sums, ROUTINE, share=0.8),

@@ -133,7 +133,7 @@ class Parser:
         token, left, links = self.next, self.sum(), []
         while sign := self.accept(*RELATIONS):
             right = self.sum()
-            links.append(self.build(sign, sign.text, left, right))
+            links.append(self.build(sign, sign.text, *comparable(sign.text, left, right)))
             left = right
         return self.build(token, "and", *links) if links[1:] else links[0] if links else left
 
@@ -339,6 +339,16 @@ class Parser:
         if function.text not in self.declared.functions:
             raise self.error(function, "Convex takes the name of a declared function")
         return self.build(token, "Convex", self.build(token, "apply", term(0), name=function.text))
+
+
+def comparable(relation: str, left: Term, right: Term) -> tuple[Term, Term]:
+    """The sides of a relation. For vectors, `u == 0` is `norm(u) == 0`, and `u != v` is `norm(u - v) != 0`."""
+    vectors = [side for side in (left, right) if side.sort is Sort.VECTOR]
+    if relation in ("==", "!=") and vectors and 0 in (left.value, right.value):
+        return make("norm", (vectors[0],)), term(0)
+    if relation == "!=" and vectors[1:]:
+        return make("norm", (left - right,)), term(0)
+    return left, right
 
 
 def _too_large(node: Term) -> bool:

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from symbolic_dkl.core.algebra.linear import combined
 from symbolic_dkl.core.derivatives import derivative
 from symbolic_dkl.core.logic import conjuncts, eq, lt
 from symbolic_dkl.core.terms import ZERO, Term, call, canonical, infinity, substitute
@@ -21,6 +22,7 @@ BOOKKEEPING = frozenset(
         *("congruence", "instance", "reflexivity", "whole_power", "limit_value", "limit_is_unique"),
         *("mirroring", "this_outcome"),
         *("limit_of_equal", "derivative_of_equal", "consequence_nearby", "somewhere_nearby"),
+        *("vector_algebra", "integrable_norm"),
         *("two_sided_limit", "empty_range", "empty_integral", "tail_of_series", "integral_restriction"),
     }
 )
@@ -163,6 +165,17 @@ OPENINGS: Mapping[str, str | Callable[[Arguments], Words]] = {
     ),
     "geometric_series": lambda of: ("By the geometric series" + ", differentiated" * bool(of["order"]),),
     "exponential_series": lambda of: ("By the exponential series" + ", differentiated" * bool(of["order"]),),
+    "equal_inner_products": "Take the inner product with an arbitrary vector",
+    "bilinearity": "By bilinearity",
+    "triangle_inequality": lambda of: (
+        "By the triangle inequality" if of["parts"][1:] else "By homogeneity of the norm",
+    ),
+    "cauchy_schwarz_for_vectors": "By the Cauchy-Schwarz inequality",
+    "square_of_a_vector": lambda of: _named("Expand the squared norm of", combined(of["parts"])),
+    "inner_product_with_sum": "By linearity of the inner product",
+    "norm_of_sum": "By the triangle inequality",
+    "inner_product_with_mean": "By linearity of expectation",
+    "norm_of_mean": "By Jensen's inequality for the norm",
     "stirling": "By Stirling's formula, with bounds on its error",
     "wendel": "By Wendel's inequality for the gamma function",
 }

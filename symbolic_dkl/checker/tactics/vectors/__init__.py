@@ -1,0 +1,5 @@
+"""Inner products and norms, reduced to the entries of a Gram matrix and what is known of such a matrix."""
+
+from symbolic_dkl.checker.tactics.vectors.goals import vectors
+
+__all__ = ["vectors"]

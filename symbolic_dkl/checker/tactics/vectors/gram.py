@@ -1,0 +1,113 @@
+"""Expansion into the entries of a Gram matrix, and the inequalities that such entries obey."""
+
+from itertools import combinations
+
+from symbolic_dkl.checker.proofs import by
+from symbolic_dkl.checker.tactics.vectors.combinations import (
+    Coordinates,
+    as_parts,
+    by_algebra,
+    collected,
+    exposed,
+    in_a_basis,
+    tidied,
+)
+from symbolic_dkl.checker.tactics.vectors.rewriting import Restatement
+from symbolic_dkl.core.algebra.linear import Parts
+from symbolic_dkl.core.terms import ONE, Term, order, replace
+from symbolic_dkl.core.theorems.vectors import gram_entry, inner, norm
+
+# Cauchy-Schwarz is stated for each pair of at most so many vectors.
+MAX_PAIRED = 6
+MAX_EXPANDED = 60
+
+
+def _is_square(node: Term) -> bool:
+    return node.op == "pow" and node.args[0].op == "norm" and node.args[1].value == 2
+
+
+def unsquared(*formulas: Term) -> list[Term]:
+    """The vectors whose norm occurs other than squared."""
+    parents = (node for node in exposed(*formulas) if not _is_square(node) and node.bound is None)
+    return list(dict.fromkeys(arg.args[0] for node in parents for arg in node.args if arg.op == "norm"))
+
+
+class Gram:
+    """Rewrites every norm and inner product in one basis."""
+
+    def __init__(self, work: Restatement, *, change_basis: bool) -> None:
+        self.work = work
+        measures = [node for node in work.nodes if node.op in ("norm", "inner")]
+        lengths = unsquared(work.goal, *work.facts)
+        self.normed = [node.args[0] for node in measures if node.op == "norm"]
+        self.products = [node.args for node in measures if node.op == "inner"]
+        wanted = dict.fromkeys(vector for node in measures for vector in node.args)
+        in_order = sorted(wanted, key=lambda v: (v not in lengths, v not in self.normed, order(v)))
+        self.found = in_a_basis(work.context, in_order, change=change_basis)
+        self.basis = list(dict.fromkeys(v for found in self.found.values() for v in found))
+        # The vectors outside the basis whose norms remain, one for each direction.
+        self.directions: list[Term] = []
+
+    def parts(self, vector: Term) -> Parts:
+        return as_parts(self.found[vector]) if vector in self.found else ((ONE, vector),)
+
+    def expand(self) -> None:
+        work, seen = self.work, set()
+        # Outer ones first: an expansion may bring out measures that stood in its coefficients.
+        while len(seen) < MAX_EXPANDED:
+            waiting = (n for n in reversed(work.nodes) if n.op in ("norm", "inner") or _is_square(n))
+            if (node := next((n for n in waiting if n not in seen), None)) is None:
+                return
+            seen.add(node)
+            if node.op == "norm":
+                self.expand_norm(node.args[0])
+            else:
+                self.expand_product(node, *(node.args if node.op == "inner" else node.args[0].args * 2))
+
+    def expand_product(self, node: Term, left: Term, right: Term) -> None:
+        self.work.rewrite(
+            by_algebra(self.work.context, "bilinearity", node, self.parts(left), self.parts(right))
+        )
+
+    def expand_norm(self, vector: Term) -> None:
+        parts = self.parts(vector)
+        if parts[1:]:
+            multiples = ((self.ratio(self.found[vector], self.found[v]), v) for v in self.directions)
+            parts = next((((c, v),) for c, v in multiples if c is not None), parts)
+        if parts[1:]:
+            self.directions.append(vector)
+        else:
+            self.work.rewrite(by_algebra(self.work.context, "triangle_inequality", vector, parts))
+
+    def ratio(self, vector: Coordinates, other: Coordinates) -> Term | None:
+        pivot = next((v for v, c in other.items() if c.value), None)
+        if pivot is None or vector.keys() != other.keys():
+            return None
+        context = self.work.context
+        factor = tidied(context, vector[pivot] / other[pivot])
+        return None if collected(context, ((vector[v] - factor * c, v) for v, c in other.items())) else factor
+
+    def add_inequalities(self) -> None:
+        work, context = self.work, self.work.context
+        present = set(work.nodes)
+        for vector in self.directions:
+            parts = self.parts(vector)
+            work.add(by_algebra(context, "bilinearity", norm(vector) ** 2, parts, parts))
+            work.add(by_algebra(context, "triangle_inequality", vector, parts))
+        entries = set(work.nodes)
+        for u, v in combinations(self.basis, 2):
+            if (entry := gram_entry(u, v)) in entries:
+                work.add(by("cauchy_schwarz_for_vectors", *entry.args))
+        if len(self.basis) > 2:
+            sized = [v for v in (*self.directions, *self.basis) if norm(v) in present][:MAX_PAIRED]
+            for u, v in combinations(sized, 2):
+                if u in self.directions:
+                    self.add_cauchy_schwarz(u, v)
+
+    def add_cauchy_schwarz(self, u: Term, v: Term) -> None:
+        work = self.work
+        if expansion := by_algebra(work.context, "bilinearity", inner(u, v), self.parts(u), self.parts(v)):
+            bound = by("cauchy_schwarz_for_vectors", u, v)
+            expanded = replace(bound.formula, *expansion.formula.args)
+            premises = (expansion.proof, bound.proof)
+            work.add(by("substitution", bound.formula, expanded, *expansion.formula.args, premises=premises))
