@@ -37,6 +37,7 @@ SELF_CONTAINED = frozenset(
 # The sentence comes first, and the reasons for its premises under it.
 ANNOUNCED = frozenset(
     {
+        *("approached", "attained", "best_bound", "some_member"),
         "mean_value",
         "concave_function",
         "monotone_approach",
@@ -176,6 +177,23 @@ OPENINGS: Mapping[str, str | Callable[[Arguments], Words]] = {
     "norm_of_sum": "By the triangle inequality",
     "inner_product_with_mean": "By linearity of expectation",
     "norm_of_mean": "By Jensen's inequality for the norm",
+    "some_member": "Take any member of the range, which is not empty",
+    **dict.fromkeys(
+        ("bounds_member", "bounds_members"),
+        lambda of: (
+            "A supremum bounds its terms" if of["extremum"].op == "Sup" else "An infimum bounds its terms",
+        ),
+    ),
+    "best_bound": "What bounds each term bounds their supremum or infimum",
+    "attained": lambda of: (
+        "Take the index at which ",
+        *_named("the extreme value", of["extremum"]),
+        " is attained",
+    ),
+    "approached": lambda of: (
+        "It is enough to show this for each term of ",
+        *_named("the supremum" if of["extremum"].op == "Sup" else "the infimum", of["extremum"]),
+    ),
     "stirling": "By Stirling's formula, with bounds on its error",
     "wendel": "By Wendel's inequality for the gamma function",
 }
