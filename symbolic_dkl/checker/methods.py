@@ -10,6 +10,7 @@ _METHODS = {
     "integrals": "integration",
     "sums": "summation",
     "series": "summation",
+    "vectors": "inner-product algebra",
     "limits": "limits",
     "special": "the gamma function",
     "mean_value": "derivatives",

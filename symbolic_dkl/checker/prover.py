@@ -20,6 +20,7 @@ from symbolic_dkl.checker.tactics import (
 from symbolic_dkl.checker.tactics.arithmetic import arithmetic, polynomially
 from symbolic_dkl.checker.tactics.boxes import on_boxes
 from symbolic_dkl.checker.tactics.dominance import dominant_term
+from symbolic_dkl.checker.tactics.expectations import expectations
 from symbolic_dkl.checker.tactics.integrals import integrals
 from symbolic_dkl.checker.tactics.limits import limits
 from symbolic_dkl.checker.tactics.opaque import as_plain_numbers
@@ -61,12 +62,13 @@ TACTICS = (
     Entry(polynomially, QUICK, QUICK),
     Entry(connectives.one_case, ROUTINE, goals=("or",), share=1),
     Entry(algebraic.identity, ROUTINE, ROUTINE, RELATIONS),
+    Entry(expectations, ROUTINE, share=0.85),
     Entry(lemmas.relative_entropy, THOROUGH, goals=ORDERS, share=0.7),
     Entry(lemmas.power_means, THOROUGH, goals=ORDERS, share=0.7),
     Entry(running_totals, THOROUGH, goals=ORDERS),
     Entry(suprema, ROUTINE, goals=(*RELATIONS, "Converges"), share=0.8),
     Entry(universal_facts, ROUTINE, goals=COMPARISONS, share=0.7),
-    Entry(vectors, ROUTINE, goals=(*COMPARISONS, "Converges"), share=0.6),
+    Entry(vectors, ROUTINE, goals=COMPARISONS, share=0.6),
     Entry(limits, ROUTINE, share=0.8),
     Entry(integrals, ROUTINE, share=0.8),
     Entry(sums, ROUTINE, share=0.8),

@@ -110,27 +110,10 @@ def norm_of_sum(total: Term) -> Statement:
     return Statement(convergent(norms), all_of(le(norm(total), norms), *convergent(total)))
 
 
-def _mean_of(mean: Term, function: str, *others: Term) -> Term:
-    require(mean.op == "Expectation", "this is not an expectation")
-    return call("Expectation", call(function, *others, mean.args[0]))
-
-
 @theorem
 def inner_product_with_mean(vector: Term, mean: Term) -> Statement:
     """An inner product with a fixed vector goes through an expectation."""
+    require(mean.op == "Expectation", "this is not an expectation")
     require(not vector.varies, f"{vector} is random")
-    products = _mean_of(mean, "inner", vector)
+    products = call("Expectation", inner(vector, mean.args[0]))
     return Statement((converges(mean),), all_of(eq(inner(vector, mean), products), converges(products)))
-
-
-@theorem
-def norm_of_mean(mean: Term) -> Statement:
-    """The norm of an expectation is at most the expectation of the norm."""
-    norms = _mean_of(mean, "norm")
-    return Statement((converges(mean),), all_of(le(norm(mean), norms), converges(norms)))
-
-
-@theorem
-def integrable_norm(mean: Term) -> Statement:
-    """A random vector has an expectation if its norm has one."""
-    return Statement((converges(_mean_of(mean, "norm")),), converges(mean))

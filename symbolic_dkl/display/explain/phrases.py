@@ -22,7 +22,7 @@ BOOKKEEPING = frozenset(
         *("congruence", "instance", "reflexivity", "whole_power", "limit_value", "limit_is_unique"),
         *("mirroring", "this_outcome"),
         *("limit_of_equal", "derivative_of_equal", "consequence_nearby", "somewhere_nearby"),
-        *("vector_algebra", "integrable_norm"),
+        "vector_algebra",
         *("two_sided_limit", "empty_range", "empty_integral", "tail_of_series", "integral_restriction"),
     }
 )
@@ -176,7 +176,6 @@ OPENINGS: Mapping[str, str | Callable[[Arguments], Words]] = {
     "inner_product_with_sum": "By linearity of the inner product",
     "norm_of_sum": "By the triangle inequality",
     "inner_product_with_mean": "By linearity of expectation",
-    "norm_of_mean": "By Jensen's inequality for the norm",
     "some_member": "Take any member of the range, which is not empty",
     **dict.fromkeys(
         ("bounds_member", "bounds_members"),

@@ -1,15 +1,26 @@
-"""Which goals the package takes, and where each kind goes."""
+"""Which goals the package takes, and the ways in which it restates them."""
 
-from symbolic_dkl.checker.context import Context
-from symbolic_dkl.checker.proofs import have
-from symbolic_dkl.checker.tactics.vectors.combinations import by_coefficients, exposed, has_vectors
+from collections.abc import Callable
+
+from symbolic_dkl.checker.context import Context, Effort
+from symbolic_dkl.checker.proofs import Fact, have
+from symbolic_dkl.checker.shapes import ORDERS
+from symbolic_dkl.checker.tactics.vectors.combinations import by_coefficients, has_vectors
 from symbolic_dkl.checker.tactics.vectors.gram import Gram
 from symbolic_dkl.checker.tactics.vectors.rewriting import Restatement, use_equations
+from symbolic_dkl.checker.tactics.vectors.totals import (
+    move_constants_out,
+    move_products_in,
+    norm_bound,
+    totals,
+)
 from symbolic_dkl.core.logic import eq
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import ONE, Term
-from symbolic_dkl.core.theorems.vectors import norm, null_vector
+from symbolic_dkl.core.terms import ONE, Term, replace
+from symbolic_dkl.core.theorems.vectors import norm
+
+Way = Callable[[Restatement], Proof | None]
 
 
 def vectors(context: Context, goal: Term) -> Proof | None:
@@ -18,39 +29,103 @@ def vectors(context: Context, goal: Term) -> Proof | None:
         return None
     if ("expanded", context.known, goal) in context.search.memory:
         return None
+    ways = _ways(context, goal)
+    for place, way in enumerate(ways):
+        with context.search.at_most(context.search.steps // min(len(ways) - place, 2)):
+            work = Restatement(context, goal)
+            if proof := work.concluded(way(work)):
+                return proof
+    return None
+
+
+def _ways(context: Context, goal: Term) -> list[Way]:
+    work = Restatement(context, goal)
+    stated = totals(*work.facts)
+    use_equations(work)
+    wanted = totals(work.goal)
+    of_vectors = bool(wanted) and any(total.sort is Sort.VECTOR for total in (*wanted, *stated))
     if goal.op == "==" and goal.args[0].sort is Sort.VECTOR:
-        return _equation(context, goal)
-    return _by_gram_matrix(context, goal)
+        return [_by_coefficients, *([_split, _by_inner_products] if of_vectors else []), _by_distance]
+    if not of_vectors:
+        return [_by_gram_matrix]
+    bounds = [_by_norms_of_terms] if goal.op in ORDERS else []
+    return [_briefly, _moved_in, *bounds, _split, _by_gram_matrix]
 
 
-def _equation(context: Context, goal: Term) -> Proof | None:
-    work = Restatement(context, goal)
+def _by_coefficients(work: Restatement) -> Proof | None:
     use_equations(work)
-    if fact := by_coefficients(work.context, work.goal):
-        return work.concluded(fact.proof)
-    if any(node.op in ("Sum", "Expectation") for node in work.nodes):
-        if fact := work.context.apply("equal_inner_products", *work.goal.args):
-            return work.concluded(fact.proof)
-    vector = null_vector(goal)
-    assert vector is not None
-    distance = context.deeper().fact(eq(norm(vector), 0))
-    fact = distance and by_coefficients(context.assuming(distance.formula), goal, ((ONE, distance.formula),))
-    return have([distance], fact.proof) if distance and fact else None
+    fact = by_coefficients(work.context, work.goal)
+    return fact.proof if fact else None
 
 
-def _by_gram_matrix(context: Context, goal: Term) -> Proof | None:
-    work = Restatement(context, goal)
-    use_equations(work)
-    work.facts = [fact for fact in work.facts if not (fact.args and fact.args[0].sort is Sort.VECTOR)]
-    gram = Gram(work, change_basis=True)
-    gram.expand()
-    gram.add_inequalities()
-    return _handed_on(work, goal)
+def _by_inner_products(work: Restatement) -> Proof | None:
+    fact = work.context.deeper().apply("equal_inner_products", *work.goal.args)
+    return fact.proof if fact else None
 
 
-def _handed_on(work: Restatement, goal: Term) -> Proof | None:
-    context = work.context
-    if work.goal is goal and context.known.canonical <= work.start.known.canonical:
+def _by_distance(work: Restatement) -> Proof | None:
+    context, (left, right) = work.context, work.goal.args
+    if (distance := context.deeper().fact(eq(norm(left - right), 0))) is None:
         return None
-    context.search.memory["expanded", context.known, work.goal] = True
-    return work.concluded(context.deeper().prove(work.goal))
+    fact = by_coefficients(context.assuming(distance.formula), work.goal, ((ONE, distance.formula),))
+    return have([distance], fact.proof) if fact else None
+
+
+def _expanded(work: Restatement, *, change_basis: bool) -> Gram:
+    use_equations(work)
+    work.facts = [fact for fact in work.facts if fact.args[0].sort is not Sort.VECTOR]
+    gram = Gram(work, change_basis=change_basis)
+    gram.expand()
+    return gram
+
+
+def _by_gram_matrix(work: Restatement, effort: Effort = Effort.EXHAUSTIVE) -> Proof | None:
+    _expanded(work, change_basis=True).add_inequalities()
+    for total in totals(work.goal, *work.facts):
+        if total.sort is Sort.VECTOR and norm(total) in work.nodes:
+            work.add(norm_bound(work, total))
+    return _handed_on(work, effort)
+
+
+def _briefly(work: Restatement) -> Proof | None:
+    """For a goal in which it does not matter that some vectors are sums."""
+    with work.start.search.at_most(300):
+        return _by_gram_matrix(work, Effort.ROUTINE)
+    return None
+
+
+def _split(work: Restatement) -> Proof | None:
+    goal = work.goal
+    move_constants_out(work)
+    if work.goal is goal:
+        return None
+    return _by_coefficients(work) if goal.args[0].sort is Sort.VECTOR else _by_gram_matrix(work)
+
+
+def _moved_in(work: Restatement) -> Proof | None:
+    _expanded(work, change_basis=False)
+    goal = work.goal
+    move_products_in(work)
+    return None if work.goal is goal else work.context.deeper().prove(work.goal)
+
+
+def _by_norms_of_terms(work: Restatement) -> Proof | None:
+    """Put an upper bound for each norm of a combination, a sum or an expectation, if the goal follows."""
+    gram = _expanded(work, change_basis=False)
+    bounds = [gram.triangle(vector) for vector in gram.directions]
+    bounds += [norm_bound(work, vector) for vector in gram.basis if vector.op in ("Sum", "Expectation")]
+    stronger, context = work.goal, work.context
+    for bound in filter(None, bounds):
+        work.add(bound)
+        stronger = replace(stronger, *bound.formula.args)
+    suffices = stronger is not work.goal and work.context.assuming(stronger).quickly(work.goal)
+    proof = suffices and context.deeper().prove(stronger)
+    return have([Fact(stronger, proof)], suffices.proof) if suffices and proof else None
+
+
+def _handed_on(work: Restatement, effort: Effort) -> Proof | None:
+    context, goal = work.context, work.goal
+    if not work.backs and context.known.canonical <= work.start.known.canonical:
+        return None
+    context.search.memory["expanded", context.known, goal] = True
+    return context.at(effort).deeper().prove(goal)

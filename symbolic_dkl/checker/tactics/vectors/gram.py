@@ -1,8 +1,8 @@
 """Expansion into the entries of a Gram matrix, and the inequalities that such entries obey."""
 
-from itertools import combinations
+from itertools import combinations, islice, product
 
-from symbolic_dkl.checker.proofs import by
+from symbolic_dkl.checker.proofs import Fact, by
 from symbolic_dkl.checker.tactics.vectors.combinations import (
     Coordinates,
     as_parts,
@@ -19,11 +19,17 @@ from symbolic_dkl.core.theorems.vectors import gram_entry, inner, norm
 
 # Cauchy-Schwarz is stated for each pair of at most so many vectors.
 MAX_PAIRED = 6
+MAX_TRIPLES = 2
 MAX_EXPANDED = 60
 
 
 def _is_square(node: Term) -> bool:
     return node.op == "pow" and node.args[0].op == "norm" and node.args[1].value == 2
+
+
+def factors_of(node: Term) -> tuple[Term, ...]:
+    """The two vectors of an inner product or a squared norm; nothing for another term."""
+    return node.args if node.op == "inner" else node.args[0].args * 2 if _is_square(node) else ()
 
 
 def unsquared(*formulas: Term) -> list[Term]:
@@ -39,10 +45,9 @@ class Gram:
         self.work = work
         measures = [node for node in work.nodes if node.op in ("norm", "inner")]
         lengths = unsquared(work.goal, *work.facts)
-        self.normed = [node.args[0] for node in measures if node.op == "norm"]
-        self.products = [node.args for node in measures if node.op == "inner"]
+        normed = [node.args[0] for node in measures if node.op == "norm"]
         wanted = dict.fromkeys(vector for node in measures for vector in node.args)
-        in_order = sorted(wanted, key=lambda v: (v not in lengths, v not in self.normed, order(v)))
+        in_order = sorted(wanted, key=lambda v: (v not in lengths, v not in normed, order(v)))
         self.found = in_a_basis(work.context, in_order, change=change_basis)
         self.basis = list(dict.fromkeys(v for found in self.found.values() for v in found))
         # The vectors outside the basis whose norms remain, one for each direction.
@@ -55,14 +60,14 @@ class Gram:
         work, seen = self.work, set()
         # Outer ones first: an expansion may bring out measures that stood in its coefficients.
         while len(seen) < MAX_EXPANDED:
-            waiting = (n for n in reversed(work.nodes) if n.op in ("norm", "inner") or _is_square(n))
+            waiting = (n for n in reversed(work.nodes) if n.op == "norm" or factors_of(n))
             if (node := next((n for n in waiting if n not in seen), None)) is None:
                 return
             seen.add(node)
             if node.op == "norm":
                 self.expand_norm(node.args[0])
             else:
-                self.expand_product(node, *(node.args if node.op == "inner" else node.args[0].args * 2))
+                self.expand_product(node, *factors_of(node))
 
     def expand_product(self, node: Term, left: Term, right: Term) -> None:
         self.work.rewrite(
@@ -87,13 +92,16 @@ class Gram:
         factor = tidied(context, vector[pivot] / other[pivot])
         return None if collected(context, ((vector[v] - factor * c, v) for v, c in other.items())) else factor
 
+    def triangle(self, vector: Term) -> Fact | None:
+        return by_algebra(self.work.context, "triangle_inequality", vector, self.parts(vector))
+
     def add_inequalities(self) -> None:
         work, context = self.work, self.work.context
         present = set(work.nodes)
         for vector in self.directions:
             parts = self.parts(vector)
             work.add(by_algebra(context, "bilinearity", norm(vector) ** 2, parts, parts))
-            work.add(by_algebra(context, "triangle_inequality", vector, parts))
+            work.add(self.triangle(vector))
         entries = set(work.nodes)
         for u, v in combinations(self.basis, 2):
             if (entry := gram_entry(u, v)) in entries:
@@ -103,6 +111,14 @@ class Gram:
             for u, v in combinations(sized, 2):
                 if u in self.directions:
                     self.add_cauchy_schwarz(u, v)
+        triples = (
+            t
+            for t in combinations(self.basis, 3)
+            if all(gram_entry(*p) in entries for p in combinations(t, 2))
+        )
+        for u, v, w in islice(triples, MAX_TRIPLES):
+            for s, t in product((ONE, -ONE), repeat=2):
+                work.add(by("square_of_a_vector", ((ONE, u), (s, v), (t, w))))
 
     def add_cauchy_schwarz(self, u: Term, v: Term) -> None:
         work = self.work
