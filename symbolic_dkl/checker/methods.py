@@ -7,6 +7,8 @@ from symbolic_dkl.core.theorem import THEOREMS
 # By theorem, or by the module that holds it; the more telling come first.
 _METHODS = {
     "induction": "induction",
+    "independence": "independence",
+    "expectations": "laws of expectation",
     "integrals": "integration",
     "sums": "summation",
     "series": "summation",

@@ -1,0 +1,181 @@
+"""Expectations and variances as combinations of the expectations of monomials."""
+
+from collections.abc import Iterator
+
+from symbolic_dkl.checker.context import Context, Effort
+from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, cases, have, restated
+from symbolic_dkl.checker.tactics.expectations.existence import Use, applied, exists, squared_sum
+from symbolic_dkl.checker.tactics.expectations.independence import independent_halves, with_instances
+from symbolic_dkl.checker.tactics.expectations.monomials import factors_of, parts_of, product
+from symbolic_dkl.checker.tactics.expectations.outcomes import (
+    at_any_outcome,
+    guessed,
+    leaves,
+    moments,
+    sure_facts,
+)
+from symbolic_dkl.core.logic import any_of, conjuncts, disjuncts, eq, in_range, ne
+from symbolic_dkl.core.rules import Proof
+from symbolic_dkl.core.sorts import RELATIONS, Sort
+from symbolic_dkl.core.terms import ONE, ZERO, Term, bind, body_at, replace, subterms
+from symbolic_dkl.core.theorem import state
+from symbolic_dkl.core.theorems.expectations import expectation, times
+from symbolic_dkl.core.theorems.sums import is_infinite
+
+MAX_REWRITES = 30
+
+
+def equations_for(context: Context, formula: Term) -> list[Fact]:
+    """Equations that, used in order, bring the expectations in a formula to normal form."""
+    equations: list[Fact] = []
+    while len(equations) < MAX_REWRITES:
+        sums = [n for n in subterms(formula, under_binders=False) if n.op == "Sum" and moments(n.args[0])]
+        found = (_equation(context, node) for node in (*moments(formula), *sums))
+        usable = (fact for fact in found if fact and replace(formula, *fact.formula.args) is not formula)
+        if (equation := next(usable, None)) is None:
+            break
+        equations.append(equation)
+        formula = replace(formula, *equation.formula.args)
+    return equations
+
+
+def in_normal_form(context: Context, fact: Fact) -> Fact:
+    for equation in equations_for(context, fact.formula):
+        step = restated(fact.formula, *equation.formula.args)
+        fact = Fact(step.formula, have([fact, equation], step.proof))
+    return fact
+
+
+def _equation(context: Context, node: Term) -> Fact | None:
+    def compute() -> Fact | None:
+        if node.op == "Sum":
+            return _termwise(context, node)
+        found = (applied(context, str(name), *args) for name, *args in _laws(context, node))
+        fact = next(filter(None, found), None) or _by_independence(context, node)
+        fact = fact or _by_two_values(context, node)
+        return fact and Fact(conjuncts(fact.formula)[0], fact.proof)
+
+    return context.at(Effort.ROUTINE).remember(("moment", context.effort, node), compute)
+
+
+def _laws(context: Context, moment: Term) -> Iterator[Use]:
+    body = moment.args[0]
+    if moment.op == "Variance":
+        yield "variance_by_moments", body
+        return
+    parts = parts_of(context, body) if body.varies else ((ONE, body),)
+    if not body.varies or parts != ((ONE, body),):
+        yield "linearity_of_expectation", body, parts
+        return
+    if body.op == "Sum":
+        yield "expectation_of_sum", body
+    if (total := squared_sum(body)) is not None:
+        yield from (("orthogonal_terms", total), ("uncorrelated_terms", total))
+    factors = body.args if body.op == "inner" else factors_of(body)
+    for vector in (factor for factor in factors if not factor.varies):
+        yield "linearity_of_expectation", body, ((vector, product(tuple(f for f in factors if f.varies))),)
+
+
+def _by_independence(context: Context, moment: Term) -> Fact | None:
+    body = moment.args[0]
+    halves = independent_halves(context, body) if moment.op == "Expectation" else None
+    factored = halves and applied(context, "independent_product", *halves)
+    if not halves or not factored or times(*halves) is body:
+        return factored or None
+    # The product lists the same factors in another order.
+    there = context.assuming(factored.formula)
+    if (same := applied(there, "linearity_of_expectation", body, ((ONE, times(*halves)),))) is None:
+        return None
+    joined = restated(conjuncts(same.formula)[0], *conjuncts(factored.formula)[0].args)
+    return Fact(joined.formula, have([factored, same], joined.proof))
+
+
+def _by_two_values(context: Context, moment: Term) -> Fact | None:
+    """A function of a term with two values, such as a random sign, is linear in it."""
+    body = moment.args[0]
+    for leaf in leaves(body) if moment.op == "Expectation" else ():
+        is_linear = factors_of(body).count(leaf) == 1 and not any(
+            leaf in leaves(factor) for factor in factors_of(body) if factor is not leaf
+        )
+        if is_linear or body.binders or (values := _two_values(context, leaf)) is None:
+            continue
+        a, b = values
+        line = ((leaf - b) * replace(body, leaf, a) + (a - leaf) * replace(body, leaf, b)) / (a - b)
+        parts = parts_of(context, line)
+        *_, premise = state("linearity_of_expectation", (body, parts)).premises
+        proofs = [exists(context, expectation(m)) if m.varies else ASSUMPTION for _, m in parts]
+        proofs.append(_at_both_values(at_any_outcome(context, premise), premise.args[0], leaf, a, b))
+        if None not in proofs:
+            return by("linearity_of_expectation", body, parts, premises=filter(None, proofs))
+    return None
+
+
+def _two_values(context: Context, leaf: Term) -> tuple[Term, Term] | None:
+    facts = [fact for fact in sure_facts(context, leaf) if fact.op in ("==", "or") and leaves(fact) == [leaf]]
+    if not facts or leaf.sort is Sort.VECTOR:
+        return None
+    named = [c.args for fact in facts for c in disjuncts(fact) if c.op == "==" and leaf in c.args]
+    listed = [side for sides in named for side in sides if not side.varies]
+    for a, b in (*([listed] if len(listed) == 2 else []), (ONE, -ONE), (ONE, ZERO)):
+        if guessed(context, any_of(eq(leaf, a), eq(leaf, b)), 150):
+            return a, b
+    return None
+
+
+def _at_both_values(there: Context, goal: Term, leaf: Term, a: Term, b: Term) -> Proof | None:
+    proofs = []
+    for condition, value in ((eq(leaf, a), a), (ne(leaf, a), b)):
+        equation = there.assuming(condition).fact(eq(leaf, value))
+        constant, back = there.rewritten(goal, [equation] if equation else [])
+        if equation is None or (proof := there.deeper().prove(constant)) is None:
+            return None
+        proofs.append(back(proof))
+    return Proof("outcome", (), (cases(eq(leaf, a), *proofs),))
+
+
+def _termwise(context: Context, total: Term) -> Fact | None:
+    """The sum with its terms in normal form, and with the values that the facts give to their moments."""
+    assert total.bound is not None
+    if is_infinite(total) or any(end.sort is not Sort.INTEGER for end in total.args[1:]):
+        return None
+    k = context.fresh(total.bound, total)
+    inside, body = context.assuming(in_range(total, k)), body_at(total, k)
+    equations = equations_for(inside, body)
+    equations += _known_values(inside, inside.rewritten(body, equations)[0])
+    if not equations:
+        return None
+    simpler, _ = inside.rewritten(body, equations)
+    if simpler.sort is not Sort.VECTOR and (tidying := inside.simplified(simpler))[0].size < simpler.size:
+        simpler, same = tidying
+    else:
+        same = by("reflexivity", simpler)
+    proof = same.proof
+    for count in reversed(range(len(equations))):
+        before, after = (eq(inside.rewritten(body, equations[:n])[0], simpler) for n in (count, count + 1))
+        args = ("substitution", after, before, *equations[count].formula.args)
+        proof = Proof("apply", args, (equations[count].proof, proof))
+    each = Proof("fix", (k,), (Proof("otherwise", (eq(body, simpler),), (proof,)),))
+    return by("termwise", total, bind("Sum", k, simpler, *total.args[1:]), "==", premises=[each])
+
+
+def known_moments(context: Context, about: Term) -> list[Fact]:
+    """The facts and instances that compare expectations, each with a proof that stands alone."""
+    instances = [f for kind in ("Expectation", "Variance") for f in with_instances(context, about, kind)]
+    found = [Fact(fact) for fact in context.facts]
+    for i, fact in enumerate(instances):
+        found += (Fact(part, have(instances[: i + 1], ASSUMPTION)) for part in conjuncts(fact.formula))
+    usable = (f for f in found if f.formula.op in RELATIONS and not f.formula.varies)
+    return [fact for fact in usable if moments(fact.formula, under_binders=True)]
+
+
+def _known_values(context: Context, body: Term) -> Iterator[Fact]:
+    facts = [
+        in_normal_form(context, fact) for fact in known_moments(context, body) if fact.formula.op == "=="
+    ]
+    there = context.assuming(*(fact.formula for fact in facts))
+    values = [side for fact in facts for side in fact.formula.args if not moments(side, under_binders=True)]
+    for moment in moments(body):
+        fitting = [value for value in values if (value.sort is Sort.VECTOR) == (moment.sort is Sort.VECTOR)]
+        found = (there.quickly(eq(moment, value)) for value in dict.fromkeys(fitting))
+        if equation := next(filter(None, found), None):
+            yield Fact(equation.formula, have(facts, equation.proof))
