@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.model import Model, needs_a_model
 from symbolic_dkl.core.parser import parse
 from symbolic_dkl.core.premises import assumed_finite
 from symbolic_dkl.core.printer import text
@@ -107,6 +108,22 @@ class Result:
         return [text(process) for process in assumed_finite(self.statement)]
 
     @property
+    def model(self) -> Model | None:
+        """The witness as the core reads it, if it is a finite model."""
+        if self.statement is None or self.witness is None or not needs_a_model(self.statement):
+            return None
+        return Model(self.statement, self.witness)
+
+    @property
+    def written_out(self) -> Term | None:
+        """What fails, with a finite model's numbers in it, where that is short."""
+        if self.statement is None or (model := self.model) is None:
+            return None
+        from symbolic_dkl.checker.faults.finite.describe import written_out
+
+        return written_out(self.statement, model, self.verdict)
+
+    @property
     def sympy_claim(self) -> Any:
         """The claim as a SymPy expression, with nothing evaluated."""
         return _to_sympy(self.statement.goal) if self.statement else None
@@ -117,9 +134,13 @@ class Result:
 
     @property
     def sympy_witness(self) -> dict[Any, Any] | None:
-        """The witness, keyed by the symbols of `sympy_claim`."""
+        """The witness, keyed by the symbols, indexed names and functions of `sympy_claim`."""
         if self.statement is None or self.witness is None:
             return None
+        if model := self.model:
+            from symbolic_dkl.language.sympy_models import sympy_model
+
+            return sympy_model(self.statement, model)
         return {_to_sympy(v): _to_sympy(parse(self.witness[v.name])) for v in self.statement.variables}
 
     def record(self) -> dict[str, Any]:
@@ -160,6 +181,7 @@ class Result:
             ("given", ", ".join(self.given)),
             *((kind, ", ".join(names)) for kind, names in declared.items()),
             ("witness", ", ".join(f"{name} = {value}" for name, value in (self.witness or {}).items())),
+            ("that is", (formula := self.written_out) and text(formula)),
             *(("value", f"{side}  is  {value}") for side, value in self.sides if side != value),
             ("at fault", self.subterm),
             ("samples", self.support and str(self.support)),

@@ -32,8 +32,15 @@ def witnesses(claim: Claim, point: Point) -> list[dict[str, str]]:
 def certify(
     claim: Claim, point: Point, verdict: Certified, search: Search, effort: Effort
 ) -> Certificate | None:
+    return certify_one_of(claim, witnesses(claim, point), verdict, search, effort)
+
+
+def certify_one_of(
+    claim: Claim, spellings: list[dict[str, str]], verdict: Certified, search: Search, effort: Effort
+) -> Certificate | None:
+    """The spellings are of one witness: the tidiest first, and last the one that is easiest to check."""
     context = Context(search, search.nothing_known, effort)
-    *tidy, witness = witnesses(claim, point)
+    *tidy, witness = spellings
     with suppress(ClaimError, Refused):
         lemmas, rest = _evaluated(obligation(claim, verdict, witness).goal, search)
         if FALSE in rest:

@@ -10,6 +10,7 @@ from symbolic_dkl.core.balls import NoValue, Number, precision
 from symbolic_dkl.core.certificate import Certificate
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.logic import conjuncts
+from symbolic_dkl.core.model import needs_a_model
 from symbolic_dkl.core.parser import parse
 from symbolic_dkl.core.sorts import RELATIONS
 from symbolic_dkl.core.terms import Term, infinity, subterms
@@ -34,9 +35,16 @@ _WHY = {
 
 def describe_fault(claim: Claim, certificate: Certificate) -> tuple[str, Sides, str | None]:
     """The reason; each side of the failing relation with its value; and the subterm that has no value."""
+    if needs_a_model(claim):
+        from symbolic_dkl.checker.faults.finite.describe import describe_model
+
+        return describe_model(claim, certificate)
+    values = ", ".join(f"{x} = {certificate.witness[x.name]}" for x in claim.variables)
+    return describe_at(claim, certificate, f" at {values}" if values else "")
+
+
+def describe_at(claim: Claim, certificate: Certificate, place: str) -> tuple[str, Sides, str | None]:
     point = {x: parse(certificate.witness[x.name]) for x in claim.variables}
-    values = ", ".join(f"{x} = {certificate.witness[x.name]}" for x in point)
-    place = f" at {values}" if values else ""
     sides: Sides = ()
     for level in _LEVELS:
         with precision(level[0]):

@@ -12,7 +12,7 @@ from symbolic_dkl.checker.faults.probe import Point
 from symbolic_dkl.checker.faults.shrink import shrinking
 from symbolic_dkl.core.certificate import Certificate, Certified
 from symbolic_dkl.core.claim import Claim
-from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.model import needs_a_model
 from symbolic_dkl.core.terms import TRUE, Term, subterms
 
 _SEARCH_STEPS = {Effort.QUICK: 40, Effort.ROUTINE: 80, Effort.THOROUGH: 2_500, Effort.EXHAUSTIVE: 7_000}
@@ -22,13 +22,16 @@ _PROOF_STEPS = {Effort.QUICK: 300, Effort.ROUTINE: 1_500, Effort.THOROUGH: 4_000
 _SHRINKING_STEPS = 1_200
 _CANDIDATES = 3
 _FAULTS: tuple[Certified, ...] = ("refuted", "undefined")
-_ABSTRACT = frozenset({"index", "apply", "Expectation", "Variance", "Probability", "Convex", "Independent"})
 
 
 def find_fault(claim: Claim, search: Search, effort: Effort) -> Certificate | None:
     """A certificate that the claim is false or undefined at some point that meets its hypotheses."""
     hunt = hunt_for(claim, search)
-    return None if hunt is None else hunt.run(effort)
+    if hunt is None:
+        from symbolic_dkl.checker.faults.finite.search import find_model
+
+        return find_model(claim, search, effort)
+    return hunt.run(effort)
 
 
 def suspicion(claim: Claim, search: Search) -> str | None:
@@ -61,11 +64,7 @@ def hunt_for(claim: Claim, search: Search) -> "Hunt | None":
     """None for a claim about more than plain numbers, whose witness would be a whole model."""
     key = ("faults", claim)
     if key not in search.memory:
-        nodes = (node for formula in (claim.goal, *claim.given) for node in subterms(formula))
-        abstract = any(
-            node.op in _ABSTRACT or node.random or node.sort in (Sort.VECTOR, Sort.SET) for node in nodes
-        )
-        search.memory[key] = None if abstract else Hunt(claim, search)
+        search.memory[key] = None if needs_a_model(claim) else Hunt(claim, search)
     hunt: Hunt | None = search.memory[key]
     return hunt
 

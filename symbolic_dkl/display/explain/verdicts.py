@@ -6,12 +6,13 @@ from symbolic_dkl.checker.result import Result
 from symbolic_dkl.core.certificate import proof_from_json
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.logic import conjuncts
+from symbolic_dkl.core.logic import conjuncts, eq
 from symbolic_dkl.core.meaning import defined, meaning, truth
 from symbolic_dkl.core.parser import parse
 from symbolic_dkl.core.terms import FALSE, Term
 from symbolic_dkl.display.explain.explanation import Explanation, Line, Words, say, series
 from symbolic_dkl.display.explain.narration import narrate
+from symbolic_dkl.display.models import ShownModel, shown_model
 
 _MOST_LINES = 14
 
@@ -61,7 +62,9 @@ def _formula(text: str, claim: Claim) -> Term | str:
 
 def _fault(result: Result, claim: Claim) -> Iterator[Words]:
     values = [(_formula(f"{name} == {value}", claim),) for name, value in (result.witness or {}).items()]
-    if values:
+    if model := shown_model(result):
+        yield from _model(result, model)
+    elif values:
         met = ", where the hypotheses hold" if claim.given else ""
         yield say("Take {values}{met}.", values=series(values), met=met)
     if result.verdict == "undefined":
@@ -81,6 +84,18 @@ def _fault(result: Result, claim: Claim) -> Iterator[Words]:
             given = [(hypothesis,) for hypothesis in repair.statement.given]
             where = say(", given {given}", given=series(given)) if given else ()
             yield say("What is proved instead: {claim}{where}.", claim=repair.statement.goal, where=where)
+
+
+def _model(result: Result, model: ShownModel) -> Iterator[Words]:
+    if model.fixed:
+        yield say("Take {values}.", values=series([(value,) for value in model.fixed]))
+    for w, weight in enumerate(model.weights):
+        values = series([(eq(name, column[w]),) for name, column in model.random])
+        yield say("With probability {weight}, let {values}.", weight=weight, values=values)
+    if result.given:
+        yield ("The hypotheses hold in this model.",)
+    if formula := result.written_out:
+        yield say("Written out, the claim needs {formula}.", formula=formula)
 
 
 def _cause(result: Result, claim: Claim) -> Words:

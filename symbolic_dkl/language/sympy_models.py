@@ -1,0 +1,38 @@
+"""A finite model as SymPy objects."""
+
+from typing import Any
+
+import sympy
+
+from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.model import WEIGHTS, Entry, Function, Model, is_literal_vector
+from symbolic_dkl.core.parser import parse
+from symbolic_dkl.core.terms import Term, subterms
+from symbolic_dkl.language.sympy_terms import to_sympy
+
+
+def sympy_model(claim: Claim, model: Model) -> dict[Any, Any]:
+    """Vectors are `Tuple`s. A random name has a list, in the order of the weights under "Probability"."""
+    found: dict[Any, Any] = {}
+    for key, values in model.entries.items():
+        use = model.uses[key.partition("[")[0]]
+        name = to_sympy(parse(key, claim.declared) if use.op == "index" else use)
+        found[name.func if use.op == "apply" else name] = (
+            [*map(_entry, values)] if use.random else _entry(values[0])
+        )
+    if any(use.random for use in model.uses.values()):
+        found[WEIGHTS] = [*map(_value, model.weights)]
+    return found
+
+
+def _entry(entry: Entry) -> Any:
+    if isinstance(entry, Function):
+        return sympy.Lambda(tuple(map(to_sympy, entry.parameters)), _value(entry.body))
+    return sympy.FiniteSet(*map(_value, entry)) if isinstance(entry, tuple) else _value(entry)
+
+
+def _value(value: Term) -> Any:
+    if is_literal_vector(value):
+        return sympy.Tuple(*map(_value, value.args))
+    vectors = {to_sympy(node): _value(node) for node in subterms(value) if is_literal_vector(node)}
+    return to_sympy(value).xreplace(vectors) if vectors else to_sympy(value, evaluate=value.value is not None)
