@@ -71,8 +71,8 @@ def convergent(*totals: Term) -> tuple[Term, ...]:
     return tuple(converges(total) for total in totals if is_infinite(total))
 
 
-def _finite_ends(total: Term) -> tuple[Term, Term]:
-    ends = integer_ends(total)
+def finite_ends(total: Term, *kinds: str) -> tuple[Term, Term]:
+    ends = integer_ends(total, *kinds)
     require(not is_infinite(total), "the range is infinite")
     return ends
 
@@ -97,7 +97,7 @@ def whole_power(base: Term, exponent: Term) -> Statement:
 @theorem
 def empty_range(total: Term) -> Statement:
     """A sum of no terms is 0, and a product of no factors is 1."""
-    low, high = _finite_ends(total)
+    low, high = finite_ends(total)
     zero = ZERO * body_at(total, low) if total.sort is Sort.VECTOR else ZERO
     return Statement((lt(high, low),), eq(total, zero if total.op == "Sum" else ONE))
 
@@ -105,7 +105,7 @@ def empty_range(total: Term) -> Statement:
 @theorem
 def written_out(total: Term, count: int) -> Statement:
     """A short sum or product, written out."""
-    low, high = _finite_ends(total)
+    low, high = finite_ends(total)
     require(1 <= count <= MAX_WRITTEN_OUT, "this is not a small number of terms")
     parts = (body_at(total, moved(low, i)) for i in range(count))
     return Statement((eq(high, moved(low, count - 1)),), eq(total, _joined(total, *parts)))
@@ -114,7 +114,7 @@ def written_out(total: Term, count: int) -> Statement:
 @theorem
 def last_term(total: Term) -> Statement:
     """The last term is split off."""
-    low, high = _finite_ends(total)
+    low, high = finite_ends(total)
     return Statement(
         (le(low, high),), eq(total, _joined(total, over(total, low, high - 1), body_at(total, high)))
     )
@@ -213,7 +213,7 @@ def telescopes(total: Term, partial: Term, relation: str) -> Term:
 @theorem
 def telescoping(total: Term, partial: Term, relation: str) -> Statement:
     """The terms telescope."""
-    low, high = _finite_ends(total)
+    low, high = finite_ends(total)
     first, last = at_index(total, partial, low), at_index(total, partial, moved(high, 1))
     sides = (total, last - first) if total.op == "Sum" else (total * first, last)
     return Statement((le(low, moved(high, 1)), telescopes(total, partial, relation)), call(relation, *sides))

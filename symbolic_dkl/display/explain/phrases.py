@@ -32,6 +32,7 @@ SELF_CONTAINED = frozenset(
         *("fundamental_theorem", "improper_integral", "integration_by_substitution", "quadrature"),
         *("dominant_term", "subdivision", "asymptotic_expansion", "differentiation", "written_out"),
         *("integral_linearity", "linearity_of_sums", "telescoping_series"),
+        *("order_of_summation", "cauchy_schwarz_for_sums", "convex_combination", "jensen_for_sums"),
     }
 )
 # The sentence comes first, and the reasons for its premises under it.
@@ -142,6 +143,13 @@ OPENINGS: Mapping[str, str | Callable[[Arguments], Words]] = {
     "quadrature": "Integrate numerically, with a rigorous bound on the error",
     "termwise": _compared("term by term"),
     "linearity_of_sums": "By linearity of the sum",
+    "order_of_summation": "Exchange the order of summation",
+    "term_of_sum": "A sum of non-negative terms is at least each of them",
+    "absolute_sum": "By the triangle inequality",
+    "cauchy_schwarz_for_sums": "By Cauchy-Schwarz",
+    "convex_support": "A convex function lies above its supporting line",
+    "convex_combination": "By convexity",
+    "jensen_for_sums": "By Jensen's inequality",
     "written_out": "Write the terms out",
     "last_term": "Split off the last term",
     "sign_of_terms": lambda of: (
