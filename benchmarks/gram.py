@@ -6,36 +6,38 @@ Exits with 1 if it is slower, if the two disagree, or if its peak memory exceeds
 import sys
 import time
 import tracemalloc
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from symbolic_dkl import kernel
 
 POINTS, FEATURES, LAYERS, RUNS = 2000, 20, 3, 7
 
 
-def by_hand(X, Y):
+def by_hand(X: NDArray[np.float64], Y: NDArray[np.float64]) -> NDArray[np.float64]:
     scale = np.outer(np.linalg.norm(X, axis=1), np.linalg.norm(Y, axis=1))
     t = X @ Y.T / scale
     for _ in range(LAYERS):
         t = np.clip(t, -1, 1)
         t = (np.sqrt(1 - t * t) + t * np.arccos(-t)) / np.pi
-    return t * scale
+    return np.asarray(t * scale)
 
 
-def best_times(*tasks):
+def best_times(*tasks: Callable[[], object]) -> list[float]:
     """The least CPU time of each task. They take turns, so that they meet the same load."""
-    times = [[] for _ in tasks]
+    times: list[list[float]] = [[] for _ in tasks]
     for _ in range(RUNS):
         for task, record in zip(tasks, times, strict=True):
             start = time.process_time()
             task()
             record.append(time.process_time() - start)
-    return map(min, times)
+    return [min(record) for record in times]
 
 
-def main():
+def main() -> int:
     gram = kernel(f"repeat(arccos(1), {LAYERS})").gram
     random = np.random.default_rng(0)
     X, Y = random.normal(size=(2, POINTS, FEATURES))
