@@ -24,6 +24,8 @@ from symbolic_dkl.checker.tactics.expectations import expectations
 from symbolic_dkl.checker.tactics.integrals import integrals
 from symbolic_dkl.checker.tactics.limits import limits
 from symbolic_dkl.checker.tactics.opaque import as_plain_numbers
+from symbolic_dkl.checker.tactics.sequences import sequences
+from symbolic_dkl.checker.tactics.probabilities import probabilities
 from symbolic_dkl.checker.tactics.special import special_functions
 from symbolic_dkl.checker.tactics.sums import induction, running_totals, sums
 from symbolic_dkl.checker.tactics.suprema import suprema
@@ -66,8 +68,10 @@ TACTICS = (
     Entry(lemmas.relative_entropy, THOROUGH, goals=ORDERS, share=0.7),
     Entry(lemmas.power_means, THOROUGH, goals=ORDERS, share=0.7),
     Entry(running_totals, THOROUGH, goals=ORDERS),
+    Entry(probabilities, ROUTINE, goals=RELATIONS, share=0.8),
     Entry(suprema, ROUTINE, goals=(*RELATIONS, "Converges"), share=0.8),
-    Entry(universal_facts, ROUTINE, goals=COMPARISONS, share=0.7),
+    Entry(sequences, ROUTINE, goals=RELATIONS, share=0.8),
+    Entry(universal_facts, ROUTINE, goals=(*COMPARISONS, "Converges", "Independent", "In", "not"), share=0.7),
     Entry(vectors, ROUTINE, goals=COMPARISONS, share=0.6),
     Entry(limits, ROUTINE, share=0.8),
     Entry(integrals, ROUTINE, share=0.8),

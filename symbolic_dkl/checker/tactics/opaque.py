@@ -3,14 +3,14 @@
 from functools import partial
 
 from symbolic_dkl.checker.context import Context, Tactic
-from symbolic_dkl.checker.proofs import Fact, by, have, restated
+from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, have
 from symbolic_dkl.checker.sampling import is_elementary
 from symbolic_dkl.checker.tactics.arithmetic import atoms, range_bounds
 from symbolic_dkl.checker.tactics.variables import for_every_value
 from symbolic_dkl.core.functions import FUNCTIONS
 from symbolic_dkl.core.logic import eq
 from symbolic_dkl.core.rules import Proof
-from symbolic_dkl.core.terms import Term, var
+from symbolic_dkl.core.terms import Term, canonical, replace, subterms, var
 
 
 def _quantities(goal: Term) -> list[Term]:
@@ -39,7 +39,18 @@ def _named(context: Context, goal: Term, quantity: Term, then: Tactic) -> Proof 
     v = context.fresh(var("q", quantity.sort), goal)
     bounds = [by("bounds", bound, context.known.relations) for bound in range_bounds(context, quantity)]
     about = [fact for fact in context.facts if fact.op not in ("ForAll", "Converges", "Tends", "Eventually")]
-    moved = [restated(fact, quantity, v) for fact in (*about, *(bound.formula for bound in bounds))]
-    general, back = context.rewritten(goal, [Fact(eq(quantity, v))])
+    # A sum is the same quantity under another name for its index.
+    parts = (part for formula in (goal, *about) for part in subterms(formula, under_binders=False))
+    spellings = list(dict.fromkeys(part for part in parts if canonical(part) is canonical(quantity)))
+    moved = [_renamed(fact, spellings, v) for fact in (*about, *(bound.formula for bound in bounds))]
+    general, back = context.rewritten(goal, [Fact(eq(spelling, v)) for spelling in spellings])
     proof = None if general is goal else then(context.only(fact.formula for fact in moved), general)
     return proof and for_every_value(context, goal, v, quantity, have([*bounds, *moved], back(proof)))
+
+
+def _renamed(formula: Term, spellings: list[Term], v: Term) -> Fact:
+    fact = Fact(formula)
+    for old in spellings:
+        if (new := replace(fact.formula, old, v)) is not fact.formula:
+            fact = by("substitution", fact.formula, new, old, v, premises=(ASSUMPTION, fact.proof))
+    return fact
