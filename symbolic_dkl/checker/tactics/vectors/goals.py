@@ -9,6 +9,8 @@ from symbolic_dkl.checker.tactics.vectors.combinations import by_coefficients, h
 from symbolic_dkl.checker.tactics.vectors.gram import Gram
 from symbolic_dkl.checker.tactics.vectors.rewriting import Restatement, use_equations
 from symbolic_dkl.checker.tactics.vectors.totals import (
+    bound_by_norms,
+    bound_from_below,
     move_constants_out,
     move_products_in,
     norm_bound,
@@ -47,9 +49,11 @@ def _ways(context: Context, goal: Term) -> list[Way]:
     if goal.op == "==" and goal.args[0].sort is Sort.VECTOR:
         return [_by_coefficients, *([_split, _by_inner_products] if of_vectors else []), _by_distance]
     if not of_vectors:
-        return [_by_gram_matrix]
-    bounds = [_by_norms_of_terms] if goal.op in ORDERS else []
-    return [_briefly, _moved_in, *bounds, _split, _by_gram_matrix]
+        has_time = bool(wanted) and context.effort > Effort.ROUTINE and goal.op in ORDERS
+        return [_by_gram_matrix, _split, _by_norms_of_terms] if has_time else [_by_gram_matrix]
+    if goal.op not in ORDERS:
+        return [_split, _moved_in, _by_gram_matrix]
+    return [_briefly, _moved_in, _by_norms_of_terms, _split, _by_gram_matrix]
 
 
 def _by_coefficients(work: Restatement) -> Proof | None:
@@ -96,8 +100,13 @@ def _briefly(work: Restatement) -> Proof | None:
 
 def _split(work: Restatement) -> Proof | None:
     goal = work.goal
+    for total in totals(goal) if goal.op in ORDERS else ():
+        work.add(bound_from_below(work, total))
+    facts = list(work.facts)
     move_constants_out(work)
-    if work.goal is goal:
+    if (work.goal, work.facts) == (goal, facts) or not any(
+        n.sort is Sort.VECTOR for n in totals(work.goal, *work.facts)
+    ):
         return None
     return _by_coefficients(work) if goal.args[0].sort is Sort.VECTOR else _by_gram_matrix(work)
 
@@ -113,7 +122,7 @@ def _by_norms_of_terms(work: Restatement) -> Proof | None:
     """Put an upper bound for each norm of a combination, a sum or an expectation, if the goal follows."""
     gram = _expanded(work, change_basis=False)
     bounds = [gram.triangle(vector) for vector in gram.directions]
-    bounds += [norm_bound(work, vector) for vector in gram.basis if vector.op in ("Sum", "Expectation")]
+    bounds += [bound_by_norms(work, total) for total in totals(work.goal)]
     stronger, context = work.goal, work.context
     for bound in filter(None, bounds):
         work.add(bound)

@@ -106,6 +106,9 @@ class Gram:
         for u, v in combinations(self.basis, 2):
             if (entry := gram_entry(u, v)) in entries:
                 work.add(by("cauchy_schwarz_for_vectors", *entry.args))
+                # Among many vectors, Z3 does better with what is linear in the entries.
+                for sign in (ONE, -ONE) if len(self.basis) > 3 else ():
+                    work.add(by("square_of_a_vector", ((ONE, u), (sign, v))))
         if len(self.basis) > 2:
             sized = [v for v in (*self.directions, *self.basis) if norm(v) in present][:MAX_PAIRED]
             for u, v in combinations(sized, 2):

@@ -9,10 +9,10 @@ from symbolic_dkl.checker.tactics.vectors.combinations import coordinates, expos
 from symbolic_dkl.checker.tactics.vectors.gram import factors_of
 from symbolic_dkl.checker.tactics.vectors.rewriting import Restatement
 from symbolic_dkl.core.algebra.linear import times
-from symbolic_dkl.core.logic import conjuncts, eq, in_range
+from symbolic_dkl.core.logic import conjuncts, eq, in_range, le
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import ONE, Term, add, bind, body_at, call, canonical, replace
-from symbolic_dkl.core.theorems.vectors import gram_entry, inner
+from symbolic_dkl.core.theorems.vectors import gram_entry, inner, norm
 
 
 def totals(*formulas: Term) -> list[Term]:
@@ -33,6 +33,32 @@ def _main_part(work: Restatement, fact: Fact | None) -> Fact | None:
 def norm_bound(work: Restatement, total: Term) -> Fact | None:
     use = ("norm_of_sum", total) if total.op == "Sum" else ("absolute_expectation", total.args[0])
     return _main_part(work, work.context.apply(*use))
+
+
+def bound_from_below(work: Restatement, total: Term) -> Fact | None:
+    """A weighted sum or mean of norms is at least the norm of that of the vectors."""
+    factors = list(_factors(total.args[0]))
+    length = next((factor for factor in factors if factor.op == "norm"), None)
+    if length is None or total.sort is Sort.VECTOR:
+        return None
+    factors.remove(length)
+    vectors = total.with_args((times(*factors, length.args[0]), *total.args[1:]))
+    if (bound := norm_bound(work, vectors)) is None:
+        return None
+    smaller, norms = bound.formula.args
+    weights = work.context.deeper().fact(eq(norms, total))
+    proof = weights and combine(work.start, le(smaller, total), [bound, weights])
+    return proof and Fact(le(smaller, total), proof)
+
+
+def bound_by_norms(work: Restatement, total: Term) -> Fact | None:
+    """An upper bound for a vector's norm, or for a sum or mean of inner products, in the norms of the terms."""
+    if total.sort is Sort.VECTOR:
+        return norm_bound(work, total)
+    if (body := total.args[0]).op != "inner":
+        return None
+    larger = total.with_args((norm(body.args[0]) * norm(body.args[1]), *total.args[1:]))
+    return work.context.deeper().fact(le(total, larger))
 
 
 def _moved_in(work: Restatement, vector: Term, total: Term) -> Term | None:
@@ -94,7 +120,11 @@ class _Splitting:
                     yield times(constant, vector), times(*factors)
 
     def number_parts(self) -> Iterator[tuple[Term, Term]]:
-        for constant, factors in self.monomials(_expanded(self.inside, self.body)):
+        # Inner sums first. Only their form is wanted here: linearity has it proved again.
+        nested = Restatement(self.inside, eq(self.body, 0))
+        for total in totals(self.body):
+            _Splitting(nested, total).rewrite()
+        for constant, factors in self.monomials(_expanded(self.inside, nested.goal.args[0])):
             product = next(
                 (f for f in factors if f.op == "inner" and not all(map(self.varies, f.args))), None
             )
