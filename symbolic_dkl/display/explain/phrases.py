@@ -212,6 +212,13 @@ OPENINGS: Mapping[str, str | Callable[[Arguments], Words]] = {
     "independent_product": "By independence",
     "orthogonal_terms": "Expand the square, whose mixed terms have mean zero",
     "uncorrelated_terms": "The variances of uncorrelated terms add up",
+    "taking_expectations": lambda of: (
+        "Compare the indicators of the events, and take expectations"
+        if all(mean.op == "Probability" for mean in of["means"])
+        else "As in Markov's inequality, compare with the event's indicator and take expectations",
+    ),
+    "probability_as_expectation": "A probability is the expectation of an indicator",
+    "union_bound": "By the union bound",
     "stirling": "By Stirling's formula, with bounds on its error",
     "wendel": "By Wendel's inequality for the gamma function",
 }
