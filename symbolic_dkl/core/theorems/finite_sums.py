@@ -2,7 +2,7 @@
 
 from symbolic_dkl.core.logic import all_of, between, eq, for_all, ge, le
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import TRUE, Term, body_at, call, fresh, var
+from symbolic_dkl.core.terms import TRUE, Term, bind, body_at, call, fresh, var
 from symbolic_dkl.core.theorem import Statement, require, theorem
 from symbolic_dkl.core.theorems.sums import each_index, finite_ends, same_range
 
@@ -57,3 +57,16 @@ def cauchy_schwarz_for_sums(mixed: Term, left: Term, right: Term) -> Statement:
 
     premises = (*same_range(mixed, left), *same_range(mixed, right), each_index(mixed, at, left, right))
     return Statement(premises, le(mixed**2, left * right))
+
+
+@theorem
+def diagonal_of_sum(square: Term) -> Statement:
+    """A sum over a square is its diagonal, and the pairs on either side of that."""
+    low, high = finite_ends(square, "Sum")
+    i = fresh(var("i", Sort.INTEGER), square)
+    j = fresh(var("j", Sort.INTEGER), square)
+    row, column = body_at(square, i), body_at(square, j)
+    require(finite_ends(row, "Sum") == (low, high), "the rows run over another range")
+    pairs = bind("Sum", j, body_at(row, j) + body_at(column, i), low, i - 1)
+    diagonal, others = (bind("Sum", i, body, low, high) for body in (body_at(row, i), pairs))
+    return Statement((), eq(square, diagonal + others))

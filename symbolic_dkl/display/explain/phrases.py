@@ -144,6 +144,7 @@ OPENINGS: Mapping[str, str | Callable[[Arguments], Words]] = {
     "termwise": _compared("term by term"),
     "linearity_of_sums": "By linearity of the sum",
     "order_of_summation": "Exchange the order of summation",
+    "diagonal_of_sum": "Split off the diagonal",
     "term_of_sum": "A sum of non-negative terms is at least each of them",
     "absolute_sum": "By the triangle inequality",
     "cauchy_schwarz_for_sums": "By Cauchy-Schwarz",

@@ -1,14 +1,14 @@
 """The order in which the methods are tried on a relation."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.proofs import Fact
 from symbolic_dkl.checker.shapes import ORDERS, ordered
-from symbolic_dkl.checker.tactics.sequences import comparisons, linearity, means
+from symbolic_dkl.checker.tactics.sequences import comparisons, double_sums, linearity, means
 from symbolic_dkl.checker.tactics.sequences.ledger import Ledger
 from symbolic_dkl.checker.tactics.sequences.merging import term_by_term
-from symbolic_dkl.checker.tactics.sequences.reading import finite, numeric_sums, pointwise_parts
+from symbolic_dkl.checker.tactics.sequences.reading import finite, numeric_sums
 from symbolic_dkl.checker.tactics.sequences.recurrences import along_the_sequence
 from symbolic_dkl.checker.tactics.universals import uses_in
 from symbolic_dkl.core.rules import Proof
@@ -42,10 +42,20 @@ def _attempts(ledger: Ledger) -> Iterator[Proof | None]:
     if context.effort is Effort.ROUTINE and has_sums:
         yield from _routine(ledger)
     elif context.effort > Effort.ROUTINE:
+        may_induct = goal.op != "!=" and context.depth < 3
+        is_recursive = _has_recurrence(context) or any(total.binders > 1 for total in written)
+        if may_induct and is_recursive:
+            yield _within_half(context, lambda: along_the_sequence(context.deeper(), goal))
         if has_sums:
             yield from _thorough(ledger)
-        if goal.op != "!=" and context.depth < 3 and (has_sums or _has_recurrence(context)):
+        if may_induct and has_sums and not is_recursive:
             yield along_the_sequence(context.deeper(), goal)
+
+
+def _within_half(context: Context, method: Callable[[], Proof | None]) -> Proof | None:
+    with context.search.at_most(context.search.steps // 2):
+        return method()
+    return None
 
 
 def _mentions(goal: Term, name: str) -> bool:
@@ -62,18 +72,22 @@ def _has_recurrence(context: Context) -> bool:
 
 
 def _routine(ledger: Ledger) -> Iterator[Proof | None]:
-    goal = ledger.goal
+    context, goal = ledger.context, ledger.goal
     if goal.op != "==" and any(side.value is not None for side in goal.args):
         comparisons.written_signs(ledger)
         for product in finite("Product", goal):
             comparisons.sign(ledger, product)
         yield ledger.conclude()
     if goal.op in ORDERS:
-        yield _both_signs(ledger)
-        yield term_by_term(Ledger(ledger.context, goal), Effort.ROUTINE)
-    yield from _by_lemmas(ledger)
-    if goal.op == "==":
-        yield term_by_term(Ledger(ledger.context, goal), Effort.ROUTINE)
+        yield _within_half(context, lambda: _both_signs(ledger))
+    methods = [lambda: term_by_term(Ledger(context, goal), Effort.ROUTINE), lambda: _from_lemmas(ledger)]
+    first, second = methods[:: -1 if goal.op == "==" or _has_recurrence(context) else 1]
+    yield _within_half(context, first) if goal.op != "!=" else None
+    yield second() if goal.op != "!=" else _from_lemmas(ledger)
+
+
+def _from_lemmas(ledger: Ledger) -> Proof | None:
+    return next(filter(None, _by_lemmas(ledger)), None)
 
 
 def _by_lemmas(ledger: Ledger) -> Iterator[Proof | None]:
@@ -84,35 +98,33 @@ def _by_lemmas(ledger: Ledger) -> Iterator[Proof | None]:
         comparisons.exponentials(ledger, product)
     yield ledger.conclude(thoroughly=False)
     for methods in (
-        (linearity.exchange_orders, comparisons.shifts),
+        (double_sums.exchange_orders, double_sums.diagonals, comparisons.shifts),
+        (means.cauchy_schwarz,),
         (comparisons.absolute_values, comparisons.summed_hypotheses, comparisons.shifts),
         (comparisons.bounded_terms, comparisons.signs),
     ):
         for method in methods:
             method(ledger)
-        yield ledger.conclude()
+        yield ledger.conclude(thoroughly=False)
+    yield ledger.conclude()
 
 
 def _thorough(ledger: Ledger) -> Iterator[Proof | None]:
     context, goal = ledger.context, ledger.goal
-    if goal.op not in ORDERS:
-        return
-    if any(part.op in ("pow", "sqrt", "mul", "div") and numeric_sums(part) for part in pointwise_parts(goal)):
-        with context.search.at_most(context.search.steps // 3):
-            linearity.expand_all(ledger, goal, *ledger.given())
-            means.cauchy_schwarz(ledger)
-        yield ledger.conclude()
-    for _ in means.tangents(other := Ledger(context, goal)):
-        linearity.expand_all(other, goal, *other.given())
-        yield other.conclude()
-    yield _both_signs(ledger)
-    proof = None
-    with context.search.at_most(context.search.steps // 3):
-        proof = term_by_term(Ledger(context, goal), context.effort)
-    yield proof
-    with context.search.at_most(context.search.steps // 3):
-        proof = next(filter(None, _by_lemmas(ledger)), None)
-    yield proof
+    if goal.op in ORDERS:
+        yield _within_half(context, lambda: _by_tangents(Ledger(context, goal)))
+        yield _within_half(context, lambda: _both_signs(ledger))
+    yield _within_half(context, lambda: _from_lemmas(ledger))
+    if goal.op in ORDERS:
+        yield _within_half(context, lambda: term_by_term(Ledger(context, goal), context.effort))
+
+
+def _by_tangents(ledger: Ledger) -> Proof | None:
+    for _ in means.tangents(ledger):
+        linearity.expand_all(ledger, ledger.goal, *ledger.given())
+        if proof := ledger.conclude():
+            return proof
+    return None
 
 
 def _both_signs(ledger: Ledger) -> Proof | None:

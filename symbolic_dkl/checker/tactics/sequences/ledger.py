@@ -6,8 +6,9 @@ from symbolic_dkl.checker.context import Context, Effort, Tactic
 from symbolic_dkl.checker.indices import tidy_fact, tidy_goal
 from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, have
 from symbolic_dkl.checker.tactics.algebraic import simplification
-from symbolic_dkl.checker.tactics.arithmetic import arithmetic, atoms, combine
+from symbolic_dkl.checker.tactics.arithmetic import arithmetic, atoms
 from symbolic_dkl.checker.tactics.opaque import as_plain_numbers
+from symbolic_dkl.checker.tactics.sequences.solving import from_few
 from symbolic_dkl.checker.tactics.universals import new_instances, uses_in
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.functions import FUNCTIONS
@@ -57,7 +58,7 @@ class Ledger:
         self.index = context.fresh(var("k", Sort.INTEGER), goal)
         self.lemmas: dict[Term, Fact] = {}
         self.expansions: dict[Term, Term] = {}
-        self.concluded_from = -1
+        self.attempts: set[tuple[int, bool]] = set()
 
     def total(self, body: Term, low: Term, high: Term) -> Term:
         return bind("Sum", self.index, body, low, high)
@@ -72,7 +73,6 @@ class Ledger:
         return context.assuming(*(fact.formula for fact in instances))
 
     def learn(self, fact: Fact | None) -> Term | None:
-        """Keep a lemma, which may lean on those before it."""
         if fact is None:
             return None
         fact = tidy_fact(self.context, fact)
@@ -101,7 +101,7 @@ class Ledger:
         return by(name, *args, premises=proofs)
 
     def _premise(self, premise: Term, effort: Effort, each: Tactic) -> Proof | None:
-        if self.context.knows(premise) or premise in self.lemmas:
+        if self.context.knows(premise):
             return ASSUMPTION
         if premise.op != "ForAll":
             is_about_ends = not premise.binders and all(v.sort is Sort.INTEGER for v in premise.free)
@@ -113,24 +113,30 @@ class Ledger:
         return proof and Proof("fix", (self.index,), (Proof("otherwise", (claim,), (proof,)),))
 
     def follows(self, goal: Term, *supposing: Term, thoroughly: bool = False) -> Proof | None:
-        """A proof from the lemmas, which `closed` supplies, and from the suppositions."""
-        context = self.context.at(Effort.ROUTINE)
+        """A proof from the facts and lemmas, which leans on the suppositions."""
+        context = self.context
         goal, back = tidy_goal(context, goal)
         stated = [*self.lemmas, *supposing]
         given = [tidy_fact(context, Fact(fact)) for fact in context.facts if fact.op in (*RELATIONS, "or")]
-        given += new_instances(context, goal, *stated)
-        parts = (
-            part for formula in (*(fact.formula for fact in given), *stated) for part in conjuncts(formula)
+        instances = new_instances(context, goal, *stated)
+        sources = (
+            *given,
+            *(Fact(fact.formula) for fact in instances),
+            *self.lemmas.values(),
+            *map(Fact, supposing),
         )
-        known = [part for part in dict.fromkeys(parts) if part.op in (*RELATIONS, "or")]
-        proof = combine(context, goal, [*map(Fact, known)])
-        if (
-            not proof
-            and thoroughly
-            and any(a.op in (*FUNCTIONS, "pow", "norm") for a in atoms(goal, *stated))
-        ):
-            proof = self._with_functions(self.context.only(known), goal)
-        return proof and back(have(given, proof))
+        parts = {
+            part: Fact(part, fact.proof if part is fact.formula else have([fact], ASSUMPTION))
+            for fact in sources
+            for part in conjuncts(fact.formula)
+            if part.op in (*RELATIONS, "or")
+        }
+        proof = from_few(context, goal, [*parts.values()], patient=thoroughly, tidy_up=not supposing)
+        functions = (*FUNCTIONS, "pow", "norm")
+        if not proof and thoroughly and any(atom.op in functions for atom in atoms(goal, *stated)):
+            proof = self._with_functions(context.only(parts), goal)
+            proof = proof and have(parts.values(), proof)
+        return proof and back(have(instances, proof))
 
     def _with_functions(self, context: Context, goal: Term) -> Proof | None:
         with context.search.at_most(_STEPS_TO_CONCLUDE):
@@ -142,13 +148,13 @@ class Ledger:
 
     def conclude(self, *, thoroughly: bool = True) -> Proof | None:
         """The goal, if the lemmas are now enough."""
-        if self.concluded_from == len(self.lemmas):
+        if (attempt := (len(self.lemmas), thoroughly)) in self.attempts:
             return None
-        self.concluded_from = len(self.lemmas) if thoroughly else self.concluded_from
-        return self.closed(self.follows(self.goal, thoroughly=thoroughly))
+        self.attempts.add(attempt)
+        return self.follows(self.goal, thoroughly=thoroughly)
 
     def closed(self, proof: Proof | None) -> Proof | None:
-        """The proof, after those lemmas that it may need."""
+        """A proof that takes the lemmas for facts, after them."""
         return proof and have(self.lemmas.values(), proof)
 
     def given(self) -> list[Term]:

@@ -1,6 +1,6 @@
 """Each sum as a combination of simple ones, whose terms are products without a constant factor."""
 
-from symbolic_dkl.checker.context import Effort
+from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.indices import tidy, tidy_term
 from symbolic_dkl.checker.shapes import multiplicands, summands
 from symbolic_dkl.checker.tactics.sequences.ledger import Ledger
@@ -15,9 +15,9 @@ from symbolic_dkl.checker.tactics.sequences.reading import (
 )
 from symbolic_dkl.checker.tactics.sums.values import Value, closed_form
 from symbolic_dkl.checker.tactics.universals import uses_in
-from symbolic_dkl.core.logic import eq
+from symbolic_dkl.core.logic import eq, le
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import ONE, ZERO, Term, add, bind, body_at, canonical, order, replace
+from symbolic_dkl.core.terms import ONE, ZERO, Term, add, body_at, canonical, order, replace
 
 _MAX_PARTS = 16
 
@@ -72,7 +72,10 @@ def simple_parts(ledger: Ledger, total: Term) -> Parts:
     if inner := numeric_sums(body):
         scratch = Ledger(inside, body + k if body.sort is not Sort.VECTOR else eq(body, k * body))
         for part in inner:
-            body = replace(body, part, combination(simple_parts(scratch, part)))
+            counted = tuple(
+                (w, _length(inside, simple) or simple) for w, simple in simple_parts(scratch, part)
+            )
+            body = replace(body, part, combination(counted))
     if body.sort is not Sort.VECTOR:
         body = tidy_term(inside.simplified(body)[0])
     weights: dict[Term, list[Term]] = {}
@@ -80,6 +83,11 @@ def simple_parts(ledger: Ledger, total: Term) -> Parts:
         moving = sorted((f for f in factors if k in f.free), key=lambda factor: order(canonical(factor)))
         weights.setdefault(times(*moving), []).append(times(*(f for f in factors if k not in f.free)))
     return tuple((add(*parts), ledger.total(key, *span(total))) for key, parts in weights.items())
+
+
+def _length(context: Context, total: Term) -> Term | None:
+    low, high = span(total)
+    return tidy(high - low + 1) if total.args[0] is ONE and context.quickly(le(low, high + 1)) else None
 
 
 def _products(body: Term) -> list[list[Term]]:
@@ -90,37 +98,6 @@ def _products(body: Term) -> list[list[Term]]:
         others = [factor for factor in factors if factor is not mixed]
         found += [[*others, *rest] for rest in _products(mixed)] if mixed else [factors]
     return found
-
-
-def exchange_orders(ledger: Ledger) -> None:
-    """Learn what each simple double sum is in the other order."""
-    for total in simple_sums(ledger):
-        i = ledger.index
-        factors = multiplicands(body_at(total, i))
-        rows = [f for f in factors if f in finite("Sum", f)]
-        if len(rows) != 1:
-            continue
-        j = ledger.context.fresh(i, total, i, ledger.goal)
-        entry = times(*(f for f in factors if f is not rows[0]), body_at(rows[0], j))
-        by_rows = ledger.total(bind("Sum", j, entry, *rows[0].args[1:]), *span(total))
-        if (by_columns := _by_columns(entry, i, j, span(total), span(rows[0]))) is None:
-            continue
-        if ledger.apply("order_of_summation", by_rows, by_columns):
-            expand_all(ledger, by_rows, by_columns)
-
-
-def _by_columns(
-    entry: Term, i: Term, j: Term, outer: tuple[Term, Term], inner: tuple[Term, Term]
-) -> Term | None:
-    """For a rectangle, or a triangle in which one end of a row moves with the row."""
-    (low, high), (first, last) = outer, inner
-    if i in first.free and i not in last.free | (shift := tidy(first - i)).free:
-        first, high = low + shift, j - shift
-    elif i in last.free and i not in first.free | (shift := tidy(last - i)).free:
-        last, low = high + shift, j - shift
-    elif i in first.free | last.free:
-        return None
-    return bind("Sum", j, bind("Sum", i, entry, tidy(low), tidy(high)), tidy(first), tidy(last))
 
 
 def expand_vectors(ledger: Ledger) -> list[Term]:

@@ -24,13 +24,24 @@ from symbolic_dkl.core.derivatives import derivative
 from symbolic_dkl.core.logic import ge, gt, le
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import ZERO, Term, add, order, substitute, var
+from symbolic_dkl.core.terms import ZERO, Term, add, order, substitute, subterms, var
 
 _MAX_SUMS = 6
 _STEPS_FOR_A_TANGENT = 2000
 
 
+def _is_quadratic(formula: Term) -> bool:
+    """Whether it has a root, or sums that are multiplied or divided."""
+    return any(part.op == "sqrt" for part in subterms(formula)) or any(
+        sum(bool(numeric_sums(arg)) for arg in part.args[part.op == "div" :]) > (part.op == "mul")
+        for part in pointwise_parts(formula)
+        if part.op in ("mul", "div", "pow")
+    )
+
+
 def cauchy_schwarz(ledger: Ledger) -> None:
+    if ledger.goal.op == "==" or not (ledger.given() or _is_quadratic(ledger.goal)):
+        return
     k = ledger.index
     totals = list(
         dict.fromkeys((*numeric_sums(ledger.goal, *ledger.given()), *simple_sums(ledger)[:_MAX_SUMS]))
@@ -133,9 +144,7 @@ def tangents(ledger: Ledger) -> Iterator[None]:
 
 
 def _shape(node: Term, z: Term) -> Term | None:
-    is_curved = node.op in ("exp", "log", "sqrt", "cosh") or (
-        node.op == "pow" and node.args[1].value is not None
-    )
+    is_curved = node.op in ("exp", "log", "cosh") or (node.op == "pow" and node.args[1].value is not None)
     return node.with_args((z, *node.args[1:])) if is_curved else None
 
 
@@ -146,7 +155,7 @@ def _tangent(
     height, slope = (substitute(f, {z: centre}) for f in (shape, derivative(shape, z)))
     value, line = substitute(shape, {z: x}), height + slope * (x - centre)
     exponent = shape.args[-1].value
-    is_concave = shape.op in ("log", "sqrt") or (exponent is not None and 0 < exponent < 1)
+    is_concave = shape.op == "log" or (exponent is not None and 0 < exponent < 1)
     sums = [ledger.total(times(weight, body), *span(model)) for body in (value, line)]
     parts = (
         (height - slope * centre, ledger.total(weight, *span(model))),

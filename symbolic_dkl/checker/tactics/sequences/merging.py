@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import product
 
 from symbolic_dkl.checker.context import Effort
-from symbolic_dkl.checker.indices import tidy, tidy_term
-from symbolic_dkl.checker.proofs import Fact
+from symbolic_dkl.checker.indices import tidy, tidy_fact, tidy_term
+from symbolic_dkl.checker.proofs import Fact, have
 from symbolic_dkl.checker.shapes import multiplicands, ordered, summands
 from symbolic_dkl.checker.tactics.sequences.ledger import Ledger
 from symbolic_dkl.checker.tactics.sequences.linearity import count
@@ -20,11 +20,12 @@ from symbolic_dkl.checker.tactics.sequences.reading import (
     span,
     times,
 )
+from symbolic_dkl.checker.tactics.sequences.solving import from_few
 from symbolic_dkl.checker.tactics.universals import uses_in
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.terms import ONE, ZERO, Term, add, body_at, call, replace, substitute
 
-_MAX_TRIES = 10
+_MAX_TRIES = 16
 
 
 def term_by_term(ledger: Ledger, effort: Effort) -> Proof | None:
@@ -45,17 +46,19 @@ def _signed(ledger: Ledger, model: Term, parts: Parts, op: str, effort: Effort) 
     k = ledger.index
     merged = ledger.total(add(*(times(weight, body_at(part, k)) for weight, part in parts)), *span(model))
     for relation in {"==": ("==",), "<=": (">=",), "<": (">=", ">")}[op]:
-        if not (proof := ledger.follows(ledger.goal, claim := call(relation, combination(parts), 0))):
+        claim = tidy_term(call(relation, combination(parts), 0))
+        if not (proof := ledger.follows(ledger.goal, claim)):
             continue
         if relation == "==":
             sign = ledger.derive("linearity_of_sums", merged, ((ZERO, merged),), effort=effort)
         else:
             sign = ledger.derive("sign_of_terms", merged, relation, effort=effort)
-        if not ledger.learn(sign) or not ledger.apply("linearity_of_sums", merged, parts):
+        equation = sign and ledger.derive("linearity_of_sums", merged, parts)
+        if not sign or not equation:
             return None
-        shown = ledger.follows(claim)
-        ledger.learn(shown and Fact(claim, shown))
-        return shown and ledger.conclude(thoroughly=False)
+        facts = [tidy_fact(ledger.context, fact) for fact in (sign, equation)]
+        shown = from_few(ledger.context, claim, facts, patient=False, tidy_up=False)
+        return shown and have([Fact(claim, shown)], proof)
     return None
 
 
@@ -70,7 +73,7 @@ def _spreads(ledger: Ledger, model: Term, rest: Term) -> Iterator[Parts]:
     given = [_over(fact.args[0] - fact.args[1], model) for fact in ledger.given()]
     given = [(sums, other) for sums, other in given if sums][:3]
     for sums, other in given:
-        ratios = () if other is ZERO else (ledger.context.simplified(rest / other)[0],)
+        ratios = () if ZERO in (rest, other) else (ledger.context.simplified(rest / other)[0],)
         yield from (_scaled(sums, weight) for weight in (*ratios, ONE, -ONE))
     for weights in product((ONE, -ONE), repeat=2) if len(given) > 1 else ():
         yield tuple(pair for (sums, _), w in zip(given, weights, strict=False) for pair in _scaled(sums, w))

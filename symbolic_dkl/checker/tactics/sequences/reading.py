@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from symbolic_dkl.checker.indices import tidy, tidy_term
 from symbolic_dkl.core.sorts import OVER_OUTCOMES, Sort
-from symbolic_dkl.core.terms import ONE, ZERO, Term, add, body_at, canonical, mul
+from symbolic_dkl.core.terms import ONE, Term, add, body_at, canonical, mul
 from symbolic_dkl.core.theorems.sums import is_infinite
 
 Parts = tuple[tuple[Term, Term], ...]
@@ -64,7 +64,7 @@ def linear_in(value: Term, is_key: Callable[[Term], bool]) -> tuple[Parts, Term]
             yield node, None
 
     pairs = list(split(value))
-    rest = add(*(weight for weight, key in pairs if key is None and weight is not ZERO))
+    rest = add(*(weight for weight, key in pairs if key is None and weight.value != 0))
     return tuple((weight, key) for weight, key in pairs if key is not None), rest
 
 

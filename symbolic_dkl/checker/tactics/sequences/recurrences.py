@@ -119,9 +119,10 @@ def _unfolded(context: Context, case: Term, previous: Term | None) -> Proof | No
         found = (_shorter(ledger, total, earlier) for total in totals if canonical(total) not in kept)
         case, unwind = context.rewritten(case, [Fact(equation) for equation in found if equation])
         steps.append(unwind)
-    for total in _totals(earlier) if earlier else ():
-        sign(ledger, total)
-    proof = ledger.follows(case) or _by_the_prover(ledger, case, earlier)
+    if not (proof := ledger.follows(case)):
+        for total in _totals(earlier) if earlier else ():
+            sign(ledger, total)
+        proof = _by_the_prover(ledger, case, earlier)
     for step in reversed(steps[1:]):
         proof = proof and step(proof)
     proof = ledger.closed(proof)
@@ -140,13 +141,16 @@ def _shorter(ledger: Ledger, total: Term, earlier: Term | None) -> Term | None:
 def _by_the_prover(ledger: Ledger, case: Term, earlier: Term | None) -> Proof | None:
     """Lead from the earlier case to this one through an inequality in which fewer things are unknown."""
     context = ledger.context
+    with context.search.at_most(context.search.steps // 3):
+        if proof := ledger.follows(case, thoroughly=True):
+            return proof
     if earlier and earlier.op in ORDERS:
         for link in _links(ledger, case, earlier):
             if (proof := ledger.follows(case, link)) and (shown := _about_numbers(ledger, link, earlier)):
                 return have([Fact(link, shown)], proof)
     if not case.binders:
         return with_instances(context.assuming(*ledger.lemmas), case, context.effort)
-    return ledger.follows(case, thoroughly=True)
+    return None
 
 
 def _links(ledger: Ledger, case: Term, earlier: Term) -> Iterator[Term]:
