@@ -31,7 +31,7 @@ from symbolic_dkl.checker.tactics.sums import induction, running_totals, sums
 from symbolic_dkl.checker.tactics.suprema import suprema
 from symbolic_dkl.checker.tactics.universals import universal_facts
 from symbolic_dkl.checker.tactics.variables import fewer_variables
-from symbolic_dkl.checker.tactics.vectors import vectors
+from symbolic_dkl.checker.tactics.vectors import by_a_potential, sums_of_vectors, vectors
 from symbolic_dkl.core.balls import NoValue
 from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.rules import Proof
@@ -64,12 +64,14 @@ TACTICS = (
     Entry(polynomially, QUICK, QUICK),
     Entry(connectives.one_case, ROUTINE, goals=("or",), share=1),
     Entry(algebraic.identity, ROUTINE, ROUTINE, RELATIONS),
+    Entry(probabilities, ROUTINE, goals=RELATIONS, share=0.8),
+    Entry(suprema, ROUTINE, goals=(*RELATIONS, "Converges"), share=0.8),
     Entry(expectations, ROUTINE, share=0.85),
     Entry(lemmas.relative_entropy, THOROUGH, goals=ORDERS, share=0.7),
     Entry(lemmas.power_means, THOROUGH, goals=ORDERS, share=0.7),
     Entry(running_totals, THOROUGH, goals=ORDERS),
-    Entry(probabilities, ROUTINE, goals=RELATIONS, share=0.8),
-    Entry(suprema, ROUTINE, goals=(*RELATIONS, "Converges"), share=0.8),
+    Entry(by_a_potential, ROUTINE, goals=ORDERS, share=0.7),
+    Entry(sums_of_vectors, ROUTINE, goals=RELATIONS, share=0.6),
     Entry(sequences, ROUTINE, goals=RELATIONS, share=0.8),
     Entry(universal_facts, ROUTINE, goals=(*COMPARISONS, "Converges", "Independent", "In", "not"), share=0.7),
     Entry(vectors, ROUTINE, goals=COMPARISONS, share=0.6),

@@ -7,6 +7,7 @@ from symbolic_dkl.checker.proofs import Fact, have
 from symbolic_dkl.checker.shapes import ORDERS
 from symbolic_dkl.checker.tactics.vectors.combinations import by_coefficients, has_vectors
 from symbolic_dkl.checker.tactics.vectors.gram import Gram
+from symbolic_dkl.checker.tactics.vectors.iterates import summed_steps
 from symbolic_dkl.checker.tactics.vectors.rewriting import Restatement, use_equations
 from symbolic_dkl.checker.tactics.vectors.totals import (
     bound_by_norms,
@@ -15,6 +16,7 @@ from symbolic_dkl.checker.tactics.vectors.totals import (
     move_products_in,
     norm_bound,
     totals,
+    weights_out,
 )
 from symbolic_dkl.core.logic import eq
 from symbolic_dkl.core.rules import Proof
@@ -27,6 +29,19 @@ Way = Callable[[Restatement], Proof | None]
 
 def vectors(context: Context, goal: Term) -> Proof | None:
     """Goals about vectors, and goals whose facts are."""
+    return None if _has_sum_of_vectors(goal) else _restated(context, goal)
+
+
+def sums_of_vectors(context: Context, goal: Term) -> Proof | None:
+    """Those with a sum of vectors, which must come before the search among sums of numbers."""
+    return _restated(context, goal) if _has_sum_of_vectors(goal) else None
+
+
+def _has_sum_of_vectors(goal: Term) -> bool:
+    return any(total.op == "Sum" and total.sort is Sort.VECTOR for total in totals(goal))
+
+
+def _restated(context: Context, goal: Term) -> Proof | None:
     if not has_vectors(goal) and not any(f.op in RELATIONS and has_vectors(f) for f in context.facts):
         return None
     if ("expanded", context.known, goal) in context.search.memory:
@@ -103,6 +118,9 @@ def _split(work: Restatement) -> Proof | None:
     for total in totals(goal) if goal.op in ORDERS else ():
         work.add(bound_from_below(work, total))
     facts = list(work.facts)
+    for total in (total for total in totals(goal) if total.sort is Sort.VECTOR):
+        for fact in summed_steps(work.context, total):
+            work.add(fact)
     move_constants_out(work)
     if (work.goal, work.facts) == (goal, facts) or not any(
         n.sort is Sort.VECTOR for n in totals(work.goal, *work.facts)
@@ -115,7 +133,13 @@ def _moved_in(work: Restatement) -> Proof | None:
     _expanded(work, change_basis=False)
     goal = work.goal
     move_products_in(work)
-    return None if work.goal is goal else work.context.deeper().prove(work.goal)
+    if work.goal is goal:
+        return None
+    context = work.context.deeper()
+    if work.goal.op == "==" and all(side.op == "Sum" for side in work.goal.args):
+        if fact := context.apply("termwise", *work.goal.args, "=="):
+            return fact.proof
+    return context.prove(work.goal)
 
 
 def _by_norms_of_terms(work: Restatement) -> Proof | None:
@@ -123,6 +147,7 @@ def _by_norms_of_terms(work: Restatement) -> Proof | None:
     gram = _expanded(work, change_basis=False)
     bounds = [gram.triangle(vector) for vector in gram.directions]
     bounds += [bound_by_norms(work, total) for total in totals(work.goal)]
+    bounds += [weights_out(work, bound.formula.args[1]) for bound in bounds if bound]
     stronger, context = work.goal, work.context
     for bound in filter(None, bounds):
         work.add(bound)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from symbolic_dkl.checker.context import Context
 from symbolic_dkl.checker.proofs import Fact, by
 from symbolic_dkl.checker.tactics.arithmetic import combine
+from symbolic_dkl.checker.tactics.universals import new_instances
 from symbolic_dkl.checker.tactics.vectors.combinations import coordinates, exposed, tidied
 from symbolic_dkl.checker.tactics.vectors.gram import factors_of
 from symbolic_dkl.checker.tactics.vectors.rewriting import Restatement
@@ -59,6 +60,20 @@ def bound_by_norms(work: Restatement, total: Term) -> Fact | None:
         return None
     larger = total.with_args((norm(body.args[0]) * norm(body.args[1]), *total.args[1:]))
     return work.context.deeper().fact(le(total, larger))
+
+
+def weights_out(work: Restatement, total: Term) -> Fact | None:
+    """A sum of norms of multiples, as a weighted sum of norms."""
+    if total.op != "Sum" or total.args[0].op != "norm":
+        return None
+    splitting = _Splitting(work, total)
+    found = coordinates(splitting.inside, splitting.body.args[0])
+    if len(found) != 1 or ONE in found.values():
+        return None
+    ((vector, weight),) = found.items()
+    informed = splitting.inside.assuming(*(f.formula for f in new_instances(splitting.inside, weight)))
+    weighted = splitting.total_of(tidied(informed, call("Abs", weight)) * norm(vector))
+    return work.context.deeper().apply("termwise", total, weighted, "==")
 
 
 def _moved_in(work: Restatement, vector: Term, total: Term) -> Term | None:
