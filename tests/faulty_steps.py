@@ -1,5 +1,6 @@
 """Faulty abstract steps, as `claim | hypothesis; hypothesis | declarations`. Model-labelled."""
 
+# ruff: noqa: E501
 KINDS = {"i": "integers", "f": "functions", "v": "vectors", "r": "random"}
 
 REFUTED = """
@@ -50,7 +51,10 @@ Inf(Sup(k(x, y), (y, B)), (x, A)) <= Sup(Inf(k(x, y), (x, A)), (y, B)) | | f:k
 Sup(inner(w, x), (w, W)) <= B | ForAll(norm(w) <= B, (w, W)) | v:w,x
 Probability(Sup(Z[j], (j, 1, m)) > t) <= delta | m >= 1; ForAll(Probability(Z[j] > t) <= delta, (j, 1, m)) | i:m r:Z
 Sum(X[i], (i, 1, N)) <= X[1] | N >= 1; ForAll(X[i] >= 0, (i, 1, N)) | i:N r:N,X
+inner(u, v)**2 + inner(u, w)**2 == 1 | norm(u) == 1; norm(v) == 1; norm(w) == 1; inner(v, w) == 0 | v:u,v,w
+Sum(1/sqrt(t), (t, 1, T))*a[1] <= sqrt(T)*a[1] | T >= 100 | i:T
 0 <= Expectation(X)**2 <= Variance(X) | | r:X
+Sum(u, (i, 1, n)) == n*u | | i:n v:u
 """.strip().splitlines()
 
 UNDEFINED = """

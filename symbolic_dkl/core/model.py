@@ -1,5 +1,6 @@
 """A finite model, read from a witness's text: values for names, entries of families, functions and sets."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ MAX_ENTRIES = 500
 MAX_OUTCOMES = 64
 MAX_DIMENSION = 16
 WEIGHTS = "Probability"
+# One spelling for each entry, so that none can be given twice.
+_KEY = re.compile(r"[^\[]+(\[(0|-?[1-9][0-9]*)(, (0|-?[1-9][0-9]*))*\])?")
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,7 @@ class Model:
         return all_of(*positive, eq(add(*self.weights), ONE))
 
     def read(self, key: str, source: str, use: Term) -> tuple[Entry, ...]:
+        require(_KEY.fullmatch(key), f"{key} is not spelled as `y[1, 2]` is")
         require((use.op == "index") == ("[" in key), f"{key} does not fit the claim's {use}")
         values, is_list = _Reader(source, use).entries()
         require(not is_list or use.random, f"{key} is not random, so it has one value")

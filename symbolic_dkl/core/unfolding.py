@@ -115,9 +115,11 @@ class Unfolding(ABC):
         return self.dimension if node.sort is Sort.VECTOR else 1
 
     def integer(self, closed: Term) -> int | None:
+        """Its value, if it is certainly defined and whole."""
+        evaluator = Evaluator({}, [10 * MAX_RANGE])
         try:
             with precision(128):
-                number = Evaluator({}, [MAX_RANGE]).value(closed)
+                number = evaluator.value(closed) if evaluator.holds(defined(closed)) else None
         except NoValue:
             return None
         return int(number.p) if isinstance(number, fmpq) and number.q == 1 else None

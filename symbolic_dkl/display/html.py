@@ -15,7 +15,7 @@ from symbolic_dkl.derivations.reports import Report, StatementReport, StepReport
 from symbolic_dkl.display import findings
 from symbolic_dkl.display.explain import Explanation
 from symbolic_dkl.display.mathml import SIGNS, mathml, terms_of
-from symbolic_dkl.display.models import shown_model
+from symbolic_dkl.display.models import shown_model, side_of
 from symbolic_dkl.display.outline import outline
 
 GLYPHS = {
@@ -36,7 +36,8 @@ def environment() -> Environment:
     )
     jinja.filters.update(mathml=mathml, file_and_line=lambda place: PurePath(place).name)
     jinja.globals.update(GLYPHS=GLYPHS, SIGNS=SIGNS, KINDS=findings.KINDS, FAULTY=findings.FAULTY)
-    jinja.globals.update(outline=outline, plot_of=_plot_of, terms_in=_terms_in, shown_model=shown_model)
+    jinja.globals.update(outline=outline, plot_of=_plot_of, terms_in=_terms_in)
+    jinja.globals.update(shown_model=shown_model, side_of=side_of)
     return jinja
 
 

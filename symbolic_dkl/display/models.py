@@ -38,6 +38,11 @@ def shown_model(result: Result) -> ShownModel | None:
     return ShownModel(fixed, model.weights if random else (), random)
 
 
+def side_of(result: Result, side: str) -> Term | str:
+    """Text about vectors can be read only with the claim's declarations."""
+    return parse(side, result.statement.declared) if result.statement and result.model else side
+
+
 def _applied(model: Model, key: str, value: Entry) -> Term | None:
     return model.uses[key].with_args(value.parameters) if isinstance(value, Function) else None
 

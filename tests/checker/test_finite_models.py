@@ -69,6 +69,7 @@ ALTERED = [
             {"V[2]": "1/0"},
             {"V[2]": "x"},
             {"V": "1"},
+            {"V[02]": "0"},
         ],
     ),
     (
@@ -145,6 +146,11 @@ def test_an_altered_model_is_refused(line, model, changes):
         ("Sum(oo, (i, 1, 1)) < a[1] | |", {"a[1]": "0"}, "undefined"),
         ("Sup(a[i], (i, 1, 0)) < 0 | |", {}, "undefined"),
         ("Sum(a[i], (i, 1, 0)) < 0 | |", {}, "refuted"),
+        (
+            "Sum(1, (i, 1, Piecewise((1, log(a[1]) > 0 or 1 < 2), (2, True)))) < 0 | |",
+            {"a[1]": "0"},
+            "undefined",
+        ),
         ("Integral(f(x), (x, 0, 1)) > 1 | | f:f", {"f": "Lambda(x, x)"}, "refuted"),
     ],
 )

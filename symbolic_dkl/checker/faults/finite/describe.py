@@ -13,7 +13,7 @@ from symbolic_dkl.core.sorts import RELATIONS, Sort
 from symbolic_dkl.core.terms import Term
 from symbolic_dkl.core.witness import InModel
 
-_LONGEST_WRITTEN_OUT = 120
+_LONGEST_WRITTEN_OUT = 100
 
 
 def describe_model(claim: Claim, certificate: Certificate) -> tuple[str, Sides, str | None]:

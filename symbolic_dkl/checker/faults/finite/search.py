@@ -22,15 +22,19 @@ from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.logic import negation
 from symbolic_dkl.core.meaning import meaning
+from symbolic_dkl.core.terms import subterms
 
 # For all shapes together, and for one of them.
 _STEPS = {Effort.QUICK: 200, Effort.ROUTINE: 900, Effort.THOROUGH: 4_000, Effort.EXHAUSTIVE: 8_000}
 _SHAPE_STEPS = {Effort.QUICK: 60, Effort.ROUTINE: 130, Effort.THOROUGH: 350, Effort.EXHAUSTIVE: 600}
-_SOLVER_STEPS = 200
+_SOLVER_STEPS = 150
+# With more square roots than this, Z3 does work that it fails to count.
+_MOST_ROOTS = 2
 _SHRINKING_STEPS = 1_000
 _PROOF_STEPS = 2_500
 _MOST_FAILED_PROOFS = 4
 _LARGEST_CLAIM = 3_000
+_LONGEST_SUM = 200
 _SCALES = tuple(map(Scale, (0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 2)))
 
 
@@ -106,7 +110,8 @@ class _ModelHunt:
         if not hunt.claim.variables:
             yield {}
             return
-        if effort is Effort.THOROUGH:
+        hunt.examiner.longest_sum = _LONGEST_SUM if effort >= Effort.THOROUGH else hunt.examiner.longest_sum
+        if effort is Effort.THOROUGH and _roots(hunt.claim) <= _MOST_ROOTS:
             yield itinerary.model(negation(meaning(hunt.claim.goal)), _SOLVER_STEPS)
         yield from map(sampler.draw, _SCALES)
         if effort is Effort.EXHAUSTIVE:
@@ -129,6 +134,10 @@ class _ModelHunt:
                 ):
                     return certificate
         return None
+
+
+def _roots(claim: Claim) -> int:
+    return len({node for f in (claim.goal, *claim.given) for node in subterms(f) if node.op == "sqrt"})
 
 
 def _simpler(shape: _Shape, point: Point, reading: Reading) -> Iterator[tuple[Point, Reading]]:

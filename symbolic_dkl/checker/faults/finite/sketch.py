@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import chain, combinations
+from itertools import chain, combinations, islice
 
 from symbolic_dkl.checker.faults.finite.choices import Choices
 from symbolic_dkl.checker.faults.finite.spaces import MOST_COINS, choose_space
@@ -11,13 +11,13 @@ from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.logic import all_of, any_of, conjuncts, eq, ge, gt, ne
 from symbolic_dkl.core.meaning import settled
 from symbolic_dkl.core.model import uses
-from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.sorts import RELATIONS, Sort
 from symbolic_dkl.core.terms import FALSE, ONE, TRUE, ZERO, Term, add, call, substitute, subterms, term, var
 from symbolic_dkl.core.theorem import require
 from symbolic_dkl.core.unfolding import Scope, Unfolding, Value
 
-_SIZES = (1, 2, 3, 4, 0, *range(5, 13), -1, 16, 20, 32)
-_MOST_SIZES = 6
+_SIZES = (1, 2, 3, 4, 0, -1, 5, 8, 12, 6, 7)
+_MOST_SIZES = 8
 _MOST_UNKNOWNS = 48
 # Where a statement about all numbers is tested. The core demands a proof of it in the end.
 _TEST_POINTS = (0, 1, -1, 30)
@@ -91,13 +91,14 @@ class Sketch(Unfolding):
 
     def sizes_for(self, x: Term) -> list[int]:
         own = [h for h in self.claim.given if h.free == {x} and not h.binders]
+        named = [int(n.value) + step for h in own for n in h.args if n.value is not None for step in (0, 1)]
         with precision(64):
             allowed = (
                 size
-                for size in _SIZES
+                for size in dict.fromkeys((*_SIZES, *named))
                 if all(Evaluator({}).holds(substitute(h, {x: term(size)})) is not False for h in own)
             )
-            return [size for size, _ in zip(allowed, range(_MOST_SIZES), strict=False)] or [1]
+            return list(islice(allowed, _MOST_SIZES)) or [1]
 
     def integer(self, closed: Term) -> int | None:
         if sizes := closed.free & self.unknowns.keys():
@@ -161,6 +162,12 @@ class Sketch(Unfolding):
         self.coefficients.update(dict.fromkeys(value))
         return value
 
+    def cases(self, node: Term, scope: Scope, w: int) -> list[Term]:
+        """A norm is compared with a constant by their squares, which spares the search a root."""
+        if node.op in RELATIONS and node.args[0].op == "norm" and (node.args[1].value or 0) > 0:
+            node = node.with_args(side**2 for side in node.args)
+        return super().cases(node, scope, w)
+
     def takes(self, function: str) -> Term:
         return self.lessons.uses[function]
 
@@ -168,7 +175,7 @@ class Sketch(Unfolding):
         if self.form(use) == "affine":
             return TRUE
         last = 1 + sum(map(self.width, use.args))
-        return ge(*self.coefficient(use, self.state(use.name, use, w), last), 0)
+        return ge(self.coefficient(use, self.state(use.name, use, w), last)[0], 0)
 
     def independent(self, columns: Sequence[Sequence[Value]]) -> list[Term]:
         """What depends on different coins is independent by construction."""
