@@ -12,7 +12,7 @@ from symbolic_dkl.checker.tactics.expectations.outcomes import at_any_outcome, l
 from symbolic_dkl.core.logic import MIRRORED, conjuncts, ge, gt
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import ONE, ZERO, Term, call
-from symbolic_dkl.core.theorems.expectations import size, square
+from symbolic_dkl.core.theorems.expectations import expectation, size, square, times
 
 COMPARISONS = ("<", "<=", "==", ">=", ">")
 MAX_BODIES = 6
@@ -59,7 +59,7 @@ def hypotheses(context: Context, bodies: list[Term]) -> Iterator[Fact]:
 
 def ends_of(context: Context, value: Term) -> tuple[Term, Term] | None:
     """Constants between which the hypotheses put a term."""
-    lows, highs = [], []
+    lows, highs = [ZERO] * (value.op in ("Abs", "norm")), []
     for fact in sure_facts(context, value):
         if fact.op not in COMPARISONS:
             continue
@@ -91,6 +91,9 @@ def second_moments(context: Context, bodies: list[Term]) -> Iterator[Fact]:
     pairs += [(a, b) for a, b in combinations(roots, 2) if a.sort.fits(Sort.REAL) and b.sort.fits(Sort.REAL)][
         :3
     ]
+    for a, b in combinations(dict.fromkeys(roots), 2):
+        if times(a, b) in bodies or times(b, a) in bodies:
+            pairs.append((a - expectation(a), b - expectation(b)))
     for pair in dict.fromkeys(pairs):
         yield from _comparisons(context, "cauchy_schwarz_in_expectation", *pair)
     for root in roots:

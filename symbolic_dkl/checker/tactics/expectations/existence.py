@@ -16,6 +16,7 @@ from symbolic_dkl.checker.tactics.expectations.outcomes import (
     at_any_outcome,
     guessed,
     leaves,
+    moments,
     pointwise,
     sure_facts,
 )
@@ -23,7 +24,7 @@ from symbolic_dkl.core.logic import conjuncts, disjuncts, le, ne
 from symbolic_dkl.core.meaning import converges
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import ONE, Term, add, call, mul, term
+from symbolic_dkl.core.terms import ONE, Term, add, call, mul, subterms, term
 from symbolic_dkl.core.theorem import Argument, state
 from symbolic_dkl.core.theorems.expectations import size, square, times
 
@@ -64,7 +65,7 @@ def exists(context: Context, moment: Term) -> Proof | None:
     goal = converges(moment)
     if proof := ASSUMPTION if context.knows(goal) else context.known.proof_of(goal):
         return proof
-    instances = with_instances(context, moment, "Converges")
+    instances = with_instances(context, moment, ("Converges",))
     there = context.assuming(*(fact.formula for fact in instances))
     proof = ASSUMPTION if there.knows(goal) else _search(there, moment)
     if proof:
@@ -146,8 +147,7 @@ def _by_shape(context: Context, body: Term, is_monomial: bool) -> Iterator[Use]:
     if body.op in ("Max", "Min", "Piecewise"):
         values = (arg for arg in body.args if arg.sort is not Sort.FORMULA)
         yield "dominated_expectation", body, add(*map(size, values))
-    if (total := squared_sum(body)) is not None:
-        yield from (("orthogonal_terms", total), ("uncorrelated_terms", total))
+    yield from squared_sum(context, body)
     if is_monomial and (halves := independent_halves(context, body)):
         if times(*halves) is body:
             yield "independent_product", *halves
@@ -168,11 +168,20 @@ def _by_shape(context: Context, body: Term, is_monomial: bool) -> Iterator[Use]:
             break
 
 
-def squared_sum(body: Term) -> Term | None:
-    """The sum of which this is the square, or the squared norm."""
+def squared_sum(context: Context, body: Term) -> Iterator[Use]:
+    """The laws for the square of a sum, or its squared norm, of which the facts give some hope."""
     base = body.args[0] if body.op == "pow" else body
     total = base.args[0] if base.op == "norm" else base
-    return total if total.op == "Sum" and square(total) is body else None
+    if total.op != "Sum" or square(total) is not body:
+        return
+    nodes = [node for fact in context.facts if not fact.varies for node in subterms(fact)]
+    equations = [node.args for node in nodes if node.op == "==" and moments(node)]
+    products = [m for sides in equations for s in sides for m in moments(s) if leaves(m.args[0])[1:]]
+    if products or any(node.op == "Independent" for node in nodes):
+        has_zero_mean = any(side.value == 0 for sides in equations for side in sides)
+        if has_zero_mean or any(node.op == "Probability" for node in nodes):
+            yield "orthogonal_terms", total
+        yield "uncorrelated_terms", total
 
 
 def _names(node: Term) -> set[str]:

@@ -1,22 +1,31 @@
 """Goals about expectations: compare the bodies, else go to normal form and add standard inequalities."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from symbolic_dkl.checker.context import Context, Effort
-from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, have
+from symbolic_dkl.checker.proofs import Fact, have
+from symbolic_dkl.checker.sampling import is_elementary
+from symbolic_dkl.checker.tactics.arithmetic import atoms, combine
 from symbolic_dkl.checker.tactics.expectations import convexity, estimates
 from symbolic_dkl.checker.tactics.expectations.comparison import from_outcomes
 from symbolic_dkl.checker.tactics.expectations.existence import exists
 from symbolic_dkl.checker.tactics.expectations.independence import independence
 from symbolic_dkl.checker.tactics.expectations.outcomes import MOMENTS, as_numbers, exhausted, moments
-from symbolic_dkl.checker.tactics.expectations.values import equations_for, in_normal_form, known_moments
+from symbolic_dkl.checker.tactics.expectations.values import (
+    equations_for,
+    in_normal_form,
+    known_moments,
+    known_values,
+)
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import RELATIONS
-from symbolic_dkl.core.terms import Term, subterms
+from symbolic_dkl.core.terms import Term, replace
 
 # The steps for one pointwise proof, and for one try at the goal, for each level of effort.
 POINTWISE_STEPS = 500
-FINISHING_STEPS = 600
+POLYNOMIAL_STEPS = 120
+FUNCTION_STEPS = 300
 
 
 def about_expectations(context: Context, goal: Term) -> Proof | None:
@@ -26,6 +35,8 @@ def about_expectations(context: Context, goal: Term) -> Proof | None:
         return exists(context, goal.args[0]) if goal.args[0].op in MOMENTS else None
     if goal.op not in RELATIONS or exhausted(context).issuperset(moments(goal, under_binders=True)):
         return None
+    if goal.op == "==":
+        return _Estimation(context, goal).proof() or _compared(context, goal)
     return _compared(context, goal) or _Estimation(context, goal).proof()
 
 
@@ -37,53 +48,60 @@ def _compared(context: Context, goal: Term) -> Proof | None:
         return context.at(Effort.ROUTINE).using([fact], goal)
 
 
-def _bodies(formulas: Iterable[Term]) -> list[Term]:
-    found = (moment for formula in formulas for moment in moments(formula))
-    return list(dict.fromkeys(m.args[0] for m in found if m.op == "Expectation" and m.args[0].varies))
-
-
 class _Estimation:
     """The goal in normal form, and lemmas about its moments, which are added until it follows."""
 
     def __init__(self, context: Context, goal: Term) -> None:
         self.context, self.written = context, goal
-        self.goal, self.back = context.rewritten(goal, equations_for(context, goal))
-        self.given = known_moments(context, goal)
+        equations = equations_for(context, goal)
+        self.values = list(known_values(context, context.rewritten(goal, equations)[0]))
+        self.goal, self.back = context.rewritten(goal, equations + self.values)
+        self.bounded: set[Term] = set()
         self.lemmas: dict[Term, Fact] = {}
 
     def proof(self) -> Proof | None:
-        for stage, source in enumerate(self.sources()):
+        context = self.context
+        for stage, facts in enumerate(self.stages()):
             count = len(self.lemmas)
-            for fact in source():
+            for fact in facts:
                 self.learn(fact)
-            if (not stage or len(self.lemmas) > count) and (proof := self.finish(Effort.ROUTINE)):
+            if (not stage or len(self.lemmas) > count) and (proof := self.briefly()):
                 return proof
-        if self.goal is not self.written and (proof := _compared(self.context, self.goal)):
+        if self.goal is not self.written and (proof := _compared(context, self.goal)):
             return self.back(proof)
-        return self.finish(self.context.effort) if self.context.effort > Effort.ROUTINE else None
+        if context.effort > Effort.ROUTINE and (proof := self.through_a_bound()):
+            return proof
+        is_unchanged = self.goal is self.written and all(map(context.knows, self.lemmas))
+        return None if is_unchanged else self.finish(context.effort, context.search.steps * 2 // 3)
 
-    def sources(self) -> Iterator[Callable[[], Iterable[Fact]]]:
+    def stages(self) -> Iterator[Iterable[Fact]]:
         """Kinds of lemma, the cheaper first."""
         context = self.context
-        yield lambda: self.given
-        formulas = (self.written, self.goal, *self.lemmas)
-        bodies = _bodies(formulas)
-        nested = (node for formula in formulas for m in moments(formula) for node in subterms(m))
-        every = dict.fromkeys(
-            (
-                *(m for f in formulas for m in moments(f)),
-                *(n for n in nested if n.op in MOMENTS and n.free <= self.written.free),
-            )
-        )
-        yield lambda: (fact for moment in every for fact in estimates.ranges(context, moment))
-        yield lambda: (*estimates.hypotheses(context, bodies), *estimates.absolute_values(context, bodies))
-        yield lambda: estimates.second_moments(context, bodies)
-        curved = [body for body in _bodies((self.written, self.goal)) if body.args and not body.binders]
-        for body in curved:
-            yield lambda body=body: convexity.tangents(self.informed(), body, bodies)  # type: ignore[misc]
-        yield lambda: estimates.pairwise(context, bodies)
-        for body in curved if context.effort > Effort.ROUTINE else ():
-            yield lambda body=body: convexity.chords(context, body)  # type: ignore[misc]
+        yield (*known_moments(context, self.written), *self.values)
+        if self.goal.op == "==" and (context.depth or context.effort is Effort.ROUTINE):
+            return
+        yield from (self.ranges(), estimates.hypotheses(context, self.bodies()))
+        bodies = self.bodies()
+        yield chain(self.ranges(), estimates.absolute_values(context, bodies))
+        yield estimates.second_moments(context, bodies)
+        curved = [body for body in bodies if body.args and not body.binders][: estimates.MAX_BODIES]
+        yield from (convexity.tangents(self.informed(), body, bodies) for body in curved)
+        yield estimates.pairwise(context, bodies)
+        if context.effort > Effort.ROUTINE:
+            yield convexity.tilted(context, self.written)
+            yield from (convexity.chords(context, body) for body in curved)
+
+    def quantities(self) -> list[Term]:
+        return list(dict.fromkeys(m for f in (self.written, self.goal, *self.lemmas) for m in moments(f)))
+
+    def bodies(self) -> list[Term]:
+        return [m.args[0] for m in self.quantities() if m.op == "Expectation" and m.args[0].varies]
+
+    def ranges(self) -> Iterator[Fact]:
+        for moment in self.quantities():
+            if moment not in self.bounded:
+                self.bounded.add(moment)
+                yield from estimates.ranges(self.context, moment)
 
     def informed(self) -> Context:
         return self.context.assuming(*self.lemmas)
@@ -92,13 +110,32 @@ class _Estimation:
         for form in (fact, in_normal_form(self.context, fact)):
             self.lemmas.setdefault(form.formula, form)
 
-    def finish(self, effort: Effort) -> Proof | None:
+    def briefly(self) -> Proof | None:
+        """A short try, since more lemmas are to come."""
+        is_polynomial = all(atom.op in MOMENTS for atom in atoms(self.goal))
+        steps = POLYNOMIAL_STEPS if is_polynomial else FUNCTION_STEPS
+        return self.finish(Effort.ROUTINE, steps * self.context.effort)
+
+    def through_a_bound(self) -> Proof | None:
+        """Put the last bound that was found for the goal's one moment, and prove what is left."""
+        found = moments(self.goal)
+        for lemma in reversed(self.lemmas if len(found) == 1 else ()):
+            others = [side for side in lemma.args if side is not found[0]]
+            if len(others) == 1 and not moments(others[0], under_binders=True) and others[0].free:
+                plain = self.context.only(filter(is_elementary, self.context.facts)).deeper()
+                bound, equation = plain.simplified(others[0])
+                with plain.search.at_most(plain.search.steps // 2):
+                    if fact := plain.fact(replace(self.goal, found[0], bound)):
+                        proof = combine(self.context, self.goal, [fact, equation, self.lemmas[lemma]])
+                        return proof and self.back(have(self.lemmas.values(), proof))
+                break
+        return None
+
+    def finish(self, effort: Effort, steps: int) -> Proof | None:
         """The goal from the lemmas, with each moment as a plain number."""
-        lemmas = list(self.lemmas.values())
         there = self.informed().at(effort).deeper()
         quantities = (m for f in (self.goal, *self.lemmas) for m in moments(f, under_binders=True))
-        steps = FINISHING_STEPS * self.context.effort if effort is Effort.ROUTINE else there.search.steps
         with as_numbers(there, quantities), there.search.at_most(steps):
-            proof = ASSUMPTION if there.knows(self.goal) else there.prove(self.goal)
-            return proof and self.back(have(lemmas, proof))
+            proof = there.prove(self.goal)
+            return proof and self.back(have(self.lemmas.values(), proof))
         return None

@@ -16,21 +16,21 @@ MAX_FACTORS = 5
 NESTED_QUANTIFIERS = 2
 
 
-def with_instances(context: Context, about: Term, kind: str) -> list[Fact]:
-    """Instances of the universal facts that mention this operator. Each may rest on those before it."""
+def with_instances(context: Context, about: Term, kinds: tuple[str, ...]) -> list[Fact]:
+    """Instances of the universal facts that mention these operators. Each may rest on those before it."""
 
     def compute() -> list[Fact]:
         found: list[Fact] = []
         for _ in range(NESTED_QUANTIFIERS):
             facts = (*context.facts, *(fact.formula for fact in found))
-            kept = (f for f in facts if f.op != "ForAll" or any(node.op == kind for node in subterms(f)))
+            kept = (f for f in facts if f.op != "ForAll" or any(node.op in kinds for node in subterms(f)))
             there = context.only(fact for fact in kept if not fact.varies and fact.op != "Surely")
             found += (part for fact in new_instances(there, about) for part in _unguarded(context, fact))
         return found
 
-    if not any(f.op == "ForAll" and any(node.op == kind for node in subterms(f)) for f in context.facts):
+    if not any(f.op == "ForAll" and any(node.op in kinds for node in subterms(f)) for f in context.facts):
         return []
-    return context.at(Effort.QUICK).remember(("instances", kind, about), compute)
+    return context.at(Effort.QUICK).remember(("instances", kinds, about), compute)
 
 
 def _unguarded(context: Context, fact: Fact) -> Iterator[Fact]:
@@ -43,7 +43,7 @@ def _unguarded(context: Context, fact: Fact) -> Iterator[Fact]:
 
 
 def independence(context: Context, goal: Term) -> Proof | None:
-    instances = with_instances(context, goal, "Independent")
+    instances = with_instances(context, goal, ("Independent",))
     for known in (*context.facts, *(part for fact in instances for part in conjuncts(fact.formula))):
         if known.op == "Independent":
             try:
@@ -55,7 +55,7 @@ def independence(context: Context, goal: Term) -> Proof | None:
 
 def independent_halves(context: Context, monomial: Term) -> tuple[Term, Term] | None:
     """Two independent terms whose product, or inner product, is the monomial."""
-    factors = factors_of(monomial)
+    factors = factors_of(monomial) if monomial.op != "mul" or len(monomial.args) > 2 else monomial.args
     distinct = list(dict.fromkeys(factors))[:MAX_FACTORS]
     groups = (group for count in range(1, len(distinct) // 2 + 1) for group in combinations(distinct, count))
     halves = [

@@ -5,7 +5,20 @@ from functools import reduce
 
 from symbolic_dkl.checker.context import Context
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import ONE, Term, add, call, mul, order, term
+from symbolic_dkl.core.terms import (
+    ONE,
+    Term,
+    add,
+    call,
+    fresh,
+    make,
+    mul,
+    order,
+    replace,
+    subterms,
+    term,
+    var,
+)
 from symbolic_dkl.core.theorems.expectations import Parts, combination, size, square, times
 
 MAX_POWER = 6
@@ -43,6 +56,22 @@ def parts_of(context: Context, body: Term) -> Parts:
     return tuple([part for part in parts if part[0].value != 0] or parts[:1])
 
 
+def around(context: Context, body: Term, block: Term) -> Parts | None:
+    """The parts, if a sum that occurs in the body among other terms is kept whole."""
+    name = make("var", name=fresh(var("block"), body).name, sort=block.sort, random=True)
+    named = body
+    for node in subterms(body, under_binders=False):
+        for sign, terms in ((name, block.args), (-name, tuple(map(_negated, block.args)))):
+            if node.op == "add" and set(terms) <= set(node.args):
+                named = replace(named, node, add(sign, *(arg for arg in node.args if arg not in terms)))
+    parts = parts_of(context, named) if named is not body else ()
+    return tuple((c, replace(monomial, name, block)) for c, monomial in parts) or None
+
+
+def _negated(node: Term) -> Term:
+    return node.args[0] if node.op == "neg" else -node
+
+
 def _expanded(context: Context, node: Term) -> Polynomial:
     if not node.varies and node.sort is not Sort.VECTOR:
         return [(node, ())]
@@ -68,8 +97,13 @@ def _expanded(context: Context, node: Term) -> Polynomial:
             return [_exponential(parts_of(context, exponent))]
         case "Abs" | "norm", (arg,) if len(parts := parts_of(context, arg)) == 1:
             ((c, monomial),) = parts
-            return [(size(c) if c.value is None else term(abs(c.value)), (size(monomial),))]
+            scale = size(c) if c.value is None else term(abs(c.value))
+            return [(scale, tuple(map(_size, factors_of(monomial))))]
     return [(ONE, (node,))]
+
+
+def _size(factor: Term) -> Term:
+    return factor if factor.op in ("Abs", "norm", "exp") else size(factor)
 
 
 def _squared(base: Term) -> Term:

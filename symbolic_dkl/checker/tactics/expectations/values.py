@@ -6,31 +6,35 @@ from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, cases, have, restated
 from symbolic_dkl.checker.tactics.expectations.existence import Use, applied, exists, squared_sum
 from symbolic_dkl.checker.tactics.expectations.independence import independent_halves, with_instances
-from symbolic_dkl.checker.tactics.expectations.monomials import factors_of, parts_of, product
+from symbolic_dkl.checker.tactics.expectations.monomials import around, factors_of, parts_of, product
 from symbolic_dkl.checker.tactics.expectations.outcomes import (
+    MOMENTS,
+    as_numbers,
     at_any_outcome,
-    guessed,
     leaves,
     moments,
     sure_facts,
 )
-from symbolic_dkl.core.logic import any_of, conjuncts, disjuncts, eq, in_range, ne
+from symbolic_dkl.core.logic import any_of, conjuncts, disjuncts, eq, in_range, le, ne
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import RELATIONS, Sort
 from symbolic_dkl.core.terms import ONE, ZERO, Term, bind, body_at, replace, subterms
 from symbolic_dkl.core.theorem import state
 from symbolic_dkl.core.theorems.expectations import expectation, times
+from symbolic_dkl.core.theorems.probabilities import indicator
 from symbolic_dkl.core.theorems.sums import is_infinite
 
 MAX_REWRITES = 30
+MEANS = (*MOMENTS, "Probability")
 
 
 def equations_for(context: Context, formula: Term) -> list[Fact]:
     """Equations that, used in order, bring the expectations in a formula to normal form."""
     equations: list[Fact] = []
     while len(equations) < MAX_REWRITES:
-        sums = [n for n in subterms(formula, under_binders=False) if n.op == "Sum" and moments(n.args[0])]
-        found = (_equation(context, node) for node in (*moments(formula), *sums))
+        outer = subterms(formula, under_binders=False)
+        others = (node for node in outer if node.op in ("Sum", "Probability") and not node.varies)
+        found = (_equation(context, node) for node in (*moments(formula), *others))
         usable = (fact for fact in found if fact and replace(formula, *fact.formula.args) is not formula)
         if (equation := next(usable, None)) is None:
             break
@@ -48,14 +52,29 @@ def in_normal_form(context: Context, fact: Fact) -> Fact:
 
 def _equation(context: Context, node: Term) -> Fact | None:
     def compute() -> Fact | None:
+        if node.op == "Probability":
+            law, mean = by("probability_as_expectation", node), expectation(indicator(node.args[0]))
+            return by("mirroring", eq(mean, node), eq(node, mean), premises=[law.proof])
         if node.op == "Sum":
-            return _termwise(context, node)
+            return _termwise(context, node) if moments(node.args[0]) else _of_equal_terms(context, node)
         found = (applied(context, str(name), *args) for name, *args in _laws(context, node))
-        fact = next(filter(None, found), None) or _by_independence(context, node)
-        fact = fact or _by_two_values(context, node)
+        fact = next(filter(None, found), None) or _as_given(context, node)
+        fact = fact or _by_independence(context, node) or _by_two_values(context, node)
         return fact and Fact(conjuncts(fact.formula)[0], fact.proof)
 
-    return context.at(Effort.ROUTINE).remember(("moment", context.effort, node), compute)
+    found: dict[Term, Fact] = context.search.memory.setdefault(("moments", context.known), {})
+    if node not in found and (equation := context.remember(("moment", node), compute)):
+        found[node] = equation
+    return found.get(node)
+
+
+def _as_given(context: Context, moment: Term) -> Fact | None:
+    for fact in context.facts:
+        if fact.op == "==" and moment in fact.args and not fact.varies:
+            value = fact.args[fact.args[0] is moment]
+            if not moments(value, under_binders=True):
+                return by("mirroring", fact, eq(moment, value))
+    return None
 
 
 def _laws(context: Context, moment: Term) -> Iterator[Use]:
@@ -66,14 +85,25 @@ def _laws(context: Context, moment: Term) -> Iterator[Use]:
     parts = parts_of(context, body) if body.varies else ((ONE, body),)
     if not body.varies or parts != ((ONE, body),):
         yield "linearity_of_expectation", body, parts
+        for block in _blocks(context):
+            if (coarse := around(context, body, block)) and coarse[1:]:
+                yield "linearity_of_expectation", body, coarse
         return
     if body.op == "Sum":
         yield "expectation_of_sum", body
-    if (total := squared_sum(body)) is not None:
-        yield from (("orthogonal_terms", total), ("uncorrelated_terms", total))
+    yield from squared_sum(context, body)
     factors = body.args if body.op == "inner" else factors_of(body)
     for vector in (factor for factor in factors if not factor.varies):
         yield "linearity_of_expectation", body, ((vector, product(tuple(f for f in factors if f.varies))),)
+
+
+def _blocks(context: Context) -> Iterator[Term]:
+    """Sums whose square is integrable, though their terms may not be."""
+    for moment in (fact.args[0] for fact in context.facts if fact.op == "Converges"):
+        base = moment.args[0].args[0] if moment.args[0].op == "pow" else moment.args[0]
+        block = base.args[0] if base.op == "norm" else base
+        if moment.op in MOMENTS and block.op == "add":
+            yield block
 
 
 def _by_independence(context: Context, moment: Term) -> Fact | None:
@@ -117,7 +147,7 @@ def _two_values(context: Context, leaf: Term) -> tuple[Term, Term] | None:
     named = [c.args for fact in facts for c in disjuncts(fact) if c.op == "==" and leaf in c.args]
     listed = [side for sides in named for side in sides if not side.varies]
     for a, b in (*([listed] if len(listed) == 2 else []), (ONE, -ONE), (ONE, ZERO)):
-        if guessed(context, any_of(eq(leaf, a), eq(leaf, b)), 150):
+        if context.only(facts).quickly(any_of(eq(leaf, a), eq(leaf, b))):
             return a, b
     return None
 
@@ -133,6 +163,17 @@ def _at_both_values(there: Context, goal: Term, leaf: Term, a: Term, b: Term) ->
     return Proof("outcome", (), (cases(eq(leaf, a), *proofs),))
 
 
+def _of_equal_terms(context: Context, total: Term) -> Fact | None:
+    body, low, high = total.args
+    if total.bound in body.free or total.sort is Sort.VECTOR or is_infinite(total):
+        return None
+    value = ZERO if body.value == 0 else context.simplified((high - low + 1) * body)[0]
+    if body.value != 0 and not context.quickly(le(low, high + 1)):
+        return None
+    with as_numbers(context, moments(body)):
+        return context.at(Effort.ROUTINE).fact(eq(total, value))
+
+
 def _termwise(context: Context, total: Term) -> Fact | None:
     """The sum with its terms in normal form, and with the values that the facts give to their moments."""
     assert total.bound is not None
@@ -141,7 +182,7 @@ def _termwise(context: Context, total: Term) -> Fact | None:
     k = context.fresh(total.bound, total)
     inside, body = context.assuming(in_range(total, k)), body_at(total, k)
     equations = equations_for(inside, body)
-    equations += _known_values(inside, inside.rewritten(body, equations)[0])
+    equations += known_values(inside, inside.rewritten(body, equations)[0])
     if not equations:
         return None
     simpler, _ = inside.rewritten(body, equations)
@@ -159,21 +200,22 @@ def _termwise(context: Context, total: Term) -> Fact | None:
 
 
 def known_moments(context: Context, about: Term) -> list[Fact]:
-    """The facts and instances that compare expectations, each with a proof that stands alone."""
-    instances = [f for kind in ("Expectation", "Variance") for f in with_instances(context, about, kind)]
+    """The facts and instances that compare expectations or probabilities, each with a proof of its own."""
+    instances = with_instances(context, about, MEANS)
     found = [Fact(fact) for fact in context.facts]
     for i, fact in enumerate(instances):
         found += (Fact(part, have(instances[: i + 1], ASSUMPTION)) for part in conjuncts(fact.formula))
-    usable = (f for f in found if f.formula.op in RELATIONS and not f.formula.varies)
-    return [fact for fact in usable if moments(fact.formula, under_binders=True)]
+    usable = (fact for fact in found if fact.formula.op in RELATIONS and not fact.formula.varies)
+    return [fact for fact in usable if any(node.op in MEANS for node in subterms(fact.formula))]
 
 
-def _known_values(context: Context, body: Term) -> Iterator[Fact]:
+def known_values(context: Context, body: Term) -> Iterator[Fact]:
     facts = [
         in_normal_form(context, fact) for fact in known_moments(context, body) if fact.formula.op == "=="
     ]
     there = context.assuming(*(fact.formula for fact in facts))
     values = [side for fact in facts for side in fact.formula.args if not moments(side, under_binders=True)]
+    values += [ZERO] * bool(facts)
     for moment in moments(body):
         fitting = [value for value in values if (value.sort is Sort.VECTOR) == (moment.sort is Sort.VECTOR)]
         found = (there.quickly(eq(moment, value)) for value in dict.fromkeys(fitting))
