@@ -96,4 +96,4 @@ def _product(context: Context, known: Term, first: Term, second: Term) -> Fact |
         return None
     equations = [Fact(part) for step in steps for part in conjuncts(step.formula) if part.op == "=="]
     proof = combine(inner, eq(both, p * q), [*equations, joint])
-    return proof and Fact(eq(both, p * q), have(steps, proof))
+    return Fact(eq(both, p * q), have(steps, proof)) if proof else None

@@ -35,7 +35,7 @@ def probabilities(context: Context, goal: Term) -> Proof | None:
     lemmas = new_instances(context, goal)
     context = context.assuming(*(lemma.formula for lemma in lemmas))
     for tactic in (_by_indicators, _by_unions, _by_moments) if probabilities_in(goal) else ():
-        with context.search.at_most(context.search.steps // 2):
+        with context.search.at_most(context.search.steps * 3 // 4):
             if proof := tactic(context, goal):
                 return have(lemmas, proof)
     for stage in filter(None, _stages(context, goal)):
@@ -64,11 +64,11 @@ def _is_worked_out(context: Context, goal: Term) -> bool:
 
 def _by_indicators(context: Context, goal: Term) -> Proof | None:
     """A linear relation that holds outcome by outcome. It cannot use what is known of the means."""
-    if goal.op == "!=" or goal.varies:
+    if goal.op == "!=" or goal.varies or len(means_in(goal)) < 2:
         return None
     with context.search.at_most(2 * GUESS * context.effort):
         fact = in_expectation(context, goal, None)
-        return fact and fact.proof
+        return fact.proof if fact else None
     return None
 
 

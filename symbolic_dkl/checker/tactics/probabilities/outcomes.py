@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from symbolic_dkl.checker.context import Context, Effort
-from symbolic_dkl.checker.proofs import Fact, have
+from symbolic_dkl.checker.proofs import Fact, by, have
 from symbolic_dkl.checker.tactics.arithmetic import combine
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import RELATIONS, Sort
@@ -71,8 +71,9 @@ def in_expectation(
     pointwise = sure.args[0]
     there = at_any_outcome(context.assuming(conditions), pointwise)
     proof = there.prove(pointwise) if reasons is None else combine(there, pointwise, reasons)
-    children = proof and (granted, Proof("outcome", (), (proof,)))
-    return children and Fact(relation, Proof("apply", ("taking_expectations", *args), children))
+    if proof is None:
+        return None
+    return by("taking_expectations", *args, premises=(granted, Proof("outcome", (), (proof,))))
 
 
 def by_estimate(

@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 
 from symbolic_dkl.checker.context import Context
+from symbolic_dkl.checker.proofs import Fact, by
 from symbolic_dkl.checker.shapes import ORDERS, ordered, outer_subterms
 from symbolic_dkl.checker.tactics.probabilities.outcomes import (
+    at_any_outcome,
     by_estimate,
     in_expectation,
     probabilities_in,
     probability,
 )
-from symbolic_dkl.core.logic import disjuncts, eq, negation
+from symbolic_dkl.core.logic import any_of, disjuncts, eq, negation
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.terms import ONE, Term, bind, body_at, replace, subterms
+from symbolic_dkl.core.theorem import state
 from symbolic_dkl.core.theorems.sums import is_infinite
 
 
@@ -40,13 +43,30 @@ def _families(context: Context, goal: Term, event: Term) -> Iterator[tuple[Term,
             yield total, total
 
 
+def _union_bound(context: Context, chance: Term, total: Term) -> Fact | None:
+    statement = state("union_bound", (chance, total))
+    *conditions, sure = statement.premises
+    some_occurs, *others = disjuncts(sure.args[0])
+    avoided = any_of(*others)
+    there = at_any_outcome(context, chance.args[0]).assuming(negation(some_occurs))
+    if len(others) == 1:
+        pointwise = there.prove(avoided)
+        pointwise = pointwise and Proof("otherwise", (avoided,), (pointwise,))
+    else:
+        pointwise = at_any_outcome(context, chance.args[0]).prove(sure.args[0])
+    if pointwise is None or (proofs := context.prove_each(conditions)) is None:
+        return None
+    premises = (*proofs, Proof("outcome", (), (pointwise,)))
+    return by("union_bound", chance, total, premises=premises)
+
+
 def by_union(context: Context, goal: Term, chance: Term) -> Proof | None:
     """The goal, with a sum over a range for an event's probability or for that of its complement."""
     small, _, large = ordered(goal)
     is_likely = chance in probabilities_in(large) and large.op != "add"
     rare = probability(negation(chance.args[0])) if is_likely else chance
     for total, bound in list(dict.fromkeys(_families(context, goal, rare.args[0])))[:3]:
-        if (covered := context.apply("union_bound", rare, total)) is None:
+        if (covered := _union_bound(context, rare, total)) is None:
             continue
         if bound is total and chance in (small, large) and not (small if is_likely else large).binders:
             bound = _equal_shares(total, 1 - small if is_likely else large)

@@ -1,24 +1,25 @@
 """A supremum that must be small gives way to an arbitrary term; one that must be large, to a chosen term."""
 
-from collections.abc import Callable
-
 from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, have
 from symbolic_dkl.checker.shapes import ORDERS, compares_numbers
-from symbolic_dkl.checker.tactics.arithmetic import combine
+from symbolic_dkl.checker.tactics.suprema.comparisons import below_a_mean, comparison, convex_of_a_mean
 from symbolic_dkl.checker.tactics.suprema.members import (
     at_members,
     first_member,
+    if_members,
     instances_at,
     likely_bounds,
     points,
     written_bounds,
 )
 from symbolic_dkl.checker.tactics.suprema.positions import extrema, has_other_processes, to_be_bounded
-from symbolic_dkl.core.logic import disjuncts, ge, le, negation
+from symbolic_dkl.checker.tactics.suprema.steps import by_members, from_each
+from symbolic_dkl.checker.tactics.suprema.totals import by_extreme_term, sums_in_facts
+from symbolic_dkl.core.logic import ge, le
 from symbolic_dkl.core.rules import Proof
-from symbolic_dkl.core.terms import Term, body_at, canonical, replace, var
-from symbolic_dkl.core.theorem import Argument, state
+from symbolic_dkl.core.terms import Term, canonical, replace, var
+from symbolic_dkl.core.theorem import state
 from symbolic_dkl.core.theorems.suprema import EXTREMA, has_finite_range
 
 MAX_EXTREMA = 8
@@ -32,53 +33,25 @@ def suprema(context: Context, goal: Term) -> Proof | None:
     if not compares_numbers(goal):
         return None
     if not extrema(goal):
+        is_ready = context.effort > Effort.ROUTINE and goal.op in ORDERS and goal.binders
+        if is_ready and (proof := convex_of_a_mean(context, goal) or below_a_mean(context, goal)):
+            return proof
         return _from_facts(context, goal) if _in_facts(context) else None
     if goal.op == "==":
-        return _from(context, goal, le(*goal.args), ge(*goal.args))
+        return from_each(context, goal, le(*goal.args), ge(*goal.args))
     for node in to_be_bounded(context, goal)[:2] if goal.op in ORDERS else ():
         if proof := (_both_signs if node.op == "Abs" else _term_by_term)(context, goal, node):
             return proof
-    return _from_facts(context, goal)
+    return by_extreme_term(context, goal) or _from_facts(context, goal)
 
 
 def _in_facts(context: Context) -> list[Term]:
     return extrema(*context.known.relations)
 
 
-def _from(context: Context, goal: Term, *wanted: Term) -> Proof | None:
-    proofs = [context.prove(wanted[0])]
-    proofs += [proofs[0] and context.prove(other) for other in wanted[1:]]
-    facts = [Fact(formula, proof) for formula, proof in zip(wanted, proofs, strict=True) if proof]
-    return combine(context, goal, facts) if len(facts) == len(wanted) else None
-
-
 def _both_signs(context: Context, goal: Term, size: Term) -> Proof | None:
     signed = [replace(goal, size, value) for value in (size.args[0], -size.args[0])]
-    return None if goal in signed else _from(context.deeper(), goal, *signed)
-
-
-def _by_members(
-    context: Context,
-    goal: Term,
-    name: str,
-    *args: Argument,
-    then: Callable[[Context, Term], Proof | None] = Context.prove,
-) -> Proof | None:
-    """Apply a theorem whose last premise is about each member, with the universal facts at that member."""
-    *conditions, members = state(name, args).premises
-    proofs = context.prove_each(conditions)
-    if proofs is None or members.bound is None:
-        return None
-    point = context.fresh(members.bound, members, goal)
-    body = body_at(members, point)
-    cases = disjuncts(body)
-    guards, kept = cases[:-1], cases[-1]
-    inner = context.assuming(*conditions, *map(negation, guards))
-    lemmas = instances_at(inner, point)
-    if (proof := then(inner.assuming(*(lemma.formula for lemma in lemmas)).deeper(), kept)) is None:
-        return None
-    at_point = Proof("otherwise", (kept,), (have(lemmas, proof),))
-    return Proof("apply", (name, *args), (*proofs, Proof("fix", (point,), (at_point,))))
+    return None if goal in signed else from_each(context.deeper(), goal, *signed)
 
 
 def _term_by_term(context: Context, goal: Term, extremum: Term) -> Proof | None:
@@ -86,7 +59,7 @@ def _term_by_term(context: Context, goal: Term, extremum: Term) -> Proof | None:
         return _attained(context, goal, extremum)
     x = context.fresh(var("x"), goal)
     general = _regardless_of_names(goal, extremum, x)
-    proof = _by_members(context, goal, "approached", extremum, general, x)
+    proof = by_members(context, goal, "approached", extremum, general, x)
     return proof or _attained(context, goal, extremum) if context.effort > Effort.ROUTINE else proof
 
 
@@ -109,7 +82,7 @@ def _attained(context: Context, goal: Term, extremum: Term) -> Proof | None:
         proof = inner.prove(rewritten)
         return proof and back(proof)
 
-    return _by_members(context, goal, "attained", extremum, goal, then=with_the_term)
+    return by_members(context, goal, "attained", extremum, goal, then=with_the_term)
 
 
 def _member_facts(context: Context, goal: Term) -> list[Fact]:
@@ -135,10 +108,24 @@ def _from_facts(context: Context, goal: Term) -> Proof | None:
     known = list(dict.fromkeys([*extrema(goal), *_in_facts(context)]))[:MAX_EXTREMA]
     routine = context.at(Effort.ROUTINE)
     unvisited = [extremum for extremum in known if not _is_visited(context, extremum, goal)]
+    lemmas = (
+        []
+        if has_other_processes(goal)
+        else _new(context, [fact for one in extrema(goal) for fact in sums_in_facts(routine, one)])
+    )
+    lemmas += _new(context, [comparison(routine, known)])
+    if lemmas and (proof := context.deeper().using(lemmas, goal)):
+        return proof
     if has_other_processes(goal):
         lemmas = _new(context, [routine.apply("bounds_members", extremum) for extremum in known])
-        if lemmas and (proof := context.using(lemmas, goal)):
-            return proof
+        if lemmas:
+            inner = context.assuming(*(lemma.formula for lemma in lemmas))
+            with context.search.at_most(context.search.steps // 2):
+                if proof := inner.prove(goal):
+                    return have(lemmas, proof)
+    lemmas = _new(context, [fact for extremum in known for fact in if_members(context, extremum, goal)])
+    if lemmas and (proof := context.using(lemmas, goal)):
+        return proof
     for extremum in unvisited[:1]:
         if proof := _at_some_member(context, goal, extremum):
             return proof
@@ -162,7 +149,7 @@ def _is_visited(context: Context, extremum: Term, goal: Term) -> bool:
 
 def _at_some_member(context: Context, goal: Term, extremum: Term) -> Proof | None:
     if len(extremum.args) == 2:
-        return _by_members(context, goal, "some_member", extremum, goal)
+        return by_members(context, goal, "some_member", extremum, goal)
     lemmas = at_members(context, extremum, [first_member(extremum)])
     return context.deeper().using(lemmas, goal) if lemmas else None
 
@@ -171,8 +158,8 @@ def _best_bound(context: Context, extremum: Term, bound: Term) -> Fact | None:
     conclusion = state("best_bound", (extremum, bound)).conclusion
     if context.knows(conclusion):
         return Fact(conclusion)
-    proof = _by_members(context, conclusion, "best_bound", extremum, bound)
-    return proof and Fact(conclusion, proof)
+    proof = by_members(context, conclusion, "best_bound", extremum, bound)
+    return Fact(conclusion, proof) if proof else None
 
 
 def _bounded(context: Context, goal: Term) -> Proof | None:

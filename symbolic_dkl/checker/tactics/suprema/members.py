@@ -19,7 +19,13 @@ def _uses(root: Term, *, under_binders: bool) -> list[Term]:
 
 
 def points(context: Context, binder: Term, *about: Term) -> list[Term]:
-    """Members of the range: those known to be, and arguments that stand where its variable does."""
+    """Those of the candidates that are certainly members of the range."""
+    candidates = _candidates(context, binder, about)
+    return [point for point in candidates if _holds(context, in_range(binder, point))][:MAX_POINTS]
+
+
+def _candidates(context: Context, binder: Term, about: tuple[Term, ...]) -> list[Term]:
+    """Known members of a set; for integers, arguments that stand where the variable does."""
     variable = binder.bound
     assert variable is not None
     found = [fact.args[0] for fact in context.facts if fact.op == "In" and fact.args[1:] == binder.args[1:]]
@@ -35,8 +41,7 @@ def points(context: Context, binder: Term, *about: Term) -> list[Term]:
         if not patterns:
             found += [fact.args[1] for fact in context.facts if fact.op == "<=" and fact.args[1].op == "var"]
             found += [end for end in binder.args[1:] if not infinity(end)]
-    fitting = (point for point in dict.fromkeys(found) if point.sort.fits(variable.sort))
-    return [point for point in fitting if context.quickly(in_range(binder, point))][:MAX_POINTS]
+    return [point for point in dict.fromkeys(found) if point.sort.fits(variable.sort)]
 
 
 def instances_at(context: Context, point: Term) -> list[Fact]:
@@ -77,6 +82,16 @@ def at_members(context: Context, extremum: Term, members: list[Term]) -> list[Fa
     side = context.at(Effort.QUICK if has_finite_range(extremum) else Effort.ROUTINE)
     found = (side.apply("bounds_member", extremum, point) for point in members)
     return [fact for fact in found if fact and not context.knows(fact.formula)]
+
+
+def if_members(context: Context, extremum: Term, goal: Term) -> Iterator[Fact | None]:
+    """The same at points that may lie outside a finite range, under the condition that they do not."""
+    for point in _candidates(context, extremum, (goal,))[:MAX_POINTS] if has_finite_range(extremum) else ():
+        inside = in_range(extremum, point)
+        if not context.quickly(inside) and not context.quickly(negation(inside)):
+            lemma = Instance("bounds_member", (extremum, point))
+            proof = combine(context, lemma.formula, [], (), lemma)
+            yield Fact(lemma.formula, proof) if proof else None
 
 
 def written_bounds(context: Context, extremum: Term) -> list[Term]:

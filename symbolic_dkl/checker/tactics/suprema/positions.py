@@ -47,7 +47,7 @@ def _directions(context: Context, node: Term) -> list[int]:
 
 
 def _leanings(context: Context, node: Term, direction: int) -> Iterator[tuple[Term, int]]:
-    if extrema(node):
+    if extrema(node) and node.op != "Piecewise":
         yield node, direction
         if node.op not in EXTREMA:
             for arg, own in zip(node.args, _directions(context, node), strict=True):
