@@ -1,6 +1,9 @@
 """Inputs on which a tactic once crashed."""
 
+from flint import fmpq
+
 from symbolic_dkl.checker.context import Context, Effort
+from symbolic_dkl.checker.faults.probe import Probe, Session
 from symbolic_dkl.checker.prover import new_search
 from symbolic_dkl.checker.tactics.arithmetic.solver import solve
 from symbolic_dkl.checker.tactics.limits.expanding import by_expansion
@@ -24,3 +27,8 @@ def test_a_model_with_more_digits_than_python_converts_is_read():
 def test_what_trivially_holds_nearby_needs_no_expansion():
     goal = eventually(parse("Limit(t, t, 0)"), TRUE)
     assert verify(by_expansion(empty_context(), goal), sequent(goal)) == ()
+
+
+def test_a_coordinate_may_hold_a_sum():
+    point = {parse("x"): fmpq(3), parse("y"): parse("Sum(k*x, (k, 1, 2))")}
+    assert Probe(point, Session(lambda steps: None, 64, 15, None)).value(parse("y")) == 9

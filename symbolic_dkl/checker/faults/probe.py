@@ -66,12 +66,12 @@ class Probe(Evaluator):
         rationals = {variable: value for variable, value in values.items() if isinstance(value, fmpq)}
         super().__init__(rationals, terms or [session.longest_sum or 500])
         self.values, self.session = values, session
+        self.outer: Probe | None = None
 
     def at(self, variable: Term, value: Number) -> Probe:
         self.session.count(5)
         inner = Probe({**self.values, variable: value}, self.session, self.terms)
-        # Symbolic values are worked out here, since the bound variable may hide a name in them.
-        inner.known.update({v: self.value(v) for v in self.values if v is not variable})
+        inner.outer = self
         inner.known[variable] = value
         return inner
 
@@ -105,6 +105,9 @@ class Probe(Evaluator):
         session = self.session
         session.count(1)
         if node.op == "var":
+            # A symbolic value is worked out outside the binders, whose variables may hide a name in it.
+            if self.outer is not None:
+                return self.outer.value(node)
             value = self.values[node]
             return self.coordinate(value) if isinstance(value, Term) else value
         result = self.operation(node) if node.bound is None else self.binder(node)
