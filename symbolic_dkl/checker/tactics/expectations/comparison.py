@@ -1,12 +1,16 @@
 """A comparison that is linear in its expectations, from the same comparison at every outcome."""
 
+from collections.abc import Iterator
+
 from symbolic_dkl.checker.context import Context
-from symbolic_dkl.checker.proofs import Fact
+from symbolic_dkl.checker.proofs import Fact, by, have
 from symbolic_dkl.checker.tactics.expectations.existence import applied
 from symbolic_dkl.checker.tactics.expectations.outcomes import moments
+from symbolic_dkl.core.logic import conjuncts, eq
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import ONE, Term, mul
+from symbolic_dkl.core.terms import ONE, Term, mul, subterms
 from symbolic_dkl.core.theorems.expectations import Parts, times
+from symbolic_dkl.core.theorems.sums import is_infinite
 
 
 def linear_parts(side: Term) -> Parts | None:
@@ -32,6 +36,17 @@ def linear_parts(side: Term) -> Parts | None:
             return None
     parts = linear_parts(inner[0])
     return parts and tuple((times(scale, c), body) for c, body in parts)
+
+
+def gathered(context: Context, goal: Term) -> Iterator[Fact]:
+    """Equations that turn each sum of expectations into the expectation of a sum."""
+    for node in subterms(goal, under_binders=False) if moments(goal) else ():
+        if node.op == "Sum" and node.args[0].op == "Expectation":
+            total = node.with_args((node.args[0].args[0], *node.args[1:]))
+            if not is_infinite(total) and (law := applied(context, "expectation_of_sum", total)):
+                equation = conjuncts(law.formula)[0]
+                mirror = by("mirroring", equation, eq(node, equation.args[0]))
+                yield Fact(mirror.formula, have([law], mirror.proof))
 
 
 def from_outcomes(context: Context, goal: Term, steps: int) -> Fact | None:

@@ -59,7 +59,8 @@ def hypotheses(context: Context, bodies: list[Term]) -> Iterator[Fact]:
 
 def ends_of(context: Context, value: Term) -> tuple[Term, Term] | None:
     """Constants between which the hypotheses put a term."""
-    lows, highs = [ZERO] * (value.op in ("Abs", "norm")), []
+    lows = [ZERO] if value.op in ("Abs", "norm") else []
+    highs: list[Term] = []
     for fact in sure_facts(context, value):
         if fact.op not in COMPARISONS:
             continue

@@ -213,7 +213,7 @@ def _majorant(context: Context, node: Term) -> Term | None:
             return bound
     if node.op not in ("add", "mul", "neg", "Abs", "norm", "inner", "Max", "Min", "exp", "cosh", "pow"):
         return None
-    inner = [bound for arg in node.args if (bound := _majorant(context, arg)) is not None]
+    inner = list(filter(None, (_majorant(context, arg) for arg in node.args)))
     if len(inner) < len(node.args):
         return None
     if node.op in ("exp", "cosh", "pow"):

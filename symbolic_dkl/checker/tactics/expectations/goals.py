@@ -8,7 +8,7 @@ from symbolic_dkl.checker.proofs import Fact, have
 from symbolic_dkl.checker.sampling import is_elementary
 from symbolic_dkl.checker.tactics.arithmetic import atoms, combine
 from symbolic_dkl.checker.tactics.expectations import convexity, estimates
-from symbolic_dkl.checker.tactics.expectations.comparison import from_outcomes
+from symbolic_dkl.checker.tactics.expectations.comparison import from_outcomes, gathered
 from symbolic_dkl.checker.tactics.expectations.existence import exists
 from symbolic_dkl.checker.tactics.expectations.independence import independence
 from symbolic_dkl.checker.tactics.expectations.outcomes import MOMENTS, as_numbers, exhausted, moments
@@ -19,7 +19,7 @@ from symbolic_dkl.checker.tactics.expectations.values import (
     known_values,
 )
 from symbolic_dkl.core.rules import Proof
-from symbolic_dkl.core.sorts import RELATIONS
+from symbolic_dkl.core.sorts import RELATIONS, Sort
 from symbolic_dkl.core.terms import Term, replace
 
 # The steps for one pointwise proof, and for one try at the goal, for each level of effort.
@@ -41,11 +41,24 @@ def about_expectations(context: Context, goal: Term) -> Proof | None:
 
 
 def _compared(context: Context, goal: Term) -> Proof | None:
+    goal, back = context.rewritten(goal, list(gathered(context, goal)))
     fact = from_outcomes(context, goal, POINTWISE_STEPS * context.effort**2)
     if fact is None:
         return None
     with as_numbers(context, moments(goal)):
-        return context.at(Effort.ROUTINE).using([fact], goal)
+        proof = context.at(Effort.ROUTINE).using([fact], goal)
+    return proof and back(proof)
+
+
+def _plainly(context: Context, goal: Term) -> Proof | None:
+    """A goal from which the expectations are gone, by the facts about plain numbers."""
+    plain = context.only(fact for fact in context.facts if is_elementary(fact) and not fact.varies).deeper()
+    numbers = (side for side in goal.args if side.sort is not Sort.VECTOR)
+    simple, back = plain.rewritten(goal, [plain.simplified(side)[1] for side in numbers])
+    with plain.search.at_most(plain.search.steps * 2 // 3):
+        proof = plain.prove(simple)
+        return proof and back(proof)
+    return None
 
 
 class _Estimation:
@@ -61,6 +74,8 @@ class _Estimation:
 
     def proof(self) -> Proof | None:
         context = self.context
+        if is_elementary(self.goal) and (proof := _plainly(context, self.goal)):
+            return self.back(proof)
         for stage, facts in enumerate(self.stages()):
             count = len(self.lemmas)
             for fact in facts:
@@ -122,12 +137,10 @@ class _Estimation:
         for lemma in reversed(self.lemmas if len(found) == 1 else ()):
             others = [side for side in lemma.args if side is not found[0]]
             if len(others) == 1 and not moments(others[0], under_binders=True) and others[0].free:
-                plain = self.context.only(filter(is_elementary, self.context.facts)).deeper()
-                bound, equation = plain.simplified(others[0])
-                with plain.search.at_most(plain.search.steps // 2):
-                    if fact := plain.fact(replace(self.goal, found[0], bound)):
-                        proof = combine(self.context, self.goal, [fact, equation, self.lemmas[lemma]])
-                        return proof and self.back(have(self.lemmas.values(), proof))
+                bounded = replace(self.goal, found[0], others[0])
+                if proof := _plainly(self.context, bounded):
+                    proof = combine(self.context, self.goal, [Fact(bounded, proof), self.lemmas[lemma]])
+                    return proof and self.back(have(self.lemmas.values(), proof))
                 break
         return None
 

@@ -193,8 +193,8 @@ def _termwise(context: Context, total: Term) -> Fact | None:
     proof = same.proof
     for count in reversed(range(len(equations))):
         before, after = (eq(inside.rewritten(body, equations[:n])[0], simpler) for n in (count, count + 1))
-        args = ("substitution", after, before, *equations[count].formula.args)
-        proof = Proof("apply", args, (equations[count].proof, proof))
+        old, new = equations[count].formula.args
+        proof = by("substitution", after, before, old, new, premises=(equations[count].proof, proof)).proof
     each = Proof("fix", (k,), (Proof("otherwise", (eq(body, simpler),), (proof,)),))
     return by("termwise", total, bind("Sum", k, simpler, *total.args[1:]), "==", premises=[each])
 
