@@ -6,7 +6,7 @@ from functools import lru_cache
 from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.indices import tidy, tidy_fact
 from symbolic_dkl.checker.isolation import solutions
-from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by
+from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, have
 from symbolic_dkl.checker.shapes import summands
 from symbolic_dkl.checker.tactics.arithmetic import Instance, combine
 from symbolic_dkl.core.logic import all_of, any_of, conjuncts, disjuncts, implies, in_range, negation
@@ -82,9 +82,8 @@ def instance_at(context: Context, universal: Term, point: Term) -> Fact | None:
     if any(_shown(context, negation(part)) for part in conjuncts(condition)):
         return None
     guarded = implies(condition, body)
-    proof = combine(
-        context.at(Effort.QUICK), guarded, [Fact(universal)], (), Instance("instance", (universal, point))
-    )
+    alone, lemma = context.only(()).at(Effort.QUICK), Instance("instance", (universal, point))
+    proof = alone.remember(lemma, lambda: combine(alone, guarded, [Fact(universal)], (), lemma))
     return Fact(guarded, proof) if proof else None
 
 
@@ -95,8 +94,10 @@ def _unguarded(context: Context, fact: Fact) -> Fact | None:
     if any(_shown(context, guard) for guard in guards if guard not in met):
         return None
     rest = any_of(*(guard for guard in guards if guard not in met), conclusion)
-    proof = met and combine(context.at(Effort.QUICK), rest, [fact, *met.values()], _sides(conclusion))
-    return Fact(rest, proof) if proof else fact
+    alone, reasons = context.only(()).at(Effort.QUICK), [fact, *met.values()]
+    stated = [Fact(reason.formula) for reason in reasons]
+    proof = met and alone.remember((rest, *stated), lambda: combine(alone, rest, stated, _sides(conclusion)))
+    return Fact(rest, have(reasons, proof)) if proof else fact
 
 
 def _sides(formula: Term) -> list[Term]:
@@ -112,7 +113,7 @@ def _instances(context: Context, universal: Term, arguments: list[tuple[_Place, 
             continue
         if context.knows(body_at(universal, point)):
             continue
-        context.spend(2)
+        context.spend(1)
         if fact := instance_at(context, universal, point):
             yield (fact := tidy_fact(context, fact))
             for part in conjuncts(fact.formula):
@@ -137,7 +138,8 @@ def new_instances(context: Context, *about: Term) -> list[Fact]:
             if not context.knows(fact.formula):
                 found.setdefault(fact.formula, fact)
         points = {point for _, point in arguments}
-        further = (pair for formula in found for pair in _arguments(formula) if pair not in arguments)
+        outright = (formula for formula in found if formula.op != "or")
+        further = (pair for formula in outright for pair in _arguments(formula) if pair not in arguments)
         more = [(place, point) for place, point in further if point in points or point.value is not None]
         if not more:
             break

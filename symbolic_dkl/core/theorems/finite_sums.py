@@ -48,7 +48,7 @@ def absolute_sum(total: Term) -> Statement:
 
 @theorem
 def cauchy_schwarz_for_sums(mixed: Term, left: Term, right: Term) -> Statement:
-    """Cauchy-Schwarz: if each c**2 is at most a*b, with a and b non-negative, the same holds of their sums."""
+    """Cauchy-Schwarz: if each c**2 is at most a*b, with a and b non-negative, their sums are so too."""
     finite_ends(mixed, "Sum")
 
     def at(k: Term) -> Term:

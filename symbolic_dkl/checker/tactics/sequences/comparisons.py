@@ -29,7 +29,7 @@ def sign(ledger: Ledger, total: Term) -> Term | None:
 
 def _effort_for(total: Term) -> Effort:
     """Expectations and inner sums have no sign at a glance."""
-    hard = ("Sum", "Expectation", "Variance", "Probability", "norm", "log")
+    hard = ("Sum", "Expectation", "Variance", "Probability", "norm", "log", "exp")
     return Effort.ROUTINE if any(part.op in hard for part in pointwise_parts(total.args[0])) else Effort.QUICK
 
 
@@ -64,6 +64,8 @@ def shifts(ledger: Ledger) -> None:
                 ledger.apply("linearity_of_sums", steps, ((ONE, other), (-ONE, total)))
             continue
         for direction, shift in _moves(total, other, k):
+            if span(total) == span(other) and direction == 1 and shift.value in (1, -1):
+                continue
             if moved := ledger.apply("change_of_index", other, direction, shift):
                 expand(ledger, moved.args[1])
     for total, other in combinations(simple_sums(ledger)[:_MAX_SUMS], 2):
@@ -151,7 +153,7 @@ def summed_hypotheses(ledger: Ledger) -> None:
         (relation, span(total)): total
         for total in numeric_sums(ledger.goal, *ledger.given())
         for relation in _relations_at_index(ledger, total)
-        if all(side.value != 0 for side in relation.args) or not set(relation.args) & set(uses_in(relation))
+        if all(side.value != 0 for side in relation.args) or any(side.op == "add" for side in relation.args)
     }
     for (relation, _), total in list(found.items())[:6]:
         _compare(ledger, relation, total, Effort.QUICK)
@@ -165,7 +167,7 @@ def bounded_terms(ledger: Ledger) -> None:
             for old, new in _bounds(relation):
                 if (bound := replace(body, old, new)) is not body and old is not body and new.value != 0:
                     for op in ("==",) if relation.op == "==" else ("<=", ">="):
-                        if _compare(ledger, call(op, body, bound), total, Effort.QUICK):
+                        if _compare(ledger, call(op, body, bound), total, _effort_for(total)):
                             break
                 elif old is body and old not in relation.args:
                     _compare(

@@ -8,12 +8,12 @@ from symbolic_dkl.checker.shapes import ORDERS, ordered
 from symbolic_dkl.checker.tactics.sequences import comparisons, double_sums, linearity, means
 from symbolic_dkl.checker.tactics.sequences.ledger import Ledger
 from symbolic_dkl.checker.tactics.sequences.merging import term_by_term
-from symbolic_dkl.checker.tactics.sequences.reading import finite, numeric_sums
+from symbolic_dkl.checker.tactics.sequences.reading import finite, linear_in, numeric_sums
 from symbolic_dkl.checker.tactics.sequences.recurrences import along_the_sequence
 from symbolic_dkl.checker.tactics.universals import uses_in
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import Term, call
+from symbolic_dkl.core.terms import Term, call, replace
 
 _MAX_DEPTH = 6
 
@@ -80,8 +80,9 @@ def _routine(ledger: Ledger) -> Iterator[Proof | None]:
         yield ledger.conclude()
     if goal.op in ORDERS:
         yield _within_half(context, lambda: _both_signs(ledger))
+        yield _within_half(context, lambda: _under_a_logarithm(ledger))
     methods = [lambda: term_by_term(Ledger(context, goal), Effort.ROUTINE), lambda: _from_lemmas(ledger)]
-    first, second = methods[:: -1 if goal.op == "==" or _has_recurrence(context) else 1]
+    first, second = methods[:: -1 if goal.op == "==" else 1]
     yield _within_half(context, first) if goal.op != "!=" else None
     yield second() if goal.op != "!=" else _from_lemmas(ledger)
 
@@ -135,6 +136,25 @@ def _both_signs(ledger: Ledger) -> Proof | None:
     context = ledger.context.deeper()
     facts = [fact for side in sides if (fact := context.fact(side))]
     return context.at(Effort.QUICK).using(facts, ledger.goal) if len(facts) == 2 else None
+
+
+def _under_a_logarithm(ledger: Ledger) -> Proof | None:
+    """A bound on the logarithm of one sum is a bound on the sum."""
+    small, op, large = ordered(ledger.goal)
+    parts, rest = linear_in(large - small, lambda node: node.op == "log" and bool(numeric_sums(node)))
+    if len(parts) != 1 or numeric_sums(rest):
+        return None
+    ((weight, logarithm),), context = parts, ledger.context
+    if not (sign := context.at(Effort.QUICK).sign(weight)):
+        return None
+    level = call("exp", -rest / weight)
+    bound = call(op, *(level, logarithm.args[0])[:: sign[0]])
+    simple = context.simplified(level)
+    if not ledger.learn(context.deeper().fact(replace(bound, level, simple[0]))):
+        return None
+    ledger.learn(simple[1])
+    ledger.apply("monotone_function", logarithm, call("log", level))
+    return ledger.conclude()
 
 
 def _with_vectors(ledger: Ledger) -> Proof | None:

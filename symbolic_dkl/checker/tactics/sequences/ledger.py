@@ -8,7 +8,7 @@ from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, have
 from symbolic_dkl.checker.tactics.algebraic import simplification
 from symbolic_dkl.checker.tactics.arithmetic import arithmetic, atoms
 from symbolic_dkl.checker.tactics.opaque import as_plain_numbers
-from symbolic_dkl.checker.tactics.sequences.solving import from_few
+from symbolic_dkl.checker.tactics.sequences.solving import from_few, function_laws
 from symbolic_dkl.checker.tactics.universals import new_instances, uses_in
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.functions import FUNCTIONS
@@ -33,7 +33,11 @@ def with_instances(context: Context, goal: Term, effort: Effort) -> Proof | None
     goal, back = tidy_goal(context, goal)
     if goal.op == "==" and (proof := simplification(context, goal)):
         return back(proof)
-    lemmas = new_instances(context, goal)
+    lemmas = [
+        fact
+        for fact in new_instances(context, goal)
+        if fact.formula.op != "or" or set(uses_in(fact.formula)) & set(uses_in(goal))
+    ]
     inside = context.assuming(*(lemma.formula for lemma in lemmas))
     if not goal.binders and is_plain(goal):
         # Without the facts that no sample can be tested against, a false goal is dropped at once.
@@ -51,7 +55,7 @@ def _is_about_sums(fact: Term) -> bool:
 
 
 class Ledger:
-    """Unlike `Work`, it keeps lemmas out of the context, so that every term is studied under the same facts."""
+    """It keeps lemmas out of the context, so that what is learned about one term serves for the next."""
 
     def __init__(self, context: Context, goal: Term) -> None:
         self.context, self.goal = context, goal
@@ -125,9 +129,15 @@ class Ledger:
             *self.lemmas.values(),
             *map(Fact, supposing),
         )
+        laws = function_laws(
+            context.assuming(*(fact.formula for fact in instances)),
+            goal,
+            *stated,
+            *(f.formula for f in instances),
+        )
         parts = {
             part: Fact(part, fact.proof if part is fact.formula else have([fact], ASSUMPTION))
-            for fact in sources
+            for fact in (*sources, *laws)
             for part in conjuncts(fact.formula)
             if part.op in (*RELATIONS, "or")
         }

@@ -65,8 +65,9 @@ def _signed(ledger: Ledger, model: Term, parts: Parts, op: str, effort: Effort) 
 def _spreads(ledger: Ledger, model: Term, rest: Term) -> Iterator[Parts]:
     """Further sums, each with a known value or bound, that stand in for the rest."""
     yield ()
-    for telescope in (*_telescopes(ledger, model, rest), ()):
-        left = add(*(part for part in summands(rest) if not telescope or not uses_in(part)))
+    opened = _before_bounding(ledger, rest)
+    for telescope in (*_telescopes(ledger, model, opened), ()):
+        left = add(*(part for part in summands(opened) if not uses_in(part))) if telescope else rest
         if telescope:
             yield telescope
         yield from ((*telescope, (share, count(ledger, model))) for share in _shares(ledger, model, left))
@@ -77,6 +78,15 @@ def _spreads(ledger: Ledger, model: Term, rest: Term) -> Iterator[Parts]:
         yield from (_scaled(sums, weight) for weight in (*ratios, ONE, -ONE))
     for weights in product((ONE, -ONE), repeat=2) if len(given) > 1 else ():
         yield tuple(pair for (sums, _), w in zip(given, weights, strict=False) for pair in _scaled(sums, w))
+
+
+def _before_bounding(ledger: Ledger, rest: Term) -> Term:
+    """The rest with `D[1]` for `R`, where a fact says that `D[1] <= R`."""
+    for fact in ledger.context.known.relations:
+        for quantity, bound in (fact.args, fact.args[::-1]):
+            if uses_in(quantity) and not fact.binders and bound.free and not uses_in(bound):
+                rest = replace(rest, bound, quantity)
+    return rest
 
 
 def _scaled(parts: Parts, factor: Term) -> Parts:

@@ -1,4 +1,4 @@
-"""Induction along a sequence. It stops at the goal's own index, so hypotheses up to there serve every case."""
+"""Induction along a sequence. It stops at the goal's index, so hypotheses up to there serve every case."""
 
 from collections.abc import Iterator
 
