@@ -23,7 +23,8 @@ def _sources(node: Term, listed: frozenset[Term]) -> frozenset[Term]:
         return frozenset()
     if canonical(node) in listed:
         return frozenset({canonical(node)})
-    require(not node.random, f"nothing is known of the independence of {node}")
+    # Convexity depends on all of a function's values, not on the one that names it.
+    require(not node.random and node.op != "Convex", f"nothing is known of the independence of {node}")
     # Under a binder, its variable no longer means what it does in the list.
     inside = frozenset(source for source in listed if node.bound not in source.free)
     return frozenset().union(*(_sources(arg, listed if i else inside) for i, arg in enumerate(node.args)))
