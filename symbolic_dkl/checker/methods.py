@@ -8,6 +8,8 @@ from symbolic_dkl.core.theorem import THEOREMS
 _METHODS = {
     "induction": "induction",
     "independence": "independence",
+    "probabilities": "laws of probability",
+    "suprema": "laws of suprema",
     "expectations": "laws of expectation",
     "integrals": "integration",
     "convexity": "convexity",

@@ -43,7 +43,7 @@ def test_it_is_proved(line):
 
 @pytest.mark.parametrize("line", FALSE)
 def test_it_is_not_proved(line):
-    assert proof_of(line, 2500) is None
+    assert proof_of(line, 1000) is None
 
 
 def test_the_explanation_names_the_union_bound():

@@ -20,6 +20,7 @@ BOOKKEEPING = frozenset(
     {
         *("simplification", "rearrangement", "arithmetic", "bounds", "evaluation", "substitution"),
         *("congruence", "instance", "reflexivity", "whole_power", "limit_value", "limit_is_unique"),
+        "probability_as_expectation",
         *("mirroring", "this_outcome"),
         *("limit_of_equal", "derivative_of_equal", "consequence_nearby", "somewhere_nearby"),
         "vector_algebra",
@@ -216,9 +217,10 @@ OPENINGS: Mapping[str, str | Callable[[Arguments], Words]] = {
     "taking_expectations": lambda of: (
         "Compare the indicators of the events, and take expectations"
         if all(mean.op == "Probability" for mean in of["means"])
+        else "Take expectations"
+        if all(mean.op != "Probability" for mean in of["means"])
         else "As in Markov's inequality, compare with the event's indicator and take expectations",
     ),
-    "probability_as_expectation": "A probability is the expectation of an indicator",
     "union_bound": "By the union bound",
     "stirling": "By Stirling's formula, with bounds on its error",
     "wendel": "By Wendel's inequality for the gamma function",

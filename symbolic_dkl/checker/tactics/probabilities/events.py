@@ -35,6 +35,9 @@ def _laws(chances: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
     for p, q in combinations(chances, 2):
         yield any_of(p.args[0], q.args[0]), ge(p + q, 1)
         yield negation(all_of(p.args[0], q.args[0])), le(p + q, 1)
+    if len(chances) > 2:
+        first, *others = chances
+        yield implies(first.args[0], any_of(*(other.args[0] for other in others))), le(first, add(*others))
 
 
 def inclusions(context: Context, chances: Sequence[Term]) -> list[Fact]:

@@ -5,13 +5,15 @@ from itertools import permutations
 from symbolic_dkl.checker.context import Context
 from symbolic_dkl.checker.proofs import Fact, have
 from symbolic_dkl.checker.shapes import ordered, outer_subterms
+from symbolic_dkl.checker.tactics.arithmetic import combine
+from symbolic_dkl.checker.tactics.probabilities.outcomes import in_expectation
 from symbolic_dkl.checker.tactics.suprema.members import (
     first_member,
     points,
 )
 from symbolic_dkl.checker.tactics.suprema.positions import extrema
 from symbolic_dkl.checker.tactics.suprema.steps import by_members, from_each
-from symbolic_dkl.core.logic import le
+from symbolic_dkl.core.logic import eq, le
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.terms import Term, body_at, call, order, replace
 
@@ -62,8 +64,13 @@ def convex_of_a_mean(context: Context, goal: Term) -> Proof | None:
     middle = call("Expectation", inside)
     if middle is large or (fact := _dominated(context, inside, large)) is None:
         return None
-    links = [le(small, middle), call(relation, middle, large)]
-    proof = from_each(context.assuming(fact.formula).deeper(), goal, *links)
+    inner = context.assuming(fact.formula).deeper()
+    # The tangent at the mean. Under the logarithm, the mean stays a constant.
+    gap = small.args[0] - call("log", small)
+    tangent = in_expectation(inner, le(small * (1 + gap), middle), None, (means[0], middle))
+    flat = tangent and inner.fact(eq(gap, 0))
+    rest = flat and inner.fact(call(relation, middle, large))
+    proof = combine(inner, goal, [tangent, flat, rest]) if tangent and flat and rest else None
     return proof and have([fact], proof)
 
 
