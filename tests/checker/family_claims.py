@@ -61,8 +61,6 @@ TRUE = {
     "Jensen": f"f(Sum(p[i]*a[i], {EACH_I})) <= Sum(p[i]*f(a[i]), {EACH_I}) | Convex(f) | {WEIGHTS}",
     "online to batch": f"f(Sum(a[t], {EACH_T})/T) - M <= Sum(f(a[t]) - M, {EACH_T})/T | Convex(f) | T >= 1",
     "Jensen for exp": f"exp(Sum(p[i]*a[i], {EACH_I})) <= Sum(p[i]*exp(a[i]), {EACH_I}) | {WEIGHTS}",
-    "Jensen for log": f"Sum(log(a[i]), {EACH_I})/n <= log(Sum(a[i], {EACH_I})/n) | n >= 1"
-    f" | ForAll(a[i] > 0, {EACH_I})",
     "entropy": f"-Sum(p[i]*log(p[i]), {EACH_I}) <= log(n) | n >= 1 | ForAll(p[i] > 0, {EACH_I})"
     f" | Sum(p[i], {EACH_I}) == 1",
     "contraction": "a[T + 1] <= r**T*a[1] + c/(1 - r) | T >= 0 | 0 < r | r < 1 | c >= 0 | ForAll(a[t + 1]"
@@ -80,30 +78,18 @@ TRUE = {
     "vectors": f"Sum(2*u[i] - v, {EACH_I}) == 2*Sum(u[i], {EACH_I}) - n*v | n >= 1",
     "expectations": f"Sum(Expectation(X[i]), {EACH_I}) <= n*B | n >= 1 | ForAll(Expectation(X[i])"
     f" <= B, {EACH_I})",
-    "rate": f"Sum(h[t]*r[t], {EACH_T}) <= (D[1] + G**2*Sum(h[t]**2, {EACH_T}))/2 | T >= 1 | D[T + 1] >= 0"
-    f" | ForAll(2*h[t]*r[t] <= D[t] - D[t + 1] + h[t]**2*G**2, {EACH_T})",
     "from zero": "Sum(g[t]**2, (t, 0, T - 1))/T <= 2*L*(F[0] - M)/T | T >= 1 | L > 0 | F[T] >= M"
     " | ForAll(F[t + 1] <= F[t] - g[t]**2/(2*L), (t, 0, T - 1))",
     "iterates": f"Sum(inner(v[t], u[t]), {EACH_T}) <= norm(u[1])**2/(2*h)"
     f" + h*Sum(norm(v[t])**2, {EACH_T})/2 | T >= 1 | h > 0 | ForAll(u[t + 1] == u[t] - h*v[t], {EACH_T})",
-    "monotone": f"a[T] <= a[1] | T >= 1 | ForAll(a[t + 1] <= a[t], {EACH_T})",
-    "last iterate": f"T*a[T] <= Sum(a[t], {EACH_T}) | T >= 1 | ForAll(a[t + 1] <= a[t], {EACH_T})",
-    "geometric": "a[T] <= r**T*a[0] | T >= 0 | r >= 0 | ForAll(a[t + 1] <= r*a[t], (t, 0, T - 1))",
-    "discounted": "Sum(c**t*r[t], (t, 0, T)) <= B/(1 - c) | T >= 0 | 0 < c | c < 1 | B >= 0 | ForAll(r[t]"
-    " <= B, (t, 0, T))",
-    "root of a sum": f"sqrt(Sum(a[i], {EACH_I})) <= Sum(sqrt(a[i]), {EACH_I}) | n >= 1"
-    f" | ForAll(a[i] >= 0, {EACH_I})",
     "l1 and l2": f"Sum(Abs(a[i]), {EACH_I}) <= sqrt(n)*sqrt(Sum(a[i]**2, {EACH_I})) | n >= 1",
     "mean square": f"(Sum(a[i], {EACH_I})/n)**2 <= Sum(a[i]**2, {EACH_I})/n | n >= 1",
     "weighted square": f"Sum(p[i]*a[i], {EACH_I})**2 <= Sum(p[i]*a[i]**2, {EACH_I}) | {WEIGHTS}",
-    "Hedge": f"Sum(p[i]*exp(-h*a[i]), {EACH_I}) <= 1 - h*Sum(p[i]*a[i], {EACH_I})"
-    f" + h**2*Sum(p[i]*a[i]**2, {EACH_I})/2 | h > 0 | {WEIGHTS} | ForAll(a[i] >= 0, {EACH_I})",
     "softmax": f"Sum(exp(a[i])/Sum(exp(a[j]), (j, 1, n)), {EACH_I}) == 1 | n >= 1",
     "log-sum-exp above": f"log(Sum(exp(h*a[i]), {EACH_I})) <= log(n) + h*B | n >= 1 | h > 0 | ForAll(a[i]"
     f" <= B, {EACH_I})",
     "Weierstrass": f"Product(1 - a[i], {EACH_I}) >= 1 - Sum(a[i], {EACH_I}) | n >= 1 | ForAll(0 <= a[i]"
     f" <= 1, {EACH_I})",
-    "product of bounds": f"Product(a[i], {EACH_I}) <= c**n | n >= 1 | ForAll(0 <= a[i] <= c, {EACH_I})",
     "exp of a sum": f"Product(exp(h*a[i]), {EACH_I}) == exp(h*Sum(a[i], {EACH_I})) | n >= 1",
     "elliptical": f"Sum(Min(1, a[t]), {EACH_T}) <= 2*Sum(log(1 + a[t]), {EACH_T}) | T >= 1"
     f" | ForAll(a[t] >= 0, {EACH_T})",

@@ -93,10 +93,12 @@ def _unguarded(context: Context, fact: Fact) -> Fact | None:
     met = {guard: shown for guard in guards if (shown := _shown(context, negation(guard)))}
     if any(_shown(context, guard) for guard in guards if guard not in met):
         return None
+    if not met:
+        return fact
     rest = any_of(*(guard for guard in guards if guard not in met), conclusion)
     alone, reasons = context.only(()).at(Effort.QUICK), [fact, *met.values()]
     stated = [Fact(reason.formula) for reason in reasons]
-    proof = met and alone.remember((rest, *stated), lambda: combine(alone, rest, stated, _sides(conclusion)))
+    proof = alone.remember((rest, *stated), lambda: combine(alone, rest, stated, _sides(conclusion)))
     return Fact(rest, have(reasons, proof)) if proof else fact
 
 

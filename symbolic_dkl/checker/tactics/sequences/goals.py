@@ -1,6 +1,7 @@
 """The order in which the methods are tried on a relation."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.proofs import Fact
@@ -81,10 +82,11 @@ def _routine(ledger: Ledger) -> Iterator[Proof | None]:
     if goal.op in ORDERS:
         yield _within_half(context, lambda: _both_signs(ledger))
         yield _within_half(context, lambda: _under_a_logarithm(ledger))
-    methods = [lambda: term_by_term(Ledger(context, goal), Effort.ROUTINE), lambda: _from_lemmas(ledger)]
-    first, second = methods[:: -1 if goal.op == "==" else 1]
-    yield _within_half(context, first) if goal.op != "!=" else None
-    yield second() if goal.op != "!=" else _from_lemmas(ledger)
+    by_terms = partial(term_by_term, Ledger(context, goal), Effort.ROUTINE)
+    by_lemmas = partial(_from_lemmas, ledger)
+    if goal.op != "!=":
+        yield _within_half(context, by_lemmas if goal.op == "==" else by_terms)
+    yield by_terms() if goal.op == "==" else by_lemmas()
 
 
 def _from_lemmas(ledger: Ledger) -> Proof | None:
