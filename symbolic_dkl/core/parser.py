@@ -342,7 +342,7 @@ class Parser:
 
 
 def comparable(relation: str, left: Term, right: Term) -> tuple[Term, Term]:
-    """The sides of a relation. For vectors, `u == 0` is `norm(u) == 0`, and `u != v` is `norm(u - v) != 0`."""
+    """The sides of a relation. For vectors `u == 0` is `norm(u) == 0`, and `u != v` is `norm(u - v) != 0`."""
     vectors = [side for side in (left, right) if side.sort is Sort.VECTOR]
     if relation in ("==", "!=") and vectors and 0 in (left.value, right.value):
         return make("norm", (vectors[0],)), term(0)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.proofs import Fact, have
 from symbolic_dkl.checker.shapes import ORDERS
+from symbolic_dkl.checker.tactics.universals import new_instances
 from symbolic_dkl.checker.tactics.vectors.combinations import by_coefficients, has_vectors
 from symbolic_dkl.checker.tactics.vectors.gram import Gram
 from symbolic_dkl.checker.tactics.vectors.iterates import summed_steps
@@ -91,7 +92,14 @@ def _by_distance(work: Restatement) -> Proof | None:
 
 
 def _expanded(work: Restatement, *, change_basis: bool) -> Gram:
+    goal = work.goal
     use_equations(work)
+    if work.goal is not goal:
+        # An equation may bring in a function, such as a projection, of which a hypothesis speaks.
+        laws = (f for f in work.kept if f.op == "ForAll" and f.bound and f.bound.sort is Sort.VECTOR)
+        for fact in new_instances(work.start.only(laws), work.goal):
+            if fact.formula.op in ORDERS:
+                work.add(fact)
     work.facts = [fact for fact in work.facts if fact.args[0].sort is not Sort.VECTOR]
     gram = Gram(work, change_basis=change_basis)
     gram.expand()
@@ -99,7 +107,12 @@ def _expanded(work: Restatement, *, change_basis: bool) -> Gram:
 
 
 def _by_gram_matrix(work: Restatement, effort: Effort = Effort.EXHAUSTIVE) -> Proof | None:
-    _expanded(work, change_basis=True).add_inequalities()
+    gram = _expanded(work, change_basis=True)
+    gram.add_squares()
+    # So that an explanation does not cite an inequality that played no part.
+    if work.backs and (fact := work.context.quickly(work.goal)):
+        return fact.proof
+    gram.add_inequalities()
     for total in totals(work.goal, *work.facts):
         if total.sort is Sort.VECTOR and norm(total) in work.nodes:
             work.add(norm_bound(work, total))
@@ -136,10 +149,9 @@ def _moved_in(work: Restatement) -> Proof | None:
     if work.goal is goal:
         return None
     context = work.context.deeper()
-    if work.goal.op == "==" and all(side.op == "Sum" for side in work.goal.args):
-        if fact := context.apply("termwise", *work.goal.args, "=="):
-            return fact.proof
-    return context.prove(work.goal)
+    are_sums = work.goal.op == "==" and all(side.op == "Sum" for side in work.goal.args)
+    fact = context.apply("termwise", *work.goal.args, "==") if are_sums else None
+    return fact.proof if fact else context.prove(work.goal)
 
 
 def _by_norms_of_terms(work: Restatement) -> Proof | None:

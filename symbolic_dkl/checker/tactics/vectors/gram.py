@@ -57,7 +57,8 @@ class Gram:
         return as_parts(self.found[vector]) if vector in self.found else ((ONE, vector),)
 
     def expand(self) -> None:
-        work, seen = self.work, set()
+        work = self.work
+        seen: set[Term] = set()
         # Outer ones first: an expansion may bring out measures that stood in its coefficients.
         while len(seen) < MAX_EXPANDED:
             waiting = (n for n in reversed(work.nodes) if n.op == "norm" or factors_of(n))
@@ -95,12 +96,15 @@ class Gram:
     def triangle(self, vector: Term) -> Fact | None:
         return by_algebra(self.work.context, "triangle_inequality", vector, self.parts(vector))
 
-    def add_inequalities(self) -> None:
-        work, context = self.work, self.work.context
-        present = set(work.nodes)
+    def add_squares(self) -> None:
         for vector in self.directions:
             parts = self.parts(vector)
-            work.add(by_algebra(context, "bilinearity", norm(vector) ** 2, parts, parts))
+            self.work.add(by_algebra(self.work.context, "bilinearity", norm(vector) ** 2, parts, parts))
+
+    def add_inequalities(self) -> None:
+        work = self.work
+        present = set(work.nodes)
+        for vector in self.directions:
             work.add(self.triangle(vector))
         entries = set(work.nodes)
         for u, v in combinations(self.basis, 2):

@@ -46,7 +46,7 @@ def summed_steps(context: Context, total: Term) -> Iterator[Fact]:
 
 
 def by_a_potential(context: Context, goal: Term) -> Proof | None:
-    """Bound a sum by a squared distance at the start, as the sum of what each step takes off that distance."""
+    """Bound a sum by a squared distance at the start, as the sum of what each step takes off it."""
     if not goal.binders or context.depth > 2 or not (moving := _moving(context)):
         return None
     small, _, large = ordered(goal)

@@ -1,5 +1,7 @@
 """Rewriting a goal and its facts together, and doing so with equations between vectors."""
 
+from itertools import permutations
+
 from symbolic_dkl.checker.context import Back, Context, Effort
 from symbolic_dkl.checker.proofs import Fact, by, have, restated
 from symbolic_dkl.checker.tactics.vectors.combinations import (
@@ -12,12 +14,17 @@ from symbolic_dkl.checker.tactics.vectors.combinations import (
     tidied,
 )
 from symbolic_dkl.core.algebra.linear import combined
-from symbolic_dkl.core.logic import eq, ne
+from symbolic_dkl.core.logic import disjuncts, eq, ne
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import NAMED, ONE, Term, subterms
+from symbolic_dkl.core.terms import NAMED, ONE, Term, canonical, subterms
 from symbolic_dkl.core.theorem import state
 from symbolic_dkl.core.theorems.vectors import null_vector
+
+
+def _is_about_vectors(formula: Term) -> bool:
+    """Not so the guard of an instance that may be out of range: its vectors would only enlarge the basis."""
+    return formula.op in (*RELATIONS, "not") and has_vectors(formula)
 
 
 class Restatement:
@@ -25,7 +32,7 @@ class Restatement:
 
     def __init__(self, context: Context, goal: Term) -> None:
         self.start, self.goal = context, goal
-        self.facts = [f for f in context.facts if f.op in (*RELATIONS, "or", "not") and has_vectors(f)]
+        self.facts = [f for f in context.facts if f.args and all(map(_is_about_vectors, disjuncts(f)))]
         # Equations between vectors stay as they are, for the instances and terms that come to light later.
         self.kept = [fact for fact in context.facts if fact not in self.facts or null_vector(fact)]
         self.lemmas: list[Fact] = []
@@ -68,6 +75,7 @@ class Restatement:
 
 def use_equations(work: Restatement) -> None:
     """Eliminate one vector for each equation, and spell equal arguments alike."""
+    _split_off_last_terms(work)
     _merge_arguments(work)
     for place in range(len(work.facts)):
         if vector := null_vector(work.facts[place]):
@@ -89,6 +97,18 @@ def _solved(context: Context, equation: Term, vector: Term) -> Fact | None:
             solved = eq(pivot, combined(as_parts(rest)))
             return by_coefficients(context, solved, ((ONE / found[pivot], equation),))
     return None
+
+
+def _split_off_last_terms(work: Restatement) -> None:
+    """Write a sum of vectors by means of another that is one term shorter."""
+    sums = [node for node in work.nodes if node.op == "Sum" and node.sort is Sort.VECTOR]
+    for longer, shorter in permutations(sums, 2):
+        end = shorter.args[2]
+        is_alike = canonical(longer.with_args((*longer.args[:2], end))) is canonical(shorter)
+        is_next = is_alike and tidied(work.start, longer.args[2] - end) is ONE
+        if is_next and (split := work.context.apply("last_term", longer)):
+            work.rewrite(split)
+            work.rewrite(work.context.quickly(eq(longer.args[2] - 1, end)))
 
 
 def _merge_arguments(work: Restatement) -> None:

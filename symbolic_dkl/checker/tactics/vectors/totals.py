@@ -48,12 +48,12 @@ def bound_from_below(work: Restatement, total: Term) -> Fact | None:
         return None
     smaller, norms = bound.formula.args
     weights = work.context.deeper().fact(eq(norms, total))
-    proof = weights and combine(work.start, le(smaller, total), [bound, weights])
-    return proof and Fact(le(smaller, total), proof)
+    proof = combine(work.start, le(smaller, total), [bound, weights]) if weights else None
+    return Fact(le(smaller, total), proof) if proof else None
 
 
 def bound_by_norms(work: Restatement, total: Term) -> Fact | None:
-    """An upper bound for a vector's norm, or for a sum or mean of inner products, in the norms of the terms."""
+    """An upper bound for a vector's norm, or for a sum or mean of inner products, by the terms' norms."""
     if total.sort is Sort.VECTOR:
         return norm_bound(work, total)
     if (body := total.args[0]).op != "inner":
@@ -91,7 +91,7 @@ def move_products_in(work: Restatement) -> None:
                 product = inner(vector, total)
                 turned = by("bilinearity", product, ((ONE, vector),), ((ONE, total),))
                 proof = combine(work.start, eq(entry, moved), [turned, Fact(eq(product, moved))])
-                work.rewrite(proof and Fact(eq(entry, moved), proof))
+                work.rewrite(Fact(eq(entry, moved), proof) if proof else None)
                 break
 
 
