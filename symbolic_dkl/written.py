@@ -35,7 +35,10 @@ E, pi, oo = Written(sympy.E), Written(sympy.pi), Written(sympy.oo)
 
 
 def symbols(names: str, **assumptions: bool) -> Any:
-    """Real symbols, one for each name, with SymPy's assumptions such as `integer=True`."""
+    """Real symbols, one for each name, with SymPy's assumptions such as `integer=True`.
+
+    `vector=True` and `random=True` declare those, here as for a `Function` or an `IndexedBase`.
+    """
     made = sympy.symbols(names, **{"real": True, **assumptions})
     return tuple(map(Written, made)) if isinstance(made, tuple | list) else Written(made)
 
@@ -68,7 +71,7 @@ class IndexedBase:
 
     def __init__(self, name: str, **assumptions: bool) -> None:
         self.name = name
-        self._base = sympy.IndexedBase(name, **{"real": True, **assumptions})
+        self._base = sympy.IndexedBase(sympy.Symbol(name, **{"real": True, **assumptions}))
 
     def __getitem__(self, indices: Any) -> Written:
         return _applied(sympy.Indexed)(self._base, *(indices if isinstance(indices, tuple) else [indices]))

@@ -6,17 +6,19 @@ An outline is a proof with holes. A "step" hole is filled with a certificate fro
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import pairwise, starmap
 
 from symbolic_dkl.checker.context import Context, Effort, OutOfSteps
 from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, cases, have
 from symbolic_dkl.checker.prover import new_search
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import all_of, conjuncts, implies, negation
+from symbolic_dkl.core.logic import all_of, conjuncts, eq, implies, negation, surely
 from symbolic_dkl.core.meaning import meaning
+from symbolic_dkl.core.premises import hypotheses
 from symbolic_dkl.core.rules import Proof, sequent
-from symbolic_dkl.core.sorts import RELATIONS
-from symbolic_dkl.core.terms import Term, bind, body_at, canonical, substitute
+from symbolic_dkl.core.sorts import RELATIONS, Sort
+from symbolic_dkl.core.terms import Term, bind, body_at, call, canonical, substitute, subterms, var
 
 ROUTINE_STEPS = 10_000
 
@@ -55,18 +57,26 @@ def _routine_proof(goal: Term, *facts: Term) -> Proof:
 
 
 def _short_proof(goal: Term, facts: Sequence[Term]) -> Proof:
+    if goal.varies and is_among(sure := call("Surely", goal), *facts):
+        return by("this_outcome", sure).proof
     with suppress(Refused):
         return by("arithmetic", *_by_order(goal, *facts).args[1:]).proof
     search = new_search(ROUTINE_STEPS)
     with suppress(OutOfSteps):
         if proof := Context(search, search.nothing_known, Effort.THOROUGH).assuming(*facts).prove(goal):
             return proof
+    if open_terms := [node.args[0] for node in subterms(goal) if _is_mean_or_extreme(node)]:
+        raise Refused(f"nothing shows that {open_terms[-1]} is finite: assume or derive that it is < oo")
     raise Refused(f"no step shows that {goal}")
+
+
+def _is_mean_or_extreme(node: Term) -> bool:
+    return node.op == "Converges" and node.args[0].op in ("Expectation", "Variance", "Sup", "Inf")
 
 
 def _sides(formula: Term) -> Iterator[Term]:
     if formula.op in RELATIONS:
-        yield from formula.args
+        yield from (side for side in formula.args if side.sort is not Sort.VECTOR)
     elif formula.op in ("and", "or", "not"):
         for part in formula.args:
             yield from _sides(part)
@@ -84,8 +94,32 @@ def conditional(goal: Term, condition: Term, consequence: Fact) -> Proof:
     return cases(condition, if_true, _by_order(goal, negation(condition)))
 
 
-def hypotheses(claim: Claim) -> Term:
-    return all_of(*map(meaning, claim.given))
+def known(formula: Term) -> Term:
+    """What a hypothesis, or a step that is done, gives to those after it."""
+    return hypotheses(Claim(formula, (formula,)))
+
+
+def for_any_outcome(fact: Fact) -> Fact:
+    """The fact at every outcome, as one formula. Its proof may use only what holds at every outcome."""
+    return (
+        Fact(call("Surely", fact.formula), Proof("outcome", (), (fact.proof,)))
+        if fact.formula.varies
+        else fact
+    )
+
+
+def at_every_outcome(fact: Fact) -> list[Fact]:
+    """Lemmas that give each part of the fact, at this outcome and at all."""
+    if not fact.formula.varies:
+        return [fact]
+    sure, opened = for_any_outcome(fact), Proof("outcome", (), (ASSUMPTION,))
+    parts = [Fact(surely(part), opened) for part in conjuncts(fact.formula) if part.varies]
+    return [sure, by("this_outcome", sure.formula), *parts]
+
+
+def replaceable(claim: Claim) -> list[Term]:
+    """The names that the core can quantify over. Any other stands for one thing throughout."""
+    return [name for name in claim.variables if not name.random and name.sort is not Sort.SET]
 
 
 def at(claim: Claim, values: Mapping[Term, Term]) -> Claim:
@@ -114,14 +148,27 @@ def generalised(claim: Claim, names: Sequence[Term], values: Mapping[Term, Term]
 
 def specialised(claim: Claim, values: Mapping[Term, Term], facts: Sequence[Term]) -> Proof:
     """The claim at values, from its closure over their names and from facts that give its hypotheses."""
+    # A substitution changes what must be shown to be defined, so it and `meaning` do not commute.
+    condition, consequence = (substitute(part, values) for part in (hypotheses(claim), meaning(claim.goal)))
     lemmas, universal = [], closure(claim, tuple(values))
     for value in values.values():
         lemmas.append(by("instance", universal, value))
         universal = body_at(universal, value)
-    # A substitution changes what must be shown to be defined, so it and `meaning` do not commute.
-    condition, consequence = (substitute(part, values) for part in (hypotheses(claim), meaning(claim.goal)))
     lemmas += [routine(condition, *facts), Fact(consequence, _by_order(consequence, universal, condition))]
     return have(lemmas, routine(meaning(substitute(claim.goal, values)), consequence, *facts).proof)
+
+
+def chained(reached: Term, links: Sequence[Term]) -> Proof:
+    """The relation between the ends of a chain."""
+    facts = [*map(meaning, links)]
+    if reached.args[0].sort is not Sort.VECTOR:
+        return routine(meaning(reached), *facts).proof
+    # Vectors have no order to reason with: the chain is an instance of one between bare names.
+    names = [var(f"line__{place}", Sort.VECTOR) for place in range(len(links) + 1)]
+    law = Claim(eq(names[0], names[-1]), tuple(starmap(eq, pairwise(names))))
+    values = dict(zip(names, (reached.args[0], *(link.args[1] for link in links)), strict=True))
+    general = generalised(law, names, {}, routine(law.goal, *law.given).proof)
+    return have([general], specialised(law, values, facts))
 
 
 def quantified(claim: Claim, name: Term, inner: Proof, facts: Sequence[Term]) -> tuple[Term, Proof]:

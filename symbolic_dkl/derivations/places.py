@@ -1,6 +1,10 @@
 """Where in its author's file a part of a derivation was written."""
 
 import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from symbolic_dkl.core.errors import ClaimError
 
 
 def caller() -> str:
@@ -15,3 +19,17 @@ def caller() -> str:
     ):
         frame = frame.f_back
     return f"{frame.f_code.co_filename}:{frame.f_lineno}" if frame else ""
+
+
+class LocatedError(ClaimError):
+    """An error that already names its place."""
+
+
+@contextmanager
+def located_at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except LocatedError:
+        raise
+    except ClaimError as error:
+        raise LocatedError(f"{place}: {error}") from None

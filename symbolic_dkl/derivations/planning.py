@@ -1,25 +1,31 @@
 """A written proof as claims for the checker, and an outline in which their certificates fit."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any, get_args
 
 import sympy
 
-from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, cases, have
+from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, cases, have
 from symbolic_dkl.checker.result import Verdict
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.logic import all_of, ge, negation
 from symbolic_dkl.core.meaning import defined, meaning, truth
+from symbolic_dkl.core.premises import hypotheses
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import Term, body_at, call
 from symbolic_dkl.core.theorem import state
 from symbolic_dkl.derivations import assembly
-from symbolic_dkl.derivations.assembly import is_among, routine
+from symbolic_dkl.derivations.assembly import is_among, known, routine
+from symbolic_dkl.derivations.finiteness import (
+    is_assumed_in,
+    needs_more_than_finiteness,
+    with_finiteness_shown,
+)
 from symbolic_dkl.derivations.items import Cases, Chain, ForEvery, Have, Induction, Instance, Link, listed
+from symbolic_dkl.derivations.places import LocatedError, located_at
 from symbolic_dkl.derivations.quantities import quantities_in
 from symbolic_dkl.derivations.scope import Scope, functions_in
 from symbolic_dkl.derivations.statements import Proposition, Statement, label
@@ -42,20 +48,8 @@ class Line:
     shown: str | None = None
     premise: Proposition | None = None
     values: tuple[Term, ...] = ()
-
-
-class _Located(ClaimError):
-    """An error that already names its place."""
-
-
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except _Located:
-        raise
-    except ClaimError as error:
-        raise _Located(f"{place}: {error}") from None
+    # Whether it speaks of a declared quantity.
+    declares: bool = False
 
 
 class Plan:
@@ -70,7 +64,7 @@ class Plan:
         self.consistency: dict[str, Claim] = {}
         scope = Scope(list(self.claim.given))
         items = listed(statement.proof)
-        with _at(statement.place):
+        with located_at(statement.place):
             self.outline = self.block(items, scope, self.claim.goal, statement.place)[1]
 
     @property
@@ -79,11 +73,12 @@ class Plan:
 
     def formula(self, source: Any) -> Term:
         quantities_in([source], self.quantities)
-        declared = self.claim.declared
-        return claim_from(source, integers=declared.integers, functions=declared.functions).goal
+        return claim_from(source, **asdict(self.claim.declared)).goal
 
     def value(self, source: Any) -> Term:
-        equation = f"({source}) == 0" if isinstance(source, str) else relation(sympy.Eq, source, 0)
+        equation = (
+            f"({source}) == ({source})" if isinstance(source, str) else relation(sympy.Eq, source, source)
+        )
         return self.formula(equation).args[0]
 
     def variable(self, source: Any) -> Term:
@@ -96,7 +91,9 @@ class Plan:
         reached = []
         for item in items:
             if isinstance(item, Induction) and (len(items) > 1 or scope.prefix):
-                raise _Located(f"{item.place}: an Induction is a whole proof: move the other items into it")
+                raise LocatedError(
+                    f"{item.place}: an Induction is a whole proof: move the other items into it"
+                )
             reached.append(self.item(item, scope, goal))
             if isinstance(item, Instance | Proposition):
                 scope.standing.append(reached[-1])
@@ -116,7 +113,7 @@ class Plan:
                 f"a {type(item).__name__} cannot be part of a proof: "
                 "use Have, Chain, ForEvery, Cases, Induction or an instance of a statement"
             )
-        with _at(item.place):
+        with located_at(item.place):
             match item:
                 case Instance():
                     return self.instance(item, scope, [])
@@ -146,7 +143,8 @@ class Plan:
         # A step that is meant to fail must fail with all that is known.
         may_fail = line.expect not in (None, "proved") or self.statement.expect not in ("proved", "argued")
         line = replace(line, name=scope.prefix + line.name, claims=claims[-1:] if may_fail else claims)
-        scope.lemmas.append(Fact(meaning(goal), assembly.step_hole(len(self.steps))))
+        line = replace(line, declares=not functions_in(goal, *claims[-1].given).isdisjoint(self.quantities))
+        scope.conclude(goal, with_finiteness_shown(claims[-1], assembly.step_hole(len(self.steps)), scope))
         self.steps.append(line)
         self.lines.append(line)
         return goal
@@ -181,26 +179,29 @@ class Plan:
         links: list[Term] = []
         overall = "=="
         for link in chain.links:
-            with _at(link.place):
+            with located_at(link.place):
                 overall, right = _combined(overall, link.relation), self.value(link.value)
                 # Only the line above may say that the left side has a value.
-                above = links[-1:] if functions_in(defined(left)) else []
+                above = links[-1:] if needs_more_than_finiteness(left) else []
                 links.append(self.written(link, call(link.relation, left, right), scope, above))
                 self.name(link.name, links[-1], scope)
                 left = right
         reached = call(overall, start, left)
-        scope.lemmas.append(routine(meaning(reached), *map(meaning, links)))
-        return reached
+        return scope.conclude(reached, assembly.chained(reached, links))
 
     def instance(self, instance: Instance, scope: Scope, reasons: Sequence[Term], prefix: str = "") -> Term:
         if instance.of is None and scope.induction is None:
-            raise _Located(f"{instance.place}: Hypothesis() belongs in the step of an Induction")
+            raise LocatedError(f"{instance.place}: Hypothesis() belongs in the step of an Induction")
         claim = instance.of.as_read if instance.of else self.claim
-        names = [name for name in claim.variables if instance.of or name is not scope.induction]
-        with _at(instance.place):
+        names = [name for name in assembly.replaceable(claim) if instance.of or name is not scope.induction]
+        with located_at(instance.place):
             if unknown := sorted(instance.terms.keys() - {name.name for name in names}):
-                known = ", ".join(name.name for name in names)
-                raise ClaimError(f"{_label(instance)} has no name {unknown[0]}; it has {known}")
+                if any(name.name == unknown[0] and name.varies for name in claim.variables):
+                    raise ClaimError(
+                        f"{unknown[0]} is random, so it stands for itself: use a random Quantity"
+                    )
+                others = ", ".join(name.name for name in names)
+                raise ClaimError(f"{_label(instance)} has no name {unknown[0]}; it has {others}")
             if instance.of:
                 quantities_in((instance.of.claim, *instance.of.given), self.quantities)
             values = {v: self.value(instance.terms[v.name]) if v.name in instance.terms else v for v in names}
@@ -208,13 +209,13 @@ class Plan:
             line = Line(
                 prefix + _label(instance), "instance", (special,), instance.place, premise=instance.of
             )
-            known_facts = [meaning(fact) for fact in (*scope.standing, *reasons)]
+            known_facts = [known(fact) for fact in (*scope.standing, *reasons)]
             for number, hypothesis in enumerate(special.given, 1):
                 if not is_among(meaning(hypothesis), *known_facts):
                     side = Line(f"{line.name}/needs-{number}", "side", (), instance.place)
                     self.step(side, hypothesis, reasons, scope)
-            proof = assembly.specialised(claim, values, [*map(meaning, special.given), *known_facts])
-        scope.lemmas.append(Fact(meaning(special.goal), proof))
+            proof = assembly.specialised(claim, values, [*map(known, special.given), *known_facts])
+        scope.conclude(special.goal, proof)
         scope.taken.append(special.goal)
         if instance.of:
             self.lines.append(replace(line, name=scope.prefix + line.name, values=tuple(values.values())))
@@ -224,19 +225,24 @@ class Plan:
         name, where = self.variable(item.variable), tuple(map(self.formula, listed(item.where)))
         if name in self.claim.variables or any(name in fact.free for fact in scope.standing):
             raise ClaimError(f"{name} is already in use: ForEvery needs a new variable")
+        if name.random or any(condition.varies for condition in where):
+            raise ClaimError("neither the variable of a ForEvery nor its conditions may be random")
         inner = scope.inside(item.name, *where)
+        inner.derived = [fact for fact in inner.derived if name not in fact.free]
         inner.named = {step: fact for step, fact in inner.named.items() if name not in fact.free}
         reached, proof = self.block(listed(item.proof), inner, None, item.place)
-        facts = [meaning(fact) for fact in scope.standing]
+        facts = [known(fact) for fact in scope.standing]
         formula, proof = assembly.quantified(Claim(reached, where), name, proof, facts)
-        scope.lemmas.append(Fact(meaning(formula), proof))
-        return formula
+        return scope.conclude(formula, proof)
 
     def split(self, item: Cases, scope: Scope, goal: Term | None) -> Term:
         if goal is None:
             raise ClaimError("these Cases need a claim")
         condition = self.formula(item.condition)
-        facts = [*map(meaning, scope.standing), defined(condition)]
+        # A step would take the condition to hold at every outcome.
+        if condition.varies:
+            raise ClaimError(f"{condition} is random: put both of its cases into one step")
+        facts = [*map(known, scope.standing), defined(condition)]
         branches = []
         for name, items, case in (
             ("then", item.then, condition),
@@ -246,38 +252,47 @@ class Plan:
             inner.lemmas.append(routine(meaning(case), *facts, truth(case)))
             branches.append(self.block(listed(items), inner, goal, item.place)[1])
         scope.lemmas += [routine(defined(condition), *facts[:-1])]
-        scope.lemmas += [Fact(meaning(goal), cases(truth(condition), *branches))]
-        return goal
+        return scope.conclude(goal, cases(truth(condition), *branches))
 
     def induction(self, item: Induction, scope: Scope) -> Term:
         n, start, claim = self.variable(item.variable), self.value(item.start), self.claim
         if (
             n.sort is not Sort.INTEGER
-            or n not in claim.variables
+            or n not in assembly.replaceable(claim)
             or start.sort is not Sort.INTEGER
             or start.free
         ):
             raise ClaimError("an Induction is on an integer name of the statement, from a whole number")
-        others = [name for name in claim.variables if name is not n]
+        others = [name for name in assembly.replaceable(claim) if name is not n]
 
         def case(items: Sequence[Any], value: Term, inner: Scope) -> Fact:
             special = assembly.at(claim, {n: value})
             inner.standing += special.given
             proof = self.block(listed(items), inner, special.goal, item.place)[1]
-            return assembly.generalised(claim, others, {n: value}, proof)
+            return assembly.for_any_outcome(assembly.generalised(claim, others, {n: value}, proof))
 
         self.step(Line("start", "side", (), item.place), ge(n, start), [], scope)
         base = case(item.base, start, Scope([], "base/"))
         step = case(item.step, n + 1, Scope([ge(n, start)], "step/", induction=n))
-        general = assembly.closure(claim, others)
+        general = assembly.for_any_outcome(Fact(assembly.closure(claim, others))).formula
         goal = body_at(state("induction", (general, n, start)).premises[-1], n)
         upward = Proof("fix", (n,), (assembly.conditional(goal, all_of(ge(n, start), general), step),))
-        itself = assembly.specialised(claim, {name: name for name in others}, [assembly.hypotheses(claim)])
+        itself = assembly.specialised(claim, {name: name for name in others}, [hypotheses(claim)])
         scope.lemmas += [
             Fact(general, Proof("apply", ("induction", general, n, start), (ASSUMPTION, base.proof, upward))),
+            *([by("this_outcome", general)] if general.op == "Surely" else []),
             Fact(meaning(claim.goal), itself),
         ]
         return claim.goal
+
+
+def plan_for(statement: Proposition) -> Plan | None:
+    """None if there is nothing to derive. The checker alone will not do where it would assume finiteness."""
+    if not isinstance(statement, Statement):
+        return None
+    claim = statement.as_read
+    in_one_step = is_assumed_in(claim) and not functions_in(claim.goal, *claim.given)
+    return Plan(statement) if statement.proof or in_one_step else None
 
 
 def _label(instance: Instance) -> str:

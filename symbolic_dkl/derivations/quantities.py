@@ -16,14 +16,23 @@ class Quantity:
     """A declared function, such as a covering number. A derivation knows only what is assumed of it.
 
     In a model, `definition` gets finite objects as they are, rational numbers as `int` or `Fraction`, and
-    other numbers as claim text. It returns any of these, or a bool, which counts as 1 or 0.
+    other numbers as claim text. It returns any of these, or a bool, which counts as 1 or 0. A vector is a
+    tuple of numbers, and the definition of a random quantity gets the outcome first.
     """
 
     def __init__(
-        self, name: str, meaning: str, definition: Callable[..., Any] | None = None, *, integer: bool = False
+        self,
+        name: str,
+        meaning: str,
+        definition: Callable[..., Any] | None = None,
+        *,
+        integer: bool = False,
+        vector: bool = False,
+        random: bool = False,
     ) -> None:
         self.name, self.meaning, self.definition = name, meaning, definition
-        self._head = sympy.Function(name, quantity=self, **{"integer" if integer else "real": True})
+        sort = {"integer" if integer else "real": True}
+        self._head = sympy.Function(name, quantity=self, vector=vector, random=random, **sort)
 
     def __call__(self, first: Any, *more: Any) -> Written:
         return Written(unevaluated(self._head, *map(tree, (first, *more))))
@@ -47,7 +56,10 @@ def quantities_in(expressions: Iterable[Any], known: dict[str, Quantity]) -> dic
 
 
 class Model:
-    """A value for each name of a statement: an exact number, claim text, or a finite object."""
+    """A value for each name of a statement: an exact number, claim text, or a finite object.
+
+    `Probability` lists the probabilities of the outcomes, and a random name has a value for each.
+    """
 
     def __init__(self, note: str = "", /, **values: Any) -> None:
         self.note, self.values, self.place = note, MappingProxyType(values), caller()

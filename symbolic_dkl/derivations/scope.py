@@ -7,9 +7,12 @@ from typing import Self
 from symbolic_dkl.checker.proofs import Fact
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.logic import conjuncts, eq
+from symbolic_dkl.core.meaning import meaning
 from symbolic_dkl.core.parser import Declarations
-from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.rules import Proof
+from symbolic_dkl.core.sorts import OVER_OUTCOMES, Sort
 from symbolic_dkl.core.terms import NAMED, Term, subterms, var
+from symbolic_dkl.derivations.assembly import at_every_outcome
 
 
 @dataclass
@@ -23,8 +26,16 @@ class Scope:
     induction: Term | None = None
     # The instances that were taken here or further out.
     taken: list[Term] = field(default_factory=list)
+    # The formulas that were derived here or further out.
+    derived: list[Term] = field(default_factory=list)
     # What has been derived here, in order.
     lemmas: list[Fact] = field(default_factory=list)
+
+    def conclude(self, formula: Term, proof: Proof) -> Term:
+        """Like a hypothesis, what is concluded holds at every outcome."""
+        self.lemmas += at_every_outcome(Fact(meaning(formula), proof))
+        self.derived.append(formula)
+        return formula
 
     def inside(self, name: str, *conditions: Term) -> Self:
         standing = [*self.standing, *conditions]
@@ -34,6 +45,7 @@ class Scope:
             prefix=f"{self.prefix}{name}/",
             named={**self.named},
             taken=[*self.taken],
+            derived=[*self.derived],
             lemmas=[],
         )
 
@@ -52,12 +64,16 @@ class Scope:
         unknowns: dict[Term, Term] = {}
 
         def scalar(node: Term) -> Term:
-            if node.op in NAMED and node.args:
-                return unknowns.setdefault(node, var(f"{node.name}__{len(unknowns)}", node.sort))
+            if node.op in (*NAMED, *OVER_OUTCOMES) and node.args:
+                return unknowns.setdefault(node, var(f"{node.name or node.op}__{len(unknowns)}", node.sort))
             return node.with_args(map(scalar, node.args)) if node.args else node
 
         facts = [part for fact in (*self.standing, *self.taken) for part in conjuncts(fact)]
-        return claim_of(eq(0, 0), [scalar(fact) for fact in facts if not fact.binders])
+        return claim_of(eq(0, 0), [scalar(fact) for fact in facts if _is_plain(fact)])
+
+
+def _is_plain(fact: Term) -> bool:
+    return not fact.binders and all(node.op not in ("Independent", "Convex") for node in subterms(fact))
 
 
 def functions_in(*formulas: Term) -> set[str]:
@@ -73,6 +89,11 @@ def claim_of(goal: Term, given: Iterable[Term]) -> Claim:
     bound = [node.bound for node in nodes if node.bound and len(node.args) < 3]
     free = [name for formula in (goal, *given) for name in formula.free]
     applied = [node for node in nodes if node.op in NAMED and node.args]
-    integers = {name.name for name in (*free, *bound, *applied) if name.sort is Sort.INTEGER}
-    functions = {node.name for node in applied if node.op == "apply"}
-    return Claim(goal, given, Declarations(tuple(sorted(integers)), tuple(sorted(functions))))
+    names = (*free, *bound, *applied)
+    declared = (
+        {name.name for name in names if name.sort is Sort.INTEGER},
+        {name.name for name in names if name.op == "apply"},
+        {name.name for name in names if name.sort is Sort.VECTOR},
+        {name.name for name in names if name.random},
+    )
+    return Claim(goal, given, Declarations(*(tuple(sorted(kind)) for kind in declared)))

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from symbolic_dkl.checker.result import Result
 from symbolic_dkl.derivations import circularity
 from symbolic_dkl.derivations.items import listed
-from symbolic_dkl.derivations.planning import Line, Plan
+from symbolic_dkl.derivations.planning import Line, Plan, plan_for
 from symbolic_dkl.derivations.reports import Report
-from symbolic_dkl.derivations.statements import HOMES, Proposition, Statement, Theorem
+from symbolic_dkl.derivations.statements import HOMES, Proposition, Theorem
 from symbolic_dkl.derivations.verification import PREMISES, Checker, Run
 
 
@@ -65,7 +65,7 @@ class Stepwise:
 
 def _plan_with_premises(statement: Proposition, plans: dict[Proposition, Plan | None]) -> None:
     if statement not in plans:
-        plan = Plan(statement) if isinstance(statement, Statement) and statement.proof else None
+        plan = plan_for(statement)
         for line in plan.instances if plan else ():
             assert line.premise
             _plan_with_premises(line.premise, plans)

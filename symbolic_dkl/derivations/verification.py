@@ -11,11 +11,13 @@ from symbolic_dkl.core import rules
 from symbolic_dkl.core.certificate import proof_from_json
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import ClaimError, Refused
+from symbolic_dkl.core.logic import surely
 from symbolic_dkl.core.meaning import meaning
+from symbolic_dkl.core.premises import hypotheses
 from symbolic_dkl.derivations import assembly, circularity
 from symbolic_dkl.derivations.evaluation import closed_in
 from symbolic_dkl.derivations.items import listed
-from symbolic_dkl.derivations.planning import Line, Plan
+from symbolic_dkl.derivations.planning import Line, Plan, plan_for
 from symbolic_dkl.derivations.reports import Report, Reports, StatementReport, StepReport, VersionReport
 from symbolic_dkl.derivations.scope import functions_in
 from symbolic_dkl.derivations.statements import (
@@ -79,7 +81,7 @@ class Run:
     def prepare(self, statement: Proposition) -> None:
         if statement in self.statements:
             return
-        plan = Plan(statement) if isinstance(statement, Statement) and statement.proof else None
+        plan = plan_for(statement)
         if plan:
             circularity.require_not_assumed(plan)
             for line in plan.instances:
@@ -122,7 +124,7 @@ class Run:
             if result:
                 return result
         (result,) = self.checker(step.claims[-1:], seconds)
-        return result
+        return _of_step(step, result)
 
     def check_everything(self, asides: Sequence[Step]) -> None:
         plans = [plan for plan in self.statements.values() if plan]
@@ -145,7 +147,7 @@ class Run:
                 self.reports[statement] = self.judge(statement)
 
     def outcome(self, step: Line) -> Result:
-        return self.results[step.claims[0]] or self.results[step.claims[-1]]
+        return self.results[step.claims[0]] or _of_step(step, self.results[step.claims[-1]])
 
     def judge(self, statement: Proposition) -> StatementReport:
         claim, plan = statement.as_read, self.statements[statement]
@@ -209,8 +211,10 @@ class Run:
         for premise in premises:
             if (status := self.reports[premise].status) not in PREMISES:
                 return "gap", f"it rests on {label(premise)}, whose status is {status}"
-        facts = [assembly.closure(premise.as_read, premise.as_read.variables) for premise in premises]
-        wanted = rules.sequent(meaning(plan.claim.goal), assembly.hypotheses(plan.claim), *facts)
+        facts = [
+            assembly.closure(premise.as_read, assembly.replaceable(premise.as_read)) for premise in premises
+        ]
+        wanted = rules.sequent(meaning(plan.claim.goal), hypotheses(plan.claim), *facts, *map(surely, facts))
         try:
             rules.verify(assembly.filled(plan.outline, proofs), wanted)
         except (Refused, ClaimError) as error:
@@ -261,6 +265,14 @@ class Run:
             versions["printed"].with_repairs(repairs),
             versions.get("repaired"),
         )
+
+
+def _of_step(step: Line, result: Result) -> Result:
+    """The checker's models give a quantity any values, so they refute nothing about the one meant."""
+    if step.declares and result.verdict in FAULTS:
+        reason = "it does not follow from what the step is given of its quantities"
+        return Result(result.statement, "unknown", reason, seconds=result.seconds)
+    return result
 
 
 def _version_of(aside: Step, theorem: Theorem) -> str:

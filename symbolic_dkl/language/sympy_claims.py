@@ -13,7 +13,7 @@ from symbolic_dkl.core.printer import text
 from symbolic_dkl.core.terms import Term
 from symbolic_dkl.core.tokens import tokens
 from symbolic_dkl.language.sympy_nodes import Node
-from symbolic_dkl.language.sympy_reader import Reader, assumptions, bare
+from symbolic_dkl.language.sympy_reader import KINDS, Reader, assumptions, bare, kinds
 
 # Strongest first.
 _SIGNS = {
@@ -103,6 +103,8 @@ def _take_assumptions(reader: Reader, names: dict[str, list[str]]) -> list[str]:
         hypotheses += [f"{name} {_SIGNS[sign]} 0"] if sign else []
         names["integers"] += [name] if is_integer else []
         names["functions"] += [name] if isinstance(owner, type) else []
+        for kind in kinds(owner):
+            names[KINDS[kind]].append(name)
     names["functions"] += reader.convex
     for symbol, binder in reader.binders:
         _require_readable(symbol.name)
@@ -114,6 +116,7 @@ def _take_assumptions(reader: Reader, names: dict[str, list[str]]) -> list[str]:
             if sign and binder.op != "Limit":
                 raise ClaimError(f"{binder.op} cannot use that {symbol} is {sign}: write it as a condition")
             names["integers"] += [symbol.name] if is_integer else []
+            names["vectors"] += [symbol.name] if "vector" in kinds(symbol) else []
     return hypotheses
 
 

@@ -17,13 +17,15 @@ _OPS = {head: op for op, head in HEADS.items()}
 _BINDER_OPS = {head: op for op, head in BINDERS.items()}
 _CONSTANT_OPS = {type(constant): op for op, constant in CONSTANTS.items()}
 _MAX_ORDER = 9
+# Assumptions that SymPy only carries, and the declarations that they stand for.
+KINDS = {"vector": "vectors", "random": "random"}
 
 
 def from_sympy(expr: Node, names: Mapping[str, Term] | None = None) -> Term:
     """The term for a SymPy tree, or a `ClaimError` that names what is outside the language.
 
     `names` gives the term for a free symbol, and the sort of a family or function. Any other name is an
-    integer if SymPy says so, and otherwise real. No other assumption is read.
+    integer, a vector or random if it was made so, and otherwise real. No other assumption is read.
 
     >>> x, y = sympy.symbols("x y")
     >>> from_sympy(1 - 2*x/y)
@@ -45,7 +47,13 @@ def _outside_the_language(expr: Node) -> ClaimError:
 def assumptions(owner: Node) -> dict[str, bool]:
     """What SymPy assumes of a symbol, an IndexedBase or an undefined function."""
     facts = owner.assumptions0 if isinstance(owner, sympy.Basic) else owner.default_assumptions
-    return {fact: value for fact, value in facts.items() if value is not None}
+    return {fact: value for fact, value in facts.items() if value is not None and fact not in KINDS}
+
+
+def kinds(owner: Node) -> set[str]:
+    """Whether a symbol, an IndexedBase or an undefined function was made with vector=True or random=True."""
+    facts = owner.assumptions0 if isinstance(owner, sympy.Basic) else vars(owner)
+    return {kind for kind in KINDS if facts.get(kind)}
 
 
 def _joined(op: str, parts: list[Term]) -> Term:
@@ -134,12 +142,14 @@ class Reader:
     def sorted_name(self, op: str, name: str, expr: Node, *args: Term) -> Term:
         if known := self.names.get(name):
             return make(op, args, name, sort=known.sort, random=known.random)
-        return make(op, args, name, sort=Sort.INTEGER if expr.is_integer else Sort.REAL)
+        made = kinds(expr.base if op == "index" else expr.func if isinstance(expr, AppliedUndef) else expr)
+        sort = Sort.VECTOR if "vector" in made else Sort.INTEGER if expr.is_integer else Sort.REAL
+        return make(op, args, name, sort=sort, random="random" in made)
 
     def meet(self, name: str, owner: Node) -> None:
         known = self.free.setdefault(name, owner)
         # IndexedBase and Function compare equal whatever their assumptions.
-        if known != owner or assumptions(known) != assumptions(owner):
+        if known != owner or (assumptions(known), kinds(known)) != (assumptions(owner), kinds(owner)):
             raise ClaimError(f"two different symbols are named {name}: create it once and reuse it")
 
     def symbol(self, symbol: Node) -> Term:
