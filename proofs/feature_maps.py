@@ -1,16 +1,19 @@
 """Quantities of points in a feature space, and the facts on random signs that D.1 and E.1 share.
 
 S, P and Q are finite lists of feature vectors Phi(x_1), ..., Phi(x_n), and W is a set of weight vectors of
-the same space. Expectations are over independent uniform signs y_1, ..., y_n.
+the same space. Expectations are over independent uniform signs.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import product
+from typing import Any
 
 from symbolic_dkl import models
-from symbolic_dkl.derivations import Argued, Cited, Quantity
-from symbolic_dkl.written import And, Eq, symbols
+from symbolic_dkl.derivations import Chain, Cited, Have, Link, Quantity, Statement
+from symbolic_dkl.written import Eq, Expectation, ForAll, Sum, norm, oo, symbols
+
+from .notation import n
+from .random_signs import centred, i, independent, signed_sum, unit
 
 Vector = Sequence[int | Fraction]
 Vectors = Sequence[Vector]
@@ -22,24 +25,8 @@ def dot(u: Vector, v: Vector) -> Fraction:
     return Fraction(sum(a * b for a, b in zip(u, v, strict=True)))
 
 
-def signed_sums(features: Vectors) -> list[Vector]:
-    """The sum of y_i Phi(x_i), for each choice of signs."""
-    columns = list(zip(*features, strict=True))
-    return [[dot(y, column) for column in columns] for y in product((-1, 1), repeat=len(features))]
-
-
 def squares(vectors: Vectors) -> list[Fraction]:
     return [dot(v, v) for v in vectors]
-
-
-def mean(values: Sequence[Fraction]) -> Fraction:
-    return sum(values, Fraction(0)) / len(values)
-
-
-def mean_root(values: Iterable[Fraction]) -> str:
-    """As claim text, since the roots are seldom rational."""
-    roots = [f"sqrt({value})" for value in values]
-    return f"({' + '.join(roots)})/{len(roots)}"
 
 
 def linear_class(weights: Vectors, features: Vectors) -> models.FunctionClass:
@@ -49,25 +36,51 @@ def linear_class(weights: Vectors, features: Vectors) -> models.FunctionClass:
 points = Quantity("points", "how many points a list has", len, integer=True)
 largest_square = Quantity("largest_square", "the largest squared norm in a set", lambda S: max(squares(S)))
 total_square = Quantity("total_square", "the sum of K(x_i, x_i)", lambda S: sum(squares(S)))
-mean_norm = Quantity(
-    "mean_norm", "E of the norm of the sum of y_i Phi(x_i)", lambda S: mean_root(squares(signed_sums(S)))
+feature = Quantity("feature", "Phi(x_i), the i-th vector of a list", lambda S, i: S[i - 1], vector=True)
+
+
+def signed_features(features: Any, count: Any = n) -> Any:
+    return signed_sum(feature(features, i), count)
+
+
+each_point = (i, 1, points(S))
+
+trace = Cited(
+    "definition-trace",
+    Eq(total_square(S), Sum(norm(feature(S, i)) ** 2, each_point)),
+    source="the definition of the trace of a Gram matrix",
 )
-mean_square = Quantity(
-    "mean_square", "E of the squared norm of the sum of y_i Phi(x_i)", lambda S: mean(squares(signed_sums(S)))
+largest_feature = Cited(
+    "definition-largest-feature",
+    ForAll(norm(feature(S, i)) ** 2 <= largest_square(S), each_point),
+    source="the definition of a maximum",
 )
 
-jensen = Cited(
-    "jensen-for-a-norm",
-    And(mean_norm(S) >= 0, mean_norm(S) ** 2 <= mean_square(S)),
-    source="Jensen's inequality, for the square of a norm",
+term_by_term = Statement(
+    total_square(S) <= points(S) * largest_square(S),
+    given=[points(S) >= 1],
+    proof=[
+        Chain(
+            total_square(S),
+            Link("unfold", "==", Sum(norm(feature(S, i)) ** 2, each_point), by=trace),
+            Link("terms", "<=", points(S) * largest_square(S), by=largest_feature),
+        )
+    ],
+    name="diagonal",
 )
-cross_terms = Cited(
-    "bienayme",
-    Eq(mean_square(S), total_square(S)),
-    source="Bienaymé's identity: independent centred terms have no cross terms",
-)
-term_by_term = Argued(
-    "sum-of-the-diagonal",
-    And(total_square(S) >= 0, total_square(S) <= points(S) * largest_square(S)),
-    argument="Each of the terms lies between 0 and the largest.",
+cross_terms = Statement(
+    Eq(Expectation(norm(signed_features(S)) ** 2), total_square(S)),
+    given=[n >= 1, Eq(points(S), n)],
+    proof=[
+        Have("bounded", norm(signed_features(S)) <= Sum(norm(feature(S, i)), (i, 1, n)), by=unit),
+        Have("finite", Expectation(norm(signed_features(S)) ** 2) < oo, by="bounded"),
+        Chain(
+            Expectation(norm(signed_features(S)) ** 2),
+            Link(
+                "cross-terms", "==", Sum(norm(feature(S, i)) ** 2, (i, 1, n)), by=[unit, centred, independent]
+            ),
+            Link("fold", "==", total_square(S), by=trace),
+        ),
+    ],
+    name="bienayme",
 )

@@ -4,7 +4,7 @@
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
@@ -54,16 +54,6 @@ def samples(distribution: Mapping[Any, Fraction], n: int) -> Iterator[tuple[tupl
         yield sample, prod(shares, start=Fraction(factorial(n)))
 
 
-def _quadratic(kernels: KernelClass, distribution: Mapping[Hashable, Fraction], n: int) -> Fraction:
-    total = Fraction(0)
-    for sample, probability in samples(distribution, n):
-        for signs in product((1, -1), repeat=n):
-            signed = list(zip(signs, map(kernels.points.index, sample), strict=True))
-            forms = (sum(s * t * gram[i][j] for s, i in signed for t, j in signed) for gram in kernels.grams)
-            total += probability * max(forms)
-    return total / (1 << n)
-
-
 size = Quantity("size", "the number of points in a sample", len, integer=True)
 diagonal = Quantity("diagonal", "the supremum of K(x, x) over a class of kernels", lambda Ks: Ks.bound)
 d_k = Quantity("d_k", "the kernel pseudo-dimension", kernel_pseudo_dimension, integer=True)
@@ -94,9 +84,6 @@ U_n = Quantity(
     "U_n",
     "the Rademacher chaos complexity, for n draws from P",
     lambda Ks, P, n: chaos_complexity(Ks, n=n, distribution=P),
-)
-quadratic = Quantity(
-    "quadratic", "the mean, over n draws and signs, of the largest sum of e_i e_j K(x_i, x_j)", _quadratic
 )
 
 depth = Quantity("depth", "the number of layers in eq (2)", lambda Ks: len(Ks.layers), integer=True)

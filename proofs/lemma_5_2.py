@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from symbolic_dkl.derivations import Argued, Chain, Cited, Erratum, Have, Link, Statement, Step, Theorem
-from symbolic_dkl.written import Abs, And, Eq, Max, Min, Sum, exp, log, sqrt, symbols
+from symbolic_dkl.derivations import Chain, Cited, Erratum, ForEvery, Have, Link, Statement, Step, Theorem
+from symbolic_dkl.written import Abs, Eq, Expectation, Max, Min, Sum, exp, log, oo, sqrt, symbols
 
-from .kernel_classes import Ks, P, U_n, diagonal, quadratic, size
+from .kernel_balls import ball_complexity, chaos_is_not_negative
+from .kernel_classes import Ks, U_n, diagonal, size
 from .notation import A, T, delta, gamma, lam, n
 from .ramp_risks import (
     LIKELY,
@@ -18,6 +19,7 @@ from .ramp_risks import (
     R_mean,
     Z,
     belongs,
+    cost,
     empirical,
     f,
     in_ball,
@@ -26,9 +28,9 @@ from .ramp_risks import (
     only_signs,
     risk,
 )
+from .random_signs import centred, draw, i, independent, k, largest, sigma, signed_sum, unit
 
 a, b, loss, U, u, w = symbols("a b loss U u w")
-i = symbols("i", integer=True)
 
 
 def ramp(margin: Any) -> Any:
@@ -36,10 +38,10 @@ def ramp(margin: Any) -> Any:
 
 
 supremum = Cited(
-    "supremum",
-    risk - empirical <= Phi(F, Q, Z, gamma),
+    "definition-largest-deviation",
+    Abs(risk - empirical) <= Phi(F, Q, Z, gamma),
     given=[belongs.holds(f, F), gamma > 0, size(Z) >= 1],
-    source="a supremum bounds each of its terms",
+    source="the definition of Phi in C.2: a supremum bounds each of its terms",
 )
 mcdiarmid = Cited(
     "mcdiarmid",
@@ -53,42 +55,78 @@ symmetrisation = Cited(
     given=[gamma > 0, n >= 1],
     source="the symmetrisation inequality; eq (7)",
 )
-centring = Cited(
-    "centring",
-    R_cost(F, Q, n, gamma, 0) <= R_cost(F, Q, n, gamma, 1) + mean_sign(n),
-    given=[gamma > 0, n >= 1],
-    source="the triangle inequality; the first line of eq (8)",
-)
 contraction = Cited(
     "contraction",
     R_cost(F, Q, n, gamma, 1) <= 2 / gamma * R_mean(F, inputs(Q), n),
     given=[gamma > 0, n >= 1],
     source="the contraction inequality of Ledoux & Talagrand, for the centred cost; eq (8)",
 )
-random_signs = Cited(
-    "random-signs",
+
+
+def signed_cost(shift: Any) -> Any:
+    return signed_sum(cost(F, k, draw(Q, i), gamma) - shift)
+
+
+def cost_sum(shift: Any) -> Any:
+    return Abs(signed_cost(shift) / n)
+
+
+sign_sum = Sum(sigma(i), (i, 1, n))
+cost_complexity = Cited(
+    "definition-3.3-costs",
+    Eq(R_cost(F, Q, n, gamma, a), Expectation(largest(cost_sum(a)))),
+    given=[gamma > 0, n >= 1],
+    source="Definition 3.3 of the paper, for the costs less a constant",
+)
+absolute_mean = Cited(
+    "definition-mean-sign",
+    Eq(mean_sign(n), Expectation(Abs(sign_sum / n))),
+    given=[n >= 1],
+    source="the definition of the last term in the first line of eq (8)",
+)
+
+centring = Statement(
+    R_cost(F, Q, n, gamma, 0) <= R_cost(F, Q, n, gamma, 1) + mean_sign(n),
+    given=[gamma > 0, n >= 1],
+    proof=[
+        cost_complexity(a=0),
+        cost_complexity(a=1),
+        absolute_mean,
+        ForEvery(
+            "each",
+            k,
+            [],
+            [
+                Have("linear", Eq(signed_cost(0), signed_cost(1) + sign_sum)),
+                Have("triangle", cost_sum(0) <= cost_sum(1) + Abs(sign_sum / n), by="linear"),
+            ],
+        ),
+        Have("supremum", largest(cost_sum(0)) <= largest(cost_sum(1)) + Abs(sign_sum / n), by="each"),
+        Have(
+            "average",
+            Expectation(largest(cost_sum(0)))
+            <= Expectation(largest(cost_sum(1))) + Expectation(Abs(sign_sum / n)),
+            by="supremum",
+        ),
+    ],
+    name="centring",
+)
+random_signs = Statement(
     mean_sign(n) <= 1 / sqrt(n),
     given=[n >= 1],
-    source="Jensen's inequality, for a mean of n independent signs; eq (8)",
-)
-means_of_norms = Cited(
-    "means-of-norms",
-    And(U_n(Ks, P, n) >= 0, quadratic(Ks, P, n) >= 0),
-    given=[n >= 1, diagonal(Ks) <= A**2],
-    source="Definition 3.4, and positive semidefiniteness: both are means of non-negative numbers",
-)
-reproducing = Cited(
-    "reproducing",
-    R_mean(F, P, n) <= w * sqrt(quadratic(Ks, P, n)) / n,
-    given=[in_ball.holds(F, Ks, w), w > 0, n >= 1, diagonal(Ks) <= A**2],
-    source="the reproducing property, with the inequalities of Cauchy-Schwarz and Jensen; eq (9)",
-)
-chaos_and_trace = Argued(
-    "lemma-5.2/chaos-and-trace",
-    quadratic(Ks, P, n) <= 2 * n * U_n(Ks, P, n) + n * A**2,
-    given=[diagonal(Ks) <= A**2, n >= 1],
-    argument="The sum of e_i e_j K(x_i, x_j) is the trace, which is at most n*A**2, plus twice the sum over"
-    " i < j. Bound the latter by its largest absolute value in the class, and average.",
+    proof=[
+        absolute_mean,
+        Have("bounded", Abs(sign_sum) <= n, by=unit),
+        Have("finite", Expectation(sign_sum**2) < oo, by="bounded"),
+        Have("variance", Eq(Expectation(sign_sum**2), n), by=[unit, centred, independent]),
+        Chain(
+            mean_sign(n),
+            Link("unfold", "==", Expectation(Abs(sign_sum / n))),
+            Link("jensen", "<=", sqrt(Expectation(sign_sum**2)) / n),
+            Link("root", "==", 1 / sqrt(n), by="variance"),
+        ),
+    ],
+    name="random-signs",
 )
 
 chaos = U_n(Ks, inputs(Q), n)
@@ -104,16 +142,15 @@ repaired = Statement(
     claim,
     given=[*SETTING, in_ball.holds(F, Ks, 1 / lam)],
     proof=[
-        means_of_norms(P=inputs(Q)),
+        chaos_is_not_negative(P=inputs(Q)),
         Chain(
             R_mean(F, inputs(Q), n),
             Link(
-                "reproduce",
+                "split",
                 "<=",
-                sqrt(quadratic(Ks, inputs(Q), n)) / (lam * n),
-                by=reproducing(P=inputs(Q), w=1 / lam),
+                sqrt(2 * n * chaos + n * A**2) / (lam * n),
+                by=ball_complexity(P=inputs(Q), w=1 / lam),
             ),
-            Link("split", "<=", sqrt(2 * n * chaos + n * A**2) / (lam * n), by=chaos_and_trace(P=inputs(Q))),
             Link("two-roots", "<=", ball_bound),
             name="eq-9",
         ),
@@ -138,7 +175,6 @@ repaired = Statement(
             Link("combine", "<=", empirical + mean_bound + confidence, by="mean-deviation"),
         ),
     ],
-    expect="argued",
 )
 
 printed = Statement(
@@ -215,7 +251,11 @@ RESULT = Theorem(
         "slip",
         "The statement speaks of any class of signs, while its proof is about the real functions of norm at"
         " most 1/lam for some kernel of the class. It holds for those, and they include the regularised"
-        " minimiser. The middle term of eq (8) needs 1/n**2, which may be a fault of the transcription.",
+        " minimiser. The middle term of eq (8) needs 1/n**2, which may be a fault of the transcription."
+        " The repair cites McDiarmid's, the symmetrisation and the contraction inequality, each as applied to"
+        " these costs, and the Moore-Aronszajn theorem with its reproducing property. It takes as given"
+        " Definitions 3.3 and 3.4, that these means exist for bounded kernels, and the definitions of"
+        " independent signs, the ball and a supremum.",
     ),
     repaired=repaired,
     asides=STEPS,

@@ -15,6 +15,7 @@ from symbolic_dkl.written import Eq, symbols
 
 from .kernel_classes import samples, size
 from .notation import delta, gamma, n
+from .random_signs import labelled
 
 f, F, Q, Z = symbols("f F Q Z")
 
@@ -62,15 +63,14 @@ def _inputs(law: Law) -> dict[int, Fraction]:
     return dict(marginal)
 
 
-def _in_ball(functions: FunctionClass, kernels: KernelClass, radius: Fraction) -> bool:
-    def within(f: Row, gram: Sequence[Row]) -> bool:
-        # The norm of f is at most w exactly if w**2 K(x, y) - f(x) f(y) is a kernel.
-        places = range(len(f))
-        return is_positive_semidefinite(
-            [radius**2 * gram[i][j] - f[i] * f[j] for j in places] for i in places
-        )
+def within(f: Row, gram: Sequence[Row], radius: Fraction) -> bool:
+    # The norm of f is at most w exactly if w**2 K(x, y) - f(x) f(y) is a kernel.
+    places = range(len(f))
+    return is_positive_semidefinite([radius**2 * gram[i][j] - f[i] * f[j] for j in places] for i in places)
 
-    return all(any(within(f, gram) for gram in kernels.grams) for f in functions.rows)
+
+def _in_ball(functions: FunctionClass, kernels: KernelClass, radius: Fraction) -> bool:
+    return all(any(within(f, gram, radius) for gram in kernels.grams) for f in functions.rows)
 
 
 ramp_risk = Quantity("ramp_risk", "the expected gamma-margin cost of f", _risk)
@@ -90,6 +90,11 @@ mean_sign = Quantity(
     "mean_sign",
     "the expected absolute mean of n random signs",
     lambda n: Fraction(sum(abs(sum(signs)) for signs in product((1, -1), repeat=n)), n << n),
+)
+cost = Quantity(
+    "cost",
+    "the gamma-margin cost on a pair, of the function labelled k",
+    lambda F, k, pair, gamma: _cost(labelled(F.rows, k), pair, gamma),
 )
 inputs = Quantity("inputs", "the distribution of x", _inputs)
 belongs = Quantity("belongs", "f is a member of F", lambda f, F: tuple(f) in F.rows)

@@ -5,8 +5,8 @@ from symbolic_dkl.written import log, sqrt
 
 from . import theorem_7_1
 from .notation import A, S, d, delta, gamma, l, n
+from .sample_classes import F, rademacher
 from .theorem_4_3 import CONFIDENCE, deviation, entropy
-from .theorem_7_1 import F, rademacher
 
 # A limit, so no finite model computes it.
 gap_constant = Quantity(
@@ -25,7 +25,7 @@ logarithms = 8 * log(2 / delta) + 8 * l * d * entropy
 factor = 2 * sqrt(2 * logarithms) / A
 
 repaired = Statement(
-    deviation <= factor * rademacher(F),
+    deviation <= factor * rademacher(F, n),
     given=[*theorem_7_1.repaired.given, *CONFIDENCE, l >= 1, d >= 1, S > 0, gamma <= 4 * S * A],
     proof=[
         Have("entropy", entropy >= 0),
@@ -33,10 +33,9 @@ repaired = Statement(
         Chain(
             deviation,
             Link("factor", "==", factor * (A / (2 * sqrt(2 * n))), by="logarithms"),
-            Link("lower-bound", "<=", factor * rademacher(F), by=["logarithms", theorem_7_1.repaired]),
+            Link("lower-bound", "<=", factor * rademacher(F, n), by=["logarithms", theorem_7_1.repaired]),
         ),
     ],
-    expect="argued",
     note="The deviation of the repaired Theorem 4.3 is within this factor of the Rademacher complexity.",
 )
 

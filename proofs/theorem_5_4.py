@@ -4,8 +4,9 @@ from symbolic_dkl.derivations import Chain, Erratum, Have, Link, Statement, Step
 from symbolic_dkl.written import E, Eq, log, number, sqrt
 
 from . import lemma_5_2, lemma_5_3
+from .kernel_balls import chaos_is_not_negative
 from .kernel_classes import DEEP, TOP, Ks, diagonal
-from .lemma_5_2 import chaos, means_of_norms, other_terms
+from .lemma_5_2 import chaos, other_terms
 from .notation import A, d, gamma, l, lam, n
 from .ramp_risks import LIKELY, F, Q, empirical, in_ball, inputs, risk
 
@@ -40,7 +41,7 @@ printed = Statement(
     risk <= empirical + excess,
     given=AS_PRINTED,
     proof=[
-        means_of_norms(P=inputs(Q)),
+        chaos_is_not_negative(P=inputs(Q)),
         Have(
             "in-ball",
             in_ball.holds(F, Ks, 1 / lam),
@@ -54,8 +55,7 @@ printed = Statement(
 repaired = Statement(
     risk <= empirical + excess,
     given=AS_REPAIRED,
-    proof=[means_of_norms(P=inputs(Q)), substitution(lemma_5_3.repaired)],
-    expect="argued",
+    proof=[chaos_is_not_negative(P=inputs(Q)), substitution(lemma_5_3.repaired)],
 )
 
 STEPS = [

@@ -5,10 +5,12 @@ set of the weights that the paper allows.
 """
 
 from fractions import Fraction
+from functools import cache
+from itertools import product
+from typing import Any
 
 from symbolic_dkl import models
 from symbolic_dkl.derivations import (
-    Argued,
     Chain,
     Cited,
     Erratum,
@@ -20,27 +22,43 @@ from symbolic_dkl.derivations import (
     Step,
     Theorem,
 )
-from symbolic_dkl.written import Abs, Eq, sqrt, symbols
+from symbolic_dkl.written import Abs, And, Eq, Expectation, ForAll, inner, norm, oo, sqrt, symbols
 
 from .feature_maps import (
     S,
+    Vector,
+    Vectors,
     W,
     cross_terms,
     dot,
-    jensen,
+    each_point,
+    feature,
     largest_square,
     linear_class,
-    mean,
-    mean_norm,
-    mean_square,
     points,
-    signed_sums,
+    signed_features,
     term_by_term,
     total_square,
 )
 from .notation import T, d, r
+from .random_signs import centred, i, sigma, signed_sum, unit
 
 Lam, t, v, w = symbols("Lam t v w")
+u = symbols("u", vector=True)
+
+
+def _fitting(signs: Vector, weights: Vectors, features: Vectors, thresholds: Vector, margin: Any) -> Any:
+    """A weight that takes these signs, each value at least the margin from its threshold; or None."""
+    wanted = list(zip(signs, features, thresholds, strict=False))
+    return next((w for w in weights if all(y * (dot(w, phi) - r) >= margin for y, phi, r in wanted)), None)
+
+
+@cache
+def _thresholds(weights: Vectors, features: Vectors, margin: Fraction) -> Vector:
+    patterns = list(product((-1, 1), repeat=len(features)))
+    tried = product(*(sorted({dot(w, phi) + margin for w in weights}) for phi in features))
+    return next(rs for rs in tried if all(_fitting(y, weights, features, rs, margin) for y in patterns))
+
 
 pseudo_dimension = Quantity(
     "linear_dimension",
@@ -68,10 +86,23 @@ fat_shatters = Quantity(
     "whether W pseudo-shatters S with every value at least t from its threshold",
     lambda W, S, t: models.fat_shattering_dimension(linear_class(W, S), t) == len(S),
 )
-correlation = Quantity(
-    "correlation",
-    "E of the supremum over W of <w, sum of y_i Phi(x_i)>",
-    lambda W, S: mean([max(dot(w, total) for w in W) for total in signed_sums(S)]),
+is_weight = Quantity("is_weight", "whether a vector is in W", lambda u, W: u in W)
+threshold = Quantity(
+    "threshold", "r_i, where W shatters S with the margin t", lambda W, S, t, i: _thresholds(W, S, t)[i - 1]
+)
+fat_witness = Quantity(
+    "fat_witness",
+    "a weight of W that takes the random signs, with the margin t from those thresholds",
+    lambda outcome, W, S, t: _fitting(outcome[0], W, S, _thresholds(W, S, t), t),
+    vector=True,
+    random=True,
+)
+sign_witness = Quantity(
+    "sign_witness",
+    "a weight of W that takes the random signs",
+    lambda outcome, W, S: _fitting(outcome[0], W, S, [0] * len(S), 0),
+    vector=True,
+    random=True,
 )
 
 in_the_balls = [r >= 0, Lam >= 0, largest_square(S) <= r**2, largest_square(W) <= Lam**2]
@@ -106,42 +137,79 @@ margin = Statement(
 
 # Repaired
 
-thresholds_average_out = Argued(
-    "thresholds-average-out",
-    t * points(S) <= correlation(W, S),
+fat_weight, sign_weight = fat_witness(W, S, t), sign_witness(W, S)
+fat_margins = ForAll(sigma(i) * (inner(fat_weight, feature(S, i)) - threshold(W, S, t, i)) >= t, each_point)
+
+fat_shattered = Cited(
+    "definition-fat-shattering",
+    And(is_weight.holds(fat_weight, W), fat_margins),
     given=[t > 0, fat_shatters.holds(W, S, t)],
-    argument="For each y some w has y_i (<w, Phi(x_i)> - r_i) >= t at every point. Sum over i and average "
-    "over y: the thresholds do not depend on y, so each y_i r_i has mean 0.",
+    source="the definition of shattering with a margin: fixed thresholds, and a weight for any signs",
 )
-cauchy_schwarz = Cited(
-    "cauchy-schwarz-in-a-ball",
-    correlation(W, S) <= Lam * mean_norm(S),
-    given=[Lam >= 0, largest_square(W) <= Lam**2],
-    source="the Cauchy-Schwarz inequality, for each choice of signs",
+shattered = Cited(
+    "definition-shattering",
+    And(
+        is_weight.holds(sign_weight, W), ForAll(sigma(i) * inner(sign_weight, feature(S, i)) >= 0, each_point)
+    ),
+    given=[shatters.holds(W, S)],
+    source="the definition of shattering: a weight for each choice of signs",
 )
-signs_have_a_margin = Argued(
-    "signs-have-a-margin",
-    fat_shatters.holds(W, S, t),
-    given=[t > 0, shatters.holds(W, S), least_value(W, S) >= t],
-    argument="Take every threshold to be 0.",
+largest_weight = Cited(
+    "definition-largest-weight",
+    norm(u) ** 2 <= Lam**2,
+    given=[is_weight.holds(u, W), largest_square(W) <= Lam**2],
+    source="the definition of a supremum",
 )
+least_of_the_values = Cited(
+    "definition-least-value",
+    ForAll(Abs(inner(u, feature(S, i))) >= least_value(W, S), each_point),
+    given=[is_weight.holds(u, W)],
+    source="the definition of an infimum",
+)
+
+total = signed_features(S, points(S))
+
+
+def chain_of_d_1(weight: Any, offset: Any, scale: Any) -> list[Any]:
+    """From the steps "weight" and "margins" to the bound. The offsets do not depend on the signs."""
+    offsets = signed_sum(offset, points(S))
+    return [
+        Chain(
+            scale * points(S),
+            Link("sum", "<=", signed_sum(inner(weight, feature(S, i)) - offset, points(S)), by="margins"),
+            Link("linear", "==", inner(weight, total) - offsets),
+            Link(
+                "cauchy-schwarz", "<=", Lam * norm(total) - offsets, by=["weight", largest_weight(u=weight)]
+            ),
+            name="each-choice",
+        ),
+        Have(
+            "second-moment", Eq(Expectation(norm(total) ** 2), total_square(S)), by=cross_terms(n=points(S))
+        ),
+        Have("finite", Expectation(norm(total)) < oo, by="second-moment"),
+        Have("offsets-are-finite", Expectation(offsets) < oo, by=centred(n=points(S))),
+        Have("offsets", Eq(Expectation(offsets), 0), by=centred(n=points(S))),
+        Chain(
+            scale * points(S),
+            Link("average", "<=", Lam * Expectation(norm(total)) - Expectation(offsets), by="each-choice"),
+            Link("fair-signs", "==", Lam * Expectation(norm(total)), by="offsets"),
+            Link("jensen", "<=", Lam * sqrt(Expectation(norm(total) ** 2))),
+            Link("cross-terms", "==", Lam * sqrt(total_square(S)), by="second-moment"),
+            Link("diagonal", "<=", Lam * r * sqrt(points(S)), by=term_by_term),
+            name="chain",
+        ),
+    ]
+
 
 fat_shattering = Statement(
     points(S) <= r**2 * Lam**2 / t**2,
     given=[*in_the_balls, t > 0, points(S) >= 1, fat_shatters.holds(W, S, t)],
     proof=[
-        Chain(
-            t * points(S),
-            Link("sum", "<=", correlation(W, S), by=thresholds_average_out),
-            Link("cauchy-schwarz", "<=", Lam * mean_norm(S), by=cauchy_schwarz),
-            Link("jensen", "<=", Lam * sqrt(mean_square(S)), by=jensen),
-            Link("cross-terms", "==", Lam * sqrt(total_square(S)), by=[cross_terms, term_by_term]),
-            Link("diagonal", "<=", Lam * r * sqrt(points(S)), by=term_by_term),
-            name="chain",
-        ),
+        Have("weight", is_weight.holds(fat_weight, W), by=fat_shattered),
+        Have("margins", fat_margins, by=fat_shattered),
+        *chain_of_d_1(fat_weight, threshold(W, S, t, i), t),
         Have("square", points(S) <= r**2 * Lam**2 / t**2, by="chain"),
     ],
-    expect="argued",
     name="fat-shattering",
     note="So the fat-shattering dimension at the scale t is at most r**2*Lam**2/t**2.",
 )
@@ -149,9 +217,15 @@ vc_dimension = Statement(
     points(S) <= r**2 * Lam**2,
     given=[*in_the_balls, points(S) >= 1, least_value(W, S) >= 1, shatters.holds(W, S)],
     proof=[
-        Have("unit-margin", points(S) <= r**2 * Lam**2, by=[signs_have_a_margin(t=1), fat_shattering(t=1)])
+        Have("weight", is_weight.holds(sign_weight, W), by=shattered),
+        Have(
+            "margins",
+            ForAll(sigma(i) * (inner(sign_weight, feature(S, i)) - 0) >= 1, each_point),
+            by=["weight", shattered, least_of_the_values(u=sign_weight), unit(n=points(S))],
+        ),
+        *chain_of_d_1(sign_weight, 0, 1),
+        Have("square", points(S) <= r**2 * Lam**2, by="chain"),
     ],
-    expect="argued",
     name="vc-dimension",
     note="So the printed bound holds for the VC dimension of the signs of the class.",
 )
@@ -188,7 +262,9 @@ RESULT = Theorem(
         "With the pseudo-dimension of Definition 3.2 the bound fails: min |f| = 1 keeps the values away from "
         "0, but not from other thresholds. The same argument gives the printed bound for the VC dimension of "
         "sgn(f), which may be what was meant, and r**2*Lam**2/t**2 for the fat-shattering dimension at the "
-        "scale t. Our source is a transcription, which may have lost a sgn.",
+        "scale t. Our source is a transcription, which may have lost a sgn. Both repairs are "
+        "derived from definitions alone, which are taken as given: shattering with and without a margin, "
+        "independent signs, the trace, and the largest norm and least value in a set.",
     ),
     asides=STEPS,
 )

@@ -4,102 +4,82 @@ The class G of E.1 has one nonlinear layer. On the sample, P lists the features 
 those of that layer and of the layers above. The functions are real-valued, as in Section 3.1 and in E.1.
 """
 
-from fractions import Fraction
-
-from symbolic_dkl import models
 from symbolic_dkl.derivations import (
-    Argued,
     Chain,
-    Cited,
     Erratum,
     Have,
+    Hypothesis,
+    Induction,
     Link,
-    Quantity,
     Statement,
     Step,
     Theorem,
 )
-from symbolic_dkl.written import And, Eq, Max, sqrt, symbols
+from symbolic_dkl.written import And, Eq, Expectation, Max, inner, norm, sqrt, symbols
 
 from .feature_maps import (
     S,
-    Vectors,
     cross_terms,
-    jensen,
+    feature,
     largest_square,
-    mean_norm,
-    mean_root,
-    points,
-    signed_sums,
-    squares,
+    signed_features,
     term_by_term,
     total_square,
 )
 from .notation import A, K, T, n
-
-F, H, P, Q = symbols("F H P Q")
-c, alpha, u1, u2, v1, v2 = symbols("c alpha u1 u2 v1 v2")
-
-
-def _aligned(lower: Vectors, upper: Vectors) -> str:
-    pairs = zip(squares(signed_sums(lower)), squares(signed_sums(upper)), strict=True)
-    return mean_root(q**2 / (p + q) if q else Fraction(0) for p, q in pairs)
-
-
-rademacher = Quantity(
-    "empirical_rademacher",
-    "the empirical Rademacher complexity of a class on the sample (Definition 3.3)",
-    lambda F: models.rademacher_complexity(F, sample=F.points),
+from .random_signs import i, sigma, signed_sum
+from .sample_classes import (
+    F,
+    G,
+    P,
+    Q,
+    alpha,
+    best_fit,
+    bounded,
+    c,
+    class_g,
+    coefficient,
+    combination,
+    complexity,
+    expansion,
+    expansion_values,
+    inclusion,
+    is_in,
+    khintchine_kahane,
+    larger_class,
+    on_the_sample,
+    rademacher,
+    scaled_signs,
+    signs_as_coefficients,
+    subclass,
+    supremum,
+    value,
 )
-subclass = Quantity(
-    "subclass",
-    "whether each function of the first class is in the second, on the sample",
-    lambda H, F: H.points == F.points and set(H.rows) <= set(F.rows),
-)
-# Infinite, so that no finite model lists it.
-G = Quantity("G", "the sums of alpha_i K_Q(x, x_i) with alpha' K_P alpha <= 1 and alpha' K_Q alpha <= 1")
-joined = Quantity(
-    "joined",
-    "the features of the kernel K_P + K_Q",
-    lambda P, Q: tuple((*p, *q) for p, q in zip(P, Q, strict=True)),
-)
-aligned = Quantity("aligned", "E of y' K_Q y / sqrt(y' (K_P + K_Q) y), with 0 for 0/0", _aligned)
 
-on_the_sample = [n >= 1, Eq(points(P), n), Eq(points(Q), n)]
+m, p, q, u1, u2, v1, v2 = symbols("m p q u1 u2 v1 v2")
+
 deep_kernel_machines = [
     *on_the_sample,
     A > 0,
     largest_square(P) <= A**2,
     largest_square(Q) <= A**2,
     subclass.holds(G(P, Q), F),
+    bounded.holds(F),
 ]
-
-larger_class = Argued(
-    "rademacher-grows-with-the-class",
-    rademacher(F) >= rademacher(H),
-    given=[subclass.holds(H, F)],
-    argument="For each choice of signs, the supremum is over more functions.",
-)
-khintchine_kahane = Cited(
-    "khintchine-kahane",
-    mean_norm(S) >= sqrt(total_square(S) / 2),
-    source="the Khintchine-Kahane inequality, as quoted by the paper; its best constant, 1/sqrt(2), is due "
-    "to Latała and Oleszkiewicz",
-)
 
 # As printed
 
 printed = Statement(
-    rademacher(F) >= A / sqrt(2 * n),
-    given=deep_kernel_machines,
+    rademacher(F, n) >= A / sqrt(2 * n),
+    given=[*deep_kernel_machines, bounded.holds(G(P, Q))],
     proof=[
         Chain(
-            rademacher(F),
-            Link("subset", ">=", rademacher(G(P, Q)), by=larger_class(H=G(P, Q))),
+            rademacher(F, n),
+            Link("subset", ">=", rademacher(G(P, Q), n), by=larger_class(H=G(P, Q))),
             Link(
                 "unit-ball",
                 "==",
-                mean_norm(Q) / n,
+                Expectation(norm(signed_features(Q))) / n,
                 expect="unknown",
                 note="G bounds the norm at every layer, so it can be smaller than the unit ball of the last.",
             ),
@@ -120,50 +100,114 @@ printed = Statement(
 
 # Repaired
 
-follow_the_signs = Argued(
-    "coefficients-follow-the-signs",
-    rademacher(G(P, Q)) >= aligned(P, Q) / n,
-    given=on_the_sample,
-    argument="For the signs y take alpha = y / sqrt(y' (K_P + K_Q) y), or 0 if that root is 0. It meets both "
-    "constraints, and the sum of y_i f(x_i) is y' K_Q alpha.",
+# The coefficients are the signs times a scale, which is at most 1/sqrt(p**2 + q**2) for the two norms.
+scale = 2 * m / (m**2 + p**2 + q**2)
+small_enough = Statement(And((scale * p) ** 2 <= 1, (scale * q) ** 2 <= 1), given=[m > 0], name="small-scale")
+large_enough = Statement(
+    scale * q**2 >= q - (m**2 + p**2 + q**2) / (8 * m), given=[m > 0], name="large-scale"
 )
-cauchy_schwarz = Cited(
-    "cauchy-schwarz-for-a-quotient",
-    And(aligned(P, Q) >= 0, mean_norm(Q) ** 2 <= aligned(P, Q) * mean_norm(joined(P, Q))),
-    given=on_the_sample,
-    source="the Cauchy-Schwarz inequality, in the form E[X]**2 <= E[X**2/Y] E[Y] for Y >= X >= 0",
+
+lower, upper = signed_features(P), signed_features(Q)
+norms = {"p": norm(lower), "q": norm(upper)}
+squares = m**2 + norm(lower) ** 2 + norm(upper) ** 2
+factor = 2 * m / squares
+chosen = scaled_signs(factor)
+function = expansion(chosen, Q)
+
+multiples = scaled_signs(c)
+last_term = coefficient(multiples, n + 1) * feature(S, n + 1)
+multiple = Statement(
+    Eq(combination(multiples, S), c * signed_features(S)),
+    given=[n >= 0],
+    proof=[
+        Induction(
+            n,
+            0,
+            base=[],
+            step=[
+                Chain(
+                    combination(multiples, S, n + 1),
+                    Link("last-term", "==", combination(multiples, S) + last_term),
+                    Link("earlier", "==", c * signed_features(S) + last_term, by=Hypothesis()),
+                    Link(
+                        "last",
+                        "==",
+                        c * (signed_features(S) + sigma(n + 1) * feature(S, n + 1)),
+                        by=signs_as_coefficients(j=n + 1),
+                    ),
+                    Link("together", "==", c * signed_features(S, n + 1)),
+                )
+            ],
+        )
+    ],
+    name="multiple",
 )
-traces_add = Argued(
-    "traces-add",
-    Eq(total_square(joined(P, Q)), total_square(P) + total_square(Q)),
+as_a_product = Statement(
+    Eq(signed_sum(value(expansion(alpha, Q), i)), inner(combination(alpha, Q), upper)),
     given=on_the_sample,
-    argument="The squared norm of two vectors joined is the sum of theirs.",
+    proof=[
+        Chain(
+            signed_sum(value(expansion(alpha, Q), i)),
+            Link("terms", "==", signed_sum(inner(combination(alpha, Q), feature(Q, i))), by=expansion_values),
+            Link("linear", "==", inner(combination(alpha, Q), upper)),
+        )
+    ],
+    name="as-a-product",
+)
+
+follow_the_signs = Statement(
+    n * best_fit(F) >= norm(upper) - squares / (8 * m),
+    given=[*on_the_sample, m > 0, subclass.holds(G(P, Q), F), bounded.holds(F)],
+    proof=[
+        Have("lower", Eq(combination(chosen, P), factor * lower), by=multiple(c=factor, S=P)),
+        Have("upper", Eq(combination(chosen, Q), factor * upper), by=multiple(c=factor, S=Q)),
+        Have("lower-norm", norm(combination(chosen, P)) ** 2 <= 1, by=["lower", small_enough(**norms)]),
+        Have("upper-norm", norm(combination(chosen, Q)) ** 2 <= 1, by=["upper", small_enough(**norms)]),
+        Have("in-G", is_in.holds(function, G(P, Q)), by=["lower-norm", "upper-norm", class_g(alpha=chosen)]),
+        Have("in-F", is_in.holds(function, F), by=["in-G", inclusion(f=function, H=G(P, Q))]),
+        Chain(
+            n * best_fit(F),
+            Link("supremum", ">=", signed_sum(value(function, i)), by=["in-F", supremum(f=function)]),
+            Link("values", "==", inner(combination(chosen, Q), upper), by=as_a_product(alpha=chosen)),
+            Link("square", "==", factor * norm(upper) ** 2, by="upper"),
+            Link("tangent", ">=", norm(upper) - squares / (8 * m), by=large_enough(**norms)),
+        ),
+    ],
+    name="follow-the-signs",
+)
+
+any_scale = Statement(
+    n * rademacher(F, n) >= sqrt(total_square(Q) / 2) - (m**2 + total_square(P) + total_square(Q)) / (8 * m),
+    given=follow_the_signs.given,
+    proof=[
+        *(complexity, khintchine_kahane(S=Q), cross_terms(S=P), cross_terms(S=Q)),
+        Have(
+            "average",
+            n * Expectation(best_fit(F))
+            >= Expectation(norm(upper))
+            - (m**2 + Expectation(norm(lower) ** 2) + Expectation(norm(upper) ** 2)) / (8 * m),
+            by=follow_the_signs,
+        ),
+    ],
+    name="any-scale",
 )
 
 repaired = Statement(
-    rademacher(F) >= A / (2 * sqrt(2 * n)),
+    rademacher(F, n) >= A / (2 * sqrt(2 * n)),
     given=[*deep_kernel_machines, Eq(total_square(Q), n * A**2)],
     proof=[
-        Have("numerator", mean_norm(Q) ** 2 >= n * A**2 / 2, by=khintchine_kahane(S=Q)),
-        Have("trace", total_square(joined(P, Q)) <= 2 * n * A**2, by=[traces_add, term_by_term(S=P)]),
-        Have(
-            "denominator",
-            mean_norm(joined(P, Q)) <= A * sqrt(2 * n),
-            by=["trace", jensen(S=joined(P, Q)), cross_terms(S=joined(P, Q))],
-        ),
-        Have(
-            "quotient",
-            aligned(P, Q) * A * sqrt(2 * n) >= n * A**2 / 2,
-            by=["numerator", "denominator", cauchy_schwarz],
-        ),
+        Have("trace", total_square(P) <= n * A**2, by=term_by_term(S=P)),
         Chain(
-            rademacher(F),
-            Link("contains-G", ">=", rademacher(G(P, Q)), by=larger_class(H=G(P, Q))),
-            Link("choose-alpha", ">=", aligned(P, Q) / n, by=follow_the_signs),
-            Link("constant", ">=", A / (2 * sqrt(2 * n)), by="quotient"),
+            n * rademacher(F, n),
+            Link(
+                "best-scale",
+                ">=",
+                sqrt(n * A**2 / 2) - 4 * n * A**2 / (8 * A * sqrt(2 * n)),
+                by=["trace", any_scale(m=A * sqrt(2 * n))],
+            ),
+            Link("constant", "==", n * (A / (2 * sqrt(2 * n)))),
         ),
     ],
-    expect="argued",
     note="The added hypothesis says that K(x_i, x_i) = A**2 at the last layer, as for a normalised kernel.",
 )
 
@@ -217,7 +261,10 @@ RESULT = Theorem(
         "The statement stands to the letter: c is chosen after the sample, so it says only that the "
         "complexity is positive. We read c as one constant for all samples, as E.1 and Remark 7.2 do. Then "
         "two equalities of E.1 fail: G can be smaller than the unit ball, and K(x, x) can be below A**2. "
-        "If the class holds a kernel whose diagonal is A**2 on the sample, c = 1/(2*sqrt(2)) works.",
+        "If the class holds a kernel whose diagonal is A**2 on the sample, c = 1/(2*sqrt(2)) works. "
+        "That is derived from the Khintchine-Kahane inequality, with these definitions taken as given: "
+        "Definition 3.3 for a class that is bounded on the sample, the class G, independent signs, a subset, "
+        "a supremum and a trace.",
     ),
     asides=STEPS,
 )

@@ -10,7 +10,16 @@ from symbolic_dkl.derivations import Theorem, verification, verify
 from symbolic_dkl.derivations.loading import results_in
 
 MODULES = [
-    *("notation", "kernel_classes", "ramp_risks", "lemma_c_1", "lemma_c_2", "lemma_c_3"),
+    *(
+        "notation",
+        "kernel_classes",
+        "ramp_risks",
+        "random_signs",
+        "kernel_balls",
+        "lemma_c_1",
+        "lemma_c_2",
+        "lemma_c_3",
+    ),
     *("lemma_5_1", "lemma_5_2", "lemma_5_3", "theorem_5_4"),
 ]
 
@@ -53,7 +62,7 @@ def repairs_after(folder, old, new):
 
 def test_an_edit_that_does_no_harm_keeps_the_theorem(tmp_path):
     lemma, theorem = repairs_after(tmp_path, "124 * E * A**2 * d", "125 * E * A**2 * d")
-    assert (lemma.status, theorem.status) == ("proved", "argued")
+    assert (lemma.status, theorem.status) == ("proved", "proved")
     assert {"lemma-C.1", "lemma-C.3", "mcdiarmid"} <= set(theorem.rests_on)
 
 

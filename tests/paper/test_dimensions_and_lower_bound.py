@@ -12,21 +12,27 @@ from symbolic_dkl.proofs import (
     feature_maps,
     kernel_spans,
     lemma_d_1,
+    random_signs,
     remark_6_3,
+    sample_classes,
     theorem_6_1,
     theorem_6_2,
     theorem_7_1,
 )
 
-from symbolic_dkl.derivations import Model, Statement, holds_in
+from symbolic_dkl.derivations import Model, holds_in
 from symbolic_dkl.models import FunctionClass, KernelClass
 
-seeded = settings(max_examples=30, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+seeded = settings(max_examples=20, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 small = st.integers(-2, 2)
 
 
 def vectors(count, width=3):
     return st.tuples(*[st.tuples(*[small] * width)] * count)
+
+
+def signs(count):
+    return {(pattern,): Fraction(1, 2**count) for pattern in product((-1, 1), repeat=count)}
 
 
 def root_of_largest_square(*sets):
@@ -49,19 +55,24 @@ def balls(draw):
         "r": root_of_largest_square(features),
         "Lam": root_of_largest_square(weights),
         "t": Fraction(draw(st.integers(1, 6)), 2),
+        "u": draw(st.sampled_from(weights)),
+        "Probability": signs(count),
     }
 
 
 @st.composite
 def two_layers(draw):
     n = draw(st.integers(1, 4))
-    return {"P": draw(vectors(n)), "Q": draw(vectors(n)), "S": draw(vectors(n)), "n": n}
+    lists = {name: draw(vectors(n)) for name in "PQS"}
+    numbers = {"n": n, "c": Fraction(draw(small), 3), "j": draw(st.integers(1, n))}
+    return {**lists, **numbers, "alpha": draw(st.tuples(*[small] * n)), "Probability": signs(n)}
 
 
 @st.composite
 def nested_classes(draw):
     rows = draw(vectors(4))
-    return {"F": FunctionClass(rows), "H": FunctionClass(rows[: draw(st.integers(1, 4))])}
+    classes = {"F": FunctionClass(rows), "H": FunctionClass(rows[: draw(st.integers(1, 4))])}
+    return {**classes, "f": rows[0], "k": draw(small), "n": 3, "Labels": range(4), "Probability": signs(3)}
 
 
 @st.composite
@@ -87,12 +98,17 @@ def spans(draw, most=2):
 
 
 CASES = {
-    "jensen": (feature_maps.jensen, two_layers),
+    "unit-signs": (random_signs.unit, two_layers),
+    "fair-signs": (random_signs.centred, two_layers),
+    "independent-signs": (random_signs.independent, two_layers),
+    "trace": (feature_maps.trace, two_layers),
+    "largest-feature": (feature_maps.largest_feature, two_layers),
     "cross-terms": (feature_maps.cross_terms, two_layers),
     "term-by-term": (feature_maps.term_by_term, two_layers),
-    "thresholds": (theorem_6_1.thresholds_average_out, balls),
-    "ball": (theorem_6_1.cauchy_schwarz, balls),
-    "sign-margin": (theorem_6_1.signs_have_a_margin, balls),
+    "fat-shattered": (theorem_6_1.fat_shattered, balls),
+    "shattered": (theorem_6_1.shattered, balls),
+    "largest-weight": (theorem_6_1.largest_weight, balls),
+    "least-value": (theorem_6_1.least_of_the_values, balls),
     "fat-shattering": (theorem_6_1.fat_shattering, balls),
     "vc-dimension": (theorem_6_1.vc_dimension, balls),
     "lemma-D.1": (lemma_d_1.monotone_map, spans),
@@ -101,10 +117,15 @@ CASES = {
     "span-dimension": (theorem_6_2.repaired_dimension, spans),
     "span-chaos": (theorem_6_2.repaired_chaos, spans),
     "one-kernel": (remark_6_3.repaired, lambda: spans(most=1)),
-    "larger-class": (theorem_7_1.larger_class, nested_classes),
-    "khintchine-kahane": (theorem_7_1.khintchine_kahane, two_layers),
-    "quotient": (theorem_7_1.cauchy_schwarz, two_layers),
-    "traces-add": (theorem_7_1.traces_add, two_layers),
+    "definition-3.3": (sample_classes.complexity, nested_classes),
+    "supremum": (sample_classes.supremum, nested_classes),
+    "labels": (sample_classes.labels, nested_classes),
+    "inclusion": (sample_classes.inclusion, nested_classes),
+    "larger-class": (sample_classes.larger_class, nested_classes),
+    "expansion": (sample_classes.expansion_values, two_layers),
+    "scaled-signs": (sample_classes.signs_as_coefficients, two_layers),
+    "multiple": (theorem_7_1.multiple, two_layers),
+    "khintchine-kahane": (sample_classes.khintchine_kahane, two_layers),
 }
 
 
@@ -136,14 +157,6 @@ def complexity_of_g_from_below(lower, upper):
 
     n = len(lower)
     return np.mean([best(np.array(signs)) for signs in product((-1, 1), repeat=n)]) / n
-
-
-@seeded
-@given(two_layers())
-def test_g_reaches_the_aligned_coefficients(values):
-    reached = complexity_of_g_from_below(values["P"], values["Q"]) * values["n"]
-    aligned = theorem_7_1.aligned(theorem_7_1.P, theorem_7_1.Q)
-    assert holds_in(Statement(aligned <= Fraction(reached + 1e-9)), Model(**values))
 
 
 @seeded

@@ -1,12 +1,22 @@
 """The repairs and assumptions of Section 5 hold on random finite models."""
 
 from fractions import Fraction
+from itertools import product
+from math import prod
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from symbolic_dkl.proofs import lemma_5_1, lemma_5_2, lemma_5_3, ramp_risks, remark_5_5, theorem_5_4
-from symbolic_dkl.proofs.kernel_classes import DeepKernels, d_k_max, d_k_min, quadratic
+from symbolic_dkl.proofs import (
+    kernel_balls,
+    lemma_5_1,
+    lemma_5_2,
+    lemma_5_3,
+    ramp_risks,
+    remark_5_5,
+    theorem_5_4,
+)
+from symbolic_dkl.proofs.kernel_classes import DeepKernels, d_k_max, d_k_min
 
 from symbolic_dkl.derivations import Model, holds_in
 from symbolic_dkl.models import FunctionClass, KernelClass, kernel_pseudo_dimension
@@ -72,17 +82,31 @@ def learning_problems(draw):
     }
 
 
-def assert_holds(statement, models):
+def with_outcomes(models, law):
+    """Two signs and two draws, from the inputs or from the pairs, with unequal probabilities."""
+
+    def extended(values, label, x, z):
+        weights = dict(zip(values[law], (HALF, Fraction(1, 3), Fraction(1, 6)), strict=True))
+        outcomes = product(product((-1, 1), repeat=2), product(weights, repeat=2))
+        chances = {(signs, draws): prod(map(weights.get, draws)) / 4 for signs, draws in outcomes}
+        labels = range(max(len(values["F"].rows), len(values["Ks"].grams)))
+        names = {"n": 2, "k": label, "x": x, "z": z, "a": HALF * label, "Labels": labels}
+        return {**values, **names, law: weights, "Probability": chances}
+
+    return st.builds(extended, models, st.integers(0, 8), *[st.sampled_from(POINTS)] * 2)
+
+
+def assert_holds(statement, models, examples=EXAMPLES):
     outcomes = []
 
-    @settings(max_examples=EXAMPLES, derandomize=True, deadline=None, database=None)
+    @settings(max_examples=examples, derandomize=True, deadline=None, database=None)
     @given(models)
     def run(values):
         outcomes.append(outcome := holds_in(statement, Model(**values)))
         assert outcome is not False
 
     run()
-    assert outcomes.count(True) >= EXAMPLES // 4, "too few models meet the hypotheses"
+    assert outcomes.count(True) >= max(1, examples // 4), "too few models meet the hypotheses"
 
 
 ABOUT_KERNELS = {
@@ -91,7 +115,6 @@ ABOUT_KERNELS = {
     "cover-2": lemma_5_1.repaired_2,
     "cover-inf": lemma_5_1.repaired_inf,
     "not-empty": lemma_5_1.not_empty,
-    "chaos-and-trace": lemma_5_2.chaos_and_trace,
     "uniform-cover": lemma_5_3.uniform_cover,
     "one-sample": lemma_5_3.on_a_sample,
     "any-depth": lemma_5_3.any_depth,
@@ -103,7 +126,7 @@ ABOUT_RISKS = {
     "centring": lemma_5_2.centring,
     "contraction": lemma_5_2.contraction,
     "random-signs": lemma_5_2.random_signs,
-    "reproducing": lemma_5_2.reproducing,
+    "ball": kernel_balls.ball_complexity,
     "lemma-5.2": lemma_5_2.repaired,
     "lemma-5.3": lemma_5_3.repaired,
     "theorem-5.4": theorem_5_4.repaired,
@@ -127,8 +150,20 @@ def test_a_layer_combines_the_kernels_below_and_maps_them():
     assert d_k_min.definition(kernels) == 1
 
 
-def test_the_quadratic_form_of_one_kernel_averages_to_its_trace():
-    assert quadratic.definition(KernelClass([[[1, 1], [1, 3]]]), {0: HALF, 1: HALF}, 3) == 6
+DEFINITIONS = [
+    *("chaos_complexity", "chaos_supremum", "mean_complexity", "on_the_diagonal", "moore_aronszajn"),
+    *("ball", "reproducing", "chaos_and_trace"),
+]
+
+
+@pytest.mark.parametrize("name", DEFINITIONS)
+def test_the_definitions_for_a_ball_agree_with_the_computed_quantities(name):
+    assert_holds(getattr(kernel_balls, name), with_outcomes(learning_problems(), "P"), examples=5)
+
+
+@pytest.mark.parametrize("name", ["cost_complexity", "absolute_mean"])
+def test_the_definitions_for_the_costs_agree_with_the_computed_quantities(name):
+    assert_holds(getattr(lemma_5_2, name), with_outcomes(learning_problems(), "Q"), examples=5)
 
 
 def test_the_ball_ends_at_the_norm():
