@@ -168,6 +168,12 @@ least_of_the_values = Cited(
 )
 
 total = signed_features(S, points(S))
+jensen = Statement(
+    Expectation(norm(total)) <= sqrt(Expectation(norm(total) ** 2)),
+    given=[points(S) >= 1],
+    proof=[Have("finite", Expectation(norm(total)) < oo, by=cross_terms(n=points(S)))],
+    name="jensen",
+)
 
 
 def chain_of_d_1(weight: Any, offset: Any, scale: Any) -> list[Any]:
@@ -186,14 +192,14 @@ def chain_of_d_1(weight: Any, offset: Any, scale: Any) -> list[Any]:
         Have(
             "second-moment", Eq(Expectation(norm(total) ** 2), total_square(S)), by=cross_terms(n=points(S))
         ),
-        Have("finite", Expectation(norm(total)) < oo, by="second-moment"),
+        Have("first-moment", Expectation(norm(total)) <= sqrt(Expectation(norm(total) ** 2)), by=jensen),
         Have("offsets-are-finite", Expectation(offsets) < oo, by=centred(n=points(S))),
         Have("offsets", Eq(Expectation(offsets), 0), by=centred(n=points(S))),
         Chain(
             scale * points(S),
             Link("average", "<=", Lam * Expectation(norm(total)) - Expectation(offsets), by="each-choice"),
             Link("fair-signs", "==", Lam * Expectation(norm(total)), by="offsets"),
-            Link("jensen", "<=", Lam * sqrt(Expectation(norm(total) ** 2))),
+            Link("jensen", "<=", Lam * sqrt(Expectation(norm(total) ** 2)), by="first-moment"),
             Link("cross-terms", "==", Lam * sqrt(total_square(S)), by="second-moment"),
             Link("diagonal", "<=", Lam * r * sqrt(points(S)), by=term_by_term),
             name="chain",
