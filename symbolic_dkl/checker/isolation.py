@@ -18,6 +18,7 @@ Equation = tuple[Term, Term]
 # Coefficients by exponent, which may be negative or fractional.
 Powers = dict[Fraction, Term]
 _MAX_POWERS = 12
+_MAX_EQUATION_SIZE = 400
 _MAX_COEFFICIENT_SIZE = 200
 
 
@@ -48,6 +49,8 @@ def all_seams(root: Term) -> tuple[Equation, ...]:
 @lru_cache(maxsize=5_000)
 def solutions(left: Term, right: Term, x: Term) -> tuple[Term, ...]:
     """Terms without x that may solve left == right."""
+    if left.size + right.size > _MAX_EQUATION_SIZE:
+        return ()
     if x in right.free:
         left, right = (left - right, ZERO) if x in left.free else (right, left)
     return tuple(dict.fromkeys(_solve(left, right, x)))[:8] if x in left.free else ()

@@ -6,7 +6,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import MAX_DEPTH
+from symbolic_dkl.core.parser import MAX_DEPTH, comparable
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import ONE, OO, ZERO, Term, bind, call, infinity, make, substitute, term, var
 from symbolic_dkl.core.tokens import MAX_LENGTH
@@ -133,7 +133,8 @@ class Reader:
             return -OO
         if head not in _OPS:
             raise _outside_the_language(expr)
-        return call(_OPS[head], *map(self.read, arguments(expr)))
+        op, args = _OPS[head], tuple(map(self.read, arguments(expr)))
+        return call(op, *(comparable(op, *args) if op in ("==", "!=") else args))
 
     def named(self, op: str, name: str, expr: Node, *args: Term) -> Term:
         self.meet(name, expr.base if op == "index" else expr.func)

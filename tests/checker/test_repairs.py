@@ -155,3 +155,9 @@ def test_an_integer_threshold_is_found_exactly(threshold):
 )
 def test_rounding_goes_the_safe_way(value, direction, written):
     assert str(decimal(value, direction, 2)) == written
+
+
+def test_an_off_by_one_is_mended_with_plain_indices():
+    slip = "Sum(norm(w[t])**2 - norm(w[t + 1])**2, (t, 1, n)) == norm(w[1])**2 - norm(w[n])**2"
+    repair = next(repairs(decided(slip, "n >= 1", integers="n", vectors="w"), STEPS))
+    assert repair.claim.endswith("== norm(w[1])**2 - norm(w[n + 1])**2")

@@ -112,3 +112,8 @@ def test_the_limits_of_text_hold(grow, times):
         expr = grow(expr)
     with pytest.raises(ClaimError, match="limit"):
         claim_from(expr > 0)
+
+
+def test_a_vector_compared_with_zero_is_read_as_in_text():
+    expected = read_claim({"claim": "x == 0", "vectors": ["x"]})
+    assert claim_from(Eq(x, 0), vectors=[x]).goal is expected.goal

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbolic_dkl.checker.context import Context, Effort
+from symbolic_dkl.checker.indices import tidy_term
 from symbolic_dkl.checker.isolation import folded
 from symbolic_dkl.checker.repairs.places import Place, places
 from symbolic_dkl.checker.repairs.trials import Proposal, Trials
@@ -83,7 +84,7 @@ def values(trials: Trials, *, any_rewriting: bool = False) -> Iterator[Proposal]
         found.append(value := _without_binders(context, side))
         if not infinity(value):
             found += [_positive_first(context.simplified(value, form)[0]) for form in _FORMS]
-    shortest = sorted(dict.fromkeys(found), key=lambda form: len(str(form)))
+    shortest = sorted(dict.fromkeys(map(tidy_term, found)), key=lambda form: len(str(form)))
     # The same characters in another order are no news.
     options = [form for form in shortest if sorted(str(form)) != sorted(str(side)) and not form.binders]
     if not (side.binders or any_rewriting):
