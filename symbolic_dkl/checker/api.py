@@ -10,9 +10,12 @@ from symbolic_dkl.checker.result import Result
 from symbolic_dkl.checker.workers import check_in
 from symbolic_dkl.core.claim import Claim, read_claim
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.sorts import OVER_OUTCOMES
+from symbolic_dkl.core.terms import subterms
 from symbolic_dkl.core.tokens import tokens
 
 EULER_NOTE = "e was read as Euler's number, E"
+NOTHING_RANDOM_NOTE = "no name is declared random, so each was read as a constant"
 
 
 def check(
@@ -78,8 +81,15 @@ def _as_text(hint: Any, field: str, statement: Claim) -> str:
 def with_reading_notes(result: Result, sources: Iterable[Any]) -> Result:
     """Say where text was read in a way that its author may not expect."""
     if any(token.text == "e" for source in sources if isinstance(source, str) for token in tokens(source)):
-        return replace(result, notes=(*result.notes, EULER_NOTE))
+        result = replace(result, notes=(*result.notes, EULER_NOTE))
+    if result.statement is not None and _averages_without_chance(result.statement):
+        result = replace(result, notes=(*result.notes, NOTHING_RANDOM_NOTE))
     return result
+
+
+def _averages_without_chance(claim: Claim) -> bool:
+    nodes = [node for formula in (claim.goal, *claim.given) for node in subterms(formula)]
+    return any(node.op in OVER_OUTCOMES for node in nodes) and not any(node.random for node in nodes)
 
 
 def _listed(value: Any) -> list[Any]:

@@ -26,6 +26,7 @@ class Claim:
             if formula.sort is not Sort.FORMULA:
                 raise ClaimError(f"`{formula}` has no relation: expected one of == != <= < >= >")
         _require_one_meaning_for_each_name(self)
+        _require_fixed_sets_of_one_sort(self)
 
     @property
     def variables(self) -> list[Term]:
@@ -95,6 +96,28 @@ def _require_one_meaning_for_each_name(claim: Claim) -> None:
         if _signature(other) != _signature(use):
             raise ClaimError(
                 f"{use.name} is used in two ways: as the {other.sort} {other} and the {use.sort} {use}"
+            )
+
+
+def _require_fixed_sets_of_one_sort(claim: Claim) -> None:
+    """A declaration that a binder would silently drop could make another claim than the one meant."""
+    first: dict[Term, Term] = {}
+    for node in (node for formula in (claim.goal, *claim.given) for node in subterms(formula)):
+        if node.op not in ("Sup", "Inf", "ForAll") or node.bound is None or len(node.args) == 3:
+            continue
+        for name in (node.bound.name, *(members.name for members in node.args[1:])):
+            if name in claim.declared.random:
+                raise ClaimError(
+                    f"{name} is declared random, but in {node} the range and its members are fixed: "
+                    "write a class of random terms as a random function, such as Z(h)"
+                )
+        if (
+            node.args[1:]
+            and (other := first.setdefault(node.args[1], node.bound)).sort is not node.bound.sort
+        ):
+            raise ClaimError(
+                f"the set {node.args[1]} holds both the {other.sort} {other} and the {node.bound.sort} "
+                f"{node.bound}: declare them alike"
             )
 
 

@@ -78,11 +78,19 @@ def sort_of(op: str, args: tuple[Term, ...], name: str, bound: Term | None, decl
         found = _unbound_sort(op, shape) if op == "num" or not name else None
     if found is None:
         parts = ", ".join(f"the {arg.sort} {arg}" for arg in args) or "nothing"
-        raise ClaimError(f"{_SPOKEN.get(op, name or op)} cannot take {parts}")
+        raise ClaimError(f"{_SPOKEN.get(op, name or op)} cannot take {parts}{_advice(op, shape)}")
     return Sort.INTEGER if found is _NUMBER and _is_integer(op, args) else found
 
 
 _SPOKEN = {"add": "a sum", "mul": "a product", "div": "a quotient", "pow": "a power", "neg": "a minus sign"}
+
+
+def _advice(op: str, shape: str) -> str:
+    if op in ("norm", "inner") and "n" in shape:
+        return " (a vector must be declared)"
+    if (op in RELATIONS or op in ("Abs", "pow", "mul")) and set(shape) <= {"n", "v"} and "v" in shape:
+        return " (norm and inner make numbers of vectors)"
+    return ""
 
 
 def _is_process(node: Term) -> bool:

@@ -25,6 +25,8 @@ def _sources(node: Term, listed: frozenset[Term]) -> frozenset[Term]:
         return frozenset({canonical(node)})
     # Convexity depends on all of a function's values, not on the one that names it.
     require(not node.random and node.op != "Convex", f"nothing is known of the independence of {node}")
+    # Nor does the value of a series or a limit tell whether it converges.
+    require(node.op not in ("Converges", "Tends"), f"{node} depends on more than a value")
     # Under a binder, its variable no longer means what it does in the list.
     inside = frozenset(source for source in listed if node.bound not in source.free)
     return frozenset().union(*(_sources(arg, listed if i else inside) for i, arg in enumerate(node.args)))
