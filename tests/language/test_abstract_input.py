@@ -39,6 +39,17 @@ def test_a_forgotten_declaration_is_noted(names, notes):
     assert with_reading_notes(decided("Variance(X) == 0", random=names), []).notes == notes
 
 
+def test_a_random_term_outside_an_expectation_is_compared_almost_surely():
+    assert decided("X <= Expectation(X)", random="X").verdict == "refuted"
+    assert decided("X <= 2", "X <= 1", random="X").verdict == "proved"
+
+
+def test_a_random_end_gives_each_outcome_its_own_range():
+    names = {"random": "N", "integers": "N"}
+    assert decided("Sum(1, (i, 1, N)) == N", "N >= 0", **names).verdict == "proved"
+    assert decided("Sum(1, (i, 1, N)) == Expectation(N)", "N >= 0", **names).verdict == "refuted"
+
+
 def plain_sympy():
     i, n = sympy.symbols("i n", integer=True)
     x, y = sympy.symbols("x y", real=True)
