@@ -20,12 +20,15 @@ _MARKDOWN = (".md", ".markdown")
 _HIDERS = {r"\excludecomment", r"\lstnewenvironment", r"\DefineVerbatimEnvironment", r"\excludeversion"}
 
 
-def read(path: str | Path, preambles: Iterable[str | Path] = ()) -> Iterator[Item]:
+def read(
+    path: str | Path, preambles: Iterable[str | Path] = (), *, opened: set[Path] | None = None
+) -> Iterator[Item]:
     r"""The items of the draft at `path`, with the macros of `preambles`, each read up to `\begin{document}`.
 
     A named file that cannot be read is a ClaimError. Every other fault is a Problem among the items.
+    The resolved path of each file that is read is added to `opened`.
     """
-    reader = _Reader()
+    reader = _Reader(set() if opened is None else opened)
     for preamble in map(Path, preambles):
         reader.folder, reader.in_preamble = preamble.parent, True
         yield from (item for item in reader.file(preamble) if isinstance(item, Problem))
@@ -34,7 +37,8 @@ def read(path: str | Path, preambles: Iterable[str | Path] = ()) -> Iterator[Ite
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, opened: set[Path]) -> None:
+        self._opened = opened
         self.folder, self.in_preamble = Path(), False
         self._macros = Macros()
         self._files: list[tuple[Path, Expander]] = []
@@ -58,6 +62,7 @@ class _Reader:
         source.doubtful = bool(self._files) and not self._files[-1][1].is_sure
         self._files.append((path.resolve(), source))
         self._readings[path.resolve()] += 1
+        self._opened.add(path.resolve())
         outer = self._display
         while True:
             source.in_math = self._display is not None

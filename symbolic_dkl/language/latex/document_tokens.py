@@ -13,7 +13,8 @@ MAX_EXPANSION, EXPANSION_PER_PIECE = 50_000, 30
 _MAX_DELIMITED = 10_000
 
 _PIECE = re.compile(
-    r"""(?P<verbatim>\\begin[ ]*\{(?P<name>(?:[BL]?[vV]erbatim|lstlisting|minted|alltt|comment|filecontents)\*?)\})
+    r"""(?P<verbatim>\\begin[ ]*
+            \{(?P<name>(?:[BL]?[vV]erbatim|lstlisting|minted|alltt|comment|filecontents)\*?)\})
       | (?P<quoted>\\(?:verb\*?|lstinline(?:\[[^]\n]{0,200}\])?)(?P<mark>[^A-Za-z\s{])[^\n]{0,500}?(?P=mark)
                  | \\(?:url|href|lstinline)\{[^{}\n]{0,500}\})
       | \\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z0-9@*:-]+)\}
@@ -162,7 +163,7 @@ class Stream:
             if not (depth := depth + nesting(piece)):
                 return found
             found.append(piece)
-        self.put(found)
+        self.put([first._replace(literal=True), *found])
         raise Malformed("a { is never closed")
 
     def optional(self) -> list[Piece] | None:

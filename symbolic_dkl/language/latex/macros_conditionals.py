@@ -20,6 +20,9 @@ def opens_conditional(command: str, stream: Stream) -> bool:
 def decide(command: str, stream: Stream, macros: Macros, in_math: bool) -> bool | None:
     if command == r"\ifnum":
         return _compare(stream, macros)
+    for _ in range({r"\ifx": 2, r"\ifdefined": 1}.get(command, 0)):
+        # These look at commands without expanding them.
+        stream.single()
     if command == r"\if" and stream.accept("0"):
         # The idiom for leaving text out: it compares 0 with whatever follows.
         return None if macros.get(stream.peek()) or stream.peek() == "0" else False

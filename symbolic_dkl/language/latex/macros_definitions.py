@@ -10,7 +10,7 @@ from symbolic_dkl.language.latex.macros import Macro, Macros, Meaning, Opaque, P
 
 _PROGRAMMING = re.compile(
     r"\\(?:(?!if(?:f|false|true|mmode)$)@?if[A-Za-z@]*|If[A-Z][A-Za-z]*|csname|expandafter|noexpand|futurelet"
-    r"|afterassignment|aftergroup|catcode|loop|foreach|@for|mathchoice|mathpalette|the|csuse)"
+    r"|afterassignment|aftergroup|catcode|loop|foreach|@for|mathchoice|mathpalette|the|csuse|string|@setfontsize)"
 )
 _REQUIRED = Parameter("required")
 

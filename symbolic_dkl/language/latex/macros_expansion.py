@@ -52,7 +52,8 @@ class Expander:
                 if not self._execute(piece, previous):
                     return piece
                 if piece.text != r"\global":
-                    self._previous = previous if self.macros.get(piece.text) else ""
+                    vanishes = piece.text in _SILENT or self.macros.get(piece.text)
+                    self._previous = previous if vanishes else ""
                 continue
             if piece.text == "{" and not piece.literal:
                 may_be_argument = previous[:1] in ("\\", "}", "]", "*") and not previous.startswith(r"\end{")
@@ -115,6 +116,9 @@ class Expander:
         try:
             taken = [parameter.take(self.stream, use) for parameter in macro.parameters]
         except Malformed as error:
+            if not self.in_math and self.stream.peek() == "}":
+                # It is named and not used, as in \ifdef{\norm}.
+                return
             raise Malformed(f"after {use.text}, {error}") from None
         arguments = {f"#{number}": pieces for number, pieces in enumerate(taken, start=1)}
         self._pay(use, sum(len(arguments.get(piece.text, "1")) for piece in macro.body))
@@ -135,8 +139,8 @@ class Expander:
             raise Malformed(f"the expansion of {origin.text} is too long: it is recursive or grows too fast")
 
     def _put(self, use: Piece, pieces: list[Piece]) -> None:
-        self.stream.put(pieces)
         self._pay(use, len(pieces))
+        self.stream.put(pieces)
 
     def _brace_arguments(self, command: Piece) -> None:
         opening, closing = (command._replace(text=text, literal=False) for text in "{}")
@@ -152,11 +156,7 @@ class Expander:
             ):
                 ahead = self.stream.peek()
                 meaning = self.macros.get(ahead)
-                if ahead == "{" and (brace := self.stream.single()):
-                    self.stream.put([brace])
-                    if brace.literal:
-                        break
-                elif isinstance(meaning, Macro) and meaning.parameters:
+                if isinstance(meaning, Macro) and meaning.parameters:
                     self.stream.put(found)
                     raise Unreadable(f"{ahead} needs braces around it as an argument of {command.text}")
                 argument = self.stream.argument()

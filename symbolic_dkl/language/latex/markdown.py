@@ -78,7 +78,7 @@ def _unquoted(display: str, first_line: str) -> str:
 
 
 def _comments(text: str, place: Place) -> Iterator[Piece]:
-    """A line that starts with a word and a colon starts another comment, and any other goes on with the last."""
+    """A line that starts with words and a colon starts another comment. Any other goes on with the last."""
     line = place.line
     for part in re.split(r"\n(?=[ \t]*+[A-Za-z][A-Za-z ]+:(?!=))", text):
         if part.strip():
