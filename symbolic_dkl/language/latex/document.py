@@ -104,7 +104,7 @@ class _Reader:
                 yield Problem(
                     Unreadable(f"{text} ends a display whose start was not seen"), piece.place, True
                 )
-        elif text in INPUTS and not source.meaning(piece):
+        elif text in INPUTS and not (source.markdown or source.meaning(piece)):
             yield from self._input(piece, source)
         elif text in (r"\begin{document}", r"\end{document}"):
             yield from self._break_off(text)
