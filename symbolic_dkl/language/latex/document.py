@@ -59,13 +59,15 @@ class _Reader:
             source = Expander(mathematics(text, start.file), self._macros, markdown=True)
         else:
             source = Expander(lex(text, start), self._macros)
-        source.doubtful = bool(self._files) and not self._files[-1][1].is_sure
+        doubtful = bool(self._files) and not self._files[-1][1].is_sure
         self._files.append((path.resolve(), source))
         self._readings[path.resolve()] += 1
         self._opened.add(path.resolve())
         outer = self._display
         while True:
             source.in_math = self._display is not None
+            # Inline mathematics is a group too, whose end is only guessed.
+            source.doubtful = doubtful or self._inline
             try:
                 if not (piece := source.next()):
                     break
@@ -77,6 +79,7 @@ class _Reader:
                     self._reported.add((source.place, str(error)))
                     yield Problem(error, source.place)
         self._files.pop()
+        self._inline = False
         if self._display is not outer:
             yield from self._break_off("the end of the file")
 

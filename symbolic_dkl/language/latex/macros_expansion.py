@@ -30,7 +30,7 @@ class Expander:
     def __init__(self, pieces: Iterable[Piece], macros: Macros, *, markdown: bool = False) -> None:
         self.stream, self.macros, self.markdown = Stream(pieces), macros, markdown
         self.in_math = False
-        # Whether this file is read in a branch that TeX may not take.
+        # Whether definitions may not hold, as when the file is read in a branch that TeX may not take.
         self.doubtful = False
         # Where the last piece was taken from, which is the place of an error.
         self.place = Place("", 1)

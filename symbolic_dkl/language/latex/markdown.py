@@ -31,6 +31,8 @@ _MARK = re.compile(
        | \$[^\s$](?:[^$\n]*+(?<!\s))?\$ | \\[^\n] | \n""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+# Markdown also writes plain brackets so.
+_CITATION = re.compile(r"\\\[[\w ,.;@-]*\\\]")
 _WHOLE = re.compile(rf"(?:\s|%[^\n]*+)*+(?:\$\$.*\$\$|{_ENVIRONMENT}.*\\end\{{(?P=name)\}})\s*", re.DOTALL)
 
 
@@ -53,7 +55,7 @@ def mathematics(text: str, file: str) -> Iterator[Piece]:
             yield Piece(r"\verbatim@open", place)
         elif found["comment"]:
             yield from _comments(found["comment"], place)
-        elif found["display"]:
+        elif found["display"] and not _CITATION.fullmatch(found["display"]):
             display = _unquoted(found["display"], text[starts[line] : starts[line] + 100])
             is_closed = len(display) >= 4 and display.startswith("$$") and display.endswith("$$")
             yield from _pieces(_display(display[2:-2]) if is_closed else display, place)
