@@ -7,7 +7,7 @@ from symbolic_dkl.language.latex import layout_words as words
 from symbolic_dkl.language.latex.layout_chains import chains_of
 from symbolic_dkl.language.latex.layout_links import Step, links
 from symbolic_dkl.language.latex.layout_marks import Marked, unmark
-from symbolic_dkl.language.latex.layout_notes import read_note
+from symbolic_dkl.language.latex.layout_notes import letters_in, read_note
 from symbolic_dkl.language.latex.layout_pieces import Kind, Piece, pieces_of
 from symbolic_dkl.language.latex.layout_rows import Row, read_row
 from symbolic_dkl.language.latex.layout_scopes import (
@@ -43,16 +43,16 @@ def steps(source: str, environment: str = "") -> list[Step]:
         first = chain.pieces[0]
         span = row_at(first.offset).start, row_at(chain.pieces[-1].offset).end
         if chain.is_arrow:
-            reason = f"{first.first} is not checked: write each direction as A \\implies B"
+            reason = "only an implication A \\implies B is checked, and it needs a display without \\iff"
             found.append(Step(first.offset, sign=first.tokens[0], unreadable=reason, span=span))
-        else:
+        elif chain.related or first.first not in words.DOTS or len(chain.pieces) > 1:
             found += links(chain.pieces, span, marked.sign_labels, source)
     if not found and any(row.notes or row.opening for row in rows) and marked.tokens:
         found = [
             Step(marked.tokens[0].offset, unreadable="there is no relation to check", span=(0, len(source)))
         ]
     found = with_intertexts(with_remarks(found, rows), list(_intertexts(marked, source)))
-    return with_implications(with_brace_names(found, _brace_names(marked)))
+    return with_implications(with_brace_names(found, _brace_names(marked, source)), source)
 
 
 def _rows(pieces: Sequence[Piece], source: str) -> Iterator[Row]:
@@ -72,10 +72,8 @@ def _intertexts(marked: Marked, source: str) -> Iterator[tuple[int, str]]:
             yield offset, note.prose or source[tokens[0].offset : tokens[-1].offset + len(tokens[-1].text)]
 
 
-def _brace_names(marked: Marked) -> Iterator[str]:
+def _brace_names(marked: Marked, source: str) -> Iterator[str]:
     r"""The letters that labels bring in, as in `\underbrace{x + y}_{=: s}`."""
     for term, label in marked.brace_labels:
-        if label[0].text in words.TEXTS and not any(token.text == "$" for token in label):
-            continue
         inside = {token.text for token in term}
-        yield from (token.text for token in label if words.is_letter(token.text) and token.text not in inside)
+        yield from letters_in(label, source) - inside

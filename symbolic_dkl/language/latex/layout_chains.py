@@ -31,7 +31,7 @@ def chains_of(rows: list[Row], environment: str) -> list[Chain]:
     several = False
     for i, row in enumerate(rows):
         first, *others = row.statements
-        if all(piece.first in words.DOTS or piece.text in ("{=}", ".") for piece in first):
+        if all(piece.first in words.DOTS for piece in first):
             first[0].problem = _LEFT_OUT
         following = rows[i + 1].statements[0] if i + 1 < len(rows) else None
         if several and first[0].kind in (Kind.SIGN, Kind.OPERATOR) and not row.first_column:
@@ -62,15 +62,15 @@ def _continues(chain: Chain, before: Row, row: Row, following: list[Piece] | Non
         return False
     relates = has_sign(pieces)
     starts_chain = relates or (following is not None and following[0].kind is Kind.SIGN)
+    flush = row.first_column or (not row.indented and (relates or chain.left_alone))
     if first.kind is Kind.OPERATOR:
         if first.first != "-" or not starts_chain or not chain.related or environment == "multline":
             return True
-        if not row.first_column and (row.indented or not (relates or chain.left_alone)):
+        if not flush:
             return True
         if row.first_column and (row.columns or before.columns):
             return False
-    elif chain.related and starts_chain and environment != "multline":
-        if row.first_column or (not row.indented and (relates or chain.left_alone)):
-            return False
+    elif chain.related and starts_chain and environment != "multline" and flush:
+        return False
     first.problem = first.problem or UNCLEAR_BREAK
     return True

@@ -11,7 +11,8 @@ from symbolic_dkl.language.latex.tokens import Token
 _SPELLINGS = {"<=": r"\le", ">=": r"\ge", r"\not=": r"\ne", "==": "="}
 _DEFINING_LABELS = ("def", "def.", "df", "defn", r"\Delta", r"\triangle", r"\vartriangle")
 _OTHER_RELATIONS = ("d", "D", "p", "P", "L", "law", "dist", "st", "+", ".", r"\cdot", r"\sim", r"\times")
-_FONTS = words.TEXTS | words.commands("mathrm rm mathcal mathsf tiny scriptscriptstyle mathclap") | set("{}")
+_FONT_NAMES = "mathrm rm mathcal mathsf tiny scriptsize scriptstyle scriptscriptstyle mathclap"
+_FONTS = words.TEXTS | words.SPACES | words.commands(_FONT_NAMES) | set("{}$")
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def links(
     if not signs:
         yield Step(chain[0].offset, tokens_of(chain), unreadable="there is no relation to check", span=span)
     for left, sign, right in zip(sides, signs, sides[1:], strict=False):
-        label = labels.get(sign.tokens[-1].offset, [])
+        label = [token for part in sign.tokens for token in labels.get(part.offset, [])]
         marked = "".join(token.text for token in label if token.text not in _FONTS)
         text = _SPELLINGS.get(sign.text, sign.text)
         if text in words.DEFINES_RIGHT:
@@ -54,10 +55,10 @@ def links(
         defines = text in words.DEFINES_LEFT | words.DEFINES_RIGHT
         defines = defines or (text == "=" and marked.lower() in map(str.lower, _DEFINING_LABELS))
         problem = next((piece.problem for piece in (*left, sign, *right) if piece.problem), None)
-        if marked in _OTHER_RELATIONS:
-            problem = f"{text} marked with {marked} is outside the language"
-        elif not (defines or text in words.READ_SIGNS or (text == r"\in" and _is_interval(right))):
+        if not (defines or text in words.READ_SIGNS or (text == r"\in" and _is_interval(right))):
             problem = f"the relation {text} is outside the language"
+        elif marked in _OTHER_RELATIONS:
+            problem = f"{text} marked with `{marked}` is outside the language"
         elif not left or not right:
             problem = problem or f"{text} has nothing on one side"
         elif any(all(piece.first in words.DOTS for piece in side) for side in (left, right)):
@@ -78,4 +79,4 @@ def links(
 
 def _is_interval(side: Sequence[Piece]) -> bool:
     texts = [token.text for token in tokens_of(side) if token.text not in words.SIZES | {r"\left"}]
-    return len(side) == 1 and texts[0] in ("(", "[") and "," in texts
+    return len(side) == 1 and texts[:1] in (["("], ["["]) and "," in texts

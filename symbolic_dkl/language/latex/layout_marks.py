@@ -1,16 +1,26 @@
 """Separate the mathematics of a display from labels, tags, colours and other marks on it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from symbolic_dkl.language.latex.errors import Malformed
-from symbolic_dkl.language.latex.layout_words import ARROWS, ROW_ENDS, SIGNS, SPACES, TEXTS, commands
+from symbolic_dkl.language.latex.layout_words import (
+    ARROWS,
+    REMARK_SIGNS,
+    ROW_ENDS,
+    SIGNS,
+    SPACES,
+    TEXTS,
+    commands,
+)
 from symbolic_dkl.language.latex.tokens import Token
 
 _LOOK_AHEAD = 64  # tokens, so that nested marks cost no more than their length
 _SILENT = commands(
     """notag nonumber qedhere qed displaystyle textstyle scriptstyle allowbreak nobreak strut mathstrut relax
-    protect small footnotesize scriptsize normalsize noindent negthinspace negmedspace negthickspace"""
+    protect footnotemark small footnotesize scriptsize normalsize noindent
+    negthinspace negmedspace negthickspace"""
 )
 _SILENT_WITH_OPTION = commands("MoveEqLeft displaybreak allowdisplaybreaks")
 _SILENT_WITH_ARGUMENT = commands("label color phantom hphantom vphantom vspace noalign index")
@@ -20,6 +30,8 @@ _WRAPPERS = commands(
 _BRACES = commands("underbrace overbrace underbracket overbracket")
 _STACKS = commands("overset underset stackrel")
 _TAKE_ONE_TOKEN = commands("frac tfrac dfrac binom sqrt") | set("^_")
+_THIN = re.compile(r"-|0?\.\d+e[mx]|\d(?:\.\d+)?(?:pt|mu)|[0-2](?:\.\d+)?mm")
+_UPRIGHT_WORDS = re.compile(r"\{(?:~|\\[ ,;])*(?:\(\w\w|a\.[se]|w\.[hp]|(?:for|if|and|where|by|with)[~\\}])")
 _ROWS = ("aligned", "split", "gathered", "multlined", "alignedat", "lgathered", "rgathered")
 _ROWS_EDGES = {f"\\{edge}{{{name}}}" for edge in ("begin", "end") for name in _ROWS}
 
@@ -88,6 +100,9 @@ class _Unmarker:
     def text(self, i: int) -> str:
         return self.tokens[i].text if 0 <= i < len(self.tokens) else ""
 
+    def ahead(self, i: int) -> str:
+        return "".join(token.text for token in self.tokens[i : i + 12])
+
     def after_argument(self, i: int, command: int) -> int:
         if self.text(i) in ("", "}", "&", "\\\\") or self.text(i).startswith("\\end{"):
             raise Malformed(f"{self.text(command)} lacks an argument", self.tokens[command].offset)
@@ -132,8 +147,17 @@ class _Unmarker:
         if text in _SILENT_WITH_ARGUMENT:
             return self.after_argument(self.after_option(start), i)
         if text in (r"\hspace", r"\mspace"):
-            kept.append(Token(r"\," if self.text(start + 1) == "-" else r"\quad", token.offset))
-            return self.after_argument(start, i)
+            end = self.after_argument(start, i)
+            thin = _THIN.match("".join(part.text for part in self.content(start, end)))
+            kept.append(Token(r"\," if thin else r"\quad", token.offset))
+            return end
+        if text == r"\mathrm" and _UPRIGHT_WORDS.match(self.ahead(i + 1)):
+            token, text = Token(r"\text", token.offset), r"\text"
+        if self.text(i + 1) == "." and text.isalpha():
+            short = next((short for short in REMARK_SIGNS if self.ahead(i).startswith(short)), None)
+            if short:
+                kept.append(Token(short, token.offset))
+                return i + len(short)
         if text in (r"\tag", r"\intertext", r"\shortintertext", r"\footnote"):
             end = self.after_argument(start, i)
             found = self.marked.intertexts if "intertext" in text else self.marked.tags
@@ -142,7 +166,7 @@ class _Unmarker:
                 kept.append(Token("\\\\", token.offset))
             return end
         if text in TEXTS and self.text(i + 1) == "{":
-            kept.extend(self.tokens[i : self.closes[i + 1] + 1])
+            kept += [token, *self.tokens[i + 1 : self.closes[i + 1] + 1]]
             return self.closes[i + 1] + 1
         if text in _WRAPPERS or text == r"\boxed":
             start = self.after_option(i + 1)
@@ -182,7 +206,9 @@ class _Unmarker:
         r"""As `{\color{red} a \le b}` or `{=}`: braces that are no command's argument."""
         free = previous in SIGNS | SPACES | {"", "&", "\\\\", ")", r"\quad"} or previous.isalnum()
         takes_argument = previous in (r"\mathrel", r"\xrightarrow", r"\xleftarrow")
-        return free and not takes_argument and self.holds(i, SIGNS | _STACKS)
+        return (
+            free and not takes_argument and (self.text(i + 1) == r"\color" or self.holds(i, SIGNS | _STACKS))
+        )
 
     def take_brace(self, i: int) -> int:
         start = self.after_option(self.after_option(i + 1))
@@ -199,8 +225,9 @@ class _Unmarker:
         start = self.after_argument(i + 1, i)
         end = self.after_argument(start, i)
         base = self.tokens[start : min(end, start + _LOOK_AHEAD)]
-        signs = [token for token in base if token.text in SIGNS | ARROWS]
-        if not signs:
+        signs = [token for token in base if token.text not in SPACES and token.text not in "{}:"]
+        alone = len(signs) <= 2 or signs[0].text in _STACKS
+        if len(base) < end - start or not signs or not alone or signs[-1].text not in SIGNS | ARROWS:
             self.marked.tokens.append(self.tokens[i])
             return i + 1
         self.marked.sign_labels.setdefault(signs[-1].offset, []).extend(self.content(i + 1, start))

@@ -19,7 +19,7 @@ _QUALIFIERS = r"""if|iff|for|where|when|whenever|while|with|provided|assum\w+|su
     |almost|probability|eventually|asymptotically|approximately|large|small|up\sto|mod|modulo|case|event
     |on|in\s(?:expectation|distribution|law)|as\slong|as\s\$|at\s\$"""
 _REASONS = r"""by|using|use|from|since|because|as|via|due|apply\w*|see|cf|according|thanks|follows"""
-_LINKS = r"and|so|hence|thus|therefore|then|while|whereas|but|also|similarly|finally"
+_LINKS = r"and|so|hence|thus|therefore|then|while|whereas|but|also|similarly|finally|that\sis|i\.e"
 _QUALIFIES = re.compile(rf"\b(?:{_QUALIFIERS})\b", re.VERBOSE)
 _GIVES_REASON = re.compile(rf"(?:(?:{_LINKS}|now|next) )*(?:{_REASONS})\b(?! long| \$)")
 # In "by the bound on the sum" and the like, the small words are harmless.
@@ -28,17 +28,19 @@ _QUALIFIES_A_REASON = re.compile(
     |almost|probability|large|small|event|up\sto|cho[io]\w+|setting)\b | \b(?:for|with)\s(?:\w+\s)?\$""",
     re.VERBOSE,
 )
-_OPENS_REMARK = re.compile(rf"\W*(?:{_QUALIFIERS}|{_REASONS}|{_LINKS}|i\.e)(?![\w-])", re.VERBOSE)
+_OPENS_REMARK = re.compile(rf"\W*(?:{_QUALIFIERS}|{_REASONS}|{_LINKS}|we\shave)(?![\w-])", re.VERBOSE)
 _JUSTIFIES = re.compile(
     rf"""^(?:(?:{_LINKS}|now|next)\s)*(?:(?:{_REASONS})\b|(?:{_LINKS})$) | \b(?:by|using)\b | \w['’]s\b
     | ^\W{{0,9}}(?:[ivx]+|\w|[\d.]+\w?|\w\.?\d+)?\W{{0,9}}$
     | \b(?:inequality|ineq|lemma|theorem|thm|proposition|corollary|eq|equation|definition|def|rule|identity
-    |formula|bound|algebra|induction|hypothesis|jensen|cauchy|markov|chebyshev|hoeffding|h.{{1,4}}lder|young
-    |taylor|fubini|triangle|am.{{1,2}}gm|\w+(?:vity|xity|city|rity)|(?:rearrang|simplif|expand|telescop)\w*)\b""",
+    |formula|bound|step|fact|claim|dfn|defn|law|above|integrat\w+|algebra|induction|hypothesis|jensen|cauchy|markov|chebyshev|hoeffding|h.{{1,4}}lder|young
+    |taylor|fubini|triangle|am.{{1,2}}gm|\w+(?:vity|xity|city|rity)|(?:rearrang|simplif|expand|telescop|drop|cancel|collect|factor)\w*)\b""",
     re.VERBOSE,
 )
+_IN_A_BOUND = words.SIGNS | words.commands("frac tfrac infty pi lvert rvert") | set("|+-/_{}.,()[]")
+_SIZES = words.SIZES | words.commands("left right")
 _SURNAME = re.compile(r"\(?[A-Z][a-z]+(?:-+[A-Z][a-z]+)*\)?")
-_EVERY = r"for (?:all|every|any|each)"
+_EVERY = r"for (?:all|every|any|each)(?: real)?"
 _CONDITIONS = re.compile(
     rf"(?:{_EVERY}|for|if|when|whenever|provided|provided that|assuming|as long as)? ?\$"
     rf"(?: (?:and |with |such that |(?:and )?{_EVERY} )?\$)*"
@@ -64,6 +66,16 @@ def is_name(pieces: Sequence[Piece]) -> bool:
     return match is not None and words.is_letter(match[1])
 
 
+def is_bound(pieces: Sequence[Piece]) -> bool:
+    """Whether it is as slight as a side condition: `x > 0`, `|x| < 1`, `p + q = 1`."""
+    if len(pieces) > 12 or any(len(piece.tokens) > 24 for piece in pieces):
+        return False
+    texts = [token.text for token in tokens_of(pieces) if token.text not in words.SPACES]
+    if r"\in" in texts:
+        return True
+    return len(texts) <= 16 and all(t in _IN_A_BOUND or t.isdigit() or words.is_letter(t) for t in texts)
+
+
 def sides_of(pieces: Sequence[Piece]) -> list[list[Piece]]:
     return [list(side) for sign, side in groupby(pieces, lambda piece: piece.kind is Kind.SIGN) if not sign]
 
@@ -79,7 +91,7 @@ def opens_remark(text: str) -> bool:
 
 def is_link(text: str) -> bool:
     """As "and" or "and so", between two statements."""
-    return re.fullmatch(rf"[\s,]*(?:(?:{_LINKS})\b[\s,]*)+", text) is not None
+    return re.fullmatch(rf"[\s,]*(?:(?:{_LINKS})\b[\s,.]*)+", text) is not None
 
 
 def read_note(tokens: Sequence[Token], source: str, *, in_text: bool = False) -> Note:
@@ -91,7 +103,8 @@ def read_note(tokens: Sequence[Token], source: str, *, in_text: bool = False) ->
         return Note(prose=f"{shown[:_MAX_LENGTH]} ...", reaches=True)
     written, formulas = _parts(tokens, source, in_text)
     text = " ".join(re.sub(r"[(),;:\[\]{}~]|\\[a-z]{2,}|\\[ ,;!]", " ", written.lower()).split()).strip(". ")
-    if _CONDITIONS.fullmatch(text):
+    # With no word before it, a relation may be a reason. Only a slight one is taken for a condition.
+    if _CONDITIONS.fullmatch(text) and (text[0] != "$" or all(map(is_bound, formulas))):
         conditions = _conditions(formulas, universal=text.startswith("for"))
         if conditions is not None:
             return Note(conditions, reaches=True)
@@ -108,8 +121,16 @@ def read_note(tokens: Sequence[Token], source: str, *, in_text: bool = False) ->
     return Note(prose=shown)
 
 
+def letters_in(tokens: Sequence[Token], source: str) -> set[str]:
+    """The letters of the mathematics among the words."""
+    formulas = _parts(tokens, source, in_text=False)[1]
+    return {token.text for formula in formulas for token in tokens_of(formula) if words.is_letter(token.text)}
+
+
 def _parts(tokens: Sequence[Token], source: str, in_text: bool) -> tuple[str, list[list[Piece]]]:
     """The words, with `$` for each formula, and the formulas."""
+    if not in_text:
+        tokens = [token for token in tokens if token.text not in _SIZES] or tokens
     if not in_text and (tokens[0].text, tokens[-1].text) == ("(", ")"):
         inner = tokens[1:-1]
         tokens = inner if not any(p.problem for p in pieces_of(inner)) else tokens

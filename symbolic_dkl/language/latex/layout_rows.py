@@ -1,11 +1,13 @@
 """One row of a display, as its statements and the remarks around them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from symbolic_dkl.language.latex import layout_words as words
 from symbolic_dkl.language.latex.layout_notes import (
     Note,
+    is_bound,
     is_link,
     is_name,
     opens_remark,
@@ -18,7 +20,8 @@ from symbolic_dkl.language.latex.layout_pieces import Kind, Piece, has_sign, tok
 _SEPARATORS = (Kind.STOP, Kind.GAP, Kind.COLUMN)
 _INFIX = (Kind.SIGN, Kind.OPERATOR)
 _UNCLEAR_GAP = "it is unclear whether the formula goes on after a gap: put an operator or a comma there"
-_IN_A_BOUND = words.SIGNS | words.commands("frac tfrac infty pi lvert rvert") | set("|+-/_{}.,()[]")
+_WORDS = words.TEXTS.union(words.REMARK_SIGNS)
+_LABEL = re.compile(r"\((?:\d+|[ivx]{2,4}|(?:\*|\\star|\\ast|\\dagger)+)\)")
 
 
 @dataclass
@@ -75,7 +78,11 @@ def read_row(pieces: Sequence[Piece], span: tuple[int, int], source: str, seen: 
         aligned = following is not None and following.pieces[0].kind is Kind.SIGN
         if current and _joins(current, related, cell, relates=aligned or has_sign(cell.pieces)):
             current += cell.pieces
-        elif current and not aligned and _is_condition(cell, row.statements[0], seen):
+        elif (
+            current
+            and not aligned
+            and (_is_range(cells[i : i + 4]) or _is_condition(cell, row.statements[0], seen))
+        ):
             row.notes.append(_note(cells[i:], source))
             break
         else:
@@ -101,7 +108,12 @@ def _cells(pieces: Sequence[Piece], source: str) -> list[_Cell]:
         while following < len(pieces) and pieces[following].kind in (Kind.COLUMN, Kind.GAP):
             following += 1
         after = pieces[following] if following < len(pieces) else None
-        remark = _is_remark(piece, previous, after, bool(before), source)
+        heading = not cells and piece.kind is Kind.TEXT and after is not None and after.kind not in _INFIX
+        heading = heading and any(skipped.kind is Kind.GAP for skipped in pieces[i + 1 : following])
+        remark = heading or _is_remark(piece, previous, after, bool(before), source)
+        if piece.kind is Kind.TEXT and not remark and previous and previous.kind is Kind.MATH:
+            spaced = piece.space or " " in _shown([piece], source)
+            piece.problem = "words stand inside the formula" if spaced else piece.problem
         if before or remark or piece.kind is Kind.ARROW or not cells or not cells[-1].is_math:
             cells.append(_Cell([piece], before, remark))
         else:
@@ -125,13 +137,15 @@ def _is_remark(piece: Piece, previous: Piece | None, after: Piece | None, apart:
         if previous is None:
             return keyword or bracketed or after is None
         return keyword or ((apart or bracketed) and not operand)
-    if piece.first != "(" or (previous and previous.kind in _INFIX) or (after and after.kind in _INFIX):
+    texts = [token.text for token in piece.tokens if token.text not in words.SIZES | {r"\left"}]
+    if texts[:1] != ["("] or (previous and previous.kind in _INFIX) or (after and after.kind in _INFIX):
         return False
-    inner = {token.text for token in piece.tokens}
-    worded = len(piece.tokens) > 1 and piece.tokens[1].text in words.TEXTS | words.REMARK_SIGNS.keys()
-    ends = after is None or after.kind is Kind.STOP
-    label = previous is not None and piece.text.strip("()") in ("*", "**", r"\star", r"\ast", r"\dagger")
-    return ends and (apart or bool(piece.space)) and (worded or label or bool(inner & words.SIGNS))
+    worded = not _WORDS.isdisjoint(texts[1:2])
+    if previous is None or (after and after.kind is not Kind.STOP):
+        return after is None and worded
+    if apart:
+        return _LABEL.fullmatch(piece.text) is not None or not (_WORDS | words.SIGNS).isdisjoint(texts)
+    return bool(piece.space) and (worded or not words.SIGNS.isdisjoint(texts))
 
 
 def _links(cell: _Cell, source: str) -> bool:
@@ -140,7 +154,8 @@ def _links(cell: _Cell, source: str) -> bool:
 
 def _note(cells: Sequence[_Cell], source: str) -> Note:
     pieces = [*cells[0].pieces, *(piece for cell in cells[1:] for piece in (*cell.before, *cell.pieces))]
-    return read_note(tokens_of(pieces), source)
+    note = read_note(tokens_of(pieces), source)
+    return note if cells[0].remark or note != Note() else Note(prose=_shown(pieces, source))
 
 
 def _shown(pieces: Sequence[Piece], source: str) -> str:
@@ -160,6 +175,9 @@ def _opening(cells: list[_Cell], row: Row, source: str) -> int:
         row.opening.append(_note(cells[:1], source))
         return 1
     for i, cell in enumerate(cells[1:], 1):
+        if cell.remark and wording(cell.pieces[0].tokens, source).strip(",: ") in ("then", "we have"):
+            row.opening.append(_note(cells[:i], source))
+            return i + 1
         colon = next((k for k, piece in enumerate(cell.pieces) if piece.text == ":"), None)
         if colon is not None:
             head, rest = cell.pieces[:colon], cell.pieces[colon + 1 :]
@@ -172,8 +190,9 @@ def _opening(cells: list[_Cell], row: Row, source: str) -> int:
             continue
         joined = cells[i].pieces[0].kind in _INFIX or cells[i - 1].pieces[-1].kind in _INFIX
         aligned = i + 1 < len(cells) and cells[i + 1].pieces[0].kind is Kind.SIGN
-        short = not aligned and (not has_sign(cells[i].pieces) or _is_bound(cells[i].pieces))
-        if not joined and not short:
+        short = not aligned and (not has_sign(cells[i].pieces) or is_bound(cells[i].pieces))
+        whole = row.start == 0 and row.end == len(source) and has_sign(cells[i].pieces)
+        if not joined and (whole or not short):
             row.opening.append(_note(cells[:i], source))
             return i
     row.linked = False
@@ -190,7 +209,9 @@ def _joins(current: list[Piece], related: bool, cell: _Cell, *, relates: bool) -
         listed = is_name(current[-1:]) and current[-2:-1] != [] and current[-2].kind is Kind.SIGN
         if related and not (tight and (not relates or (listed and is_name(sides_of(cell.pieces)[0])))):
             return False
-        first.problem = "a list stands where one expression is expected: write one relation for each"
+        if related or not is_name(current[-1:]) or not is_name(sides_of(cell.pieces)[0]):
+            first.problem = "a list stands where one expression is expected: write one relation for each"
+        current += [piece for piece in cell.before if piece.kind is Kind.STOP]
         return True
     if first.kind is Kind.OPERATOR and not (first.first == "-" and related and relates):
         return True
@@ -201,28 +222,23 @@ def _joins(current: list[Piece], related: bool, cell: _Cell, *, relates: bool) -
     return True
 
 
-def _is_bound(pieces: Sequence[Piece]) -> bool:
-    """Whether it is as slight as a side condition: `x > 0`, `|x| < 1`, `p + q = 1`."""
-    if len(pieces) > 12:
-        return False
-    texts = [token.text for token in tokens_of(pieces) if token.text not in words.SPACES]
-    if r"\in" in texts:
-        return True
-    return len(texts) <= 16 and all(t in _IN_A_BOUND or t.isdigit() or words.is_letter(t) for t in texts)
+def _is_range(cells: Sequence[_Cell]) -> bool:
+    """As `i = 1, ..., n`."""
+    return is_bound(cells[0].pieces) and any(cell.pieces[0].first in words.DOTS for cell in cells[1:])
 
 
 def _may_be_condition(cell: _Cell, first: list[Piece], seen: set[str]) -> bool:
     if is_name(subject := sides_of(cell.pieces)[0]) and subject[0].first in seen:
         return True
     shares = any(token.text in seen for token in tokens_of(cell.pieces))
-    return shares and _is_bound(cell.pieces) and not _is_bound(first)
+    return shares and is_bound(cell.pieces) and not is_bound(first)
 
 
 def _is_condition(cell: _Cell, first: list[Piece], seen: set[str]) -> bool:
     """Whether the rest of the row is a remark with no word to open it, as in `..., x > 0`."""
     if not has_sign(cell.pieces):
         return True
-    if not _is_bound(cell.pieces) or not _may_be_condition(cell, first, seen):
+    if not is_bound(cell.pieces) or not _may_be_condition(cell, first, seen):
         return False
     if any(piece.text == "=" or piece.text in words.DEFINES_LEFT for piece in cell.pieces):
         return False

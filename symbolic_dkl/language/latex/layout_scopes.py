@@ -96,7 +96,7 @@ def _is_arrow(step: Step) -> bool:
     return step.sign is not None and step.sign.text in words.ARROWS
 
 
-def with_implications(steps: list[Step]) -> list[Step]:
+def with_implications(steps: list[Step], source: str) -> list[Step]:
     """A premise becomes a condition of its conclusion, and an equivalence one unreadable step."""
     arrows = [step for step in steps if _is_arrow(step)]
     if not arrows:
@@ -105,7 +105,9 @@ def with_implications(steps: list[Step]) -> list[Step]:
     if len(arrows) == 1 and len(parts) == 2 and _stand_together(parts[0]):
         (premises, conclusions), arrow = parts, arrows[0]
         if arrow.sign and arrow.sign.text in words.IMPLIES:
-            return _concluded(premises, conclusions)
+            # A chain over several rows is a calculation, and a fault in it should not go unseen.
+            calculation = premises if "\\\\" in source[premises[0].offset : premises[-1].offset] else []
+            return [*(_qualify(s, "an implication") for s in calculation), *_concluded(premises, conclusions)]
     if any(arrow.sign and arrow.sign.text not in words.IMPLIES for arrow in arrows):
         return arrows
     # In a longer argument, a conclusion may lean on more than the statement before it.
@@ -125,4 +127,5 @@ def _concluded(premises: Sequence[Step], conclusions: Sequence[Step]) -> list[St
     prose = next((premise.qualified for premise in premises if premise.qualified), None)
     if any(premise.conditions for premise in premises) or not _stand_together(conclusions):
         prose = prose or "an implication"
-    return [_qualify(_given(step, [premise.tokens for premise in premises]), prose) for step in conclusions]
+    conditions = [premise.tokens for premise in premises]
+    return [_qualify(_given(step, conditions), prose) for step in conclusions]

@@ -32,7 +32,7 @@ SPACES = commands(", ; : ! > thinspace medspace thickspace enspace enskip space"
 GAPS = commands("quad qquad hfill")
 ROW_ENDS = commands("cr newline") | {"\\\\"}
 TEXTS = commands("text textrm textnormal textup textit textbf textsf texttt textsc emph mbox hbox")
-# Mathematical signs that open a remark, with the words that they stand for.
+# Signs and abbreviations that open a remark, with the words that they stand for.
 REMARK_SIGNS = {
     r"\forall": "for all",
     r"\exists": "for some",
@@ -40,6 +40,7 @@ REMARK_SIGNS = {
     r"\pmod": "mod",
     r"\mod": "mod",
     r"\pod": "mod",
+    **{short: short for short in ("w.h.p.", "w.p.", "a.s.", "a.e.", "s.t.", "i.e.")},
 }
 
 OPENING = commands("{ lbrace lbrack langle lvert lVert lfloor lceil llbracket left") | set("([")
