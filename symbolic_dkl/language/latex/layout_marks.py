@@ -32,6 +32,9 @@ _STACKS = commands("overset underset stackrel")
 _TAKE_ONE_TOKEN = commands("frac tfrac dfrac binom sqrt") | set("^_")
 _THIN = re.compile(r"-|0?\.\d+e[mx]|\d(?:\.\d+)?(?:pt|mu)|[0-2](?:\.\d+)?mm")
 _UPRIGHT_WORDS = re.compile(r"\{(?:~|\\[ ,;])*(?:\(\w\w|a\.[se]|w\.[hp]|(?:for|if|and|where|by|with)[~\\}])")
+_BLANK = SPACES | GAPS | _SILENT | {"&", "\\\\"}
+_BEFORE_SUMMAND = SIGNS | set("+([{")
+_AFTER_SUMMAND = SIGNS | set("+-)]},.") | commands("right label tag")
 _ROWS = ("aligned", "split", "gathered", "multlined", "alignedat", "lgathered", "rgathered")
 _ROWS_EDGES = {f"\\{edge}{{{name}}}" for edge in ("begin", "end") for name in _ROWS}
 
@@ -171,8 +174,9 @@ class _Unmarker:
         if text in _WRAPPERS or text == r"\boxed":
             start = self.after_option(i + 1)
             start = self.after_argument(start, i) if text.endswith("color") else start
-            self.after_argument(start, i)
-            grouped = previous in _TAKE_ONE_TOKEN or (text == r"\boxed" and not self.holds(start, SIGNS))
+            end = self.after_argument(start, i)
+            whole = text != r"\boxed" or self.holds(start, SIGNS) or self.is_summand(end)
+            grouped = previous in _TAKE_ONE_TOKEN or not whole
             return start if grouped else self.unwrap(start)
         if text in _BRACES:
             return self.take_brace(i)
@@ -219,7 +223,14 @@ class _Unmarker:
             term = self.tokens[start : min(end, start + _LOOK_AHEAD)]
             if label_tokens := self.content(end + 1, self.skips[end]):
                 self.marked.brace_labels.append((term, label_tokens))
-        return start
+        return self.unwrap(start) if self.is_summand(self.skips.get(end, end)) else start
+
+    def is_summand(self, end: int) -> bool:
+        """Whether what comes next, up to `end`, means the same with brackets around it and without."""
+        last = (token.text for token in reversed(self.marked.tokens[-_LOOK_AHEAD:]))
+        ahead = (token.text for token in self.tokens[end : end + _LOOK_AHEAD])
+        before, after = (next((t for t in texts if t not in _BLANK), "=") for texts in (last, ahead))
+        return before in _BEFORE_SUMMAND and after in _AFTER_SUMMAND
 
     def take_stack(self, i: int) -> int:
         start = self.after_argument(i + 1, i)
