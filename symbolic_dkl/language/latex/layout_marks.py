@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from symbolic_dkl.language.latex.errors import Malformed
 from symbolic_dkl.language.latex.layout_words import (
     ARROWS,
+    GAPS,
     REMARK_SIGNS,
     ROW_ENDS,
     SIGNS,
