@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from symbolic_dkl.core.printer import is_chain
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.terms import Term, subterms
 from symbolic_dkl.language.latex_names import spelled
 
 _QUANTIFIER, _OR, _AND, _RELATION, _SUM, _PRODUCT, _SIGN, _FRACTION, _POWER, _ATOM = range(10)
@@ -30,6 +31,7 @@ _FENCES = {
 }
 _TALL = re.compile(r"\\(frac|binom|sum|prod|int|left|begin|sup|inf_|lim)")
 _BRACKET_FIRST = re.compile(r"(\\left)?\(")
+_LETTERS_ONLY = re.compile(r"[A-Za-z]( [A-Za-z])+")
 _WORD_FIRST = re.compile(r"\\(mathit|operatorname)")
 
 
@@ -133,6 +135,8 @@ class _Printer:
                 return self.name(node)
             case "index":
                 name = self.name(node)
+                # Letters side by side would be several indices.
+                inside = inside.replace(" ", r" \cdot ") if _LETTERS_ONLY.fullmatch(inside) else inside
                 return f"{{{name}}}_{{{inside}}}" if "_{" in name else f"{name}_{{{inside}}}"
             case "apply":
                 return self.name(node) + _fenced(inside)
@@ -152,16 +156,20 @@ class _Printer:
             for part in terms[1:]
         ]
         text, last = "", self.at(terms[0], _PRODUCT)
-        for sign, part in signed:
-            text += (last if last.open_end in ("", "Sum", "Product") else _bracketed(last)).text + sign
+        for before, after, (sign, part) in zip(terms, terms[1:], signed, strict=False):
+            is_closed = not last.open_end or _are_parallel(before, after)
+            text += (last if is_closed else _bracketed(last)).text + sign
             last = part
         return _Printed(text + last.text, _SUM, last.open_end)
 
     def product(self, factors: tuple[Term, ...]) -> _Printed:
         text, last = "", self.at(factors[0], _SIGN)
+        has_vector = any(factor.sort is Sort.VECTOR for factor in factors)
         for before, factor in zip(factors, factors[1:], strict=False):
             left, right = _bracketed(last) if last.open_end else last, self.at(factor, _FRACTION)
-            text += left.text + _times(before, left.text, right.text)
+            # A capital before a vector could be a matrix, and a T before a factor a transpose.
+            is_doubtful = left.text.endswith("^{T}") or (has_vector and any(map(_has_capital, factors)))
+            text += left.text + (r" \cdot " if is_doubtful else _times(before, left.text, right.text))
             last = right
         return _Printed(text + last.text, _PRODUCT, last.open_end)
 
@@ -200,16 +208,35 @@ class _Printer:
                 symbol = r"\sum" if op == "Sum" else r"\prod"
                 head = f"{symbol}_{{{variable} = {ends[0]}}}^{{{ends[1]}}}"
         inside = self.operand(body)
+        if op not in ("Sum", "Limit") and inside.level != _ATOM and body.op not in ("div", "pow"):
+            inside = _bracketed(inside)
         return _Printed(
             f"{head} {inside.text}", _FRACTION, op if op not in ("Sum", "Product") else inside.open_end or op
         )
+
+
+def _are_parallel(before: Term, after: Term) -> bool:
+    """Whether both are sums, with no doubt that the second is outside the first."""
+    one, other = (term.args[0] if term.op == "neg" else term for term in (before, after))
+    if one.op != "Sum" or other.op != "Sum" or any(part.bound for part in subterms(one.args[0])):
+        return False
+    return one.bound is not None and all(name.name != one.bound.name for name in other.free)
+
+
+def _has_capital(factor: Term) -> bool:
+    return factor.sort is Sort.REAL and any(part.name[:1].isupper() for part in subterms(factor))
 
 
 def _times(before: Term, left: str, right: str) -> str:
     is_number = before.op == "num" or (before.op == "neg" and before.args[0].op == "num")
     looks_like_call = _BRACKET_FIRST.match(right) and not (is_number or _BRACKET_FIRST.match(left))
     # 2 \frac{1}{3} is a mixed number.
-    if right[0].isdigit() or looks_like_call or (is_number and right.startswith(r"\frac")):
+    if (
+        right[0].isdigit()
+        or left == r"\Delta"
+        or looks_like_call
+        or (is_number and right.startswith(r"\frac"))
+    ):
         return r" \cdot "
     return r" \, " if _WORD_FIRST.match(left) or _WORD_FIRST.match(right) else " "
 
