@@ -4,9 +4,9 @@ import pytest
 from support import claim_of, verdict
 
 from symbolic_dkl.checker.context import Effort
-from symbolic_dkl.checker.decide import hypotheses
 from symbolic_dkl.checker.prover import new_search
 from symbolic_dkl.checker.tactics.limits import limit_of
+from symbolic_dkl.checker.verdicts import hypotheses
 from symbolic_dkl.core.logic import negation
 from symbolic_dkl.core.meaning import meaning
 from symbolic_dkl.core.rules import sequent, verify
