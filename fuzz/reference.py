@@ -69,6 +69,8 @@ def outcome(formula: Term, point: Point, known: Mapping[Term, Claim] = _KNOWN) -
             if step and set(step.variables) <= set(point) and admissible(step, point):
                 point[name] = value(step.goal.args[1], point)
             else:
+                # Beside an edge, convergence can be too slow to see: t**1e-30 tends to 0.
+                need(all(getattr(point[x], "denominator", 1) < 10**9 for x in binder.free), Unclear)
                 point[name], errors[name] = estimate(binder, point)
             formula = replace(formula, binder, name)
         need(not any(_needs_estimate(node) or node.op == "oo" for node in subterms(formula)), Unclear)

@@ -1,6 +1,7 @@
 """The fuzzers run, and their reference objects to wrong verdicts."""
 
 import json
+from fractions import Fraction
 from random import Random
 
 import pytest
@@ -53,3 +54,9 @@ def test_no_step_is_broken_without_the_table_of_known_values():
 def test_the_reference_objects_to_a_wrong_verdict(verdict, witness, source):
     record = {**claim_of(*source).record(), "verdict": verdict, "witness": witness}
     assert reference.judge(record, Random(0))[1]
+
+
+def test_the_reference_declines_a_limit_that_is_approached_too_slowly():
+    claim = claim_of("Limit(t**(x + 1), t, 0, '+') == 0")
+    (x,) = claim.variables
+    assert reference.outcome(claim.goal, {x: Fraction(1, 10**30) - 1}) is None
