@@ -28,6 +28,7 @@ def check(
     random: Any = (),
     lemmas: Any = (),
     cases: Any = (),
+    latex: bool = False,
     repairs: bool = True,
     unused: bool = False,
     timeout: float = DEFAULT_TIMEOUT,
@@ -40,9 +41,12 @@ def check(
 
     `lemmas` are proved first and then used, and `cases` are conditions to split on: neither is assumed. A
     false or undefined claim comes with proved `repairs`, and `unused` looks for hypotheses that can go.
+    With `latex`, the claim, the hypotheses and the hints are LaTeX.
 
     >>> check("x**2 >= x", given=["x >= 1"]).verdict
     'proved'
+    >>> check("e^x > 0", latex=True).claim
+    'exp(x) > 0'
     """
     hypotheses = _listed(given)
     declared = {
@@ -51,7 +55,15 @@ def check(
         "vectors": _listed(vectors),
         "random": _listed(random),
     }
-    if all(isinstance(part, str) for group in ([claim], hypotheses, *declared.values()) for part in group):
+    sources = [claim, *hypotheses]
+    if latex:
+        from symbolic_dkl.checker.latex_claims import in_claim_syntax, notation_of
+
+        formulas = {"given": hypotheses, "lemmas": _listed(lemmas), "cases": _listed(cases)}
+        record = in_claim_syntax(claim, formulas, declared)
+        statement, lemmas, cases = read_claim(record), record["lemmas"], record["cases"]
+        sources = notation_of(sources)
+    elif all(isinstance(part, str) for group in ([claim], hypotheses, *declared.values()) for part in group):
         statement = read_claim({"claim": claim, "given": hypotheses, **declared})
     else:
         from symbolic_dkl.language.sympy_claims import claim_from
@@ -63,7 +75,7 @@ def check(
     }
     options = Options(repairs, unused).with_hints(hints, statement)
     with Pool(timeout) as pool:
-        return with_reading_notes(check_in(pool, statement, options), [claim, *hypotheses])
+        return with_reading_notes(check_in(pool, statement, options), sources)
 
 
 def _as_text(hint: Any, field: str, statement: Claim) -> str:

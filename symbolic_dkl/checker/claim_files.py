@@ -2,21 +2,22 @@
 
 import difflib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from symbolic_dkl.checker.api import with_reading_notes
 from symbolic_dkl.checker.json_lines import Line, identifier, read_lines
-from symbolic_dkl.checker.options import HINT_FIELDS, Options
+from symbolic_dkl.checker.options import HINT_FIELDS, VERDICT_ONLY, Options
 from symbolic_dkl.checker.processes import DEFAULT_TIMEOUT, Pool
 from symbolic_dkl.checker.result import Result
 from symbolic_dkl.checker.workers import check_in
-from symbolic_dkl.core.claim import DECLARATION_FIELDS, read_claim, texts
+from symbolic_dkl.core.claim import DECLARATION_FIELDS, Claim, read_claim, texts
 from symbolic_dkl.core.errors import ClaimError
 
-FIELDS = ("id", "claim", "given", "expect", *DECLARATION_FIELDS, *HINT_FIELDS)
+FIELDS = ("id", "claim", "latex", "given", "expect", *DECLARATION_FIELDS, *HINT_FIELDS)
 
 
 def check_file(
@@ -48,13 +49,31 @@ def _check_line(pool: Pool, options: Options, line: Line) -> tuple[str, list[str
     try:
         record = line.record()
         name = identifier(record)
-        claim = read_claim(record)
-        result = check_in(pool, claim, options.with_hints(record, claim))
-        result = with_reading_notes(result, [record["claim"], *texts(record, "given")])
+        result = check_record(record, partial(check_in, pool), options)
     except ClaimError as error:
         result = Result(None, "error", f"{line.place}: {error}")
     unknown_fields = [field for field in record if field not in FIELDS]
     return line.place, unknown_fields, replace(result, id=name, line=line.number)
+
+
+def check_record(
+    record: Mapping[str, Any], check: Callable[[Claim, Options], Result], options: Options = VERDICT_ONLY
+) -> Result:
+    """Beside "latex", the hypotheses and hints are still in claim syntax."""
+    if record.get("latex") is None:
+        claim, sources = read_claim(record), [record["claim"]]
+    elif record.get("claim") is not None:
+        raise ClaimError('"latex" stands in place of "claim": give only one of them')
+    elif not isinstance(record["latex"], str):
+        raise ClaimError('"latex" must be text')
+    else:
+        from symbolic_dkl.checker.latex_claims import in_claim_syntax, notation_of
+
+        read = in_claim_syntax(record["latex"], {}, record)
+        read["given"] += texts(record, "given")
+        claim, sources = read_claim(read), notation_of([record["latex"]])
+    result = check(claim, options.with_hints(record, claim))
+    return with_reading_notes(result, [*sources, *texts(record, "given")])
 
 
 def _ignored(field: str) -> str:

@@ -7,6 +7,7 @@ from functools import partial
 from symbolic_dkl.checker.context import Effort
 from symbolic_dkl.checker.faults import find_fault
 from symbolic_dkl.checker.hints import guide_for
+from symbolic_dkl.checker.incomplete import without_blame
 from symbolic_dkl.checker.open_goals import open_goal
 from symbolic_dkl.checker.options import VERDICT_ONLY, Options
 from symbolic_dkl.checker.prover import new_search
@@ -31,6 +32,10 @@ def decide(claim: Claim, seconds: float, options: Options = VERDICT_ONLY) -> Ite
 
     Spot-checks come before the last and longest search, so that their result stands if the clock ends it.
     """
+    if options.incomplete:
+        results = decide(claim, seconds, replace(options, incomplete=False, repairs=False))
+        yield from without_blame(results, int(seconds * STEPS_PER_SECOND))
+        return
     inquiry = _Inquiry(claim, int(seconds * STEPS_PER_SECOND), options)
     certificate = inquiry.ordinary_search() or inquiry.fault(Effort.EXHAUSTIVE)
     if certificate is None:

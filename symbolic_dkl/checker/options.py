@@ -20,6 +20,8 @@ class Options:
     unused: bool = False
     lemmas: tuple[Term, ...] = ()
     cases: tuple[Term, ...] = ()
+    # Whether the claim may lean on hypotheses that it does not list. It is then never called wrong.
+    incomplete: bool = False
 
     def with_hints(self, record: Mapping[str, Any], claim: Claim) -> "Options":
         """Read the fields `lemmas` and `cases`, in the claim's names."""

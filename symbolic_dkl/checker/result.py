@@ -64,7 +64,7 @@ class OpenGoal:
 class Result:
     """A verdict on a claim, with its evidence."""
 
-    # None only when the verdict is "error".
+    # None for input that was not read: an "error", or an "unknown" step of a draft.
     statement: Claim | None
     verdict: Verdict
     reason: str = ""
@@ -84,8 +84,11 @@ class Result:
     timed_out: bool = False
     # Remarks on how the input was read.
     notes: tuple[str, ...] = ()
-    # Where the claim stands in its file.
+    # Where the claim stands. Only a step of a draft has a file, since one draft may span several.
     line: int | None = None
+    file: str | None = None
+    # For a step of a draft that stays "unknown": further hypotheses with which it was proved.
+    needs: tuple[str, ...] = ()
     open_goal: OpenGoal | None = None
     # Hypotheses, as text, without all of which the claim was proved again. None unless that was asked.
     unused: tuple[str, ...] | None = None
@@ -150,6 +153,7 @@ class Result:
         )
         return {
             "id": self.id,
+            "file": self.file,
             "line": self.line,
             **statement,
             "verdict": self.verdict,
@@ -160,6 +164,7 @@ class Result:
             "subterm": self.subterm,
             "support": asdict(self.support) if self.support else None,
             "open_goal": self.open_goal and {"claim": self.open_goal.claim, "given": self.open_goal.given},
+            "needs": list(self.needs) or None,
             "unused": None if self.unused is None else list(self.unused),
             "repairs": [repair.record() for repair in self.repairs],
             "notes": list(self.notes),
@@ -186,6 +191,7 @@ class Result:
             ("at fault", self.subterm),
             ("samples", self.support and str(self.support)),
             ("reason", None if self.verdict in ("proved", "error") else self.reason),
+            ("needs", ", ".join(self.needs)),
             ("method", self.method),
             ("assumes", ", ".join(f"{process} is finite" for process in self.assumes)),
             ("unused", None if self.unused is None else ", ".join(self.unused) or "none was found"),

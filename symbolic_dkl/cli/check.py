@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -12,9 +13,12 @@ import typer
 from symbolic_dkl.checker import api
 from symbolic_dkl.checker.claim_files import check_file
 from symbolic_dkl.checker.json_lines import count_lines
+from symbolic_dkl.checker.options import Options
 from symbolic_dkl.checker.processes import DEFAULT_TIMEOUT
 from symbolic_dkl.checker.result import Result
+from symbolic_dkl.checker.suffixes import DRAFT_SUFFIXES
 from symbolic_dkl.cli.common import AsJson, Jobs, Timeout, complain, progress, status_of
+from symbolic_dkl.cli.drafts import Preambles, checked_steps
 from symbolic_dkl.core.errors import ClaimError
 
 # A claim may begin with a minus sign, so the command sorts out the words that match no option.
@@ -51,8 +55,16 @@ def check(
     unused: Annotated[bool, typer.Option("--unused", help="Look for hypotheses that can go.")] = False,
     file: Annotated[
         str | None,
-        typer.Option("--file", metavar="PATH", help="Claims, one JSON object a line; - is standard input."),
+        typer.Option(
+            "--file",
+            metavar="PATH",
+            help="A draft (.tex or .md), or claims as one JSON object a line; - is standard input.",
+        ),
     ] = None,
+    preambles: Preambles = None,
+    latex: Annotated[
+        bool, typer.Option("--latex", help="The claim, hypotheses and hints are LaTeX.")
+    ] = False,
     jobs: Jobs = 1,
     timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: AsJson = False,
@@ -61,11 +73,12 @@ def check(
         bool, typer.Option("--explain-latex", help="Print only the explanations, as LaTeX.")
     ] = False,
 ) -> None:
-    """Prove or refute a claim, or a file of claims.
+    """Prove or refute a claim, a file of claims, or the steps of a draft.
 
     \b
     symbolic-dkl check 'log(1 + x) <= x' --given 'x > -1'
     symbolic-dkl check --file claims.jsonl --jobs 2 --json
+    symbolic-dkl check --file appendix.tex --preamble macros.sty
 
     Exit status: 0 all proved; 1 refuted, undefined or vacuous; 2 bad input; 3 supported or unknown.
     """
@@ -74,11 +87,21 @@ def check(
     form, *others = [flag for flag, is_chosen in forms.items() if is_chosen] or [""]
     if others:
         context.fail(f"{form} and {others[0]} are different forms of output: choose one.")
+    is_draft = file is not None and Path(file).suffix.lower() in DRAFT_SUFFIXES
+    if preambles and not is_draft:
+        context.fail("--preamble goes with --file and a .tex or .md draft.")
     if file is not None:
         if claim is not None or given or integers or functions or vectors or random or lemmas or cases:
             context.fail(
                 "With --file, the claims, hypotheses, declarations and hints all belong in the file."
             )
+        if is_draft:
+            options = Options(repairs, unused)
+            raise typer.Exit(
+                status_of(_show_draft(Path(file), preambles or [], jobs, timeout, options, form))
+            )
+        if latex:
+            context.fail('--latex is for one claim. In a file of claims, write "latex" in place of "claim".')
         warn = partial(complain, "warning")
         results = check_file(file, warn, jobs=jobs, timeout=timeout, repairs=repairs, unused=unused)
         raise typer.Exit(status_of(_show_each(results, file, form)))
@@ -95,6 +118,7 @@ def check(
                 random=_split(random),
                 lemmas=lemmas,
                 cases=cases,
+                latex=latex,
                 repairs=repairs,
                 unused=unused,
                 timeout=timeout,
@@ -130,6 +154,31 @@ def _show_each(results: Iterable[Result], file: str, form: str) -> Counter[str]:
         from symbolic_dkl.display import terminal
 
         terminal.show(terminal.summary(verdicts, "claim"))
+    return verdicts
+
+
+def _show_draft(
+    file: Path, preambles: list[Path], jobs: int, timeout: float, options: Options, form: str
+) -> Counter[str]:
+    from symbolic_dkl.checker.drafts import read_draft
+    from symbolic_dkl.display import terminal
+
+    with progress("Reading", lambda: None):
+        draft = read_draft(file, preambles)
+    for_people = form in ("", "--explain")
+    verdicts: Counter[str] = Counter()
+    for result in checked_steps(draft, jobs, timeout, options):
+        verdicts[result.verdict] += 1
+        if for_people and result.verdict != "error":
+            terminal.show_step(result, explained=form == "--explain")
+        elif form == "--json":
+            print(result.to_json(), flush=True)
+        elif result.statement is not None:
+            _show(result, form)
+    if not verdicts:
+        raise ClaimError(f"{file} has no step to check: found {draft}")
+    if for_people:
+        terminal.show(terminal.draft_summary(draft, verdicts))
     return verdicts
 
 

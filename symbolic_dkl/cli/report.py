@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from functools import partial
@@ -16,29 +17,34 @@ import typer
 
 from symbolic_dkl.checker.claim_files import check_file
 from symbolic_dkl.checker.json_lines import count_lines
+from symbolic_dkl.checker.options import Options
 from symbolic_dkl.checker.result import Result
+from symbolic_dkl.checker.suffixes import DRAFT_SUFFIXES
 from symbolic_dkl.cli.common import Jobs, Status, Timeout, complain, progress, verified
+from symbolic_dkl.cli.drafts import Preambles, checked_steps
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.display.plain import printable
 
 if TYPE_CHECKING:
+    from symbolic_dkl.checker.drafts import Draft
     from symbolic_dkl.derivations import Theorem
 
-# For each kind of file that is not Python, what checks it. Its results become a section of the page.
-_CHECKERS: dict[str, Callable[..., Iterator[Result]]] = {".jsonl": check_file}
+# The files that are not Python. Each becomes a section of the page.
+_SUFFIXES = (".jsonl", *DRAFT_SUFFIXES)
 
 
 def report(
     source: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[FOLDER or FILE]", help="Your Python and claim files, in place of the paper."
+            metavar="[FOLDER or FILE]", help="Your Python, claim files and drafts, in place of the paper."
         ),
     ] = None,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="PATH", readable=False, help="The HTML file to write.")
     ] = Path("report.html"),
     title: Annotated[str | None, typer.Option("--title", metavar="TEXT", help="The page's heading.")] = None,
+    preambles: Preambles = None,
     jobs: Jobs = 2,
     timeout: Timeout = 60,
 ) -> None:
@@ -47,18 +53,27 @@ def report(
     \b
     symbolic-dkl report
     symbolic-dkl report my-paper/ --output my-paper.html
-    symbolic-dkl report claims.jsonl
+    symbolic-dkl report appendix.tex
 
     Exit status: 0 the report was written, whatever its verdicts; 2 bad input.
     """
     from symbolic_dkl.display.report import PAPER_TITLE, Section, report_page
 
     target = _writable(output)
-    files = _claim_files(source) if source else {}
+    files = _files(source) if source else {}
+    drafts = _drafts(files.values(), preambles or [])
+    files = {name: file for name, file in files.items() if file in drafts or not _is_draft(file)}
+    if source and _is_draft(source) and not files:
+        raise ClaimError(f"{source} has no step to check")
     # What users' modules and definitions print must not mix with the output.
     with redirect_stdout(sys.stderr):
         theorems = _theorems(source, required=not files)
-        sections = [Section(name, _checked(name, file, jobs, timeout)) for name, file in files.items()]
+        sections = [
+            Section(name, _steps(name, file, drafts[file], jobs, timeout), str(drafts[file]))
+            if file in drafts
+            else Section(name, _claims(name, file, jobs, timeout))
+            for name, file in files.items()
+        ]
         reports = verified(theorems, jobs, timeout) if theorems else ()
     title = title or (source.resolve().name if source else PAPER_TITLE)
     with progress("Typesetting", lambda: None):
@@ -98,18 +113,18 @@ def _writing(output: Path) -> Iterator[None]:
         raise ClaimError(f"cannot write {output}: {error.strerror}") from None
 
 
-def _claim_files(source: Path) -> dict[str, Path]:
+def _files(source: Path) -> dict[str, Path]:
     """Each under its name in the page. Hidden files and folders are left out."""
     if not source.exists():
         raise ClaimError(f"{source}: there is no such file or folder")
     if source.is_dir():
-        found = (file for file in source.rglob("*") if file.suffix.lower() in _CHECKERS and file.is_file())
+        found = (file for file in source.rglob("*") if file.suffix.lower() in _SUFFIXES and file.is_file())
         names = {file.relative_to(source).as_posix(): file for file in sorted(found)}
         return {name: file for name, file in names.items() if "/." not in f"/{name}"}
-    if source.suffix.lower() in _CHECKERS:
+    if source.suffix.lower() in _SUFFIXES:
         return {source.name: source}
     if source.suffix != ".py":
-        raise ClaimError(f"{source}: a report is made from a folder, or a .py or {', '.join(_CHECKERS)} file")
+        raise ClaimError(f"{source}: a report is made from a folder, or a .py, .jsonl, .tex or .md file")
     return {}
 
 
@@ -121,10 +136,35 @@ def _theorems(source: Path | None, required: bool) -> list[Theorem]:
     return results_in(source, required=required) if source.is_dir() or source.suffix == ".py" else []
 
 
-def _checked(name: str, file: Path, jobs: int, timeout: float) -> list[Result]:
-    results, check = [], _CHECKERS[file.suffix.lower()]
+def _is_draft(file: Path) -> bool:
+    return file.suffix.lower() in DRAFT_SUFFIXES and file.is_file()
+
+
+def _drafts(files: Iterable[Path], preambles: list[Path]) -> dict[Path, Draft]:
+    if not (found := list(filter(_is_draft, files))):
+        return {}
+    from symbolic_dkl.checker.drafts import read_drafts
+
+    with progress("Reading", lambda: None):
+        return read_drafts(found, preambles)
+
+
+def _steps(name: str, file: Path, draft: Draft, jobs: int, timeout: float) -> list[Result]:
+    """With places from the report's source, since a page should not tell where its author keeps files."""
+    root = file.parents[name.count("/")]
+    folders = re.compile("|".join(rf"(?<![\w./]){re.escape(str(one))}/" for one in (root.resolve(), root)))
+    return [
+        replace(
+            result, file=os.path.relpath(result.file or file, root), reason=folders.sub("", result.reason)
+        )
+        for result in checked_steps(draft, jobs, timeout, Options(repairs=True))
+    ]
+
+
+def _claims(name: str, file: Path, jobs: int, timeout: float) -> list[Result]:
+    results = []
     with progress("Checking", partial(count_lines, file)) as advance:
-        for result in check(file, partial(complain, "warning"), jobs=jobs, timeout=timeout):
+        for result in check_file(file, partial(complain, "warning"), jobs=jobs, timeout=timeout):
             if result.verdict == "error":
                 complain("error", result.reason)
                 result = replace(result, reason=name + result.reason.removeprefix(str(file)))

@@ -25,6 +25,20 @@ class Section(NamedTuple):
 
     name: str
     results: Sequence[Result]
+    # For a draft: what was found in it, in words.
+    found: str = ""
+
+    @property
+    def unread(self) -> list[Result]:
+        return [result for result in self.results if not _was_read(result)]
+
+    @property
+    def shown(self) -> list[Result]:
+        return [result for result in self.results if _was_read(result)]
+
+
+def _was_read(result: Result) -> bool:
+    return result.statement is not None or result.verdict == "error"
 
 
 def report_page(
@@ -37,7 +51,8 @@ def report_page(
         "checked step": [
             step.verdict for shown in versions for step in shown.steps if step.result is not None
         ],
-        "claim": [result.verdict for section in sections for result in section.results],
+        "claim": [result.verdict for section in sections if not section.found for result in section.results],
+        "draft step": [result.verdict for section in sections if section.found for result in section.results],
     }
     template = html.environment().get_template("report.html.j2")
     return template.render(

@@ -11,7 +11,8 @@ import pytest
 def pytest_addoption(parser: pytest.Parser) -> None:
     allow = "Let a claim pass on spot-checks alone, with the verdict 'supported'."
     timeout = "Seconds for each claim or step (default: 60)."
-    parser.addini("symbolic_dkl_paths", "Derivations and claim files to test, or their folders.", "paths")
+    parser.addini("symbolic_dkl_paths", "Derivations, claim files and drafts, or their folders.", "paths")
+    parser.addini("symbolic_dkl_preambles", "Files with the macros that the drafts use.", "paths")
     parser.addini("symbolic_dkl_allow_supported", allow, "bool", default=False)
     parser.addini("symbolic_dkl_timeout", timeout, default="60")
     group = parser.getgroup("symbolic-dkl")

@@ -44,6 +44,8 @@ class Case:
     expected: tuple[str, ...]
     # Called only if the test is selected. It raises `ClaimError` on bad input.
     find: Callable[[], Finding]
+    # Whether it is skipped, rather than failed, if it stays undecided.
+    optional: bool = False
 
 
 class Source(Protocol):
@@ -74,9 +76,14 @@ class CaseItem(pytest.Item):
         expect, rows = self.case.expected[0], list(finding.rows)
         if finding.verdict in self.case.expected:
             return
-        if (finding.verdict, expect) == ("supported", "proved"):
-            if self.allow_supported:
-                return
+        only_sampled = (finding.verdict, expect) == ("supported", "proved")
+        if only_sampled and self.allow_supported:
+            return
+        if self.case.optional and finding.verdict in ("supported", "unknown"):
+            why = "".join(f"; {label}: {content}" for label, content in rows if label in ("reason", "needs"))
+            message = readable([finding.verdict + why], self.config)
+            raise pytest.skip.Exception(message, _use_item_location=True)
+        if only_sampled:
             rows.append(("hint", "samples are no proof; --symbolic-dkl-allow-supported accepts them"))
         rows += [("repair", repair) for repair in finding.repairs()]
         raise self._failure(f"{finding.verdict}, not {expect}", rows)

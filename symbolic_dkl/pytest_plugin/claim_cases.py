@@ -11,22 +11,19 @@ from typing import Any, get_args
 
 import pytest
 
-from symbolic_dkl.checker.api import with_reading_notes
-from symbolic_dkl.checker.claim_files import FIELDS
+from symbolic_dkl.checker.claim_files import FIELDS, check_record
 from symbolic_dkl.checker.json_lines import Line, identifier, read_lines
-from symbolic_dkl.checker.options import VERDICT_ONLY
 from symbolic_dkl.checker.result import Verdict
-from symbolic_dkl.core.claim import read_claim, texts
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.pytest_plugin.cases import Case, Finding, passing
-from symbolic_dkl.pytest_plugin.checks import Checks
+from symbolic_dkl.pytest_plugin.collection import Collection
 
 _VERDICTS = tuple(verdict for verdict in get_args(Verdict) if verdict != "error")
 
 
 class ClaimFiles:
-    def __init__(self, path: Path, checks: Checks) -> None:
-        self.checks = checks
+    def __init__(self, path: Path, collection: Collection) -> None:
+        self.checks = collection.checks
 
     def holds(self, file: Path) -> bool:
         return not file.name.startswith(".")
@@ -52,9 +49,7 @@ class ClaimFiles:
         record = line.record()
         identifier(record)
         _expected(record)
-        claim = read_claim(record)
-        result = self.checks.one(claim, VERDICT_ONLY.with_hints(record, claim))
-        return Finding.of(with_reading_notes(result, [record["claim"], *texts(record, "given")]), self.checks)
+        return Finding.of(check_record(record, self.checks.one), self.checks)
 
 
 def _expected(record: dict[str, Any]) -> str:

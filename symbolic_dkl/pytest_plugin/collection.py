@@ -8,26 +8,36 @@ from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
 from symbolic_dkl.checker.processes import MAX_TIMEOUT
+from symbolic_dkl.checker.suffixes import DRAFT_SUFFIXES
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.display.plain import printable
 from symbolic_dkl.pytest_plugin.cases import VERDICT_PROPERTY, CaseItem, Source, readable
 from symbolic_dkl.pytest_plugin.checks import Checks
 
+if TYPE_CHECKING:
+    from symbolic_dkl.checker.drafts import Draft
+
 NAME = "symbolic-dkl-collection"
 # For each suffix, the `Source` that reads it. It is imported when such a file is met.
-SOURCES = {".py": "derivation_cases:Derivations", ".jsonl": "claim_cases:ClaimFiles"}
+SOURCES = {
+    ".py": "derivation_cases:Derivations",
+    ".jsonl": "claim_cases:ClaimFiles",
+    **dict.fromkeys(DRAFT_SUFFIXES, "draft_cases:Drafts"),
+}
 _SHARED = "symbolic_dkl_results"
 
 
 class Collection:
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
-        self.paths: list[Path] = [_usable(path).resolve() for path in config.getini("symbolic_dkl_paths")]
+        self.paths: list[Path] = [path.resolve() for path in config.getini("symbolic_dkl_paths")]
+        for path in config.getini("symbolic_dkl_paths"):
+            self._require_tests(path)
         option = "symbolic_dkl_allow_supported"
         self.allow_supported = bool(config.getoption(option) or config.getini(option))
         shared = getattr(config, "workerinput", {}).get(_SHARED)
@@ -35,13 +45,38 @@ class Collection:
         self.checks = Checks(_timeout(config), Path(shared) if shared and Path(shared).is_dir() else None)
         self._sources: dict[tuple[Path, str], Source] = {}
 
+    def _require_tests(self, path: Path) -> None:
+        """A path that gives no tests would leave a run green with nothing checked."""
+        if not path.exists():
+            raise pytest.UsageError(f"symbolic_dkl_paths: there is no file or folder {path}")
+        suffixes = {file.suffix for file in _files_at(path)} & SOURCES.keys()
+        if suffixes.difference(DRAFT_SUFFIXES):
+            return
+        reached = (file for draft in self.drafts.values() for file in draft.files)
+        if not any(file.is_relative_to(path.resolve()) for file in reached):
+            raise pytest.UsageError(
+                f"symbolic_dkl_paths: found no .py or .jsonl file at {path}, and no draft with a step"
+            )
+
+    @cached_property
+    def drafts(self) -> dict[Path, Draft]:
+        """They are read together, since one may `\\input` another."""
+        from symbolic_dkl.checker.drafts import read_drafts
+
+        found = (file for path in self.paths for file in _files_at(path))
+        files = [file for file in found if file.suffix in DRAFT_SUFFIXES]
+        try:
+            return read_drafts(files, self.config.getini("symbolic_dkl_preambles"))
+        except ClaimError as error:
+            raise pytest.UsageError(str(error)) from None
+
     def source_of(self, file: Path) -> Source | None:
         for path in self.paths if file.suffix in SOURCES else ():
             if file.is_relative_to(path):
                 if (key := (path, file.suffix)) not in self._sources:
                     module, _, name = SOURCES[file.suffix].partition(":")
                     kind = getattr(import_module(f"{__package__}.{module}"), name)
-                    self._sources[key] = kind(path, self.checks)
+                    self._sources[key] = kind(path, self)
                 if self._sources[key].holds(file):
                     return self._sources[key]
         return None
@@ -104,13 +139,10 @@ def collection_of(config: pytest.Config) -> Collection:
     return collection
 
 
-def _usable(path: Path) -> Path:
-    """A path that gives no tests would leave a run green with nothing checked."""
-    if not path.exists():
-        raise pytest.UsageError(f"symbolic_dkl_paths: there is no file or folder {path}")
-    if not any(file.suffix in SOURCES for file in (path.rglob("*") if path.is_dir() else [path])):
-        raise pytest.UsageError(f"symbolic_dkl_paths: found no {' or '.join(SOURCES)} file at {path}")
-    return path
+def _files_at(path: Path) -> list[Path]:
+    """Hidden files and folders, such as a virtual environment, are left out."""
+    found = (file for file in sorted(path.rglob("*")) if "/." not in f"/{file.relative_to(path).as_posix()}")
+    return [file for file in found if file.is_file()] if path.is_dir() else [path]
 
 
 def _timeout(config: pytest.Config) -> float:

@@ -17,14 +17,14 @@ from symbolic_dkl.derivations.loading import Folder
 from symbolic_dkl.derivations.planning import Line
 from symbolic_dkl.derivations.stepwise import Stepwise
 from symbolic_dkl.pytest_plugin.cases import Case, Finding, passing
-from symbolic_dkl.pytest_plugin.checks import Checks
+from symbolic_dkl.pytest_plugin.collection import Collection
 
 
 class Derivations:
-    def __init__(self, path: Path, checks: Checks) -> None:
-        self.path, self.checks = path, checks
+    def __init__(self, path: Path, collection: Collection) -> None:
+        self.path, self.checks = path, collection.checks
         self.folder = Folder(path if path.is_dir() else path.parent)
-        self.stepwise = Stepwise(checks.many, checks.timeout)
+        self.stepwise = Stepwise(self.checks.many, self.checks.timeout)
         self._report = cache(self.stepwise.report)
         # Pytest may collect a file more than once.
         self._results = cache(self._read)

@@ -39,7 +39,7 @@ def test_claims_alone_make_a_report(report, source):
     ("words", "cause"),
     [
         (["drafts"], "drafts: there is no such file or folder"),
-        (["report.html"], "a report is made from a folder, or a .py or .jsonl file"),
+        (["report.html"], "a report is made from a folder, or a .py, .jsonl, .tex or .md file"),
         (["draft", "-o", "out/report.html"], "there is no folder out"),
         (["draft", "-o", "draft"], "it is a folder"),
         (["draft", "-o", "draft/claims.jsonl"], "the name of a report ends in .html"),

@@ -1,0 +1,95 @@
+"""Drafts on the command line, in the report and under pytest."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from symbolic_dkl.cli.app import run
+
+FILES = {
+    "macros.sty": r"\newcommand{\sq}[1]{#1^2}",
+    "paper/main.tex": "\\[ \\sq{x} \\ge 0 \\]\n\\input{part}\n\\[ A \\preceq B \\]\n\\[ x + y \\]\n",
+    "paper/part.tex": "% given:\n\\[ \\sq{x} > 0 \\]\n\\[ \\sqrt{x} \\ge 0 \\]\n",
+    "paper/README.md": "It costs $5.\n",
+}
+
+
+@pytest.fixture
+def command(pytester, monkeypatch, capsys):
+    pytester.mkdir("paper")
+    for name, text in FILES.items():
+        Path(name).write_text(text)
+
+    def program(line):
+        monkeypatch.setattr(sys, "argv", ["symbolic-dkl", *line.split()])
+        with pytest.raises(SystemExit) as ending:
+            run(["check", "report", "replay"])
+        return ending.value.code, *capsys.readouterr()
+
+    return program
+
+
+def test_each_verdict_has_its_place_and_the_end_counts_the_rest(command):
+    status, output, errors = command("check --file paper/main.tex --preamble macros.sty --no-repairs")
+    lines = output.splitlines()
+    assert (status, errors) == (1, "")
+    assert lines[:2] == ["paper/main.tex:1: proved", "  reading   x**2 >= 0"]
+    assert {"paper/part.tex:2: refuted", "paper/part.tex:3: unknown", "  needs     x >= 0"} < set(lines)
+    assert lines[-3:] == [
+        "Found 5 displays (1 with no relation).",
+        "Checked 3 steps: 1 proved, 1 refuted, 1 unknown",
+        "Not checked: 1 outside the language or ambiguous",
+    ]
+
+
+def test_json_results_replay(command):
+    output = command("check --file paper/main.tex --preamble macros.sty --no-repairs --json --jobs 2")[1]
+    places = [(record["file"], record["line"]) for record in map(json.loads, output.splitlines())]
+    assert places == [
+        ("paper/main.tex", 1),
+        ("paper/part.tex", 2),
+        ("paper/part.tex", 3),
+        ("paper/main.tex", 3),
+    ]
+    Path("results.jsonl").write_text(output)
+    status, answers, _ = command("replay results.jsonl --json")
+    assert (status, [json.loads(line)["accepted"] for line in answers.splitlines()]) == (0, [True, True])
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("check --file paper/README.md", "has no step"),
+        ("check --file none.tex", "none.tex"),
+        ("check --file paper/main.tex --preamble none.sty", "none.sty"),
+        ("check x>0 --preamble macros.sty", "--preamble goes with"),
+        ("check --file claims.jsonl --latex", "--latex is for one claim"),
+        ("report paper/README.md", "has no step"),
+    ],
+)
+def test_bad_input(command, line, cause):
+    status, output, errors = command(line)
+    assert (status, output) == (2, "")
+    assert cause in errors
+
+
+def test_the_report_shows_each_step_once_and_no_folder(command):
+    Path("paper/notes.md").write_text("<!-- by: <b> -->\n$$ 1 < 2 $$\n")
+    status, _, errors = command(f"report {Path('paper').resolve()} --preamble macros.sty --jobs 1")
+    page = Path("report.html").read_text(encoding="utf-8")
+    assert status == 2 and "notes.md:1: error: " in errors
+    assert [page.count(f">{place}<") for place in ("main.tex:1", "part.tex:2", "main.tex:3")] == [1, 1, 1]
+    assert not any(text in page for text in ("README", str(Path.cwd()), "`<b>`"))
+
+
+def test_under_pytest_an_undecided_step_fails_only_with_context(command, pytester, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    pytester.makeini("[pytest]\nsymbolic_dkl_paths = paper\nsymbolic_dkl_preambles = macros.sty")
+    Path("paper/notes.md").write_text("<!-- given: -->\n$$ A \\preceq B $$\n")
+    result = pytester.runpytest_inprocess("-p", "symbolic_dkl.pytest_plugin", "-rs")
+    result.assert_outcomes(passed=1, failed=2, skipped=2)
+    result.stdout.fnmatch_lines(
+        ["paper/part.tex:2: refuted, not proved", "*part.tex:3: unknown*needs: x >= 0"]
+    )
