@@ -1,6 +1,6 @@
 r"""Terms as LaTeX for amsmath and amssymb: as written, and with brackets wherever a reader could doubt.
 
-The body of `\sum` or `\prod` is the product that follows it. Only a function's name stands directly before
+The body of `\sum` is the product that follows it. Only a function's name stands directly before
 a bracket; any other factor but a number gets `\cdot`.
 """
 
@@ -100,7 +100,7 @@ class _Printer:
             case "pow":
                 return _Printed(self.power(*args), _POWER)
             case "factorial":
-                return _Printed(f"{self.at(args[0], _ATOM).text}!", _POWER)
+                return _Printed(f"{self.base(args[0])}!", _POWER)
             case "and" if is_chain(node):
                 rest = (f" {SIGNS[link.op]} {self.text(link.args[1])}" for link in args)
                 return _Printed(self.text(args[0].args[0]) + "".join(rest), _RELATION)
@@ -163,24 +163,25 @@ class _Printer:
         return _Printed(text + last.text, _SUM, last.open_end)
 
     def product(self, factors: tuple[Term, ...]) -> _Printed:
-        text, last = "", self.at(factors[0], _SIGN)
-        has_vector = any(factor.sort is Sort.VECTOR for factor in factors)
-        for before, factor in zip(factors, factors[1:], strict=False):
-            left, right = _bracketed(last) if last.open_end else last, self.at(factor, _FRACTION)
-            # A capital before a vector could be a matrix, and a T before a factor a transpose.
-            is_doubtful = left.text.endswith("^{T}") or (has_vector and any(map(_has_capital, factors)))
-            text += left.text + (r" \cdot " if is_doubtful else _times(before, left.text, right.text))
-            last = right
+        *others, last = self.at(factors[0], _SIGN), *(self.at(factor, _FRACTION) for factor in factors[1:])
+        texts = [(_bracketed(other) if other.open_end else other).text for other in others] + [last.text]
+        # A capital before a vector could be a matrix.
+        may_be_matrix = any(f.sort is Sort.VECTOR for f in factors) and any(map(_has_capital, factors))
+        joints = zip(factors, texts, texts[1:], strict=False)
+        text = "".join(a + (r" \cdot " if may_be_matrix else _times(before, a, b)) for before, a, b in joints)
         return _Printed(text + last.text, _PRODUCT, last.open_end)
 
     def power(self, base: Term, exponent: Term) -> str:
         raised = f"^{{{self.text(exponent)}}}"
         if base.op in _ELEMENTARY and exponent.op == "num" and exponent.name.isdigit():
             return _HEADS[base.op] + raised + _fenced(self.text(base.args[0]))
-        printed = self.at(base, _ATOM)
-        # After a call, an exponent could be taken for that of the argument.
-        is_call = base.op in _HEADS or base.op in ("Expectation", "erf", "erfc")
-        return (_bracketed(printed) if is_call else printed).text + raised
+        return self.base(base) + raised
+
+    def base(self, node: Term) -> str:
+        printed = self.at(node, _ATOM)
+        # After a call, an exponent or a factorial could be taken for that of the argument.
+        is_call = node.op in _HEADS or node.op in ("Expectation", "erf", "erfc")
+        return (_bracketed(printed) if is_call else printed).text
 
     def binder(self, node: Term, variable: str) -> _Printed:
         op, body, ends = node.op, node.args[0], [self.text(end) for end in node.args[1:]]

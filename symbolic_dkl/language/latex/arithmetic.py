@@ -3,7 +3,6 @@
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import NAMED, Term
 from symbolic_dkl.language.latex.atoms import NAME, NUMBER, SIGNS, Atom, sole
-from symbolic_dkl.language.latex.factors import unexpected
 from symbolic_dkl.language.latex.reading import Cursor, Reader
 from symbolic_dkl.language.latex.symbols import EXPECTATION
 
@@ -12,7 +11,7 @@ def expression(reader: Reader, atoms: list[Atom]) -> Term:
     cursor = Cursor(atoms)
     terms = [_product(reader, cursor)]
     while cursor.peek().kind:
-        sign, expectation = _operator(cursor), cursor.open_expectation
+        sign, expectation = cursor.take(), cursor.open_expectation
         cursor.term_start = cursor.position - (sign.kind == "-")
         term = _product(reader, cursor)
         if expectation and term.varies:
@@ -23,22 +22,16 @@ def expression(reader: Reader, atoms: list[Atom]) -> Term:
     return reader.joined(atoms[0], "add", terms)
 
 
-def _operator(cursor: Cursor) -> Atom:
-    if (sign := cursor.take()).has_scripts:
-        raise unexpected(sign)
-    return sign
-
-
 def _product(reader: Reader, cursor: Cursor) -> Term:
     first, factors, is_juxtaposed = cursor.peek(), [reader.factor(cursor)], False
     while (atom := cursor.peek()).kind not in ("", *SIGNS):
         if atom.kind == "/":
-            _operator(cursor)
+            cursor.take()
             factors = [reader.build(atom, "div", reader.joined(first, "mul", factors), reader.factor(cursor))]
             if cursor.peek().kind not in ("", "/", r"\cdot", *SIGNS):
                 raise atom.ambiguity("a/bc", "`a/(bc)`", "`(a/b) c`")
         elif atom.kind == r"\cdot":
-            _operator(cursor)
+            cursor.take()
             right = reader.factor(cursor)
             if factors[-1].sort is right.sort is Sort.VECTOR and atom.text != r"\times":
                 right = reader.build(atom, "inner", factors.pop(), right)

@@ -1,5 +1,8 @@
 """Sums, products, suprema, limits, integrals and derivatives: their variable, and how far they reach."""
 
+from dataclasses import replace
+
+from symbolic_dkl.core.parser import MAX_DEPTH
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import OO, Term, infinity, var
 from symbolic_dkl.language.latex import symbols
@@ -19,6 +22,7 @@ from symbolic_dkl.language.latex.ranges import condition_of, integer_range
 from symbolic_dkl.language.latex.reading import Cursor, Reader
 from symbolic_dkl.language.latex.variables import new_variable
 
+_HEADS = {NAME, *symbols.OPERATOR_WORDS.values()}
 _SIDES = {r"\to": "", r"\downarrow": "+", r"\uparrow": "-"}
 
 
@@ -37,7 +41,7 @@ def domain(reader: Reader, head: Atom) -> tuple[Term, list[Term]]:
         if head.kind == r"\forall" and len(condition) == 1:
             return new_variable(reader, letter), []
     raise head.refusal(
-        rf"`{head.kind}` needs a range of integers such as `j \in \{{1, \dots, m\}}`, or a set as in `h \in H`"
+        rf"`{head.kind}` needs a range of integers, as in `j \in \{{1, \dots, m\}}`, or a set `h \in H`"
     )
 
 
@@ -62,7 +66,7 @@ def _approach(reader: Reader, head: Atom) -> tuple[Term, Term, str]:
         raise head.refusal(r"`\lim` takes one variable")
     side, target = _SIDES[condition[1].kind], condition[2:]
     if mark := sole(target[-1].sup, *SIGNS):
-        side, target = mark.kind, [*target[:-1], Atom(**{**vars(target[-1]), "sup": None})]
+        side, target = mark.kind, [*target[:-1], replace(target[-1], sup=None)]
     variable, point = new_variable(reader, condition[0]), reader.read(target, head)
     if variable.sort is Sort.INTEGER and point is not OO:
         raise head.refusal(rf"the integer {variable.name} can only tend to `\infty`")
@@ -82,9 +86,11 @@ def _body(head: Atom, letter: Atom, cursor: Cursor) -> list[Atom]:
     op = symbols.BIG_OPERATORS[head.kind]
     at = end = _term_end(atoms, start)
     last_start = start
+    inner = [atom for atom in atoms[start:end] if atom.kind in symbols.BIG_OPERATORS and atom.sub]
+    held = [name, *(variable.text for variable in map(bound_by, inner[:MAX_DEPTH]) if variable)]
     while at < len(atoms):
         term = atoms[at : _term_end(atoms, at)]
-        if mentions(term, name):
+        if any(mentions(term, variable) for variable in held):
             last_start, end = at, at + len(term)
         elif _is_parallel(head, name, term):
             break
@@ -92,16 +98,25 @@ def _body(head: Atom, letter: Atom, cursor: Cursor) -> list[Atom]:
     body, shown = atoms[start:end], head.kind
     # sup (a + c) is (sup a) + c, and so for a limit.
     is_harmless = op not in ("Sum", "Product") and cursor.term_start == start - 1
-    is_fenced = last_start == start and _ends_in_bracket(body)
+    is_harmless = is_harmless and not inner and not _has_open_expectation(body)
+    is_fenced = last_start == start and sole(body, *symbols.BRACKETS)
     if at > end and not is_harmless and not is_fenced:
         raise head.ambiguity(f"{shown} a + b", f"`{shown} (a + b)`", f"`({shown} a) + b`")
     for slash, after in zip(body, body[1:], strict=False):
         if slash.kind == "/" and after.kind in symbols.BIG_OPERATORS:
             raise head.ambiguity(f"{shown} a / b", f"`{shown} (a / b)`", f"`({shown} a) / b`")
-    if op not in ("Sum", "Limit") and len(body) > 1 and not mentions(_last_factor(body), name):
+    last = _last_factor(body)
+    # A constant factor can leave a sum, unless the sum is an argument or a divisor.
+    is_linear = op in ("Sum", "Limit") and cursor.peek(-2).kind not in ("/", *symbols.ELEMENTARY)
+    if not is_linear and len(last) < len(body) and not mentions(last, name):
         raise head.ambiguity(f"{shown} a b", f"`{shown} (a b)`", f"`({shown} a) b`")
     cursor.position = end
     return body
+
+
+def _has_open_expectation(body: list[Atom]) -> bool:
+    pairs = zip(body, body[1:], strict=False)
+    return any(head.kind == symbols.EXPECTATION and not sole([after], "(", "[") for head, after in pairs)
 
 
 def _is_parallel(head: Atom, name: str, term: list[Atom]) -> bool:
@@ -112,16 +127,13 @@ def _is_parallel(head: Atom, name: str, term: list[Atom]) -> bool:
     return any(a.kind == head.kind and (other := bound_by(a)) and other.text == name for a in every(term))
 
 
-def _ends_in_bracket(body: list[Atom]) -> bool:
-    """Whether the author brackets a summand of several terms, as in `(a - b)` but not `f(a - b)`."""
-    return bool(sole(body, *symbols.BRACKETS))
-
-
 def _last_factor(body: list[Atom]) -> list[Atom]:
     for at, atom in enumerate(body):
         if atom.kind in symbols.BIG_OPERATORS and atom.sub is not None:
             return body[at:]
-    is_call = body[-1].kind in symbols.BRACKETS and body[-2].kind == NAME
+    if len(body) < 2:
+        return body
+    is_call = body[-1].kind in symbols.BRACKETS and body[-2].kind in _HEADS
     return body[-2:] if is_call or body[-1].kind == "!" else body[-1:]
 
 

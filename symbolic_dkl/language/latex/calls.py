@@ -2,7 +2,7 @@
 
 from symbolic_dkl.core.terms import NAMED, ONE, ZERO, Term, subterms
 from symbolic_dkl.language.latex import symbols
-from symbolic_dkl.language.latex.atoms import NAME, NUMBER, SEPARATORS, SIGNS, Atom, has_sign, sole, split
+from symbolic_dkl.language.latex.atoms import NAME, SEPARATORS, SIGNS, Atom, has_sign, sole, split
 from symbolic_dkl.language.latex.reading import Cursor, Reader
 
 OVER_OUTCOMES = {
@@ -98,9 +98,9 @@ def over_outcomes(reader: Reader, head: Atom, cursor: Cursor) -> Term:
     else:
         argument = _argument(reader, head, head.kind, cursor)
         cursor.open_expectation = head
-    if op == "Expectation" and first.kind != "[" and cursor.peek().kind not in ("", *SIGNS):
-        if first.kind != "(" or cursor.peek().kind == "(":
-            raise head.refusal(f"it is not clear where `{head.kind}` ends: write `{head.kind}[...]`")
+    goes_on = cursor.peek().kind == "(" if first.kind == "(" else cursor.peek().kind not in ("", *SIGNS)
+    if op == "Expectation" and first.kind != "[" and goes_on:
+        raise head.refusal(f"it is not clear where `{head.kind}` ends: write `{head.kind}[...]`")
     _require_randomness(reader, head, argument)
     result = reader.build(head, op, argument)
     return result if power is None else reader.build(head, "pow", result, power)

@@ -1,7 +1,7 @@
 """One factor of a product: a number, a name, a group or a command, with its power."""
 
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import ONE, OO, TRUE, E, Term
+from symbolic_dkl.core.terms import ONE, OO, TRUE, ZERO, E, Term, var
 from symbolic_dkl.language.latex import binders, calls, symbols, variables
 from symbolic_dkl.language.latex.atoms import NAME, NUMBER, SIGNS, TEXT, Atom, has_sign, kinds, sole, split
 from symbolic_dkl.language.latex.errors import Unreadable
@@ -10,6 +10,8 @@ from symbolic_dkl.language.latex.scope import is_letter_t
 from symbolic_dkl.language.latex.vectors import is_transposed
 
 _FENCED = {"|": "Abs", r"\lfloor": "floor", r"\lceil": "ceiling"}
+# An odd root holds its radicand three times, so nested ones would grow exponentially.
+_LARGEST_RADICAND = 300
 _OTHERWISE = ("otherwise", "else", "o.w.", "o/w")
 _ADVICE = {
     r"\mid": "conditioning is outside the language",
@@ -24,7 +26,7 @@ _ADVICE = {
 def factor(reader: Reader, cursor: Cursor) -> Term:
     atom = cursor.take()
     kind = atom.kind
-    if kind in SIGNS and not atom.has_scripts:
+    if kind in SIGNS:
         operand = reader.factor(cursor)
         return reader.build(atom, "neg", operand) if kind == "-" else operand
     if kind in symbols.ELEMENTARY:
@@ -62,6 +64,8 @@ def unexpected(atom: Atom) -> Unreadable:
 def _primary(reader: Reader, atom: Atom, cursor: Cursor) -> Term:
     kind = atom.kind
     if kind in symbols.BRACKETS:
+        if kind != "(" and atom.sub is None and sole(atom.inside, NAME, NUMBER):
+            raise atom.ambiguity(f"{kind}x{atom.text}", "a set", "a part of a number", "use round brackets")
         return reader.read(calls.inside(atom), atom)
     if kind == r"\|":
         if atom.sub is not None and not ((p := sole(atom.sub, NUMBER)) and p.text == "2"):
@@ -98,11 +102,22 @@ def _primary(reader: Reader, atom: Atom, cursor: Cursor) -> Term:
         case r"\sqrt" if len(parts) == 1:
             return reader.build(atom, "sqrt", reader.read(atom.inside, atom))
         case r"\sqrt":
-            radicand, degree = (reader.read(part, atom) for part in parts)
-            return reader.build(atom, "pow", radicand, reader.build(atom, "div", ONE, degree))
+            return _root(reader, atom, *(reader.read(part, atom) for part in parts))
         case symbols.CASES:
             return _cases(reader, atom)
     raise unexpected(atom)
+
+
+def _root(reader: Reader, sign: Atom, radicand: Term, degree: Term) -> Term:
+    """A negative number has an odd root, though it has no power 1/3."""
+    exponent = reader.build(sign, "div", ONE, degree)
+    root = reader.build(sign, "pow", radicand, exponent)
+    if degree.value is None or degree.value % 2 != 1 or (radicand.value is not None and radicand.value >= 0):
+        return root
+    if radicand.size > _LARGEST_RADICAND:
+        raise sign.refusal("this root is too long: write it as a power")
+    mirrored = reader.build(sign, "neg", reader.build(sign, "pow", -radicand, exponent))
+    return reader.build(sign, "Piecewise", root, reader.build(sign, ">=", radicand, ZERO), mirrored)
 
 
 def _is_set(reader: Reader, atom: Atom) -> bool:
@@ -124,6 +139,8 @@ def _raised(reader: Reader, base: Term, first: Atom, carrier: Atom, cursor: Curs
             raise carrier.ambiguity("x^T", "a transpose", "a power", advice)
     if is_named and sole(exponent, "(", "["):
         raise carrier.ambiguity("x^{(t)}", "the power `x^t`", "the member `x_t` of a sequence")
+    if sign := sole(exponent, *SIGNS):
+        raise carrier.ambiguity(f"x^{sign.kind}", "a part of x", "a new name", r"use `\max` or a subscript")
     mark = exponent[0] if len(exponent) == 1 else None
     if mark and (mark.is_upright or mark.kind == TEXT or mark.text.endswith(("_bold", "_cal"))):
         raise carrier.ambiguity(
@@ -131,7 +148,10 @@ def _raised(reader: Reader, base: Term, first: Atom, carrier: Atom, cursor: Curs
         )
     if first.kind == r"\frac":
         raise first.ambiguity(r"\frac{a}{b}^p", r"`(\frac{a}{b})^p`", r"`\frac{a^p}{b}`")
-    return reader.build(carrier, "pow", base, reader.read(exponent, carrier))
+    power = reader.read(exponent, carrier)
+    if base is E and var("i") in power.free and "i" not in reader.bound:
+        raise carrier.ambiguity("e^{ix}", "a complex number", "a real power", "rename i if it is real")
+    return reader.build(carrier, "pow", base, power)
 
 
 def _inner_product(reader: Reader, left: Term, carrier: Atom, cursor: Cursor) -> Term:

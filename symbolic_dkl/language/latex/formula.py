@@ -13,12 +13,13 @@ from symbolic_dkl.language.latex.grouping import grouped
 from symbolic_dkl.language.latex.names import with_label
 from symbolic_dkl.language.latex.reading import Cursor, Reader
 from symbolic_dkl.language.latex.scope import Scope
-from symbolic_dkl.language.latex.symbols import RELATION_SIGNS
+from symbolic_dkl.language.latex.symbols import CONVEX, RELATION_SIGNS
 from symbolic_dkl.language.latex.tokens import Token
 
 __all__ = ["Scope", "read_expression", "read_formula", "read_name"]
 
 _CONNECTIVES = {r"\lor": "or", r"\land": "and"}
+_MOST_SUBJECTS = 20
 _SIGNS = {*RELATION_SIGNS, r"\in"}
 
 
@@ -88,14 +89,14 @@ class _FormulaReader(Reader):
             return self.build(first, "not", self.read(atoms[1:], first))
         if truth := sole(atoms, r"\top", r"\bot"):
             return TRUE if truth.kind == r"\top" else FALSE
-        if kinds(atoms) == [NAME, TEXT] and last.text in ("is convex", "convex"):
+        if kinds(atoms) == [NAME, TEXT] and last.text in CONVEX:
             return self.convex(first)
         if r"\in" in present:
             return self.in_interval(atoms)
         return self.chain(atoms) if present & _SIGNS else expression(self, atoms)
 
     def for_all(self, quantifier: Atom, body: list[Atom]) -> Term:
-        if "," in kinds(body):
+        if "," in kinds(body) and _SIGNS.intersection(kinds(body)):
             raise quantifier.refusal(r"it is not clear what `\forall` governs: put that in brackets")
         variable, ends = binders.domain(self, quantifier)
         return self.build(
@@ -124,8 +125,6 @@ class _FormulaReader(Reader):
         sides = [self.read(side, signs[0]) for side in split(atoms, RELATION_SIGNS)]
         links = []
         for sign, left, right in zip(signs, sides, sides[1:], strict=False):
-            if sign.has_scripts:
-                raise sign.refusal("a relation sign with a script is outside the language")
             op = RELATION_SIGNS[sign.kind]
             if (left.sort is Sort.VECTOR) == (right.sort is Sort.VECTOR) or 0 in (left.value, right.value):
                 left, right = comparable(op, left, right)
@@ -139,6 +138,8 @@ class _FormulaReader(Reader):
         for before, item in zip([[], *items], items, strict=False):
             if kinds(item) == [NAME] and (subjects or not _ends_in_name(before)):
                 subjects += item
+                if len(subjects) > _MOST_SUBJECTS:
+                    raise item[0].refusal(f"more names share a relation than the limit of {_MOST_SUBJECTS}")
                 continue
             starts_with_name = len(item) > 1 and item[0].kind == NAME and item[1].kind in _SIGNS
             if kinds(item) == [NAME] or (starts_with_name and _could_continue(before, item)):

@@ -17,15 +17,22 @@ _BARS = ("|", r"\|")
 _DIGITS = frozenset("0123456789")
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 _FONTS = {*symbols.DECORATIONS, *symbols.WORD_FONTS, *symbols.FONT_SWITCHES}
+_TOO_DEEP = f"nesting is deeper than the limit of {MAX_DEPTH}"
 _SIZES = symbols.OPENING_SIZES | symbols.CLOSING_SIZES
 
 
 def grouped(tokens: Sequence[Token]) -> tuple[list[Atom], list[LatexError]]:
     grouper = _Grouper(tokens)
     try:
-        return grouper.until(()), grouper.faults
+        atoms = level = grouper.until(())
+        # Integrals nest without fences.
+        for _ in range(MAX_DEPTH):
+            level = [a for atom in level for inner in (*atom.parts, atom.sub, atom.sup) for a in inner or ()]
+        if level:
+            raise level[0].refusal(_TOO_DEEP)
     except Unreadable as too_deep:
         return [], [too_deep]
+    return atoms, grouper.faults
 
 
 class _Grouper:
@@ -86,10 +93,10 @@ class _Grouper:
             atoms.append(Atom(mark.text, mark.offset))
         base = atoms[-1]
         if mark.text == "'":
-            if base.kind == NAME and base.sup is None:
+            if base.kind == NAME and base.sup is None and not base.spelling.endswith("'" * 9):
                 base.text, base.spelling = f"{base.text}_prime", f"{base.spelling}'"
             else:
-                self.faults.append(Unreadable("a prime can only follow a name", mark.offset))
+                self.faults.append(Unreadable("only a name can have primes, and at most nine", mark.offset))
             return
         is_digit, script = self.next.text in _DIGITS, self.argument(mark)
         if is_digit and self.next.text in _DIGITS and self.touches_last():
@@ -115,7 +122,7 @@ class _Grouper:
     def atom(self, *, unwrap: bool = True) -> Atom | None:
         self.depth += 1
         if self.depth > MAX_DEPTH:
-            raise Unreadable(f"nesting is deeper than the limit of {MAX_DEPTH}", self.next.offset)
+            raise Unreadable(_TOO_DEEP, self.next.offset)
         is_sized = self.sizes.get(self.position) in symbols.OPENING_SIZES
         token = self.take()
         atom: Atom | None
@@ -174,7 +181,8 @@ class _Grouper:
 
     def raw(self, opener: Token) -> list[Token]:
         """The tokens up to the closing brace, as they were typed."""
-        found, depth = [], 1
+        found: list[Token] = []
+        depth = 1
         while (token := self.take()).text:
             depth += (token.text == "{") - (token.text == "}")
             if not depth:

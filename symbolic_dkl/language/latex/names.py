@@ -64,7 +64,12 @@ def gradient(function: Atom, nabla: Token) -> Atom:
 
 def with_marks(atom: Atom) -> Atom:
     """A star or a prime in the superscript is part of the name."""
-    if atom.kind == NAME and atom.sup and all(sole([mark], *_MARKS) for mark in atom.sup):
+    if (
+        atom.kind == NAME
+        and atom.sup
+        and len(atom.sup) < 10
+        and all(sole([mark], *_MARKS) for mark in atom.sup)
+    ):
         for mark in atom.sup:
             atom.text += f"_{_MARKS[mark.kind]}"
             atom.spelling += "'" if mark.kind == r"\prime" else f"^{mark.kind}"

@@ -15,6 +15,7 @@ _WORD = re.compile(
     re.VERBOSE,
 )
 _FOR_ALL = ("for all", "for every", "for each", "for any")
+_TAKE_NO_SCRIPT = {*SIGNS, *SEPARATORS, r"\cdot", "/", r"\forall", r"\neg", r"\over", r"\choose"}
 _ENDS_A_TERM = {*SIGNS, *SEPARATORS, DIFFERENTIAL, r"\int", r"\cdot", "/", "."}
 
 
@@ -22,10 +23,13 @@ def with_phrases(atoms: list[Atom], faults: list[LatexError]) -> list[Atom]:
     if r"\int" in kinds(atoms):
         atoms = _with_integrals(atoms, faults)
     _mark_words(atoms)
+    for atom in atoms:
+        if atom.has_scripts and atom.kind in _TAKE_NO_SCRIPT:
+            faults.append(atom.refusal(f"`{atom.text[:40]}` with a script is outside the language"))
     for digits, letter, sign, power in zip(atoms, atoms[1:], atoms[2:], atoms[3:], strict=False):
-        if (digits.kind, letter.spelling, power.kind) == (NUMBER, "e", NUMBER) and sign.kind in SIGNS:
-            if power.offset == digits.offset + len(digits.text) + 2:
-                faults.append(digits.ambiguity("2e-3", r"`2 \cdot 10^{-3}`", "`2e - 3`"))
+        is_tight = power.offset == digits.offset + len(digits.text) + 2 and sign.kind in SIGNS
+        if is_tight and (digits.kind, letter.spelling, power.kind) == (NUMBER, "e", NUMBER):
+            faults.append(digits.ambiguity("2e-3", r"`2 \cdot 10^{-3}`", "`2e - 3`"))
     return _with_quantifiers(atoms)
 
 

@@ -10,7 +10,7 @@ _COUNTS = _COUNTING_LETTERS | frozenset("dKMNT")
 
 
 def condition_of(operator: Atom) -> list[Atom]:
-    return operator.inside if operator.kind == r"\forall" else operator.sub or []
+    return operator.inside if operator.kind == r"\forall" and operator.parts else operator.sub or []
 
 
 def integer_range(operator: Atom) -> _Ends | None:

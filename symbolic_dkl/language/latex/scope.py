@@ -9,6 +9,7 @@ from symbolic_dkl.language.latex.atoms import (
     NUMBER,
     SEPARATORS,
     SIGNS,
+    TEXT,
     Atom,
     bound_by,
     every,
@@ -18,7 +19,7 @@ from symbolic_dkl.language.latex.atoms import (
 )
 from symbolic_dkl.language.latex.grouping import grouped
 from symbolic_dkl.language.latex.ranges import integer_range
-from symbolic_dkl.language.latex.symbols import RELATION_SIGNS
+from symbolic_dkl.language.latex.symbols import CONVEX, RELATION_SIGNS
 from symbolic_dkl.language.latex.tokens import Token
 from symbolic_dkl.language.latex.vectors import certain_vectors
 
@@ -122,8 +123,12 @@ class Scope:
                 if after and after.kind in ("(", "["):
                     if after.kind == "(" and atom.sup is None and self.holds_arguments(after):
                         self.called.add(name)
+                elif after and after.kind == TEXT and after.text in CONVEX:
+                    self.called.add(name)
                 elif before and before.kind == r"\in":
                     self.sets.add(name)
+                elif kinds(atoms[at + 1 : at + 3]) == [r"\in", NAME] and "_bb" not in atoms[at + 2].text:
+                    continue
                 elif not atom.word and not (is_argument and _stands_alone(before, after)):
                     self.bare.add(name)
                 if _stands_alone(before, after) and any(

@@ -55,6 +55,7 @@ DECORATIONS = _synonyms(
 PROSE = _commands("text textrm textup textnormal textit textbf textsf textsc texttt mbox")
 WORD_FONTS = PROSE | _commands("mathrm mathsf mathtt mathit operatorname")
 FONT_SWITCHES = {r"\rm": r"\mathrm", r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\sf": r"\mathsf"}
+CONVEX = ("is convex", "convex")
 RELATION_SIGNS = {"<": "<", r"\le": "<=", ">": ">", r"\ge": ">=", "=": "==", r"\ne": "!="}
 ELEMENTARY = {
     **{f"\\{name}": name for name in ("log", "exp", "sin", "cos", "tan", "sinh", "cosh", "tanh")},

@@ -20,10 +20,12 @@ from symbolic_dkl.language.latex.scope import indices
 
 _ORDERS_OF_GROWTH = ("O", "o", "Omega", "omega", "Theta")
 # Reading one of these as an arbitrary function would lose its meaning.
-_KNOWN_OPERATORS = frozenset(
-    "sign sgn tr trace diag det rank cov argmin argmax poly polylog relu abs mod span dim vol".split()
+_KNOWN_OPERATORS = (
+    *("sign", "sgn", "tr", "trace", "diag", "det", "rank", "cov", "argmin", "argmax"),
+    *("poly", "polylog", "relu", "abs", "mod", "span", "dim", "vol", "kl"),
+    *("sec", "csc", "cot", "coth", "sech", "arcsinh", "arccosh", "arctanh", "logit", "sigmoid", "softmax"),
 )
-_FUNCTION_LETTERS = frozenset("f g h F G H phi varphi Phi psi Psi sigma ell chi".split())
+_FUNCTION_LETTERS = (*"fghFGH", "phi", "varphi", "Phi", "psi", "Psi", "sigma", "ell", "chi")
 
 
 def named(reader: Reader, typed: Atom, cursor: Cursor) -> tuple[Term, Atom]:
@@ -115,14 +117,20 @@ def _is_call(reader: Reader, atom: Atom, bracket: Atom) -> bool:
     scope, name, shown = reader.scope, atom.text, atom.spelling
     letter = name.split("_")[0]
     is_stated = name in scope.stated.functions
-    is_number = name in reader.bound or name in ("e", "pi") or name in scope.bare
+    # A member of a set may well be a function.
+    is_counter = name in reader.bound and reader.bound[name].sort is Sort.INTEGER
+    is_number = is_counter or name in ("e", "pi") or name in scope.bare
     is_number = not is_stated and (is_number or name in scope.stated.integers)
     if not is_stated and (letter in _ORDERS_OF_GROWTH[:2] or (letter in _ORDERS_OF_GROWTH and not is_number)):
         raise atom.refusal(f"`{shown}(...)`, as an order of growth, is outside the language")
-    if not is_stated and (name.lower() in _KNOWN_OPERATORS or (name in BUILT_IN and not is_number)):
-        if name != "gamma":
-            raise atom.refusal(f"`{shown}(...)` is outside the language, unless you declare it a function")
-    elif not is_number and (scope.is_function(name) or atom.is_upright or name in ("f", "Gamma")):
+    is_special = name in BUILT_IN or name in ("Phi", "zeta")
+    if not is_stated and (name.lower() in _KNOWN_OPERATORS or (is_special and not is_number)):
+        raise atom.refusal(f"`{shown}(...)` is outside the language, unless you declare it a function")
+    if name in reader.bound and not is_number:
+        raise atom.refusal(
+            rf"a bound variable cannot be a function: write `{shown} \cdot (...)` for a product"
+        )
+    if not is_number and (scope.is_function(name) or atom.is_upright or name in ("f", "Gamma")):
         if atom.sup is not None:
             raise atom.ambiguity(
                 f"{shown}^k(x)", f"the power `({shown}(x))^k`", "another function", "rewrite it"

@@ -106,7 +106,9 @@ class _Inference:
 
     def require_factor(self, factor: Atom) -> None:
         if factor.kind == NAME:
-            if self.may_be_vector(factor) and self.scope.name_of(factor) not in ("e", "E"):
-                self.vectors.add(self.scope.name_of(factor))
+            # A capital could as well be a matrix.
+            name = self.scope.name_of(factor)
+            if self.may_be_vector(factor) and name != "e" and not name[0].isupper():
+                self.vectors.add(name)
         elif factor.kind in ("(", "[", "{", r"\frac"):
             self.require(factor.inside)
