@@ -77,11 +77,12 @@ class _Inquiry:
 
     def __init__(self, claim: Claim, steps: int, options: Options) -> None:
         self.claim, self.standard, self.steps = claim, standard_form(claim), steps
-        self.search = new_search(steps)
+        self.search, self.proof_first = new_search(steps), options.proof_first
         self.guide = guide_for(self.standard, options, self.search, int(steps * LEMMA_SHARE))
 
     def ordinary_search(self) -> Certificate | None:
-        found = (self.fault(effort) or self.proof(effort) for effort in (Effort.ROUTINE, Effort.THOROUGH))
+        searches = (self.proof, self.fault) if self.proof_first else (self.fault, self.proof)
+        found = (search(effort) for effort in (Effort.ROUTINE, Effort.THOROUGH) for search in searches)
         return next(filter(None, found), None)
 
     def fault(self, effort: Effort) -> Certificate | None:

@@ -22,6 +22,8 @@ class Options:
     cases: tuple[Term, ...] = ()
     # Whether the claim may lean on hypotheses that it does not list. It is then never called wrong.
     incomplete: bool = False
+    # Whether the claim is most likely true, so that at each effort the search for a proof comes first.
+    proof_first: bool = False
 
     def with_hints(self, record: Mapping[str, Any], claim: Claim) -> "Options":
         """Read the fields `lemmas` and `cases`, in the claim's names."""
@@ -33,6 +35,7 @@ class Options:
 
 
 VERDICT_ONLY = Options()
+A_PROOF_STEP = Options(proof_first=True)
 
 
 def _hint(kind: str, source: str, claim: Claim) -> Term:

@@ -1,9 +1,10 @@
 """`verify`: check every step, let the core derive each statement, and compute the statuses."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from symbolic_dkl.checker.options import A_PROOF_STEP
 from symbolic_dkl.checker.processes import DEFAULT_TIMEOUT
 from symbolic_dkl.checker.result import Result
 from symbolic_dkl.checker.workers import check_all
@@ -56,7 +57,11 @@ def verify(
     malformed or circular derivation raises `ClaimError` before anything is checked.
     """
     theorems = tuple(results)
-    run = Run(lambda claims, seconds: check_all(claims, jobs=jobs, timeout=seconds), timeout, progress)
+
+    def checker(claims: Iterable[Claim], seconds: float) -> Iterator[Result]:
+        return check_all(claims, jobs=jobs, timeout=seconds, options=A_PROOF_STEP)
+
+    run = Run(checker, timeout, progress)
     for theorem in theorems:
         for parts in theorem.versions.values():
             for part in parts:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from symbolic_dkl.checker.options import VERDICT_ONLY, Options
+from symbolic_dkl.checker.options import A_PROOF_STEP, VERDICT_ONLY, Options
 
 if TYPE_CHECKING:
     from symbolic_dkl.checker.result import Result
@@ -38,11 +38,13 @@ class Checks:
     def many(self, claims: Sequence[Claim], seconds: float) -> list[Result]:
         # What another worker has begun comes last, and is usually done by then. Nobody waits for anybody.
         for claim in claims:
-            if not ((file := self._file(claim, seconds)) and file.with_suffix(".begun").exists()):
-                self._result(claim, seconds)
-        return [self._result(claim, seconds) for claim in claims]
+            if not (
+                (file := self._file(claim, seconds, A_PROOF_STEP)) and file.with_suffix(".begun").exists()
+            ):
+                self._result(claim, seconds, A_PROOF_STEP)
+        return [self._result(claim, seconds, A_PROOF_STEP) for claim in claims]
 
-    def _result(self, claim: Claim, seconds: float, options: Options = VERDICT_ONLY) -> Result:
+    def _result(self, claim: Claim, seconds: float, options: Options) -> Result:
         if (key := (claim, seconds, options)) not in self._known:
             self._known[key] = self._fetched(*key)
         return self._known[key]
@@ -63,7 +65,7 @@ class Checks:
             unfinished.replace(file)
         return result
 
-    def _file(self, claim: Claim, seconds: float, options: Options = VERDICT_ONLY) -> Path | None:
+    def _file(self, claim: Claim, seconds: float, options: Options) -> Path | None:
         if self._shared is None:
             return None
         question = json.dumps([claim.record(), seconds, repr(options)])

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from symbolic_dkl.checker.options import A_PROOF_STEP
 from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.derivations import Statement, Theorem
@@ -82,7 +83,7 @@ class Derivations:
         return replace(finding, rows=rows)
 
     def _aside(self, claim: Claim) -> Finding:
-        return Finding.of(self.checks.one(claim), self.checks)
+        return Finding.of(self.checks.one(claim, A_PROOF_STEP), self.checks)
 
     def _status(self, theorem: Theorem, version: str, index: int) -> Finding:
         part = self._report(theorem).versions[version].parts[index]
