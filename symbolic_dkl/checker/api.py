@@ -46,7 +46,7 @@ def check(
     >>> check("x**2 >= x", given=["x >= 1"]).verdict
     'proved'
     >>> check("e^x > 0", latex=True).claim
-    'exp(x) > 0'
+    'E**x > 0'
     """
     hypotheses = _listed(given)
     declared = {

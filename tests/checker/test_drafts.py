@@ -140,6 +140,17 @@ def test_a_circular_or_outdated_definition_leaves_its_name_open(read, definition
     assert (reading(step), step.incomplete) == (("x > 0", []), True)
 
 
+@pytest.mark.parametrize("remark", [r"\text{where } y := 2x", r"\text{where $y := 2x$.}"])
+def test_a_definition_in_a_remark_holds_for_its_display_and_later_ones(read, remark):
+    steps = read("y := 1", rf"y > x \quad {remark}", "y > 0").steps
+    assert [reading(step)[1] for step in steps] == [["y == 2*x"]] * 2
+
+
+@pytest.mark.parametrize("lines", [[r"x > 1 \implies 0 > 1"], ["% by: lost", "0 > 1"]])
+def test_a_contradiction_that_is_derived_is_not_blamed(read, lines):
+    assert read(*lines).steps[-1].incomplete
+
+
 def test_an_unreadable_definition_ends_the_old_one(read):
     _, step = read("x := 1", r"x := \nabla \oplus", "% given:", "x = 1").steps
     assert (reading(step)[1], step.incomplete) == ([], True)

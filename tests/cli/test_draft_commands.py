@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+# Loaded here, since pytester unloads what is first imported during its test.
+import symbolic_dkl.pytest_plugin.draft_cases  # noqa: F401
 from symbolic_dkl.cli.app import run
 
 FILES = {
@@ -16,11 +18,16 @@ FILES = {
 }
 
 
-@pytest.fixture
-def command(pytester, monkeypatch, capsys):
-    pytester.mkdir("paper")
+def write_files():
+    Path("paper").mkdir()
     for name, text in FILES.items():
         Path(name).write_text(text)
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    write_files()
 
     def program(line):
         monkeypatch.setattr(sys, "argv", ["symbolic-dkl", *line.split()])
@@ -84,7 +91,8 @@ def test_the_report_shows_each_step_once_and_no_folder(command):
     assert not any(text in page for text in ("README", str(Path.cwd()), "`<b>`"))
 
 
-def test_under_pytest_an_undecided_step_fails_only_with_context(command, pytester, monkeypatch):
+def test_under_pytest_an_undecided_step_fails_only_with_context(pytester, monkeypatch):
+    write_files()
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     pytester.makeini("[pytest]\nsymbolic_dkl_paths = paper\nsymbolic_dkl_preambles = macros.sty")
     Path("paper/notes.md").write_text("<!-- given: -->\n$$ A \\preceq B $$\n")

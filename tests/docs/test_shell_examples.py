@@ -1,4 +1,4 @@
-"""The commands in the README and the tutorial, run in order in an empty folder.
+"""The commands in the README, the tutorial and the page on LaTeX, run in order in an empty folder.
 
 | Block | What happens |
 |---|---|
@@ -92,6 +92,10 @@ def test_the_tutorial_ends_in_a_report(tmp_path):
     follow((ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8"), tmp_path)
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert all(name in report for name in ("theorem-3", "union-bound", "nine-fails"))
+
+
+def test_the_page_on_latex(tmp_path):
+    assert follow((ROOT / "docs" / "latex.md").read_text(encoding="utf-8"), tmp_path)
 
 
 def test_the_readme(tmp_path):

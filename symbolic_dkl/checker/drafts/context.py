@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from symbolic_dkl.checker.drafts.definitions import Fact
 from symbolic_dkl.checker.drafts.draft import short
 from symbolic_dkl.checker.latex_claims import Declaration, Tokens
+from symbolic_dkl.core.terms import Term
 from symbolic_dkl.language.latex.document import Place
 
 
@@ -14,7 +15,7 @@ class Context:
     place: Place | None = None
     given: list[tuple[Tokens, Place]] = field(default_factory=list)
     # For the rest of the file: the hypotheses that were read, under the stem of each of their names.
-    about: dict[str, list[Fact]] = field(default_factory=dict)
+    about: dict[str, dict[Term, Fact]] = field(default_factory=dict)
     cited: list[Fact] = field(default_factory=list)
     declarations: list[Declaration] = field(default_factory=list)
     # Why a hypothesis that the author meant to give may be missing.

@@ -1,5 +1,6 @@
 """The steps of one display, each with the hypotheses that can matter to it."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -13,11 +14,16 @@ from symbolic_dkl.checker.latex_claims import Tokens, has_euler, names_in, scope
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.parser import CONSTANTS, NOTHING_DECLARED
 from symbolic_dkl.core.terms import ZERO, Term, make
+from symbolic_dkl.language.latex import layout
 from symbolic_dkl.language.latex.document import Place
 from symbolic_dkl.language.latex.errors import Malformed
 from symbolic_dkl.language.latex.formula import read_expression, read_formula, read_name
 from symbolic_dkl.language.latex.layout import Step
 from symbolic_dkl.language.latex.scope import Scope
+
+_WHERE = re.compile(
+    r"\\(?:text|mbox)\{\s*(?:[Ww]here|with|[Ll]et)\s*(?:\}(.+)|\$([^$]+)\$[\s.,]*\})", re.DOTALL
+)
 
 
 class DisplayReader:
@@ -96,7 +102,8 @@ class DisplayReader:
         doubts = hypotheses.doubts
         if later := sorted(name for name in names_in(goal) if self.defined_at.get(name, -1) > number):
             doubts.append(f"{later[0]} is defined only later in the display")
-        is_closed = not names_in(goal)
+        # `0 > 1` may be the end of a proof by contradiction.
+        is_closed = not (names_in(goal) or step.conditions or self.own.doubts)
         if is_closed:
             doubts = []
         if step.qualified or hypotheses.lost_a_condition:
@@ -140,6 +147,17 @@ class DisplayReader:
             raise type(error)(f"the definition is not used: {error}") from None
         definitions.define(step.tokens, equation, place, self.declarations)
         self.draft.definitions += 1
+
+
+def definitions_beside(parts: list[Step]) -> list[Step]:
+    r"""Those in a remark such as `\text{where } y := 2x`, each placed at the first step that it is beside."""
+    found: list[Step] = []
+    for remark, offset in {part.qualified: part.offset for part in parts[::-1]}.items():
+        if introduced := _WHERE.fullmatch(remark or ""):
+            with suppress(ClaimError):
+                steps = layout.steps(introduced[1] or introduced[2])
+                found = [*(replace(step, offset=offset) for step in steps if step.defines), *found]
+    return found
 
 
 def _read(tokens: Tokens, scope: Scope) -> Term | None:

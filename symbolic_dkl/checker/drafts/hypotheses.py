@@ -35,7 +35,7 @@ def earlier_facts(stems: set[str], standing: Context, definitions: Definitions) 
         defining = (definition.fact for definition in definitions.akin_to([one]) if definition.fact)
         for fact in (
             *islice(filter(definitions.is_current, defining), MAX_FACTS + 1),
-            *standing.about.get(one, ()),
+            *islice(standing.about.get(one, {}).values(), MAX_FACTS + 1),
         ):
             found[id(fact)] = fact
             pending += sorted(new := {stem(name) for name in fact.ages} - seen)

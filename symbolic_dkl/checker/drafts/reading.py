@@ -8,7 +8,7 @@ from pathlib import Path
 from symbolic_dkl.checker.drafts.comments import Directive, directive_in
 from symbolic_dkl.checker.drafts.context import Context, Labelled
 from symbolic_dkl.checker.drafts.definitions import Definitions
-from symbolic_dkl.checker.drafts.displays import DisplayReader
+from symbolic_dkl.checker.drafts.displays import DisplayReader, definitions_beside
 from symbolic_dkl.checker.drafts.draft import Draft, DraftStep, short
 from symbolic_dkl.checker.drafts.hypotheses import stems_in
 from symbolic_dkl.checker.latex_claims import name_of, scope_for
@@ -89,7 +89,7 @@ class _Reader:
         except LatexError as error:
             self.problem(document.Problem(error, display.place(error.offset), True, labels))
             return
-        steps = [part for part in parts if part.sign is not None]
+        steps = [*definitions_beside(parts), *(part for part in parts if part.sign is not None)]
         self.draft.without_relation += not steps
         reader = DisplayReader(self.draft, self._next_display(), self.standing, self.definitions, steps)
         self.labelled |= dict.fromkeys(
@@ -180,7 +180,7 @@ class _Reader:
                     continue
                 fact = self.definitions.fact(tokens, formula, place, ())
                 for name in stems_in(formula) - {"E", "pi"}:
-                    context.about.setdefault(name, []).append(fact)
+                    context.about.setdefault(name, {}).setdefault(formula, fact)
 
     def _cite(self, body: str, context: Context, place: Place) -> None:
         for typed in items(body) or [""]:
