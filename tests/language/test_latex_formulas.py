@@ -37,6 +37,7 @@ K(x, y) + g(x) - g(x + y) + G(x + y)^2 + \Gamma(x) :: K(x, y) + g(x) - g(x + y) 
 \hat R_S + x^* + x'' + d_{\max} + \mathcal{F} F :: R_hat_S + x_star + x_prime_prime + d_max + F_cal*F
 \mathrm{Regret}_T + \ln|\mathcal{H}| :: Regret_T + log(size_H_cal)
 ε · λ − \epsilon :: varepsilon*lam - epsilon
+(1 - \gamma) \gamma^t :: (1 - gamma)*gamma**t
 V_1 + V_2 :: V_1 + V_2
 V_1 - V_{T+1} + V_{\max} + W_T :: V[1] - V[T + 1] + V_max + W[T]
 \sum_{i=1}^n \sum_{j \in [m]} a_{ij} :: Sum(Sum(a[i, j], (j, 1, m)), (i, 1, n))
@@ -89,6 +90,8 @@ g(x + y) :: a product or a function's value
 h(x) + h :: a product or a function's value
 \sup_{g \in H} g(x + y) :: cannot be a function
 \Phi(x) :: unless you declare it
+x^{k+1} - x^k :: a power or an iterate
+\prod_{i=1}^r a_i^2 (\sum_{i=1}^r a_i)^3 :: `\prod (a b)`
 O(n) :: order of growth
 \operatorname{sign}(x) :: outside the language
 \mathrm{tr} A :: an operator or a product

@@ -21,6 +21,9 @@ from symbolic_dkl.language.latex_printer import to_latex
 def is_refused_on_purpose(node):
     if node.op in OVER_OUTCOMES:
         return not any(part.random for part in subterms(node))
+    if node.op == "pow":
+        # x^k could be an iterate.
+        return node.args[0].op in ("var", "index") and any(v.name in ("k", "t") for v in node.args[1].free)
     if node.op == "Limit":
         # The end of a sum is an integer, and an integer tends only to infinity.
         ranged = (part for part in subterms(node) if part.bound and part.bound.sort is Sort.INTEGER)

@@ -22,7 +22,7 @@ from symbolic_dkl.language.latex.ranges import condition_of, integer_range
 from symbolic_dkl.language.latex.reading import Cursor, Reader
 from symbolic_dkl.language.latex.variables import new_variable
 
-_HEADS = {NAME, *symbols.OPERATOR_WORDS.values()}
+_HEADS = frozenset(symbols.OPERATOR_WORDS.values())
 _SIDES = {r"\to": "", r"\downarrow": "+", r"\uparrow": "-"}
 
 
@@ -54,7 +54,7 @@ def big_operator(reader: Reader, head: Atom, cursor: Cursor) -> Term:
         variable, ends = domain(reader, head)
     letter = bound_by(head)
     assert letter is not None
-    body = reader.read_under(variable, _body(head, letter, cursor), head)
+    body = reader.read_under(variable, _body(reader, head, letter, cursor), head)
     return reader.build(head, op, body, *ends, name=side, bound=variable)
 
 
@@ -80,7 +80,7 @@ def _term_end(atoms: list[Atom], start: int) -> int:
     return min(at, len(atoms))
 
 
-def _body(head: Atom, letter: Atom, cursor: Cursor) -> list[Atom]:
+def _body(reader: Reader, head: Atom, letter: Atom, cursor: Cursor) -> list[Atom]:
     """The product that follows, and later terms up to the last that holds the variable."""
     atoms, start, name = cursor.atoms, cursor.position, letter.text
     op = symbols.BIG_OPERATORS[head.kind]
@@ -105,7 +105,7 @@ def _body(head: Atom, letter: Atom, cursor: Cursor) -> list[Atom]:
     for slash, after in zip(body, body[1:], strict=False):
         if slash.kind == "/" and after.kind in symbols.BIG_OPERATORS:
             raise head.ambiguity(f"{shown} a / b", f"`{shown} (a / b)`", f"`({shown} a) / b`")
-    last = _last_factor(body)
+    last = _last_factor(reader, body)
     # A constant factor can leave a sum, unless the sum is an argument or a divisor.
     is_linear = op in ("Sum", "Limit") and cursor.peek(-2).kind not in ("/", *symbols.ELEMENTARY)
     if not is_linear and len(last) < len(body) and not mentions(last, name):
@@ -127,13 +127,18 @@ def _is_parallel(head: Atom, name: str, term: list[Atom]) -> bool:
     return any(a.kind == head.kind and (other := bound_by(a)) and other.text == name for a in every(term))
 
 
-def _last_factor(body: list[Atom]) -> list[Atom]:
+def _last_factor(reader: Reader, body: list[Atom]) -> list[Atom]:
     for at, atom in enumerate(body):
         if atom.kind in symbols.BIG_OPERATORS and atom.sub is not None:
             return body[at:]
     if len(body) < 2:
         return body
-    is_call = body[-1].kind in symbols.BRACKETS and body[-2].kind in _HEADS
+    before = body[-2]
+    is_function = False
+    if before.kind == NAME and before.sup is None:
+        name = reader.scope.name_of(before)
+        is_function = reader.scope.is_function(name) or name not in reader.scope.bare
+    is_call = body[-1].kind in symbols.BRACKETS and (is_function or before.kind in _HEADS)
     return body[-2:] if is_call or body[-1].kind == "!" else body[-1:]
 
 

@@ -6,7 +6,7 @@ from symbolic_dkl.language.latex import binders, calls, symbols, variables
 from symbolic_dkl.language.latex.atoms import NAME, NUMBER, SIGNS, TEXT, Atom, has_sign, kinds, sole, split
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.reading import Cursor, Reader
-from symbolic_dkl.language.latex.scope import is_letter_t
+from symbolic_dkl.language.latex.scope import is_letter_t, is_step
 from symbolic_dkl.language.latex.vectors import is_transposed
 
 _FENCED = {"|": "Abs", r"\lfloor": "floor", r"\lceil": "ceiling"}
@@ -139,6 +139,11 @@ def _raised(reader: Reader, base: Term, first: Atom, carrier: Atom, cursor: Curs
             raise carrier.ambiguity("x^T", "a transpose", "a power", advice)
     if is_named and sole(exponent, "(", "["):
         raise carrier.ambiguity("x^{(t)}", "the power `x^t`", "the member `x_t` of a sequence")
+    may_be_iterate = is_named and base.op in ("var", "index") and base.sort is not Sort.INTEGER
+    is_number = base.name in reader.scope.unstepped or base.name in reader.bound
+    if may_be_iterate and is_step(exponent) and not is_number:
+        advice = "write `x_t` for an iterate, or a hypothesis about x for a power"
+        raise carrier.ambiguity("x^t", "a power", "an iterate", advice)
     if sign := sole(exponent, *SIGNS):
         raise carrier.ambiguity(f"x^{sign.kind}", "a part of x", "a new name", r"use `\max` or a subscript")
     mark = exponent[0] if len(exponent) == 1 else None

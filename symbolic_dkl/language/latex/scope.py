@@ -45,6 +45,8 @@ class Scope:
         self.called: set[str] = set()
         # Names that are a side of an inequality or a denominator, and so no matrices.
         self.numbers: set[str] = set()
+        # Names that stand somewhere without a superscript that could count steps.
+        self.unstepped: set[str] = set()
         self.sets: set[str] = set()
         self.spellings: dict[str, str] = {}
         trees = [grouped(tokens)[0] for tokens in formulas]
@@ -120,6 +122,8 @@ class Scope:
             after = atoms[at + 1] if at + 1 < len(atoms) else None
             if atom.kind == NAME:
                 name = self.name_of(atom)
+                if not is_step(atom.sup):
+                    self.unstepped.add(name)
                 if after and after.kind in ("(", "["):
                     if after.kind == "(" and atom.sup is None and self.holds_arguments(after):
                         self.called.add(name)
@@ -158,6 +162,13 @@ class Scope:
 
 def is_letter_t(superscript: list[Atom] | None) -> bool:
     return (letter := sole(superscript, NAME)) is not None and letter.spelling == "T"
+
+
+def is_step(superscript: list[Atom] | None) -> bool:
+    """Whether it is `t`, `k + 1` or the like, with which some authors number iterates."""
+    if not superscript or kinds(superscript[1:]) not in ([], ["+", NUMBER], ["-", NUMBER]):
+        return False
+    return superscript[0].is_plain_name and superscript[0].text in ("k", "s", "t")
 
 
 def indices(subscript: list[Atom]) -> list[list[Atom]]:
