@@ -38,9 +38,8 @@ class Checks:
     def many(self, claims: Sequence[Claim], seconds: float) -> list[Result]:
         # What another worker has begun comes last, and is usually done by then. Nobody waits for anybody.
         for claim in claims:
-            if not (
-                (file := self._file(claim, seconds, A_PROOF_STEP)) and file.with_suffix(".begun").exists()
-            ):
+            file = self._file(claim, seconds, A_PROOF_STEP)
+            if not (file and file.with_suffix(".begun").exists()):
                 self._result(claim, seconds, A_PROOF_STEP)
         return [self._result(claim, seconds, A_PROOF_STEP) for claim in claims]
 

@@ -253,9 +253,9 @@ def test_xdist_gives_the_same_outcomes_from_one_shared_folder(project):
 
 def test_a_worker_takes_the_result_of_another_only_for_the_same_claim_and_budget(tmp_path, checked):
     true, false = claim_of("x >= 0", "x > 1"), claim_of("x >= 0")
-    assert Checks(5, tmp_path).one(true).verdict == "proved"
+    assert Checks(5, tmp_path).many([true], 5)[0].verdict == "proved"
     assert [result.verdict for result in Checks(5, tmp_path).many([true, false], 5)] == ["proved", "refuted"]
-    Checks(6, tmp_path).one(true)
+    Checks(6, tmp_path).many([true], 6)
     assert [timeout for _, timeout in checked] == [5, 5, 6]
 
 
