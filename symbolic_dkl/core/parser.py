@@ -104,7 +104,7 @@ class Parser:
             raise self.error(token, str(error)) from None
         if node.depth > MAX_DEPTH:
             raise self.error(token, f"nesting is deeper than the limit of {MAX_DEPTH}")
-        if _too_large(node):
+        if is_too_large(node):
             raise self.error(token, f"a number has more than the limit of {MAX_DIGITS} digits")
         return node
 
@@ -351,7 +351,7 @@ def comparable(relation: str, left: Term, right: Term) -> tuple[Term, Term]:
     return left, right
 
 
-def _too_large(node: Term) -> bool:
+def is_too_large(node: Term) -> bool:
     limit = MAX_DIGITS * Fraction(10, 3)
     if node.value is not None:
         return bits(node.value) > limit

@@ -48,5 +48,5 @@ def test_a_grid_search_varies_the_spec(estimator):
 def test_without_scikit_learn_the_error_names_the_extra(monkeypatch):
     monkeypatch.delitem(sys.modules, "symbolic_dkl.kernels.sklearn_kernel")
     monkeypatch.setitem(sys.modules, "sklearn.gaussian_process.kernels", None)
-    with pytest.raises(ImportError, match=r"symbolic-dkl\[sklearn\]"):
+    with pytest.raises(ImportError, match="the extra 'sklearn'"):
         kernel("linear()").to_sklearn()

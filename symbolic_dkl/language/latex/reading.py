@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import MAX_DEPTH, MAX_DIGITS, _too_large
+from symbolic_dkl.core.parser import MAX_DEPTH, MAX_DIGITS, is_too_large
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import NAMED, Term, make
 from symbolic_dkl.language.latex.atoms import Atom
@@ -65,7 +65,7 @@ class Reader(ABC):
             raise at.refusal(cause + (": declare which names are vectors" if has_vectors else "")) from None
         if node.depth > MAX_DEPTH:
             raise at.refusal(f"nesting is deeper than the limit of {MAX_DEPTH}")
-        if _too_large(node):
+        if is_too_large(node):
             raise at.refusal(f"a number has more than the limit of {MAX_DIGITS} digits")
         return node
 
