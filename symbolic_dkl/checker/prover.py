@@ -24,8 +24,8 @@ from symbolic_dkl.checker.tactics.expectations import expectations
 from symbolic_dkl.checker.tactics.integrals import integrals
 from symbolic_dkl.checker.tactics.limits import limits
 from symbolic_dkl.checker.tactics.opaque import as_plain_numbers
-from symbolic_dkl.checker.tactics.sequences import sequences
 from symbolic_dkl.checker.tactics.probabilities import probabilities
+from symbolic_dkl.checker.tactics.sequences import sequences
 from symbolic_dkl.checker.tactics.special import special_functions
 from symbolic_dkl.checker.tactics.sums import induction, running_totals, sums
 from symbolic_dkl.checker.tactics.suprema import suprema
