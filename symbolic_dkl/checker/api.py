@@ -55,14 +55,14 @@ def check(
         "vectors": _listed(vectors),
         "random": _listed(random),
     }
-    sources = [claim, *hypotheses]
+    sources, doubt = [claim, *hypotheses], None
     if latex:
-        from symbolic_dkl.checker.latex_claims import in_claim_syntax, notation_of
+        from symbolic_dkl.checker.latex_claims import in_claim_syntax, notation_of, unstated_link
 
         formulas = {"given": hypotheses, "lemmas": _listed(lemmas), "cases": _listed(cases)}
         record = in_claim_syntax(claim, formulas, declared)
         statement, lemmas, cases = read_claim(record), record["lemmas"], record["cases"]
-        sources = notation_of(sources)
+        sources, doubt = notation_of(sources), unstated_link((statement.goal, *statement.given))
     elif all(isinstance(part, str) for group in ([claim], hypotheses, *declared.values()) for part in group):
         statement = read_claim({"claim": claim, "given": hypotheses, **declared})
     else:
@@ -73,9 +73,9 @@ def check(
         field: [_as_text(hint, field, statement) for hint in _listed(value)]
         for field, value in (("lemmas", lemmas), ("cases", cases))
     }
-    options = Options(repairs, unused).with_hints(hints, statement)
+    options = Options(repairs, unused, incomplete=doubt is not None).with_hints(hints, statement)
     with Pool(timeout) as pool:
-        return with_reading_notes(check_in(pool, statement, options), sources)
+        return with_reading_notes(check_in(pool, statement, options), sources, doubt)
 
 
 def _as_text(hint: Any, field: str, statement: Claim) -> str:
@@ -90,8 +90,10 @@ def _as_text(hint: Any, field: str, statement: Claim) -> str:
         raise ClaimError(f'in "{field}": {error}') from None
 
 
-def with_reading_notes(result: Result, sources: Iterable[Any]) -> Result:
+def with_reading_notes(result: Result, sources: Iterable[Any], doubt: str | None = None) -> Result:
     """Say where text was read in a way that its author may not expect."""
+    if doubt and result.verdict == "unknown":
+        result = replace(result, notes=(*result.notes, doubt))
     if any(token.text == "e" for source in sources if isinstance(source, str) for token in tokens(source)):
         result = replace(result, notes=(*result.notes, EULER_NOTE))
     if result.statement is not None and _averages_without_chance(result.statement):

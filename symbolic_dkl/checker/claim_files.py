@@ -60,6 +60,7 @@ def check_record(
     record: Mapping[str, Any], check: Callable[[Claim, Options], Result], options: Options = VERDICT_ONLY
 ) -> Result:
     """Beside "latex", the hypotheses and hints are still in claim syntax."""
+    doubt = None
     if record.get("latex") is None:
         claim, sources = read_claim(record), [record["claim"]]
     elif record.get("claim") is not None:
@@ -67,13 +68,15 @@ def check_record(
     elif not isinstance(record["latex"], str):
         raise ClaimError('"latex" must be text')
     else:
-        from symbolic_dkl.checker.latex_claims import in_claim_syntax, notation_of
+        from symbolic_dkl.checker.latex_claims import in_claim_syntax, notation_of, unstated_link
 
         read = in_claim_syntax(record["latex"], {}, record)
         read["given"] += texts(record, "given")
         claim, sources = read_claim(read), notation_of([record["latex"]])
+        if doubt := unstated_link((claim.goal, *claim.given)):
+            options = replace(options, incomplete=True)
     result = check(claim, options.with_hints(record, claim))
-    return with_reading_notes(result, [*sources, *texts(record, "given")])
+    return with_reading_notes(result, [*sources, *texts(record, "given")], doubt)
 
 
 def _ignored(field: str) -> str:

@@ -1,5 +1,6 @@
 """From LaTeX formulas that belong together to a claim."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -10,9 +11,10 @@ from symbolic_dkl.checker.latex_lists import hypotheses_in
 from symbolic_dkl.core.claim import DECLARATION_FIELDS, read_declarations, texts
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.printer import text
-from symbolic_dkl.core.terms import Term, make, subterms
+from symbolic_dkl.core.terms import ZERO, Term, make, subterms, variables
 from symbolic_dkl.language.latex import layout
 from symbolic_dkl.language.latex.errors import LatexError, Unreadable
+from symbolic_dkl.language.latex.factors import SIZE
 from symbolic_dkl.language.latex.formula import read_formula, read_name
 from symbolic_dkl.language.latex.scope import Scope
 from symbolic_dkl.language.latex.tokens import Token, tokenize
@@ -20,6 +22,7 @@ from symbolic_dkl.language.latex.tokens import Token, tokenize
 Tokens = Sequence[Token]
 # A kind, such as "integers", and a name as it was typed.
 Declaration = tuple[str, str]
+_DERIVED = re.compile(r"^nabla_|_prime|_d?dot")
 
 
 def scope_for(formulas: Sequence[Tokens], declarations: Iterable[Declaration]) -> Scope:
@@ -60,6 +63,21 @@ def names_in(*formulas: Term) -> set[str]:
     return free | {node.name for f in formulas for node in subterms(f) if node.op in ("index", "apply")}
 
 
+def implied_by_notation(*formulas: Term) -> list[Term]:
+    """The size of a set is not negative."""
+    return [make(">=", (name, ZERO)) for name in variables(*formulas) if name.name.startswith(SIZE)]
+
+
+def unstated_link(formulas: Iterable[Term], functions: Collection[str] = ()) -> str | None:
+    """A derivative is read as an unrelated function, so a witness may be none for the author."""
+    used = {node.name for formula in formulas for node in subterms(formula) if node.op == "apply"}
+    for name in sorted(filter(_DERIVED.search, used)):
+        for other in sorted({*used, *functions} - {name}):
+            if _DERIVED.sub("", other) == _DERIVED.sub("", name):
+                return f"{name} and {other} are read as unrelated functions"
+    return None
+
+
 def in_claim_syntax(
     claim: Any, others: Mapping[str, Sequence[Any]], declared: Mapping[str, Any]
 ) -> dict[str, Any]:
@@ -85,6 +103,7 @@ def in_claim_syntax(
             read[field].append(read_formula(tokens, scope))
     links = tuple(read.pop("claim"))
     goal = make("and", links) if links[1:] else links[0]
+    read["given"] += implied_by_notation(goal, *read["given"])
     lists = {field: [text(formula) for formula in formulas] for field, formulas in read.items()}
     return {"claim": text(goal), **lists, **asdict(scope.declared)}
 

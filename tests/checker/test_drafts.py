@@ -237,3 +237,32 @@ def test_latex_in_a_claim_file_has_plain_hypotheses(tmp_path):
         "error",
         "error",
     ]
+
+
+@pytest.mark.parametrize(
+    ("lines", "reason"),
+    [
+        (["a := x^2", r"\int_0^1 a \, dx = a"], "a depends on x"),
+        (["a := 1/t", "b := 2a", r"\sum_{t=1}^T b = T b"], "b depends on t"),
+        ([r"% given: y = x^2", r"\lim_{x \to 0} (x + y) = y"], "y depends on x"),
+        (["% random throughout: X", "s := X^2", r"\mathbb{E}[s X] = s \mathbb{E}[X]"], "declare it random"),
+        ([r"\sum_{i=1}^n a_i \ge 0 \quad \text{if } a_i > 0"], "one i or of all"),
+    ],
+)
+def test_a_dependence_that_the_reading_would_lose_is_refused(read, lines, reason):
+    (step,) = read(*lines).steps
+    assert step.claim is None
+    assert reason in step.reason
+
+
+def test_a_step_about_a_function_and_its_derivative_is_not_called_wrong(read):
+    (step,) = read("f(x) := x^2", "% given:", "f'(x) = 2x").steps
+    assert step.incomplete
+    result = check("f'(x) = 2x", ["f(x) = x^2"], latex=True)
+    assert (result.verdict, result.notes[-1]) == ("unknown", "f_prime and f are read as unrelated functions")
+
+
+def test_the_size_of_a_set_is_a_count(read):
+    (step,) = read("% given:", r"|\mathcal{H}|^2 \ge |\mathcal{H}|").steps
+    assert (reading(step)[1], step.claim.declared.integers) == (["size_H_cal >= 0"], ("size_H_cal",))
+    assert check(r"|\mathcal{H}| + 1 > 0", latex=True).verdict == "proved"

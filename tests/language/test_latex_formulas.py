@@ -21,6 +21,12 @@ def table(text):
 
 
 EXPRESSIONS = r"""
+\gamma(1 - K) + n(a - b)^2 + l(\ln m) + A[8.4 + x] :: gamma*(1 - K) + n*(a - b)**2 + l*log(m) + A*(8.4 + x)
+F(x + y) + \phi(-1) :: F(x + y) + phi(-1)
+\sum_{k \ge 1} \frac{1}{k^2} :: Sum(1/k**2, (k, 1, oo))
+\underset{h \in H}{\max} \exp\mathopen{}(G(h))\mathclose{} :: Sup(exp(G(h)), (h, H))
+\ln|\bar{\mathcal{H}}| + dt + d :: log(size_H_cal_bar) + d*t + d
+\|x - \eta g\| + \|\Pi_C(y) - x\| :: norm(x - eta*g) + norm(Pi_C(y) - x)
 \frac12 x + .5 - 8.40 :: 1/2*x + 0.5 - 8.40
 -2ab/c \cdot d :: -2*a*b/c*d
 4lenA :: 4*l*E*n*A
@@ -62,6 +68,9 @@ u^T v + u \cdot v + (1 - x)^T :: inner(u, v) + inner(u, v) + (1 - x)**T
 \mathbb{E} \max_{j \in [m]} X_j :: Expectation(Sup(X[j], (j, 1, m)))
 """
 FORMULAS = r"""
+A \cdot B = B \cdot A :: A*B == B*A
+A x = b, A > 0 :: A*x == b and A > 0
+\frac{LR}{2} = \frac{RL}{2} :: L*R/2 == R*L/2
 0 < δ ≤ 1 :: 0 < delta <= 1
 a, b > 0, c \in (0, 1] :: a > 0 and b > 0 and (0 < c <= 1)
 x \in [1, \infty) \text{ or } x \in \mathbb{Z} :: 1 <= x or floor(x) == x
@@ -70,6 +79,28 @@ g \text{ is convex} \land g(x + y) > 0 :: Convex(g) and g(x + y) > 0
 w_{t+1} = w_t - \eta u :: w[t + 1] == w[t] - eta*u
 """
 REFUSALS = r"""
+AB = BA :: a matrix or a number
+(A + B)^2 = A^2 + 2AB + B^2 :: a matrix or a number
+Mx - b = 0 :: a matrix or a number
+c = H^{-1} g :: a matrix or a number
+(I - \eta H) z = c :: a matrix or a number
+\theta^0 :: a power or a label
+K^\infty :: a power or a label
+R^{emp} :: a power or a label
+A^c :: a power or a label
+\hat{Q}^m :: a power or a label
+\ln c \prod_{i=1}^n a_i :: `\ln x \prod y` is ambiguous
+\sup_{h \in H} |a - b| :: how it depends on `h`
+\lim_{t \to 0} w :: how it depends on `t`
+\frac{d}{dt} (x^2) :: how it depends on `t`
+\sup_{x \in C} (x_1 + x) :: a component of `x`
+\|u\|^2 - u_1^2 :: a component of `u`
+\sum_{i \ge 1} a_i :: finitely many or a series
+g(t + dt) - g(t) :: a differential
+P(A) :: a probability
+g_{B_t}(x) + g_{t + 1}(x) :: not known to be an integer
+e = y - z :: the constant or a variable
+\pi \le 1 :: the constant or a variable
 \ln(x)^p :: `(\ln(x))^p` or `\ln(x^p)`
 \ln l/n :: `\ln(x/y)` or `\ln(x)/y`
 \log 2n :: `\log(x y)` or `\log(x) y`
@@ -106,7 +137,7 @@ E[X] :: \mathbb{E}
 2\max_{j \in [m]} a_j + c :: `\max (a + b)`
 \max_{j \in [m]} \sum_{i=1}^n a_{ij} + c :: `\max (a + b)`
 \ln \sum_{i=1}^n a_i / n :: `\sum (a b)`
-A^\top u :: declare which names are vectors
+A^\top u :: a matrix or a number
 \{x\} :: a set or a part
 x^+ :: a new name
 e^{i\pi} :: complex
@@ -119,7 +150,7 @@ z_{1 - \alpha} :: not known to be an integer
 \int_0^1 x :: differential
 \frac{dy}{dx} :: a derivative or a quotient
 \|u\|_1 :: Euclidean
-\|x - \eta g\| :: declare which names are vectors
+\|x - a g\| :: declare which names are vectors
 \|Au\| :: a matrix
 u^\top A u :: no matrices
 \mathbf{A}\mathbf{B} :: a vector or a matrix
@@ -166,6 +197,11 @@ def test_what_tex_rejects_is_malformed(source, offset):
 def test_only_certain_sorts_are_inferred():
     _, declared = read(r"\sum_{t=1}^{T-1} \|g_t\| \sum_{k=1}^{a+b} k")
     assert (declared.integers, declared.vectors) == (("N", "T"), ("u", "v", "g"))
+
+
+def test_a_gradient_and_the_arguments_of_its_function_are_vectors():
+    _, declared = read(r"f(y) \le f(x - \eta \nabla f(x))", read_formula)
+    assert set(declared.vectors) == {"u", "v", "nabla_f", "x", "y"}
 
 
 def test_a_hypothesis_shows_that_a_name_is_a_factor():

@@ -22,8 +22,13 @@ def is_refused_on_purpose(node):
     if node.op in OVER_OUTCOMES:
         return not any(part.random for part in subterms(node))
     if node.op == "pow":
-        # x^k could be an iterate.
-        return node.args[0].op in ("var", "index") and any(v.name in ("k", "t") for v in node.args[1].free)
+        # x^k and x^0 could be iterates.
+        base, exponent = node.args
+        numbers = exponent.value in (0, 1) or any(v.name in ("k", "t") for v in exponent.free)
+        return base.op in ("var", "index") and numbers
+    if node.op in ("Sup", "Inf", "Limit", "Derivative") and node.bound not in node.args[0].free:
+        # Its names may depend on the variable without showing it.
+        return True
     if node.op == "Limit":
         # The end of a sum is an integer, and an integer tends only to infinity.
         ranged = (part for part in subterms(node) if part.bound and part.bound.sort is Sort.INTEGER)

@@ -68,6 +68,10 @@ class Definitions:
             if name not in bare or f"{head}(" in typed
         ]
 
+    @property
+    def functions(self) -> Iterable[str]:
+        return self._functions.keys()
+
     def note_function(self, name: str, head: Tokens) -> None:
         self._functions[name] = spelled(head)
 

@@ -7,8 +7,9 @@ from itertools import islice
 
 from symbolic_dkl.checker.drafts.context import Context
 from symbolic_dkl.checker.drafts.definitions import Definition, Definitions, Fact, key, keys, unfolded
+from symbolic_dkl.checker.drafts.dependence import require_written_dependence
 from symbolic_dkl.checker.drafts.draft import short
-from symbolic_dkl.checker.latex_claims import Tokens, names_in, stem
+from symbolic_dkl.checker.latex_claims import Tokens, implied_by_notation, names_in, stem, unstated_link
 from symbolic_dkl.core.claim import Claim, read_claim
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.printer import text
@@ -60,6 +61,10 @@ class Hypotheses:
                 self.given.append(read_formula(tokens, self.scope))
             except ClaimError:
                 self.lost_a_condition = True
+        if loose := sorted(_only_bound(self.goal) & names_in(*self.given)):
+            raise ClaimError(
+                f"its condition may speak of one {loose[0]} or of all: use `% given:` with `\\forall`"
+            )
         stated = [*own.given, *((fact.tokens, fact.place) for fact in own.cited)]
         self.given += filter(None, (self._read(*one) for one in stated))
         facts = earlier_facts(stems_in(self.goal, *self.given), standing, self.definitions)
@@ -124,14 +129,21 @@ class Hypotheses:
         nodes = [node for formula in formulas for node in subterms(formula)]
         if fixed := [node for node in nodes if node.op in OVER_OUTCOMES and not node.args[0].varies]:
             raise ClaimError(f"nothing in {fixed[0]} is declared random: add a comment such as `% random: X`")
-        bound = {node.bound.name for node in subterms(goal) if node.bound is not None} - names_in(goal)
-        if loose := sorted(bound & names_in(*given)):
+        require_written_dependence(goal, given)
+        if loose := sorted(_only_bound(goal) & names_in(*given)):
             self.doubts.append(f"a hypothesis speaks of one {loose[0]}; for every one, write `\\forall`")
+        if link := unstated_link(formulas, set(self.definitions.functions)):
+            self.doubts.append(link)
+        given += implied_by_notation(*formulas)
         names = {part.name for node in nodes for part in (node, node.bound) if part is not None}
         declared = {
             kind: [one for one in all if one in names] for kind, all in asdict(self.scope.declared).items()
         }
         return read_claim({"claim": text(goal), "given": [*map(text, dict.fromkeys(given))], **declared})
+
+
+def _only_bound(formula: Term) -> set[str]:
+    return {node.bound.name for node in subterms(formula) if node.bound is not None} - names_in(formula)
 
 
 def _outer_names(definition: Term) -> set[str]:

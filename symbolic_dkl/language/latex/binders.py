@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from symbolic_dkl.core.parser import MAX_DEPTH
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import OO, Term, infinity, var
+from symbolic_dkl.core.terms import OO, Term, infinity, subterms, var
 from symbolic_dkl.language.latex import symbols
 from symbolic_dkl.language.latex.atoms import (
     NAME,
@@ -54,7 +54,17 @@ def big_operator(reader: Reader, head: Atom, cursor: Cursor) -> Term:
         variable, ends = domain(reader, head)
     letter = bound_by(head)
     assert letter is not None
+    outer = reader.members
+    reader.members |= {variable.name} if ends[0].sort is Sort.SET else set()
     body = reader.read_under(variable, _body(reader, head, letter, cursor), head)
+    reader.members = outer
+    has_open_end = op in ("Sum", "Product") and ends[1] is OO and head.sup is None
+    if has_open_end and any(node.op in ("index", "apply") for node in subterms(body)):
+        raise head.ambiguity(
+            rf"{head.kind}_{{i \ge 1}} a_i", "all of finitely many", "a series", "give both ends"
+        )
+    if op not in ("Sum", "Product") and body.free and variable not in body.free:
+        raise head.refusal(f"what follows `{head.kind}` must show how it depends on `{letter.spelling}`")
     return reader.build(head, op, body, *ends, name=side, bound=variable)
 
 
@@ -165,6 +175,8 @@ def derivative(reader: Reader, head: Atom, cursor: Cursor) -> Term:
     variable = new_variable(reader, letter, Sort.REAL)
     start, cursor.position = cursor.position, _term_end(cursor.atoms, cursor.position)
     body = cursor.atoms[start : cursor.position]
+    if not mentions(body, letter.text) and any(atom.kind == NAME for atom in every(body)):
+        raise head.refusal(f"what is differentiated must show how it depends on `{letter.spelling}`")
     if not sole(body, *symbols.BRACKETS):
         is_one_factor = len(body) == 1 or (len(body) == 2 and body[0].kind in (NAME, *symbols.ELEMENTARY))
         is_product = kinds(body) == [NAME, NAME]

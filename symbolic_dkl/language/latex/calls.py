@@ -39,6 +39,8 @@ def _argument(reader: Reader, head: Atom, shown: str, cursor: Cursor) -> Term:
     argument = reader.factor(cursor)
     if cursor.peek().kind == "/":
         raise head.ambiguity(f"{shown} x/y", f"`{shown}(x/y)`", f"`{shown}(x)/y`")
+    if cursor.peek().kind == r"\prod":
+        raise head.ambiguity(rf"{shown} x \prod y", rf"`{shown}(x \prod y)`", rf"`{shown}(x) \prod y`")
     if cursor.peek().kind not in _AFTER_ARGUMENT and cursor.peek().kind not in OVER_OUTCOMES:
         raise head.ambiguity(f"{shown} x y", f"`{shown}(x y)`", f"`{shown}(x) y`")
     return argument

@@ -9,6 +9,7 @@ from symbolic_dkl.language.latex.reading import Cursor, Reader
 from symbolic_dkl.language.latex.scope import is_letter_t, is_step
 from symbolic_dkl.language.latex.vectors import is_transposed
 
+SIZE = "size_"
 _FENCED = {"|": "Abs", r"\lfloor": "floor", r"\lceil": "ceiling"}
 # An odd root holds its radicand three times, so nested ones would grow exponentially.
 _LARGEST_RADICAND = 300
@@ -77,7 +78,8 @@ def _primary(reader: Reader, atom: Atom, cursor: Cursor) -> Term:
         members = variables.new_variable(reader, atom.inside[0], Sort.SET)
         if any(part.text in reader.bound for part in (*atom.inside, *(atom.inside[0].sub or ()))):
             raise atom.refusal("a set that depends on a bound variable is outside the language")
-        return reader.build(atom, "var", name=f"size_{members.name}")
+        reader.scope.integers.add(size := f"{SIZE}{members.name}")
+        return reader.build(atom, "var", name=size)
     if kind in _FENCED:
         return reader.build(atom, _FENCED[kind], reader.read(atom.inside, atom))
     parts = atom.parts
@@ -121,7 +123,9 @@ def _root(reader: Reader, sign: Atom, radicand: Term, degree: Term) -> Term:
 
 
 def _is_set(reader: Reader, atom: Atom) -> bool:
-    return reader.scope.name_of(atom) in reader.scope.sets or atom.spelling.startswith(r"\mathcal")
+    return reader.scope.name_of(atom) in reader.scope.sets or bool(
+        {"cal", "scr"} & set(atom.text.split("_")[1:])
+    )
 
 
 def _raised(reader: Reader, base: Term, first: Atom, carrier: Atom, cursor: Cursor) -> Term:
@@ -144,6 +148,8 @@ def _raised(reader: Reader, base: Term, first: Atom, carrier: Atom, cursor: Curs
     if may_be_iterate and is_step(exponent) and not is_number:
         advice = "write `x_t` for an iterate, or a hypothesis about x for a power"
         raise carrier.ambiguity("x^t", "a power", "an iterate", advice)
+    if is_named and _may_be_label(first, exponent):
+        raise carrier.ambiguity("x^a", "a power", "a label", "write `(x)^a`, or put a label in the subscript")
     if sign := sole(exponent, *SIGNS):
         raise carrier.ambiguity(f"x^{sign.kind}", "a part of x", "a new name", r"use `\max` or a subscript")
     mark = exponent[0] if len(exponent) == 1 else None
@@ -157,6 +163,17 @@ def _raised(reader: Reader, base: Term, first: Atom, carrier: Atom, cursor: Curs
     if base is E and var("i") in power.free and "i" not in reader.bound:
         raise carrier.ambiguity("e^{ix}", "a complex number", "a real power", "rename i if it is real")
     return reader.build(carrier, "pow", base, power)
+
+
+def _may_be_label(name: Atom, exponent: list[Atom]) -> bool:
+    r"""As in `\theta^0`, `K^\infty`, `R^{emp}`, `A^c` and `\hat{P}^m`."""
+    if number := sole(exponent, NUMBER, r"\infty"):
+        return number.kind != NUMBER or number.text in ("0", "1")
+    if letter := sole(exponent, NAME):
+        return name.text[0].isupper() and ("_" in name.text or letter.text == "c")
+    word = "".join(atom.spelling if atom.is_plain_name else " " for atom in exponent)
+    is_tight = bool(exponent) and exponent[-1].offset - exponent[0].offset == len(word) - 1
+    return is_tight and word.isalpha() and (len(word) > 2 or "e" in word)
 
 
 def _inner_product(reader: Reader, left: Term, carrier: Atom, cursor: Cursor) -> Term:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from symbolic_dkl.core.parser import comparable
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import FALSE, TRUE, ZERO, Term, infinity
+from symbolic_dkl.core.terms import FALSE, ONE, TRUE, ZERO, Term, infinity
 from symbolic_dkl.language.latex import binders, factors
 from symbolic_dkl.language.latex.arithmetic import expression
 from symbolic_dkl.language.latex.atoms import NAME, NUMBER, TEXT, Atom, kinds, sole, split
@@ -126,6 +126,9 @@ class _FormulaReader(Reader):
         links = []
         for sign, left, right in zip(signs, sides, sides[1:], strict=False):
             op = RELATION_SIGNS[sign.kind]
+            if left.op in ("E", "pi") and (right.free if op == "==" else op == "<=" and right is ONE):
+                letter = "e" if left.op == "E" else r"\pi"
+                raise sign.ambiguity(letter, "the constant", "a variable", "rename it, or swap the sides")
             if (left.sort is Sort.VECTOR) == (right.sort is Sort.VECTOR) or 0 in (left.value, right.value):
                 left, right = comparable(op, left, right)
             links.append(self.build(sign, op, left, right))

@@ -217,6 +217,11 @@ class _Grouper:
             return names.decorated(token, self.argument(token))
         if text in symbols.WRAPPERS:
             return self.unwrapped(Atom("{", token.offset, parts=[self.argument(token)]))
+        if text == r"\underset":
+            below, base = self.argument(token), self.argument(token)
+            if operator := sole(base, *symbols.BIG_OPERATORS):
+                operator.sub = below
+            return operator or Atom(text, token.offset)
         if text in symbols.ASIDES:
             self.position += self.next.text == "*"
             self.raw_argument()

@@ -25,6 +25,8 @@ def integer_range(operator: Atom) -> _Ends | None:
         return (rest, operator.sup) if sign == ["="] and variable is condition[0] else None
     if variable is not condition[0]:
         return _between(operator, variable, condition)
+    if sign == [r"\ge"] and sole(rest, NUMBER) and operator.kind in (r"\sum", r"\prod"):
+        return rest, [Atom(r"\infty", operator.offset)]
     if sign == [r"\in"] and (first_n := sole(rest, "[")) and "," not in kinds(first_n.inside):
         return [Atom(NUMBER, first_n.offset, "1")], first_n.inside
     if sign == [r"\in"] and (listed := sole(rest, r"\{")):

@@ -38,6 +38,8 @@ class Reader(ABC):
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.bound: dict[str, Term] = {}
+        # The variables that run over a set here, and so may have components.
+        self.members: frozenset[str] = frozenset()
         self.depth = 0
 
     @abstractmethod

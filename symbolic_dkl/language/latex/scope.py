@@ -18,6 +18,7 @@ from symbolic_dkl.language.latex.atoms import (
     split,
 )
 from symbolic_dkl.language.latex.grouping import grouped
+from symbolic_dkl.language.latex.matrices import likely_matrices
 from symbolic_dkl.language.latex.ranges import integer_range
 from symbolic_dkl.language.latex.symbols import CONVEX, RELATION_SIGNS
 from symbolic_dkl.language.latex.tokens import Token
@@ -58,6 +59,8 @@ class Scope:
         for tree in trees:
             self._note_uses(tree)
         self.vectors |= certain_vectors([atoms for atoms, at, _ in places if at == 0], self)
+        self.matrices = {self.name_of(atom) for tree in trees for atom in likely_matrices(tree)}
+        self.matrices -= self.numbers | self.integers | self.vectors | self.random
 
     @property
     def declared(self) -> Declarations:
@@ -100,8 +103,7 @@ class Scope:
         if is_index or atom.text in self.families:
             self.families.add(atom.text)
             for index in indices(atom.sub):
-                # A Greek letter in a subscript is more often a level or a parameter.
-                if all(len(part.text) == 1 or part.text == "ell" for part in index if part.kind == NAME):
+                if all(_could_count(part) for part in index if part.kind == NAME):
                     self._note_integer(index, counters)
 
     def _note_integer(self, atoms: list[Atom], counters: frozenset[str]) -> None:
@@ -131,7 +133,7 @@ class Scope:
                     self.called.add(name)
                 elif before and before.kind == r"\in":
                     self.sets.add(name)
-                elif kinds(atoms[at + 1 : at + 3]) == [r"\in", NAME] and "_bb" not in atoms[at + 2].text:
+                elif _is_member(atoms[at : at + 3]) or is_increment(atom, after):
                     continue
                 elif not atom.word and not (is_argument and _stands_alone(before, after)):
                     self.bare.add(name)
@@ -160,6 +162,13 @@ class Scope:
         return kinds(inside) in ([NAME], [NUMBER]) and not (inside[0].sup or bracket.sup and inside[0].sub)
 
 
+def is_increment(atom: Atom, after: Atom | None) -> bool:
+    """Whether it is the d of `dt` or `dx`."""
+    if atom.spelling != "d" or atom.has_scripts or after is None:
+        return False
+    return after.is_plain_name and after.text in ("t", "x") and after.offset == atom.offset + 1
+
+
 def is_letter_t(superscript: list[Atom] | None) -> bool:
     return (letter := sole(superscript, NAME)) is not None and letter.spelling == "T"
 
@@ -176,6 +185,15 @@ def indices(subscript: list[Atom]) -> list[list[Atom]]:
     if all(atom.is_plain_name for atom in subscript):
         return [[atom] for atom in subscript]
     return split(subscript, (",",))
+
+
+def _is_member(atoms: list[Atom]) -> bool:
+    return kinds(atoms) == [NAME, r"\in", NAME] and "_bb" not in atoms[2].text
+
+
+def _could_count(letter: Atom) -> bool:
+    """In a subscript, a Greek letter is more often a parameter, and `B_t` a set."""
+    return letter.text == "ell" or (len(letter.text) == 1 and not (letter.text.isupper() and letter.sub))
 
 
 def _stands_alone(before: Atom | None, after: Atom | None) -> bool:

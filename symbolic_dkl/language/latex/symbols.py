@@ -24,12 +24,12 @@ SYNONYMS = _synonyms(
 )
 INVISIBLE = {"~", "\\ "} | _commands(
     ", ; : ! > quad qquad enspace thinspace displaystyle textstyle scriptstyle limits nolimits allowbreak"
-    " big Big bigg Bigg bigm Bigm biggm Biggm middle nonumber notag"
+    " big Big bigg Bigg bigm Bigm biggm Biggm middle nonumber notag mathopen mathclose"
 )
 OPENING_SIZES = _commands("left mleft bigl Bigl biggl Biggl")
 CLOSING_SIZES = _commands("right mright bigr Bigr biggr Biggr")
 # Their first argument is no part of the formula.
-ASIDES = _commands("label tag hspace phantom vphantom hphantom overset underset stackrel intertext eqref ref")
+ASIDES = _commands("label tag hspace phantom vphantom hphantom overset stackrel intertext eqref ref")
 WRAPPERS = _commands("mathop mathord ensuremath boxed smash mathclap")
 CASES = r"\begin{cases}"
 EVALUATED = r"\left."

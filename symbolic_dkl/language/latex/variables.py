@@ -16,7 +16,7 @@ from symbolic_dkl.language.latex.atoms import (
     split,
 )
 from symbolic_dkl.language.latex.reading import Cursor, Reader
-from symbolic_dkl.language.latex.scope import indices
+from symbolic_dkl.language.latex.scope import indices, is_increment
 
 _ORDERS_OF_GROWTH = ("O", "o", "Omega", "omega", "Theta")
 # Reading one of these as an arbitrary function would lose its meaning.
@@ -25,6 +25,8 @@ _KNOWN_OPERATORS = (
     *("poly", "polylog", "relu", "abs", "mod", "span", "dim", "vol", "kl"),
     *("sec", "csc", "cot", "coth", "sech", "arcsinh", "arccosh", "arctanh", "logit", "sigmoid", "softmax"),
 )
+_COEFFICIENTS = (*"cdklmn", "gamma", "epsilon", "varepsilon", "eta", "kappa", "lam")
+_NEVER_FACTORS = ("F", "phi", "varphi", "psi")
 _FUNCTION_LETTERS = (*"fghFGH", "phi", "varphi", "Phi", "psi", "Psi", "sigma", "ell", "chi")
 
 
@@ -38,7 +40,8 @@ def named(reader: Reader, typed: Atom, cursor: Cursor) -> tuple[Term, Atom]:
         arguments = [reader.read(part, bracket) for part in split(cursor.take().inside, (",",))]
         if name == "Gamma" and name not in scope.functions:
             return reader.build(atom, "gamma", *places, *arguments), bracket
-        if name.startswith("nabla_") and (arguments[-1].sort is Sort.VECTOR) != (name in scope.vectors):
+        at_a_vector = any(argument.sort is Sort.VECTOR for argument in arguments)
+        if name.startswith("nabla_") and at_a_vector != (name in scope.vectors):
             raise atom.refusal(f"declare both `{atom.spelling}` and its argument vectors, or neither")
         scope.functions.add(name)
         return reader.build(atom, "apply", *places, *arguments, name=name), bracket
@@ -54,9 +57,25 @@ def named(reader: Reader, typed: Atom, cursor: Cursor) -> tuple[Term, Atom]:
         raise atom.ambiguity(f"{atom.spelling} x", "an operator", "a product", r"use brackets or `\cdot`")
     if "bold" in name.split("_")[1:] and r"\mathrm" not in atom.spelling and name not in scope.vectors:
         raise atom.ambiguity(atom.spelling, "a vector", "a matrix", "declare it if it is a vector")
+    _require_a_free_value(reader, typed, name, cursor)
     if name in ("e", "pi") and not places:
         return CONSTANTS[name], atom
     return reader.build(atom, "index" if places else "var", *places, name=name), atom
+
+
+def _require_a_free_value(reader: Reader, typed: Atom, name: str, cursor: Cursor) -> None:
+    """Refuse a name that may be a matrix, a differential, or a part of another name's value."""
+    scope, shown = reader.scope, typed.spelling
+    if name in scope.matrices:
+        advice = rf"matrices are outside the language: for a number, write `\cdot` or give `{shown} > 0`"
+        raise typed.ambiguity(shown, "a matrix", "a number", advice)
+    if is_increment(typed, cursor.peek()) and "d" not in scope.bare | scope.integers:
+        raise typed.ambiguity("dx", "a differential", r"`d \cdot x`", "write that for a product")
+    if not typed.sub or names.is_word(typed.sub) or names.label(typed.sub) == "0":
+        return
+    is_whole = typed.text in scope.vectors and typed.text in scope.bare and name not in scope.vectors
+    if is_whole or typed.text in reader.members:
+        raise typed.ambiguity(f"{shown}_i", f"a component of `{shown}`", "another value", "rename one")
 
 
 def new_variable(reader: Reader, typed: Atom, sort: Sort | None = None) -> Term:
@@ -112,6 +131,23 @@ def _index(reader: Reader, family: Atom, atoms: list[Atom]) -> Term:
     return index
 
 
+def _is_complement(bracket: Atom) -> bool:
+    return kinds(bracket.inside[:2]) in ([NUMBER, "+"], [NUMBER, "-"]) and bracket.inside[0].text == "1"
+
+
+def _is_coefficient(atom: Atom, bracket: Atom) -> bool:
+    r"""Whether both the letter and the bracket are typical of a product, as in `\gamma(1 - K)`."""
+    inside = bracket.inside
+    if atom.has_scripts or "," in kinds(inside):
+        return False
+    if bracket.kind == "[":
+        is_no_index = any(a.kind in (r"\log", r"\sqrt") or "." in a.text for a in inside)
+        return atom.text in (*_COEFFICIENTS, *"ABCKL") and has_sign(inside) and is_no_index
+    is_square = has_sign(inside) and sole(bracket.sup, NUMBER) is not None
+    is_logarithm = kinds(inside) == [r"\log", NAME]
+    return atom.text in _COEFFICIENTS and (_is_complement(bracket) or is_square or is_logarithm)
+
+
 def _is_call(reader: Reader, atom: Atom, bracket: Atom) -> bool:
     """Whether a name before a bracket is a function rather than a factor. Where that is open, refuse."""
     scope, name, shown = reader.scope, atom.text, atom.spelling
@@ -123,14 +159,18 @@ def _is_call(reader: Reader, atom: Atom, bracket: Atom) -> bool:
     is_number = not is_stated and (is_number or name in scope.stated.integers)
     if not is_stated and (letter in _ORDERS_OF_GROWTH[:2] or (letter in _ORDERS_OF_GROWTH and not is_number)):
         raise atom.refusal(f"`{shown}(...)`, as an order of growth, is outside the language")
+    is_number = is_number or (not scope.is_function(name) and _is_coefficient(atom, bracket))
     is_special = name in BUILT_IN or name in ("Phi", "zeta")
+    if name == "P" and not (is_stated or is_number or atom.sub):
+        raise atom.ambiguity("P(...)", "a probability", "any function", r"write `\Pr`, or declare `P` one")
     if not is_stated and (name.lower() in _KNOWN_OPERATORS or (is_special and not is_number)):
         raise atom.refusal(f"`{shown}(...)` is outside the language, unless you declare it a function")
     if name in reader.bound and not is_number:
         raise atom.refusal(
             rf"a bound variable cannot be a function: write `{shown} \cdot (...)` for a product"
         )
-    if not is_number and (scope.is_function(name) or atom.is_upright or name in ("f", "Gamma")):
+    is_customary = name in ("f", "Gamma") or (letter in _NEVER_FACTORS and not _is_complement(bracket))
+    if not is_number and (scope.is_function(name) or atom.is_upright or is_customary):
         if atom.sup is not None:
             raise atom.ambiguity(
                 f"{shown}^k(x)", f"the power `({shown}(x))^k`", "another function", "rewrite it"

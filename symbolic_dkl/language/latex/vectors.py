@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from symbolic_dkl.language.latex.scope import Scope
 
 _SCALARS = (NUMBER, r"\sqrt", "|", r"\|", r"\langle", r"\sum", r"\cdot", EXPECTATION)
+# In `\eta g`, where one of the two is a vector, it is g.
+_STEP_SIZES = ("alpha", "beta", "gamma", "eta", "lam", "sigma", "tau")
+_POINTS = (*"dguvwxyz", "theta", "xi")
 _ROUNDS = 4
 
 
@@ -23,10 +26,10 @@ def is_transposed(atom: Atom) -> bool:
 def certain_vectors(lists: list[list[Atom]], scope: Scope) -> set[str]:
     inference = _Inference(scope)
     for _ in range(_ROUNDS):
-        known = len(inference.vectors)
+        known = len(inference.vectors), len(inference.vector_arguments)
         for atoms in lists:
             inference.survey(atoms)
-        if len(inference.vectors) == known:
+        if (len(inference.vectors), len(inference.vector_arguments)) == known:
             break
     return inference.vectors
 
@@ -34,6 +37,8 @@ def certain_vectors(lists: list[list[Atom]], scope: Scope) -> set[str]:
 class _Inference:
     def __init__(self, scope: Scope) -> None:
         self.scope, self.vectors = scope, set(scope.vectors)
+        # Each function that takes a vector, with the position of that argument.
+        self.vector_arguments: set[tuple[str, int]] = set()
 
     def survey(self, atoms: list[Atom]) -> None:
         for at, atom in enumerate(atoms):
@@ -44,6 +49,8 @@ class _Inference:
                 self.survey_product(atoms, at)
             elif atom.text == "R_bb" and sole(atom.sup, NAME) and kinds(atoms[at - 2 : at]) == [NAME, r"\in"]:
                 self.require_factor(atoms[at - 2])
+            elif kinds(atoms[at : at + 2]) == [NAME, "("] and self.is_applied(atom):
+                self.survey_call(atom, split(atoms[at + 1].inside, (",",)))
             elif atom.kind == NAME and "_vec" in atom.text:
                 self.vectors.add(self.scope.name_of(atom))
         # The terms of a sum, and the sides of an equation, are of one sort.
@@ -60,6 +67,16 @@ class _Inference:
         right = split(atoms[at + 1 : at + 8], {*SIGNS, *SEPARATORS})[0]
         if len(right) < 7:
             self.require(right)
+
+    def survey_call(self, function: Atom, arguments: list[list[Atom]]) -> None:
+        name = self.scope.name_of(function)
+        if name.startswith("nabla_") or "_vec" in name:
+            self.vectors.add(name)
+        for position, argument in enumerate(arguments):
+            if self.is_vector(argument) or (name.startswith("nabla_") and position == 0):
+                self.vector_arguments.add((name, position))
+            if (name, position) in self.vector_arguments:
+                self.require(argument)
 
     def is_applied(self, name: Atom) -> bool:
         return self.scope.is_function(self.scope.name_of(name))
@@ -100,15 +117,18 @@ class _Inference:
         for term in split(atoms, SIGNS):
             factors = self.candidates(term) or []
             if len(factors) > 1:
-                factors = [f for f in factors if self.is_vector_factor(f) or f.text.startswith("nabla_")]
+                known = [f for f in factors if self.is_vector_factor(f) or f.text.startswith("nabla_")]
+                is_scaled = all(f.text in _STEP_SIZES for f in factors[:-1]) and factors[-1].text in _POINTS
+                factors = known or factors[-1:] * is_scaled
             if len(factors) == 1:
                 self.require_factor(factors[0])
 
     def require_factor(self, factor: Atom) -> None:
         if factor.kind == NAME:
-            # A capital could as well be a matrix.
+            # A capital could as well be a matrix, unless it names a projection.
             name = self.scope.name_of(factor)
-            if self.may_be_vector(factor) and name != "e" and not name[0].isupper():
+            could_be_matrix = name[0].isupper() and not (factor.text == "Pi" and self.is_applied(factor))
+            if self.may_be_vector(factor) and name != "e" and not could_be_matrix:
                 self.vectors.add(name)
         elif factor.kind in ("(", "[", "{", r"\frac"):
             self.require(factor.inside)
