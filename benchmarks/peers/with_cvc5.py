@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-import cvc5  # type: ignore[import-untyped]
+import cvc5
 
 from benchmarks.peers.harness import forked, run
 from benchmarks.peers.smtlib import Encoding, numeral
