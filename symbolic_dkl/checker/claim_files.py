@@ -70,8 +70,7 @@ def check_record(
     else:
         from symbolic_dkl.checker.latex_claims import in_claim_syntax, notation_of, unstated_link
 
-        read = in_claim_syntax(record["latex"], {}, record)
-        read["given"] += texts(record, "given")
+        read = in_claim_syntax(record["latex"], {}, record, texts(record, "given"))
         claim, sources = read_claim(read), notation_of([record["latex"]])
         if doubt := unstated_link((claim.goal, *claim.given)):
             options = replace(options, incomplete=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from itertools import chain
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from symbolic_dkl.checker.latex_lists import hypotheses_in
 from symbolic_dkl.core.claim import DECLARATION_FIELDS, read_declarations, texts
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.parser import parse
 from symbolic_dkl.core.printer import text
 from symbolic_dkl.core.terms import ZERO, Term, make, subterms, variables
 from symbolic_dkl.language.latex import layout
@@ -18,6 +19,7 @@ from symbolic_dkl.language.latex.factors import SIZE
 from symbolic_dkl.language.latex.formula import read_formula, read_name
 from symbolic_dkl.language.latex.scope import Scope
 from symbolic_dkl.language.latex.tokens import Token, tokenize
+from symbolic_dkl.language.latex_printer import to_latex
 
 Tokens = Sequence[Token]
 # A kind, such as "integers", and a name as it was typed.
@@ -79,11 +81,12 @@ def unstated_link(formulas: Iterable[Term], functions: Collection[str] = ()) -> 
 
 
 def in_claim_syntax(
-    claim: Any, others: Mapping[str, Sequence[Any]], declared: Mapping[str, Any]
+    claim: Any, others: Mapping[str, Sequence[Any]], declared: Mapping[str, Any], plain: Sequence[str] = ()
 ) -> dict[str, Any]:
     """The record of a claim, with the declarations that its notation implies.
 
     `others` has lists of formulas under "given", "lemmas" or "cases". A chain is a conjunction.
+    `plain` has hypotheses that are in claim syntax already.
     """
     if not all(isinstance(source, str) for source in (claim, *chain(*others.values()))):
         raise ClaimError("with latex=True, the claim, its hypotheses and its hints are all text")
@@ -96,7 +99,7 @@ def in_claim_syntax(
             with _reading(source):
                 parts += [(field, source, tokens) for tokens in hypotheses_in(source)]
     declarations = [(kind, name.strip()) for kind in DECLARATION_FIELDS for name in texts(declared, kind)]
-    scope = scope_for([tokens for _, _, tokens in parts], declarations)
+    scope = scope_for([*(tokens for _, _, tokens in parts), *_as_latex(plain, declared)], declarations)
     read: dict[str, list[Term]] = {field: [] for field in ("claim", "given", *others)}
     for field, source, tokens in parts:
         with _reading(source):
@@ -105,7 +108,15 @@ def in_claim_syntax(
     goal = make("and", links) if links[1:] else links[0]
     read["given"] += implied_by_notation(goal, *read["given"])
     lists = {field: [text(formula) for formula in formulas] for field, formulas in read.items()}
+    lists["given"] += plain
     return {"claim": text(goal), **lists, **asdict(scope.declared)}
+
+
+def _as_latex(hypotheses: Sequence[str], declared: Mapping[str, Any]) -> Iterator[Tokens]:
+    """They show which names are numbers. One that needs the formula's declarations is read after it."""
+    for source in hypotheses:
+        with suppress(ClaimError):
+            yield tokenize(to_latex(parse(source, read_declarations(declared))))
 
 
 def notation_of(sources: Iterable[str]) -> list[str]:

@@ -8,6 +8,8 @@ import pytest
 
 # Loaded here, since pytester unloads what is first imported during its test.
 import symbolic_dkl.pytest_plugin.draft_cases  # noqa: F401
+from symbolic_dkl import ClaimError, Result
+from symbolic_dkl.checker.claim_files import check_record
 from symbolic_dkl.cli.app import run
 
 FILES = {
@@ -101,3 +103,10 @@ def test_under_pytest_an_undecided_step_fails_only_with_context(pytester, monkey
     result.stdout.fnmatch_lines(
         ["paper/part.tex:2: refuted, not proved", "*part.tex:3: unknown*needs: x >= 0"]
     )
+
+
+def test_a_hypothesis_in_claim_syntax_shows_that_a_capital_is_a_number():
+    record = {"latex": "|A| > 0", "given": ["A > 0"]}
+    assert check_record(record, lambda claim, options: Result(claim, "unknown")).claim == "Abs(A) > 0"
+    with pytest.raises(ClaimError, match="the size of a set"):
+        check_record({"latex": "|A| > 0"}, lambda claim, options: Result(claim, "unknown"))

@@ -69,6 +69,7 @@ u^T v + u \cdot v + (1 - x)^T :: inner(u, v) + inner(u, v) + (1 - x)**T
 """
 FORMULAS = r"""
 A \cdot B = B \cdot A :: A*B == B*A
+|C| \le C :: Abs(C) <= C
 A x = b, A > 0 :: A*x == b and A > 0
 \frac{LR}{2} = \frac{RL}{2} :: L*R/2 == R*L/2
 0 < δ ≤ 1 :: 0 < delta <= 1
@@ -80,6 +81,7 @@ w_{t+1} = w_t - \eta u :: w[t + 1] == w[t] - eta*u
 """
 REFUSALS = r"""
 AB = BA :: a matrix or a number
+\ln|C| \le n :: the size of a set
 (A + B)^2 = A^2 + 2AB + B^2 :: a matrix or a number
 Mx - b = 0 :: a matrix or a number
 c = H^{-1} g :: a matrix or a number

@@ -80,6 +80,9 @@ def _primary(reader: Reader, atom: Atom, cursor: Cursor) -> Term:
             raise atom.refusal("a set that depends on a bound variable is outside the language")
         reader.scope.integers.add(size := f"{SIZE}{members.name}")
         return reader.build(atom, "var", name=size)
+    if kind == "|" and (letter := sole(atom.inside, NAME)) and _may_be_a_set(reader, letter):
+        advice = r"write a set in `\mathcal`, or give a hypothesis on the number"
+        raise atom.ambiguity(f"|{letter.spelling}|", "an absolute value", "the size of a set", advice)
     if kind in _FENCED:
         return reader.build(atom, _FENCED[kind], reader.read(atom.inside, atom))
     parts = atom.parts
@@ -120,6 +123,12 @@ def _root(reader: Reader, sign: Atom, radicand: Term, degree: Term) -> Term:
         raise sign.refusal("this root is too long: write it as a power")
     mirrored = reader.build(sign, "neg", reader.build(sign, "pow", -radicand, exponent))
     return reader.build(sign, "Piecewise", root, reader.build(sign, ">=", radicand, ZERO), mirrored)
+
+
+def _may_be_a_set(reader: Reader, letter: Atom) -> bool:
+    scope = reader.scope
+    known_numbers = scope.unbarred | scope.integers | scope.random
+    return letter.text[0].isupper() and not letter.sup and scope.name_of(letter) not in known_numbers
 
 
 def _is_set(reader: Reader, atom: Atom) -> bool:

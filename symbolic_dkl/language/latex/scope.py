@@ -49,6 +49,8 @@ class Scope:
         # Names that stand somewhere without a superscript that could count steps.
         self.unstepped: set[str] = set()
         self.sets: set[str] = set()
+        # Names that stand somewhere other than alone between bars.
+        self.unbarred: set[str] = set()
         self.spellings: dict[str, str] = {}
         trees = [grouped(tokens)[0] for tokens in formulas]
         places = [place for tree in trees for place in _places(tree, frozenset())]
@@ -56,6 +58,10 @@ class Scope:
         for _ in range(3):
             for atoms, at, counters in places:
                 self._note_integers(atoms[at], counters)
+        barred = {id(atoms[at].inside) for atoms, at, _ in places if atoms[at].kind == "|"}
+        for atoms, at, _ in places:
+            if atoms[at].kind == NAME and (atoms[1:] or id(atoms) not in barred):
+                self.unbarred.add(self.name_of(atoms[at]))
         for tree in trees:
             self._note_uses(tree)
         self.vectors |= certain_vectors([atoms for atoms, at, _ in places if at == 0], self)
