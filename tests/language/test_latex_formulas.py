@@ -81,6 +81,7 @@ w_{t+1} = w_t - \eta u :: w[t + 1] == w[t] - eta*u
 """
 REFUSALS = r"""
 AB = BA :: a matrix or a number
+\sum_{i=1}^n q^\alpha_i = 1 :: a power or a label
 \ln|C| \le n :: the size of a set
 (A + B)^2 = A^2 + 2AB + B^2 :: a matrix or a number
 Mx - b = 0 :: a matrix or a number

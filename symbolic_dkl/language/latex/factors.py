@@ -175,10 +175,12 @@ def _raised(reader: Reader, base: Term, first: Atom, carrier: Atom, cursor: Curs
 
 
 def _may_be_label(name: Atom, exponent: list[Atom]) -> bool:
-    r"""As in `\theta^0`, `K^\infty`, `R^{emp}`, `A^c` and `\hat{P}^m`."""
+    r"""As in `\theta^0`, `K^\infty`, `R^{emp}`, `A^c`, `\hat{P}^m` and `p^\gamma_i`."""
     if number := sole(exponent, NUMBER, r"\infty"):
         return number.kind != NUMBER or number.text in ("0", "1")
     if letter := sole(exponent, NAME):
+        if name.sub and letter.offset < name.sub[0].offset:
+            return True
         return name.text[0].isupper() and ("_" in name.text or letter.text == "c")
     word = "".join(atom.spelling if atom.is_plain_name else " " for atom in exponent)
     is_tight = bool(exponent) and exponent[-1].offset - exponent[0].offset == len(word) - 1
