@@ -103,6 +103,7 @@ g(t + dt) - g(t) :: a differential
 P(A) :: a probability
 g_{B_t}(x) + g_{t + 1}(x) :: not known to be an integer
 e = y - z :: the constant or a variable
+\exp(e) \le e_1 + e_2 :: the constant or a variable
 \pi \le 1 :: the constant or a variable
 \ln(x)^p :: `(\ln(x))^p` or `\ln(x^p)`
 \ln l/n :: `\ln(x/y)` or `\ln(x)/y`

@@ -59,6 +59,8 @@ def named(reader: Reader, typed: Atom, cursor: Cursor) -> tuple[Term, Atom]:
         raise atom.ambiguity(atom.spelling, "a vector", "a matrix", "declare it if it is a vector")
     _require_a_free_value(reader, typed, name, cursor)
     if name in ("e", "pi") and not places:
+        if atom.sup is None and any(other.startswith(f"{name}_") for other in scope.bare):
+            raise atom.ambiguity(atom.spelling, "the constant", "a variable", "rename the variables")
         return CONSTANTS[name], atom
     return reader.build(atom, "index" if places else "var", *places, name=name), atom
 
