@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from pylatexenc.latexwalker import LatexWalker
 
 from symbolic_dkl.checker.drafts.reading import read_draft
-from symbolic_dkl.language.latex import document
+from symbolic_dkl.language.latex.documents import document
 
 SECTIONS, RUNS, WORST_RATIO = (30, 300), 3, 15
 PREAMBLE = r"""\documentclass{article}

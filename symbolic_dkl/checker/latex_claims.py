@@ -15,11 +15,11 @@ from symbolic_dkl.core.printer import text
 from symbolic_dkl.core.terms import ZERO, Term, make, subterms, variables
 from symbolic_dkl.language.latex import layout
 from symbolic_dkl.language.latex.errors import LatexError, Unreadable
-from symbolic_dkl.language.latex.factors import SIZE
-from symbolic_dkl.language.latex.formula import read_formula, read_name
-from symbolic_dkl.language.latex.scope import Scope
+from symbolic_dkl.language.latex.formulas.factors import SIZE
+from symbolic_dkl.language.latex.formulas.formula import read_formula, read_name
+from symbolic_dkl.language.latex.formulas.scope import Scope
+from symbolic_dkl.language.latex.printer import to_latex
 from symbolic_dkl.language.latex.tokens import Token, tokenize
-from symbolic_dkl.language.latex_printer import to_latex
 
 Tokens = Sequence[Token]
 # A kind, such as "integers", and a name as it was typed.

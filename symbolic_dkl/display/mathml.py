@@ -14,8 +14,8 @@ from markupsafe import Markup
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.parser import BUILT_IN, KEYWORDS, Declarations, parse
 from symbolic_dkl.core.terms import Term
-from symbolic_dkl.language.latex_names import customary
-from symbolic_dkl.language.latex_printer import to_latex
+from symbolic_dkl.language.latex.printer import to_latex
+from symbolic_dkl.language.latex.spelling import customary
 
 SIGNS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "=", "!=": "≠"}
 _WORD = re.compile(r"\\(?:mathit|mathrm|operatorname)\{([^{}]*)\}")

@@ -1,1 +1,1 @@
-"""SymPy to claims and back, with nothing evaluated on the way."""
+"""SymPy and LaTeX to terms and back, with nothing evaluated on the way."""

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.language.latex.document import Comment, Display, Problem, read
+from symbolic_dkl.language.latex.documents.document import Comment, Display, Problem, read
 from symbolic_dkl.language.latex.errors import Malformed, Unreadable
 from symbolic_dkl.language.latex.tokens import tokenize
 

@@ -4,7 +4,7 @@ import pytest
 
 from symbolic_dkl.core.parser import Declarations, parse
 from symbolic_dkl.language.latex.errors import Malformed, Unreadable
-from symbolic_dkl.language.latex.formula import Scope, read_expression, read_formula, read_name
+from symbolic_dkl.language.latex.formulas.formula import Scope, read_expression, read_formula, read_name
 from symbolic_dkl.language.latex.tokens import tokenize
 
 DECLARED = Declarations(integers=("N",), functions=("G",), vectors=("u", "v"), random=("X", "Y"))

@@ -7,8 +7,8 @@ import pytest
 from symbolic_dkl.core.functions import FUNCTIONS
 from symbolic_dkl.core.parser import Declarations, parse
 from symbolic_dkl.core.terms import call, var
-from symbolic_dkl.language.latex_names import customary, spelled
-from symbolic_dkl.language.latex_printer import to_latex
+from symbolic_dkl.language.latex.printer import to_latex
+from symbolic_dkl.language.latex.spelling import customary, spelled
 
 DECLARED = Declarations(functions=("f", "risk"), vectors=("u", "v"), random=("X", "Y"))
 

@@ -13,9 +13,9 @@ from symbolic_dkl.core.printer import text
 from symbolic_dkl.core.sorts import OVER_OUTCOMES, Sort
 from symbolic_dkl.core.terms import subterms
 from symbolic_dkl.language.latex.errors import LatexError
-from symbolic_dkl.language.latex.formula import Scope, read_expression, read_formula
+from symbolic_dkl.language.latex.formulas.formula import Scope, read_expression, read_formula
+from symbolic_dkl.language.latex.printer import to_latex
 from symbolic_dkl.language.latex.tokens import tokenize
-from symbolic_dkl.language.latex_printer import to_latex
 
 
 def is_refused_on_purpose(node):

@@ -6,7 +6,7 @@ from symbolic_dkl.checker.drafts.definitions import Fact
 from symbolic_dkl.checker.drafts.draft import short
 from symbolic_dkl.checker.latex_claims import Declaration, Tokens
 from symbolic_dkl.core.terms import Term
-from symbolic_dkl.language.latex.document import Place
+from symbolic_dkl.language.latex.places import Place
 
 
 @dataclass

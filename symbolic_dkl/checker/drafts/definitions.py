@@ -9,8 +9,8 @@ from symbolic_dkl.checker.latex_claims import Declaration, Tokens, name_of, stem
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.parser import NOTHING_DECLARED
 from symbolic_dkl.core.terms import NAMED, Term, substitute, subterms, variables
-from symbolic_dkl.language.latex.document import Place
-from symbolic_dkl.language.latex.scope import Scope
+from symbolic_dkl.language.latex.formulas.scope import Scope
+from symbolic_dkl.language.latex.places import Place
 
 MAX_UNFOLDED = 2000
 _DECORATIONS = ("{", "}", r"\left", r"\right", r"\big", r"\Big", r"\!", r"\,")

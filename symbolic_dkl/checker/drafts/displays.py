@@ -15,11 +15,11 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.parser import CONSTANTS, NOTHING_DECLARED
 from symbolic_dkl.core.terms import ZERO, Term, make
 from symbolic_dkl.language.latex import layout
-from symbolic_dkl.language.latex.document import Place
 from symbolic_dkl.language.latex.errors import Malformed
-from symbolic_dkl.language.latex.formula import read_expression, read_formula, read_name
+from symbolic_dkl.language.latex.formulas.formula import read_expression, read_formula, read_name
+from symbolic_dkl.language.latex.formulas.scope import Scope
 from symbolic_dkl.language.latex.layout import Step
-from symbolic_dkl.language.latex.scope import Scope
+from symbolic_dkl.language.latex.places import Place
 
 _WHERE = re.compile(
     r"\\(?:text|mbox)\{\s*(?:[Ww]here|with|[Ll]et)\s*(?:\}(.+)|\$([^$]+)\$[\s.,]*\})", re.DOTALL

@@ -10,7 +10,7 @@ from symbolic_dkl.checker.processes import DEFAULT_TIMEOUT, Pool
 from symbolic_dkl.checker.result import Result
 from symbolic_dkl.checker.workers import check_in
 from symbolic_dkl.core.claim import Claim
-from symbolic_dkl.language.latex.document import Place
+from symbolic_dkl.language.latex.places import Place
 
 
 def short(place: Place) -> str:

@@ -15,9 +15,9 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.printer import text
 from symbolic_dkl.core.sorts import OVER_OUTCOMES
 from symbolic_dkl.core.terms import NAMED, Term, subterms
-from symbolic_dkl.language.latex.document import Place
-from symbolic_dkl.language.latex.formula import read_formula
-from symbolic_dkl.language.latex.scope import Scope
+from symbolic_dkl.language.latex.formulas.formula import read_formula
+from symbolic_dkl.language.latex.formulas.scope import Scope
+from symbolic_dkl.language.latex.places import Place
 
 MAX_FACTS = 100
 

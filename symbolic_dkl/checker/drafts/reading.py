@@ -15,10 +15,11 @@ from symbolic_dkl.checker.latex_claims import name_of, scope_for
 from symbolic_dkl.checker.latex_lists import hypotheses_in, items, membership, states_a_relation
 from symbolic_dkl.core.claim import read_declarations
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.language.latex import document, layout
-from symbolic_dkl.language.latex.document import Place
+from symbolic_dkl.language.latex import layout
+from symbolic_dkl.language.latex.documents import document
 from symbolic_dkl.language.latex.errors import LatexError, Malformed
-from symbolic_dkl.language.latex.formula import read_formula
+from symbolic_dkl.language.latex.formulas.formula import read_formula
+from symbolic_dkl.language.latex.places import Place
 from symbolic_dkl.language.latex.tokens import tokenize
 
 

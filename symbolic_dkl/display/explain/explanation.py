@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from string import Formatter
 
 from symbolic_dkl.core.terms import Term
-from symbolic_dkl.language.latex_names import customary
-from symbolic_dkl.language.latex_printer import to_latex
+from symbolic_dkl.language.latex.printer import to_latex
+from symbolic_dkl.language.latex.spelling import customary
 
 Words = tuple[str | Term, ...]
 _ESCAPES = str.maketrans(

@@ -1,1 +1,1 @@
-"""Reading LaTeX: documents, the layout of a display, and formulas. TeX is never run."""
+"""LaTeX to terms and back. TeX is never run."""

@@ -1,0 +1,80 @@
+"""Which pieces open and close a display, and a display while it is being read."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from symbolic_dkl.language.latex.documents.items import Comment, Display, Item, Label, Problem
+from symbolic_dkl.language.latex.errors import LatexError, Malformed
+from symbolic_dkl.language.latex.places import Place
+from symbolic_dkl.language.latex.stream import Piece, nesting, spaced
+
+SUPPORTED = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath"
+# These are counted, and not read.
+UNSUPPORTED = "IEEEeqnarray|empheq|xalignat|xxalignat|dseries|numcases"
+_NAMES = [name + star for name in f"{SUPPORTED}|{UNSUPPORTED}".split("|") for star in ("", "*")]
+# What opens a display, with its environment and what closes it.
+OPENERS = {
+    r"\[": ("displaymath", r"\]"),
+    "$$": ("displaymath", "$$"),
+    **{f"\\begin{{{name}}}": (name, f"\\end{{{name}}}") for name in _NAMES},
+    **{f"\\{name}": (name, f"\\end{name}") for name in ("equation", "align", "gather", "eqnarray")},
+}
+CLOSERS = {closer for _, closer in OPENERS.values()}
+_LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
+_PROSE = {r"\tag", r"\intertext", r"\shortintertext", r"\footnote"}
+
+
+@dataclass
+class OpenDisplay:
+    opener: Piece
+    pieces: list[Piece] = field(default_factory=list)
+    comments: list[Comment] = field(default_factory=list)
+    # The first thing that keeps it from being read.
+    fault: tuple[LatexError, Place] | None = None
+    depth: int = 0
+    # The depth of the braces of a remark, such as a tag's, while within them.
+    _remark: int | None = None
+    _last: str = ""
+
+    @property
+    def environment(self) -> str:
+        return OPENERS[self.opener.text][0]
+
+    @property
+    def closer(self) -> str:
+        return OPENERS[self.opener.text][1]
+
+    def add(self, piece: Piece, obstacle: LatexError | None) -> None:
+        if obstacle and self._remark is None:
+            self.spoil(obstacle, piece.place)
+        if piece.text == "{" and self._last in _PROSE and self._remark is None:
+            self._remark = self.depth
+        self.depth += nesting(piece)
+        if piece.text == "}" and self._remark == self.depth:
+            self._remark = None
+        if not piece.is_blank and piece.text != "*":
+            self._last = piece.text
+        self.pieces.append(piece._replace(text=r"\unexpanded") if obstacle else piece)
+
+    def spoil(self, error: LatexError, place: Place) -> None:
+        self.fault = self.fault or (error, place)
+
+    def closed(self) -> list[Item]:
+        texts = spaced(self.pieces)
+        source = "".join(texts)
+        labels = tuple(Label(found[1].strip(), found.start()) for found in _LABEL.finditer(source))
+        if self.fault:
+            return [*self.comments, Problem(*self.fault, True, tuple(label.name for label in labels))]
+        lines: list[tuple[int, Place]] = []
+        for offset, piece in zip(accumulate(map(len, texts), initial=0), self.pieces, strict=False):
+            if not lines or lines[-1][1] != piece.place:
+                lines.append((offset, piece.place))
+        display = Display(source, self.environment, labels, self.opener.place, tuple(lines))
+        return [*self.comments, *[display] * bool(source.strip())]
+
+    def unclosed(self, before: str) -> list[Item]:
+        """It has run on through prose, so its comments are those of the next display."""
+        error = Malformed(f"{self.opener.text} is not closed by {self.closer} before {before}")
+        fault = self.fault if self.fault and isinstance(self.fault[0], Malformed) else None
+        return [Problem(*(fault or (error, self.opener.place)), True), *self.comments]

@@ -1,0 +1,1 @@
+"""An author's commands: their definitions, and their textual expansion."""
