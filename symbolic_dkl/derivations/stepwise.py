@@ -7,8 +7,9 @@ from symbolic_dkl.derivations import circularity
 from symbolic_dkl.derivations.items import listed
 from symbolic_dkl.derivations.planning import Line, Plan, plan_for
 from symbolic_dkl.derivations.reports import Report
+from symbolic_dkl.derivations.runs import Checker, Run
 from symbolic_dkl.derivations.statements import HOMES, Proposition, Theorem
-from symbolic_dkl.derivations.verification import PREMISES, Checker, Run
+from symbolic_dkl.derivations.statuses import PREMISES, Judge
 
 
 class Stepwise:
@@ -16,6 +17,7 @@ class Stepwise:
 
     def __init__(self, checker: Checker, timeout: float) -> None:
         self._run = Run(checker, timeout)
+        self._judge = Judge(self._run)
         self._theorems: list[Theorem] = []
         self._plans: dict[Proposition, Plan | None] = {}
 
@@ -56,11 +58,12 @@ class Stepwise:
                     run.prepare(part)
             circularity.require_no_cycle(run.dependencies())
             run.check_everything(listed(theorem.asides))
+            self._judge.judge_everything()
         except BaseException:
             # What was half prepared must not spoil the next result.
             run.statements.clear()
             raise
-        return run.report(theorem)
+        return self._judge.report(theorem)
 
 
 def _plan_with_premises(statement: Proposition, plans: dict[Proposition, Plan | None]) -> None:

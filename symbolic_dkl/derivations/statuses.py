@@ -1,0 +1,170 @@
+"""From the verdicts on steps to statuses: the core derives each statement from its premises."""
+
+from dataclasses import replace
+
+from symbolic_dkl.checker.result import Result
+from symbolic_dkl.core import rules
+from symbolic_dkl.core.certificate import proof_from_json
+from symbolic_dkl.core.errors import ClaimError, Refused
+from symbolic_dkl.core.logic import surely
+from symbolic_dkl.core.meaning import meaning
+from symbolic_dkl.core.premises import hypotheses
+from symbolic_dkl.derivations import assembly
+from symbolic_dkl.derivations.items import listed
+from symbolic_dkl.derivations.planning import Line, Plan
+from symbolic_dkl.derivations.reports import Report, StatementReport, StepReport, VersionReport
+from symbolic_dkl.derivations.runs import FAULTS, Run, is_scalar
+from symbolic_dkl.derivations.statements import (
+    HOMES,
+    Argued,
+    Cited,
+    Proposition,
+    Statement,
+    Status,
+    Theorem,
+    label,
+)
+from symbolic_dkl.derivations.step import Step
+
+PREMISES = ("proved", "argued", "cited")
+
+
+class Judge:
+    """Each statement is judged once, however many results rest on it."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.reports: dict[Proposition, StatementReport] = {}
+
+    def judge_everything(self) -> None:
+        """The run must have checked everything that it has prepared."""
+        for statement in self.run.statements:
+            if statement not in self.reports:
+                self.reports[statement] = self.judge(statement)
+
+    def judge(self, statement: Proposition) -> StatementReport:
+        claim, plan = statement.as_read, self.run.statements[statement]
+        status, reason = self.derive(plan) if plan else self.unproved(statement)
+        steps = [self.step_report(statement, line) for line in plan.lines] if plan else []
+        if is_scalar(claim) and (not plan or status == "gap"):
+            self.run.check([claim])
+            if (result := self.run.results[claim]).verdict in FAULTS:
+                status, reason = "refuted", result.reason
+            if status == "refuted" or (isinstance(statement, Statement) and not plan):
+                steps.append(_checked("statement", "conclusion", result, result.verdict, statement.place))
+        if model := statement.counterexample:
+            if closed := self.run.models[statement]:
+                result = self.run.results[closed]
+                expect = result.verdict if result.verdict in FAULTS else "refuted"
+                step = _checked("counterexample", "counterexample", result, expect, model.place)
+                steps.append(replace(step, note=model.note))
+                if result.verdict in FAULTS:
+                    status, reason = "refuted", f"it fails in {model!r}"
+            elif status != "refuted":
+                reason += "; the counterexample does not meet the hypotheses"
+        below = [self.reports[premise].rests_on for premise in self.run.premises(statement)]
+        own = () if isinstance(statement, Statement) else (label(statement),)
+        return StatementReport(
+            statement.name if isinstance(statement, Statement) else "",
+            str(claim.goal),
+            tuple(map(str, claim.given)),
+            status,
+            statement.expect,
+            reason,
+            statement.note,
+            statement.place,
+            tuple(sorted(set(own).union(*below))),
+            tuple(steps),
+            tuple((name, quantity.meaning) for name, quantity in statement.quantities.items()),
+        )
+
+    def unproved(self, statement: Proposition) -> tuple[Status, str]:
+        if isinstance(statement, Cited):
+            return "cited", statement.source
+        if isinstance(statement, Argued):
+            return "argued", statement.argument
+        if not is_scalar(statement.as_read):
+            return "gap", "no proof is given"
+        result = self.run.results[statement.as_read]
+        statuses: dict[str, Status] = {"proved": "proved", "supported": "supported"}
+        return statuses.get(result.verdict, "gap"), result.reason
+
+    def derive(self, plan: Plan) -> tuple[Status, str]:
+        premises = self.run.premises(plan.statement)
+        proofs = []
+        for step in plan.steps:
+            result = self.run.outcome(step)
+            if not result or result.certificate is None:
+                return "gap", f"the step {step.name} ({step.place}) is {result.verdict}: {result.reason}"
+            proofs.append(proof_from_json(result.certificate))
+        for part, claim in plan.consistency.items():
+            if self.run.results[claim].verdict == "vacuous":
+                where = part.rstrip("/") or "the proof"
+                return "gap", f"the hypotheses and instances of {where} contradict each other"
+        for premise in premises:
+            if (status := self.reports[premise].status) not in PREMISES:
+                return "gap", f"it rests on {label(premise)}, whose status is {status}"
+        facts = [
+            assembly.closure(premise.as_read, assembly.replaceable(premise.as_read)) for premise in premises
+        ]
+        wanted = rules.sequent(meaning(plan.claim.goal), hypotheses(plan.claim), *facts, *map(surely, facts))
+        try:
+            rules.verify(assembly.filled(plan.outline, proofs), wanted)
+        except (Refused, ClaimError) as error:
+            return "gap", f"the steps do not reach the statement: {error}"
+        if argued := [label(premise) for premise in premises if self.reports[premise].status == "argued"]:
+            return "argued", f"the core derived it, and it rests on the argument for {', '.join(argued)}"
+        return "proved", "the core derived it"
+
+    def step_report(self, statement: Proposition, line: Line) -> StepReport:
+        if premise := line.premise:
+            (claim,), report = line.claims, self.reports[premise]
+            given, note = tuple(map(str, claim.given)), report.reason
+            return StepReport(
+                line.name, line.role, str(claim.goal), given, report.status, premise.expect, line.place, note
+            )
+        result = self.run.outcome(line)
+        # In a proof that is known to fail, its author says nothing about the steps that were added to it.
+        expect = line.expect or ("proved" if statement.expect in PREMISES else result.verdict)
+        step = _checked(line.name, line.role, result, expect, line.place)
+        return replace(step, note=line.note, by=line.by, line=line.shown)
+
+    def shown_steps(self, statement: Proposition, prefix: str) -> tuple[StepReport, ...]:
+        """Its steps under their full ids, after those of the lemmas that no result shows."""
+        lemmas = [p for p in self.run.premises(statement) if isinstance(p, Statement) and p not in HOMES]
+        steps = [step for lemma in lemmas for step in self.shown_steps(lemma, prefix)]
+        report = self.reports[statement]
+        ids = ("/".join(filter(None, (prefix, report.name, step.id))) for step in report.steps)
+        return (*steps, *(replace(step, id=id) for step, id in zip(report.steps, ids, strict=True)))
+
+    def aside_report(self, aside: Step) -> StepReport:
+        step = _checked(aside.id, "aside", self.run.results[aside.statement()], aside.expect, aside.place)
+        return replace(step, note=aside.note, variant=aside.variant)
+
+    def report(self, theorem: Theorem) -> Report:
+        versions = {}
+        for version, parts in theorem.versions.items():
+            reports = (replace(self.reports[p], steps=self.shown_steps(p, theorem.id)) for p in parts)
+            asides = [aside for aside in listed(theorem.asides) if _version_of(aside, theorem) == version]
+            versions[version] = VersionReport(tuple(reports), tuple(map(self.aside_report, asides)))
+        repairs = [s for name, v in versions.items() for s in v.steps if (s.variant or name) == "repaired"]
+        used = {name for parts in theorem.versions.values() for part in parts for name in self.run.uses(part)}
+        return Report(
+            theorem.id,
+            theorem.title,
+            theorem.place,
+            tuple(sorted(used - {theorem.id})),
+            theorem.erratum,
+            versions["printed"].with_repairs(repairs),
+            versions.get("repaired"),
+        )
+
+
+def _version_of(aside: Step, theorem: Theorem) -> str:
+    return "repaired" if aside.variant in ("repaired", "probe") and theorem.repaired else "printed"
+
+
+def _checked(name: str, role: str, result: Result, expect: str, place: str) -> StepReport:
+    return StepReport(
+        name, role, result.claim or "", tuple(result.given), result.verdict, expect, place, result=result
+    )
