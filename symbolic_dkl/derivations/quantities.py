@@ -1,5 +1,6 @@
 """Declared functions, and the finite data on which their definitions are computed."""
 
+import re
 from collections.abc import Callable, Iterable
 from types import MappingProxyType
 from typing import Any
@@ -10,6 +11,8 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.derivations.places import caller
 from symbolic_dkl.language.sympy_nodes import Node, unevaluated
 from symbolic_dkl.language.written_expr import Written, relation, tree
+
+_FRACTION = re.compile(r"Fraction\((-?\d+), (\d+)\)")
 
 
 class Quantity:
@@ -65,4 +68,6 @@ class Model:
         self.note, self.values, self.place = note, MappingProxyType(values), caller()
 
     def __repr__(self) -> str:
-        return f"Model({', '.join(f'{name}={value!r}' for name, value in self.values.items())})"
+        entries = ", ".join(f"{name}={value!r}" for name, value in self.values.items())
+        # It is quoted in a status's reason, for a person to check by hand.
+        return f"Model({_FRACTION.sub(lambda found: '/'.join(found.groups()).removesuffix('/1'), entries)})"

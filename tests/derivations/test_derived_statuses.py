@@ -231,3 +231,7 @@ def test_holds_in():
 def test_a_model_that_cannot_be_computed_is_refused(statement, model, message):
     with pytest.raises(ClaimError, match=message):
         holds_in(statement, model)
+
+
+def test_a_model_shows_its_fractions_as_a_person_writes_them():
+    assert repr(Model(W=(Fraction(-1, 10), Fraction(2), Fraction(1, 11)))) == "Model(W=(-1/10, 2, 1/11))"

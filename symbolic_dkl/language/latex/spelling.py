@@ -14,7 +14,11 @@ _GREEK = (
 )
 LETTERS = {"lam": r"\lambda", **{name: f"\\{name}" for name in _GREEK}}
 ACCENTS = ("hat", "bar", "tilde")
-_NICKNAMES = {"eps": "varepsilon", "lambda": "lam", "lamda": "lam", "Lamda": "Lambda", "ε": "varepsilon"}
+_NICKNAMES = {
+    **dict.fromkeys(("eps", "ε"), "varepsilon"),
+    **dict.fromkeys(("lambda", "lamda"), "lam"),
+    **dict.fromkeys(("Lam", "Lamda"), "Lambda"),
+}
 
 
 def spelled(name: str, *, is_function: bool = False) -> str:
