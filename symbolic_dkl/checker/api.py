@@ -59,7 +59,8 @@ def check(
     if latex:
         from symbolic_dkl.checker.latex_claims import in_claim_syntax, notation_of, unstated_link
 
-        formulas = {"given": hypotheses, "lemmas": _listed(lemmas), "cases": _listed(cases)}
+        typed = {"given": hypotheses, "lemmas": _listed(lemmas), "cases": _listed(cases)}
+        formulas = {field: [*map(_strict_latex, group)] for field, group in typed.items()}
         record = in_claim_syntax(claim, formulas, declared)
         statement, lemmas, cases = read_claim(record), record["lemmas"], record["cases"]
         sources, doubt = notation_of(sources), unstated_link((statement.goal, *statement.given))
@@ -76,6 +77,15 @@ def check(
     options = Options(repairs, unused, incomplete=doubt is not None).with_hints(hints, statement)
     with Pool(timeout) as pool:
         return with_reading_notes(check_in(pool, statement, options), sources, doubt)
+
+
+def _strict_latex(source: Any) -> Any:
+    from symbolic_dkl.checker.loose_latex import strict_latex
+
+    try:
+        return strict_latex(source) if isinstance(source, str) else source
+    except ClaimError as error:
+        raise ClaimError(f"in `{source}`: {error}") from None
 
 
 def _as_text(hint: Any, field: str, statement: Claim) -> str:

@@ -16,6 +16,8 @@ class Context:
     given: list[tuple[Tokens, Place]] = field(default_factory=list)
     # For the rest of the file: the hypotheses that were read, under the stem of each of their names.
     about: dict[str, dict[Term, Fact]] = field(default_factory=dict)
+    # The texts of their tokens, so that one that is stated again is not read again.
+    stated: set[tuple[str, ...]] = field(default_factory=set)
     cited: list[Fact] = field(default_factory=list)
     declarations: list[Declaration] = field(default_factory=list)
     # Why a hypothesis that the author meant to give may be missing.

@@ -9,14 +9,14 @@ from symbolic_dkl.checker.api import EULER_NOTE
 from symbolic_dkl.checker.drafts.context import Context, Labelled
 from symbolic_dkl.checker.drafts.definitions import Definitions, can_be_defined
 from symbolic_dkl.checker.drafts.draft import Draft, DraftStep
-from symbolic_dkl.checker.drafts.hypotheses import Hypotheses, earlier_facts, stems_in
+from symbolic_dkl.checker.drafts.hypotheses import Hypotheses, Readings, earlier_facts, stems_in
 from symbolic_dkl.checker.latex_claims import Tokens, has_euler, names_in, scope_for
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.parser import CONSTANTS, NOTHING_DECLARED
 from symbolic_dkl.core.terms import ZERO, Term, make
 from symbolic_dkl.language.latex import layout
 from symbolic_dkl.language.latex.errors import Malformed
-from symbolic_dkl.language.latex.formulas.formula import read_expression, read_formula, read_name
+from symbolic_dkl.language.latex.formulas.formula import read_expression, read_name
 from symbolic_dkl.language.latex.formulas.scope import Scope
 from symbolic_dkl.language.latex.layout import Step
 from symbolic_dkl.language.latex.places import Place
@@ -35,7 +35,7 @@ class DisplayReader:
         self.draft, self.own, self.standing, self.definitions = draft, own, standing, definitions
         self.steps = steps
         self.obstacle = own.obstacle or standing.obstacle
-        self.scope = Scope(NOTHING_DECLARED)
+        self.readings = Readings(Scope(NOTHING_DECLARED))
         # For each name, the last step that defines it.
         self.defined_at: dict[str, int] = {}
         names = [read_name(head) for step in steps if (head := _function_head(step))]
@@ -78,12 +78,13 @@ class DisplayReader:
             *self.standing.declarations,
             *self.definitions.declarations(formulas),
         ]
-        self.scope = scope_for(formulas, declarations)
-        first = [formula for tokens in formulas if (formula := _read(tokens, self.scope))]
+        self.readings = Readings(scope_for(formulas, declarations))
+        first = [formula for tokens in formulas if (formula := _read(tokens, self.readings))]
         earlier = earlier_facts(stems_in(*first), self.standing, self.definitions)
         if earlier:
             carried = [one for fact in earlier for one in fact.declarations]
-            self.scope = scope_for([*formulas, *(f.tokens for f in earlier)], [*declarations, *carried])
+            formulas += [fact.tokens for fact in earlier]
+            self.readings = Readings(scope_for(formulas, [*declarations, *carried]))
         self.defined_at = {
             left.name: number
             for number, step in enumerate(self.steps)
@@ -93,10 +94,10 @@ class DisplayReader:
     def _goal(self, step: Step) -> Term:
         if cause := step.unreadable or self.obstacle:
             raise ClaimError(cause)
-        return read_formula(step.tokens, self.scope)
+        return self.readings.of(step.tokens)
 
     def _step(self, found: DraftStep, step: Step, goal: Term, number: int) -> DraftStep:
-        hypotheses = Hypotheses(goal, self.scope, self.definitions)
+        hypotheses = Hypotheses(goal, self.readings, self.definitions)
         hypotheses.gather(self.own, self.standing, step.conditions)
         claim = hypotheses.claim()
         doubts = hypotheses.doubts
@@ -118,7 +119,7 @@ class DisplayReader:
 
     def _left(self, step: Step) -> Term | None:
         with suppress(ClaimError):
-            return read_expression(step.left, self.scope)
+            return read_expression(step.left, self.readings.scope)
         if head := _function_head(step):
             return CONSTANTS.get(name := read_name(head)) or make("apply", (ZERO,), name)
         return None
@@ -160,9 +161,9 @@ def definitions_beside(parts: list[Step]) -> list[Step]:
     return found
 
 
-def _read(tokens: Tokens, scope: Scope) -> Term | None:
+def _read(tokens: Tokens, readings: Readings) -> Term | None:
     with suppress(ClaimError):
-        return read_formula(tokens, scope)
+        return readings.of(tokens)
     return None
 
 

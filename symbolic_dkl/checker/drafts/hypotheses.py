@@ -12,12 +12,14 @@ from symbolic_dkl.checker.drafts.draft import short
 from symbolic_dkl.checker.latex_claims import Tokens, implied_by_notation, names_in, stem, unstated_link
 from symbolic_dkl.core.claim import Claim, read_claim
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.parser import Declarations
 from symbolic_dkl.core.printer import text
 from symbolic_dkl.core.sorts import OVER_OUTCOMES
 from symbolic_dkl.core.terms import NAMED, Term, subterms
 from symbolic_dkl.language.latex.formulas.formula import read_formula
 from symbolic_dkl.language.latex.formulas.scope import Scope
 from symbolic_dkl.language.latex.places import Place
+from symbolic_dkl.language.latex.tokens import Token
 
 MAX_FACTS = 100
 
@@ -44,9 +46,24 @@ def earlier_facts(stems: set[str], standing: Context, definitions: Definitions) 
     return list(found.values())[: MAX_FACTS + 1]
 
 
+class Readings:
+    """The formulas of one display. Its steps share their hypotheses, so each is read only once."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self._known: dict[tuple[tuple[Token, ...], Declarations], Term] = {}
+
+    def of(self, tokens: Tokens) -> Term:
+        # A reading may add declarations, after which another may come out differently.
+        key = tuple(tokens), self.scope.declared
+        if (formula := self._known.get(key)) is None:
+            formula = self._known[key] = read_formula(tokens, self.scope)
+        return formula
+
+
 class Hypotheses:
-    def __init__(self, goal: Term, scope: Scope, definitions: Definitions) -> None:
-        self.goal, self.scope, self.definitions = goal, scope, definitions
+    def __init__(self, goal: Term, readings: Readings, definitions: Definitions) -> None:
+        self.goal, self.readings, self.definitions = goal, readings, definitions
         self.given: list[Term] = []
         self.functions: dict[str, Term] = {}
         self.doubts: list[str] = []
@@ -58,7 +75,7 @@ class Hypotheses:
         self.doubts += [*own.doubts, *standing.doubts]
         for tokens in conditions:
             try:
-                self.given.append(read_formula(tokens, self.scope))
+                self.given.append(self.readings.of(tokens))
             except ClaimError:
                 self.lost_a_condition = True
         if loose := sorted(_only_bound(self.goal) & names_in(*self.given)):
@@ -75,7 +92,7 @@ class Hypotheses:
 
     def _read(self, tokens: Tokens, place: Place) -> Term | None:
         try:
-            return read_formula(tokens, self.scope)
+            return self.readings.of(tokens)
         except ClaimError as error:
             self.doubts.append(f"a hypothesis from {short(place)} was not read: {error}")
             return None
@@ -137,7 +154,8 @@ class Hypotheses:
         given += implied_by_notation(*formulas)
         names = {part.name for node in nodes for part in (node, node.bound) if part is not None}
         declared = {
-            kind: [one for one in all if one in names] for kind, all in asdict(self.scope.declared).items()
+            kind: [one for one in all if one in names]
+            for kind, all in asdict(self.readings.scope.declared).items()
         }
         return read_claim({"claim": text(goal), "given": [*map(text, dict.fromkeys(given))], **declared})
 

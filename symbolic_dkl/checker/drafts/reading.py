@@ -13,6 +13,7 @@ from symbolic_dkl.checker.drafts.draft import Draft, DraftStep, short
 from symbolic_dkl.checker.drafts.hypotheses import stems_in
 from symbolic_dkl.checker.latex_claims import name_of, scope_for
 from symbolic_dkl.checker.latex_lists import hypotheses_in, items, membership, states_a_relation
+from symbolic_dkl.checker.loose_latex import strict_latex
 from symbolic_dkl.core.claim import read_declarations
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.language.latex import layout
@@ -119,7 +120,7 @@ class _Reader:
             if directive.kind == "by":
                 self._cite(directive.body, context, place)
             elif directive.kind == "given":
-                self._give(comment.expand(directive.body), context, place)
+                self._give(strict_latex(comment.expand(directive.body)), context, place)
             else:
                 self._declare(directive.kind, comment.expand(directive.body), context)
         except ClaimError as error:
@@ -146,7 +147,8 @@ class _Reader:
     def _declare(self, kind: str, body: str, context: Context) -> None:
         for typed in items(body):
             read_declarations({kind: name_of(typed)})
-            context.declarations.append((kind, typed))
+            if (kind, typed) not in context.declarations:
+                context.declarations.append((kind, typed))
 
     def _give(self, body: str, context: Context, place: Place) -> None:
         for tokens in hypotheses_in(body):
@@ -171,6 +173,8 @@ class _Reader:
                 declarations += context.all_declarations
             pending, context.given = context.given, []
             for tokens, place in pending:
+                if (typed := tuple(token.text for token in tokens)) in context.stated:
+                    continue
                 try:
                     formula = read_formula(tokens, scope_for([tokens], declarations))
                 except ClaimError as error:
@@ -179,6 +183,7 @@ class _Reader:
                 if context is self.own:
                     context.given.append((tokens, place))
                     continue
+                context.stated.add(typed)
                 fact = self.definitions.fact(tokens, formula, place, ())
                 for name in stems_in(formula) - {"E", "pi"}:
                     context.about.setdefault(name, {}).setdefault(formula, fact)
