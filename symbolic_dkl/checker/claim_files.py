@@ -2,7 +2,7 @@
 
 import difflib
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,6 +18,7 @@ from symbolic_dkl.core.claim import DECLARATION_FIELDS, Claim, read_claim, texts
 from symbolic_dkl.core.errors import ClaimError
 
 FIELDS = ("id", "claim", "latex", "given", "expect", *DECLARATION_FIELDS, *HINT_FIELDS)
+_RESULT_FIELDS = Result(None, "error").record().keys()
 
 
 def check_file(
@@ -36,11 +37,9 @@ def check_file(
     reported: set[str] = set()
     with Pool(timeout, jobs) as pool:
         check_line = partial(_check_line, pool, Options(repairs, unused))
-        for place, unknown_fields, result in pool.map(check_line, read_lines(path)):
-            for field in unknown_fields:
-                if field not in reported:
-                    reported.add(field)
-                    warn(f"{place}: {_ignored(field)}")
+        for place, fields, result in pool.map(check_line, read_lines(path)):
+            for message in field_warnings(fields, reported):
+                warn(f"{place}: {message}")
             yield result
 
 
@@ -52,8 +51,7 @@ def _check_line(pool: Pool, options: Options, line: Line) -> tuple[str, list[str
         result = check_record(record, partial(check_in, pool), options)
     except ClaimError as error:
         result = Result(None, "error", f"{line.place}: {error}")
-    unknown_fields = [field for field in record if field not in FIELDS]
-    return line.place, unknown_fields, replace(result, id=name, line=line.number)
+    return line.place, list(record), replace(result, id=name, line=line.number)
 
 
 def check_record(
@@ -78,7 +76,16 @@ def check_record(
     return with_reading_notes(result, [*sources, *texts(record, "given")], doubt)
 
 
+def field_warnings(fields: Collection[str], reported: set[str]) -> Iterator[str]:
+    """One for each unknown field that is not yet in `reported`. A result or a repair is a claim too."""
+    known = {*FIELDS, *(_RESULT_FIELDS if "verdict" in fields and "certificate" in fields else ())}
+    for field in fields:
+        if field not in known and field not in reported:
+            reported.add(field)
+            yield _ignored(field)
+
+
 def _ignored(field: str) -> str:
-    nearest = difflib.get_close_matches(field.lower(), FIELDS, n=1)
+    nearest = difflib.get_close_matches(field.lower(), FIELDS, n=1, cutoff=0.7)
     advice = f'did you mean "{nearest[0]}"?' if nearest else f"the fields are {', '.join(FIELDS)}"
     return f"the unknown field {json.dumps(field, ensure_ascii=False)} is ignored ({advice})"

@@ -4,14 +4,13 @@ import json
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
 import pytest
 
-from symbolic_dkl.checker.claim_files import FIELDS, check_record
+from symbolic_dkl.checker.claim_files import check_record, field_warnings
 from symbolic_dkl.checker.json_lines import Line, identifier, read_lines
 from symbolic_dkl.checker.result import Verdict
 from symbolic_dkl.core.errors import ClaimError
@@ -29,7 +28,7 @@ class ClaimFiles:
         return not file.name.startswith(".")
 
     def cases(self, file: Path) -> Iterator[Case]:
-        reported = set(FIELDS)
+        reported: set[str] = set()
         for line in read_lines(file):
             record: dict[str, Any] = {}
             name, expect = None, "proved"
@@ -38,9 +37,8 @@ class ClaimFiles:
                 record = line.record()
                 name = identifier(record)
                 expect = _expected(record)
-            for field in (field for field in record if field not in reported):
-                reported.add(field)
-                _warn_of(field, line)
+            for message in field_warnings(record, reported):
+                warnings.warn_explicit(message, pytest.PytestCollectionWarning, line.file, line.number)
             expected = (expect, "proved") if expect == "supported" else passing(expect)
             label = f"line-{line.number}" if name in (None, "") else str(name)
             yield Case(label, line.place, expected, partial(self._find, line))
@@ -57,9 +55,3 @@ def _expected(record: dict[str, Any]) -> str:
     if expect not in _VERDICTS:
         raise ClaimError(f'"expect" is one of {", ".join(_VERDICTS)}, not {json.dumps(expect)}')
     return str(expect)
-
-
-def _warn_of(field: str, line: Line) -> None:
-    advice = "".join(f' (did you mean "{near}"?)' for near in get_close_matches(field.lower(), FIELDS, n=1))
-    message = f"the unknown field {json.dumps(field)} is ignored{advice}"
-    warnings.warn_explicit(message, pytest.PytestCollectionWarning, line.file, line.number)

@@ -140,3 +140,10 @@ def test_a_replay_that_runs_too_long_is_rejected(saved, proved):
 def test_claims_are_not_results(saved):
     [answer] = replay_file(saved(GOOD))
     assert (answer.accepted, answer.unreadable) == (False, True)
+
+
+def test_results_and_repairs_are_claims_with_no_unknown_field(saved):
+    record, warnings = check("exp(x) <= 1 + x").record(), []
+    path = saved(record, record["repairs"][0], {"claim": "1 > 0", "assumes": ["x > 0"]})
+    assert [result.verdict for result in check_file(path, warnings.append)] == ["refuted", "proved", "proved"]
+    assert [warning.split(" is ")[0] for warning in warnings] == [f'{path}:3: the unknown field "assumes"']
