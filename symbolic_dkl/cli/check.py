@@ -20,6 +20,7 @@ from symbolic_dkl.checker.suffixes import DRAFT_SUFFIXES
 from symbolic_dkl.cli.common import AsJson, Jobs, Timeout, complain, progress, status_of
 from symbolic_dkl.cli.drafts import Preambles, checked_steps
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.display.plain import printable
 
 # A claim may begin with a minus sign, so the command sorts out the words that match no option.
 CONTEXT_SETTINGS = {"ignore_unknown_options": True, "allow_extra_args": True}
@@ -124,9 +125,15 @@ def check(
                 timeout=timeout,
             )
     except ClaimError as error:
-        result = Result(None, "error", str(error))
+        result = Result(None, "error", f"{error}{_advice(claim, latex)}")
     _show(result, form)
     raise typer.Exit(status_of([result.verdict]))
+
+
+def _advice(unreadable: str, latex: bool) -> str:
+    if unreadable.lower().endswith((".jsonl", *DRAFT_SUFFIXES)):
+        return "; to check that file, put --file before it"
+    return "; for LaTeX, add --latex" if "\\" in unreadable and not latex else ""
 
 
 def _refuse_stray_words(context: typer.Context, words: list[str]) -> None:
@@ -173,7 +180,7 @@ def _show_draft(
             terminal.show_step(result, explained=form == "--explain")
         elif form == "--json":
             print(result.to_json(), flush=True)
-        elif result.statement is not None:
+        elif result.verdict != "error":
             _show(result, form)
     if not verdicts:
         raise ClaimError(f"{file} has no step to check: found {draft}")
@@ -182,14 +189,22 @@ def _show_draft(
     return verdicts
 
 
+def _as_latex(result: Result) -> str:
+    """Under a comment that says what it is about. A step that was not read has only the comment."""
+    place = f"{result.file}:{result.line}: " if result.file else ""
+    if result.claim is None:
+        return printable(f"% {place}not read: {result.reason}") + "\n"
+    given = f" given {', '.join(result.given)}" if result.given else ""
+    return printable(f"% {place}{result.claim}{given}") + f"\n{result.explain().latex()}\n"
+
+
 def _show(result: Result, form: str) -> None:
     if result.verdict == "error":
         complain("error", result.reason)
     if form == "--json":
         print(result.to_json(), flush=True)
     elif result.verdict != "error" and form == "--explain-latex":
-        given = f" given {', '.join(result.given)}" if result.given else ""
-        print(f"% {result.claim}{given}\n{result.explain().latex()}\n", flush=True)
+        print(_as_latex(result), flush=True)
     elif result.verdict != "error":
         from symbolic_dkl.display import terminal
 

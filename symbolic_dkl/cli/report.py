@@ -28,6 +28,7 @@ from symbolic_dkl.display.plain import printable
 if TYPE_CHECKING:
     from symbolic_dkl.checker.drafts import Draft
     from symbolic_dkl.derivations import Theorem
+    from symbolic_dkl.display.report import Section
 
 # The files that are not Python. Each becomes a section of the page.
 _SUFFIXES = (".jsonl", *DRAFT_SUFFIXES)
@@ -69,7 +70,7 @@ def report(
     with redirect_stdout(sys.stderr):
         theorems = _theorems(source, required=not files)
         sections = [
-            Section(name, _steps(name, file, drafts[file], jobs, timeout), str(drafts[file]))
+            _draft_section(name, file, drafts[file], jobs, timeout)
             if file in drafts
             else Section(name, _claims(name, file, jobs, timeout))
             for name, file in files.items()
@@ -149,16 +150,23 @@ def _drafts(files: Iterable[Path], preambles: list[Path]) -> dict[Path, Draft]:
         return read_drafts(found, preambles)
 
 
-def _steps(name: str, file: Path, draft: Draft, jobs: int, timeout: float) -> list[Result]:
+def _draft_section(name: str, file: Path, draft: Draft, jobs: int, timeout: float) -> Section:
     """With places from the report's source, since a page should not tell where its author keeps files."""
+    from symbolic_dkl.display.report import Section
+
     root = file.parents[name.count("/")]
     folders = re.compile("|".join(rf"(?<![\w./]){re.escape(str(one))}/" for one in (root.resolve(), root)))
-    return [
+    steps = [
         replace(
             result, file=os.path.relpath(result.file or file, root), reason=folders.sub("", result.reason)
         )
         for result in checked_steps(draft, jobs, timeout, Options(repairs=True))
     ]
+    warnings = [
+        (f"{os.path.relpath(place.file, root)}:{place.line}", folders.sub("", message))
+        for place, message in draft.warnings
+    ]
+    return Section(name, steps, str(draft), warnings)
 
 
 def _claims(name: str, file: Path, jobs: int, timeout: float) -> list[Result]:

@@ -27,6 +27,8 @@ class Section(NamedTuple):
     results: Sequence[Result]
     # For a draft: what was found in it, in words.
     found: str = ""
+    # For a draft: each place with something that could not be used, and why.
+    warnings: Sequence[tuple[str, str]] = ()
 
     @property
     def unread(self) -> list[Result]:

@@ -110,3 +110,24 @@ def test_a_hypothesis_in_claim_syntax_shows_that_a_capital_is_a_number():
     assert check_record(record, lambda claim, options: Result(claim, "unknown")).claim == "Abs(A) > 0"
     with pytest.raises(ClaimError, match="the size of a set"):
         check_record({"latex": "|A| > 0"}, lambda claim, options: Result(claim, "unknown"))
+
+
+def test_latex_explanations_have_places_and_what_a_step_needs(command):
+    output = command("check --file paper/main.tex --preamble macros.sty --no-repairs --explain-latex")[1]
+    assert "% paper/main.tex:1: x**2 >= 0\n\\begin{proof}" in output
+    assert r"It is proved if also $x \ge 0$." in output
+    assert "% paper/main.tex:3: not read: " in output
+
+
+def test_the_report_keeps_the_warnings(command):
+    Path("paper/notes.md").write_text("<!-- by: -->\n<!-- integers: <i> -->\n$$ 1 < 2 $$\n")
+    command(f"report {Path('paper/notes.md').resolve()} --jobs 1")
+    page = Path("report.html").read_text(encoding="utf-8")
+    assert "Warning, notes.md:2:</b> in `integers:`, `&lt;i&gt;` is not a name" in page
+
+
+@pytest.mark.parametrize(
+    ("claim", "advice"), [("paper/main.tex", "put --file before it"), (r"x\ge0", "add --latex")]
+)
+def test_a_forgotten_option_is_named(command, claim, advice):
+    assert advice in command(f"check {claim}")[2]

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from support import decided
 
+from symbolic_dkl import check
 from symbolic_dkl.checker.result import Result, Support
 from symbolic_dkl.core.claim import read_claim
 from symbolic_dkl.core.functions import FUNCTIONS
@@ -104,3 +105,8 @@ def test_the_command_explains():
     assert "concavity of log" in run("--explain").stdout
     assert r"$\log(1 + x) \le x$" in run("--explain-latex").stdout
     assert "choose one" in run("--explain", "--json").stderr
+
+
+def test_a_proof_states_what_it_takes_to_be_finite():
+    result = check("Expectation(X + 1) > Expectation(X)", random="X")
+    assert str(result.explain()).startswith("Assume that Expectation(X + 1) and Expectation(X) are finite.\n")

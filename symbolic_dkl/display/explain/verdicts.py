@@ -22,11 +22,18 @@ def explain(result: Result) -> Explanation:
     if claim is None:
         return Explanation(result.verdict, (Line((f"The claim could not be read: {result.reason}.",)),))
     if result.verdict in ("proved", "vacuous"):
-        lines = _proof(result, claim)
+        lines = [*_finiteness(result, claim), *_proof(result, claim)]
     else:
-        told = _fault(result, claim) if result.witness is not None else _left_open(result)
+        told = _fault(result, claim) if result.witness is not None else _left_open(result, claim)
         lines = [Line(words) for words in told]
     return Explanation(result.verdict, tuple(lines), (claim.goal, *claim.given))
+
+
+def _finiteness(result: Result, claim: Claim) -> list[Line]:
+    """A proof that is copied into a paper must bring its assumptions along."""
+    terms = [(_formula(term, claim),) for term in result.assumes]
+    verb = "are" if terms[1:] else "is"
+    return [Line(say("Assume that {terms} {verb} finite.", terms=series(terms), verb=verb))] if terms else []
 
 
 def _proof(result: Result, claim: Claim) -> list[Line]:
@@ -105,8 +112,10 @@ def _cause(result: Result, claim: Claim) -> Words:
     return _formula(result.subterm, claim), f" {why}" if found else " has no value"
 
 
-def _left_open(result: Result) -> Iterator[Words]:
+def _left_open(result: Result, claim: Claim) -> Iterator[Words]:
     yield (f"The claim is neither proved nor refuted: {result.reason.rstrip('.')}.",)
+    if needs := [(_formula(hypothesis, claim),) for hypothesis in result.needs]:
+        yield say("It is proved if also {needs}.", needs=series(needs))
     if result.support:
         yield (f"Spot-checks {result.support}. That is evidence, and not a proof.",)
     if result.timed_out:
