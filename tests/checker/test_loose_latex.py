@@ -22,6 +22,9 @@ def read(tmp_path):
         (r"$x > 0$, and \(y >= 1\)", ["x > 0", "y >= 1"]),
         ("0 <= x <= 1, y == 2", ["0 <= x <= 1", "y == 2"]),
         ("x != 0, y! = 6", ["x != 0", "factorial(y) == 6"]),
+        (r"x > 1 \quad y < 2", ["x > 1", "y < 2"]),
+        ("$x > 1$ $y > 2$", ["x > 1", "y > 2"]),
+        (r"0 < \eta x < 1, y \le \ln x \le 2x", ["0 < eta*x < 1", "y <= log(x) <= 2*x"]),
         ("x > 0 % or else nothing works", ["x > 0"]),
         (r"x_{min} > ax + by, \mathrm{risk} > \eta", ["x_min > a*x + b*y", "risk > eta"]),
         (r"x > 0 \text{ or } y > 0", ["x > 0 or y > 0"]),
@@ -40,11 +43,16 @@ def test_plain_signs_and_lists_are_read(read, typed, meant):
         ("eta > 0", "`eta`"),
         ("x > sqrt(y)", "`sqrt`"),
         ("x < oo", "`oo`"),
+        ("x > 0 y > 0", "commas"),
+        (r"x \ge \eta y \ge 0", "commas"),
+        ("0 < x < 1 y < 2", "commas"),
+        ("x > 1 - y < 2", "commas"),
+        ("- x > 1", "commas"),
         ("x!=0", "factorial"),
         (r"\forall z > 0: x > -z and y > -z", "`and`"),
     ],
 )
-def test_words_are_not_taken_for_products(read, typed, cause):
+def test_words_and_lists_are_not_taken_for_products(read, typed, cause):
     draft = read(typed)
     ((_, warning),), (step,) = draft.warnings, draft.steps
     assert cause in warning
