@@ -11,7 +11,7 @@ from flint import fmpq_poly
 
 from symbolic_dkl.core.balls import exact, fraction
 from symbolic_dkl.core.meaning import own_domain
-from symbolic_dkl.core.sorts import RELATIONS
+from symbolic_dkl.core.sorts import RELATIONS, Sort
 from symbolic_dkl.core.terms import ONE, PI, ZERO, Term, add, call, infinity, mul, subterms, term
 
 Equation = tuple[Term, Term]
@@ -49,7 +49,8 @@ def all_seams(root: Term) -> tuple[Equation, ...]:
 @lru_cache(maxsize=5_000)
 def solutions(left: Term, right: Term, x: Term) -> tuple[Term, ...]:
     """Terms without x that may solve left == right."""
-    if left.size + right.size > _MAX_EQUATION_SIZE:
+    is_about_numbers = all(part.sort.fits(Sort.REAL) for part in (left, right, x))
+    if not is_about_numbers or left.size + right.size > _MAX_EQUATION_SIZE:
         return ()
     if x in right.free:
         left, right = (left - right, ZERO) if x in left.free else (right, left)

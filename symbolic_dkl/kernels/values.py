@@ -37,11 +37,6 @@ def enclose(spec: Spec, s: Number, a: Number, b: Number) -> _Triple:
     return _Values(origin).through(spec, origin).triple
 
 
-def enclose_at(spec: Spec, x: Sequence[Fraction], y: Sequence[Fraction]) -> Number:
-    """k(x, y) at the current precision, or `NoValue`."""
-    return enclose(spec, *_inner_products(x, y))[0]
-
-
 def value(spec: Spec, x: Iterable[Any], y: Iterable[Any], digits: int = 30) -> Decimal:
     """k(x, y), within one unit of the last digit. `0E-n` is a value that is 0 to n decimal places.
 

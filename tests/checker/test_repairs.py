@@ -161,3 +161,8 @@ def test_an_off_by_one_is_mended_with_plain_indices():
     slip = "Sum(norm(w[t])**2 - norm(w[t + 1])**2, (t, 1, n)) == norm(w[1])**2 - norm(w[n])**2"
     repair = next(repairs(decided(slip, "n >= 1", integers="n", vectors="w"), STEPS))
     assert repair.claim.endswith("== norm(w[1])**2 - norm(w[n + 1])**2")
+
+
+@pytest.mark.parametrize("update", ["w[n + 1] == w[n] - h*g", "w[1] == (y - inner(w[0], g))*g"])
+def test_an_update_rule_has_no_missing_hypothesis(update):
+    assert missing_hypotheses(claim_of(update, integers="n", vectors="w g"), 2000) is None
