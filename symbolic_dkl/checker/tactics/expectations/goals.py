@@ -6,6 +6,7 @@ from itertools import chain
 from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.proofs import Fact, have
 from symbolic_dkl.checker.sampling import is_elementary
+from symbolic_dkl.checker.shapes import ORDERS, ordered
 from symbolic_dkl.checker.tactics.arithmetic import atoms, combine
 from symbolic_dkl.checker.tactics.expectations import convexity, estimates
 from symbolic_dkl.checker.tactics.expectations.comparison import from_outcomes, gathered
@@ -15,12 +16,14 @@ from symbolic_dkl.checker.tactics.expectations.outcomes import MOMENTS, as_numbe
 from symbolic_dkl.checker.tactics.expectations.values import (
     equations_for,
     in_normal_form,
+    is_apart,
     known_moments,
     known_values,
 )
+from symbolic_dkl.core.logic import le
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import Term, replace
+from symbolic_dkl.core.terms import Term, call, replace
 
 # The steps for one pointwise proof, and for one try at the goal, for each level of effort.
 POINTWISE_STEPS = 500
@@ -37,7 +40,28 @@ def about_expectations(context: Context, goal: Term) -> Proof | None:
         return None
     if goal.op == "==":
         return _Estimation(context, goal).proof() or _compared(context, goal)
-    return _compared(context, goal) or _Estimation(context, goal).proof()
+    return _compared(context, goal) or _linearised(context, goal) or _Estimation(context, goal).proof()
+
+
+def _linearised(context: Context, goal: Term) -> Proof | None:
+    """By `1 + x <= exp(x)` or `log(x) <= x - 1`, where that leaves a goal linear in its expectations."""
+    if goal.op not in ORDERS or context.effort is Effort.ROUTINE:
+        return None
+    small, op, large = ordered(goal)
+    if large.op == "exp" and moments(large):
+        curved, line = large, 1 + large.args[0]
+        law = le(line, curved)
+    elif small.op == "log" and moments(small):
+        curved, line = small, small.args[0] - 1
+        law = le(curved, line)
+    else:
+        return None
+    linear = call(op, *(line if side is curved else side for side in (small, large)))
+    if (proof := _compared(context, linear)) is None:
+        return None
+    with as_numbers(context, moments(goal)):
+        shown = context.at(Effort.ROUTINE).fact(law)
+    return combine(context, goal, [Fact(linear, proof), shown]) if shown else None
 
 
 def _compared(context: Context, goal: Term) -> Proof | None:
@@ -76,6 +100,8 @@ class _Estimation:
         context = self.context
         if is_elementary(self.goal) and (proof := _plainly(context, self.goal)):
             return self.back(proof)
+        if is_apart(context, self.goal):
+            return None
         for stage, facts in enumerate(self.stages()):
             count = len(self.lemmas)
             for fact in facts:

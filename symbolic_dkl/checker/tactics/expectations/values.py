@@ -3,23 +3,22 @@
 from collections.abc import Iterator
 
 from symbolic_dkl.checker.context import Context, Effort
-from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, cases, have, restated
-from symbolic_dkl.checker.tactics.expectations.existence import Use, applied, exists, squared_sum
+from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, have, restated
+from symbolic_dkl.checker.sampling import is_elementary
+from symbolic_dkl.checker.tactics.arithmetic.goals import related
+from symbolic_dkl.checker.tactics.expectations.existence import Use, applied, squared_sum
 from symbolic_dkl.checker.tactics.expectations.independence import independent_halves, with_instances
 from symbolic_dkl.checker.tactics.expectations.monomials import around, factors_of, parts_of, product
 from symbolic_dkl.checker.tactics.expectations.outcomes import (
     MOMENTS,
     as_numbers,
-    at_any_outcome,
-    leaves,
     moments,
-    sure_facts,
 )
-from symbolic_dkl.core.logic import any_of, conjuncts, disjuncts, eq, in_range, le, ne
+from symbolic_dkl.checker.tactics.expectations.two_values import by_its_law, by_two_values
+from symbolic_dkl.core.logic import conjuncts, eq, in_range, le
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import RELATIONS, Sort
 from symbolic_dkl.core.terms import ONE, ZERO, Term, bind, body_at, replace, subterms
-from symbolic_dkl.core.theorem import state
 from symbolic_dkl.core.theorems.expectations import expectation, times
 from symbolic_dkl.core.theorems.probabilities import indicator
 from symbolic_dkl.core.theorems.sums import is_infinite
@@ -43,6 +42,12 @@ def equations_for(context: Context, formula: Term) -> list[Fact]:
     return equations
 
 
+def is_apart(context: Context, goal: Term) -> bool:
+    """Whether the goal is about plain numbers, which no fact ties to anything random."""
+    facts = related(goal, [fact for fact in context.facts if fact.op != "Converges"])
+    return all(is_elementary(formula) and not formula.varies for formula in (goal, *facts))
+
+
 def in_normal_form(context: Context, fact: Fact) -> Fact:
     for equation in equations_for(context, fact.formula):
         step = restated(fact.formula, *equation.formula.args)
@@ -59,7 +64,8 @@ def _equation(context: Context, node: Term) -> Fact | None:
             return _termwise(context, node) if moments(node.args[0]) else _of_equal_terms(context, node)
         found = (applied(context, str(name), *args) for name, *args in _laws(context, node))
         fact = next(filter(None, found), None) or _as_given(context, node)
-        fact = fact or _by_independence(context, node) or _by_two_values(context, node)
+        fact = fact or _by_independence(context, node) or by_two_values(context, node)
+        fact = fact or by_its_law(context, node, known_moments)
         return fact and Fact(conjuncts(fact.formula)[0], fact.proof)
 
     found: dict[Term, Fact] = context.search.memory.setdefault(("moments", context.known), {})
@@ -118,49 +124,6 @@ def _by_independence(context: Context, moment: Term) -> Fact | None:
         return None
     joined = restated(conjuncts(same.formula)[0], *conjuncts(factored.formula)[0].args)
     return Fact(joined.formula, have([factored, same], joined.proof))
-
-
-def _by_two_values(context: Context, moment: Term) -> Fact | None:
-    """A function of a term with two values, such as a random sign, is linear in it."""
-    body = moment.args[0]
-    for leaf in leaves(body) if moment.op == "Expectation" else ():
-        is_linear = factors_of(body).count(leaf) == 1 and not any(
-            leaf in leaves(factor) for factor in factors_of(body) if factor is not leaf
-        )
-        if is_linear or body.binders or (values := _two_values(context, leaf)) is None:
-            continue
-        a, b = values
-        line = ((leaf - b) * replace(body, leaf, a) + (a - leaf) * replace(body, leaf, b)) / (a - b)
-        parts = parts_of(context, line)
-        *_, premise = state("linearity_of_expectation", (body, parts)).premises
-        proofs = [exists(context, expectation(m)) if m.varies else ASSUMPTION for _, m in parts]
-        proofs.append(_at_both_values(at_any_outcome(context, premise), premise.args[0], leaf, a, b))
-        if None not in proofs:
-            return by("linearity_of_expectation", body, parts, premises=filter(None, proofs))
-    return None
-
-
-def _two_values(context: Context, leaf: Term) -> tuple[Term, Term] | None:
-    facts = [fact for fact in sure_facts(context, leaf) if fact.op in ("==", "or") and leaves(fact) == [leaf]]
-    if not facts or leaf.sort is Sort.VECTOR:
-        return None
-    named = [c.args for fact in facts for c in disjuncts(fact) if c.op == "==" and leaf in c.args]
-    listed = [side for sides in named for side in sides if not side.varies]
-    for a, b in (*([listed] if len(listed) == 2 else []), (ONE, -ONE), (ONE, ZERO)):
-        if context.only(facts).quickly(any_of(eq(leaf, a), eq(leaf, b))):
-            return a, b
-    return None
-
-
-def _at_both_values(there: Context, goal: Term, leaf: Term, a: Term, b: Term) -> Proof | None:
-    proofs = []
-    for condition, value in ((eq(leaf, a), a), (ne(leaf, a), b)):
-        equation = there.assuming(condition).fact(eq(leaf, value))
-        constant, back = there.rewritten(goal, [equation] if equation else [])
-        if equation is None or (proof := there.deeper().prove(constant)) is None:
-            return None
-        proofs.append(back(proof))
-    return Proof("outcome", (), (cases(eq(leaf, a), *proofs),))
 
 
 def _of_equal_terms(context: Context, total: Term) -> Fact | None:

@@ -12,7 +12,12 @@ from symbolic_dkl.checker.tactics.probabilities.events import (
     partition,
     products,
 )
-from symbolic_dkl.checker.tactics.probabilities.moments import by_tail_bound, own_moments, split_on
+from symbolic_dkl.checker.tactics.probabilities.moments import (
+    by_tail_bound,
+    moments_by_divisor,
+    own_moments,
+    split_on,
+)
 from symbolic_dkl.checker.tactics.probabilities.outcomes import (
     GUESS,
     in_expectation,
@@ -30,7 +35,7 @@ MAX_MEANS = 4
 def probabilities(context: Context, goal: Term) -> Proof | None:
     if not compares_numbers(goal) or not probabilities_in(goal, *context.known.relations):
         return None
-    if _is_worked_out(context, goal):
+    if _is_worked_out(context, goal) or _has_known_means(context, goal):
         return None
     lemmas = new_instances(context, goal)
     context = context.assuming(*(lemma.formula for lemma in lemmas))
@@ -46,6 +51,16 @@ def probabilities(context: Context, goal: Term) -> Proof | None:
     context.search.memory["worked out", context.known] = set(_written(context, goal))
     proof = context.prove(goal)
     return proof and have(lemmas, proof)
+
+
+def _has_known_means(context: Context, goal: Term) -> bool:
+    """Whether the given probabilities do no more than fix the values of the goal's expectations."""
+    laws = [fact for fact in context.known.relations if probabilities_in(fact)]
+    if probabilities_in(goal) or not means_in(goal) or any(law.op != "==" for law in laws):
+        return False
+    from symbolic_dkl.checker.tactics.expectations.values import equations_for, is_apart
+
+    return is_apart(context, context.rewritten(goal, equations_for(context, goal))[0])
 
 
 def _written(context: Context, goal: Term) -> list[Term]:
@@ -81,6 +96,7 @@ def _by_moments(context: Context, goal: Term) -> Proof | None:
     if goal.op not in ORDERS:
         return None
     means = [mean for mean in _written(context, goal) if mean.op != "Probability"][:MAX_MEANS]
+    means = list(dict.fromkeys((*moments_by_divisor(goal), *means)))
     if context.effort > Effort.ROUTINE:
         means += [mean for mean in own_moments(probabilities_in(goal)[0]) if mean not in means]
     return by_tail_bound(context, goal, means)

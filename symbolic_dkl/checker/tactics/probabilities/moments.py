@@ -109,6 +109,17 @@ def own_moments(chance: Term) -> list[Term]:
     return [call("Expectation", body) for body in (sides[0], signed**2)]
 
 
+def moments_by_divisor(goal: Term) -> list[Term]:
+    """Markov's inequality for `f(X)` divides by `f(t)`, so a power of `t + u` as divisor suggests f."""
+    chance, _, bound = ordered(goal)
+    if chance.op != "Probability" or chance.args[0].op not in ORDERS or bound.op != "div":
+        return []
+    level, _, random = ordered(chance.args[0])
+    divisor = bound.args[1]
+    is_shifted = divisor.op == "pow" and divisor.args[0].op == "add" and level in divisor.args[0].args
+    return [call("Expectation", replace(divisor, level, random))] if is_shifted and level.free else []
+
+
 def _tail_bound(context: Context, chance: Term, means: Sequence[Term]) -> Iterator[Fact]:
     """Markov's inequality solved for the probability, with a hypothesis's bound in place of the mean."""
     for mean in means:

@@ -9,7 +9,7 @@ from symbolic_dkl.checker.shapes import ORDERS, ordered
 from symbolic_dkl.checker.tactics.sequences import comparisons, double_sums, linearity, means
 from symbolic_dkl.checker.tactics.sequences.ledger import Ledger
 from symbolic_dkl.checker.tactics.sequences.merging import term_by_term
-from symbolic_dkl.checker.tactics.sequences.reading import finite, linear_in, numeric_sums
+from symbolic_dkl.checker.tactics.sequences.reading import finite, linear_in, numeric_sums, pointwise_parts
 from symbolic_dkl.checker.tactics.sequences.recurrences import along_the_sequence
 from symbolic_dkl.checker.tactics.universals import uses_in
 from symbolic_dkl.core.rules import Proof
@@ -17,6 +17,7 @@ from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import Term, call, replace
 
 _MAX_DEPTH = 6
+_STEPS_FOR_A_SHORT_INDUCTION = 700
 
 
 def about_families(context: Context, goal: Term) -> Proof | None:
@@ -41,7 +42,10 @@ def _attempts(ledger: Ledger) -> Iterator[Proof | None]:
             means.jensen(ledger, fact)
         yield ledger.conclude()
     if context.effort is Effort.ROUTINE and has_sums:
+        yield _of_logarithms(ledger)
         yield from _routine(ledger)
+        if goal.op in ORDERS and not context.depth and _has_recurrence(context):
+            yield _by_a_short_induction(context, goal)
     elif context.effort > Effort.ROUTINE:
         may_induct = goal.op != "!=" and context.depth < 3
         is_recursive = _has_recurrence(context) or any(total.binders > 1 for total in written)
@@ -57,6 +61,25 @@ def _within_half(context: Context, method: Callable[[], Proof | None]) -> Proof 
     with context.search.at_most(context.search.steps // 2):
         return method()
     return None
+
+
+def _by_a_short_induction(context: Context, goal: Term) -> Proof | None:
+    with context.search.at_most(_STEPS_FOR_A_SHORT_INDUCTION):
+        return along_the_sequence(context.deeper(), goal)
+    return None
+
+
+def _of_logarithms(ledger: Ledger) -> Proof | None:
+    """Beside a sum, the logarithm of a product is a sum too, and the two can be compared term by term."""
+    context, goal = ledger.context, ledger.goal
+    logged = [p for p in finite("Product", goal) if call("log", p) in pointwise_parts(goal)]
+    equations = []
+    for product in logged if numeric_sums(goal) else ():
+        if law := ledger.derive("product_as_exponential", product):
+            equations += [law, context.simplified(call("log", law.formula.args[1]))[1]]
+    summed, back = context.rewritten(goal, equations)
+    proof = _within_half(context, lambda: context.deeper().prove(summed)) if equations else None
+    return proof and back(proof)
 
 
 def _mentions(goal: Term, name: str) -> bool:
@@ -79,14 +102,29 @@ def _routine(ledger: Ledger) -> Iterator[Proof | None]:
         for product in finite("Product", goal):
             comparisons.sign(ledger, product)
         yield ledger.conclude()
+    if goal.op in ORDERS and not context.depth and _divides_by_a_running_total(goal):
+        return
     if goal.op in ORDERS:
         yield _within_half(context, lambda: _both_signs(ledger))
         yield _within_half(context, lambda: _under_a_logarithm(ledger))
     by_terms = partial(term_by_term, Ledger(context, goal), Effort.ROUTINE)
     by_lemmas = partial(_from_lemmas, ledger)
+    # The square of a sum calls for Cauchy-Schwarz.
+    squares = any(part.op == "pow" and part.args[0].op == "Sum" for part in pointwise_parts(goal))
+    first, second = (by_lemmas, by_terms) if goal.op == "==" or squares else (by_terms, by_lemmas)
     if goal.op != "!=":
-        yield _within_half(context, by_lemmas if goal.op == "==" else by_terms)
-    yield by_terms() if goal.op == "==" else by_lemmas()
+        yield _within_half(context, first)
+    yield second() if goal.op != "!=" else by_lemmas()
+
+
+def _divides_by_a_running_total(goal: Term) -> bool:
+    """As adaptive step sizes do. Such a sum needs induction, which is for a greater effort."""
+    return any(
+        total.bound in inner.args[2].free
+        for total in numeric_sums(goal)
+        if total.args[0].op == "div"
+        for inner in numeric_sums(total.args[0].args[1])
+    )
 
 
 def _from_lemmas(ledger: Ledger) -> Proof | None:

@@ -6,14 +6,13 @@ from symbolic_dkl.checker.context import Context
 from symbolic_dkl.checker.proofs import Fact, have
 from symbolic_dkl.checker.shapes import ordered, outer_subterms
 from symbolic_dkl.checker.tactics.arithmetic import combine
-from symbolic_dkl.checker.tactics.probabilities.outcomes import in_expectation
 from symbolic_dkl.checker.tactics.suprema.members import (
     first_member,
     points,
 )
 from symbolic_dkl.checker.tactics.suprema.positions import extrema
 from symbolic_dkl.checker.tactics.suprema.steps import by_members, from_each
-from symbolic_dkl.core.logic import eq, le
+from symbolic_dkl.core.logic import le, surely
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.terms import Term, body_at, call, order, replace
 
@@ -62,19 +61,19 @@ def convex_of_a_mean(context: Context, goal: Term) -> Proof | None:
         return None
     inside = replace(small, means[0], means[0].args[0])
     middle = call("Expectation", inside)
-    if middle is large or (fact := _dominated(context, inside, large)) is None:
+    if middle is large or not (facts := _dominated(context, inside, large)):
         return None
-    inner = context.assuming(fact.formula).deeper()
-    # The tangent at the mean. Under the logarithm, the mean stays a constant.
-    gap = small.args[0] - call("log", small)
-    tangent = in_expectation(inner, le(small * (1 + gap), middle), None, (means[0], middle))
-    flat = tangent and inner.fact(eq(gap, 0))
-    rest = flat and inner.fact(call(relation, middle, large))
-    proof = combine(inner, goal, [tangent, flat, rest]) if tangent and flat and rest else None
-    return proof and have([fact], proof)
+    inner = context.assuming(*(fact.formula for fact in facts)).deeper()
+    # Claims about plain numbers do not pay for the import.
+    from symbolic_dkl.checker.tactics.expectations.convexity import tangents
+
+    jensen = next(tangents(inner, inside, [means[0].args[0]]), None)
+    rest = jensen and inner.fact(call(relation, middle, large))
+    proof = combine(inner, goal, [jensen, rest]) if jensen and rest else None
+    return proof and have(facts, proof)
 
 
-def _dominated(context: Context, body: Term, large: Term) -> Fact | None:
+def _dominated(context: Context, body: Term, large: Term) -> list[Fact]:
     """That the body is integrable, being below what an expectation, or a sum of them, is taken of."""
     for node in outer_subterms(large):
         if node.op == "Sum" and node.args[0].op == "Expectation":
@@ -83,5 +82,8 @@ def _dominated(context: Context, body: Term, large: Term) -> Fact | None:
             majorant = node.args[0]
         else:
             continue
-        return context.apply("dominated_expectation", body, majorant)
-    return None
+        if (below := context.fact(surely(le(body, majorant)))) is None:
+            return []
+        finite = context.assuming(below.formula).apply("dominated_expectation", body, majorant)
+        return [below, finite] if finite else []
+    return []

@@ -15,7 +15,7 @@ from symbolic_dkl.checker.tactics.suprema.members import (
 )
 from symbolic_dkl.checker.tactics.suprema.positions import extrema, has_other_processes, to_be_bounded
 from symbolic_dkl.checker.tactics.suprema.steps import by_members, from_each
-from symbolic_dkl.checker.tactics.suprema.totals import by_extreme_term, sums_in_facts
+from symbolic_dkl.checker.tactics.suprema.totals import by_extreme_term, by_total_weight, sums_in_facts
 from symbolic_dkl.core.logic import ge, le
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.terms import Term, canonical, replace, var
@@ -33,16 +33,18 @@ def suprema(context: Context, goal: Term) -> Proof | None:
     if not compares_numbers(goal):
         return None
     if not extrema(goal):
-        is_ready = context.effort > Effort.ROUTINE and goal.op in ORDERS and goal.binders
-        if is_ready and (proof := convex_of_a_mean(context, goal) or below_a_mean(context, goal)):
-            return proof
+        if goal.op in ORDERS and goal.binders:
+            if proof := convex_of_a_mean(context, goal):
+                return proof
+            if context.effort > Effort.ROUTINE and (proof := below_a_mean(context, goal)):
+                return proof
         return _from_facts(context, goal) if _in_facts(context) else None
     if goal.op == "==":
         return from_each(context, goal, le(*goal.args), ge(*goal.args))
     for node in to_be_bounded(context, goal)[:2] if goal.op in ORDERS else ():
         if proof := (_both_signs if node.op == "Abs" else _term_by_term)(context, goal, node):
             return proof
-    return by_extreme_term(context, goal) or _from_facts(context, goal)
+    return by_extreme_term(context, goal) or by_total_weight(context, goal) or _from_facts(context, goal)
 
 
 def _in_facts(context: Context) -> list[Term]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from symbolic_dkl.checker.context import Context
+from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.proofs import Fact
 from symbolic_dkl.checker.shapes import ORDERS, multiplicands, outer_subterms
 from symbolic_dkl.checker.tactics.arithmetic import combine
@@ -42,6 +42,18 @@ def sums_in_facts(context: Context, extremum: Term) -> Iterator[Fact | None]:
                 .deeper()
                 .fact(wanted)
             )
+
+
+def by_total_weight(context: Context, goal: Term) -> Proof | None:
+    """An extreme term against a weighted mean, where the goal has the sum of the weights."""
+    totals = [node for node in outer_subterms(goal) if node.op == "Sum" and node.sort is not Sort.VECTOR]
+    if len(totals) != 1 or len(found := extrema(goal)) != 1:
+        return None
+    routine = context.at(Effort.ROUTINE)
+    if not (lemmas := list(filter(None, sums_in_facts(routine, found[0])))):
+        return None
+    lemmas += filter(None, [routine.apply("sign_of_terms", totals[0], ">")])
+    return combine(context, goal, [*lemmas, *map(Fact, context.known.relations)])
 
 
 def by_extreme_term(context: Context, goal: Term) -> Proof | None:

@@ -6,6 +6,7 @@ from symbolic_dkl.checker.context import Context, Effort
 from symbolic_dkl.checker.proofs import Fact, have
 from symbolic_dkl.checker.shapes import ORDERS
 from symbolic_dkl.checker.tactics.universals import new_instances
+from symbolic_dkl.checker.tactics.vectors.bounds import along_a_direction, by_given_norms, margins
 from symbolic_dkl.checker.tactics.vectors.combinations import by_coefficients, has_vectors
 from symbolic_dkl.checker.tactics.vectors.gram import Gram
 from symbolic_dkl.checker.tactics.vectors.iterates import summed_steps
@@ -22,7 +23,7 @@ from symbolic_dkl.checker.tactics.vectors.totals import (
 from symbolic_dkl.core.logic import eq
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import ONE, Term, replace
+from symbolic_dkl.core.terms import ONE, Term, replace, subterms
 from symbolic_dkl.core.theorems.vectors import norm
 
 Way = Callable[[Restatement], Proof | None]
@@ -69,7 +70,11 @@ def _ways(context: Context, goal: Term) -> list[Way]:
         return [_by_gram_matrix, _split, _by_norms_of_terms] if has_time else [_by_gram_matrix]
     if goal.op not in ORDERS:
         return [_split, _moved_in, _by_gram_matrix]
-    return [_briefly, _moved_in, _by_norms_of_terms, _split, _by_gram_matrix]
+    first = [along_a_direction] if any(margins(context, goal)) else []
+    # Where nothing is said of angles, multiplying out a square seldom helps.
+    has_angles = any(node.op == "inner" for f in (goal, *context.facts) for node in subterms(f))
+    middle = [_moved_in, _by_norms_of_terms] if has_angles else [_by_norms_of_terms, _moved_in]
+    return [*first, _briefly, *middle, _split, _by_gram_matrix]
 
 
 def _by_coefficients(work: Restatement) -> Proof | None:
@@ -108,6 +113,8 @@ def _expanded(work: Restatement, *, change_basis: bool) -> Gram:
 
 def _by_gram_matrix(work: Restatement, effort: Effort = Effort.EXHAUSTIVE) -> Proof | None:
     gram = _expanded(work, change_basis=True)
+    if work.goal.op in ORDERS and (proof := by_given_norms(work.context, work.goal)):
+        return proof
     gram.add_squares()
     # So that an explanation does not cite an inequality that played no part.
     if work.backs and (fact := work.context.quickly(work.goal)):
