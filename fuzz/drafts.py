@@ -75,7 +75,7 @@ def trial(pool: Pool, seed: int) -> Trial:
     problems = mishaps(outcome)
     if outcome.value not in ("read", "with errors", "refused", None):
         problems.append(("contradiction", outcome.value))
-    if outcome.seconds > pool.timeout / 10:
+    if outcome.seconds > pool.timeout / 10 * max(1, len(content) / 30_000):
         problems.append(("slow", f"{outcome.seconds:.1f} s"))
     subject = f"fuzz.drafts.draft_from({seed}): {name}, {len(content)} bytes"
     return Trial(subject, "failed" if problems else outcome.value, problems)

@@ -70,6 +70,8 @@ u^T v + u \cdot v + (1 - x)^T :: inner(u, v) + inner(u, v) + (1 - x)**T
 FORMULAS = r"""
 A \cdot B = B \cdot A :: A*B == B*A
 |C| \le C :: Abs(C) <= C
+x^2 != -1 :: x**2 != -1
+n!= 6 :: factorial(n) == 6
 A x = b, A > 0 :: A*x == b and A > 0
 \frac{LR}{2} = \frac{RL}{2} :: L*R/2 == R*L/2
 0 < δ ≤ 1 :: 0 < delta <= 1
@@ -132,6 +134,7 @@ O(n) :: order of growth
 \mathrm{tr} A :: an operator or a product
 Regret :: \mathrm{Regret}
 2 KL :: \mathrm{KL}
+x > 0 or x \le 0 :: \mathrm{or}
 \hat{R} + R_{hat} :: would both be R_hat
 \bar{x} - \overline{x} :: would both be x_bar
 E[X] :: \mathbb{E}

@@ -13,7 +13,7 @@ from symbolic_dkl.language.latex.errors import Malformed, Unreadable
 _TOKEN = re.compile(
     r"""(?P<blank>[\s\u200b\ufeff]+|%[^\r\n]*)
       | \\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z]+\*?)\}
-      | (?P<space>\\\s)
+      | (?P<space>\\\s) | (?<=\s)!=
       | \\[A-Za-z]+ | \\?.""",
     re.VERBOSE | re.DOTALL,
 )
@@ -55,6 +55,9 @@ def tokenize(source: str) -> list[Token]:
 
 
 def _standard(text: str) -> str:
+    if text == "!=":
+        # After a blank it is no factorial, whatever TeX makes of it.
+        return r"\ne"
     if text.isascii() or len(text) > 1:
         return text
     if text in _COMMANDS:
