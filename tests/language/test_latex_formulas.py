@@ -72,6 +72,7 @@ A \cdot B = B \cdot A :: A*B == B*A
 |C| \le C :: Abs(C) <= C
 x^2 != -1 :: x**2 != -1
 n!= 6 :: factorial(n) == 6
+H(c) \cdot z = b :: H(c)*z == b
 A x = b, A > 0 :: A*x == b and A > 0
 \frac{LR}{2} = \frac{RL}{2} :: L*R/2 == R*L/2
 0 < δ ≤ 1 :: 0 < delta <= 1
@@ -83,6 +84,8 @@ w_{t+1} = w_t - \eta u :: w[t + 1] == w[t] - eta*u
 """
 REFUSALS = r"""
 AB = BA :: a matrix or a number
+H(c)z = b :: a matrix or a number
+q(M)z = 0 :: a matrix or a number
 \sum_{i=1}^n q^\alpha_i = 1 :: a power or a label
 \ln|C| \le n :: the size of a set
 (A + B)^2 = A^2 + 2AB + B^2 :: a matrix or a number

@@ -21,6 +21,7 @@ DECLARED = Declarations(functions=("f", "risk"), vectors=("u", "v"), random=("X"
         ("f(n + 1)", "f(n + 1)"),
         ("2*(1/3)", r"2 \cdot \frac{1}{3}"),
         ("x*2", r"x \cdot 2"),
+        ("q**T*r", r"q^{T} \cdot r"),
         ("a - (b - c) + -2*x", "a - (b - c) + (-2 x)"),
         ("(-x)**2 != -x**2", r"(-x)^{2} \ne -x^{2}"),
         ("0 < delta <= 1", r"0 < \delta \le 1"),

@@ -231,10 +231,11 @@ def _has_capital(factor: Term) -> bool:
 def _times(before: Term, left: str, right: str) -> str:
     is_number = before.op == "num" or (before.op == "neg" and before.args[0].op == "num")
     looks_like_call = _BRACKET_FIRST.match(right) and not (is_number or _BRACKET_FIRST.match(left))
-    # 2 \frac{1}{3} is a mixed number.
+    # 2 \frac{1}{3} is a mixed number, and q^T r an inner product.
     if (
         right[0].isdigit()
         or left == r"\Delta"
+        or left.endswith("^{T}")
         or looks_like_call
         or (is_number and right.startswith(r"\frac"))
     ):

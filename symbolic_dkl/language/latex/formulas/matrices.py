@@ -33,6 +33,14 @@ def likely_matrices(formula: list[Atom]) -> Iterator[Atom]:
             if is_inverse or (left.sup is None and _letter(right) in _VECTOR_LETTERS):
                 yield left
     for atoms in lists:
+        # A call before a letter, as in J(w)d and p(A)u.
+        for head, bracket, after in zip(atoms, atoms[1:], atoms[2:], strict=False):
+            if (head.kind, bracket.kind, after.kind) == (NAME, "(", NAME) and _letter(after) in (
+                "d",
+                *_VECTOR_LETTERS,
+            ):
+                named = filter(None, (head, sole(bracket.inside, NAME)))
+                yield from (atom for atom in named if _is_capital(atom) and _letter(atom) in _MATRIX_LETTERS)
         capitals = [atom for atom in atoms if _is_capital(atom) and _letter(atom) in _MATRIX_LETTERS]
         lone = (sole(term, NAME) for term in split(atoms, SIGNS))
         if capitals and (identity := next((a for a in lone if a and a.text == "I"), None)):

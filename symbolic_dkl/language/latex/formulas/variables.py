@@ -37,6 +37,9 @@ def named(reader: Reader, typed: Atom, cursor: Cursor) -> tuple[Term, Atom]:
     name = atom.text
     places = [_index(reader, atom, index) for index in indices(atom.sub)] if atom.sub else []
     if bracket.kind in ("(", "[") and _is_call(reader, atom, bracket):
+        if name in scope.matrices and name not in scope.stated.functions:
+            advice = r"matrices are outside the language: for a number, write `\cdot` after it"
+            raise atom.ambiguity(f"{atom.spelling}(...)", "a matrix", "a number", advice)
         arguments = [reader.read(part, bracket) for part in split(cursor.take().inside, (",",))]
         if name == "Gamma" and name not in scope.functions:
             return reader.build(atom, "gamma", *places, *arguments), bracket
