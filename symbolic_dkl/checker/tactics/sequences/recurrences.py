@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 from symbolic_dkl.checker.context import Context
 from symbolic_dkl.checker.indices import tidy, tidy_goal
-from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, have
+from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, have
 from symbolic_dkl.checker.shapes import ORDERS, ordered, summands
-from symbolic_dkl.checker.tactics.arithmetic import combine
+from symbolic_dkl.checker.tactics.bounded_induction import BoundedInduction
 from symbolic_dkl.checker.tactics.opaque import with_names
 from symbolic_dkl.checker.tactics.sequences.comparisons import sign, write_out
 from symbolic_dkl.checker.tactics.sequences.ledger import Ledger, with_instances
 from symbolic_dkl.checker.tactics.sequences.reading import finite, linear_in, pointwise_parts, span, term_at
 from symbolic_dkl.checker.tactics.universals import new_instances, uses_in
-from symbolic_dkl.core.logic import for_all, ge, implies, le
+from symbolic_dkl.core.logic import ge
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import Term, add, call, canonical, replace, substitute, term, variables
+from symbolic_dkl.core.terms import Term, add, call, canonical, replace, term, variables
 
 _BUSY = "in an induction"
 
@@ -82,29 +82,12 @@ def _weakened(context: Context, claim: Term, goal: Term) -> Proof | None:
 
 
 def _up_to(context: Context, goal: Term, n: Term, start: Term) -> Fact | None:
-    j = context.fresh(n, goal, start, n)
-    case = substitute(goal, {n: j})
-    bounded = implies(le(j, n), case)
-    k = context.fresh(j, bounded, start, j)
-    first, here, following = (substitute(goal, {n: value}) for value in (start, k, k + 1))
-    inside = context.assuming(ge(k, start), le(k + 1, n))
+    induction = BoundedInduction(context, goal, n, start)
     reached = context.quickly(ge(n, start))
-    base = reached and _unfolded(context, first, None)
-    step = base and _unfolded(inside, following, here)
-    earlier = step and combine(inside, here, [Fact(implies(le(k, n), here)), Fact(le(k + 1, n))], here.args)
-    if not (reached and base and step and earlier):
-        return None
-    stepping = Proof("fix", (k,), (Proof("otherwise", (following,), (have([Fact(here, earlier)], step),)),))
-    every = by(
-        "induction", bounded, j, start, premises=(ASSUMPTION, Proof("otherwise", (first,), (base,)), stepping)
-    )
-    general = for_all(j, ge(j, start), bounded)
-    shown = combine(context, case, [every, Fact(le(j, n))], case.args)
-    finish = combine(context, goal, [reached, by("instance", general, n)], goal.args)
-    if not shown or not finish:
-        return None
-    everywhere = Fact(general, Proof("fix", (j,), (Proof("otherwise", (case,), (shown,)),)))
-    return Fact(goal, have([everywhere], finish))
+    base = reached and _unfolded(context, induction.first, None)
+    step = base and _unfolded(induction.inside, induction.following, induction.here)
+    proof = induction.conclude(reached, base, step) if reached and base and step else None
+    return Fact(goal, proof) if proof else None
 
 
 def _unfolded(context: Context, case: Term, previous: Term | None) -> Proof | None:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from symbolic_dkl.checker.context import Context, Effort
-from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, cases, have
+from symbolic_dkl.checker.proofs import Fact, cases, have
 from symbolic_dkl.checker.tactics.arithmetic import combine
+from symbolic_dkl.checker.tactics.bounded_induction import BoundedInduction
 from symbolic_dkl.checker.tactics.sums.ranges import gap, split, write_out
 from symbolic_dkl.checker.tactics.sums.work import Work, attempt, insist, totals_in
 from symbolic_dkl.checker.tactics.universals import new_instances
-from symbolic_dkl.core.logic import eq, for_all, ge, gt, implies, le
+from symbolic_dkl.core.logic import eq, ge, gt, le
 from symbolic_dkl.core.rules import Proof
 from symbolic_dkl.core.sorts import Sort
 from symbolic_dkl.core.terms import Term, call, canonical, replace, substitute, subterms, term, variables
@@ -105,30 +106,11 @@ def running_totals(context: Context, goal: Term) -> Proof | None:
 
 
 def _up_to(context: Context, goal: Term, n: Term, start: Term) -> Proof | None:
-    """Hypotheses about the first n terms serve every case up to n, so the induction stops there."""
-    j = context.fresh(n, goal, start, n)
-    case = substitute(goal, {n: j})
-    bounded = implies(le(j, n), case)
-    k = context.fresh(j, bounded, start, j)
-    first, here, following = (substitute(goal, {n: value}) for value in (start, k, k + 1))
-    inside = context.assuming(ge(k, start), le(k + 1, n))
-    if not (step := _step_with_signs(inside, here, following)):
+    induction = BoundedInduction(context, goal, n, start)
+    if not (step := _step_with_signs(induction.inside, induction.here, induction.following)):
         return None
-    earlier = combine(inside, here, [Fact(implies(le(k, n), here)), Fact(le(k + 1, n))], here.args)
-    reached, base = context.quickly(ge(n, start)), context.prove(first)
-    if not earlier or not reached or not base:
-        return None
-    stepping = Proof("fix", (k,), (Proof("otherwise", (following,), (have([Fact(here, earlier)], step),)),))
-    every = by(
-        "induction", bounded, j, start, premises=(ASSUMPTION, Proof("otherwise", (first,), (base,)), stepping)
-    )
-    general = for_all(j, ge(j, start), bounded)
-    shown = combine(context, case, [every, Fact(le(j, n))], case.args)
-    last = by("instance", general, n)
-    finish = combine(context, goal, [reached, last], goal.args)
-    if not shown or not finish:
-        return None
-    return have([Fact(general, Proof("fix", (j,), (Proof("otherwise", (case,), (shown,)),)))], finish)
+    reached, base = context.quickly(ge(n, start)), context.prove(induction.first)
+    return induction.conclude(reached, base, step) if reached and base else None
 
 
 def _step_with_signs(context: Context, here: Term, following: Term) -> Proof | None:
