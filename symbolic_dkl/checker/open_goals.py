@@ -8,9 +8,10 @@ from symbolic_dkl.checker.hints import Guide
 from symbolic_dkl.checker.result import OpenGoal
 from symbolic_dkl.checker.shapes import compares_numbers, outer_subterms
 from symbolic_dkl.checker.standard_form import mirrored
+from symbolic_dkl.checker.tactics.splits import is_undecided, joins
 from symbolic_dkl.checker.verdicts import within
 from symbolic_dkl.core.claim import Claim
-from symbolic_dkl.core.logic import conjuncts, disjuncts, ge, in_range, le, negation
+from symbolic_dkl.core.logic import conjuncts, disjuncts, in_range, negation
 from symbolic_dkl.core.meaning import defined, meaning, truth
 from symbolic_dkl.core.terms import Term, body_at
 
@@ -74,22 +75,11 @@ def _assuming(task: Task, *formulas: Term) -> Task:
     return context.assuming(*formulas), goal, (*assumed, *new)
 
 
-def _joins(goal: Term) -> Iterable[Term]:
-    for node in outer_subterms(goal):
-        match node.op:
-            case "Abs":
-                yield ge(node.args[0], 0)
-            case "Min" | "Max":
-                yield le(*node.args[:2])
-            case "Piecewise":
-                yield from node.args[1::2]
-
-
 def _open_case(task: Task) -> Task | None:
     """One side of a join, if the goal is proved on the other."""
     context, goal, _ = task
-    for join in _joins(goal):
-        if not context.quickly(join) and not context.quickly(negation(join)):
+    for join in (join for node in outer_subterms(goal) for join in joins(node)):
+        if is_undecided(context, join):
             cases = [_assuming(task, condition) for condition in (join, negation(join))]
             left_open = [case for case in cases if not _is_proved(*case[:2])]
             return _narrowed(left_open[0]) if len(left_open) == 1 else None

@@ -14,7 +14,8 @@ from symbolic_dkl.core.terms import Term, variables
 MAX_VALUES = 12
 
 
-def _conditions(node: Term) -> Iterator[Term]:
+def joins(node: Term) -> Iterator[Term]:
+    """The conditions that choose between the branches of a node."""
     match node.op:
         case "Abs":
             yield ge(node.args[0], 0)
@@ -22,6 +23,11 @@ def _conditions(node: Term) -> Iterator[Term]:
             yield le(*node.args[:2])
         case "Piecewise":
             yield from node.args[1::2]
+
+
+def _conditions(node: Term) -> Iterator[Term]:
+    yield from joins(node)
+    match node.op:
         case "pow" if node.args[1].value is None:
             base, exponent = node.args
             yield eq(base, 0)
@@ -30,7 +36,7 @@ def _conditions(node: Term) -> Iterator[Term]:
             yield from (ge(factor, 0) for factor in node.args[0].args)
 
 
-def _is_open(context: Context, condition: Term) -> bool:
+def is_undecided(context: Context, condition: Term) -> bool:
     return not context.quickly(condition) and not context.quickly(negation(condition))
 
 
@@ -51,7 +57,7 @@ def kinks(context: Context, goal: Term) -> Proof | None:
         *(fact for fact in context.known.relations if fact.free & simple.free and context.effort > 1),
     ]
     found = (c for source in sources for node in outer_subterms(source) for c in _conditions(node))
-    condition = next((condition for condition in found if _is_open(context, condition)), None)
+    condition = next((condition for condition in found if is_undecided(context, condition)), None)
     proof = condition and both_cases(context, condition, simple)
     return back(proof) if proof else None
 
