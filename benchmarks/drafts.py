@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from pylatexenc.latexwalker import LatexWalker
 
-from symbolic_dkl.checker.drafts.reading import read_draft
+from symbolic_dkl.drafts.reading import read_draft
 from symbolic_dkl.language.latex.documents import document
 
 SECTIONS, RUNS, WORST_RATIO = (30, 300), 3, 15

@@ -13,9 +13,9 @@ from typing import Any
 
 from benchmarks.peers import Peer
 from benchmarks.peers.harness import SECONDS_PER_CLAIM
-from symbolic_dkl.checker.json_lines import Line, read_lines
-from symbolic_dkl.core.claim import read_claim
+from symbolic_dkl.checker.files.json_lines import Line, read_lines
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.semantics.claim import read_claim
 
 Case = dict[str, Any]
 ROOT = Path(__file__).parent.parent

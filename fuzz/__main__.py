@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from symbolic_dkl.checker.processes import Pool
+from symbolic_dkl.checker.workers.processes import Pool
 
 
 def main(arguments: list[str] | None = None) -> int:

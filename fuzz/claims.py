@@ -10,15 +10,15 @@ from unittest.mock import patch
 from fuzz.generation import claim_from
 from fuzz.reference import judge
 from fuzz.trial import Trial, mishaps
-from symbolic_dkl.checker.context import Context
 from symbolic_dkl.checker.decide import decide
-from symbolic_dkl.checker.json_lines import Line
+from symbolic_dkl.checker.files.json_lines import Line
 from symbolic_dkl.checker.options import Options
-from symbolic_dkl.checker.processes import REPLAY, Pool
-from symbolic_dkl.checker.result import Result
-from symbolic_dkl.checker.verdicts import prove_within
-from symbolic_dkl.checker.workers import result_of
-from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.checker.workers.claims import result_of
+from symbolic_dkl.checker.workers.processes import REPLAY, Pool
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.verdicts.certification import prove_within
+from symbolic_dkl.verdicts.result import Result
 
 # The search gets the steps of this timeout. The pool's clock is much longer, and detects hangs.
 BUDGET_SECONDS = 0.5

@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 
 from fuzz.damage import damaged_text
 from fuzz.trial import Trial, mishaps
-from symbolic_dkl.checker.drafts.reading import read_draft
-from symbolic_dkl.checker.processes import Pool
+from symbolic_dkl.checker.workers.processes import Pool
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.drafts.reading import read_draft
 
 _LATEX = Path(__file__).with_name("sample_draft.tex").read_text(encoding="utf-8")
 _MARKDOWN = r"""# Notes

@@ -6,7 +6,7 @@ from typing import Any
 
 import mpmath
 
-from symbolic_dkl.core.terms import Term, infinity
+from symbolic_dkl.core.syntax.terms import Term, infinity
 from tests.core.reference_values import Unclear, Undefined, mp, need, real, value, whole
 
 Point = dict[Term, Any]

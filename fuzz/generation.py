@@ -7,12 +7,12 @@ from fractions import Fraction
 from pathlib import Path
 from random import Random
 
-from symbolic_dkl.core import terms
-from symbolic_dkl.core.claim import Claim, read_claim
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import Declarations, parse
-from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import Term, call, infinity, substitute, subterms, term
+from symbolic_dkl.core.semantics.claim import Claim, read_claim
+from symbolic_dkl.core.syntax import terms
+from symbolic_dkl.core.syntax.parser import Declarations, parse
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.terms import Term, call, infinity, substitute, subterms, term
 from tests.core import reference_values
 
 DECLARED = Declarations(integers=("n", "m"))

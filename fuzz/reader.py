@@ -12,10 +12,10 @@ from typing import Any
 from fuzz.damage import damage, damaged_text
 from fuzz.generation import STEPS
 from fuzz.trial import Trial, mishaps
-from symbolic_dkl.checker.json_lines import identifier, read_lines
-from symbolic_dkl.checker.processes import Pool
-from symbolic_dkl.core.claim import read_claim
+from symbolic_dkl.checker.files.json_lines import identifier, read_lines
+from symbolic_dkl.checker.workers.processes import Pool
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.semantics.claim import read_claim
 from tests.core import term_grammar
 
 

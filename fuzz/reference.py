@@ -8,10 +8,10 @@ from typing import Any
 
 from fuzz.estimates import Point, estimate
 from fuzz.generation import STEPS
-from symbolic_dkl.core.claim import Claim, read_claim
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import ZERO, Term, infinity, replace, subterms, var
+from symbolic_dkl.core.semantics.claim import Claim, read_claim
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.terms import ZERO, Term, infinity, replace, subterms, var
 from tests.core import reference_values
 from tests.core.reference_values import Unclear, Undefined, alike, holds, need, value
 

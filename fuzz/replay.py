@@ -12,10 +12,10 @@ from fuzz.damage import damage, slots
 from fuzz.generation import KINDRED, STEPS, claim_from, mutated
 from fuzz.reference import judge
 from fuzz.trial import Trial, mishaps
-from symbolic_dkl.checker.json_lines import Line
-from symbolic_dkl.checker.processes import REPLAY, Pool
-from symbolic_dkl.core.claim import read_claim
+from symbolic_dkl.checker.files.json_lines import Line
+from symbolic_dkl.checker.workers.processes import REPLAY, Pool
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.semantics.claim import read_claim
 
 Record = dict[str, Any]
 # Finding a certificate costs more than replaying it, so neighbouring seeds alter the same one.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from symbolic_dkl.checker.processes import Outcome
+from symbolic_dkl.checker.workers.processes import Outcome
 
 
 @dataclass

@@ -34,7 +34,7 @@ __all__ = [
 
 _HOMES = {
     "ClaimError": "core.errors",
-    "Result": "checker.result",
+    "Result": "verdicts.result",
     "check": "checker.api",
     "Kernel": "kernels.kernel",
     "kernel": "kernels.kernel",
@@ -43,7 +43,6 @@ _HOMES |= {name: "kernels.layers" for name in __all__ if name not in _HOMES}
 
 if TYPE_CHECKING:
     from symbolic_dkl.checker.api import check
-    from symbolic_dkl.checker.result import Result
     from symbolic_dkl.core.errors import ClaimError
     from symbolic_dkl.kernels.kernel import Kernel, kernel
     from symbolic_dkl.kernels.layers import (
@@ -66,6 +65,7 @@ if TYPE_CHECKING:
         repeat,
         span,
     )
+    from symbolic_dkl.verdicts.result import Result
 else:
     # Names load on first use, so that the command line and its workers import only what they need.
     def __getattr__(name: str) -> object:

@@ -16,7 +16,7 @@ import sympy
 from sympy.functions.elementary.piecewise import ExprCondPair
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import parse
+from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.language import sympy_nodes as nodes
 from symbolic_dkl.language.sympy_nodes import Node, unevaluated
 from symbolic_dkl.language.sympy_terms import to_sympy

@@ -11,9 +11,9 @@ from fractions import Fraction
 
 import mpmath
 
-from symbolic_dkl.core.parser import Declarations, parse
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import infinity, subterms, var
+from symbolic_dkl.core.syntax.parser import Declarations, parse
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import infinity, subterms, var
 
 TIE = Fraction(1, 10**70)
 REALS = [Fraction(x) for x in ("0", "0", "1", "1", "-1", "2", "-2", "1/2", "-1/2", "1/4", "3")]

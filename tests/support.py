@@ -1,7 +1,7 @@
 """Shorthands for the tests."""
 
 from symbolic_dkl.checker.decide import decide
-from symbolic_dkl.core.claim import read_claim
+from symbolic_dkl.core.semantics.claim import read_claim
 
 
 def claim_of(claim, *given, **declared):

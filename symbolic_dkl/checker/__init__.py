@@ -1,1 +1,1 @@
-"""The untrusted search for proofs and counterexamples. The core replays whatever it finds."""
+"""Checking claims: one, many or a file of them, in worker processes under a clock."""

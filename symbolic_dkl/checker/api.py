@@ -5,14 +5,14 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from symbolic_dkl.checker.options import Options
-from symbolic_dkl.checker.processes import DEFAULT_TIMEOUT, Pool
-from symbolic_dkl.checker.result import Result
-from symbolic_dkl.checker.workers import check_in
-from symbolic_dkl.core.claim import Claim, read_claim
+from symbolic_dkl.checker.workers.claims import check_in
+from symbolic_dkl.checker.workers.processes import DEFAULT_TIMEOUT, Pool
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.sorts import OVER_OUTCOMES
-from symbolic_dkl.core.terms import subterms
-from symbolic_dkl.core.tokens import tokens
+from symbolic_dkl.core.semantics.claim import Claim, read_claim
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES
+from symbolic_dkl.core.syntax.terms import subterms
+from symbolic_dkl.core.syntax.tokens import tokens
+from symbolic_dkl.verdicts.result import Result
 
 EULER_NOTE = "e was read as Euler's number, E"
 NOTHING_RANDOM_NOTE = "no name is declared random, so each was read as a constant"
@@ -57,7 +57,7 @@ def check(
     }
     sources, doubt = [claim, *hypotheses], None
     if latex:
-        from symbolic_dkl.checker.latex_claims import in_claim_syntax, notation_of, unstated_link
+        from symbolic_dkl.language.latex.claims.reading import in_claim_syntax, notation_of, unstated_link
 
         typed = {"given": hypotheses, "lemmas": _listed(lemmas), "cases": _listed(cases)}
         formulas = {field: [*map(_strict_latex, group)] for field, group in typed.items()}
@@ -80,7 +80,7 @@ def check(
 
 
 def _strict_latex(source: Any) -> Any:
-    from symbolic_dkl.checker.loose_latex import strict_latex
+    from symbolic_dkl.language.latex.claims.loose import strict_latex
 
     try:
         return strict_latex(source) if isinstance(source, str) else source

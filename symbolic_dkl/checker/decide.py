@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from symbolic_dkl.checker.context import Effort
-from symbolic_dkl.checker.faults import find_fault
 from symbolic_dkl.checker.hints import guide_for
 from symbolic_dkl.checker.incomplete import without_blame
 from symbolic_dkl.checker.open_goals import open_goal
 from symbolic_dkl.checker.options import VERDICT_ONLY, Options
-from symbolic_dkl.checker.prover import new_search
-from symbolic_dkl.checker.result import Result
-from symbolic_dkl.checker.standard_form import for_the_claim, standard_form
-from symbolic_dkl.checker.verdicts import PROOF_SHARES, certified, establish, proof_context, within
-from symbolic_dkl.core.certificate import Certificate
-from symbolic_dkl.core.claim import Claim
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.kernel.certificate import Certificate
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.counterexamples import find_fault
+from symbolic_dkl.prover.engine.context import Effort
+from symbolic_dkl.prover.strategy import new_search
+from symbolic_dkl.verdicts.certification import PROOF_SHARES, certified, establish, proof_context, within
+from symbolic_dkl.verdicts.result import Result
+from symbolic_dkl.verdicts.standard_form import for_the_claim, standard_form
 
 STEPS_PER_SECOND = 7000
 # The part of the whole budget that the search for a fault may use at each effort.
@@ -52,7 +52,7 @@ def decide(claim: Claim, seconds: float, options: Options = VERDICT_ONLY) -> Ite
 
 
 def _with_repairs(result: Result, steps: int) -> Iterator[Result]:
-    from symbolic_dkl.checker.repairs import repairs
+    from symbolic_dkl.repairs import repairs
 
     for repair in repairs(result, steps):
         result = replace(result, repairs=(*result.repairs, repair))

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from symbolic_dkl.checker.context import Context, Effort, Search
-from symbolic_dkl.checker.faults import find_fault
 from symbolic_dkl.checker.options import Options
-from symbolic_dkl.checker.proofs import Fact, cases, have
-from symbolic_dkl.checker.verdicts import certified, hypotheses, within
-from symbolic_dkl.core.claim import Claim
-from symbolic_dkl.core.logic import negation
-from symbolic_dkl.core.meaning import meaning, truth
-from symbolic_dkl.core.rules import Proof
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.semantics.meaning import meaning, truth
+from symbolic_dkl.core.syntax.logic import negation
+from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.counterexamples import find_fault
+from symbolic_dkl.prover.engine.context import Context, Effort, Search
+from symbolic_dkl.prover.engine.proofs import Fact, cases, have
+from symbolic_dkl.verdicts.certification import certified, hypotheses, within
 
 # The rest of the budget is for the search without hints, which a poor hint must not starve.
 _GUIDED_SHARE = 0.6

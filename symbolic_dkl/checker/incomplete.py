@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from symbolic_dkl.checker.result import Result
+from symbolic_dkl.verdicts.result import Result
 
 # Most steps of a real draft lack hypotheses, so the search for them is short.
 NEEDS_SHARE = 0.1
@@ -15,7 +15,7 @@ _LACKS = {
 
 def without_blame(results: Iterable[Result], steps: int) -> Iterator[Result]:
     """The results with "unknown" for each fault, and with hypotheses that would prove what stays unknown."""
-    from symbolic_dkl.checker.repairs import missing_hypotheses
+    from symbolic_dkl.repairs import missing_hypotheses
 
     for found in results:
         result = found

@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from functools import partial
 
-from symbolic_dkl.checker.context import Context
 from symbolic_dkl.checker.hints import Guide
-from symbolic_dkl.checker.result import OpenGoal
-from symbolic_dkl.checker.shapes import compares_numbers, outer_subterms
-from symbolic_dkl.checker.standard_form import mirrored
-from symbolic_dkl.checker.tactics.splits import is_undecided, joins
-from symbolic_dkl.checker.verdicts import within
-from symbolic_dkl.core.claim import Claim
-from symbolic_dkl.core.logic import conjuncts, disjuncts, in_range, negation
-from symbolic_dkl.core.meaning import defined, meaning, truth
-from symbolic_dkl.core.terms import Term, body_at
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.semantics.meaning import defined, meaning, truth
+from symbolic_dkl.core.syntax.logic import conjuncts, disjuncts, in_range, negation
+from symbolic_dkl.core.syntax.terms import Term, body_at
+from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.shapes import compares_numbers, outer_subterms
+from symbolic_dkl.prover.tactics.splits import is_undecided, joins
+from symbolic_dkl.verdicts.certification import within
+from symbolic_dkl.verdicts.result import OpenGoal
+from symbolic_dkl.verdicts.standard_form import mirrored
 
 # A goal in its context, and what that assumes beyond the claim's hypotheses.
 Task = tuple[Context, Term, tuple[Term, ...]]

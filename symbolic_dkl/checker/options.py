@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from symbolic_dkl.core.claim import Claim, texts
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.terms import Term, variables
+from symbolic_dkl.core.semantics.claim import Claim, texts
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.terms import Term, variables
 
 HINT_FIELDS = ("lemmas", "cases")
 # Each condition can double the number of cases.

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symbolic_dkl.checker.context import Effort, Search
-from symbolic_dkl.checker.faults import suspicion
-from symbolic_dkl.checker.faults.points import Scale
-from symbolic_dkl.checker.faults.probe import Point, as_term
-from symbolic_dkl.checker.faults.search import Hunt, hunt_for
-from symbolic_dkl.checker.result import Support
-from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.terms import Term, bits, subterms
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.syntax.terms import Term, bits, subterms
+from symbolic_dkl.counterexamples import suspicion
+from symbolic_dkl.counterexamples.points import Scale
+from symbolic_dkl.counterexamples.probe import Point, as_term
+from symbolic_dkl.counterexamples.search import Hunt, hunt_for
+from symbolic_dkl.prover.engine.context import Effort, Search
+from symbolic_dkl.verdicts.result import Support
 
 __all__ = ["spot_check", "suspicion"]
 
@@ -77,7 +77,8 @@ def _distinct_points(hunt: Hunt) -> Iterator[Point]:
 
 def _outcome(hunt: Hunt, point: Point, digits: tuple[int, ...]) -> bool | None:
     """Whether the hypotheses and the claim hold in mpmath; None unless all precisions say the same."""
-    from symbolic_dkl.checker.numerics import CannotTell, Numerics, Undefined
+    from symbolic_dkl.numerics.evaluator import Numerics
+    from symbolic_dkl.numerics.outcomes import CannotTell, Undefined
 
     values = {x: as_term(value) for x, value in point.items()}
     outcomes = set()

@@ -5,7 +5,7 @@ import gc
 import os
 import sys
 
-from symbolic_dkl.checker.processes import DECIDE, OBJECTS_PER_COLLECTION, REPLAY, start_early
+from symbolic_dkl.checker.workers.processes import DECIDE, OBJECTS_PER_COLLECTION, REPLAY, start_early
 
 # Each command, and the task that its first worker, if it needs one, can load while the command itself loads.
 COMMANDS = {

@@ -11,16 +11,16 @@ from typing import Annotated, Any
 import typer
 
 from symbolic_dkl.checker import api
-from symbolic_dkl.checker.claim_files import check_file
-from symbolic_dkl.checker.json_lines import count_lines
+from symbolic_dkl.checker.files.claims import check_file
+from symbolic_dkl.checker.files.json_lines import count_lines
+from symbolic_dkl.checker.files.suffixes import DRAFT_SUFFIXES
 from symbolic_dkl.checker.options import Options
-from symbolic_dkl.checker.processes import DEFAULT_TIMEOUT
-from symbolic_dkl.checker.result import Result
-from symbolic_dkl.checker.suffixes import DRAFT_SUFFIXES
+from symbolic_dkl.checker.workers.processes import DEFAULT_TIMEOUT
 from symbolic_dkl.cli.common import AsJson, Jobs, Timeout, complain, progress, status_of
 from symbolic_dkl.cli.drafts import Preambles, checked_steps
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.display.plain import printable
+from symbolic_dkl.verdicts.result import Result
 
 # A claim may begin with a minus sign, so the command sorts out the words that match no option.
 CONTEXT_SETTINGS = {"ignore_unknown_options": True, "allow_extra_args": True}
@@ -167,8 +167,8 @@ def _show_each(results: Iterable[Result], file: str, form: str) -> Counter[str]:
 def _show_draft(
     file: Path, preambles: list[Path], jobs: int, timeout: float, options: Options, form: str
 ) -> Counter[str]:
-    from symbolic_dkl.checker.drafts import read_draft
     from symbolic_dkl.display import terminal
+    from symbolic_dkl.drafts import read_draft
 
     with progress("Reading", lambda: None):
         draft = read_draft(file, preambles)

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from symbolic_dkl.checker.options import VERDICT_ONLY, Options
-from symbolic_dkl.checker.result import Result
 from symbolic_dkl.cli.common import progress
 from symbolic_dkl.display.plain import printable
+from symbolic_dkl.verdicts.result import Result
 
 if TYPE_CHECKING:
-    from symbolic_dkl.checker.drafts import Draft
+    from symbolic_dkl.drafts import Draft
 
 Preambles = Annotated[
     list[Path] | None,
@@ -29,7 +29,7 @@ def checked_steps(
     draft: Draft, jobs: int, timeout: float, options: Options = VERDICT_ONLY
 ) -> Iterator[Result]:
     """The results, under a progress bar. Warnings and errors go to standard error."""
-    from symbolic_dkl.checker.drafts import check_draft
+    from symbolic_dkl.drafts import check_draft
 
     for place, message in draft.warnings:
         print(printable(f"{place}: warning: {message}"), file=sys.stderr)

@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
-from symbolic_dkl.checker.json_lines import count_lines
-from symbolic_dkl.checker.processes import DEFAULT_TIMEOUT
-from symbolic_dkl.checker.result_files import Replayed, replay_file
+from symbolic_dkl.checker.files.json_lines import count_lines
+from symbolic_dkl.checker.files.results import Replayed, replay_file
+from symbolic_dkl.checker.workers.processes import DEFAULT_TIMEOUT
 from symbolic_dkl.cli.common import AsJson, Jobs, Status, Timeout, complain, progress
 
 

@@ -15,20 +15,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from symbolic_dkl.checker.claim_files import check_file
-from symbolic_dkl.checker.json_lines import count_lines
+from symbolic_dkl.checker.files.claims import check_file
+from symbolic_dkl.checker.files.json_lines import count_lines
+from symbolic_dkl.checker.files.suffixes import DRAFT_SUFFIXES
 from symbolic_dkl.checker.options import Options
-from symbolic_dkl.checker.result import Result
-from symbolic_dkl.checker.suffixes import DRAFT_SUFFIXES
 from symbolic_dkl.cli.common import Jobs, Status, Timeout, complain, progress, verified
 from symbolic_dkl.cli.drafts import Preambles, checked_steps
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.display.plain import printable
+from symbolic_dkl.verdicts.result import Result
 
 if TYPE_CHECKING:
-    from symbolic_dkl.checker.drafts import Draft
     from symbolic_dkl.derivations import Theorem
     from symbolic_dkl.display.report import Section
+    from symbolic_dkl.drafts import Draft
 
 # The files that are not Python. Each becomes a section of the page.
 _SUFFIXES = (".jsonl", *DRAFT_SUFFIXES)
@@ -144,7 +144,7 @@ def _is_draft(file: Path) -> bool:
 def _drafts(files: Iterable[Path], preambles: list[Path]) -> dict[Path, Draft]:
     if not (found := list(filter(_is_draft, files))):
         return {}
-    from symbolic_dkl.checker.drafts import read_drafts
+    from symbolic_dkl.drafts import read_drafts
 
     with progress("Reading", lambda: None):
         return read_drafts(found, preambles)

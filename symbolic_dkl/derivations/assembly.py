@@ -8,17 +8,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise, starmap
 
-from symbolic_dkl.checker.context import Context, Effort, OutOfSteps
-from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, cases, have
-from symbolic_dkl.checker.prover import new_search
-from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import all_of, conjuncts, eq, implies, negation, surely
-from symbolic_dkl.core.meaning import meaning
-from symbolic_dkl.core.premises import hypotheses
-from symbolic_dkl.core.rules import Proof, sequent
-from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import Term, bind, body_at, call, canonical, substitute, subterms, var
+from symbolic_dkl.core.kernel.rules import Proof, sequent
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.semantics.meaning import meaning
+from symbolic_dkl.core.semantics.premises import hypotheses
+from symbolic_dkl.core.syntax.logic import all_of, conjuncts, eq, implies, negation, surely
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.terms import Term, bind, body_at, call, canonical, substitute, subterms, var
+from symbolic_dkl.prover.engine.context import Context, Effort, OutOfSteps
+from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, cases, have
+from symbolic_dkl.prover.strategy import new_search
 
 ROUTINE_STEPS = 10_000
 

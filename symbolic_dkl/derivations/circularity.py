@@ -6,9 +6,9 @@ from graphlib import CycleError, TopologicalSorter
 import sympy
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.logic import SIGNS, conjuncts
-from symbolic_dkl.core.sorts import RELATIONS
-from symbolic_dkl.core.terms import Term, canonical
+from symbolic_dkl.core.syntax.logic import SIGNS, conjuncts
+from symbolic_dkl.core.syntax.sorts import RELATIONS
+from symbolic_dkl.core.syntax.terms import Term, canonical
 from symbolic_dkl.derivations.planning import Plan
 from symbolic_dkl.derivations.statements import HOMES, Proposition, Statement, Theorem, label
 from symbolic_dkl.language.sympy_nodes import Node

@@ -1,12 +1,12 @@
 """A statement in a model: every quantity is computed from its definition, and closed formulas remain."""
 
 from symbolic_dkl.checker.decide import decide
-from symbolic_dkl.checker.processes import DEFAULT_TIMEOUT
-from symbolic_dkl.core.balls import Evaluator, precision
-from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.checker.workers.processes import DEFAULT_TIMEOUT
+from symbolic_dkl.core.enclosures.balls import Evaluator, precision
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.meaning import meaning
-from symbolic_dkl.core.terms import Term, substitute
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.semantics.meaning import meaning
+from symbolic_dkl.core.syntax.terms import Term, substitute
 from symbolic_dkl.derivations.quantities import Model
 from symbolic_dkl.derivations.scope import functions_in
 from symbolic_dkl.derivations.statements import Proposition

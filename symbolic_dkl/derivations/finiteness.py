@@ -1,14 +1,14 @@
 """The checker takes the means and suprema in a goal to be finite. In a derivation that has to be shown."""
 
-from symbolic_dkl.checker.proofs import have
-from symbolic_dkl.core.claim import Claim
-from symbolic_dkl.core.logic import conjuncts
-from symbolic_dkl.core.meaning import defined
-from symbolic_dkl.core.premises import finiteness
-from symbolic_dkl.core.rules import Proof
-from symbolic_dkl.core.terms import TRUE, Term, call, subterms
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.semantics.meaning import defined
+from symbolic_dkl.core.semantics.premises import finiteness
+from symbolic_dkl.core.syntax.logic import conjuncts
+from symbolic_dkl.core.syntax.terms import TRUE, Term, call, subterms
 from symbolic_dkl.derivations.assembly import is_among, known, routine
 from symbolic_dkl.derivations.scope import Scope, functions_in
+from symbolic_dkl.prover.engine.proofs import have
 
 
 def is_assumed_in(claim: Claim) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from symbolic_dkl.checker.result import Verdict
 from symbolic_dkl.derivations.places import caller
+from symbolic_dkl.verdicts.result import Verdict
 
 if TYPE_CHECKING:
     from symbolic_dkl.derivations.statements import Proposition

@@ -6,17 +6,15 @@ from typing import Any, get_args
 
 import sympy
 
-from symbolic_dkl.checker.proofs import ASSUMPTION, Fact, by, cases, have
-from symbolic_dkl.checker.result import Verdict
-from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.logic import all_of, ge, negation
-from symbolic_dkl.core.meaning import defined, meaning, truth
-from symbolic_dkl.core.premises import hypotheses
-from symbolic_dkl.core.rules import Proof
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import Term, body_at, call
-from symbolic_dkl.core.theorem import state
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.semantics.meaning import defined, meaning, truth
+from symbolic_dkl.core.semantics.premises import hypotheses
+from symbolic_dkl.core.semantics.theorem import state
+from symbolic_dkl.core.syntax.logic import all_of, ge, negation
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import Term, body_at, call
 from symbolic_dkl.derivations import assembly
 from symbolic_dkl.derivations.assembly import is_among, known, routine
 from symbolic_dkl.derivations.finiteness import (
@@ -31,6 +29,8 @@ from symbolic_dkl.derivations.scope import Scope, functions_in
 from symbolic_dkl.derivations.statements import Proposition, Statement, label
 from symbolic_dkl.language.sympy_claims import claim_from
 from symbolic_dkl.language.written_expr import relation
+from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, cases, have
+from symbolic_dkl.verdicts.result import Verdict
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from symbolic_dkl.checker.result import Result
 from symbolic_dkl.derivations.statements import Erratum, Status
+from symbolic_dkl.verdicts.result import Result
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 
-from symbolic_dkl.checker.result import Result
-from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.derivations import circularity
 from symbolic_dkl.derivations.evaluation import closed_in
 from symbolic_dkl.derivations.planning import Line, Plan, plan_for
@@ -14,6 +13,7 @@ from symbolic_dkl.derivations.statements import (
     Proposition,
 )
 from symbolic_dkl.derivations.step import Step
+from symbolic_dkl.verdicts.result import Result
 
 Progress = Callable[[int, int], object]
 # Gives a result for each claim, within so many seconds for each.

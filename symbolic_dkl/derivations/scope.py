@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from symbolic_dkl.checker.proofs import Fact
-from symbolic_dkl.core.claim import Claim
-from symbolic_dkl.core.logic import conjuncts, eq
-from symbolic_dkl.core.meaning import meaning
-from symbolic_dkl.core.parser import Declarations
-from symbolic_dkl.core.rules import Proof
-from symbolic_dkl.core.sorts import OVER_OUTCOMES, Sort
-from symbolic_dkl.core.terms import NAMED, Term, subterms, var
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.semantics.meaning import meaning
+from symbolic_dkl.core.syntax.logic import conjuncts, eq
+from symbolic_dkl.core.syntax.parser import Declarations
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
+from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms, var
 from symbolic_dkl.derivations.assembly import at_every_outcome
+from symbolic_dkl.prover.engine.proofs import Fact
 
 
 @dataclass

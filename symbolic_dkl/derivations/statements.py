@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Any, Literal, get_args
 from weakref import WeakKeyDictionary
 
-from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.derivations.items import Instance, listed
 from symbolic_dkl.derivations.places import caller
 from symbolic_dkl.derivations.quantities import Model, Quantity, quantities_in

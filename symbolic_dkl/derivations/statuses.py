@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from symbolic_dkl.checker.result import Result
-from symbolic_dkl.core import rules
-from symbolic_dkl.core.certificate import proof_from_json
 from symbolic_dkl.core.errors import ClaimError, Refused
-from symbolic_dkl.core.logic import surely
-from symbolic_dkl.core.meaning import meaning
-from symbolic_dkl.core.premises import hypotheses
+from symbolic_dkl.core.kernel import rules
+from symbolic_dkl.core.kernel.certificate import proof_from_json
+from symbolic_dkl.core.semantics.meaning import meaning
+from symbolic_dkl.core.semantics.premises import hypotheses
+from symbolic_dkl.core.syntax.logic import surely
 from symbolic_dkl.derivations import assembly
 from symbolic_dkl.derivations.items import listed
 from symbolic_dkl.derivations.planning import Line, Plan
@@ -25,6 +24,7 @@ from symbolic_dkl.derivations.statements import (
     label,
 )
 from symbolic_dkl.derivations.step import Step
+from symbolic_dkl.verdicts.result import Result
 
 PREMISES = ("proved", "argued", "cited")
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
-from symbolic_dkl.checker.result import Verdict
-from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.derivations.places import caller
 from symbolic_dkl.language.sympy_claims import claim_from
+from symbolic_dkl.verdicts.result import Verdict
 
 Variant = Literal["printed", "repaired", "implied", "probe", "transcribed"]
 

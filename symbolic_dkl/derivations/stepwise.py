@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from symbolic_dkl.checker.result import Result
 from symbolic_dkl.derivations import circularity
 from symbolic_dkl.derivations.items import listed
 from symbolic_dkl.derivations.planning import Line, Plan, plan_for
@@ -10,6 +9,7 @@ from symbolic_dkl.derivations.reports import Report
 from symbolic_dkl.derivations.runs import Checker, Run
 from symbolic_dkl.derivations.statements import HOMES, Proposition, Theorem
 from symbolic_dkl.derivations.statuses import PREMISES, Judge
+from symbolic_dkl.verdicts.result import Result
 
 
 class Stepwise:

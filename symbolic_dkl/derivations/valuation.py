@@ -12,12 +12,12 @@ from typing import Any
 import sympy
 from flint import fmpq
 
-from symbolic_dkl.core.balls import Evaluator, NoValue, Number, fraction, precision
+from symbolic_dkl.core.enclosures.balls import Evaluator, NoValue, Number, fraction, precision
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.logic import all_of, eq
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.sorts import OVER_OUTCOMES, Sort
-from symbolic_dkl.core.terms import (
+from symbolic_dkl.core.syntax.logic import all_of, eq
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
+from symbolic_dkl.core.syntax.terms import (
     FALSE,
     NAMED,
     TRUE,

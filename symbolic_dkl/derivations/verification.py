@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator
 
 from symbolic_dkl.checker.options import A_PROOF_STEP
-from symbolic_dkl.checker.processes import DEFAULT_TIMEOUT
-from symbolic_dkl.checker.result import Result
-from symbolic_dkl.checker.workers import check_all
-from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.checker.workers.claims import check_all
+from symbolic_dkl.checker.workers.processes import DEFAULT_TIMEOUT
+from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.derivations import circularity
 from symbolic_dkl.derivations.reports import Reports
 from symbolic_dkl.derivations.runs import Progress, Run
 from symbolic_dkl.derivations.statements import Theorem
 from symbolic_dkl.derivations.statuses import Judge
+from symbolic_dkl.verdicts.result import Result
 
 
 def verify(

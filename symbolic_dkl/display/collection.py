@@ -6,7 +6,6 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeVar
 
-from symbolic_dkl.checker.result import Result
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.derivations import Model, Statement, Theorem, verify
 from symbolic_dkl.derivations.loading import known_id, paper_results, results_in
@@ -15,6 +14,7 @@ from symbolic_dkl.derivations.reports import Report
 from symbolic_dkl.derivations.statements import HOMES, Proposition
 from symbolic_dkl.display.graph import graph_svg
 from symbolic_dkl.display.plots.canvas import Picture
+from symbolic_dkl.verdicts.result import Result
 
 _Item = TypeVar("_Item")
 

@@ -9,14 +9,14 @@ from pathlib import PurePath
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from symbolic_dkl.checker.result import Result
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.derivations.reports import Report, StatementReport, StepReport
 from symbolic_dkl.display import findings
 from symbolic_dkl.display.explain import Explanation
 from symbolic_dkl.display.mathml import SIGNS, mathml, terms_of
 from symbolic_dkl.display.models import shown_model, side_of
 from symbolic_dkl.display.outline import outline
+from symbolic_dkl.verdicts.result import Result
 
 GLYPHS = {
     **{"proved": "✓", "argued": "¶", "cited": "§", "supported": "≈", "gap": "!", "unknown": "?"},

@@ -12,8 +12,8 @@ from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import BUILT_IN, KEYWORDS, Declarations, parse
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.syntax.parser import BUILT_IN, KEYWORDS, Declarations, parse
+from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.language.latex.printer import to_latex
 from symbolic_dkl.language.latex.spelling import customary
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from symbolic_dkl.checker.result import Result
-from symbolic_dkl.core.logic import eq
-from symbolic_dkl.core.model import Entry, Function, Model
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.models.model import Entry, Function, Model
+from symbolic_dkl.core.syntax.logic import eq
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.verdicts.result import Result
 
 
 @dataclass(frozen=True)

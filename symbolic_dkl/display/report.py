@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from symbolic_dkl.checker.result import Result
 from symbolic_dkl.derivations.reports import Report, StatementReport, VersionReport
 from symbolic_dkl.display import html
 from symbolic_dkl.display.findings import MEANINGS, corrections
 from symbolic_dkl.display.graph import anchor, graph_svg
+from symbolic_dkl.verdicts.result import Result
 
 PAPER_TITLE = "Nearly-tight Bounds for Deep Kernel Learning"
 # The folder in a reason such as "the step a (/home/me/lemma.py:3) is refuted".

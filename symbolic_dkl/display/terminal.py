@@ -11,11 +11,11 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from symbolic_dkl.checker.result import Result
 from symbolic_dkl.display.plain import printable
+from symbolic_dkl.verdicts.result import Result
 
 if TYPE_CHECKING:
-    from symbolic_dkl.checker.drafts import Draft
+    from symbolic_dkl.drafts import Draft
 
 # In the order in which a summary lists them.
 STYLES = {

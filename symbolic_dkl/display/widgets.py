@@ -6,17 +6,17 @@ from typing import Any
 
 from markupsafe import Markup
 
-from symbolic_dkl.checker.result import Result
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.logic import eq
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.syntax.logic import eq
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.derivations.reports import Report, StatementReport
 from symbolic_dkl.display.extras import extra
 from symbolic_dkl.display.html import environment, styled
 from symbolic_dkl.display.outline import outline
 from symbolic_dkl.display.plots.sections import Gauge, OverBudget, has_numbers, written
 from symbolic_dkl.display.plots.sides import sides_plot
+from symbolic_dkl.verdicts.result import Result
 
 _TOO_SLOW = "These values take too long to compute."
 _READINGS = {

@@ -9,10 +9,10 @@ from typing import Any, Literal
 
 from flint import arb, fmpq
 
-from symbolic_dkl.core.balls import Evaluator, NoValue, Number, apply_function, exact, precision
+from symbolic_dkl.core.enclosures.balls import Evaluator, NoValue, Number, apply_function, exact, precision
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import template
-from symbolic_dkl.core.terms import Term, add, subterms
+from symbolic_dkl.core.syntax.parser import template
+from symbolic_dkl.core.syntax.terms import Term, add, subterms
 from symbolic_dkl.derivations import Statement
 from symbolic_dkl.kernels.inputs import exact_term
 from symbolic_dkl.kernels.sample_sizes import LARGEST_N, least_n

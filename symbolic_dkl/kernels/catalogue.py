@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from symbolic_dkl.core.balls import Evaluator, precision
+from symbolic_dkl.core.enclosures.balls import Evaluator, precision
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.meaning import defined
-from symbolic_dkl.core.parser import template
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import OO, ZERO, Term, replace, substitute, subterms, var
+from symbolic_dkl.core.semantics.meaning import defined
+from symbolic_dkl.core.syntax.parser import template
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import OO, ZERO, Term, replace, substitute, subterms, var
 from symbolic_dkl.kernels.spec import (
     A,
     B,

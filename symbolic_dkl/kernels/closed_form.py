@@ -7,10 +7,10 @@ from typing import Any
 
 import sympy
 
-from symbolic_dkl.core.derivatives import derivative
 from symbolic_dkl.core.errors import ClaimError, Refused
-from symbolic_dkl.core.meaning import defined
-from symbolic_dkl.core.terms import ONE, ZERO, Term, add, call, substitute, subterms, var, variables
+from symbolic_dkl.core.semantics.derivatives import derivative
+from symbolic_dkl.core.semantics.meaning import defined
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, call, substitute, subterms, var, variables
 from symbolic_dkl.kernels.confirmation import confirmed
 from symbolic_dkl.kernels.folding import folded
 from symbolic_dkl.kernels.spec import A, B, Layer, Repeat, S, Spec, Stack, T, symbols

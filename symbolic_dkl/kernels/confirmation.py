@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from symbolic_dkl.checker.decide import decide
-from symbolic_dkl.core.claim import read_claim
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.semantics.claim import read_claim
+from symbolic_dkl.core.syntax.terms import Term
 
 _SECONDS = 1.0
 

@@ -13,9 +13,9 @@ import sympy
 from sympy import I, Rational, exp, pi, sqrt
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.logic import SIGNS
-from symbolic_dkl.core.parser import parse, template
-from symbolic_dkl.core.terms import ONE, OO, Term, bind, fresh, substitute, subterms, term, var
+from symbolic_dkl.core.syntax.logic import SIGNS
+from symbolic_dkl.core.syntax.parser import parse, template
+from symbolic_dkl.core.syntax.terms import ONE, OO, Term, bind, fresh, substitute, subterms, term, var
 from symbolic_dkl.kernels.spec import Custom, Dual, Layer, Scaled, Spec, Sum, U, constant, joined
 from symbolic_dkl.language.sympy_terms import to_sympy
 

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from functools import lru_cache
 
-from symbolic_dkl.core.terms import ONE, ZERO, Term, add, bits, mul, term
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, bits, mul, term
 
 # A longer number is left as the formula that makes it.
 _SHORT = 64
@@ -14,7 +14,7 @@ _SHORT = 64
 def folded(node: Term) -> Term:
     """The same value wherever the term is defined.
 
-    >>> from symbolic_dkl.core.parser import parse
+    >>> from symbolic_dkl.core.syntax.parser import parse
     >>> folded(parse("exp(-1*(1 + 1 - 2*k))/sqrt(1*1)"))
     exp(-(2 - 2*k))
     """

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from flint import acb, arb, ctx, fmpq
 
-from symbolic_dkl.core.balls import Evaluator, NoValue, Number, exact, precision
-from symbolic_dkl.core.derivatives import derivative
-from symbolic_dkl.core.quadrature import analytic_sampler
-from symbolic_dkl.core.ranges import ranges_under
-from symbolic_dkl.core.terms import ZERO, Term, call, substitute, subterms
+from symbolic_dkl.core.enclosures.balls import Evaluator, NoValue, Number, exact, precision
+from symbolic_dkl.core.enclosures.quadrature import analytic_sampler
+from symbolic_dkl.core.enclosures.ranges import ranges_under
+from symbolic_dkl.core.semantics.derivatives import derivative
+from symbolic_dkl.core.syntax.terms import ZERO, Term, call, substitute, subterms
 from symbolic_dkl.kernels.spec import T, U
 
 MAX_BITS = 224

@@ -8,8 +8,8 @@ from fractions import Fraction
 from typing import Any
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.terms import Term, term, var
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.terms import Term, term, var
 
 
 def exact_term(value: Any) -> Term:

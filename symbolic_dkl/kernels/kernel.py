@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.terms import ONE, Term
+from symbolic_dkl.core.syntax.terms import ONE, Term
 from symbolic_dkl.kernels import catalogue
 from symbolic_dkl.kernels import spec as tree
 from symbolic_dkl.kernels.inputs import exact_term

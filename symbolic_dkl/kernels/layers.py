@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.logic import eq, ge
-from symbolic_dkl.core.terms import ONE, Term, add
+from symbolic_dkl.core.syntax.logic import eq, ge
+from symbolic_dkl.core.syntax.terms import ONE, Term, add
 from symbolic_dkl.kernels import catalogue
 from symbolic_dkl.kernels.inputs import exact_term
 from symbolic_dkl.kernels.kernel import Kernel, kernel

@@ -3,10 +3,10 @@
 It starts as s, and each layer F of the stack sends it to F + (itself)*dF/ds, at the triple that F receives.
 """
 
-from symbolic_dkl.core.derivatives import derivative
 from symbolic_dkl.core.errors import ClaimError, Refused
-from symbolic_dkl.core.parser import template
-from symbolic_dkl.core.terms import ONE, ZERO, Term, call, substitute, subterms, term
+from symbolic_dkl.core.semantics.derivatives import derivative
+from symbolic_dkl.core.syntax.parser import template
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, call, substitute, subterms, term
 from symbolic_dkl.kernels import catalogue
 from symbolic_dkl.kernels.duals import dual_spec, on_side
 from symbolic_dkl.kernels.spec import (

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import ALIASES, BUILT_IN, NOTHING_DECLARED, Parser
-from symbolic_dkl.core.terms import ONE, Term, mul
-from symbolic_dkl.core.tokens import Token
+from symbolic_dkl.core.syntax.parser import ALIASES, BUILT_IN, NOTHING_DECLARED, Parser
+from symbolic_dkl.core.syntax.terms import ONE, Term, mul
+from symbolic_dkl.core.syntax.tokens import Token
 from symbolic_dkl.kernels import catalogue
 from symbolic_dkl.kernels.catalogue import LAYERS
 from symbolic_dkl.kernels.spec import FromInput, Ntk, Product, Spec, Stack, Sum, constant, joined, negated

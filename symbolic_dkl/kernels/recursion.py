@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Generic, TypeVar
 
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.kernels.spec import (
     Custom,
     Dual,

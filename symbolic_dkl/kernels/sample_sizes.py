@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from symbolic_dkl.core.balls import Number
+from symbolic_dkl.core.enclosures.balls import Number
 
 LARGEST_N = 10**100
 

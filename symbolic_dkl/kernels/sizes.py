@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from flint import arb, fmpq
 
-from symbolic_dkl.core.balls import NoValue, Number, exact
+from symbolic_dkl.core.enclosures.balls import NoValue, Number, exact
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.kernels.depth import analyse
 from symbolic_dkl.kernels.ntk import layers_of, slope

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from symbolic_dkl.core.parser import template
-from symbolic_dkl.core.terms import ONE, Term, substitute, term, var
+from symbolic_dkl.core.syntax.parser import template
+from symbolic_dkl.core.syntax.terms import ONE, Term, substitute, term, var
 from symbolic_dkl.kernels.confirmation import confirmed
 from symbolic_dkl.kernels.folding import folded
 from symbolic_dkl.kernels.spec import A, Layer, Repeat, S, Scaled

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from symbolic_dkl.core.terms import Term, term, var
+from symbolic_dkl.core.syntax.terms import Term, term, var
 
 # The incoming triple, the inner product of two unit vectors, and the argument of an activation.
 S, A, B, T, U = map(var, "sabtu")

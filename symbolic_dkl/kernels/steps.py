@@ -8,8 +8,8 @@ from typing import Any
 import sympy
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import ZERO, Term, add, bits, make, mul, substitute, subterms, var
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import ZERO, Term, add, bits, make, mul, substitute, subterms, var
 from symbolic_dkl.kernels import catalogue
 from symbolic_dkl.kernels.duals import gaussian_integral
 from symbolic_dkl.kernels.folding import folded

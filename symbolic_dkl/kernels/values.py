@@ -10,9 +10,18 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from symbolic_dkl.core.balls import MAX_PRECISION, Evaluator, NoValue, Number, dyadic, exact, precision, sign
+from symbolic_dkl.core.enclosures.balls import (
+    MAX_PRECISION,
+    Evaluator,
+    NoValue,
+    Number,
+    dyadic,
+    exact,
+    precision,
+    sign,
+)
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.terms import Term, call
+from symbolic_dkl.core.syntax.terms import Term, call
 from symbolic_dkl.kernels import catalogue
 from symbolic_dkl.kernels.inputs import coordinates
 from symbolic_dkl.kernels.recursion import Recursion

@@ -6,12 +6,12 @@ from typing import Any
 import sympy
 from sympy.core.facts import InconsistentAssumptions
 
-from symbolic_dkl.core.claim import Claim, read_claim, read_declarations
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import CONSTANTS, KEYWORDS, Declarations
-from symbolic_dkl.core.printer import text
-from symbolic_dkl.core.terms import Term
-from symbolic_dkl.core.tokens import tokens
+from symbolic_dkl.core.semantics.claim import Claim, read_claim, read_declarations
+from symbolic_dkl.core.syntax.parser import CONSTANTS, KEYWORDS, Declarations
+from symbolic_dkl.core.syntax.printer import text
+from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.core.syntax.tokens import tokens
 from symbolic_dkl.language.sympy_nodes import Node
 from symbolic_dkl.language.sympy_reader import KINDS, Reader, assumptions, bare, kinds
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import sympy
 
-from symbolic_dkl.core.claim import Claim
-from symbolic_dkl.core.model import WEIGHTS, Entry, Function, Model, is_literal_vector
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.terms import Term, subterms
+from symbolic_dkl.core.models.model import WEIGHTS, Entry, Function, Model, is_literal_vector
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.terms import Term, subterms
 from symbolic_dkl.language.sympy_terms import to_sympy
 
 

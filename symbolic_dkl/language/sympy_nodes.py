@@ -12,7 +12,7 @@ from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.operations import AssocOp, LatticeOp
 from sympy.logic.boolalg import Boolean
 
-from symbolic_dkl.core.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
 
 # SymPy ships no type annotations.
 Node = Any

@@ -6,10 +6,22 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import MAX_DEPTH, comparable
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import ONE, OO, ZERO, Term, bind, call, infinity, make, substitute, term, var
-from symbolic_dkl.core.tokens import MAX_LENGTH
+from symbolic_dkl.core.syntax.parser import MAX_DEPTH, comparable
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import (
+    ONE,
+    OO,
+    ZERO,
+    Term,
+    bind,
+    call,
+    infinity,
+    make,
+    substitute,
+    term,
+    var,
+)
+from symbolic_dkl.core.syntax.tokens import MAX_LENGTH
 from symbolic_dkl.language import sympy_nodes as nodes
 from symbolic_dkl.language.sympy_nodes import BINDERS, CONSTANTS, HEADS, Node, arguments
 

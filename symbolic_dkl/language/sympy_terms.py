@@ -8,8 +8,8 @@ import sympy
 from sympy.functions.elementary.piecewise import ExprCondPair
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import TRUE, Term, infinity
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import TRUE, Term, infinity
 from symbolic_dkl.language import sympy_nodes as nodes
 from symbolic_dkl.language.sympy_nodes import BINDERS, CONSTANTS, HEADS, Node
 from symbolic_dkl.language.sympy_reader import from_sympy
@@ -28,7 +28,7 @@ def to_sympy(
     a larger domain or even another value: good for proposing, never for deciding. `assume` gives free
     variables further SymPy assumptions, such as `{"positive": True}`.
 
-    >>> from symbolic_dkl.core.parser import parse
+    >>> from symbolic_dkl.core.syntax.parser import parse
     >>> to_sympy(parse("x/x")), to_sympy(parse("x/x"), evaluate=True)
     (x/x, 1)
     """

@@ -15,7 +15,7 @@ from sympy.printing.latex import LatexPrinter
 from sympy.printing.precedence import precedence
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import parse
+from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.language.sympy_nodes import Node, Verbatim, arguments, negated, unevaluated
 from symbolic_dkl.language.sympy_reader import from_sympy
 from symbolic_dkl.language.sympy_terms import to_sympy

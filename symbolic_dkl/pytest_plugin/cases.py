@@ -14,8 +14,8 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.display.plain import printable
 
 if TYPE_CHECKING:
-    from symbolic_dkl.checker.result import Result
     from symbolic_dkl.pytest_plugin.checks import Checks
+    from symbolic_dkl.verdicts.result import Result
 
 VERDICT_PROPERTY = "symbolic_dkl_verdict"
 

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 from symbolic_dkl.checker.options import A_PROOF_STEP, VERDICT_ONLY, Options
 
 if TYPE_CHECKING:
-    from symbolic_dkl.checker.result import Result
-    from symbolic_dkl.core.claim import Claim
+    from symbolic_dkl.core.semantics.claim import Claim
+    from symbolic_dkl.verdicts.result import Result
 
 
 class Checks:
@@ -29,7 +29,7 @@ class Checks:
 
     def repairs(self, result: Result) -> list[str]:
         """They take longer than the verdict did, so only a failing test asks."""
-        from symbolic_dkl.checker.result import as_a_repair
+        from symbolic_dkl.verdicts.result import as_a_repair
 
         if result.statement is None or result.verdict not in ("refuted", "undefined"):
             return []
@@ -49,7 +49,7 @@ class Checks:
         return self._known[key]
 
     def _fetched(self, claim: Claim, seconds: float, options: Options) -> Result:
-        from symbolic_dkl.checker.workers import check_all
+        from symbolic_dkl.checker.workers.claims import check_all
 
         if file := self._file(claim, seconds, options):
             if file.exists():

@@ -10,12 +10,12 @@ from typing import Any, get_args
 
 import pytest
 
-from symbolic_dkl.checker.claim_files import check_record, field_warnings
-from symbolic_dkl.checker.json_lines import Line, identifier, read_lines
-from symbolic_dkl.checker.result import Verdict
+from symbolic_dkl.checker.files.claims import check_record, field_warnings
+from symbolic_dkl.checker.files.json_lines import Line, identifier, read_lines
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.pytest_plugin.cases import Case, Finding, passing
 from symbolic_dkl.pytest_plugin.collection import Collection
+from symbolic_dkl.verdicts.result import Verdict
 
 _VERDICTS = tuple(verdict for verdict in get_args(Verdict) if verdict != "error")
 

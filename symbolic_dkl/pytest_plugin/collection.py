@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from symbolic_dkl.checker.processes import MAX_TIMEOUT
-from symbolic_dkl.checker.suffixes import DRAFT_SUFFIXES
+from symbolic_dkl.checker.files.suffixes import DRAFT_SUFFIXES
+from symbolic_dkl.checker.workers.processes import MAX_TIMEOUT
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.display.plain import printable
 from symbolic_dkl.pytest_plugin.cases import VERDICT_PROPERTY, CaseItem, Source, readable
 from symbolic_dkl.pytest_plugin.checks import Checks
 
 if TYPE_CHECKING:
-    from symbolic_dkl.checker.drafts import Draft
+    from symbolic_dkl.drafts import Draft
 
 NAME = "symbolic-dkl-collection"
 # For each suffix, the `Source` that reads it. It is imported when such a file is met.
@@ -61,7 +61,7 @@ class Collection:
     @cached_property
     def drafts(self) -> dict[Path, Draft]:
         """They are read together, since one may `\\input` another."""
-        from symbolic_dkl.checker.drafts import read_drafts
+        from symbolic_dkl.drafts import read_drafts
 
         found = (file for path in self.paths for file in _files_at(path))
         files = [file for file in found if file.suffix in DRAFT_SUFFIXES]

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from symbolic_dkl.checker.options import A_PROOF_STEP
-from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.derivations import Statement, Theorem
 from symbolic_dkl.derivations.items import listed
 from symbolic_dkl.derivations.loading import Folder

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from symbolic_dkl.checker.drafts import DraftStep
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.drafts import DraftStep
 from symbolic_dkl.pytest_plugin.cases import Case, Finding
 from symbolic_dkl.pytest_plugin.collection import Collection
 

@@ -2,9 +2,9 @@
 
 from dataclasses import asdict, replace
 
-from symbolic_dkl.checker.standard_form import mirrored
-from symbolic_dkl.core.claim import read_claim
-from symbolic_dkl.core.terms import NAMED, make, subterms
+from symbolic_dkl.core.semantics.claim import read_claim
+from symbolic_dkl.core.syntax.terms import NAMED, make, subterms
+from symbolic_dkl.verdicts.standard_form import mirrored
 
 
 def swapped(claim, chance):

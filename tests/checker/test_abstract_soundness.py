@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from support import claim_of
 
 from symbolic_dkl.checker.decide import decide
-from symbolic_dkl.checker.verdicts import prove_within
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.verdicts.certification import prove_within
 
 SCALE = int(os.environ.get("SOUNDNESS_SCALE", "1"))
 STEPS = """

@@ -9,11 +9,11 @@ import sympy
 
 import symbolic_dkl
 from symbolic_dkl import ClaimError, Result, check
-from symbolic_dkl.checker.processes import Outcome
-from symbolic_dkl.checker.result import Support, Verdict
-from symbolic_dkl.checker.workers import check_all, result_of
-from symbolic_dkl.core.certificate import replay
-from symbolic_dkl.core.claim import read_claim
+from symbolic_dkl.checker.workers.claims import check_all, result_of
+from symbolic_dkl.checker.workers.processes import Outcome
+from symbolic_dkl.core.kernel.certificate import replay
+from symbolic_dkl.core.semantics.claim import read_claim
+from symbolic_dkl.verdicts.result import Support, Verdict
 
 CLAIM = read_claim({"claim": "x >= 1", "given": "x > 0"})
 

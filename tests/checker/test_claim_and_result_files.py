@@ -3,9 +3,9 @@ import json
 import pytest
 
 from symbolic_dkl import ClaimError, check
-from symbolic_dkl.checker import json_lines
-from symbolic_dkl.checker.claim_files import check_file
-from symbolic_dkl.checker.result_files import replay_file
+from symbolic_dkl.checker.files import json_lines
+from symbolic_dkl.checker.files.claims import check_file
+from symbolic_dkl.checker.files.results import replay_file
 
 GOOD = '{"id": "δ", "claim": "δ ≥ 0", "given": ["δ > 1"]}'.encode()
 

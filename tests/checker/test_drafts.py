@@ -3,11 +3,11 @@
 import pytest
 
 from symbolic_dkl import check
-from symbolic_dkl.checker.claim_files import check_file
-from symbolic_dkl.checker.drafts import check_draft, read_draft, read_drafts
-from symbolic_dkl.checker.drafts.comments import directive_in
-from symbolic_dkl.core.certificate import replay
+from symbolic_dkl.checker.files.claims import check_file
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.kernel.certificate import replay
+from symbolic_dkl.drafts import check_draft, read_draft, read_drafts
+from symbolic_dkl.drafts.comments import directive_in
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
-from symbolic_dkl.checker.context import Effort, Search
-from symbolic_dkl.checker.faults import describe_fault, find_fault, satisfying_point, suspicion
-from symbolic_dkl.checker.numerics import Numerics
 from symbolic_dkl.checker.spot_checks import spot_check
-from symbolic_dkl.core.certificate import accept
-from symbolic_dkl.core.claim import read_claim
+from symbolic_dkl.core.kernel.certificate import accept
+from symbolic_dkl.core.semantics.claim import read_claim
+from symbolic_dkl.counterexamples import describe_fault, find_fault, satisfying_point, suspicion
+from symbolic_dkl.numerics.evaluator import Numerics
+from symbolic_dkl.prover.engine.context import Effort, Search
 
 
 def read(source):
@@ -141,9 +141,9 @@ def test_a_satisfying_point_meets_the_hypotheses():
 def test_a_routine_search_loads_neither_mpmath_nor_sympy():
     script = """
 import sys
-from symbolic_dkl.checker.context import Effort, Search
-from symbolic_dkl.checker.faults import find_fault
-from symbolic_dkl.core.claim import read_claim
+from symbolic_dkl.prover.engine.context import Effort, Search
+from symbolic_dkl.counterexamples import find_fault
+from symbolic_dkl.core.semantics.claim import read_claim
 claim = read_claim({"claim": "Derivative(x**2, x) <= Sum(x, (k, 1, n))", "given": ["n >= 2", "x > 0"]})
 find_fault(claim, Search(lambda context, goal: None, 35_000), Effort.ROUTINE)
 print(sorted({"mpmath", "sympy"} & set(sys.modules)))

@@ -7,10 +7,10 @@ import sympy
 from support import claim_of
 
 from symbolic_dkl import ClaimError, check
-from symbolic_dkl.checker.claim_files import check_file
 from symbolic_dkl.checker.decide import decide
+from symbolic_dkl.checker.files.claims import check_file
 from symbolic_dkl.checker.options import Options
-from symbolic_dkl.core.certificate import replay
+from symbolic_dkl.core.kernel.certificate import replay
 
 POWERS = ("x**y + y**x > 1", "x > 0", "y > 0")
 HYPERBOLIC = "cosh(x)*cosh(y) <= exp((x**2 + y**2)/2)"

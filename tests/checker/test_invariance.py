@@ -8,11 +8,11 @@ from restatements import renamed, reordered, swapped
 from support import claim_of
 
 from symbolic_dkl.checker.decide import decide
-from symbolic_dkl.checker.standard_form import standard_form
-from symbolic_dkl.core.certificate import replay
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.theorem import state
+from symbolic_dkl.core.kernel.certificate import replay
+from symbolic_dkl.core.semantics.theorem import state
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.verdicts.standard_form import standard_form
 
 CLAIMS = [
     (claim_of("log(1 + x) <= x", "x > -1"), "proved"),

@@ -3,7 +3,7 @@
 import pytest
 
 from symbolic_dkl import ClaimError, check
-from symbolic_dkl.checker.drafts import read_draft
+from symbolic_dkl.drafts import read_draft
 
 
 @pytest.fixture

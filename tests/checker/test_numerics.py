@@ -3,10 +3,11 @@ from fractions import Fraction
 import mpmath
 import pytest
 
-from symbolic_dkl.checker.isolation import solutions
-from symbolic_dkl.checker.numerics import CannotTell, Diverges, Numerics, Undefined, approximate
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.terms import var
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.terms import var
+from symbolic_dkl.numerics.evaluator import Numerics, approximate
+from symbolic_dkl.numerics.outcomes import CannotTell, Diverges, Undefined
+from symbolic_dkl.numerics.solving import solutions
 
 
 @pytest.mark.parametrize(

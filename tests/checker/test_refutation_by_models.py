@@ -4,15 +4,15 @@ import pytest
 import sympy
 from faulty_steps import REFUTED, UNDEFINED, record
 
-from symbolic_dkl.checker.context import Effort
 from symbolic_dkl.checker.decide import decide
-from symbolic_dkl.checker.faults import find_fault
-from symbolic_dkl.checker.faults.certify import certify_one_of
-from symbolic_dkl.checker.prover import new_search
-from symbolic_dkl.checker.verdicts import certified
-from symbolic_dkl.core.certificate import replay
-from symbolic_dkl.core.claim import read_claim
 from symbolic_dkl.core.errors import Refused
+from symbolic_dkl.core.kernel.certificate import replay
+from symbolic_dkl.core.semantics.claim import read_claim
+from symbolic_dkl.counterexamples import find_fault
+from symbolic_dkl.counterexamples.certify import certify_one_of
+from symbolic_dkl.prover.engine.context import Effort
+from symbolic_dkl.prover.strategy import new_search
+from symbolic_dkl.verdicts.certification import certified
 
 COIN = {"Probability": "[1/2, 1/2]"}
 TWO_COINS = {"Probability": "[1/4, 1/4, 1/4, 1/4]"}

@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 from flint import fmpq
 
-from symbolic_dkl.checker.prover import new_search
-from symbolic_dkl.checker.repairs import missing_hypotheses, repairs
-from symbolic_dkl.checker.repairs.thresholds import crossing, decimal
-from symbolic_dkl.checker.repairs.trials import Proposal, Trials
-from symbolic_dkl.checker.result import Result
-from symbolic_dkl.checker.result_files import replay_file
-from symbolic_dkl.core.certificate import replay
+from symbolic_dkl.checker.files.results import replay_file
+from symbolic_dkl.core.kernel.certificate import replay
+from symbolic_dkl.prover.strategy import new_search
+from symbolic_dkl.repairs import missing_hypotheses, repairs
+from symbolic_dkl.repairs.thresholds import crossing, decimal
+from symbolic_dkl.repairs.trials import Proposal, Trials
+from symbolic_dkl.verdicts.result import Result
 from tests.support import claim_of, decided
 
 STEPS = 20_000

@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 from symbolic_dkl import ClaimError
-from symbolic_dkl.checker import processes
-from symbolic_dkl.checker.processes import Outcome, Pool
+from symbolic_dkl.checker.workers import processes
+from symbolic_dkl.checker.workers.processes import Outcome, Pool
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
 
@@ -122,7 +122,7 @@ def test_senseless_settings_are_refused(timeout, jobs):
 
 
 def script(source):
-    preamble = "import os\nfrom symbolic_dkl.checker.processes import Pool\n"
+    preamble = "import os\nfrom symbolic_dkl.checker.workers.processes import Pool\n"
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(Path(__file__).parent), *sys.path])}
     return subprocess.Popen(
         [sys.executable, "-c", preamble + source], env=environment, stderr=subprocess.DEVNULL

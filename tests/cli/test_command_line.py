@@ -7,7 +7,7 @@ import pytest
 
 from symbolic_dkl import Result
 from symbolic_dkl.cli.common import status_of
-from symbolic_dkl.core.claim import read_claim
+from symbolic_dkl.core.semantics.claim import read_claim
 from symbolic_dkl.display import terminal
 
 PROGRAM = [sys.executable, "-X", "utf8", "-m", "symbolic_dkl"]

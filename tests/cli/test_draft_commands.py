@@ -9,7 +9,7 @@ import pytest
 # Loaded here, since pytester unloads what is first imported during its test.
 import symbolic_dkl.pytest_plugin.draft_cases  # noqa: F401
 from symbolic_dkl import ClaimError, Result
-from symbolic_dkl.checker.claim_files import check_record
+from symbolic_dkl.checker.files.claims import check_record
 from symbolic_dkl.cli.app import run
 
 FILES = {

@@ -7,10 +7,10 @@ from fractions import Fraction
 import mpmath
 from hypothesis import strategies as st
 
-from symbolic_dkl.core.functions import FUNCTIONS
-from symbolic_dkl.core.parser import Declarations, parse
-from symbolic_dkl.core.sorts import RELATIONS
-from symbolic_dkl.core.terms import bind, call
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.parser import Declarations, parse
+from symbolic_dkl.core.syntax.sorts import RELATIONS
+from symbolic_dkl.core.syntax.terms import bind, call
 
 mp = mpmath.mp.clone()
 mp.prec = 400

@@ -2,10 +2,10 @@
 
 from hypothesis import strategies as st
 
-from symbolic_dkl.core.functions import FUNCTIONS
-from symbolic_dkl.core.parser import Declarations
-from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import FALSE, OO, PI, TRUE, ZERO, E, bind, call, infinity, make, var
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.parser import Declarations
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.terms import FALSE, OO, PI, TRUE, ZERO, E, bind, call, infinity, make, var
 
 DECLARED = Declarations(integers=("n", "m"), functions=("f",), vectors=("u", "v"), random=("X", "Y"))
 NAMES = {name: DECLARED.named("var", name) for name in ("n", "m", "u", "v", "X", "Y")}

@@ -10,10 +10,10 @@ from abstract_reference import Total, Unclear
 
 import symbolic_dkl.core.theorems  # noqa: F401
 from symbolic_dkl.core.errors import ClaimError, Refused
-from symbolic_dkl.core.logic import all_of, conjuncts
-from symbolic_dkl.core.parser import Declarations, parse
-from symbolic_dkl.core.terms import call, subterms
-from symbolic_dkl.core.theorem import THEOREMS, state
+from symbolic_dkl.core.semantics.theorem import THEOREMS, state
+from symbolic_dkl.core.syntax.logic import all_of, conjuncts
+from symbolic_dkl.core.syntax.parser import Declarations, parse
+from symbolic_dkl.core.syntax.terms import call, subterms
 
 SCALE = int(os.environ.get("SOUNDNESS_SCALE", "1"))
 DECLARED = Declarations(

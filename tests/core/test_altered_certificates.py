@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import claim_of, decided, verdict
 
-from symbolic_dkl.core.certificate import Certificate, accept, replay
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import conjuncts
-from symbolic_dkl.core.meaning import defined, specialised
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.rules import Proof
-from symbolic_dkl.core.terms import FALSE, ZERO, term, var
+from symbolic_dkl.core.kernel.certificate import Certificate, accept, replay
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.semantics.meaning import defined, specialised
+from symbolic_dkl.core.syntax.logic import conjuncts
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.terms import FALSE, ZERO, term, var
 
 # True for all positive integers a and b, and false without any one hypothesis.
 FAMILIES = [

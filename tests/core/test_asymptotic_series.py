@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from symbolic_dkl.core.asymptotics.expansion import approaching
 from symbolic_dkl.core.asymptotics.series import Arithmetic, TooCoarse, Undecided
+from symbolic_dkl.core.enclosures.ranges import Ranges
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.parser import Declarations, parse
-from symbolic_dkl.core.ranges import Ranges
-from symbolic_dkl.core.terms import term
+from symbolic_dkl.core.syntax.parser import Declarations, parse
+from symbolic_dkl.core.syntax.terms import term
 
 mp = mpmath.mp.clone()
 mp.dps = 400

@@ -2,13 +2,13 @@
 
 import pytest
 
+from symbolic_dkl.core.algebra.smt import ENGINES, Problem
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import conjuncts
-from symbolic_dkl.core.meaning import converges, tends
-from symbolic_dkl.core.parser import Declarations, parse
-from symbolic_dkl.core.smt import ENGINES, Problem
-from symbolic_dkl.core.terms import body_at
-from symbolic_dkl.core.theorem import state
+from symbolic_dkl.core.semantics.meaning import converges, tends
+from symbolic_dkl.core.semantics.theorem import state
+from symbolic_dkl.core.syntax.logic import conjuncts
+from symbolic_dkl.core.syntax.parser import Declarations, parse
+from symbolic_dkl.core.syntax.terms import body_at
 
 DECLARED = Declarations(integers=("n", "m", "N"), functions=("f", "g"), random=("X", "Y", "N"))
 

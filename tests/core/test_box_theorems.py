@@ -5,13 +5,13 @@ from fractions import Fraction
 import pytest
 
 import symbolic_dkl.core.theorems  # noqa: F401
-from symbolic_dkl.core.balls import Evaluator
+from symbolic_dkl.core.enclosures.balls import Evaluator
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import conjuncts, ge, le
-from symbolic_dkl.core.parser import template
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import OO, substitute, term, var
-from symbolic_dkl.core.theorem import state
+from symbolic_dkl.core.semantics.theorem import state
+from symbolic_dkl.core.syntax.logic import conjuncts, ge, le
+from symbolic_dkl.core.syntax.parser import template
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import OO, substitute, term, var
 
 U, V, N = var("u"), var("v"), var("n", Sort.INTEGER)
 

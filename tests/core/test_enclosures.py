@@ -9,15 +9,15 @@ from flint import arb, ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symbolic_dkl.core.balls import Evaluator, NoValue, dyadic, exact, fraction, precision
-from symbolic_dkl.core.boxes import Cell, Problem
+from symbolic_dkl.core.enclosures.balls import Evaluator, NoValue, dyadic, exact, fraction, precision
+from symbolic_dkl.core.enclosures.boxes import Cell, Problem
+from symbolic_dkl.core.enclosures.ranges import Ranges
+from symbolic_dkl.core.enclosures.taylor import taylor_coefficients
 from symbolic_dkl.core.expansions.constants import enclosure
 from symbolic_dkl.core.expansions.terms import Expander
-from symbolic_dkl.core.logic import conjuncts, ge, gt, le, lt
-from symbolic_dkl.core.parser import template
-from symbolic_dkl.core.ranges import Ranges
-from symbolic_dkl.core.taylor import taylor_coefficients
-from symbolic_dkl.core.terms import OO, PI, E, call, term, var
+from symbolic_dkl.core.syntax.logic import conjuncts, ge, gt, le, lt
+from symbolic_dkl.core.syntax.parser import template
+from symbolic_dkl.core.syntax.terms import OO, PI, E, call, term, var
 
 X, Y = var("u"), var("v")
 mp = mpmath.mp.clone()

@@ -4,10 +4,10 @@ import pytest
 
 import symbolic_dkl.core.theorems  # noqa: F401  (registers the theorems)
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import conjuncts
-from symbolic_dkl.core.parser import Declarations, parse
-from symbolic_dkl.core.terms import OO
-from symbolic_dkl.core.theorem import THEOREMS, state
+from symbolic_dkl.core.semantics.theorem import THEOREMS, state
+from symbolic_dkl.core.syntax.logic import conjuncts
+from symbolic_dkl.core.syntax.parser import Declarations, parse
+from symbolic_dkl.core.syntax.terms import OO
 
 NAMES = Declarations(integers=("n", "i", "N"), random=("X", "Y", "Z", "N", "s"))
 TOTAL = "Sum(s[i], (i, 1, n))"

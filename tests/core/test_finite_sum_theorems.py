@@ -5,11 +5,11 @@ from itertools import product
 import pytest
 from flint import fmpq
 
-from symbolic_dkl.core.balls import Evaluator, precision
-from symbolic_dkl.core.claim import read_claim
+from symbolic_dkl.core.enclosures.balls import Evaluator, precision
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.rules import state
-from symbolic_dkl.core.terms import variables
+from symbolic_dkl.core.kernel.rules import state
+from symbolic_dkl.core.semantics.claim import read_claim
+from symbolic_dkl.core.syntax.terms import variables
 
 NAMES = {"integers": ["i", "j", "k", "m", "n"], "functions": ["f"], "vectors": ["u"]}
 CONVEX = read_claim({"claim": "f(x) == f(x)", "given": ["Convex(f)"], **NAMES}).given[0]

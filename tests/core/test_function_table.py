@@ -8,10 +8,10 @@ import mpmath
 import pytest
 from flint import arb
 
-from symbolic_dkl.core.functions import FUNCTIONS
-from symbolic_dkl.core.logic import SIGNS
-from symbolic_dkl.core.parser import template
-from symbolic_dkl.core.terms import call, subterms, var, variables
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.logic import SIGNS
+from symbolic_dkl.core.syntax.parser import template
+from symbolic_dkl.core.syntax.terms import call, subterms, var, variables
 
 mp = mpmath.mp.clone()
 mp.prec = 200

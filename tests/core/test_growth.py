@@ -3,10 +3,10 @@
 import pytest
 from flint import arb
 
-from symbolic_dkl.core.balls import Evaluator, NoValue, exact, precision
-from symbolic_dkl.core.growth import NearZero
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.terms import var
+from symbolic_dkl.core.enclosures.balls import Evaluator, NoValue, exact, precision
+from symbolic_dkl.core.enclosures.growth import NearZero
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.terms import var
 
 T = var("t")
 

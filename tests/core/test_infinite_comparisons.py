@@ -2,10 +2,10 @@
 
 import pytest
 
-from symbolic_dkl.core.meaning import defined
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.sorts import RELATIONS
-from symbolic_dkl.core.terms import infinity, subterms
+from symbolic_dkl.core.semantics.meaning import defined
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.sorts import RELATIONS
+from symbolic_dkl.core.syntax.terms import infinity, subterms
 
 ALWAYS_ONE = "Piecewise((1, x < oo), (0, True))"
 

@@ -1,15 +1,15 @@
 import mpmath
 import pytest
 
-from symbolic_dkl.core.balls import Evaluator, precision
+from symbolic_dkl.core.enclosures.balls import Evaluator, precision
+from symbolic_dkl.core.enclosures.quadrature import enclose
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import conjuncts
-from symbolic_dkl.core.meaning import converges, tends
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.quadrature import enclose
-from symbolic_dkl.core.rules import Proof, sequent, verify
-from symbolic_dkl.core.terms import OO, body_at, var
-from symbolic_dkl.core.theorem import state
+from symbolic_dkl.core.kernel.rules import Proof, sequent, verify
+from symbolic_dkl.core.semantics.meaning import converges, tends
+from symbolic_dkl.core.semantics.theorem import state
+from symbolic_dkl.core.syntax.logic import conjuncts
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.terms import OO, body_at, var
 from symbolic_dkl.core.theorems.classical_integrals import CLASSICAL
 
 X = var("x")

@@ -3,12 +3,12 @@
 import pytest
 
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import all_of, eq
-from symbolic_dkl.core.meaning import converges, eventually, tends
-from symbolic_dkl.core.parser import Declarations, parse
-from symbolic_dkl.core.rules import Proof, sequent, verify
-from symbolic_dkl.core.terms import FALSE, ONE, OO, ZERO, bind, canonical, var
-from symbolic_dkl.core.theorem import state
+from symbolic_dkl.core.kernel.rules import Proof, sequent, verify
+from symbolic_dkl.core.semantics.meaning import converges, eventually, tends
+from symbolic_dkl.core.semantics.theorem import state
+from symbolic_dkl.core.syntax.logic import all_of, eq
+from symbolic_dkl.core.syntax.parser import Declarations, parse
+from symbolic_dkl.core.syntax.terms import FALSE, ONE, OO, ZERO, bind, canonical, var
 
 
 def read(source):

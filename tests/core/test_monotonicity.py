@@ -1,7 +1,7 @@
 """Premises without which the order of a function's values would be wrong."""
 
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.rules import state
+from symbolic_dkl.core.kernel.rules import state
+from symbolic_dkl.core.syntax.parser import parse
 
 
 def test_the_mean_value_theorem_needs_the_sign_of_the_slope():

@@ -3,13 +3,13 @@
 import pytest
 from support import claim_of, decided, verdict
 
-from symbolic_dkl.core.certificate import obligation
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import surely
-from symbolic_dkl.core.parser import Declarations, parse
-from symbolic_dkl.core.premises import assumed_finite, finiteness
-from symbolic_dkl.core.rules import Proof, sequent, verify
-from symbolic_dkl.core.terms import replace
+from symbolic_dkl.core.kernel.certificate import obligation
+from symbolic_dkl.core.kernel.rules import Proof, sequent, verify
+from symbolic_dkl.core.semantics.premises import assumed_finite, finiteness
+from symbolic_dkl.core.syntax.logic import surely
+from symbolic_dkl.core.syntax.parser import Declarations, parse
+from symbolic_dkl.core.syntax.terms import replace
 
 KNOWN = Proof("assumption")
 AT_ANY_OUTCOME = Proof("outcome", (), (KNOWN,))

@@ -1,9 +1,9 @@
 import pytest
 from flint import arb
 
-from symbolic_dkl.core.balls import Evaluator, precision
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.quadrature import enclose
+from symbolic_dkl.core.enclosures.balls import Evaluator, precision
+from symbolic_dkl.core.enclosures.quadrature import enclose
+from symbolic_dkl.core.syntax.parser import parse
 
 
 @pytest.mark.parametrize(

@@ -10,14 +10,14 @@ from reference_values import Unclear, Undefined, outcome, randoms, real, value
 
 from symbolic_dkl.checker.decide import decide
 from symbolic_dkl.core.algebra.normal import Normaliser
-from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.algebra.smt import Problem
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import all_of, eq, negation
-from symbolic_dkl.core.meaning import defined
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.smt import Problem
-from symbolic_dkl.core.terms import call
-from symbolic_dkl.core.theorem import require
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.semantics.meaning import defined
+from symbolic_dkl.core.semantics.theorem import require
+from symbolic_dkl.core.syntax.logic import all_of, eq, negation
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.terms import call
 
 SCALE = int(os.environ.get("SOUNDNESS_SCALE", "1"))
 

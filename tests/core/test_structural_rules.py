@@ -3,9 +3,9 @@
 import pytest
 
 from symbolic_dkl.core.errors import ClaimError, Refused
-from symbolic_dkl.core.parser import Declarations, parse
-from symbolic_dkl.core.rules import Proof, sequent, verify
-from symbolic_dkl.core.terms import OO, bind, body_at, call, canonical, substitute
+from symbolic_dkl.core.kernel.rules import Proof, sequent, verify
+from symbolic_dkl.core.syntax.parser import Declarations, parse
+from symbolic_dkl.core.syntax.terms import OO, bind, body_at, call, canonical, substitute
 
 DECLARED = Declarations(integers=("n",), random=("X",))
 KNOWN = Proof("assumption")

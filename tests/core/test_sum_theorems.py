@@ -6,13 +6,13 @@ import mpmath
 import pytest
 from flint import fmpq
 
-from symbolic_dkl.checker.numerics import approximate
-from symbolic_dkl.core.balls import Evaluator, precision
-from symbolic_dkl.core.claim import read_claim
+from symbolic_dkl.core.enclosures.balls import Evaluator, precision
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import conjuncts
-from symbolic_dkl.core.rules import state
-from symbolic_dkl.core.terms import OO, variables
+from symbolic_dkl.core.kernel.rules import state
+from symbolic_dkl.core.semantics.claim import read_claim
+from symbolic_dkl.core.syntax.logic import conjuncts
+from symbolic_dkl.core.syntax.terms import OO, variables
+from symbolic_dkl.numerics.evaluator import approximate
 
 
 def read(value):

@@ -3,12 +3,12 @@
 import pytest
 
 import symbolic_dkl.core.theorems  # noqa: F401  (registers the theorems)
-from symbolic_dkl.core.claim import read_claim
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import conjuncts, eq, le, ne
-from symbolic_dkl.core.meaning import converges
-from symbolic_dkl.core.terms import FALSE, OO, TRUE, call, subterms, var
-from symbolic_dkl.core.theorem import THEOREMS, state
+from symbolic_dkl.core.semantics.claim import read_claim
+from symbolic_dkl.core.semantics.meaning import converges
+from symbolic_dkl.core.semantics.theorem import THEOREMS, state
+from symbolic_dkl.core.syntax.logic import conjuncts, eq, le, ne
+from symbolic_dkl.core.syntax.terms import FALSE, OO, TRUE, call, subterms, var
 
 x, t = var("x"), var("t")
 

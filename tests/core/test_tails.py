@@ -1,8 +1,8 @@
 import pytest
 
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.rules import state
+from symbolic_dkl.core.kernel.rules import state
+from symbolic_dkl.core.syntax.parser import parse
 
 
 def approach(limit, value, point, relation=">"):

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import MAX_DEPTH, parse
-from symbolic_dkl.core.printer import text
+from symbolic_dkl.core.syntax.parser import MAX_DEPTH, parse
+from symbolic_dkl.core.syntax.printer import text
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=400)
 WORDS = (

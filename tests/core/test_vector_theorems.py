@@ -4,9 +4,9 @@ import pytest
 
 import symbolic_dkl.core.theorems  # noqa: F401
 from symbolic_dkl.core.errors import ClaimError, Refused
-from symbolic_dkl.core.parser import Declarations, parse
-from symbolic_dkl.core.terms import OO
-from symbolic_dkl.core.theorem import state
+from symbolic_dkl.core.semantics.theorem import state
+from symbolic_dkl.core.syntax.parser import Declarations, parse
+from symbolic_dkl.core.syntax.terms import OO
 
 DECLARED = Declarations(integers=("i", "n"), vectors=("u", "v", "z", "x", "U"), random=("U",))
 

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import pytest
 
-from symbolic_dkl.core.certificate import replay
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.kernel.certificate import replay
 from symbolic_dkl.derivations import (
     Argued,
     Cases,

@@ -8,15 +8,15 @@ import pytest
 from support import decided
 
 from symbolic_dkl import check
-from symbolic_dkl.checker.result import Result, Support
-from symbolic_dkl.core.claim import read_claim
-from symbolic_dkl.core.functions import FUNCTIONS
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.smt import Problem
-from symbolic_dkl.core.theorem import THEOREMS
+from symbolic_dkl.core.algebra.smt import Problem
+from symbolic_dkl.core.semantics.claim import read_claim
+from symbolic_dkl.core.semantics.theorem import THEOREMS
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.display.explain import axioms, phrases
 from symbolic_dkl.display.explain.tidy import tidy
 from symbolic_dkl.language.sympy_terms import to_sympy
+from symbolic_dkl.verdicts.result import Result, Support
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import pytest
 from flint import arb, fmpq
 
 from symbolic_dkl import ClaimError, kernel
-from symbolic_dkl.core.balls import precision
-from symbolic_dkl.core.parser import parse
+from symbolic_dkl.core.enclosures.balls import precision
+from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.kernels import hermite
 from symbolic_dkl.kernels.duals import dual_spec
 from symbolic_dkl.kernels.spec import Dual

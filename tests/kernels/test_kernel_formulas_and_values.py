@@ -8,9 +8,9 @@ import sympy
 from flint import arb, fmpq
 
 from symbolic_dkl import ClaimError, kernel, repeat
-from symbolic_dkl.core.balls import Evaluator, precision
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.terms import var
+from symbolic_dkl.core.enclosures.balls import Evaluator, precision
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.terms import var
 from symbolic_dkl.kernels.values import enclose
 
 mp = mpmath.mp.clone()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from symbolic_dkl.core.parser import Declarations, parse
+from symbolic_dkl.core.syntax.parser import Declarations, parse
 from symbolic_dkl.language.latex.errors import Malformed, Unreadable
 from symbolic_dkl.language.latex.formulas.formula import Scope, read_expression, read_formula, read_name
 from symbolic_dkl.language.latex.tokens import tokenize

@@ -4,9 +4,9 @@ import itertools
 
 import pytest
 
-from symbolic_dkl.core.functions import FUNCTIONS
-from symbolic_dkl.core.parser import Declarations, parse
-from symbolic_dkl.core.terms import call, var
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.parser import Declarations, parse
+from symbolic_dkl.core.syntax.terms import call, var
 from symbolic_dkl.language.latex.printer import to_latex
 from symbolic_dkl.language.latex.spelling import customary, spelled
 

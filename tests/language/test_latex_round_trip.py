@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from language.test_latex_formulas import EXPRESSIONS, FORMULAS, REFUSALS, table
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.printer import text
-from symbolic_dkl.core.sorts import OVER_OUTCOMES, Sort
-from symbolic_dkl.core.terms import subterms
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.printer import text
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
+from symbolic_dkl.core.syntax.terms import subterms
 from symbolic_dkl.language.latex.errors import LatexError
 from symbolic_dkl.language.latex.formulas.formula import Scope, read_expression, read_formula
 from symbolic_dkl.language.latex.printer import to_latex

@@ -3,8 +3,8 @@ import sympy
 from sympy import Eq, Function, IndexedBase, Symbol
 
 from symbolic_dkl import written
-from symbolic_dkl.core.claim import read_claim
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.semantics.claim import read_claim
 from symbolic_dkl.language.sympy_claims import claim_from
 
 x, y = sympy.symbols("x y")

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.printer import text
-from symbolic_dkl.core.terms import call, subterms, var
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.printer import text
+from symbolic_dkl.core.syntax.terms import call, subterms, var
 from symbolic_dkl.language.sympy_terms import from_sympy, to_sympy
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)

@@ -8,7 +8,7 @@ import sympy
 
 from symbolic_dkl import ClaimError
 from symbolic_dkl import written as w
-from symbolic_dkl.core.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
 from symbolic_dkl.language.sympy_claims import claim_from
 
 x, y, t, H = w.symbols("x y t H")

@@ -9,9 +9,9 @@ from support import claim_of
 # Loaded here, so that the runs in this process share them and their worker.
 import symbolic_dkl.pytest_plugin.claim_cases  # noqa: F401
 import symbolic_dkl.pytest_plugin.derivation_cases  # noqa: F401
-from symbolic_dkl.checker import workers
-from symbolic_dkl.checker.result import Result, Support
+from symbolic_dkl.checker.workers import claims as workers
 from symbolic_dkl.pytest_plugin.checks import Checks
+from symbolic_dkl.verdicts.result import Result, Support
 
 ONLY_OURS = ("-p", "symbolic_dkl.pytest_plugin")
 IMPORTS = """\

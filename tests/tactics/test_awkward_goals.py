@@ -2,16 +2,16 @@
 
 from flint import fmpq
 
-from symbolic_dkl.checker.context import Context, Effort
-from symbolic_dkl.checker.faults.probe import Probe, Session
-from symbolic_dkl.checker.prover import new_search
-from symbolic_dkl.checker.tactics.arithmetic.solver import solve
-from symbolic_dkl.checker.tactics.limits.expanding import by_expansion
-from symbolic_dkl.core.meaning import eventually
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.rules import sequent, verify
-from symbolic_dkl.core.smt import Problem
-from symbolic_dkl.core.terms import TRUE
+from symbolic_dkl.core.algebra.smt import Problem
+from symbolic_dkl.core.kernel.rules import sequent, verify
+from symbolic_dkl.core.semantics.meaning import eventually
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.terms import TRUE
+from symbolic_dkl.counterexamples.probe import Probe, Session
+from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.strategy import new_search
+from symbolic_dkl.prover.tactics.arithmetic.solver import solve
+from symbolic_dkl.prover.tactics.limits.expanding import by_expansion
 
 
 def empty_context():

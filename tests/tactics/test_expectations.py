@@ -3,11 +3,11 @@
 import pytest
 from support import claim_of, verdict
 
-from symbolic_dkl.checker.context import Context, Effort
-from symbolic_dkl.checker.prover import new_search
-from symbolic_dkl.checker.verdicts import within
-from symbolic_dkl.core.meaning import converges
-from symbolic_dkl.core.rules import sequent, verify
+from symbolic_dkl.core.kernel.rules import sequent, verify
+from symbolic_dkl.core.semantics.meaning import converges
+from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.strategy import new_search
+from symbolic_dkl.verdicts.certification import within
 
 SIGNS = "ForAll(s[i]**2 == 1, (i, 1, n))"
 CENTRED = "ForAll(Expectation(s[i]) == 0, (i, 1, n))"

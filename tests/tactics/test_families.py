@@ -3,8 +3,8 @@
 import pytest
 from family_claims import FALSE, TRUE, record
 
-from symbolic_dkl.checker.verdicts import prove_within
-from symbolic_dkl.core.claim import read_claim
+from symbolic_dkl.core.semantics.claim import read_claim
+from symbolic_dkl.verdicts.certification import prove_within
 
 
 @pytest.mark.parametrize("name", TRUE)

@@ -3,13 +3,13 @@
 import pytest
 from support import claim_of, verdict
 
-from symbolic_dkl.checker.context import Effort
-from symbolic_dkl.checker.prover import new_search
-from symbolic_dkl.checker.tactics.limits import limit_of
-from symbolic_dkl.checker.verdicts import hypotheses
-from symbolic_dkl.core.logic import negation
-from symbolic_dkl.core.meaning import meaning
-from symbolic_dkl.core.rules import sequent, verify
+from symbolic_dkl.core.kernel.rules import sequent, verify
+from symbolic_dkl.core.semantics.meaning import meaning
+from symbolic_dkl.core.syntax.logic import negation
+from symbolic_dkl.prover.engine.context import Effort
+from symbolic_dkl.prover.strategy import new_search
+from symbolic_dkl.prover.tactics.limits import limit_of
+from symbolic_dkl.verdicts.certification import hypotheses
 
 
 def judged(text):

@@ -3,13 +3,13 @@
 import pytest
 from support import claim_of
 
-from symbolic_dkl.checker.context import Context, Effort, Known
-from symbolic_dkl.checker.prover import new_search
-from symbolic_dkl.checker.tactics.boxes import on_boxes
-from symbolic_dkl.core.logic import conjuncts
-from symbolic_dkl.core.meaning import defined, meaning
-from symbolic_dkl.core.rules import sequent, verify
-from symbolic_dkl.core.terms import FALSE
+from symbolic_dkl.core.kernel.rules import sequent, verify
+from symbolic_dkl.core.semantics.meaning import defined, meaning
+from symbolic_dkl.core.syntax.logic import conjuncts
+from symbolic_dkl.core.syntax.terms import FALSE
+from symbolic_dkl.prover.engine.context import Context, Effort, Known
+from symbolic_dkl.prover.strategy import new_search
+from symbolic_dkl.prover.tactics.boxes import on_boxes
 
 STEPS = 35_000
 

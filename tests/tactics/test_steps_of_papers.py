@@ -2,8 +2,8 @@
 
 import pytest
 
-from symbolic_dkl.checker.verdicts import prove_within
-from symbolic_dkl.core.claim import read_claim
+from symbolic_dkl.core.semantics.claim import read_claim
+from symbolic_dkl.verdicts.certification import prove_within
 
 EACH = "(i, 1, n)"
 MARGIN = f"n*c <= norm(Sum(y[i]*x[i], {EACH})) | n >= 1 | ForAll(y[i]*inner(u, x[i]) >= c, {EACH})"

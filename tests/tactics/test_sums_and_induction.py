@@ -3,11 +3,11 @@
 import pytest
 from support import verdict
 
-from symbolic_dkl.checker.context import Context, Effort
-from symbolic_dkl.checker.prover import new_search
-from symbolic_dkl.checker.tactics.special import special_functions
-from symbolic_dkl.core.parser import template
-from symbolic_dkl.core.rules import sequent, verify
+from symbolic_dkl.core.kernel.rules import sequent, verify
+from symbolic_dkl.core.syntax.parser import template
+from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.strategy import new_search
+from symbolic_dkl.prover.tactics.special import special_functions
 
 CLOSED_FORMS = [
     ("Sum(k, (k, 1, n)) == n*(n + 1)/2", "n >= 0"),

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from symbolic_dkl.checker.verdicts import prove_within
-from symbolic_dkl.core.claim import read_claim
+from symbolic_dkl.core.semantics.claim import read_claim
+from symbolic_dkl.verdicts.certification import prove_within
 
 TRUE = Path(__file__).with_name("suprema_and_probabilities.txt").read_text().splitlines()
 FALSE = [

@@ -19,9 +19,9 @@ from symbolic_dkl.core.algebra.ring import (
     scaled,
     total,
 )
-from symbolic_dkl.core.logic import ge, gt, le, lt
-from symbolic_dkl.core.meaning import settled
-from symbolic_dkl.core.terms import FALSE, ONE, PI, TRUE, E, Term, add, call, mul, term
+from symbolic_dkl.core.semantics.meaning import settled
+from symbolic_dkl.core.syntax.logic import ge, gt, le, lt
+from symbolic_dkl.core.syntax.terms import FALSE, ONE, PI, TRUE, E, Term, add, call, mul, term
 
 
 def atom(base: Term) -> Poly:

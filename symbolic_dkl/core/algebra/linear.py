@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import ONE, Term, add, canonical, infinity, mul
-from symbolic_dkl.core.theorem import require
+from symbolic_dkl.core.semantics.theorem import require
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import ONE, Term, add, canonical, infinity, mul
 
 # Pairs of a number and a vector.
 Parts = tuple[tuple[Term, Term], ...]

@@ -18,12 +18,12 @@ from symbolic_dkl.core.algebra.ring import (
 )
 from symbolic_dkl.core.algebra.trigonometry import HALF, SmallerAngle, Trigonometry
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.functions import FUNCTIONS
-from symbolic_dkl.core.logic import MIRRORED, all_of, any_of, ge, gt, le, lt, ne, negation
-from symbolic_dkl.core.meaning import own_domain, settled
-from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import OO, PI, Term, call, canonical, infinity, make, mul, order
-from symbolic_dkl.core.theorem import require
+from symbolic_dkl.core.semantics.meaning import own_domain, settled
+from symbolic_dkl.core.semantics.theorem import require
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.logic import MIRRORED, all_of, any_of, ge, gt, le, lt, ne, negation
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.terms import OO, PI, Term, call, canonical, infinity, make, mul, order
 
 T = TypeVar("T")
 MAX_SHIFT = 12

@@ -10,9 +10,9 @@ from fractions import Fraction
 
 from flint import fmpq_mpoly_ctx
 
-from symbolic_dkl.core.balls import exact, fraction
-from symbolic_dkl.core.terms import MAX_BITS, Term, bits, order
-from symbolic_dkl.core.theorem import require
+from symbolic_dkl.core.enclosures.balls import exact, fraction
+from symbolic_dkl.core.semantics.theorem import require
+from symbolic_dkl.core.syntax.terms import MAX_BITS, Term, bits, order
 
 Exponent = int | Fraction
 Monomial = tuple[tuple[Term, Exponent], ...]

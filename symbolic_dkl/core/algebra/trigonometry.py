@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from symbolic_dkl.core.algebra.field import Field, atom
 from symbolic_dkl.core.algebra.ring import Monomial, Poly, constant, rational_gcd, scaled, total
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import PI, Term, call, term
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import PI, Term, call, term
 
 Rotation = tuple[Poly, Poly]
 MAX_MULTIPLE = 12

@@ -20,15 +20,15 @@ from symbolic_dkl.core.asymptotics.series import (
     power_of_x,
     size,
 )
-from symbolic_dkl.core.definitions import AT_SINGULARITY, DEFINITIONS
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.functions import FUNCTIONS
-from symbolic_dkl.core.logic import SIGNS, all_of, ge, gt, is_integer, le, lt, ne, negation
-from symbolic_dkl.core.meaning import instance, settled
-from symbolic_dkl.core.parser import template
-from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import FALSE, OO, PI, TRUE, Term, call, infinity, make, term, var
-from symbolic_dkl.core.theorem import require
+from symbolic_dkl.core.semantics.meaning import instance, settled
+from symbolic_dkl.core.semantics.theorem import require
+from symbolic_dkl.core.syntax.definitions import AT_SINGULARITY, DEFINITIONS
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.logic import SIGNS, all_of, ge, gt, is_integer, le, lt, ne, negation
+from symbolic_dkl.core.syntax.parser import template
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.terms import FALSE, OO, PI, TRUE, Term, call, infinity, make, term, var
 
 # For u that tends to oo, and to -oo, with w bounded (DLMF 7.12.1 and 5.11.1).
 _AT_INFINITY = {

@@ -17,9 +17,9 @@ from typing import NamedTuple
 
 from symbolic_dkl.core.algebra.normal import Normaliser
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import eq, gt, lt, ne
-from symbolic_dkl.core.terms import Term, add, call, term
-from symbolic_dkl.core.theorem import require
+from symbolic_dkl.core.semantics.theorem import require
+from symbolic_dkl.core.syntax.logic import eq, gt, lt, ne
+from symbolic_dkl.core.syntax.terms import Term, add, call, term
 
 Coefficient = Fraction | Term
 Scale = int | tuple[tuple["Scale", Coefficient], ...]

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from flint import arb, fmpq
 
-from symbolic_dkl.core.balls import NoValue, sign
+from symbolic_dkl.core.enclosures.balls import NoValue, sign
+from symbolic_dkl.core.enclosures.taylor import taylor_coefficients
 from symbolic_dkl.core.expansions.constants import Coefficient, Constants, U, enclosure
 from symbolic_dkl.core.expansions.monomials import Monomial, Monomials
-from symbolic_dkl.core.taylor import taylor_coefficients
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.syntax.terms import Term
 
 # The dominant term first. Only the last coefficient may be a ball, and none is the rational 0.
 Expansion = list[tuple[Monomial, Coefficient]]

@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 from flint import arb, fmpq
 
-from symbolic_dkl.core.balls import Evaluator, NoValue, Number, dyadic, fraction
-from symbolic_dkl.core.logic import eq
-from symbolic_dkl.core.terms import Term, add, mul, substitute, term, var
+from symbolic_dkl.core.enclosures.balls import Evaluator, NoValue, Number, dyadic, fraction
+from symbolic_dkl.core.syntax.logic import eq
+from symbolic_dkl.core.syntax.terms import Term, add, mul, substitute, term, var
 
 U, V = var("u"), var("v")
 

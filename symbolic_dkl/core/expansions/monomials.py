@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from flint import arb, fmpq
 
-from symbolic_dkl.core.balls import NoValue
+from symbolic_dkl.core.enclosures.balls import NoValue
 from symbolic_dkl.core.expansions.constants import Coefficient, Constants, enclosure
 
 # With L = log(1/t), the scale (p, m) is L**m/t**p, for p, m >= 0; but (0, 0) is log(L).

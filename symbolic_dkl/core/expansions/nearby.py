@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from symbolic_dkl.core.balls import NoValue, exact, precision
+from symbolic_dkl.core.enclosures.balls import NoValue, exact, precision
+from symbolic_dkl.core.enclosures.ranges import Ranges
 from symbolic_dkl.core.expansions.terms import Expander
-from symbolic_dkl.core.logic import all_of, disjuncts, ge, le, negation
-from symbolic_dkl.core.ranges import Ranges
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import Term, infinity, order, term
+from symbolic_dkl.core.syntax.logic import all_of, disjuncts, ge, le, negation
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import Term, infinity, order, term
 
 BITS = 256
 MAX_LENGTH = 40

@@ -6,16 +6,16 @@ from functools import reduce
 
 from flint import arb, fmpq
 
-from symbolic_dkl.core.balls import NoValue, exact
-from symbolic_dkl.core.definitions import AT_SINGULARITY, DEFINITIONS
+from symbolic_dkl.core.enclosures.balls import NoValue, exact
+from symbolic_dkl.core.enclosures.ranges import Ranges
 from symbolic_dkl.core.expansions.arithmetic import Arithmetic, Expansion
 from symbolic_dkl.core.expansions.constants import Coefficient, U, V, enclosure, term_of, upper
 from symbolic_dkl.core.expansions.monomials import LOG, LOG_LOG, Scale
-from symbolic_dkl.core.logic import SIGNS
-from symbolic_dkl.core.parser import template
-from symbolic_dkl.core.ranges import Ranges
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import Term, call, infinity
+from symbolic_dkl.core.syntax.definitions import AT_SINGULARITY, DEFINITIONS
+from symbolic_dkl.core.syntax.logic import SIGNS
+from symbolic_dkl.core.syntax.parser import template
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import Term, call, infinity
 
 _DEFINITIONS = {
     **DEFINITIONS,

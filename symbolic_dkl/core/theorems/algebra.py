@@ -3,11 +3,11 @@
 from typing import cast
 
 from symbolic_dkl.core.algebra.normal import Normaliser
+from symbolic_dkl.core.algebra.smt import Problem
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.logic import eq
-from symbolic_dkl.core.smt import Problem
-from symbolic_dkl.core.terms import Term
-from symbolic_dkl.core.theorem import Argument, Statement, Trust, require, state, theorem
+from symbolic_dkl.core.semantics.theorem import Argument, Statement, Trust, require, state, theorem
+from symbolic_dkl.core.syntax.logic import eq
+from symbolic_dkl.core.syntax.terms import Term
 
 
 @theorem

@@ -1,14 +1,14 @@
 """Inequalities by enclosures: on boxes, near a point or infinity, and over one period."""
 
-from symbolic_dkl.core.balls import NoValue, precision
-from symbolic_dkl.core.boxes import BITS, Cell, Problem, halves
+from symbolic_dkl.core.enclosures.balls import NoValue, precision
+from symbolic_dkl.core.enclosures.boxes import BITS, Cell, Problem, halves
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.expansions.nearby import MAX_LENGTH, Neighbourhood
-from symbolic_dkl.core.logic import all_of, for_all, le
-from symbolic_dkl.core.periods import half_turns
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import PI, Term
-from symbolic_dkl.core.theorem import Statement, require, require_real_variable, theorem
+from symbolic_dkl.core.semantics.periods import half_turns
+from symbolic_dkl.core.semantics.theorem import Statement, require, require_real_variable, theorem
+from symbolic_dkl.core.syntax.logic import all_of, for_all, le
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import PI, Term
 
 LEAF = "."
 

@@ -5,9 +5,9 @@ Each entry is claim text in some of the parameters a, b, p, q and s.
 
 from typing import NamedTuple
 
-from symbolic_dkl.core.parser import template
-from symbolic_dkl.core.terms import Term, infinity, substitute, variables
-from symbolic_dkl.core.theorem import Statement, register, require
+from symbolic_dkl.core.semantics.theorem import Statement, register, require
+from symbolic_dkl.core.syntax.parser import template
+from symbolic_dkl.core.syntax.terms import Term, infinity, substitute, variables
 from symbolic_dkl.core.theorems.integrals import has_value
 
 

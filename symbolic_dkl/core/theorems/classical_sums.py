@@ -5,11 +5,25 @@ from fractions import Fraction
 
 from flint import arb, fmpq, fmpz
 
-from symbolic_dkl.core.balls import dyadic, exact, fraction, precision
-from symbolic_dkl.core.logic import all_of, eq, ge, gt, le, lt
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import ONE, OO, PI, E, Operand, Term, add, bind, call, fresh, mul, term, var
-from symbolic_dkl.core.theorem import Statement, require, theorem
+from symbolic_dkl.core.enclosures.balls import dyadic, exact, fraction, precision
+from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
+from symbolic_dkl.core.syntax.logic import all_of, eq, ge, gt, le, lt
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import (
+    ONE,
+    OO,
+    PI,
+    E,
+    Operand,
+    Term,
+    add,
+    bind,
+    call,
+    fresh,
+    mul,
+    term,
+    var,
+)
 from symbolic_dkl.core.theorems.sums import convergent
 
 MAX_ORDER = 40

@@ -1,9 +1,9 @@
 """What `Convex(f)` gives. Such a function is finite and convex on the whole line, or on the whole space."""
 
-from symbolic_dkl.core.logic import eq, ge, le
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import OO, Term, add, bind, body_at, fresh, infinity, var
-from symbolic_dkl.core.theorem import Statement, require, theorem
+from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
+from symbolic_dkl.core.syntax.logic import eq, ge, le
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import OO, Term, add, bind, body_at, fresh, infinity, var
 from symbolic_dkl.core.theorems.sums import each_index, finite_ends
 
 

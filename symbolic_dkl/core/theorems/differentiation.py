@@ -1,11 +1,11 @@
 """The values of Derivative terms: by the rules, or as limits."""
 
-from symbolic_dkl.core.derivatives import derivative, smooth
-from symbolic_dkl.core.functions import FUNCTIONS
-from symbolic_dkl.core.logic import all_of, eq
-from symbolic_dkl.core.meaning import converges, eventually, tends, throughout
-from symbolic_dkl.core.terms import Term, add, bind, body_at, fresh, infinity, substitute, var
-from symbolic_dkl.core.theorem import Statement, require, theorem
+from symbolic_dkl.core.semantics.derivatives import derivative, smooth
+from symbolic_dkl.core.semantics.meaning import converges, eventually, tends, throughout
+from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.logic import all_of, eq
+from symbolic_dkl.core.syntax.terms import Term, add, bind, body_at, fresh, infinity, substitute, var
 from symbolic_dkl.core.theorems.limits import variable_of, with_body
 
 

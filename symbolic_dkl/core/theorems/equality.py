@@ -1,9 +1,9 @@
 """Equals for equals, instances of universal facts, and induction."""
 
-from symbolic_dkl.core.logic import MIRRORED, all_of, eq, for_all, ge, in_range
-from symbolic_dkl.core.sorts import OVER_OUTCOMES, Sort
-from symbolic_dkl.core.terms import Term, body_at, canonical, fresh, infinity, replace, substitute
-from symbolic_dkl.core.theorem import Statement, require, theorem
+from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
+from symbolic_dkl.core.syntax.logic import MIRRORED, all_of, eq, for_all, ge, in_range
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
+from symbolic_dkl.core.syntax.terms import Term, body_at, canonical, fresh, infinity, replace, substitute
 
 
 @theorem

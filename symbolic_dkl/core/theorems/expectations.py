@@ -3,11 +3,11 @@
 A vector has an expectation when its norm has a finite one (Bochner's integral).
 """
 
-from symbolic_dkl.core.logic import all_of, any_of, eq, le, surely
-from symbolic_dkl.core.meaning import converges
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import ONE, TRUE, Term, add, body_at, call, infinity
-from symbolic_dkl.core.theorem import Statement, require, theorem
+from symbolic_dkl.core.semantics.meaning import converges
+from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
+from symbolic_dkl.core.syntax.logic import all_of, any_of, eq, le, surely
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import ONE, TRUE, Term, add, body_at, call, infinity
 from symbolic_dkl.core.theorems.sums import each_index, integer_ends, is_infinite
 
 # A linear combination: constant coefficients, each with the term that it multiplies.

@@ -1,9 +1,9 @@
 """Finite sums of any terms: the order of summation, and the classical inequalities."""
 
-from symbolic_dkl.core.logic import all_of, between, eq, for_all, ge, le
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import TRUE, Term, bind, body_at, call, fresh, var
-from symbolic_dkl.core.theorem import Statement, require, theorem
+from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
+from symbolic_dkl.core.syntax.logic import all_of, between, eq, for_all, ge, le
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import TRUE, Term, bind, body_at, call, fresh, var
 from symbolic_dkl.core.theorems.sums import each_index, finite_ends, same_range
 
 

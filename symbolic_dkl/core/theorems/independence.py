@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from symbolic_dkl.core.logic import all_of, between, eq, for_all, lt
-from symbolic_dkl.core.meaning import converges
-from symbolic_dkl.core.terms import ZERO, Term, body_at, call, canonical, fresh
-from symbolic_dkl.core.theorem import Statement, require, theorem
+from symbolic_dkl.core.semantics.meaning import converges
+from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
+from symbolic_dkl.core.syntax.logic import all_of, between, eq, for_all, lt
+from symbolic_dkl.core.syntax.terms import ZERO, Term, body_at, call, canonical, fresh
 from symbolic_dkl.core.theorems.expectations import (
     expectation,
     integrable,

@@ -1,14 +1,15 @@
 """The gauge integral: the fundamental theorem, its algebra and order, and tests of convergence."""
 
-from symbolic_dkl.core.balls import exact, precision
-from symbolic_dkl.core.derivatives import continuous, derivative, smooth
+from symbolic_dkl.core.enclosures.balls import exact, precision
+from symbolic_dkl.core.enclosures.quadrature import enclose
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.functions import FUNCTIONS
-from symbolic_dkl.core.logic import all_of, between, eq, for_all, gt, le, lt, ne, negation, precedes
-from symbolic_dkl.core.meaning import converges, defined, tends, throughout, truth
-from symbolic_dkl.core.quadrature import enclose
-from symbolic_dkl.core.sorts import RELATIONS
-from symbolic_dkl.core.terms import (
+from symbolic_dkl.core.semantics.derivatives import continuous, derivative, smooth
+from symbolic_dkl.core.semantics.meaning import converges, defined, tends, throughout, truth
+from symbolic_dkl.core.semantics.theorem import Statement, require, require_real_variable, theorem
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.logic import all_of, between, eq, for_all, gt, le, lt, ne, negation, precedes
+from symbolic_dkl.core.syntax.sorts import RELATIONS
+from symbolic_dkl.core.syntax.terms import (
     TRUE,
     Term,
     add,
@@ -20,7 +21,6 @@ from symbolic_dkl.core.terms import (
     substitute,
     subterms,
 )
-from symbolic_dkl.core.theorem import Statement, require, require_real_variable, theorem
 
 _ELEMENTARY = {
     "var",

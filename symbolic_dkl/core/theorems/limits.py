@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from symbolic_dkl.core.asymptotics.expansion import approaching, sides
 from symbolic_dkl.core.asymptotics.series import Arithmetic
-from symbolic_dkl.core.derivatives import smooth
-from symbolic_dkl.core.functions import FUNCTIONS
-from symbolic_dkl.core.logic import all_of, eq, for_all, gt, le, lt, ne
-from symbolic_dkl.core.meaning import converges, eventually, tends
-from symbolic_dkl.core.terms import FALSE, TRUE, Term, body_at, infinity, make, substitute, var
-from symbolic_dkl.core.theorem import Statement, require, theorem
+from symbolic_dkl.core.semantics.derivatives import smooth
+from symbolic_dkl.core.semantics.meaning import converges, eventually, tends
+from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.logic import all_of, eq, for_all, gt, le, lt, ne
+from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, body_at, infinity, make, substitute, var
 
 _MOST_TERMS, _MOST_STEPS = 16, 200_000
 

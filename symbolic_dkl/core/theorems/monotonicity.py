@@ -1,9 +1,9 @@
 """The order of a function's values, from the sign of its derivative."""
 
-from symbolic_dkl.core.derivatives import continuous, derivative, smooth
-from symbolic_dkl.core.logic import all_of, any_of, for_all, le, lt
-from symbolic_dkl.core.terms import ZERO, Term, call, substitute
-from symbolic_dkl.core.theorem import Statement, require, require_real_variable, theorem
+from symbolic_dkl.core.semantics.derivatives import continuous, derivative, smooth
+from symbolic_dkl.core.semantics.theorem import Statement, require, require_real_variable, theorem
+from symbolic_dkl.core.syntax.logic import all_of, any_of, for_all, le, lt
+from symbolic_dkl.core.syntax.terms import ZERO, Term, call, substitute
 
 
 @theorem

@@ -1,9 +1,9 @@
 """What Arb shows: closed formulas, and the ranges of terms."""
 
-from symbolic_dkl.core.balls import Evaluator, precision
-from symbolic_dkl.core.ranges import ranges_under
-from symbolic_dkl.core.terms import Term
-from symbolic_dkl.core.theorem import Statement, require, theorem
+from symbolic_dkl.core.enclosures.balls import Evaluator, precision
+from symbolic_dkl.core.enclosures.ranges import ranges_under
+from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
+from symbolic_dkl.core.syntax.terms import Term
 
 
 @theorem

@@ -1,7 +1,7 @@
 """From every outcome to one. The rule `outcome` leads the other way."""
 
-from symbolic_dkl.core.terms import Term
-from symbolic_dkl.core.theorem import Statement, require, theorem
+from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
+from symbolic_dkl.core.syntax.terms import Term
 
 
 @theorem

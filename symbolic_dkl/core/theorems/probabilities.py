@@ -1,10 +1,10 @@
 """Probabilities: each is the expectation of its event's indicator."""
 
-from symbolic_dkl.core.logic import all_of, eq, implies, le, ne, negation
-from symbolic_dkl.core.meaning import converges
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import Term, body_at, call, infinity
-from symbolic_dkl.core.theorem import Statement, require, theorem
+from symbolic_dkl.core.semantics.meaning import converges
+from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
+from symbolic_dkl.core.syntax.logic import all_of, eq, implies, le, ne, negation
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import Term, body_at, call, infinity
 from symbolic_dkl.core.theorems.sums import convergent, each_index, integer_ends
 
 MEANS = ("Probability", "Expectation", "Variance")

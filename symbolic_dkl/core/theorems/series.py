@@ -1,10 +1,10 @@
 """When a series converges, and to what."""
 
-from symbolic_dkl.core.logic import all_of, eq, ge, gt, le, lt, ne, negation
-from symbolic_dkl.core.meaning import as_limit, converges, tends
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import OO, TRUE, ZERO, Term, bind, body_at, call, infinity, term
-from symbolic_dkl.core.theorem import Statement, require, theorem
+from symbolic_dkl.core.semantics.meaning import as_limit, converges, tends
+from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
+from symbolic_dkl.core.syntax.logic import all_of, eq, ge, gt, le, lt, ne, negation
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import OO, TRUE, ZERO, Term, bind, body_at, call, infinity, term
 from symbolic_dkl.core.theorems.sums import (
     at_index,
     convergent,

@@ -1,8 +1,8 @@
 """The gamma function and binomial coefficients, beyond the function table."""
 
-from symbolic_dkl.core.meaning import instance
-from symbolic_dkl.core.terms import Term
-from symbolic_dkl.core.theorem import Statement, theorem
+from symbolic_dkl.core.semantics.meaning import instance
+from symbolic_dkl.core.semantics.theorem import Statement, theorem
+from symbolic_dkl.core.syntax.terms import Term
 
 
 def _stated(premise: str, conclusion: str, *args: Term) -> Statement:

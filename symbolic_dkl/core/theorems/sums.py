@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from symbolic_dkl.core.derivatives import continuous, derivative, smooth
-from symbolic_dkl.core.logic import MIRRORED, all_of, between, eq, for_all, ge, gt, le, lt, precedes
-from symbolic_dkl.core.meaning import converges
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import (
+from symbolic_dkl.core.semantics.derivatives import continuous, derivative, smooth
+from symbolic_dkl.core.semantics.meaning import converges
+from symbolic_dkl.core.semantics.theorem import Statement, require, require_real_variable, theorem
+from symbolic_dkl.core.syntax.logic import MIRRORED, all_of, between, eq, for_all, ge, gt, le, lt, precedes
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import (
     ONE,
     TRUE,
     ZERO,
@@ -23,7 +24,6 @@ from symbolic_dkl.core.terms import (
     substitute,
     term,
 )
-from symbolic_dkl.core.theorem import Statement, require, require_real_variable, theorem
 
 MAX_WRITTEN_OUT = 1000
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from symbolic_dkl.core.derivatives import continuous
-from symbolic_dkl.core.logic import all_of, eq, for_all, implies, in_range, le, precedes
-from symbolic_dkl.core.meaning import converges
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import TRUE, Term, body_at, fresh, infinity, substitute
-from symbolic_dkl.core.theorem import Statement, require, require_real_variable, theorem
+from symbolic_dkl.core.semantics.derivatives import continuous
+from symbolic_dkl.core.semantics.meaning import converges
+from symbolic_dkl.core.semantics.theorem import Statement, require, require_real_variable, theorem
+from symbolic_dkl.core.syntax.logic import all_of, eq, for_all, implies, in_range, le, precedes
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import TRUE, Term, body_at, fresh, infinity, substitute
 from symbolic_dkl.core.theorems.sums import integer_ends
 
 EXTREMA = ("Sup", "Inf")

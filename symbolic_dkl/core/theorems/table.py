@@ -1,10 +1,10 @@
 """The axioms of the function table, as theorems."""
 
-from symbolic_dkl.core.functions import FUNCTIONS
-from symbolic_dkl.core.logic import all_of, any_of, eq, ge, gt, lt
-from symbolic_dkl.core.meaning import instance, own_domain
-from symbolic_dkl.core.terms import Term
-from symbolic_dkl.core.theorem import Statement, require, theorem
+from symbolic_dkl.core.semantics.meaning import instance, own_domain
+from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.logic import all_of, any_of, eq, ge, gt, lt
+from symbolic_dkl.core.syntax.terms import Term
 
 
 @theorem

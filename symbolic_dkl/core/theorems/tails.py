@@ -1,10 +1,10 @@
 """A monotone function against its limit at an end where it has no value."""
 
-from symbolic_dkl.core.derivatives import derivative, smooth
-from symbolic_dkl.core.logic import MIRRORED, all_of, between, for_all, precedes
-from symbolic_dkl.core.meaning import tends
-from symbolic_dkl.core.terms import ZERO, Term, body_at, call, infinity, substitute
-from symbolic_dkl.core.theorem import Statement, require, require_real_variable, theorem
+from symbolic_dkl.core.semantics.derivatives import derivative, smooth
+from symbolic_dkl.core.semantics.meaning import tends
+from symbolic_dkl.core.semantics.theorem import Statement, require, require_real_variable, theorem
+from symbolic_dkl.core.syntax.logic import MIRRORED, all_of, between, for_all, precedes
+from symbolic_dkl.core.syntax.terms import ZERO, Term, body_at, call, infinity, substitute
 
 
 @theorem

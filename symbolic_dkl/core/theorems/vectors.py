@@ -1,11 +1,11 @@
 """Vectors of one real inner-product space. Series and (Bochner) expectations lie in its completion."""
 
 from symbolic_dkl.core.algebra.linear import Parts, coefficients, combined, times
-from symbolic_dkl.core.logic import all_of, eq, for_all, ge, le, ne
-from symbolic_dkl.core.meaning import converges
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import ONE, TRUE, Term, add, bind, body_at, call, fresh, order, var
-from symbolic_dkl.core.theorem import Statement, require, theorem
+from symbolic_dkl.core.semantics.meaning import converges
+from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
+from symbolic_dkl.core.syntax.logic import all_of, eq, for_all, ge, le, ne
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import ONE, TRUE, Term, add, bind, body_at, call, fresh, order, var
 from symbolic_dkl.core.theorems.sums import convergent, integer_ends
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from symbolic_dkl.core.meaning import instance
-from symbolic_dkl.core.terms import Term
-from symbolic_dkl.core.theorem import Argument
+from symbolic_dkl.core.semantics.meaning import instance
+from symbolic_dkl.core.semantics.theorem import Argument
+from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.display.explain.explanation import Words, say
 from symbolic_dkl.display.explain.phrases import BOOKKEEPING, fits, summary
 from symbolic_dkl.display.explain.tidy import tidy

@@ -3,9 +3,9 @@
 from functools import lru_cache
 from typing import Any
 
-from symbolic_dkl.core.smt import Problem
-from symbolic_dkl.core.terms import Term
-from symbolic_dkl.core.theorem import Argument, state
+from symbolic_dkl.core.algebra.smt import Problem
+from symbolic_dkl.core.semantics.theorem import Argument, state
+from symbolic_dkl.core.syntax.terms import Term
 
 Lemma = tuple[Argument, ...]
 _RESOURCES, _SECONDS = 30_000, 0.25

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from symbolic_dkl.core.logic import MIRRORED, conjuncts
-from symbolic_dkl.core.sorts import RELATIONS
-from symbolic_dkl.core.terms import TRUE, Term, add, call
+from symbolic_dkl.core.syntax.logic import MIRRORED, conjuncts
+from symbolic_dkl.core.syntax.sorts import RELATIONS
+from symbolic_dkl.core.syntax.terms import TRUE, Term, add, call
 from symbolic_dkl.display.explain import phrases
 from symbolic_dkl.display.explain.explanation import Line, Words
 from symbolic_dkl.display.explain.tidy import tidy

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import cast
 
-from symbolic_dkl.core.logic import conjuncts, eq, negation
-from symbolic_dkl.core.rules import Proof
-from symbolic_dkl.core.sorts import RELATIONS
-from symbolic_dkl.core.terms import FALSE, TRUE, Term, body_at, canonical
-from symbolic_dkl.core.theorem import Argument, state
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.semantics.theorem import Argument, state
+from symbolic_dkl.core.syntax.logic import conjuncts, eq, negation
+from symbolic_dkl.core.syntax.sorts import RELATIONS
+from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, body_at, canonical
 from symbolic_dkl.display.explain import phrases
 from symbolic_dkl.display.explain.axioms import cited
 from symbolic_dkl.display.explain.essentials import needed_lemmas

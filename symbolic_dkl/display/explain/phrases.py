@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from symbolic_dkl.core.algebra.linear import combined
-from symbolic_dkl.core.derivatives import derivative
-from symbolic_dkl.core.logic import conjuncts, eq, lt
-from symbolic_dkl.core.terms import ZERO, Term, call, canonical, infinity, substitute
-from symbolic_dkl.core.theorem import THEOREMS, Argument
+from symbolic_dkl.core.semantics.derivatives import derivative
+from symbolic_dkl.core.semantics.theorem import THEOREMS, Argument
+from symbolic_dkl.core.syntax.logic import conjuncts, eq, lt
+from symbolic_dkl.core.syntax.terms import ZERO, Term, call, canonical, infinity, substitute
 from symbolic_dkl.display.explain.explanation import Words, say
 from symbolic_dkl.display.explain.tidy import tidy
 

@@ -4,8 +4,8 @@ import math
 from fractions import Fraction
 from functools import lru_cache
 
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import ONE, ZERO, Term, add, bits, infinity, make, mul, term
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, bits, infinity, make, mul, term
 
 _KNOWN_VALUES = {
     **{(name, 0): ZERO for name in ("sin", "tan", "asin", "atan", "sinh", "tanh", "erf", "sqrt", "Abs")},

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from symbolic_dkl.checker.result import Result
-from symbolic_dkl.core.certificate import proof_from_json
-from symbolic_dkl.core.claim import Claim
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.logic import conjuncts, eq
-from symbolic_dkl.core.meaning import defined, meaning, truth
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.terms import FALSE, Term
+from symbolic_dkl.core.kernel.certificate import proof_from_json
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.semantics.meaning import defined, meaning, truth
+from symbolic_dkl.core.syntax.logic import conjuncts, eq
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.terms import FALSE, Term
 from symbolic_dkl.display.explain.explanation import Explanation, Line, Words, say, series
 from symbolic_dkl.display.explain.narration import narrate
 from symbolic_dkl.display.models import ShownModel, shown_model
+from symbolic_dkl.verdicts.result import Result
 
 _MOST_LINES = 14
 

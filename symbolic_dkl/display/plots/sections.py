@@ -8,17 +8,17 @@ from fractions import Fraction
 
 from flint import arb, fmpq
 
-from symbolic_dkl.checker.faults.examine import Examiner, Status
-from symbolic_dkl.checker.faults.numbers import literal
-from symbolic_dkl.checker.faults.points import Sampler, Scale
-from symbolic_dkl.checker.faults.probe import NoMeaning, Point, Probe, Value
-from symbolic_dkl.checker.result import Result
-from symbolic_dkl.core.balls import NoValue, exact, precision
-from symbolic_dkl.core.claim import Claim
-from symbolic_dkl.core.logic import conjuncts
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.sorts import RELATIONS, Sort
-from symbolic_dkl.core.terms import NAMED, Term, infinity, subterms
+from symbolic_dkl.core.enclosures.balls import NoValue, exact, precision
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.syntax.logic import conjuncts
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.terms import NAMED, Term, infinity, subterms
+from symbolic_dkl.counterexamples.examine import Examiner, Status
+from symbolic_dkl.counterexamples.numbers import literal
+from symbolic_dkl.counterexamples.points import Sampler, Scale
+from symbolic_dkl.counterexamples.probe import NoMeaning, Point, Probe, Value
+from symbolic_dkl.verdicts.result import Result
 
 _LEVEL = (256, 7)
 _STEPS = 60_000

@@ -6,11 +6,11 @@ from importlib.util import find_spec
 from itertools import groupby, pairwise
 from typing import Any
 
-from symbolic_dkl.checker.faults.probe import Point
-from symbolic_dkl.checker.result import Result
-from symbolic_dkl.core.sorts import Sort
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.counterexamples.probe import Point
 from symbolic_dkl.display.plots.canvas import BLUE, GREY, INK, ORANGE, RED, Picture, drawn, shortened
 from symbolic_dkl.display.plots.sections import Gauge, OverBudget, Section, has_numbers, written
+from symbolic_dkl.verdicts.result import Result
 
 _REGIONS = {
     "refuted": ("fails (sampled)", "///", RED),

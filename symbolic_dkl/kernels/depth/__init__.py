@@ -7,10 +7,10 @@ from typing import Any, Literal
 
 from flint import arb, fmpq
 
-from symbolic_dkl.core.balls import NoValue, Number, precision
+from symbolic_dkl.core.enclosures.balls import NoValue, Number, precision
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.terms import OO, Term
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.terms import OO, Term
 from symbolic_dkl.kernels.depth.fixed_points import HALF, profile, slope_at, smallest_fixed_point
 from symbolic_dkl.kernels.depth.jets import Jet, Jets, Undetermined
 from symbolic_dkl.kernels.depth.monotonicity import rises_everywhere

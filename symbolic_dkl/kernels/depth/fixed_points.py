@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from flint import arb, fmpq
 
-from symbolic_dkl.core.balls import NoValue, Number, dyadic, sign
+from symbolic_dkl.core.enclosures.balls import NoValue, Number, dyadic, sign
 from symbolic_dkl.kernels.spec import Spec
 from symbolic_dkl.kernels.values import enclose
 

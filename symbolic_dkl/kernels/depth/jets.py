@@ -7,10 +7,10 @@ from functools import lru_cache, reduce
 
 import sympy
 
-from symbolic_dkl.core.balls import Evaluator, NoValue, sign
-from symbolic_dkl.core.derivatives import derivative, smooth
-from symbolic_dkl.core.parser import template
-from symbolic_dkl.core.terms import ONE, OO, ZERO, Term, bits, call, substitute, subterms, term
+from symbolic_dkl.core.enclosures.balls import Evaluator, NoValue, sign
+from symbolic_dkl.core.semantics.derivatives import derivative, smooth
+from symbolic_dkl.core.syntax.parser import template
+from symbolic_dkl.core.syntax.terms import ONE, OO, ZERO, Term, bits, call, substitute, subterms, term
 from symbolic_dkl.kernels import catalogue
 from symbolic_dkl.kernels.recursion import Recursion
 from symbolic_dkl.kernels.spec import (

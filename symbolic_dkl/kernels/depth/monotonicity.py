@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.kernels.spec import Layer, Product, Repeat, Scaled, Spec, Stack, Sum
 from symbolic_dkl.kernels.validity.facts import compared
 

@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from symbolic_dkl.core.terms import Term, subterms
+from symbolic_dkl.core.syntax.terms import Term, subterms
 from symbolic_dkl.kernels.gram.estimates import Estimate, Floats, rounded
 
 _MONOTONE_OR_CONVEX: dict[str, Callable[[Floats], Floats]] = {

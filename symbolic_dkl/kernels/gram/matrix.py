@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.terms import ONE
+from symbolic_dkl.core.syntax.terms import ONE
 from symbolic_dkl.kernels.gram.data import Matrix, points, row_labels
 from symbolic_dkl.kernels.gram.estimates import Estimate, Floats
 from symbolic_dkl.kernels.gram.pairs import Pairs, Table, matched, tile, tile_gap

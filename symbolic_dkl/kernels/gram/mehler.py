@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.kernels.gram.estimates import Estimate, Floats, epsilon
 from symbolic_dkl.kernels.gram.formulas import evaluate
 from symbolic_dkl.kernels.gram.pairs import Pairs

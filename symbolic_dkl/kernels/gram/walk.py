@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.kernels.catalogue import diagonal, formula, on_diagonal
 from symbolic_dkl.kernels.gram.arccos import arccos
 from symbolic_dkl.kernels.gram.estimates import Estimate, rounded

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from functools import lru_cache, partial
 from typing import Any, Literal
 
-from symbolic_dkl.core.terms import Term
+from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.kernels.spec import Spec, symbols
 from symbolic_dkl.kernels.validity.facts import Given, follows, hypotheses
 from symbolic_dkl.kernels.validity.proofs import Prover

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from symbolic_dkl.core.balls import Evaluator, precision
-from symbolic_dkl.core.claim import Claim
+from symbolic_dkl.core.enclosures.balls import Evaluator, precision
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import parse
-from symbolic_dkl.core.terms import Term, make, term
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.terms import Term, make, term
 
 Given = Iterable[str | Term] | str
 # The checker's budget for one side condition.

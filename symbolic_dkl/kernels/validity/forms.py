@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy
 
-from symbolic_dkl.core.terms import ZERO, Term, substitute, var
+from symbolic_dkl.core.syntax.terms import ZERO, Term, substitute, var
 from symbolic_dkl.kernels import catalogue
 from symbolic_dkl.kernels.spec import A, B, Custom, Layer, Product, S, Scaled, Spec, Stack, Sum
 from symbolic_dkl.language.sympy_terms import to_sympy

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import sympy
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.logic import conjuncts
-from symbolic_dkl.core.terms import ONE, Term, add, mul, substitute
+from symbolic_dkl.core.syntax.logic import conjuncts
+from symbolic_dkl.core.syntax.terms import ONE, Term, add, mul, substitute
 from symbolic_dkl.kernels import catalogue
 from symbolic_dkl.kernels.spec import (
     A,

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from flint import arb, arb_mat
 
-from symbolic_dkl.core.balls import NoValue, exact, precision
+from symbolic_dkl.core.enclosures.balls import NoValue, exact, precision
 from symbolic_dkl.kernels.spec import Spec, nodes
 from symbolic_dkl.kernels.validity.point_sets import PointSet, point_sets
 from symbolic_dkl.kernels.values import enclose

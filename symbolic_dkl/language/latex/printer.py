@@ -8,9 +8,9 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from symbolic_dkl.core.printer import is_chain
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import Term, subterms
+from symbolic_dkl.core.syntax.printer import is_chain
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import Term, subterms
 from symbolic_dkl.language.latex.spelling import spelled
 
 _QUANTIFIER, _OR, _AND, _RELATION, _SUM, _PRODUCT, _SIGN, _FRACTION, _POWER, _ATOM = range(10)
@@ -45,7 +45,7 @@ class _Printed(NamedTuple):
 def to_latex(node: Term, spellings: Mapping[str, str] | None = None) -> str:
     r"""The term, for math mode. `spellings` gives the LaTeX for names that are to look otherwise.
 
-    >>> from symbolic_dkl.core.parser import parse
+    >>> from symbolic_dkl.core.syntax.parser import parse
     >>> print(to_latex(parse("lam*(1 + x) <= sqrt(d_max)/2")))
     \lambda \cdot (1 + x) \le \frac{\sqrt{d_{\mathrm{max}}}}{2}
     """

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 
-from symbolic_dkl.core.terms import NAMED, Term, subterms
+from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
 
 _GREEK = (
     *("alpha", "beta", "gamma", "delta", "epsilon", "varepsilon", "zeta", "eta", "theta", "vartheta"),

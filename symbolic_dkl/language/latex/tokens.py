@@ -7,7 +7,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from symbolic_dkl.core.tokens import MAX_LENGTH
+from symbolic_dkl.core.syntax.tokens import MAX_LENGTH
 from symbolic_dkl.language.latex.errors import Malformed, Unreadable
 
 _TOKEN = re.compile(

@@ -1,7 +1,7 @@
 """Sums and products of factors."""
 
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import NAMED, Term
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import NAMED, Term
 from symbolic_dkl.language.latex.formulas.atoms import NAME, NUMBER, SIGNS, Atom, sole
 from symbolic_dkl.language.latex.formulas.reading import Cursor, Reader
 from symbolic_dkl.language.latex.formulas.symbols import EXPECTATION

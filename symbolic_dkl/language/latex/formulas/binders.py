@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from symbolic_dkl.core.parser import MAX_DEPTH
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import OO, Term, infinity, subterms, var
+from symbolic_dkl.core.syntax.parser import MAX_DEPTH
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import OO, Term, infinity, subterms, var
 from symbolic_dkl.language.latex.formulas import symbols
 from symbolic_dkl.language.latex.formulas.atoms import (
     NAME,

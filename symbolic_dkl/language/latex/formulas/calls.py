@@ -1,6 +1,6 @@
 """Built-in functions, expectations and probabilities, with or without brackets around their argument."""
 
-from symbolic_dkl.core.terms import NAMED, ONE, ZERO, Term, subterms
+from symbolic_dkl.core.syntax.terms import NAMED, ONE, ZERO, Term, subterms
 from symbolic_dkl.language.latex.formulas import symbols
 from symbolic_dkl.language.latex.formulas.atoms import NAME, SEPARATORS, SIGNS, Atom, has_sign, sole, split
 from symbolic_dkl.language.latex.formulas.reading import Cursor, Reader

@@ -1,7 +1,7 @@
 """One factor of a product: a number, a name, a group or a command, with its power."""
 
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import ONE, OO, TRUE, ZERO, E, Term, var
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import ONE, OO, TRUE, ZERO, E, Term, var
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas import binders, calls, symbols, variables
 from symbolic_dkl.language.latex.formulas.atoms import (

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from symbolic_dkl.core.parser import comparable
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import FALSE, ONE, TRUE, ZERO, Term, infinity
+from symbolic_dkl.core.syntax.parser import comparable
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import FALSE, ONE, TRUE, ZERO, Term, infinity
 from symbolic_dkl.language.latex.errors import Malformed, Unreadable
 from symbolic_dkl.language.latex.formulas import binders, factors
 from symbolic_dkl.language.latex.formulas.arithmetic import expression
@@ -34,7 +34,7 @@ def read_expression(tokens: Sequence[Token], scope: Scope) -> Term:
 def read_formula(tokens: Sequence[Token], scope: Scope) -> Term:
     r"""A relation, a chain, or several of them joined.
 
-    >>> from symbolic_dkl.core.parser import Declarations
+    >>> from symbolic_dkl.core.syntax.parser import Declarations
     >>> from symbolic_dkl.language.latex.tokens import tokenize
     >>> tokens = tokenize(r"\sum_{t=1}^T t = \frac12 T(T + 1)")
     >>> read_formula(tokens, Scope(Declarations(), tokens))

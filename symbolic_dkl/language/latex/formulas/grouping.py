@@ -6,7 +6,7 @@ no formula.
 
 from collections.abc import Sequence
 
-from symbolic_dkl.core.parser import MAX_DEPTH
+from symbolic_dkl.core.syntax.parser import MAX_DEPTH
 from symbolic_dkl.language.latex.errors import LatexError, Malformed, Unreadable
 from symbolic_dkl.language.latex.formulas import names, symbols
 from symbolic_dkl.language.latex.formulas.atoms import NAME, NUMBER, SEPARATORS, SIGNS, Atom, kinds, sole

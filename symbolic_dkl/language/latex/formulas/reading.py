@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.parser import MAX_DEPTH, MAX_DIGITS, is_too_large
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import NAMED, Term, make
+from symbolic_dkl.core.syntax.parser import MAX_DEPTH, MAX_DIGITS, is_too_large
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import NAMED, Term, make
 from symbolic_dkl.language.latex.formulas.atoms import Atom
 from symbolic_dkl.language.latex.formulas.scope import Scope
 

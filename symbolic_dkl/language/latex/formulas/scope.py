@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from symbolic_dkl.core.parser import Declarations
+from symbolic_dkl.core.syntax.parser import Declarations
 from symbolic_dkl.language.latex.formulas import names
 from symbolic_dkl.language.latex.formulas.atoms import (
     NAME,

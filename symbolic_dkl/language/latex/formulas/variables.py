@@ -1,8 +1,8 @@
 """A name in a formula: a number, a member of a family, or a function with its arguments."""
 
-from symbolic_dkl.core.parser import BUILT_IN, CONSTANTS, KEYWORDS
-from symbolic_dkl.core.sorts import Sort
-from symbolic_dkl.core.terms import Term, var
+from symbolic_dkl.core.syntax.parser import BUILT_IN, CONSTANTS, KEYWORDS
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import Term, var
 from symbolic_dkl.language.latex.formulas import names
 from symbolic_dkl.language.latex.formulas.atoms import (
     NAME,

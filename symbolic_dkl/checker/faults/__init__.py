@@ -1,6 +1,0 @@
-"""The search for a point at which a claim is false or undefined."""
-
-from symbolic_dkl.checker.faults.describe import describe_fault
-from symbolic_dkl.checker.faults.search import find_fault, satisfying_point, suspicion
-
-__all__ = ["describe_fault", "find_fault", "satisfying_point", "suspicion"]

@@ -1,0 +1,1 @@
+"""Files of claims and of results."""

@@ -1,0 +1,1 @@
+"""Worker processes that a clock can kill."""

@@ -1,0 +1,1 @@
+"""Rigorous bounds on values: at a point, on a box, and under facts."""

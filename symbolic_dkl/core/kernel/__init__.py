@@ -1,0 +1,1 @@
+"""The rules of proof, and the one place where a verdict is granted."""

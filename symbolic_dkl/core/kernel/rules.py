@@ -1,0 +1,102 @@
+"""Proofs, and the seven structural rules. All mathematics is in `theorems`, and enters through `apply`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import symbolic_dkl.core.theorems  # noqa: F401  (registers the theorems)
+from symbolic_dkl.core.errors import Refused
+from symbolic_dkl.core.semantics.theorem import Argument, Trust, require, state
+from symbolic_dkl.core.syntax.logic import conjuncts, disjuncts, in_range, negation
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import FALSE, Term, body_at, canonical
+
+
+@dataclass(frozen=True, eq=False)
+class Proof:
+    """A rule, its arguments, and a proof of each sequent that it leaves. Mere data until it is replayed."""
+
+    rule: str
+    args: tuple[Argument, ...] = ()
+    children: tuple[Proof, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sequent:
+    """Wherever all the facts hold, the goal does."""
+
+    facts: frozenset[Term]
+    goal: Term
+
+    def then(self, goal: Term, *facts: Term) -> Sequent:
+        return Sequent(self.facts | _parts(*facts), goal)
+
+
+def _parts(*formulas: Term) -> frozenset[Term]:
+    return frozenset(canonical(part) for formula in formulas for part in conjuncts(formula))
+
+
+def sequent(goal: Term, *facts: Term) -> Sequent:
+    return Sequent(_parts(*facts), goal)
+
+
+def _formulas(args: tuple[Argument, ...]) -> tuple[Term, ...]:
+    formulas = tuple(arg for arg in args if isinstance(arg, Term) and arg.sort is Sort.FORMULA)
+    require(len(formulas) == len(args), "the rule takes formulas")
+    return formulas
+
+
+def subgoals(proof: Proof, claimed: Sequent, trusts: set[Trust]) -> Iterator[Sequent]:
+    """What must still be shown after the proof's first step."""
+    goal = claimed.goal
+    match proof.rule, proof.args:
+        case "assumption", ():
+            require(FALSE in claimed.facts or _parts(goal) <= claimed.facts, f"{goal} is not among the facts")
+        case "have", lemmas:
+            for lemma in _formulas(lemmas):
+                yield claimed.then(lemma)
+                claimed = claimed.then(goal, lemma)
+            yield claimed
+        case "cases", (_,):
+            (condition,) = _formulas(proof.args)
+            yield claimed.then(goal, condition)
+            yield claimed.then(goal, negation(condition))
+        case "otherwise", (_,):
+            # Prove one disjunct, or False, assuming that the others fail.
+            (kept,) = _formulas(proof.args)
+            require(kept is FALSE or kept in disjuncts(goal), f"{kept} is not a case of the goal")
+            yield claimed.then(kept, *(negation(other) for other in disjuncts(goal) if other is not kept))
+        case "fix", (Term(op="var", random=False) as point,):
+            require(goal.op == "ForAll" and goal.bound and goal.bound.sort is point.sort, "nothing to fix")
+            require(point not in goal.free, f"{point} is not arbitrary")
+            about_others = frozenset(fact for fact in claimed.facts if point not in fact.free)
+            yield Sequent(about_others, goal).then(body_at(goal, point), in_range(goal, point))
+        case "outcome", ():
+            require(goal.op == "Surely", "the goal does not speak of every outcome")
+            lasting = frozenset(fact for fact in claimed.facts if not fact.varies)
+            sure = (fact.args[0] for fact in lasting if fact.op == "Surely")
+            yield Sequent(lasting, goal).then(goal.args[0], *sure)
+        case "apply", (str(name), *args):
+            statement = state(name, tuple(args))
+            require(_parts(goal) <= _parts(statement.conclusion), f"{name} does not conclude {goal}")
+            trusts.update(statement.trusts)
+            for premise in statement.premises:
+                yield claimed.then(premise)
+                claimed = claimed.then(goal, premise)
+        case _:
+            raise Refused(f"there is no rule {proof.rule} with these arguments")
+
+
+def verify(proof: Proof, claimed: Sequent) -> tuple[Trust, ...]:
+    """Replay a proof. Returns what it trusts beyond exact arithmetic, or raises `Refused`."""
+    trusts: set[Trust] = set()
+    pending, seen = [(proof, claimed)], set()
+    while pending:
+        step, claimed = task = pending.pop()
+        if task not in seen:
+            seen.add(task)
+            remaining = list(subgoals(step, claimed, trusts))
+            require(len(remaining) == len(step.children), f"{step.rule} leaves {len(remaining)} goals")
+            pending += zip(step.children, remaining, strict=True)
+    return tuple(sorted(trusts))

@@ -1,0 +1,1 @@
+"""Witnesses, and claims written out in them."""

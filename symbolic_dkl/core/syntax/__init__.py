@@ -1,0 +1,1 @@
+"""Terms, their sorts and operators, and claim text."""

@@ -1,0 +1,154 @@
+"""Shapes in turn, each searched as a claim about plain numbers. Only the core's check of the model counts."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from symbolic_dkl.core.errors import ClaimError, Refused
+from symbolic_dkl.core.kernel.certificate import Certificate, Certified
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.semantics.meaning import meaning
+from symbolic_dkl.core.syntax.logic import negation
+from symbolic_dkl.core.syntax.terms import subterms
+from symbolic_dkl.counterexamples.certify import certify_one_of
+from symbolic_dkl.counterexamples.examine import Reading
+from symbolic_dkl.counterexamples.finite.choices import Choices, Frontier
+from symbolic_dkl.counterexamples.finite.sketch import Lessons, Resketch, Sketch
+from symbolic_dkl.counterexamples.finite.spelling import Spelling
+from symbolic_dkl.counterexamples.numbers import closed
+from symbolic_dkl.counterexamples.points import Scale
+from symbolic_dkl.counterexamples.probe import Point
+from symbolic_dkl.counterexamples.search import Hunt
+from symbolic_dkl.counterexamples.shrink import shrinking
+from symbolic_dkl.prover.engine.context import Effort, Search
+
+# For all shapes together, and for one of them.
+_STEPS = {Effort.QUICK: 200, Effort.ROUTINE: 900, Effort.THOROUGH: 4_000, Effort.EXHAUSTIVE: 8_000}
+_SHAPE_STEPS = {Effort.QUICK: 60, Effort.ROUTINE: 130, Effort.THOROUGH: 350, Effort.EXHAUSTIVE: 600}
+_SOLVER_STEPS = 150
+# With more square roots than this, Z3 does work that it fails to count.
+_MOST_ROOTS = 2
+_SHRINKING_STEPS = 1_000
+_PROOF_STEPS = 2_500
+_MOST_FAILED_PROOFS = 4
+_LARGEST_CLAIM = 3_000
+_LONGEST_SUM = 200
+_SCALES = tuple(map(Scale, (0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 2)))
+
+
+def find_model(claim: Claim, search: Search, effort: Effort) -> Certificate | None:
+    key = ("models", claim)
+    if key not in search.memory:
+        search.memory[key] = _ModelHunt(claim, search)
+    hunt: _ModelHunt = search.memory[key]
+    return hunt.run(effort)
+
+
+@dataclass(frozen=True)
+class _Shape:
+    sketch: Sketch
+    hunt: Hunt
+
+
+class _ModelHunt:
+    def __init__(self, claim: Claim, search: Search) -> None:
+        self.claim, self.search = claim, search
+        self.lessons, self.frontier = Lessons(claim), Frontier()
+        self.shapes: list[_Shape] = []
+        self.failed_proofs = 0
+
+    def run(self, effort: Effort) -> Certificate | None:
+        stop = max(self.search.steps - _STEPS[effort], 0)
+        for shape in self.in_turn(stop):
+            if self.search.steps <= stop or self.failed_proofs >= _MOST_FAILED_PROOFS:
+                break
+            points = self.points(shape.hunt, effort)
+            found = shape.hunt.next_fault(points, _SHAPE_STEPS[effort], doubt_ties=False)
+            if found is None:
+                continue
+            # A fault in hand is worth more than what is left of this round.
+            with self.search.on_credit(_SHRINKING_STEPS + _PROOF_STEPS):
+                certificate = self.pursue(shape, *found)
+            if certificate:
+                return certificate
+            self.failed_proofs += 1
+        return None
+
+    def in_turn(self, stop: int) -> Iterator[_Shape]:
+        yield from self.shapes[:]
+        while self.search.steps > stop and (choices := self.frontier.peek()):
+            shape = None
+            with suppress(ClaimError, Refused):
+                shape = self.shaped(choices)
+            self.frontier.advance(choices)
+            if shape:
+                self.shapes.append(shape)
+                yield shape
+
+    def shaped(self, choices: Choices) -> _Shape | None:
+        coins = 1
+        while True:
+            self.search.spend(3)
+            sketch = Sketch(self.claim, choices, self.lessons, coins)
+            try:
+                plain = sketch.plain_claim()
+            except Resketch:
+                coins = max(coins, len(sketch.coins))
+                continue
+            finally:
+                self.search.spend(sketch.work // 10)
+            if plain is None or sum(f.size for f in (plain.goal, *plain.given)) > _LARGEST_CLAIM:
+                return None
+            self.search.spend(5 + sum(h.size for h in plain.given) // 3)
+            return _Shape(sketch, Hunt(plain, self.search))
+
+    def points(self, hunt: Hunt, effort: Effort) -> Iterator[Point | None]:
+        """Z3 meets tight hypotheses and finds thin regions, where draws do neither."""
+        sampler, itinerary = hunt.sampler, hunt.itinerary
+        if not hunt.claim.variables:
+            yield {}
+            return
+        hunt.examiner.longest_sum = _LONGEST_SUM if effort >= Effort.THOROUGH else hunt.examiner.longest_sum
+        if effort is Effort.THOROUGH and _roots(hunt.claim) <= _MOST_ROOTS:
+            yield itinerary.model(negation(meaning(hunt.claim.goal)), _SOLVER_STEPS)
+        yield from map(sampler.draw, _SCALES)
+        if effort is Effort.EXHAUSTIVE:
+            for turn in range(4):
+                yield from itinerary.descent(turn)
+                yield from map(sampler.draw, _SCALES)
+
+    def pursue(self, shape: _Shape, point: Point, reading: Reading) -> Certificate | None:
+        found = [(point, reading)]
+        with self.search.at_most(_SHRINKING_STEPS):
+            found.extend(_simpler(shape, point, reading))
+        for point, reading in (found[-1], found[0])[: len(found)]:
+            verdict: Certified = "undefined" if reading.status == "undefined" else "refuted"
+            with self.search.at_most(_PROOF_STEPS // 2), suppress(Resketch, Refused):
+                values = closed(point)
+                tidy, raw = (Spelling(shape.sketch, values, tidy=way).witness() for way in (True, False))
+                spellings = [raw] if tidy == raw else [tidy, raw]
+                if certificate := certify_one_of(
+                    self.claim, spellings, verdict, self.search, Effort.THOROUGH
+                ):
+                    return certificate
+        return None
+
+
+def _roots(claim: Claim) -> int:
+    return len({node for f in (claim.goal, *claim.given) for node in subterms(f) if node.op == "sqrt"})
+
+
+def _simpler(shape: _Shape, point: Point, reading: Reading) -> Iterator[tuple[Point, Reading]]:
+    """A function reads best with few terms, so its coefficients are first put to 0."""
+    examiner, zeros = shape.hunt.examiner, []
+    for x in (x for x in shape.sketch.coefficients if x in point):
+        trial = {**point, x: fmpq(0)}
+        if (found := examiner.read(trial, doubt_ties=True)).faulty and (reading.tied or not found.tied):
+            point, reading = trial, found
+            zeros.append(x)
+            yield point, reading
+    yield from shrinking(
+        examiner, point, reading, [x for x in shape.hunt.sampler.variables if x not in zeros]
+    )

@@ -1,0 +1,1 @@
+"""From LaTeX formulas and lists of hypotheses to claims."""

@@ -1,0 +1,1 @@
+"""The untrusted search for proofs. The core replays whatever it finds."""

@@ -1,0 +1,1 @@
+"""What every tactic works with: facts, budgets and proofs under construction."""

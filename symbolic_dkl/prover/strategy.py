@@ -1,0 +1,166 @@
+"""The order in which tactics are tried."""
+
+import logging
+import math
+from dataclasses import dataclass
+
+from symbolic_dkl.core.enclosures.balls import NoValue
+from symbolic_dkl.core.errors import ClaimError, Refused
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.syntax.sorts import RELATIONS
+from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.prover.engine.context import Context, Effort, Search, Tactic
+from symbolic_dkl.prover.engine.shapes import ORDERS
+from symbolic_dkl.prover.tactics import (
+    algebraic,
+    calculus,
+    connectives,
+    direct,
+    extremes,
+    lemmas,
+    splits,
+    structure,
+    transforms,
+)
+from symbolic_dkl.prover.tactics.arithmetic import arithmetic, polynomially
+from symbolic_dkl.prover.tactics.boxes import on_boxes
+from symbolic_dkl.prover.tactics.dominance import dominant_term
+from symbolic_dkl.prover.tactics.expectations import expectations
+from symbolic_dkl.prover.tactics.integrals import integrals
+from symbolic_dkl.prover.tactics.limits import limits
+from symbolic_dkl.prover.tactics.opaque import as_plain_numbers
+from symbolic_dkl.prover.tactics.probabilities import probabilities
+from symbolic_dkl.prover.tactics.sequences import sequences
+from symbolic_dkl.prover.tactics.special import special_functions
+from symbolic_dkl.prover.tactics.sums import induction, running_totals, sums
+from symbolic_dkl.prover.tactics.suprema import suprema
+from symbolic_dkl.prover.tactics.universals import universal_facts
+from symbolic_dkl.prover.tactics.variables import fewer_variables
+from symbolic_dkl.prover.tactics.vectors import by_a_potential, sums_of_vectors, vectors
+
+QUICK, ROUTINE, THOROUGH, EXHAUSTIVE = Effort
+MAX_DEPTH = 7
+LOG = logging.getLogger(__name__)
+LOG.addHandler(logging.NullHandler())
+
+
+@dataclass(frozen=True)
+class Entry:
+    tactic: Tactic
+    # The efforts at which it runs, and the goals that it is given (all, if none is named).
+    least: Effort
+    most: Effort = EXHAUSTIVE
+    goals: tuple[str, ...] = ()
+    # The part of the remaining budget that it may use up.
+    share: float = 0.5
+
+
+COMPARISONS = (*RELATIONS, "False")
+# A tactic that only restates the goal loses nothing, so it may have most of the budget.
+RESTATES = 0.85
+TACTICS = (
+    Entry(direct.by_ranges, QUICK, QUICK, (*RELATIONS, "or")),
+    Entry(direct.evaluation, QUICK),
+    Entry(polynomially, QUICK, QUICK),
+    Entry(connectives.one_case, ROUTINE, goals=("or",), share=1),
+    Entry(algebraic.identity, ROUTINE, ROUTINE, RELATIONS),
+    Entry(probabilities, ROUTINE, goals=RELATIONS, share=0.8),
+    Entry(suprema, ROUTINE, goals=(*RELATIONS, "Converges"), share=0.8),
+    Entry(expectations, ROUTINE, share=0.85),
+    Entry(lemmas.relative_entropy, THOROUGH, goals=ORDERS, share=0.7),
+    Entry(lemmas.power_means, THOROUGH, goals=ORDERS, share=0.7),
+    Entry(running_totals, THOROUGH, goals=ORDERS),
+    Entry(by_a_potential, ROUTINE, goals=ORDERS, share=0.7),
+    Entry(sums_of_vectors, ROUTINE, goals=RELATIONS, share=0.6),
+    Entry(sequences, ROUTINE, goals=RELATIONS, share=0.8),
+    Entry(universal_facts, ROUTINE, goals=(*COMPARISONS, "Converges", "Independent", "In", "not"), share=0.7),
+    Entry(vectors, ROUTINE, goals=COMPARISONS, share=0.6),
+    Entry(limits, ROUTINE, share=0.8),
+    Entry(integrals, ROUTINE, share=0.8),
+    Entry(sums, ROUTINE, share=0.8),
+    Entry(special_functions, ROUTINE, goals=RELATIONS),
+    Entry(structure.same_function, ROUTINE, goals=RELATIONS, share=RESTATES),
+    Entry(structure.descent, ROUTINE, ROUTINE, ORDERS, share=0.3),
+    Entry(transforms.monomials, ROUTINE, goals=RELATIONS, share=RESTATES),
+    Entry(arithmetic, ROUTINE, ROUTINE, (*COMPARISONS, "or"), share=0.3),
+    Entry(algebraic.definitions, ROUTINE, goals=COMPARISONS, share=RESTATES),
+    Entry(algebraic.factors, ROUTINE, goals=RELATIONS, share=RESTATES),
+    Entry(transforms.exponentials, ROUTINE, goals=RELATIONS),
+    Entry(splits.kinks, ROUTINE, goals=RELATIONS, share=0.75),
+    Entry(as_plain_numbers, THOROUGH, goals=RELATIONS, share=0.7),
+    Entry(dominant_term, THOROUGH, goals=ORDERS, share=0.5),
+    Entry(on_boxes, ROUTINE, goals=COMPARISONS, share=0.4),
+    Entry(calculus.derivatives, THOROUGH, goals=(*ORDERS, "=="), share=0.7),
+    Entry(fewer_variables, THOROUGH, goals=ORDERS),
+    Entry(transforms.logarithms, THOROUGH, goals=RELATIONS),
+    Entry(extremes.concavity, THOROUGH, goals=ORDERS, share=0.3),
+    Entry(extremes.from_a_limit, THOROUGH, goals=ORDERS),
+    Entry(structure.descent, THOROUGH, goals=ORDERS, share=0.4),
+    Entry(transforms.squares, THOROUGH, goals=RELATIONS),
+    Entry(splits.few_integers, THOROUGH, goals=RELATIONS),
+    Entry(extremes.by_the_minimum, THOROUGH, goals=ORDERS),
+    Entry(algebraic.contrapositive, THOROUGH, goals=ORDERS),
+    Entry(arithmetic, THOROUGH, goals=(*COMPARISONS, "or"), share=0.4),
+    Entry(polynomially, ROUTINE, THOROUGH, (*COMPARISONS, "or"), share=0.2),
+    Entry(induction, THOROUGH, goals=RELATIONS),
+    Entry(connectives.by_contradiction, ROUTINE, share=0.8),
+    Entry(connectives.known_alternatives, ROUTINE),
+)
+
+
+def prove(context: Context, goal: Term) -> Proof | None:
+    if proof := context.known.proof_of(goal):
+        return proof
+    if goal.op == "and":
+        proof = connectives.each_part(context, goal)
+    elif goal.op == "ForAll":
+        proof = connectives.arbitrary_point(context, goal) or direct.evaluation(context, goal)
+    elif goal.op == "Surely":
+        proof = connectives.arbitrary_outcome(context, goal)
+    elif context.plausible(goal):
+        most = context.effort if context.depth <= MAX_DEPTH else QUICK
+        if most > QUICK and goal.op == "==" and (proof := _run(algebraic.simplification, context, goal)):
+            return proof
+        proof = next(
+            filter(None, (_attempt(context.at(effort), goal) for effort in Effort if effort <= most)), None
+        )
+    if proof:
+        context.known.proofs[goal] = proof
+    return proof
+
+
+def _attempt(context: Context, goal: Term) -> Proof | None:
+    search = context.search
+    # A failure stands until there is more room. A running attempt counts as one: no goal leans on itself.
+    key = ("tried", context.known, context.effort, goal)
+    depth, steps = search.memory.get(key, (math.inf, 0))
+    available = search.steps
+    if depth <= context.depth and available <= 3 * steps:
+        return None
+    search.memory[key] = (0, math.inf)
+    try:
+        for entry in TACTICS:
+            if entry.least <= context.effort <= entry.most and goal.op in (entry.goals or (goal.op,)):
+                with search.at_most(int(search.steps * entry.share) if context.effort else search.steps):
+                    if proof := _run(entry.tactic, context, goal):
+                        return proof
+    except BaseException:
+        del search.memory[key]
+        raise
+    search.memory[key] = (context.depth, available) if context.effort else (0, math.inf)
+    return None
+
+
+def _run(tactic: Tactic, context: Context, goal: Term) -> Proof | None:
+    try:
+        return tactic(context, goal)
+    except (Refused, ClaimError, NoValue, RecursionError):
+        return None
+    except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError):
+        # A fault in one tactic must not cost another's proof. The tests fail on this record.
+        LOG.exception("the tactic %s failed on %s", tactic.__name__, goal)
+        return None
+
+
+def new_search(steps: int) -> Search:
+    return Search(prove, steps)

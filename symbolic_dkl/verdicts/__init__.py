@@ -1,0 +1,1 @@
+"""Results, and the way from a search to a verdict that the core has accepted."""
