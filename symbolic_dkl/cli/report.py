@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -22,6 +21,7 @@ from symbolic_dkl.checker.options import Options
 from symbolic_dkl.cli.common import Jobs, Status, Timeout, complain, progress, verified
 from symbolic_dkl.cli.drafts import Preambles, checked_steps
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.display.places import without_folders
 from symbolic_dkl.display.plain import printable
 from symbolic_dkl.verdicts.result import Result
 
@@ -70,7 +70,7 @@ def report(
     with redirect_stdout(sys.stderr):
         theorems = _theorems(source, required=not files)
         sections = [
-            _draft_section(name, file, drafts[file], jobs, timeout)
+            _draft_section(name, file, drafts[file], preambles or [], jobs, timeout)
             if file in drafts
             else Section(name, _claims(name, file, jobs, timeout))
             for name, file in files.items()
@@ -150,22 +150,24 @@ def _drafts(files: Iterable[Path], preambles: list[Path]) -> dict[Path, Draft]:
         return read_drafts(found, preambles)
 
 
-def _draft_section(name: str, file: Path, draft: Draft, jobs: int, timeout: float) -> Section:
-    """With places from the report's source, since a page should not tell where its author keeps files."""
+def _draft_section(
+    name: str, file: Path, draft: Draft, preambles: list[Path], jobs: int, timeout: float
+) -> Section:
+    """With places that start at the report's source."""
     from symbolic_dkl.display.report import Section
 
+    results = list(checked_steps(draft, jobs, timeout, Options(repairs=True)))
     root = file.parents[name.count("/")]
-    folders = re.compile("|".join(rf"(?<![\w./]){re.escape(str(one))}/" for one in (root.resolve(), root)))
+    named = [*(result.file for result in results), *(place.file for place, _ in draft.warnings)]
+    files = [*preambles, *map(Path, filter(None, named))]
+    # A file outside the source keeps only its name.
+    folders = [root, *(one.parent for one in files if not one.resolve().is_relative_to(root.resolve()))]
+    hidden = partial(without_folders, folders={*folders, *(folder.resolve() for folder in folders)})
     steps = [
-        replace(
-            result, file=os.path.relpath(result.file or file, root), reason=folders.sub("", result.reason)
-        )
-        for result in checked_steps(draft, jobs, timeout, Options(repairs=True))
+        replace(result, file=hidden(result.file or str(file)), reason=hidden(result.reason))
+        for result in results
     ]
-    warnings = [
-        (f"{os.path.relpath(place.file, root)}:{place.line}", folders.sub("", message))
-        for place, message in draft.warnings
-    ]
+    warnings = [(hidden(f"{place.file}:{place.line}"), hidden(message)) for place, message in draft.warnings]
     return Section(name, steps, str(draft), warnings)
 
 

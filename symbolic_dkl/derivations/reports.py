@@ -4,12 +4,15 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.derivations.models.tables import Table
 from symbolic_dkl.derivations.statements import Erratum, Status
 from symbolic_dkl.verdicts.result import Result
+from symbolic_dkl.verdicts.views import Viewable
 
 
 @dataclass(frozen=True)
-class StepReport:
+class StepReport(Viewable):
     """A step that was checked, or an instance of an assumption or of an earlier statement."""
 
     id: str
@@ -32,6 +35,10 @@ class StepReport:
     variant: str | None = None
     # For a step that fails as printed: the proved step of the same id that mends it.
     repair: "StepReport | None" = None
+    # The claim and its hypotheses as terms.
+    statement: Claim | None = None
+    # For an instance: the id or name of what it is an instance of.
+    of: str = ""
 
     @property
     def as_expected(self) -> bool:
@@ -43,14 +50,9 @@ class StepReport:
         shown = ("id", "role", "verdict", "expect", "as_expected", "place", "note", "variant")
         return {**record, **{name: getattr(self, name) for name in shown}, "by": list(self.by)}
 
-    def _repr_html_(self) -> str:
-        from symbolic_dkl.display import html
-
-        return html.styled(html.step_html(self))
-
 
 @dataclass(frozen=True)
-class StatementReport:
+class StatementReport(Viewable):
     """One statement. `reason` names the link or premise that fails, the model, or the source."""
 
     name: str
@@ -66,6 +68,12 @@ class StatementReport:
     steps: tuple[StepReport, ...]
     # Each quantity's name and meaning.
     quantities: tuple[tuple[str, str], ...] = ()
+    # The claim and its hypotheses as terms.
+    statement: Claim | None = None
+    # The values of the given counterexample, if the statement fails in it.
+    model: tuple[Table | tuple[str, str], ...] = ()
+    # For a citation or an argument: its id, and its source or prose.
+    assumed: tuple[str, str] | None = None
 
     @property
     def as_expected(self) -> bool:
@@ -79,11 +87,6 @@ class StatementReport:
             "rests_on": list(self.rests_on),
             "quantities": dict(self.quantities),
         }
-
-    def _repr_html_(self) -> str:
-        from symbolic_dkl.display import html
-
-        return html.styled(html.statement_html(self))
 
 
 _WRITTEN = ("step", "link", "side", "aside")
@@ -137,7 +140,7 @@ class VersionReport:
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Viewable):
     """One result of a paper."""
 
     id: str
@@ -148,6 +151,8 @@ class Report:
     erratum: Erratum | None
     printed: VersionReport
     repaired: VersionReport | None
+    # The citations and arguments that either version rests on.
+    assumptions: tuple[StatementReport, ...] = ()
 
     @property
     def versions(self) -> dict[str, VersionReport]:
@@ -170,16 +175,6 @@ class Report:
             "repaired": self.repaired.to_json() if self.repaired else None,
         }
 
-    def _repr_html_(self) -> str:
-        from symbolic_dkl.display import html
 
-        return html.styled(html.report_html(self))
-
-
-class Reports(tuple[Report, ...]):
+class Reports(tuple[Report, ...], Viewable):
     """A tuple of reports, which a notebook shows as a table."""
-
-    def _repr_html_(self) -> str:
-        from symbolic_dkl.display import html
-
-        return html.styled(html.overview_html(self))

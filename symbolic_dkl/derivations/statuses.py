@@ -10,6 +10,7 @@ from symbolic_dkl.core.semantics.premises import hypotheses
 from symbolic_dkl.core.syntax.logic import surely
 from symbolic_dkl.derivations import assembly
 from symbolic_dkl.derivations.items import listed
+from symbolic_dkl.derivations.models.tables import Table, tabulated
 from symbolic_dkl.derivations.planning import Line, Plan
 from symbolic_dkl.derivations.reports import Report, StatementReport, StepReport, VersionReport
 from symbolic_dkl.derivations.runs import FAULTS, Run, is_scalar
@@ -52,6 +53,7 @@ class Judge:
                 status, reason = "refuted", result.reason
             if status == "refuted" or (isinstance(statement, Statement) and not plan):
                 steps.append(_checked("statement", "conclusion", result, result.verdict, statement.place))
+        values: tuple[Table | tuple[str, str], ...] = ()
         if model := statement.counterexample:
             if closed := self.run.models[statement]:
                 result = self.run.results[closed]
@@ -60,6 +62,7 @@ class Judge:
                 steps.append(replace(step, note=model.note))
                 if result.verdict in FAULTS:
                     status, reason = "refuted", f"it fails in {model!r}"
+                    values = tuple(tabulated(model.values))
             elif status != "refuted":
                 reason += "; the counterexample does not meet the hypotheses"
         below = [self.reports[premise].rests_on for premise in self.run.premises(statement)]
@@ -76,6 +79,9 @@ class Judge:
             tuple(sorted(set(own).union(*below))),
             tuple(steps),
             tuple((name, quantity.meaning) for name, quantity in statement.quantities.items()),
+            claim,
+            values,
+            (own[0], self.unproved(statement)[1]) if own else None,
         )
 
     def unproved(self, statement: Proposition) -> tuple[Status, str]:
@@ -120,9 +126,10 @@ class Judge:
         if premise := line.premise:
             (claim,), report = line.claims, self.reports[premise]
             given, note = tuple(map(str, claim.given)), report.reason
-            return StepReport(
+            step = StepReport(
                 line.name, line.role, str(claim.goal), given, report.status, premise.expect, line.place, note
             )
+            return replace(step, statement=claim, of=label(premise))
         result = self.run.outcome(line)
         # In a proof that is known to fail, its author says nothing about the steps that were added to it.
         expect = line.expect or ("proved" if statement.expect in PREMISES else result.verdict)
@@ -149,6 +156,7 @@ class Judge:
             versions[version] = VersionReport(tuple(reports), tuple(map(self.aside_report, asides)))
         repairs = [s for name, v in versions.items() for s in v.steps if (s.variant or name) == "repaired"]
         used = {name for parts in theorem.versions.values() for part in parts for name in self.run.uses(part)}
+        below = {name for version in versions.values() for name in version.rests_on}
         return Report(
             theorem.id,
             theorem.title,
@@ -157,6 +165,9 @@ class Judge:
             theorem.erratum,
             versions["printed"].with_repairs(repairs),
             versions.get("repaired"),
+            tuple(
+                report for report in self.reports.values() if report.assumed and report.assumed[0] in below
+            ),
         )
 
 
@@ -165,6 +176,5 @@ def _version_of(aside: Step, theorem: Theorem) -> str:
 
 
 def _checked(name: str, role: str, result: Result, expect: str, place: str) -> StepReport:
-    return StepReport(
-        name, role, result.claim or "", tuple(result.given), result.verdict, expect, place, result=result
-    )
+    step = StepReport(name, role, result.claim or "", tuple(result.given), result.verdict, expect, place)
+    return replace(step, result=result, statement=result.statement)

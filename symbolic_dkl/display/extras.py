@@ -1,17 +1,23 @@
-"""The optional libraries of the notebook views."""
+"""The optional libraries of the views."""
 
 from importlib import import_module
 from typing import Any
 
+_EXTRAS = {"matplotlib": "notebook", "ipywidgets": "notebook", "pygraphviz": "graph"}
+
+
+class MissingExtra(ModuleNotFoundError):
+    """Its message says how to install the library."""
+
 
 def extra(module: str) -> Any:
-    """The module, or an error that says how to install it."""
     try:
         return import_module(module)
-    except ModuleNotFoundError as error:
+    # A compiled library may be there and still fail to load.
+    except ImportError as error:
         library = module.partition(".")[0]
-        raise ModuleNotFoundError(
-            f"this view needs {library}, from the notebook extra of symbolic-dkl: "
-            'in a clone, run pip install ".[notebook]"',
+        raise MissingExtra(
+            f"this view needs {library}, from the {_EXTRAS[library]} extra of symbolic-dkl: "
+            f'in a clone, run pip install ".[{_EXTRAS[library]}]"',
             name=library,
         ) from error

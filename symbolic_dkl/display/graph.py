@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from pygraphviz import AGraph
 from rich.cells import cell_len, set_cell_size
 
 from symbolic_dkl.derivations.loading import known_id
 from symbolic_dkl.derivations.reports import Report
+from symbolic_dkl.display.extras import extra
 from symbolic_dkl.display.plain import printable
 
 
@@ -85,9 +85,9 @@ def _statuses(report: Report | None) -> list[str]:
     return [version.status for version in report.versions.values()] if report else ["not listed"]
 
 
-def _layout(uses: Mapping[str, Sequence[str]], widths: Mapping[str, float]) -> AGraph:
+def _layout(uses: Mapping[str, Sequence[str]], widths: Mapping[str, float]) -> Any:
     """The nodes are numbered in the order of `uses`."""
-    graph = AGraph(directed=True, nodesep=0.2, ranksep=0.45)
+    graph = extra("pygraphviz").AGraph(directed=True, nodesep=0.2, ranksep=0.45)
     graph.node_attr.update(label="", shape="box", fixedsize=True, height=2 * _ROW / _POINTS_PER_INCH)
     numbers = {name: index for index, name in enumerate(uses)}
     for name, index in numbers.items():

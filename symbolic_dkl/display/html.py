@@ -1,21 +1,20 @@
 """Results and derivations as HTML, for notebooks and the report. Users' text stays text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.resources import files
 from importlib.util import find_spec
-from pathlib import PurePath
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from symbolic_dkl.core.syntax.terms import Term
-from symbolic_dkl.derivations.reports import Report, StatementReport, StepReport
+from symbolic_dkl.derivations.reports import StatementReport, StepReport
 from symbolic_dkl.display import findings
-from symbolic_dkl.display.explain import Explanation
 from symbolic_dkl.display.mathml import SIGNS, mathml, terms_of
 from symbolic_dkl.display.models import shown_model, side_of
 from symbolic_dkl.display.outline import outline
+from symbolic_dkl.display.places import file_and_line, without_folder
 from symbolic_dkl.verdicts.result import Result
 
 GLYPHS = {
@@ -34,7 +33,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    jinja.filters.update(mathml=mathml, file_and_line=lambda place: PurePath(place).name)
+    jinja.filters.update(mathml=mathml, file_and_line=file_and_line, without_folder=without_folder)
     jinja.globals.update(GLYPHS=GLYPHS, SIGNS=SIGNS, KINDS=findings.KINDS, FAULTY=findings.FAULTY)
     jinja.globals.update(outline=outline, plot_of=_plot_of, terms_in=_terms_in)
     jinja.globals.update(shown_model=shown_model, side_of=side_of)
@@ -52,34 +51,15 @@ def styled(fragment: Markup) -> str:
     return str(Markup("<style>{}</style>{}").format(stylesheet(), fragment))
 
 
-def result_html(result: Result) -> Markup:
-    return _fragment("result_card", result)
+def notebook_view(macro: str) -> Callable[[object], str]:
+    """What a macro of `macros.html.j2` makes of its argument, fit to be a cell's output."""
 
+    def view(subject: object) -> str:
+        body = getattr(environment().get_template("macros.html.j2").module, macro)(subject)
+        # The last two classes keep a notebook's MathJax from reading dollar signs in users' text.
+        return styled(Markup('<div class="sdkl tex2jax_ignore mathjax_ignore">{}</div>').format(body))
 
-def explanation_html(explanation: Explanation) -> Markup:
-    return _fragment("explanation", explanation)
-
-
-def step_html(step: StepReport) -> Markup:
-    return _fragment("step_card", step)
-
-
-def statement_html(statement: StatementReport) -> Markup:
-    return _fragment("statement", statement)
-
-
-def report_html(report: Report) -> Markup:
-    return _fragment("report", report)
-
-
-def overview_html(reports: Sequence[Report]) -> Markup:
-    return _fragment("overview", reports)
-
-
-def _fragment(macro: str, *args: object) -> Markup:
-    body = getattr(environment().get_template("macros.html.j2").module, macro)(*args)
-    # The last two classes keep a notebook's MathJax from reading dollar signs in users' text.
-    return Markup('<div class="sdkl tex2jax_ignore mathjax_ignore">{}</div>').format(body)
+    return view
 
 
 def _plot_of(result: Result) -> Markup | None:

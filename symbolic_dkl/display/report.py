@@ -1,23 +1,20 @@
 """A whole paper as one HTML page, which needs no script and no other file."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib.metadata import version
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from symbolic_dkl.derivations.reports import Report, StatementReport, VersionReport
+from symbolic_dkl.derivations.reports import Report
 from symbolic_dkl.display import html
+from symbolic_dkl.display.extras import MissingExtra
 from symbolic_dkl.display.findings import MEANINGS, corrections
 from symbolic_dkl.display.graph import anchor, graph_svg
 from symbolic_dkl.verdicts.result import Result
 
 PAPER_TITLE = "Nearly-tight Bounds for Deep Kernel Learning"
-# The folder in a reason such as "the step a (/home/me/lemma.py:3) is refuted".
-_FOLDER = re.compile(r"(?<= \()(?:[A-Za-z]:)?[/\\](?:[^:]*[/\\])?(?=[^/\\:]+\.py:\d+\) is )")
 
 
 class Section(NamedTuple):
@@ -60,12 +57,12 @@ def report_page(
     return template.render(
         title=title,
         of_paper=of_paper,
-        reports=[_without_folders(report) for report in reports],
+        reports=reports,
         users={used.id: [user.id for user in reports if used.id in user.depends_on] for used in reports},
         sections=sections,
         tallies={noun: Counter(verdicts) for noun, verdicts in checked.items() if verdicts},
         meanings={status: meaning for status, meaning in MEANINGS.items() if status in statuses},
-        graph=Markup(graph_svg(reports)) if reports else None,
+        graph=_graph(reports) if reports else None,
         stylesheet=html.stylesheet(),
         version=version("symbolic-dkl"),
         anchor=anchor,
@@ -73,16 +70,8 @@ def report_page(
     )
 
 
-def _without_folders(report: Report) -> Report:
-    """A page is passed on, so it should not tell where its author keeps files."""
-
-    def statement(part: StatementReport) -> StatementReport:
-        steps = tuple(replace(step, note=_FOLDER.sub("", step.note)) for step in part.steps)
-        return replace(part, reason=_FOLDER.sub("", part.reason), steps=steps)
-
-    def cleaned(shown: VersionReport) -> VersionReport:
-        return replace(shown, parts=tuple(map(statement, shown.parts)))
-
-    return replace(
-        report, printed=cleaned(report.printed), repaired=report.repaired and cleaned(report.repaired)
-    )
+def _graph(reports: Sequence[Report]) -> Markup:
+    try:
+        return Markup(graph_svg(reports))
+    except MissingExtra as missing:
+        return Markup("<p>The graph is left out, since {}.</p>").format(missing)

@@ -13,6 +13,7 @@ from symbolic_dkl.kernels import spec as tree
 from symbolic_dkl.kernels.inputs import exact_term
 from symbolic_dkl.kernels.parser import parse_spec
 from symbolic_dkl.kernels.spec import Product, Spec, Stack, Sum, joined
+from symbolic_dkl.verdicts.views import Viewable
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Kernel:
+class Kernel(Viewable):
     """Made by `kernel` or by a layer, and combined with `>>`, `+`, `-`, `*`, `/` and `**`."""
 
     spec: Spec
@@ -36,11 +37,6 @@ class Kernel:
 
     def __repr__(self) -> str:
         return f"kernel({str(self)!r})"
-
-    def _repr_html_(self) -> str:
-        from symbolic_dkl.display.kernel_view import kernel_html
-
-        return kernel_html(self)
 
     def _repr_latex_(self) -> str:
         return self.closed_form()._repr_latex_()

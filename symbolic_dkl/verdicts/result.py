@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from symbolic_dkl.core.models.model import Model, needs_a_model
 from symbolic_dkl.core.semantics.claim import Claim
@@ -13,9 +13,7 @@ from symbolic_dkl.core.semantics.premises import assumed_finite
 from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.core.syntax.printer import text
 from symbolic_dkl.core.syntax.terms import Term
-
-if TYPE_CHECKING:
-    from symbolic_dkl.display.explain import Explanation
+from symbolic_dkl.verdicts.views import Explanation, Viewable, explanation_of
 
 Verdict = Literal["proved", "refuted", "undefined", "vacuous", "supported", "unknown", "error"]
 
@@ -61,7 +59,7 @@ class OpenGoal:
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Viewable):
     """A verdict on a claim, with its evidence."""
 
     # None for input that was not read: an "error", or an "unknown" step of a draft.
@@ -202,14 +200,7 @@ class Result:
 
     def explain(self) -> Explanation:
         """Why the claim has its verdict, in a few lines that are drawn from the evidence."""
-        from symbolic_dkl.display.explain import explain
-
-        return explain(self)
-
-    def _repr_html_(self) -> str:
-        from symbolic_dkl.display import html
-
-        return html.styled(html.result_html(self))
+        return explanation_of(self)
 
     def __str__(self) -> str:
         rows = [(self.verdict, self.claim or self.reason), *((f"  {k}", v) for k, v in self.details())]

@@ -1,6 +1,7 @@
 """What a notebook shows of results and derivations."""
 
 import re
+import sys
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -8,9 +9,9 @@ import pytest
 
 from symbolic_dkl import check
 from symbolic_dkl.derivations import Chain, Erratum, Link, Statement, Step, Theorem, verify
-from symbolic_dkl.display.html import report_html, result_html
 from symbolic_dkl.display.mathml import mathml
 from symbolic_dkl.display.outline import outline
+from symbolic_dkl.display.report import report_page
 from symbolic_dkl.written import log, symbols
 
 MARKUP = "<img src=x>"
@@ -40,7 +41,7 @@ def test_a_name_is_one_word_and_markup_is_text():
 
 def test_a_refuted_result_shows_its_witness_values_and_repair():
     refuted = check("2*x <= x", "x == 3")
-    shown = words(result_html(replace(refuted, id=MARKUP, repairs=(check("x <= 2*x", "x == 3"),))))
+    shown = words(replace(refuted, id=MARKUP, repairs=(check("x <= 2*x", "x == 3"),))._repr_html_())
     for part in ("✗ refuted", "witness", "x=3", "2x ≈ 6", "Repair", "✓ proved", "&lt;img"):
         assert part in shown
 
@@ -62,7 +63,26 @@ def test_a_failing_step_stands_beside_its_repair(reports):
 
 
 def test_users_text_stays_text_and_no_folder_is_shown(reports):
-    for page in (report_html(reports[0]), reports._repr_html_()):
+    for page in (reports[0]._repr_html_(), reports._repr_html_()):
         assert "&lt;img src=x&gt;" in page
         assert "<img" not in page
         assert __file__ not in page
+
+
+@pytest.mark.parametrize("folder", ["/home/me/", "C:\\Users\\me (2)\\", "\\\\server\\me\\", "drafts/me/"])
+def test_no_system_s_folder_is_shown(reports, folder):
+    place = f"{folder}lemma.py:3"
+    (part,) = reports[0].printed.parts
+    steps = tuple(replace(step, place=place) for step in part.steps)
+    part = replace(part, place=place, reason=f"the step a ({place}) is refuted: false", steps=steps)
+    report = replace(reports[0], printed=replace(reports[0].printed, parts=(part,)))
+    for page in (report._repr_html_(), report_page("Title", [report])):
+        assert "(lemma.py:3) is refuted" in page and folder[:-1] not in page
+
+
+def test_without_graphviz_a_report_lacks_only_the_graph(reports, monkeypatch):
+    whole = report_page("Title", reports)
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    page = report_page("Title", reports)
+    assert "pip install &#34;.[graph]&#34;" in page and "Dependency graph" not in page
+    assert page.partition('id="results"')[2] == whole.partition('id="results"')[2] != ""

@@ -68,7 +68,7 @@ class FunctionClass:
         return f"FunctionClass({_written(self.rows)}, points={list(self.points)})"
 
     def __str__(self) -> str:
-        return f"functions {', '.join(map(_shown, self.rows))} on the points {_shown(self.points)}"
+        return f"functions {', '.join(map(shown, self.rows))} on the points {shown(self.points)}"
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -123,7 +123,7 @@ class KernelClass:
         return f"KernelClass({[_written(gram) for gram in self.grams]}, points={list(self.points)})"
 
     def __str__(self) -> str:
-        return f"Gram matrices {', '.join(map(_shown, self.grams))} on the points {_shown(self.points)}"
+        return f"Gram matrices {', '.join(map(shown, self.grams))} on the points {shown(self.points)}"
 
 
 def is_positive_semidefinite(matrix: Iterable[Iterable[Number]]) -> bool:
@@ -162,7 +162,7 @@ def positions(model: FunctionClass | KernelClass, sample: Iterable[Hashable]) ->
     try:
         found = tuple(index[point] for point in sample)
     except KeyError as missing:
-        raise ClaimError(f"{missing.args[0]} is not among the points {_shown(model.points)}") from None
+        raise ClaimError(f"{missing.args[0]} is not among the points {shown(model.points)}") from None
     if not found:
         raise ClaimError("a sample needs at least one point")
     return found
@@ -191,15 +191,15 @@ def _points(points: Iterable[Hashable] | None, count: int) -> tuple[Hashable, ..
     if not named:
         raise ClaimError("a class needs at least one point")
     if len(set(named)) < len(named):
-        raise ClaimError(f"the points {_shown(named)} are not all different")
+        raise ClaimError(f"the points {shown(named)} are not all different")
     for point in named:
         if isinstance(point, float):
             raise ClaimError(f"the point {point} is a float, which is not exact: give Fraction('{point}')")
     return named
 
 
-def _shown(item: object) -> str:
-    return f"({', '.join(map(_shown, item))})" if isinstance(item, tuple) else str(item)
+def shown(item: object) -> str:
+    return f"({', '.join(map(shown, item))})" if isinstance(item, tuple) else str(item)
 
 
 def _written(rows: Matrix) -> list[list[int | str]]:

@@ -7,6 +7,7 @@ from string import Formatter
 from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.language.latex.printer import to_latex
 from symbolic_dkl.language.latex.spelling import customary
+from symbolic_dkl.verdicts.views import Viewable
 
 Words = tuple[str | Term, ...]
 _ESCAPES = str.maketrans(
@@ -57,7 +58,7 @@ class Line:
 
 
 @dataclass(frozen=True, repr=False)
-class Explanation:
+class Explanation(Viewable):
     """Why a claim has its verdict. It is an outline of the evidence, and not itself checked."""
 
     verdict: str
@@ -81,8 +82,3 @@ class Explanation:
         if self.verdict == "proved":
             return f"\\begin{{proof}}\n{body}\n\\end{{proof}}"
         return f"\\begin{{quote}}\n\\textbf{{{self.verdict.capitalize()}.}}\n{body}\n\\end{{quote}}"
-
-    def _repr_html_(self) -> str:
-        from symbolic_dkl.display import html
-
-        return html.styled(html.explanation_html(self))
