@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: verify test fuzz errata lint notebook notebook-outputs benchmark
+.PHONY: verify test fuzz lost-proofs errata lint notebook notebook-outputs benchmark
 
 verify: .venv/installed
 	$(BIN)/symbolic-dkl verify
@@ -14,6 +14,9 @@ fuzz: .venv/installed
 	$(BIN)/python -m fuzz drafts 0 20000
 	$(BIN)/python -m fuzz replay 0 20000
 	$(BIN)/python -m fuzz claims 0 20000
+
+lost-proofs: .venv/installed
+	$(BIN)/python -m benchmarks.lost_proofs
 
 errata: .venv/installed
 	$(BIN)/python -m symbolic_dkl.display.errata docs/errata.md
