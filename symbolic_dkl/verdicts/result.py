@@ -13,6 +13,7 @@ from symbolic_dkl.core.semantics.premises import assumed_finite
 from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.core.syntax.printer import text
 from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.verdicts.steps import Opaque, Role, Suspect, Use
 from symbolic_dkl.verdicts.views import Explanation, Viewable, explanation_of
 
 Verdict = Literal["proved", "refuted", "undefined", "vacuous", "supported", "unknown", "error"]
@@ -90,6 +91,12 @@ class Result(Viewable):
     open_goal: OpenGoal | None = None
     # Hypotheses, as text, without all of which the claim was proved again. None unless that was asked.
     unused: tuple[str, ...] | None = None
+    # The rest is for a step of a draft. `uses` has a place for each of the hypotheses of a proof.
+    role: Role | None = None
+    column: int | None = None
+    uses: tuple[Use, ...] = ()
+    opaque: tuple[Opaque, ...] = ()
+    suspect: Suspect | None = None
 
     @property
     def claim(self) -> str | None:
@@ -154,6 +161,7 @@ class Result(Viewable):
             "file": self.file,
             "line": self.line,
             **statement,
+            **(self._about_the_step() if self.role else {}),
             "verdict": self.verdict,
             "reason": self.reason,
             "method": self.method,
@@ -171,6 +179,15 @@ class Result(Viewable):
             "timed_out": self.timed_out,
             "seconds": round(self.seconds, 4),
             "certificate": None if self.certificate is None else dict(self.certificate),
+        }
+
+    def _about_the_step(self) -> dict[str, Any]:
+        return {
+            "column": self.column,
+            "role": self.role,
+            "uses": [*map(asdict, self.uses)] if self.verdict == "proved" else None,
+            "opaque": [*map(asdict, self.opaque)],
+            "suspect": asdict(self.suspect) if self.suspect else None,
         }
 
     def to_json(self) -> str:
