@@ -41,7 +41,7 @@ class DraftStep:
             result = Result(None, "error" if self.is_error else "unknown", self.reason)
         else:
             result = check(self.claim, replace(options, incomplete=self.incomplete))
-        file, line = self.place
+        file, line, _ = self.place
         notes = (*result.notes, *self.notes, *(self.doubts if result.verdict == "unknown" else ()))
         return replace(result, id=self.label, file=file, line=line, notes=notes)
 

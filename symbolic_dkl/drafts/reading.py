@@ -128,7 +128,7 @@ class _Reader:
 
     def _continuation(self, comment: str, place: Place) -> Directive | None:
         """After a closing comma the list goes on. Without one, a relation on the next line is suspect."""
-        if self.previous is None or self.previous[0] != (place.file, place.line - 1):
+        if self.previous is None or self.previous[0][:2] != (place.file, place.line - 1):
             return None
         last = self.previous[1]
         if last.body.endswith(","):

@@ -23,7 +23,7 @@ class Drafts:
     def cases(self, file: Path) -> Iterator[Case]:
         draft = self._drafts[file]
         for place, message in draft.warnings:
-            warnings.warn_explicit(message, pytest.PytestCollectionWarning, *place)
+            warnings.warn_explicit(message, pytest.PytestCollectionWarning, place.file, place.line)
         for step in draft.steps:
             home = Path(step.place.file)
             name = f"{'line' if home == file else home.stem}-{step.place.line}"

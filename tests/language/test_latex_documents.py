@@ -151,7 +151,7 @@ DOUBLING = "".join(rf"\def\m{'x' * n}{{\m{'x' * (n + 1)}\m{'x' * (n + 1)}}}" for
 def test_a_fault_has_its_place_and_loses_no_other_display(items, fault, cause):
     before, problem, comment, after = items(f"\\def\\z{{2}} \\[1\\]\n{fault}\n% given: x > 0\n\\[\\z\\]")
     assert isinstance(problem, Problem) and cause in str(problem.error)
-    assert problem.place == ("main.tex", 2)
+    assert problem.place[:2] == ("main.tex", 2)
     assert (before.source, comment.text, after.source) == ("1", "given: x > 0", "2")
 
 

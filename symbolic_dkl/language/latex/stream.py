@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from symbolic_dkl.language.latex.errors import Malformed
-from symbolic_dkl.language.latex.places import Place
+from symbolic_dkl.language.latex.places import Place, Source
 
 PARAGRAPH = "\n\n"
+# In Markdown, where the page's own syntax ends a formula.
+FORMULA_END = "\n$"
 # Expansion may make this many pieces at once, and so many more for each piece that is read from a file.
 MAX_EXPANSION, EXPANSION_PER_PIECE = 50_000, 30
 _MAX_DELIMITED = 10_000
@@ -27,7 +29,10 @@ class Piece(NamedTuple):
     """A command, a word, another character, a blank, a comment or a parameter."""
 
     text: str
-    place: Place
+    source: Source
+    # What was typed for it: itself, or the macro that made it with its arguments.
+    start: int
+    end: int
     # Not to be interpreted: a command that `\let` saved from redefinition, or a brace with no partner.
     literal: bool = False
     # The macro in the file whose expansion made this piece, and through how many macros.
@@ -35,15 +40,22 @@ class Piece(NamedTuple):
     depth: int = 0
 
     @property
+    def place(self) -> Place:
+        return self.source.place(self.start)
+
+    @property
     def is_blank(self) -> bool:
         return self.text[0] in " \n%"
 
 
-def lex(text: str, start: Place) -> list[Piece]:
-    r"""The pieces of `text`, without what is verbatim. `\begin{name}` and `\end{name}` are one piece each."""
+def lex(source: Source, position: int = 0, text: str | None = None) -> list[Piece]:
+    r"""The pieces of a file, or of `text` at `position` in it, without what is verbatim.
+
+    `\begin{name}` and `\end{name}` are one piece each.
+    """
     pieces: list[Piece] = []
     unclosed: list[int] = []
-    place, position = start, 0
+    text, shift, position = source.text if text is None else text, position, 0
     while match := _PIECE.match(text, position):
         piece, end, literal = match[0], match.end(), False
         if match["verbatim"]:
@@ -61,9 +73,7 @@ def lex(text: str, start: Place) -> list[Piece]:
         elif piece == "}":
             literal = not unclosed
             del unclosed[-1:]
-        pieces.append(Piece(piece, place, literal))
-        if lines := text.count("\n", position, end):
-            place = Place(place.file, place.line + lines)
+        pieces.append(Piece(piece, source, position + shift, end + shift, literal))
         position = end
     for index in unclosed:
         pieces[index] = pieces[index]._replace(literal=True)
@@ -95,6 +105,8 @@ class Stream:
         self._file = iter(pieces)
         self._ahead: list[Piece] = []
         self._credit, self._overruns = MAX_EXPANSION, 0
+        # The last piece of the last argument.
+        self.last: Piece | None = None
 
     def take(self) -> Piece | None:
         if self._ahead:
@@ -132,7 +144,7 @@ class Stream:
         passed = []
         while piece := self.take():
             passed.append(piece)
-            if not piece.is_blank or piece.text == PARAGRAPH:
+            if not piece.is_blank or piece.text in (PARAGRAPH, FORMULA_END):
                 break
         self.put(passed)
         return piece.text if piece else ""
@@ -145,14 +157,16 @@ class Stream:
         while piece := self.take():
             if not piece.is_blank:
                 if len(piece.text) > 1 and piece.text[0].isalpha():
-                    self.put([piece._replace(text=piece.text[1:])])
-                    return piece._replace(text=piece.text[0])
+                    cut = None if piece.origin else piece.start + 1
+                    self.put([piece._replace(text=piece.text[1:], start=cut or piece.start)])
+                    piece = piece._replace(text=piece.text[0], end=cut or piece.end)
+                self.last = piece
                 return piece
         raise Malformed("an argument is missing")
 
     def argument(self) -> list[Piece]:
         """A group without its braces, or else one command or character."""
-        if (ahead := self.peek()) in ("}", "$", r"\]", PARAGRAPH) or ahead.startswith(r"\end{"):
+        if (ahead := self.peek()) in ("}", "$", r"\]", PARAGRAPH, FORMULA_END) or ahead.startswith(r"\end{"):
             raise Malformed("an argument is missing")
         first = self.single()
         if first.text != "{":
@@ -161,6 +175,7 @@ class Stream:
         depth = nesting(first)
         while depth and (piece := self.take()):
             if not (depth := depth + nesting(piece)):
+                self.last = piece
                 return found
             found.append(piece)
         self.put([first._replace(literal=True), *found])
@@ -175,6 +190,7 @@ class Stream:
         depth = outermost = 0
         while depth >= 0 and len(found) < _MAX_DELIMITED and self.afford(0) and (piece := self.take()):
             if piece.text == closer and not depth:
+                self.last = piece
                 return found[1:-1] if outermost == 1 and found[0].text == "{" else found
             found.append(piece)
             outermost += not depth

@@ -1,10 +1,11 @@
-"""Which pieces open and close a display, and a display while it is being read."""
+"""Which pieces open and close a display, and a formula while it is being read."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from symbolic_dkl.language.latex.documents.items import Comment, Display, Item, Label, Problem
+from symbolic_dkl.language.latex.documents.items import Comment, Display, Inline, Item, Label, Problem
 from symbolic_dkl.language.latex.errors import LatexError, Malformed
 from symbolic_dkl.language.latex.places import Place
 from symbolic_dkl.language.latex.stream import Piece, nesting, spaced
@@ -21,13 +22,15 @@ OPENERS = {
     **{f"\\{name}": (name, f"\\end{name}") for name in ("equation", "align", "gather", "eqnarray")},
 }
 CLOSERS = {closer for _, closer in OPENERS.values()}
+INLINE = {"$": "$", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _PROSE = {r"\tag", r"\intertext", r"\shortintertext", r"\footnote"}
 
 
 @dataclass
-class OpenDisplay:
+class OpenFormula:
     opener: Piece
+    expand: Callable[[str], str]
     pieces: list[Piece] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
     # The first thing that keeps it from being read.
@@ -43,7 +46,7 @@ class OpenDisplay:
 
     @property
     def closer(self) -> str:
-        return OPENERS[self.opener.text][1]
+        return INLINE.get(self.opener.text) or OPENERS[self.opener.text][1]
 
     def add(self, piece: Piece, obstacle: LatexError | None) -> None:
         if obstacle and self._remark is None:
@@ -66,12 +69,17 @@ class OpenDisplay:
         labels = tuple(Label(found[1].strip(), found.start()) for found in _LABEL.finditer(source))
         if self.fault:
             return [*self.comments, Problem(*self.fault, True, tuple(label.name for label in labels))]
-        lines: list[tuple[int, Place]] = []
-        for offset, piece in zip(accumulate(map(len, texts), initial=0), self.pieces, strict=False):
-            if not lines or lines[-1][1] != piece.place:
-                lines.append((offset, piece.place))
-        display = Display(source, self.environment, labels, self.opener.place, tuple(lines))
+        offsets = list(accumulate(map(len, texts), initial=0))[:-1]
+        display = Display(
+            source, self.opener.place, self.pieces, offsets, self.expand, self.environment, labels
+        )
         return [*self.comments, *[display] * bool(source.strip())]
+
+    def inline(self, *, is_closed: bool = True) -> Inline:
+        pieces = self.pieces if is_closed and not self.fault else []
+        texts = spaced(pieces)
+        offsets = list(accumulate(map(len, texts), initial=0))[:-1]
+        return Inline("".join(texts), self.opener.place, pieces, offsets, self.expand)
 
     def unclosed(self, before: str) -> list[Item]:
         """It has run on through prose, so its comments are those of the next display."""

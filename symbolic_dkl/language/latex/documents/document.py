@@ -1,20 +1,23 @@
-"""A draft in LaTeX or Markdown as its displays and comments, in reading order. TeX is never run."""
+"""A draft in LaTeX or Markdown as a tree of sections, statements and proofs. TeX is never run."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from symbolic_dkl.language.latex.documents.displays import CLOSERS, OPENERS, UNSUPPORTED, OpenDisplay
+from symbolic_dkl.language.latex.documents.blocks import Document
+from symbolic_dkl.language.latex.documents.displays import CLOSERS, INLINE, OPENERS, UNSUPPORTED, OpenFormula
 from symbolic_dkl.language.latex.documents.files import INPUTS, PACKAGES, find, input_name, read_text
 from symbolic_dkl.language.latex.documents.items import Comment, Display, Item, Label, Problem
+from symbolic_dkl.language.latex.documents.markup import Markup
+from symbolic_dkl.language.latex.documents.outline import Outline
 from symbolic_dkl.language.latex.errors import LatexError, Malformed, Unreadable
 from symbolic_dkl.language.latex.macros.expansion import Expander, expand
 from symbolic_dkl.language.latex.macros.meanings import Macros, Opaque
-from symbolic_dkl.language.latex.places import Place
-from symbolic_dkl.language.latex.stream import PARAGRAPH, Piece, lex, spelled
+from symbolic_dkl.language.latex.places import Place, Source
+from symbolic_dkl.language.latex.stream import FORMULA_END, PARAGRAPH, Piece, lex, spelled
 
-__all__ = ["Comment", "Display", "Label", "Problem", "read"]
+__all__ = ["Comment", "Display", "Label", "Problem", "read", "read_document"]
 
 MAX_OPEN_FILES, MAX_READINGS = 30, 100
 _MARKDOWN = (".md", ".markdown")
@@ -24,17 +27,29 @@ _HIDERS = {r"\excludecomment", r"\lstnewenvironment", r"\DefineVerbatimEnvironme
 def read(
     path: str | Path, preambles: Iterable[str | Path] = (), *, opened: set[Path] | None = None
 ) -> Iterator[Item]:
-    r"""The items of the draft at `path`, with the macros of `preambles`, each read up to `\begin{document}`.
+    """The displays, comments and problems of a draft. Each file that is read is added to `opened`."""
+    document = read_document(path, preambles)
+    if opened is not None:
+        opened |= document.files
+    return (item for item, _ in document.walk() if isinstance(item, Item))
 
-    A named file that cannot be read is a ClaimError. Every other fault is a Problem among the items.
-    The resolved path of each file that is read is added to `opened`.
+
+def read_document(path: str | Path, preambles: Iterable[str | Path] = ()) -> Document:
+    r"""The draft at `path`, with the macros of `preambles`, each read up to `\begin{document}`.
+
+    A named file that cannot be read is a ClaimError. Every other fault is a Problem in the document.
     """
-    reader = _Reader(set() if opened is None else opened)
+    reader = _Reader(files := set[Path]())
     for preamble in map(Path, preambles):
         reader.folder, reader.in_preamble = preamble.parent, True
-        yield from (item for item in reader.file(preamble) if isinstance(item, Problem))
+        for item in reader.file(preamble):
+            if isinstance(item, Problem):
+                reader.outline.add(item)
+    reader.outline.forget_text()
     reader.folder, reader.in_preamble = Path(path).parent, False
-    yield from reader.file(Path(path))
+    for item in reader.file(Path(path)):
+        reader.outline.add(item)
+    return reader.outline.finished(files)
 
 
 class _Reader:
@@ -47,40 +62,41 @@ class _Reader:
         self._reported: set[tuple[Place, str]] = set()
         self._hidden: set[str] = set()
         self._documents = 0
-        self._display: OpenDisplay | None = None
-        self._inline = False
+        self._display: OpenFormula | None = None
+        self._inline: OpenFormula | None = None
+        self.outline = Outline()
+        self._markup = Markup(self.outline)
         # After a display that could not be followed, its end is no second problem.
         self._lost = False
 
     def file(self, path: Path) -> Iterator[Item]:
-        text, start = read_text(path), Place(str(path), 1)
+        text = Source(str(path), read_text(path))
         if path.suffix.lower() in _MARKDOWN:
-            from symbolic_dkl.language.latex.documents.markdown import mathematics
+            from symbolic_dkl.language.latex.documents.markdown import pieces_of
 
-            source = Expander(mathematics(text, start.file), self._macros, markdown=True)
+            source = Expander(pieces_of(text), self._macros, markdown=True)
         else:
-            source = Expander(lex(text, start), self._macros)
+            source = Expander(lex(text), self._macros)
         doubtful = bool(self._files) and not self._files[-1][1].is_sure
         self._files.append((path.resolve(), source))
         self._readings[path.resolve()] += 1
         self._opened.add(path.resolve())
         outer = self._display
         while True:
-            source.in_math = self._display is not None
-            # Inline mathematics is a group too, whose end is only guessed.
-            source.doubtful = doubtful or self._inline
+            source.in_math = bool(self._display or self._inline)
+            source.doubtful = doubtful or bool(self._inline)
             try:
                 if not (piece := source.next()):
                     break
                 yield from self._piece(piece, source)
             except LatexError as error:
-                if self._display:
-                    self._display.spoil(error, source.place)
-                elif (source.place, str(error)) not in self._reported:
-                    self._reported.add((source.place, str(error)))
-                    yield Problem(error, source.place)
+                if formula := self._display or self._inline:
+                    formula.spoil(error, source.last.place)
+                elif (source.last.place, str(error)) not in self._reported:
+                    self._reported.add((source.last.place, str(error)))
+                    yield Problem(error, source.last.place)
         self._files.pop()
-        self._inline = False
+        self._end_inline(is_closed=False)
         if self._display is not outer:
             yield from self._break_off("the end of the file")
 
@@ -115,14 +131,27 @@ class _Reader:
             self._document(text, source)
         elif text == r"\verbatim@open":
             raise Malformed("this verbatim or comment environment is never closed")
-        elif display and text == PARAGRAPH and (display.closer == "$$" or source.markdown):
+        elif display and (text == FORMULA_END or (text == PARAGRAPH and display.closer == "$$")):
             yield from self._break_off("the end of the paragraph")
         elif display:
             display.add(piece, source.obstacle(piece))
-        elif text == PARAGRAPH:
-            self._inline = False
-        elif text[0] == "\\":
-            yield from self._command_in_prose(piece, source)
+        elif self._inline and text not in (PARAGRAPH, FORMULA_END):
+            if text == self._inline.closer and self._inline.depth <= 0:
+                self._end_inline()
+            else:
+                self._inline.add(piece, source.obstacle(piece))
+        elif text in INLINE:
+            self._inline = OpenFormula(piece, partial(expand, self._macros.snapshot()))
+        else:
+            self._end_inline(is_closed=False)
+            if text[0] == "\\":
+                yield from self._command_in_prose(piece, source)
+            self._markup.read(piece, source)
+
+    def _end_inline(self, *, is_closed: bool = True) -> None:
+        if self._inline:
+            self.outline.add_part(self._inline.inline(is_closed=is_closed))
+            self._inline = None
 
     def _dollar(self, piece: Piece, source: Expander) -> Piece:
         """Join two dollars, unless they end and start inline mathematics, as in $a$$b$."""
@@ -131,12 +160,12 @@ class _Reader:
             if following and following.text == "$":
                 return piece._replace(text="$$")
             source.stream.put([following] if following else [])
-        self._inline = not (self._inline or self._display)
         return piece
 
     def _open(self, opener: Piece, source: Expander) -> None:
-        self._display = display = OpenDisplay(opener)
-        self._inline = self._lost = False
+        self._end_inline(is_closed=False)
+        self._display = display = OpenFormula(opener, partial(expand, self._macros.snapshot()))
+        self._lost = False
         self._macros.open("display")
         if error := source.obstacle(opener):
             raise error
@@ -159,6 +188,8 @@ class _Reader:
     def _document(self, edge: str, source: Expander) -> None:
         if edge == r"\begin{document}" and not self.in_preamble:
             self._documents += 1
+            if self._documents == 1:
+                self.outline.forget_text()
         elif self._documents > 1:
             # A file that can also be compiled alone ends only itself.
             self._documents -= 1
@@ -194,12 +225,15 @@ class _Reader:
 
     def _package(self, path: Path, place: Place) -> Iterator[Item]:
         """Only its definitions count. What in its programming cannot be followed is no fault of the draft."""
+        markup, outline = self._markup, self.outline
+        self.outline = markup.outline = Outline()
         try:
             self._check_limits(path)
             for _ in self.file(path):
                 pass
         except LatexError as error:
             yield Problem(error, place)
+        self.outline = markup.outline = outline
 
     def _input(self, command: Piece, source: Expander) -> Iterator[Item]:
         name = expand(self._macros.snapshot(), input_name(command, source.stream)).strip().strip('"')

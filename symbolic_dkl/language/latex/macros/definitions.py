@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from symbolic_dkl.language.latex.errors import Malformed
 from symbolic_dkl.language.latex.macros.meanings import Macro, Macros, Meaning, Opaque, Parameter
+from symbolic_dkl.language.latex.places import Source
 from symbolic_dkl.language.latex.stream import Piece, Stream, lex, spelled
 
 _PROGRAMMING = re.compile(
@@ -66,7 +67,7 @@ class _Site(NamedTuple):
 
     def fixed(self, text: str) -> list[Piece]:
         """Pieces whose commands keep their standard meaning."""
-        return [p._replace(literal=p.text[0] == "\\") for p in lex(text, self.command.place)]
+        return [p._replace(literal=p.text[0] == "\\") for p in lex(Source("", text))]
 
     def macro(self, body: Sequence[Piece], parameters: Sequence[Parameter] = ()) -> Meaning:
         kept = tuple(piece for piece in body if piece.text[0] != "%")

@@ -7,11 +7,20 @@ from symbolic_dkl.language.latex.errors import Malformed, Unreadable
 from symbolic_dkl.language.latex.macros.conditionals import decide, opens_conditional, skip_branch
 from symbolic_dkl.language.latex.macros.definitions import DEFINERS, definitions, is_programming
 from symbolic_dkl.language.latex.macros.meanings import Macro, Macros, Meaning, Opaque, alike, made_by
-from symbolic_dkl.language.latex.places import Place
+from symbolic_dkl.language.latex.places import Source
 from symbolic_dkl.language.latex.stream import Piece, Stream, lex, spaced, spelled
 
 MAX_DEPTH = 100
 _SILENT = {r"\relax", r"\protect", r"\xspace", r"\long", r"\ignorespaces", r"\ignorespacesafterend"}
+# However a style file draws these, they keep their place in the document.
+_STRUCTURE = {
+    f"\\{name}"
+    for names in (
+        "part chapter section subsection subsubsection paragraph subparagraph item caption footnote",
+        "label ref eqref cref Cref autoref cite citep citet qed newtheorem spnewtheorem declaretheorem",
+    )
+    for name in names.split()
+}
 # These take a macro as one argument before it is expanded: \frac\half x is not \frac1/2x.
 _ARGUMENTS = {
     f"\\{name}": count
@@ -32,8 +41,8 @@ class Expander:
         self.in_math = False
         # Whether definitions may not hold, as when the file is read in a branch that TeX may not take.
         self.doubtful = False
-        # Where the last piece was taken from, which is the place of an error.
-        self.place = Place("", 1)
+        # The last piece that was taken, which is the place of an error.
+        self.last = Piece(" ", Source("", ""), 0, 0)
         self._decided: list[bool] = []
         self._undecided = 0
         self._previous = ""
@@ -47,7 +56,7 @@ class Expander:
         while piece := self.stream.take():
             if piece.is_blank:
                 return piece
-            self.place, previous, self._previous = piece.place, self._previous, piece.text
+            self.last, previous, self._previous = piece, self._previous, piece.text
             if piece.text[0] == "\\":
                 if not self._execute(piece, previous):
                     return piece
@@ -64,7 +73,7 @@ class Expander:
         return None
 
     def meaning(self, piece: Piece) -> Meaning:
-        return None if piece.literal else self.macros.get(piece.text)
+        return None if piece.literal or piece.text in _STRUCTURE else self.macros.get(piece.text)
 
     def obstacle(self, piece: Piece) -> Unreadable | None:
         """Why mathematics that holds `piece`, which `next` handed out, cannot be read."""
@@ -77,7 +86,14 @@ class Expander:
     def _execute(self, piece: Piece, previous: str) -> bool:
         """Carry out a command. False if it is for the caller."""
         text, meaning = piece.text, self.meaning(piece)
-        if isinstance(meaning, Macro):
+        if isinstance(meaning, Macro) and not self.in_math and text.startswith((r"\begin{", r"\end{")):
+            # The caller sees the environment too, outside what it expands to.
+            if text.startswith(r"\end{"):
+                self.stream.put([piece._replace(literal=True)])
+            self._expand(piece, meaning)
+            if text.startswith(r"\begin{"):
+                self.stream.put([piece._replace(literal=True)])
+        elif isinstance(meaning, Macro):
             self._expand(piece, meaning)
         elif opens_conditional(text, self.stream):
             return self._branch(None if meaning or previous == r"\unless" else text)
@@ -120,6 +136,8 @@ class Expander:
                 # It is named and not used, as in \ifdef{\norm}.
                 return
             raise Malformed(f"after {use.text}, {error}") from None
+        if taken and (last := self.stream.last) and last.source is use.source and last.end > use.end:
+            use = use._replace(end=last.end)
         arguments = {f"#{number}": pieces for number, pieces in enumerate(taken, start=1)}
         self._pay(use, sum(len(arguments.get(piece.text, "1")) for piece in macro.body))
         expansion: list[Piece] = []
@@ -199,7 +217,7 @@ class Expander:
 
 def expand(meanings: Callable[[str], Meaning], text: str) -> str:
     """Mathematics with its macros expanded, or a LatexError."""
-    expander = Expander(lex(text, Place("the comment", 1)), Macros(meanings))
+    expander = Expander(lex(Source("the comment", text)), Macros(meanings))
     expander.in_math = True
     pieces = []
     while piece := expander.next():

@@ -46,7 +46,7 @@ Meaning = Macro | Opaque | None
 
 def made_by(use: Piece, piece: Piece) -> Piece:
     text = "#" if piece.text == "##" else piece.text
-    return Piece(text, use.place, piece.literal, use.origin or use, use.depth + 1)
+    return Piece(text, use.source, use.start, use.end, piece.literal, use.origin or use, use.depth + 1)
 
 
 def alike(first: Meaning, second: Meaning) -> bool:
