@@ -6,6 +6,7 @@ import os
 import sys
 
 from symbolic_dkl.checker.workers.processes import DECIDE, OBJECTS_PER_COLLECTION, REPLAY, start_early
+from symbolic_dkl.cli import streams
 
 # Each command, and the task that its first worker, if it needs one, can load while the command itself loads.
 COMMANDS = {
@@ -19,6 +20,7 @@ COMMANDS = {
 
 
 def main() -> None:
+    streams.guard()
     words = sys.argv[1:]
     chosen = [word for word in words[:1] if word in COMMANDS]
     if chosen and "--help" not in words and (task := COMMANDS[chosen[0]]):

@@ -1,7 +1,5 @@
 """The Typer application, and the endings that all commands share."""
 
-import io
-import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,13 +9,31 @@ from typing import Annotated
 import typer
 
 from symbolic_dkl.cli.common import Status, complain
+from symbolic_dkl.cli.streams import OutputLost
 from symbolic_dkl.core.errors import ClaimError
 
 
+@contextmanager
+def _endings() -> Iterator[None]:
+    """Python's own status for an exception is 1, which here would say that a claim is refuted."""
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except (ClaimError, OutputLost) as error:
+        if isinstance(error.__cause__, BrokenPipeError):
+            sys.exit(Status.BROKEN_PIPE)
+        complain("error", str(error))
+        sys.exit(Status.BAD_INPUT)
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        sys.exit(Status.CRASH)
+
+
+@_endings()
 def run(commands: Iterable[str]) -> None:
     """Run the program. Only the modules of these commands are imported."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     app = typer.Typer(
         add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
     )
@@ -25,7 +41,7 @@ def run(commands: Iterable[str]) -> None:
     for name in commands:
         module = import_module(f"symbolic_dkl.cli.{name}")
         settings = getattr(module, "CONTEXT_SETTINGS", None)
-        app.command(name, context_settings=settings)(_endings()(getattr(module, name)))
+        app.command(name, context_settings=settings)(getattr(module, name))
     app(prog_name="symbolic-dkl", windows_expand_args=False)
 
 
@@ -46,16 +62,3 @@ def _program(
 
     Try: symbolic-dkl check 'log(1 + x) <= x' --given 'x > -1'
     """
-
-
-@contextmanager
-def _endings() -> Iterator[None]:
-    try:
-        yield
-    except ClaimError as error:
-        complain("error", str(error))
-        raise typer.Exit(Status.BAD_INPUT) from None
-    except BrokenPipeError:
-        # Python flushes standard output once more as it exits, which would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise typer.Exit(Status.BROKEN_PIPE) from None

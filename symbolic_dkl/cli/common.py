@@ -34,6 +34,7 @@ class Status(IntEnum):
     FAULT = 1
     BAD_INPUT = 2
     OPEN = 3
+    CRASH = 70
     # What a shell reports for a program that SIGPIPE ended.
     BROKEN_PIPE = 141
 

@@ -46,7 +46,8 @@ class StepReport(Viewable):
         return self.verdict == self.expect or (self.verdict, self.expect) == ("supported", "unknown")
 
     def to_json(self) -> dict[str, Any]:
-        record = self.result.record() if self.result else {"claim": self.claim, "given": list(self.given)}
+        stated = {"claim": self.claim, "given": list(self.given)}
+        record = stated if self.result is None else self.result.record()
         shown = ("id", "role", "verdict", "expect", "as_expected", "place", "note", "variant")
         return {**record, **{name: getattr(self, name) for name in shown}, "by": list(self.by)}
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from typing import TypeVar
 
+from symbolic_dkl.core.algebra.smt import z3_version
 from symbolic_dkl.core.kernel.certificate import Certificate, accept, proof_to_json
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics import premises
@@ -74,15 +76,14 @@ def establish(
 def certified(claim: Claim, certificate: Certificate) -> Result:
     """The only way to a verdict that needs evidence: the core replays it here."""
     trusts = accept(claim, certificate)
-    evidence = proof_to_json(certificate.proof)
-    verdict = certificate.verdict
+    verdict, version = certificate.verdict, z3_version() if "z3" in trusts else None
+    result = Result(
+        claim, verdict, trusts=trusts, certificate=proof_to_json(certificate.proof), z3_version=version
+    )
     if verdict in ("proved", "vacuous"):
-        method = method_of(certificate.proof)
         reason = "it is defined and true wherever the hypotheses hold"
         reason = "the hypotheses contradict each other" if verdict == "vacuous" else reason
-        return Result(claim, verdict, reason, method, trusts=trusts, certificate=evidence)
+        return replace(result, reason=reason, method=method_of(certificate.proof))
     reason, sides, subterm = describe_fault(claim, certificate)
     witness = dict(certificate.witness)
-    return Result(
-        claim, verdict, reason, "witness", witness, sides, subterm, trusts=trusts, certificate=evidence
-    )
+    return replace(result, reason=reason, method="witness", witness=witness, sides=sides, subterm=subterm)

@@ -91,6 +91,8 @@ class Result(Viewable):
     open_goal: OpenGoal | None = None
     # Hypotheses, as text, without all of which the claim was proved again. None unless that was asked.
     unused: tuple[str, ...] | None = None
+    # The version that was trusted, if "z3" is among `trusts`.
+    z3_version: str | None = None
     # The rest is for a step of a draft. `uses` has a place for each of the hypotheses of a proof.
     role: Role | None = None
     column: int | None = None
@@ -176,6 +178,7 @@ class Result(Viewable):
             "notes": list(self.notes),
             "assumes": self.assumes,
             "trusts": list(self.trusts),
+            "z3_version": self.z3_version,
             "timed_out": self.timed_out,
             "seconds": round(self.seconds, 4),
             "certificate": None if self.certificate is None else dict(self.certificate),

@@ -13,7 +13,7 @@ from symbolic_dkl.checker.files.json_lines import Line, identifier, read_lines
 from symbolic_dkl.checker.options import HINT_FIELDS, VERDICT_ONLY, Options
 from symbolic_dkl.checker.workers.claims import check_in
 from symbolic_dkl.checker.workers.processes import DEFAULT_TIMEOUT, Pool
-from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.errors import ClaimError, UntrustedSolver
 from symbolic_dkl.core.semantics.claim import DECLARATION_FIELDS, Claim, read_claim, texts
 from symbolic_dkl.verdicts.result import Result
 
@@ -49,6 +49,8 @@ def _check_line(pool: Pool, options: Options, line: Line) -> tuple[str, list[str
         record = line.record()
         name = identifier(record)
         result = check_record(record, partial(check_in, pool), options)
+    except UntrustedSolver:
+        raise
     except ClaimError as error:
         result = Result(None, "error", f"{line.place}: {error}")
     return line.place, list(record), replace(result, id=name, line=line.number)

@@ -75,6 +75,8 @@ class _Worker:
                     clock.start()
                 elif kind == "value":
                     last = content
+                elif kind == "refused":
+                    raise content
         except (EOFError, OSError, pickle.UnpicklingError):
             kind, content = "failed", f"its process ended with status {self.stop()}"
         finally:

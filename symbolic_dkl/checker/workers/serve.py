@@ -2,6 +2,7 @@
 
 A request is `(task, args, seconds)`, where the task names a generator function as "module:function". The
 replies are pairs: "started", then "value" for each value it yields, then "done", or "failed" with the reason.
+With too old a Z3 the only reply is "refused", with the error to raise.
 """
 
 import faulthandler
@@ -16,6 +17,8 @@ from contextlib import suppress
 from typing import IO, Any
 
 from symbolic_dkl.checker.workers.processes import OBJECTS_PER_COLLECTION
+from symbolic_dkl.core.algebra.smt import z3_context
+from symbolic_dkl.core.errors import UntrustedSolver
 
 GRACE_SECONDS = 2
 
@@ -29,9 +32,7 @@ def serve(expected_tasks: list[str]) -> None:
     with suppress(Exception):  # The request that needs this meets the same error, and reports it.
         for task in expected_tasks:
             pkgutil.resolve_name(task)
-        # The command line is slower to start than a worker, which can load Z3 while it waits.
-        if requests.empty():
-            pkgutil.resolve_name("symbolic_dkl.core.algebra.smt:z3_context")()
+        z3_context()
     gc.freeze()
     while True:
         _answer(requests.get(), replies)
@@ -54,12 +55,15 @@ def _answer(request: bytes, replies: IO[bytes]) -> None:
     try:
         task, args, seconds = pickle.loads(request)
         function = pkgutil.resolve_name(task)
+        z3_context()  # An old Z3 is refused at once, and not by whichever claim first needs it.
         # If the parent dies while C code holds the interpreter lock, only this watchdog can still run.
         faulthandler.dump_traceback_later(seconds + GRACE_SECONDS, exit=True)
         reply("started")
         for value in function(*args):
             reply("value", value)
         reply("done")
+    except UntrustedSolver as error:
+        reply("refused", error)
     except MemoryError:
         reply("failed", "it ran out of memory")
     except RecursionError:

@@ -10,6 +10,7 @@ from typing import Any
 
 from flint import fmpz
 
+from symbolic_dkl.core.errors import UntrustedSolver
 from symbolic_dkl.core.semantics.theorem import require
 from symbolic_dkl.core.syntax.logic import negation
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
@@ -18,6 +19,8 @@ from symbolic_dkl.core.syntax.terms import Term, canonical
 MAX_DEGREE = 200
 # "nlsat" decides real problems; "smt" linearises as it goes; "integers" does that and keeps integers whole.
 ENGINES = {"nlsat": "qfnra-nlsat", "smt": "smt", "integers": "smt"}
+# The oldest that is tested. Z3 4.15.0 answers `unsat` to a problem that has a solution.
+OLDEST_Z3 = (5, 5)
 REPLAY_RESOURCES = 100_000_000
 _thread = threading.local()
 _unsatisfiable: dict[tuple[str, str], None] = {}
@@ -161,8 +164,20 @@ def z3_context() -> Any:
     import z3
 
     if not hasattr(_thread, "context"):
+        if z3.get_version() < OLDEST_Z3:
+            wanted = ".".join(map(str, OLDEST_Z3))
+            raise UntrustedSolver(
+                f"Z3 {z3_version()} is too old to be trusted: run pip install --upgrade 'z3-solver>={wanted}'"
+            )
         _thread.context = z3.Context()
     return _thread.context
+
+
+def z3_version() -> str:
+    """That of the library that was loaded, which need not be the installed package's."""
+    import z3
+
+    return str(z3.get_version_string())
 
 
 def _run(script: str) -> str:
