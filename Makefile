@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: verify test fuzz lost-proofs errata lint notebook notebook-outputs benchmark
+.PHONY: verify test fuzz lemmas lost-proofs errata lint notebook notebook-outputs benchmark
 
 verify: .venv/installed
 	$(BIN)/symbolic-dkl verify
@@ -14,6 +14,10 @@ fuzz: .venv/installed
 	$(BIN)/python -m fuzz drafts 0 20000
 	$(BIN)/python -m fuzz replay 0 20000
 	$(BIN)/python -m fuzz claims 0 20000
+	ROW_EFFORT=30 $(BIN)/pytest tests/tactics/test_rows.py
+
+lemmas: .venv/installed
+	$(BIN)/python -m symbolic_dkl.checker.lemmas
 
 lost-proofs: .venv/installed
 	$(BIN)/python -m benchmarks.lost_proofs

@@ -1,5 +1,6 @@
 """How a proof went, in a few words."""
 
+from symbolic_dkl import library
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.theorem import THEOREMS
 from symbolic_dkl.prover.engine.proofs import steps
@@ -23,6 +24,7 @@ _METHODS = {
     "boxes": "enclosures on boxes (Arb)",
     "simplification": "simplification",
     "rearrangement": "simplification",
+    "regrouping": "simplification",
     "arithmetic": "polynomial reasoning (Z3)",
     "evaluation": "evaluation (Arb)",
     "bounds": "interval bounds",
@@ -32,5 +34,11 @@ _METHODS = {
 def method_of(proof: Proof) -> str:
     names = {str(step.args[0]) for step in steps(proof) if step.rule == "apply"}
     names |= {THEOREMS[name].__module__.rpartition(".")[2] for name in names}
-    methods = list(dict.fromkeys(method for name, method in _METHODS.items() if name in names))
+    rows = {
+        step.args[step.rule == "apply"]
+        for step in steps(proof)
+        if step.rule == "lemma" or step.args[:1] == ("row",)
+    }
+    told = (row.record["says"] for row in library.all_rows() if row.name in rows) if rows else ()
+    methods = list(dict.fromkeys((*told, *(method for name, method in _METHODS.items() if name in names))))
     return ", ".join(methods[:2]) or "a hypothesis"

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from symbolic_dkl.core.errors import ClaimError, Refused
-from symbolic_dkl.core.kernel.rules import Proof, Sequent, sequent, verify
+from symbolic_dkl.core.kernel.rows import Row
+from symbolic_dkl.core.kernel.rules import NOTHING_GRANTED, Proof, Sequent, sequent, verify
 from symbolic_dkl.core.models.witness import Witness, at_witness
 from symbolic_dkl.core.semantics.claim import Claim, read_claim
 from symbolic_dkl.core.semantics.meaning import defined, meaning, truth
@@ -39,16 +40,21 @@ def obligation(claim: Claim, verdict: str, witness: Witness) -> Sequent:
     return sequent(all_of(values_exist, *map(meaning, given), fault))
 
 
-def accept(claim: Claim, certificate: Certificate) -> tuple[Trust, ...]:
+def accept(
+    claim: Claim, certificate: Certificate, granted: Mapping[str, Row] = NOTHING_GRANTED
+) -> tuple[Trust, ...]:
     """Replay a certificate against a claim. Returns what it trusts, or raises `Refused`."""
-    return verify(certificate.proof, obligation(claim, certificate.verdict, certificate.witness))
+    return verify(certificate.proof, obligation(claim, certificate.verdict, certificate.witness), granted)
 
 
 def replay(record: Mapping[str, Any]) -> tuple[Trust, ...]:
     """Check one line of `check --json`: its certificate must give its verdict, for its claim and witness."""
     try:
         proof = proof_from_json(record["certificate"])
-        return accept(read_claim(record), Certificate(record["verdict"], proof, record.get("witness") or {}))
+        certificate = Certificate(record["verdict"], proof, record.get("witness") or {})
+        # A result states in full each theorem that it cites and the core does not know.
+        cited = {entry["name"]: Row(entry["name"], entry) for entry in record.get("cites") or ()}
+        return accept(read_claim(record), certificate, cited)
     except ClaimError as error:
         raise Refused(str(error)) from None
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:

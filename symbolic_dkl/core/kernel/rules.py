@@ -1,16 +1,22 @@
-"""Proofs, and the seven structural rules. All mathematics is in `theorems`, and enters through `apply`."""
+"""Proofs, and the structural rules. All mathematics is in `theorems`, and enters through `apply`."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
+from typing import cast
 
 import symbolic_dkl.core.theorems  # noqa: F401  (registers the theorems)
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.semantics.theorem import Argument, Trust, require, state
+from symbolic_dkl.core.kernel.instantiation import Values, instantiated
+from symbolic_dkl.core.kernel.rows import GRANTED, Row
+from symbolic_dkl.core.semantics.theorem import Argument, Statement, Trust, has_type, require, state
 from symbolic_dkl.core.syntax.logic import conjuncts, disjuncts, in_range, negation
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import FALSE, Term, body_at, canonical
+
+NOTHING_GRANTED: Mapping[str, Row] = MappingProxyType({})
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,23 +84,47 @@ def subgoals(proof: Proof, claimed: Sequent, trusts: set[Trust]) -> Iterator[Seq
             sure = (fact.args[0] for fact in lasting if fact.op == "Surely")
             yield Sequent(lasting, goal).then(goal.args[0], *sure)
         case "apply", (str(name), *args):
-            statement = state(name, tuple(args))
-            require(_parts(goal) <= _parts(statement.conclusion), f"{name} does not conclude {goal}")
-            trusts.update(statement.trusts)
-            for premise in statement.premises:
-                yield claimed.then(premise)
-                claimed = claimed.then(goal, premise)
+            yield from _premises(name, state(name, tuple(args)), claimed, trusts)
+        case "lemma", (str(name), tuple(premises), Term() as conclusion, values) if has_type(values, Values):
+            # What is proved from no other facts holds whatever its names stand for.
+            general = Statement(_formulas(premises), _formulas((conclusion,))[0])
+            yield sequent(conclusion, *general.premises)
+            yield from _premises(name, instantiated(general, cast(Values, values)), claimed, trusts)
         case _:
             raise Refused(f"there is no rule {proof.rule} with these arguments")
 
 
-def verify(proof: Proof, claimed: Sequent) -> tuple[Trust, ...]:
-    """Replay a proof. Returns what it trusts beyond exact arithmetic, or raises `Refused`."""
+def _premises(name: str, statement: Statement, claimed: Sequent, trusts: set[Trust]) -> Iterator[Sequent]:
+    require(_parts(claimed.goal) <= _parts(statement.conclusion), f"{name} does not conclude {claimed.goal}")
+    trusts.update(statement.trusts)
+    for premise in statement.premises:
+        yield claimed.then(premise)
+        claimed = claimed.then(claimed.goal, premise)
+
+
+def _granted(step: Proof, claimed: Sequent, granted: Mapping[str, Row]) -> Trust:
+    name = str(step.args[0]) if step.args else ""
+    require(name in granted, f"the proof cites {name}, which is not among the claim's theorems")
+    statement = granted[name].statement
+    stated = sequent(statement.conclusion, *statement.premises)
+    require(
+        stated.facts <= claimed.facts and _parts(claimed.goal) <= _parts(stated.goal), f"{name} says less"
+    )
+    return GRANTED + name
+
+
+def verify(proof: Proof, claimed: Sequent, granted: Mapping[str, Row] = NOTHING_GRANTED) -> tuple[Trust, ...]:
+    """Replay a proof. Returns what it trusts beyond exact arithmetic, or raises `Refused`.
+
+    A step `granted` rests on one of the theorems that the user cites.
+    """
     trusts: set[Trust] = set()
     pending, seen = [(proof, claimed)], set()
     while pending:
         step, claimed = task = pending.pop()
-        if task not in seen:
+        if step.rule == "granted":
+            trusts.add(_granted(step, claimed, granted))
+        elif task not in seen:
             seen.add(task)
             remaining = list(subgoals(step, claimed, trusts))
             require(len(remaining) == len(step.children), f"{step.rule} leaves {len(remaining)} goals")

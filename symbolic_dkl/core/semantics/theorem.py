@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, TypeVar, get_args, get_origin
 
 from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.syntax.logic import all_of, implies
@@ -11,7 +11,8 @@ from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import Term
 
 Argument = Term | int | str | tuple["Argument", ...]
-Trust = Literal["arb", "z3"]
+# "arb", "z3", or the name of a theorem that is cited and not proved.
+Trust = str
 
 
 @dataclass(frozen=True)
@@ -57,22 +58,22 @@ def require_real_variable(x: Term, *free_of: Term) -> None:
     require(all(x not in other.free for other in free_of), f"{x} occurs where it must not")
 
 
-def _has_type(value: object, wanted: Any) -> bool:
+def has_type(value: object, wanted: Any) -> bool:
     if get_origin(wanted) is not tuple:
         return type(value) is wanted or wanted is object
     parts = get_args(wanted)
     if not isinstance(value, tuple):
         return False
     if parts[-1] is Ellipsis:
-        return all(_has_type(item, parts[0]) for item in value)
-    return len(value) == len(parts) and all(map(_has_type, value, parts))
+        return all(has_type(item, parts[0]) for item in value)
+    return len(value) == len(parts) and all(map(has_type, value, parts))
 
 
 def state(name: str, args: tuple[Argument, ...]) -> Statement:
     """An instance of a theorem. The arguments may come from an untrusted certificate."""
     require(name in THEOREMS, f"there is no theorem named {name}")
     wanted = _parameter_types[name]
-    require(len(args) == len(wanted) and all(map(_has_type, args, wanted)), f"{name} takes other arguments")
+    require(len(args) == len(wanted) and all(map(has_type, args, wanted)), f"{name} takes other arguments")
     try:
         statement = THEOREMS[name](*args)
     except ClaimError as error:

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import cast
 
+from symbolic_dkl.core.kernel.instantiation import Values, instantiated
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.semantics.theorem import Argument, state
+from symbolic_dkl.core.semantics.theorem import Argument, Statement, state
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, negation
 from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, body_at, canonical
@@ -91,6 +92,13 @@ class _Scene:
                 return self.tell(proof.children[0], goal.args[0])
             case "fix":
                 return self.tell(proof.children[0], body_at(goal, terms[0]))
+            case "lemma":
+                name, premises, conclusion, values = cast(
+                    tuple[str, tuple[Term, ...], Term, Values], proof.args
+                )
+                return self.row(
+                    name, instantiated(Statement(premises, conclusion), values), proof.children[1:]
+                )
         return self.theorem(str(proof.args[0]), proof.args[1:], proof.children, goal)
 
     def recalled(self, goal: Term) -> list[Line]:
@@ -138,8 +146,12 @@ class _Scene:
                 return self.rearranged(children, premises, goal, args[2] == "forward")
             case "simplification":
                 return [_SAME] * self.is_main
-            case "mirroring":
-                return self.tell(children[0], premises[0])
+            case "row":
+                return self.row(str(args[0]), statement, children)
+            case "regrouping" if premises[-1] is TRUE:
+                return [_SAME] * self.is_main
+            case "mirroring" | "regrouping":
+                return self.tell(children[-1], premises[-1])
             case "substitution":
                 return self.substituted(children, premises)
             case "induction":
@@ -155,6 +167,10 @@ class _Scene:
         if said and (is_footnote or name in phrases.ANNOUNCED):
             return said + deeper(reasons_given)
         return reasons_given + said
+
+    def row(self, name: str, statement: Statement, children: tuple[Proof, ...]) -> list[Line]:
+        words = phrases.by_a_row(name, statement.conclusion)
+        return self.aside.each(children, statement.premises) + (self.once(words) if words else [])
 
     def each(self, proofs: tuple[Proof, ...], goals: tuple[Term, ...]) -> list[Line]:
         pairs = zip(proofs, goals, strict=True)

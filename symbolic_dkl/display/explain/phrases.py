@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from symbolic_dkl import library
 from symbolic_dkl.core.algebra.linear import combined
 from symbolic_dkl.core.semantics.derivatives import derivative
 from symbolic_dkl.core.semantics.theorem import THEOREMS, Argument
@@ -21,7 +22,7 @@ BOOKKEEPING = frozenset(
         *("simplification", "rearrangement", "arithmetic", "bounds", "evaluation", "substitution"),
         *("congruence", "instance", "reflexivity", "whole_power", "limit_value", "limit_is_unique"),
         "probability_as_expectation",
-        *("mirroring", "this_outcome"),
+        *("mirroring", "this_outcome", "equal_bodies"),
         *("limit_of_equal", "derivative_of_equal", "consequence_nearby", "somewhere_nearby"),
         "vector_algebra",
         *("two_sided_limit", "empty_range", "empty_integral", "tail_of_series", "integral_restriction"),
@@ -233,7 +234,16 @@ def sentence(name: str, args: tuple[Argument, ...], conclusion: Term) -> Words:
     if name in SENTENCES:
         return (*SENTENCES[name](arguments), ".")
     entry = OPENINGS.get(name) or summary(name)
-    opening = (entry,) if isinstance(entry, str) else entry(arguments)
+    return _concluded((entry,) if isinstance(entry, str) else entry(arguments), conclusion)
+
+
+def by_a_row(name: str, conclusion: Term) -> Words:
+    """A row that this release does not have, such as a user's own, is told by its name."""
+    says = next((row.record["says"] for row in library.all_rows() if row.name == name), name)
+    return _concluded((f"By {says}",), conclusion)
+
+
+def _concluded(opening: Words, conclusion: Term) -> Words:
     if shown := _gist(conclusion):
         if shown.op == "==" and canonical(shown.args[0]) is canonical(shown.args[1]):
             return ()

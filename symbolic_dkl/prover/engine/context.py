@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from symbolic_dkl.core.algebra.normal import Normaliser
 from symbolic_dkl.core.enclosures.ranges import Ranges, ranges_under
 from symbolic_dkl.core.errors import Refused
+from symbolic_dkl.core.kernel.rows import Row
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.theorem import Argument, state
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, ge, gt, le, lt
@@ -48,6 +49,8 @@ class Search:
         self.prover, self.steps = prover, steps
         self.memory: dict[Hashable, Any] = {}
         self.nothing_known = Known()
+        # The theorems that the user asks for by name.
+        self.cited: tuple[Row, ...] = ()
 
     def spend(self, steps: int) -> None:
         self.steps -= steps

@@ -45,10 +45,11 @@ def restated(fact: Term, old: Term, new: Term) -> Fact:
 
 
 def steps(proof: Proof) -> list[Proof]:
-    """Each distinct step once, a step before those under it."""
+    """Each distinct step once, a step before those under it. A lemma's own proof is left out."""
     found, pending = {proof: None}, [proof]
     while pending:
-        for child in reversed(pending.pop().children):
+        step = pending.pop()
+        for child in reversed(step.children[step.rule == "lemma" :]):
             if child not in found:
                 found[child] = None
                 pending.append(child)

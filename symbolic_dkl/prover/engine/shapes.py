@@ -15,9 +15,13 @@ def ordered(relation: Term) -> tuple[Term, str, Term]:
     return (left, relation.op, right) if relation.op[0] != ">" else (right, MIRRORED[relation.op], left)
 
 
+def negated(node: Term) -> Term:
+    return node.args[0] if node.op == "neg" else -node
+
+
 def summands(node: Term) -> list[Term]:
     if node.op == "neg" and node.args[0].op in ("add", "neg"):
-        return [part.args[0] if part.op == "neg" else -part for part in summands(node.args[0])]
+        return [negated(part) for part in summands(node.args[0])]
     return [part for arg in node.args for part in summands(arg)] if node.op == "add" else [node]
 
 

@@ -1,0 +1,44 @@
+"""Equals for equals under binders and expectations."""
+
+from symbolic_dkl.core.algebra.regrouping import Regrouping
+from symbolic_dkl.core.semantics.meaning import converges
+from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
+from symbolic_dkl.core.syntax.logic import all_of, eq, for_all, implies, in_range
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
+from symbolic_dkl.core.syntax.terms import Term, body_at, call, fresh, infinity
+
+
+@theorem
+def regrouping(source: Term, target: Term, conditions: tuple[Term, ...]) -> Statement:
+    """Terms are multiplied out and collected, and finite sums are split, exchanged and renamed."""
+    require(not any(condition.varies for condition in conditions), "a condition is random")
+    laws = Regrouping(frozenset(conditions))
+    require(laws.form(source) is laws.form(target), "the formulas differ in more than their grouping")
+    return Statement((*conditions, source), target)
+
+
+@theorem
+def equal_bodies(left: Term, right: Term) -> Statement:
+    """What is summed, averaged or maximised may be exchanged for what equals it throughout.
+
+    A process that does not converge is taken to have a value that depends on nothing else.
+    """
+    is_process = left.bound is not None or left.op in OVER_OUTCOMES
+    alike = (left.op, left.name, left.args[1:]) == (right.op, right.name, right.args[1:])
+    require(is_process and alike and left.sort is not Sort.FORMULA, "these differ in more than their bodies")
+    require(not infinity(left.args[0]) and not infinity(right.args[0]), "oo is not a number")
+
+    def throughout(a: Term, b: Term) -> Term:
+        return call("Surely", eq(a, b)) if left.op in OVER_OUTCOMES else eq(a, b)
+
+    if left.bound is None or right.bound is None:
+        require(left.bound is right.bound, "only one of them binds a variable")
+        premise = throughout(left.args[0], right.args[0])
+    else:
+        require(left.bound.sort is right.bound.sort, "their variables are of different sorts")
+        point = fresh(left.bound, left, right)
+        premise = for_all(
+            point, in_range(left, point), throughout(body_at(left, point), body_at(right, point))
+        )
+    here, there = converges(left), converges(right)
+    return Statement((premise,), all_of(eq(left, right), implies(here, there), implies(there, here)))

@@ -1,0 +1,82 @@
+"""Every axiom, lemma and cited theorem, in finite models. ROW_EFFORT multiplies the search."""
+
+import os
+import random
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+from abstract_reference import Drawn, Unclear, Undefined
+
+from symbolic_dkl import library
+from symbolic_dkl.checker.lemmas import has_certificate
+from symbolic_dkl.core.semantics.claim import DECLARATION_FIELDS
+from symbolic_dkl.counterexamples import find_fault
+from symbolic_dkl.prover.engine.context import Effort
+from symbolic_dkl.prover.engine.laws import TAGS, law
+from symbolic_dkl.prover.strategy import new_search
+from symbolic_dkl.verdicts.certification import certified, within
+
+EFFORT = int(os.environ.get("ROW_EFFORT", "1"))
+KEYS = {"claim", "given", "about", "says", "source", "tags", "on", "events", "lemmas", "cases", "infinite"}
+ROWS = {row.name: row for row in library.all_rows()}
+GUARDS = [
+    (name, guard)
+    for name, row in ROWS.items()
+    for guard in row.record.get("given", ())
+    # A lemma has a proof, so a needless guard only makes it weaker.
+    if guard not in row.record.get("infinite", ()) and (EFFORT > 1 or row not in library.lemmas())
+]
+
+
+def fault(claim, steps):
+    search = new_search(steps)
+    for effort in (Effort.ROUTINE, Effort.THOROUGH, Effort.EXHAUSTIVE):
+        if found := within(search, search.steps, lambda effort=effort: find_fault(claim, search, effort)):
+            return certified(claim, found)
+    return None
+
+
+@pytest.mark.parametrize("name", ROWS)
+def test_a_row_is_well_formed(name):
+    row = ROWS[name]
+    assert set(row.record) <= KEYS.union(DECLARATION_FIELDS)
+    assert row.record["says"] and set(row.record.get("tags", ())) <= set(TAGS)
+    assert set(row.record.get("infinite", ())) <= set(row.record.get("given", ()))
+    for pattern in law(row).triggers:
+        assert any(law(row).matches(pattern, pattern))
+
+
+def test_no_two_rows_share_a_name():
+    assert len(ROWS) == len(library.all_rows())
+
+
+@pytest.mark.parametrize("row", library.lemmas(), ids=lambda row: row.name)
+def test_a_lemma_has_a_certificate(row):
+    assert not row.source and has_certificate(row), "run `make lemmas`"
+
+
+def test_no_certificate_is_left_over():
+    files = set((library.LEMMAS / "certificates").glob("*.json"))
+    assert files == set(map(library.certificate_file, library.lemmas()))
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, row in ROWS.items() if EFFORT > 1 or row not in library.lemmas()]
+)
+def test_a_row_holds_in_finite_models(name):
+    claim = ROWS[name].claim
+    assert fault(claim, 300 * EFFORT) is None
+    for seed in range(10 * EFFORT):
+        model = Drawn(random.Random(seed))
+        with suppress(Unclear, Undefined):
+            assert not model.meets(claim.given, 20) or model.surely(claim.goal), model.entries
+
+
+@pytest.mark.parametrize(("name", "guard"), GUARDS)
+def test_a_row_fails_without_a_guard(name, guard):
+    row = ROWS[name]
+    kept = tuple(g for source, g in zip(row.record["given"], row.claim.given, strict=True) if source != guard)
+    assert fault(replace(row.claim, given=kept), 12_000), (
+        "list it under `infinite` if no finite model can show it"
+    )
