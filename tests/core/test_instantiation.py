@@ -140,7 +140,15 @@ def number(chance, depth):
         return chance.choice(["x", "2", "n", "i", "a[i]", "a[j]", "b[i, j]", "X", "(-1)"])
     a, b = number(chance, depth - 1), number(chance, chance.randrange(depth))
     ends = chance.choice(["i, 1, n", "j, 0, m", "j, 1, i", "i, i, 2", "n, 1, 2"])
-    shapes = [f"({a} - {b})", f"({a}*{b})", f"({a}/{b})", f"({a})**2", f"({a})**-1", f"Abs({a})", f"f({a})"]
+    shapes = [
+        f"({a} - {b})",
+        f"({a}*{b})",
+        f"({a}/{b})",
+        f"({a})**2",
+        f"({a})**-1",
+        f"Abs({a})",
+        f"Max({a}, {b})",
+    ]
     shapes += [
         f"Sum({a}, ({ends}))",
         f"Sum({a}*{b}, ({ends}))",
