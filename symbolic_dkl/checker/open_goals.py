@@ -10,7 +10,7 @@ from symbolic_dkl.core.syntax.logic import conjuncts, disjuncts, in_range, negat
 from symbolic_dkl.core.syntax.terms import Term, body_at
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.shapes import compares_numbers, outer_subterms
-from symbolic_dkl.prover.tactics.splits import is_undecided, joins
+from symbolic_dkl.prover.general.splits import is_undecided, joins
 from symbolic_dkl.verdicts.certification import within
 from symbolic_dkl.verdicts.result import OpenGoal
 from symbolic_dkl.verdicts.standard_form import mirrored

@@ -9,34 +9,25 @@ from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.prover.engine.arithmetic import arithmetic, polynomially
 from symbolic_dkl.prover.engine.context import Context, Effort, Search, Tactic
 from symbolic_dkl.prover.engine.shapes import ORDERS
-from symbolic_dkl.prover.tactics import (
-    algebraic,
-    calculus,
-    connectives,
-    direct,
-    extremes,
-    lemmas,
-    splits,
-    structure,
-    transforms,
-)
-from symbolic_dkl.prover.tactics.arithmetic import arithmetic, polynomially
-from symbolic_dkl.prover.tactics.boxes import on_boxes
-from symbolic_dkl.prover.tactics.dominance import dominant_term
-from symbolic_dkl.prover.tactics.expectations import expectations
-from symbolic_dkl.prover.tactics.integrals import integrals
-from symbolic_dkl.prover.tactics.limits import limits
-from symbolic_dkl.prover.tactics.opaque import as_plain_numbers
-from symbolic_dkl.prover.tactics.probabilities import probabilities
-from symbolic_dkl.prover.tactics.sequences import sequences
-from symbolic_dkl.prover.tactics.special import special_functions
-from symbolic_dkl.prover.tactics.sums import induction, running_totals, sums
-from symbolic_dkl.prover.tactics.suprema import suprema
-from symbolic_dkl.prover.tactics.universals import universal_facts
-from symbolic_dkl.prover.tactics.variables import fewer_variables
-from symbolic_dkl.prover.tactics.vectors import by_a_potential, sums_of_vectors, vectors
+from symbolic_dkl.prover.engine.universals import universal_facts
+from symbolic_dkl.prover.general import algebraic, congruence, connectives, evaluation, splits, transforms
+from symbolic_dkl.prover.general.abstraction import as_plain_numbers
+from symbolic_dkl.prover.general.variables import fewer_variables
+from symbolic_dkl.prover.procedures import calculus, classical_inequalities, extremes
+from symbolic_dkl.prover.procedures.boxes import on_boxes
+from symbolic_dkl.prover.procedures.dominance import dominant_term
+from symbolic_dkl.prover.procedures.expectations import expectations
+from symbolic_dkl.prover.procedures.families import sequences
+from symbolic_dkl.prover.procedures.integrals import integrals
+from symbolic_dkl.prover.procedures.limits import limits
+from symbolic_dkl.prover.procedures.probabilities import probabilities
+from symbolic_dkl.prover.procedures.special import special_functions
+from symbolic_dkl.prover.procedures.sums import induction, running_totals, sums
+from symbolic_dkl.prover.procedures.suprema import suprema
+from symbolic_dkl.prover.procedures.vectors import by_a_potential, sums_of_vectors, vectors
 
 QUICK, ROUTINE, THOROUGH, EXHAUSTIVE = Effort
 MAX_DEPTH = 7
@@ -59,16 +50,16 @@ COMPARISONS = (*RELATIONS, "False")
 # A tactic that only restates the goal loses nothing, so it may have most of the budget.
 RESTATES = 0.85
 TACTICS = (
-    Entry(direct.by_ranges, QUICK, QUICK, (*RELATIONS, "or")),
-    Entry(direct.evaluation, QUICK),
+    Entry(evaluation.by_ranges, QUICK, QUICK, (*RELATIONS, "or")),
+    Entry(evaluation.evaluation, QUICK),
     Entry(polynomially, QUICK, QUICK),
     Entry(connectives.one_case, ROUTINE, goals=("or",), share=1),
     Entry(algebraic.identity, ROUTINE, ROUTINE, RELATIONS),
     Entry(probabilities, ROUTINE, goals=RELATIONS, share=0.8),
     Entry(suprema, ROUTINE, goals=(*RELATIONS, "Converges"), share=0.8),
     Entry(expectations, ROUTINE, share=0.85),
-    Entry(lemmas.relative_entropy, THOROUGH, goals=ORDERS, share=0.7),
-    Entry(lemmas.power_means, THOROUGH, goals=ORDERS, share=0.7),
+    Entry(classical_inequalities.relative_entropy, THOROUGH, goals=ORDERS, share=0.7),
+    Entry(classical_inequalities.power_means, THOROUGH, goals=ORDERS, share=0.7),
     Entry(running_totals, THOROUGH, goals=ORDERS),
     Entry(by_a_potential, ROUTINE, goals=ORDERS, share=0.7),
     Entry(sums_of_vectors, ROUTINE, goals=RELATIONS, share=0.6),
@@ -79,8 +70,8 @@ TACTICS = (
     Entry(integrals, ROUTINE, share=0.8),
     Entry(sums, ROUTINE, share=0.8),
     Entry(special_functions, ROUTINE, goals=RELATIONS),
-    Entry(structure.same_function, ROUTINE, goals=RELATIONS, share=RESTATES),
-    Entry(structure.descent, ROUTINE, ROUTINE, ORDERS, share=0.3),
+    Entry(congruence.same_function, ROUTINE, goals=RELATIONS, share=RESTATES),
+    Entry(congruence.descent, ROUTINE, ROUTINE, ORDERS, share=0.3),
     Entry(transforms.monomials, ROUTINE, goals=RELATIONS, share=RESTATES),
     Entry(arithmetic, ROUTINE, ROUTINE, (*COMPARISONS, "or"), share=0.3),
     Entry(algebraic.definitions, ROUTINE, goals=COMPARISONS, share=RESTATES),
@@ -95,7 +86,7 @@ TACTICS = (
     Entry(transforms.logarithms, THOROUGH, goals=RELATIONS),
     Entry(extremes.concavity, THOROUGH, goals=ORDERS, share=0.3),
     Entry(extremes.from_a_limit, THOROUGH, goals=ORDERS),
-    Entry(structure.descent, THOROUGH, goals=ORDERS, share=0.4),
+    Entry(congruence.descent, THOROUGH, goals=ORDERS, share=0.4),
     Entry(transforms.squares, THOROUGH, goals=RELATIONS),
     Entry(splits.few_integers, THOROUGH, goals=RELATIONS),
     Entry(extremes.by_the_minimum, THOROUGH, goals=ORDERS),
@@ -114,7 +105,7 @@ def prove(context: Context, goal: Term) -> Proof | None:
     if goal.op == "and":
         proof = connectives.each_part(context, goal)
     elif goal.op == "ForAll":
-        proof = connectives.arbitrary_point(context, goal) or direct.evaluation(context, goal)
+        proof = connectives.arbitrary_point(context, goal) or evaluation.evaluation(context, goal)
     elif goal.op == "Surely":
         proof = connectives.arbitrary_outcome(context, goal)
     elif context.plausible(goal):

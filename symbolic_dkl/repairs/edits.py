@@ -14,11 +14,11 @@ from symbolic_dkl.numerics.solving import folded
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.indices import tidy_term
 from symbolic_dkl.prover.engine.shapes import summands
-from symbolic_dkl.prover.tactics.integrals.steps import Problem
-from symbolic_dkl.prover.tactics.integrals.values import evaluate
-from symbolic_dkl.prover.tactics.limits.goals import limit_of
-from symbolic_dkl.prover.tactics.limits.values import evaluated
-from symbolic_dkl.prover.tactics.sums.values import Value, closed_form
+from symbolic_dkl.prover.procedures.integrals.steps import Problem
+from symbolic_dkl.prover.procedures.integrals.values import evaluate
+from symbolic_dkl.prover.procedures.limits.goals import limit_of
+from symbolic_dkl.prover.procedures.limits.values import evaluated
+from symbolic_dkl.prover.procedures.sums.values import Value, closed_form
 from symbolic_dkl.repairs.places import Place, places
 from symbolic_dkl.repairs.trials import Proposal, Trials
 

@@ -8,10 +8,10 @@ from symbolic_dkl.core.semantics.meaning import eventually
 from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.core.syntax.terms import TRUE
 from symbolic_dkl.counterexamples.probe import Probe, Session
+from symbolic_dkl.prover.engine.arithmetic.solver import solve
 from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.procedures.limits.expanding import by_expansion
 from symbolic_dkl.prover.strategy import new_search
-from symbolic_dkl.prover.tactics.arithmetic.solver import solve
-from symbolic_dkl.prover.tactics.limits.expanding import by_expansion
 
 
 def empty_context():

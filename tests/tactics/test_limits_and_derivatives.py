@@ -7,8 +7,8 @@ from symbolic_dkl.core.kernel.rules import sequent, verify
 from symbolic_dkl.core.semantics.meaning import meaning
 from symbolic_dkl.core.syntax.logic import negation
 from symbolic_dkl.prover.engine.context import Effort
+from symbolic_dkl.prover.procedures.limits import limit_of
 from symbolic_dkl.prover.strategy import new_search
-from symbolic_dkl.prover.tactics.limits import limit_of
 from symbolic_dkl.verdicts.certification import hypotheses
 
 

@@ -8,8 +8,8 @@ from symbolic_dkl.core.semantics.meaning import defined, meaning
 from symbolic_dkl.core.syntax.logic import conjuncts
 from symbolic_dkl.core.syntax.terms import FALSE
 from symbolic_dkl.prover.engine.context import Context, Effort, Known
+from symbolic_dkl.prover.procedures.boxes import on_boxes
 from symbolic_dkl.prover.strategy import new_search
-from symbolic_dkl.prover.tactics.boxes import on_boxes
 
 STEPS = 35_000
 

@@ -6,8 +6,8 @@ from support import verdict
 from symbolic_dkl.core.kernel.rules import sequent, verify
 from symbolic_dkl.core.syntax.parser import template
 from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.procedures.special import special_functions
 from symbolic_dkl.prover.strategy import new_search
-from symbolic_dkl.prover.tactics.special import special_functions
 
 CLOSED_FORMS = [
     ("Sum(k, (k, 1, n)) == n*(n + 1)/2", "n >= 0"),

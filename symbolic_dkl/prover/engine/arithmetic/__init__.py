@@ -1,0 +1,6 @@
+"""Z3 on a polynomial abstraction, refined by those facts about the functions that its models break."""
+
+from symbolic_dkl.prover.engine.arithmetic.goals import arithmetic, combine, polynomially
+from symbolic_dkl.prover.engine.arithmetic.instances import Instance, atoms, range_bounds
+
+__all__ = ["Instance", "arithmetic", "atoms", "combine", "polynomially", "range_bounds"]

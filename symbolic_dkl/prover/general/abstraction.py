@@ -1,0 +1,56 @@
+"""Forget what some quantities are, so that the tactics for plain numbers apply."""
+
+from functools import partial
+
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.logic import eq
+from symbolic_dkl.core.syntax.terms import Term, canonical, replace, subterms, var
+from symbolic_dkl.prover.engine.arithmetic import atoms, range_bounds
+from symbolic_dkl.prover.engine.context import Context, Tactic
+from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
+from symbolic_dkl.prover.engine.sampling import is_elementary
+from symbolic_dkl.prover.general.variables import for_every_value
+
+
+def _quantities(goal: Term) -> list[Term]:
+    return [atom for atom in atoms(goal) if atom.op not in (*FUNCTIONS, "pow", "E", "pi")]
+
+
+def as_plain_numbers(context: Context, goal: Term) -> Proof | None:
+    has_function = any(atom.op in (*FUNCTIONS, "pow") and _quantities(atom) for atom in atoms(goal))
+    return _forget(context, goal) if has_function and len(_quantities(goal)) <= 8 else None
+
+
+def _forget(context: Context, goal: Term) -> Proof | None:
+    if not (quantities := _quantities(goal)):
+        return context.only(filter(is_elementary, context.facts)).deeper().prove(goal)
+    return _named(context, goal, quantities[0], _forget)
+
+
+def with_names(context: Context, goal: Term, quantities: list[Term]) -> Proof | None:
+    """Prove the goal with a new variable for each of the quantities."""
+    if not quantities:
+        return context.deeper().prove(goal)
+    return _named(context, goal, quantities[0], partial(with_names, quantities=quantities[1:]))
+
+
+def _named(context: Context, goal: Term, quantity: Term, then: Tactic) -> Proof | None:
+    v = context.fresh(var("q", quantity.sort), goal)
+    bounds = [by("bounds", bound, context.known.relations) for bound in range_bounds(context, quantity)]
+    about = [fact for fact in context.facts if fact.op not in ("ForAll", "Converges", "Tends", "Eventually")]
+    # A sum is the same quantity under another name for its index.
+    parts = (part for formula in (goal, *about) for part in subterms(formula, under_binders=False))
+    spellings = list(dict.fromkeys(part for part in parts if canonical(part) is canonical(quantity)))
+    moved = [_renamed(fact, spellings, v) for fact in (*about, *(bound.formula for bound in bounds))]
+    general, back = context.rewritten(goal, [Fact(eq(spelling, v)) for spelling in spellings])
+    proof = None if general is goal else then(context.only(fact.formula for fact in moved), general)
+    return proof and for_every_value(context, goal, v, quantity, have([*bounds, *moved], back(proof)))
+
+
+def _renamed(formula: Term, spellings: list[Term], v: Term) -> Fact:
+    fact = Fact(formula)
+    for old in spellings:
+        if (new := replace(fact.formula, old, v)) is not fact.formula:
+            fact = by("substitution", fact.formula, new, old, v, premises=(ASSUMPTION, fact.proof))
+    return fact

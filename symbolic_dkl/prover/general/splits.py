@@ -1,0 +1,81 @@
+"""Case splits that let the normal form lose an absolute value, a maximum, a join or a base that may be 0."""
+
+from collections.abc import Iterator
+
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.syntax.logic import any_of, eq, ge, gt, le, negation
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import Term, variables
+from symbolic_dkl.prover.engine.arithmetic import combine
+from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.proofs import Fact, cases
+from symbolic_dkl.prover.engine.shapes import outer_subterms
+
+MAX_VALUES = 12
+
+
+def joins(node: Term) -> Iterator[Term]:
+    """The conditions that choose between the branches of a node."""
+    match node.op:
+        case "Abs":
+            yield ge(node.args[0], 0)
+        case "Min" | "Max":
+            yield le(*node.args[:2])
+        case "Piecewise":
+            yield from node.args[1::2]
+
+
+def _conditions(node: Term) -> Iterator[Term]:
+    yield from joins(node)
+    match node.op:
+        case "pow" if node.args[1].value is None:
+            base, exponent = node.args
+            yield eq(base, 0)
+            yield eq(exponent, 0) if base.value == 0 else gt(base, 0)
+        case "sqrt" if node.args[0].op == "mul":
+            yield from (ge(factor, 0) for factor in node.args[0].args)
+
+
+def is_undecided(context: Context, condition: Term) -> bool:
+    return not context.quickly(condition) and not context.quickly(negation(condition))
+
+
+def both_cases(context: Context, condition: Term, goal: Term) -> Proof | None:
+    proofs = []
+    for case in (context.assuming(condition), context.assuming(negation(condition))):
+        simple, back = case.rearranged(goal, "cleared") if goal.op != "False" else (goal, lambda proof: proof)
+        if (proof := case.prove(simple)) is None:
+            return None
+        proofs.append(back(proof))
+    return cases(condition, *proofs)
+
+
+def kinks(context: Context, goal: Term) -> Proof | None:
+    simple, back = context.rearranged(goal, "cleared")
+    sources = [
+        simple,
+        *(fact for fact in context.known.relations if fact.free & simple.free and context.effort > 1),
+    ]
+    found = (c for source in sources for node in outer_subterms(source) for c in _conditions(node))
+    condition = next((condition for condition in found if is_undecided(context, condition)), None)
+    proof = condition and both_cases(context, condition, simple)
+    return back(proof) if proof else None
+
+
+def few_integers(context: Context, goal: Term) -> Proof | None:
+    """An integer with few possible values takes them one at a time."""
+    for n in variables(goal):
+        if n.sort is Sort.INTEGER and (span := context.ranges.of(n)).width < MAX_VALUES:
+            return _each_value(context, goal, n, int(span.low), int(span.high))
+    return None
+
+
+def _each_value(context: Context, goal: Term, n: Term, low: int, high: int) -> Proof | None:
+    options = [eq(n, value) for value in range(low, high + 1)]
+    if any(map(context.knows, options)) or (covered := context.quickly(any_of(*options))) is None:
+        return None
+    proof = combine(context, goal, [covered, *(Fact(negation(option)) for option in options)], [goal])
+    for option in reversed(options):
+        here = proof and context.assuming(option).prove(goal)
+        proof = proof and here and cases(option, here, proof)
+    return proof

@@ -1,0 +1,1 @@
+"""Methods for one kind of goal each, where rows cannot do: they search, solve or compute."""

@@ -1,0 +1,145 @@
+"""Classical inequalities that a goal's shape suggests. None is trusted: each is proved where it is used."""
+
+from collections.abc import Iterator
+
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.syntax.logic import eq, for_all, ge, gt, le, lt, negation
+from symbolic_dkl.core.syntax.terms import ONE, Term, add, call, replace, substitute, var
+from symbolic_dkl.prover.engine.arithmetic import Instance, atoms, combine
+from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.proofs import Fact, by, cases, have
+from symbolic_dkl.prover.engine.shapes import ordered, outer_subterms, summands
+from symbolic_dkl.prover.general.abstraction import with_names
+from symbolic_dkl.prover.procedures.calculus import derivatives
+
+
+def _bernoulli_pair(formulas: tuple[Term, ...]) -> tuple[Term, Term] | None:
+    """p and q, if both log(p/q) and log((1 - p)/(1 - q)) are written."""
+    ratios = [atom.args[0] for atom in atoms(*formulas) if atom.op == "log" and atom.args[0].op == "div"]
+    pairs = ((ratio.args[0], ratio.args[1]) for ratio in ratios)
+    return next(((p, q) for p, q in pairs if p.free | q.free and (1 - p) / (1 - q) in ratios), None)
+
+
+def _entropy_bounds(p: Term, q: Term) -> Iterator[tuple[str, Term]]:
+    """Pinsker's bound, its refinement for small means, and chi-square."""
+    yield ">=", 2 * (p - q) ** 2
+    yield ">=", (p - q) ** 2 / (2 * call("Max", p, q))
+    yield "<=", (p - q) ** 2 / (q * (1 - q))
+
+
+def relative_entropy(context: Context, goal: Term) -> Proof | None:
+    """Put a rational bound for the relative entropy of two coins, in the goal or in a hypothesis."""
+    if context.depth or not (pair := _bernoulli_pair((goal, *context.known.relations))):
+        return None
+    p, q = pair
+    inside = [context.quickly(part) for mean in pair for part in (gt(mean, 0), lt(mean, 1))]
+    if None in inside:
+        return None
+    bounds = list(filter(None, inside))
+    logarithms = call("log", p / q), call("log", (1 - p) / (1 - q))
+    entropy = p * logarithms[0] + (1 - p) * logarithms[1]
+    plain = context.only(fact.formula for fact in bounds).deeper()
+    facts = [Fact(fact) for fact in context.known.relations]
+    opaque = (entropy,) if entropy in outer_subterms(call("and", goal, *context.facts)) else ()
+    for relation, bound in _entropy_bounds(p, q):
+        lemma = call(relation, entropy, bound)
+        finish = combine(context, goal, [*facts, Fact(lemma)], opaque)
+        if finish and (shown := plain.fact(lemma)):
+            return have([*bounds, shown], finish)
+    return None
+
+
+def _mixtures(context: Context, goal: Term) -> Iterator[tuple[Term, list[tuple[Term, Term]]]]:
+    """A symbolic exponent, with weighted bases whose sum has that exponent too."""
+    powers = [atom for atom in atoms(goal) if atom.op == "pow" and atom.args[0].free]
+    for whole in powers:
+        mixture, exponent = whole.args
+        bases = [power.args[0] for power in powers if power.args[1] is exponent and power is not whole]
+        if mixture.op != "add" or len(bases) != len(mixture.args):
+            continue
+        parts = [
+            (context.simplified(replace(part, base, ONE))[0], base)
+            for part in mixture.args
+            for base in bases
+            if base is part or (part.op in ("mul", "div") and base in outer_subterms(part))
+        ]
+        if len(parts) == len(bases):
+            yield whole, parts
+
+
+def power_means(context: Context, goal: Term) -> Proof | None:
+    """Jensen's inequality for a power with a symbolic exponent, from its tangent at the mean."""
+    if context.depth == 0 and (proof := _by_the_triangle(context, goal)):
+        return proof
+    for whole, parts in _mixtures(context, goal) if context.depth < 3 else ():
+        if proof := _with_positive_bases(context, goal, whole, parts):
+            return proof
+    return None
+
+
+def _by_the_triangle(context: Context, goal: Term) -> Proof | None:
+    """A power of the size of a sum is at most that power of the sum of the sizes."""
+    small, relation, large = ordered(goal)
+    if small.op != "pow" or small.args[1].value is not None or small.args[0].op not in ("Abs", "norm"):
+        return None
+    size, p = small.args
+    sizes = [call(size.op, part.args[0] if part.op == "neg" else part) for part in summands(size.args[0])]
+    middle = add(*sizes) ** p
+    if len(sizes) < 2 or not context.plausible(rest := call(relation, middle, large)):
+        return None
+    signs = [ge(part, 0) for part in (size, *sizes)]
+    wanted = [*signs, le(size, add(*sizes)), gt(p, 0)]
+    if (proofs := context.at(Effort.ROUTINE).prove_each(wanted)) is None:
+        return None
+    facts, lemma = list(map(Fact, wanted, proofs)), Instance("monotone_power", (small, middle))
+    finish = combine(context, goal, [*facts, Fact(rest)], (large, size, *sizes), lemma)
+    shown = finish and with_names(context.assuming(*signs), rest, sizes)
+    return finish and shown and have([*facts, Fact(rest, shown)], finish)
+
+
+def _with_positive_bases(
+    context: Context, goal: Term, whole: Term, parts: list[tuple[Term, Term]]
+) -> Proof | None:
+    base = next((base for _, base in parts if not context.quickly(gt(base, 0))), None)
+    if base is None:
+        return _by_tangents(context, goal, whole, parts)
+    usual = context.quickly(ge(base, 0)) and _with_positive_bases(
+        context.assuming(gt(base, 0)), goal, whole, parts
+    )
+    edge = context.assuming(negation(gt(base, 0)))
+    zero = usual and edge.quickly(eq(base, 0))
+    if not usual or not zero:
+        return None
+    rewritten, back = edge.rewritten(goal, [zero])
+    proof = edge.deeper().prove(rewritten)
+    return proof and cases(gt(base, 0), usual, back(proof))
+
+
+def _by_tangents(context: Context, goal: Term, whole: Term, parts: list[tuple[Term, Term]]) -> Proof | None:
+    mixture, p = whole.args
+    routine = context.at(Effort.ROUTINE)
+    total = context.simplified(add(*(weight for weight, _ in parts)))[0]
+    ratios = [total * base / mixture for _, base in parts]
+    mean = add(*(weight * ratio**p for (weight, _), ratio in zip(parts, ratios, strict=True)))
+    relation = next((r for r in (ge, le) if context.quickly(r(p * (p - 1), 0))), None)
+    if relation is None:
+        return None
+    signs = [*(ge(weight, 0) for weight, _ in parts), gt(mixture, 0), *(gt(ratio, 0) for ratio in ratios)]
+    signs.append(eq(add(*(weight * ratio for (weight, _), ratio in zip(parts, ratios, strict=True))), total))
+    if (proofs := routine.prove_each(signs)) is None:
+        return None
+    jensen = relation(mean, total)
+    finish = routine.assuming(*signs[:-1], jensen).deeper().prove(goal)
+    u = context.fresh(var("u"), goal)
+    tangent = relation(u**p, 1 + p * (u - 1))
+    about_p = [fact for fact in context.facts if fact.free <= p.free]
+    if not finish or not (shown := derivatives(context.only([*about_p, gt(u, 0)]), tangent)):
+        return None
+    general = Fact(
+        for_all(u, gt(u, 0), tangent), Proof("fix", (u,), (Proof("otherwise", (tangent,), (shown,)),))
+    )
+    instances = [by("instance", general.formula, ratio) for ratio in ratios]
+    lemmas = [*map(Fact, signs, proofs), general, *instances]
+    opaque = [*ratios, *(substitute(u**p, {u: ratio}) for ratio in ratios), mixture]
+    added = combine(context, jensen, [Fact(f.formula) for f in lemmas if f is not general], opaque)
+    return added and have([*lemmas, Fact(jensen, added)], finish)

@@ -1,0 +1,5 @@
+"""Goals about integrals: their convergence, their values and bounds on them."""
+
+from symbolic_dkl.prover.procedures.integrals.goals import integrals
+
+__all__ = ["integrals"]

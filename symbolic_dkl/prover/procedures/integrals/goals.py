@@ -1,0 +1,251 @@
+"""The tactic: what to do with each kind of goal that mentions an integral."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.semantics.meaning import converges
+from symbolic_dkl.core.syntax.logic import all_of, lt, negation
+from symbolic_dkl.core.syntax.sorts import RELATIONS
+from symbolic_dkl.core.syntax.terms import FALSE, ONE, ZERO, Term, canonical, replace
+from symbolic_dkl.core.theorems.integrals import over
+from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, cases, have
+from symbolic_dkl.prover.procedures.integrals.comparison import bounds, combined, linear_form, links
+from symbolic_dkl.prover.procedures.integrals.convergence import by_continuity, by_tests, divergence
+from symbolic_dkl.prover.procedures.integrals.enclosures import enclosure
+from symbolic_dkl.prover.procedures.integrals.pieces import cut, kinks, switches
+from symbolic_dkl.prover.procedures.integrals.steps import Problem, applied, integrals_in
+from symbolic_dkl.prover.procedures.integrals.values import evaluate, reversed_problem
+
+BITS = {Effort.ROUTINE: (12, 28), Effort.THOROUGH: (60,), Effort.EXHAUSTIVE: (120, 240)}
+MAX_SPLITS = 7
+Method = Callable[[Context, Term, list[Term]], Proof | None]
+
+
+def integrals(context: Context, goal: Term) -> Proof | None:
+    if context.effort < Effort.ROUTINE:
+        return None
+    if goal.op == "Converges":
+        return _by_cases(context, goal, _converges) if goal.args[0].op == "Integral" else None
+    if goal.op == "not":
+        return _by_cases(context, goal, _diverges) if _is_convergence(goal.args[0]) else None
+    if goal is FALSE and not _in_hand(context) and (proof := _contradiction(context)):
+        return proof
+    return _by_cases(context, goal, _relation) if goal is FALSE or goal.op in RELATIONS else None
+
+
+def _is_convergence(formula: Term) -> bool:
+    return formula.op == "Converges" and formula.args[0].op == "Integral"
+
+
+def _in_hand(context: Context) -> list[Term]:
+    """The integrals that a waiting call is working on, and that its subgoals must leave alone."""
+    stack: list[Term] = context.search.memory.setdefault("integrals in hand", [])
+    return stack
+
+
+@contextmanager
+def _holding(context: Context, held: Sequence[Term]) -> Iterator[None]:
+    stack = _in_hand(context)
+    start = len(stack)
+    stack += map(canonical, held)
+    try:
+        yield
+    finally:
+        del stack[start:]
+
+
+def _by_cases(context: Context, goal: Term, method: Method, splits: int = 0) -> Proof | None:
+    """If the method fails for want of some condition on the parameters, try it with and without."""
+    doubts: list[Term] = []
+    if (proof := method(context, goal, doubts)) is not None or splits >= MAX_SPLITS:
+        return proof
+    in_scope = frozenset().union(goal.free, *(fact.free for fact in context.facts))
+    usable = (doubt for doubt in doubts if doubt.free and doubt.free <= in_scope)
+    condition = next((d for d in usable if not context.knows(d) and not context.knows(negation(d))), None)
+    if condition is None:
+        return None
+    proofs = []
+    for case in (condition, negation(condition)):
+        branch = context.assuming(case)
+        absurd = branch.quickly(FALSE) if context.plausible(negation(case)) else None
+        proofs.append(have([absurd], ASSUMPTION) if absurd else _by_cases(branch, goal, method, splits + 1))
+        if proofs[-1] is None:
+            return None
+    return cases(condition, *filter(None, proofs))
+
+
+def _converges(context: Context, goal: Term, doubts: list[Term]) -> Proof | None:
+    with _holding(context, goal.args):
+        found = _convergence(Problem(context, goal.args[0], doubts))
+    return have([found], ASSUMPTION) if found else None
+
+
+def _convergence(problem: Problem) -> Fact | None:
+    if not problem.is_before(problem.a, problem.b, strictly=False):
+        if not problem.is_before(problem.b, problem.a, strictly=False):
+            problem.doubts.append(lt(problem.a, problem.b))
+            return None
+        other = _convergence(reversed_problem(problem))
+        return other and applied(problem.routine, [other], "integral_reversal", problem.integral)
+    if found := by_continuity(problem) or _as_part(problem):
+        return found
+    if value := evaluate(problem):
+        return value.fact
+    return by_tests(problem) or _piece_by_piece(problem)
+
+
+def _as_part(problem: Problem) -> Fact | None:
+    for whole in (fact.args[0] for fact in problem.context.facts if _is_convergence(fact)):
+        alike = canonical(over(whole, problem.a, problem.b)) is canonical(problem.integral)
+        if alike and (
+            found := applied(problem.routine, [], "integral_restriction", whole, problem.a, problem.b)
+        ):
+            return found
+    return None
+
+
+def _piece_by_piece(problem: Problem) -> Fact | None:
+    point = cut(problem, [gap for kink in kinks(problem, problem.f) for gap in switches(problem, kink)])
+    if point is None:
+        return None
+    halves = (over(problem.integral, problem.a, point), over(problem.integral, point, problem.b))
+    parts = [fact for half in halves if (fact := _convergence(problem.related(half)))]
+    return (
+        applied(problem.routine, parts, "integral_additivity", problem.integral, point) if parts[1:] else None
+    )
+
+
+def _diverges(context: Context, goal: Term, doubts: list[Term]) -> Proof | None:
+    problem = Problem(context, goal.args[0].args[0], doubts)
+    with _holding(context, [problem.integral]):
+        if not problem.is_before(problem.b, problem.a, strictly=True):
+            found = divergence(problem)
+            return found.proof if found else None
+        other = reversed_problem(problem)
+        if (found := divergence(other)) is None:
+            return None
+    clash = context.assuming(goal.args[0])
+    absurd = _absurd(clash, [by("integral_reversal", other.integral), found])
+    return absurd and cases(goal.args[0], have([Fact(FALSE, absurd)], ASSUMPTION), ASSUMPTION)
+
+
+def _absurd(context: Context, lemmas: list[Fact]) -> Proof | None:
+    return context.at(Effort.QUICK).using(lemmas, FALSE)
+
+
+def _contradiction(context: Context) -> Proof | None:
+    for fact in context.facts:
+        if fact.op == "not" and _is_convergence(fact.args[0]) and not fact.free:
+            opposite, proof = fact.args[0], _by_cases(context, fact.args[0], _converges)
+        elif _is_convergence(fact) and not fact.free:
+            opposite, proof = negation(fact), _diverges(context, negation(fact), [])
+        else:
+            continue
+        if proof and (absurd := _absurd(context, [Fact(opposite, proof)])):
+            return absurd
+    return None
+
+
+def _relation(context: Context, goal: Term, doubts: list[Term]) -> Proof | None:
+    held = _in_hand(context)
+    facts = [] if held else [fact for fact in context.facts if fact.op in RELATIONS and integrals_in(fact)]
+    found = [integral for integral in integrals_in(goal, *facts) if canonical(integral) not in held]
+    if not found:
+        return None
+    with _holding(context, found):
+        numerical = goal.op != "==" and context.effort is Effort.ROUTINE and not goal.free
+        if numerical and (proof := _by_enclosures(context, goal, found, (12,))):
+            return proof
+        if context.effort is Effort.THOROUGH and goal.free and (proof := _by_comparison(context, goal)):
+            return proof
+        values = [value.equation for i in found if (value := evaluate(Problem(context, i, doubts)))]
+        if values and (proof := _by_values(context, goal, facts, values)):
+            return proof
+        if goal.op != "==" and (proof := _by_enclosures(context, goal, found, BITS[context.effort])):
+            return proof
+        if len(values) < len(found) and (proof := _by_links(context, goal, found)):
+            return proof
+        return _by_comparison(context, goal) if context.effort is Effort.THOROUGH and not goal.free else None
+
+
+def _by_values(context: Context, goal: Term, facts: list[Term], equations: list[Fact]) -> Proof | None:
+    lemmas = []
+    for fact in facts:
+        for equation in equations:
+            if (new := replace(fact, *equation.formula.args)) is not fact:
+                lemmas.append(
+                    by("substitution", fact, new, *equation.formula.args, premises=[equation.proof])
+                )
+                fact = new
+    rewritten, back = context.rewritten(goal, equations)
+    if rewritten is goal and not lemmas:
+        return None
+    remaining = [i for i in integrals_in(rewritten) if canonical(i) in _in_hand(context) and not i.free]
+    if remaining and goal.op != "==":
+        proof = _by_enclosures(context, rewritten, remaining, BITS[context.effort], lemmas)
+    else:
+        proof = context.using(lemmas, rewritten)
+    return proof and back(proof)
+
+
+def _by_enclosures(
+    context: Context, goal: Term, found: list[Term], precisions: Sequence[int], lemmas: Sequence[Fact] = ()
+) -> Proof | None:
+    for bits in precisions:
+        enclosed = [fact for integral in found if (fact := enclosure(context, integral, bits))]
+        if not enclosed:
+            return None
+        if proof := context.at(Effort.ROUTINE).using([*lemmas, *enclosed], goal):
+            return proof
+    return None
+
+
+def _by_links(context: Context, goal: Term, found: list[Term]) -> Proof | None:
+    """Linearity and changes of range, where the integrals have no values of their own."""
+    if len(found) < 2:
+        return None
+    lemmas = list(links(context, found))
+    form = linear_form(context, goal.args[0] - goal.args[1]) if goal.args else None
+    if form and len(form[0]) > 1 and (single := combined(context, form[0])):
+        value = evaluate(Problem(context, single.integral, []))
+        lemmas += [single.fact, value.fact] if value else []
+    return _conclude(context, lemmas, goal) if lemmas else None
+
+
+def _conclude(context: Context, lemmas: list[Fact], goal: Term) -> Proof | None:
+    with _holding(context, integrals_in(all_of(*(lemma.formula for lemma in lemmas)))):
+        return context.at(Effort.ROUTINE).using(lemmas, goal)
+
+
+def _by_comparison(context: Context, goal: Term) -> Proof | None:
+    if goal.op not in ("<", "<=", ">", ">=") or not integrals_in(goal):
+        return None
+    smaller, larger = goal.args if goal.op in ("<", "<=") else goal.args[::-1]
+    if (form := linear_form(context, smaller - larger)) is None:
+        return _by_both_bounds(context, goal)
+    (weights, rest), lemmas = form, []
+    if len(weights) > 1:
+        if (single := combined(context, weights)) is None:
+            return _by_both_bounds(context, goal)
+        weights, lemmas = {single.integral: ONE}, [single.fact]
+    ((integral, weight),) = weights.items()
+    if (sign := context.at(Effort.ROUTINE).sign(weight, strict=False)) is None:
+        return None
+    target = ZERO if rest is ZERO else context.simplified(-rest / weight)[0]
+    known = context.assuming(converges(integral)) if lemmas else context
+    for bound in bounds(
+        Problem(known, integral, []), target, sign[0], "<" if goal.op in ("<", ">") else "<="
+    ):
+        if proof := _conclude(context, [*lemmas, *bound], goal):
+            return proof
+    return None
+
+
+def _by_both_bounds(context: Context, goal: Term) -> Proof | None:
+    problems = [Problem(context, integral, []) for integral in integrals_in(goal)[:3]]
+    lemmas = [
+        fact for p in problems for side in (1, -1) for bound in bounds(p, None, side, "<=") for fact in bound
+    ]
+    return _conclude(context, lemmas, goal) if lemmas else None

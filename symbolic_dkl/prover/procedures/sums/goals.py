@@ -1,0 +1,211 @@
+"""Which goals the package takes, and where each kind goes."""
+
+from functools import partial
+
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.syntax.logic import conjuncts, eq, le, ne, negation
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.terms import FALSE, OO, Term, call, infinity, replace, subterms, term, variables
+from symbolic_dkl.core.theorems.sums import is_infinite, over
+from symbolic_dkl.prover.engine.arithmetic import combine
+from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.proofs import Fact, by, cases, have
+from symbolic_dkl.prover.procedures.sums.convergence import convergence, divergence, limit_through_closed_form
+from symbolic_dkl.prover.procedures.sums.inductions import at_value
+from symbolic_dkl.prover.procedures.sums.inequalities import by_estimates, by_signs, by_terms
+from symbolic_dkl.prover.procedures.sums.products import against_exponential
+from symbolic_dkl.prover.procedures.sums.ratios import Field
+from symbolic_dkl.prover.procedures.sums.values import Value, closed_form
+from symbolic_dkl.prover.procedures.sums.work import Undecided, attempt, index_of, insist, totals_in
+
+_MAX_DEPTH = 10
+_FEW_VALUES = 12
+
+
+def sums(context: Context, goal: Term) -> Proof | None:
+    """Goals about sums and products, and goals whose facts are."""
+    if context.effort < Effort.ROUTINE or context.depth > _MAX_DEPTH:
+        return None
+    claimed = goal.args[0] if goal.op == "not" else goal
+    if (
+        claimed.op == "Converges"
+        and claimed.args[0].op in ("Sum", "Product")
+        and is_infinite(claimed.args[0])
+    ):
+        total = claimed.args[0]
+        fact = convergence(context, total) if claimed is goal else divergence(context, total, goal)
+        return fact.proof if fact else None
+    if claimed.op == "Tends" and claimed.args[0].op == "Limit" and totals_in(claimed.args[0].args[0]):
+        return _partial_sums(context, goal, *claimed.args)
+    if goal.op == "==" and goal.args[0].op == "floor" and (proof := _whole_end(context, goal)):
+        return proof
+    if goal is FALSE and (proof := _contradiction(context)):
+        return proof
+    if goal.op in RELATIONS and goal.binders > 1 and (proof := _with_limits(context, goal)):
+        return proof
+    return _relation(context, goal) if goal is FALSE or goal.op in RELATIONS else None
+
+
+def _whole_end(context: Context, goal: Term) -> Proof | None:
+    """That an end such as 2**n - 1 is an integer."""
+    powers = (part for part in subterms(goal.args[1]) if part.op == "pow" and part.sort is Sort.REAL)
+    lemmas = [fact for power in powers if (fact := context.apply("whole_power", *power.args))]
+    if all(context.knows(lemma.formula) for lemma in lemmas):
+        return None
+    # With each power written as its own floor, the end is an integer by its form.
+    integer = goal.args[1]
+    for lemma in lemmas:
+        integer = replace(integer, *lemma.formula.args[::-1])
+    informed = context.assuming(*(lemma.formula for lemma in lemmas))
+    same = combine(informed, eq(goal.args[1], integer), [Fact(lemma.formula) for lemma in lemmas])
+    if not same or not (
+        floors := informed.assuming(eq(goal.args[1], integer)).apply(
+            "congruence", goal.args[0], call("floor", integer)
+        )
+    ):
+        return None
+    steps = [*lemmas, Fact(eq(goal.args[1], integer), same), floors]
+    whole = context.fact(eq(call("floor", integer), integer))
+    proof = whole and combine(context, goal, [Fact(step.formula) for step in (*steps[-2:], whole)])
+    return have([*steps, whole], proof) if whole and proof else None
+
+
+def _contradiction(context: Context) -> Proof | None:
+    for fact in context.facts:
+        if fact.op == "Converges" and fact.args[0].op in ("Sum", "Product") and is_infinite(fact.args[0]):
+            found = context.remember(
+                ("diverges", fact), partial(divergence, context, fact.args[0], negation(fact))
+            )
+            if found:
+                return context.at(Effort.QUICK).using([found], FALSE)
+    return None
+
+
+def _partial_sums(context: Context, goal: Term, limit: Term, value: Term) -> Proof | None:
+    series = _series_of(limit)
+    diverges = series is not None and infinity(value) and goal.op == "Tends"
+    found = (series and diverges and divergence(context, series, goal)) or _tendency(context, limit)
+    if not found or context.knows(found.formula):
+        return None
+    if value is limit and goal.op == "Tends" and not infinity(reached := conjuncts(found.formula)[0].args[1]):
+        return have([found], by("limit_value", limit, reached).proof)
+    return context.deeper().using([found], goal)
+
+
+def _series_of(limit: Term) -> Term | None:
+    body, n = limit.args[0], index_of(limit)
+    if body.op not in ("Sum", "Product") or body.args[2] is not n or limit.args[1] is not OO:
+        return None
+    series = over(body, body.args[1], OO)
+    return None if n in series.free or infinity(body.args[1]) else series
+
+
+def _tendency(context: Context, limit: Term) -> Fact | None:
+    """A fact whose first part says what a term with sums in it tends to."""
+    if found := limit_through_closed_form(context, limit):
+        return found
+    series = _series_of(limit)
+    converging = series and convergence(context, series)
+    return by("partial_sums", series, premises=[converging.proof]) if series and converging else None
+
+
+def _with_limits(context: Context, goal: Term) -> Proof | None:
+    for limit in subterms(goal, under_binders=False):
+        if limit.op == "Limit" and totals_in(limit.args[0]) and (found := _tendency(context, limit)):
+            value = conjuncts(found.formula)[0].args[1]
+            known = by("limit_value", limit, value)
+            rewritten, back = context.rewritten(goal, [Fact(eq(limit, value), known.proof)])
+            proof = context.deeper().prove(rewritten)
+            return proof and have([found], back(proof))
+    return None
+
+
+def _relation(context: Context, goal: Term) -> Proof | None:
+    wanted = totals_in(goal) if goal.binders else []
+    facts = (
+        [fact for fact in context.facts if fact.binders and fact.op in RELATIONS] if not context.depth else []
+    )
+    given = [total for fact in facts for total in totals_in(fact) if total not in wanted]
+    if not wanted and not given:
+        return None
+    if pinned := _with_known_values(context, goal, wanted):
+        return pinned
+    if proof := against_exponential(context, goal):
+        return proof
+    found = {total: closed_form(context, total) for total in (*wanted, *given)}
+    values = {total: value for total, value in found.items() if isinstance(value, Value)}
+    if values and (proof := _with_values(context, goal, values)):
+        return proof
+    questions = [answer.condition for total in wanted if isinstance(answer := found[total], Undecided)]
+    if questions and (proof := _by_cases(context, goal, questions[0])):
+        return proof
+    if not wanted or (proof := by_signs(context, goal) or by_terms(context, goal)):
+        return proof if wanted else None
+    if context.effort < Effort.THOROUGH:
+        return None
+    return by_estimates(context, goal) or _value_by_value(context, goal, wanted)
+
+
+def _with_known_values(context: Context, goal: Term, totals: list[Term]) -> Proof | None:
+    """Put in the value of a parameter that the facts leave only one."""
+    for variable in variables(*totals):
+        if not variable.sort.fits(Sort.REAL) or variable.random:
+            continue
+        reach = context.ranges.of(variable)
+        if reach.low == reach.high and not isinstance(reach.low, float):
+            return at_value(context.deeper(), goal, variable, term(reach.low))
+        for fact in context.facts:
+            defines = fact.op == "==" and fact.args[0] is variable and variable not in fact.args[1].free
+            if defines and context.depth < 4 and not fact.binders:
+                return at_value(context.deeper(), goal, variable, fact.args[1])
+    return None
+
+
+def _with_values(context: Context, goal: Term, values: dict[Term, Value]) -> Proof | None:
+    inside = totals_in(goal)
+    lemmas = [value.fact for value in values.values() if not context.knows(value.fact.formula)]
+    rewritten, back = context.rewritten(
+        goal, [Fact(eq(t, v.term)) for t, v in reversed(values.items()) if t in inside]
+    )
+    if rewritten is goal and not lemmas:
+        return None
+    # The equations of the goal's own sums are of no more use to the search.
+    told = [
+        value.fact.formula
+        for total, value in values.items()
+        if total not in inside or _in_facts(context, total)
+    ]
+    proof = context.assuming(*told).deeper().prove(rewritten)
+    return proof and have(lemmas, back(proof))
+
+
+def _in_facts(context: Context, total: Term) -> bool:
+    return any(fact.binders and fact.op in RELATIONS and total in totals_in(fact) for fact in context.facts)
+
+
+def _by_cases(context: Context, goal: Term, condition: Term) -> Proof | None:
+    condition = attempt(lambda: _solved(condition)) or condition
+    usual = context.assuming(condition).deeper().prove(goal)
+    special = usual and context.assuming(negation(condition)).deeper().prove(goal)
+    return cases(condition, usual, special) if usual and special else None
+
+
+def _solved(condition: Term) -> Term:
+    """`x - 1 != 0` as `x != 1`, so that the other case gives the variable a value."""
+    insist(condition.op == "!=")
+    variable = insist(next(iter(variables(condition)), None))
+    field = Field(variable)
+    line = field.read(condition.args[0] - condition.args[1])
+    insist(line.coefficient(1).value)
+    return ne(variable, field.write_expanded(line.root()))
+
+
+def _value_by_value(context: Context, goal: Term, totals: list[Term]) -> Proof | None:
+    for n in variables(*(end for total in totals for end in total.args[1:])):
+        reach = context.ranges.of(n)
+        if n.sort is Sort.INTEGER and 0 < reach.width < _FEW_VALUES:
+            condition = le(n, int(reach.low))
+            first = context.assuming(condition).prove(goal)
+            later = first and context.assuming(negation(condition)).prove(goal)
+            return cases(condition, first, later) if first and later else None
+    return None

@@ -1,0 +1,144 @@
+"""A summand as a sum of pieces, each a rational function of the index times a kernel of other factors."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from symbolic_dkl.core.syntax.terms import ONE, E, Term, body_at, call, mul, order
+from symbolic_dkl.prover.procedures.sums.ratios import (
+    MAX_DEGREE,
+    NIL,
+    UNIT,
+    Field,
+    Ratio,
+    constant,
+    power,
+    product,
+)
+from symbolic_dkl.prover.procedures.sums.work import Stuck, attempt, insist
+
+Kernel = tuple[tuple[Term, int], ...]
+_MAX_PIECES = 24
+
+
+@dataclass(frozen=True)
+class Piece:
+    field: Field
+    rational: Ratio
+    kernel: Kernel
+
+    def times(self, rational: Ratio) -> Term:
+        """The kernel, times another rational function."""
+        above = [power(factor, e) for factor, e in self.kernel if e > 0]
+        below = [power(factor, -e) for factor, e in self.kernel if e < 0]
+        written = self.field.write(rational)
+        top = mul(*above) if written is ONE else mul(written, *above)
+        return top / mul(*below) if below else top
+
+    @property
+    def term(self) -> Term:
+        return self.times(self.rational)
+
+    def kernel_ratio(self) -> Ratio:
+        """The kernel at the next index over the kernel, if that is rational."""
+        return product([_ratio(self.field, factor) ** e for factor, e in self.kernel])
+
+    def others(self) -> Kernel:
+        """The factors that are not geometric."""
+        return tuple((factor, e) for factor, e in self.kernel if geometric(self.field, factor) is None)
+
+    def powers(self) -> list[tuple[Term, Ratio, Ratio, int]]:
+        """Each factor (base**(slope*index + intercept))**e as base, slope, intercept and e."""
+        return [(*shape, e) for factor, e in self.kernel if (shape := geometric(self.field, factor))]
+
+
+def geometric(field: Field, factor: Term) -> tuple[Term, Ratio, Ratio] | None:
+    if factor.op == "exp" or (factor.op == "pow" and field.index not in factor.args[0].free):
+        line = attempt(lambda: field.linear(factor.args[-1]))
+        return line and (E if factor.op == "exp" else factor.args[0], *line)
+    return None
+
+
+def raised(field: Field, base: Term, exponent: Ratio) -> Ratio:
+    if (n := exponent.integer) is not None and abs(n) <= MAX_DEGREE and base is not E:
+        return field.read(base) ** n
+    if not exponent or base.value == 1:
+        return UNIT
+    written = field.write_expanded(exponent)
+    return field.read(call("exp", written) if base is E else base**written)
+
+
+def _gamma_ratio(field: Field, argument: Term) -> Ratio:
+    steps, start = insist(field.linear(argument)[0].integer), field.read(argument)
+    insist(abs(steps) <= 6)
+    if steps >= 0:
+        return product([start + constant(i) for i in range(steps)])
+    return UNIT / product([start + constant(i) for i in range(steps, 0)])
+
+
+def _ratio(field: Field, factor: Term) -> Ratio:
+    if shape := geometric(field, factor):
+        return raised(field, shape[0], shape[1])
+    match factor.op, factor.args:
+        case "gamma", (u,):
+            return _gamma_ratio(field, u)
+        case "factorial", (u,):
+            return _gamma_ratio(field, u + 1)
+        case "binomial", (u, v):
+            return _gamma_ratio(field, u + 1) / _gamma_ratio(field, v + 1) / _gamma_ratio(field, u - v + 1)
+        case "Product", (body, low, high) if field.index not in body.free - {factor.bound} | low.free:
+            insist(field.linear(high)[0].value == 1)
+            return field.read(body_at(factor, high + 1))
+    raise Stuck
+
+
+def pieces(body: Term, index: Term) -> list[Piece]:
+    field = Field(index)
+    return [Piece(field, rational, kernel) for kernel, rational in _expanded(field, body).items() if rational]
+
+
+def _expanded(field: Field, node: Term) -> dict[Kernel, Ratio]:
+    if (rational := attempt(lambda: field.read(node))) is not None:
+        return {(): rational}
+    match node.op, node.args:
+        case "add", parts:
+            return _collected([item for part in parts for item in _expanded(field, part).items()])
+        case "neg", (part,):
+            return {kernel: -rational for kernel, rational in _expanded(field, part).items()}
+        case "mul", parts:
+            return _multiplied([_expanded(field, part) for part in parts])
+        case "div", (top, bottom):
+            return _multiplied([_expanded(field, top), _reciprocal(field, bottom)])
+        case "pow", (base, Term(value=Fraction(denominator=1, numerator=n))) if abs(n) <= 8:
+            return _multiplied([_expanded(field, base) if n > 0 else _reciprocal(field, base)] * abs(n))
+    return {((node, 1),): UNIT}
+
+
+def _reciprocal(field: Field, node: Term) -> dict[Kernel, Ratio]:
+    parts = _expanded(field, node)
+    if len(parts) != 1:
+        return {((node, -1),): UNIT}
+    return {
+        tuple((factor, -e) for factor, e in kernel): UNIT / rational for kernel, rational in parts.items()
+    }
+
+
+def _collected(items: list[tuple[Kernel, Ratio]]) -> dict[Kernel, Ratio]:
+    result: dict[Kernel, Ratio] = {}
+    for kernel, rational in items:
+        result[kernel] = result.get(kernel, NIL) + rational
+    insist(len(result) <= _MAX_PIECES)
+    return result
+
+
+def _multiplied(factors: list[dict[Kernel, Ratio]]) -> dict[Kernel, Ratio]:
+    result: dict[Kernel, Ratio] = {(): UNIT}
+    for factor in factors:
+        result = _collected([(_merged(a, b), r * s) for a, r in result.items() for b, s in factor.items()])
+    return result
+
+
+def _merged(left: Kernel, right: Kernel) -> Kernel:
+    powers = dict(left)
+    for factor, e in right:
+        powers[factor] = powers.get(factor, 0) + e
+    return tuple((factor, powers[factor]) for factor in sorted(powers, key=order) if powers[factor])

@@ -1,0 +1,265 @@
+"""Closed forms of sums and products, with their proofs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from symbolic_dkl.core.errors import Refused
+from symbolic_dkl.core.syntax.logic import all_of, eq, lt
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import (
+    OO,
+    ZERO,
+    Term,
+    bind,
+    body_at,
+    call,
+    infinity,
+    replace,
+    substitute,
+    subterms,
+)
+from symbolic_dkl.core.theorems.sums import convergent, integer_ends, is_infinite, moved, reindexed
+from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.proofs import Fact
+from symbolic_dkl.prover.procedures.sums import telescopes
+from symbolic_dkl.prover.procedures.sums.classical import classical, standard_index
+from symbolic_dkl.prover.procedures.sums.pieces import Piece, pieces
+from symbolic_dkl.prover.procedures.sums.ranges import SHORT, collected, gap, length, parts, split, write_out
+from symbolic_dkl.prover.procedures.sums.ratios import Field
+from symbolic_dkl.prover.procedures.sums.work import (
+    Stuck,
+    Undecided,
+    Work,
+    index_of,
+    inherited,
+    insist,
+    is_numeric,
+    totals_in,
+    with_body,
+)
+
+Method = Callable[[Work, Term], object]
+
+
+@dataclass(frozen=True)
+class Value:
+    """The fact says that the sum equals the term and, if its range is infinite, that it converges."""
+
+    term: Term
+    fact: Fact
+
+
+def closed_form(context: Context, total: Term) -> Value | Undecided | None:
+    return inherited(context, ("closed form", total), lambda: _first_that_works(context, total))
+
+
+def _first_that_works(context: Context, total: Term) -> Value | Undecided | None:
+    undecided = None
+    # Proving a step about a sum must not start the same search again.
+    busy = context.search.memory.setdefault("sums being evaluated", set())
+    if total in busy or len(busy) > 6:
+        return None
+    busy.add(total)
+    try:
+        for method in _methods(total):
+            work = Work(context)
+            context.spend(3)
+            try:
+                method(work, total)
+                insist(work.equations.get(total))
+                value = work.resolved(total)
+                return Value(value, work.fact(all_of(eq(total, value), *convergent(total))))
+            except Undecided as question:
+                undecided = undecided or question
+            except (Stuck, Refused):
+                continue
+    finally:
+        busy.remove(total)
+    return undecided
+
+
+def _methods(total: Term) -> tuple[Method, ...]:
+    if not is_numeric(total):
+        return _empty, _short
+    if infinity(total.args[1]):
+        return (_from_minus_infinity,)
+    if total.op == "Product":
+        return _empty, _short, _inner_sums, _telescoping_product, _through_logarithms, _longer
+    return (
+        _empty,
+        _short,
+        _inner_sums,
+        _named,
+        _hypergeometric,
+        _piece_by_piece,
+        _differences,
+        _by_branches,
+        _longer,
+    )
+
+
+def evaluate(work: Work, total: Term) -> Term:
+    value = insist(closed_form(work.context, total))
+    if isinstance(value, Undecided):
+        raise value
+    work.learn(value.fact)
+    return value.term
+
+
+def _empty(work: Work, total: Term) -> None:
+    low, high = integer_ends(total)
+    insist(not is_infinite(total))
+    work.learn(work.context.quickly(lt(high, low)))
+    work.apply("empty_range", total)
+
+
+def _short(work: Work, total: Term) -> None:
+    insist(insist(length(total)) <= SHORT)
+    write_out(work, total)
+
+
+def _longer(work: Work, total: Term) -> None:
+    # Without parameters it is quicker to evaluate.
+    insist(bool(total.free))
+    write_out(work, total)
+
+
+def _from_minus_infinity(work: Work, total: Term) -> None:
+    if total.args[2] is not OO:
+        _reindex(work, total, -1, ZERO)
+        return
+    for part in parts(total, ZERO):
+        evaluate(work, part)
+    split(work, total, ZERO)
+
+
+def _reindex(work: Work, total: Term, direction: int, shift: Term) -> None:
+    other = reindexed(total, direction, shift)
+    tidied = other.with_args((other.args[0], *map(collected, other.args[1:])))
+    evaluate(work, tidied)
+    if tidied is not other:
+        work.apply("termwise", other, tidied, "==")
+    work.apply("change_of_index", total, direction, shift)
+
+
+def _same_terms(work: Work, total: Term, body: Term) -> None:
+    other = with_body(total, body)
+    evaluate(work, other)
+    work.apply("termwise", total, other, "==")
+
+
+def _inner_sums(work: Work, total: Term) -> None:
+    insist(totals_in(total.args[0]) or None)
+    inside, k = telescopes.within(work.context, total)
+    body = start = body_at(total, k)
+    for inner in totals_in(body):
+        if isinstance(value := closed_form(inside, inner), Value):
+            body = replace(body, inner, value.term)
+    insist(body is not start)
+    other = bind(total.op, k, body, *total.args[1:])
+    evaluate(work, other)
+    work.apply("termwise", total, other, "==")
+
+
+def only_piece(total: Term) -> Piece:
+    found = pieces(total.args[0], index_of(total))
+    insist(len(found) == 1)
+    return found[0]
+
+
+def _named(work: Work, total: Term) -> None:
+    piece = only_piece(total)
+    direction, shift = standard_index(total, piece)
+    if shift or direction != 1:
+        _reindex(work, total, direction, piece.field.write_expanded(shift))
+    else:
+        classical(work, total, piece)
+
+
+def _hypergeometric(work: Work, total: Term) -> None:
+    if not pieces(total.args[0], index_of(total)):
+        telescopes.telescope(work, total, ZERO)
+        return
+    piece = only_piece(total)
+    waves = any(factor.op in ("sin", "cos") for factor, _ in piece.kernel)
+    partial = (telescopes.wave_partial if waves else telescopes.hypergeometric_partial)(work, piece)
+    try:
+        telescopes.telescope(work, total, partial)
+    except Stuck as problem:
+        if isinstance(problem, Undecided) or is_infinite(total):
+            raise
+        # The sequence may have a pole just past the end.
+        most, last = split(work, total, moved(integer_ends(total)[1], -1))
+        telescopes.telescope(work, most, partial)
+        write_out(work, last)
+
+
+def weighted_pieces(total: Term) -> tuple[tuple[Term, Term], ...]:
+    """Constant weights, and sums of one piece each."""
+    weighted = []
+    for piece in pieces(total.args[0], index_of(total)):
+        varying = piece.rational.varying_part()
+        weighted.append((piece.field.write(piece.rational / varying), with_body(total, piece.times(varying))))
+    return tuple(weighted)
+
+
+def _piece_by_piece(work: Work, total: Term) -> None:
+    weighted = weighted_pieces(total)
+    insist(len(weighted) > 1)
+    for _, part in weighted:
+        evaluate(work, part)
+    work.apply("linearity_of_sums", total, weighted)
+
+
+def _differences(work: Work, total: Term) -> None:
+    telescopes.telescope(work, total, telescopes.difference_partial(work.context, total))
+
+
+def _by_branches(work: Work, total: Term) -> None:
+    """Abs, Min, Max, Piecewise: take the one branch that occurs, or split the range where it changes."""
+    k = index_of(total)
+    branching = ("Abs", "Min", "Max", "Piecewise")
+    node = insist(next((p for p in subterms(total.args[0]) if p.op in branching and k in p.free), None))
+    inside, j = telescopes.within(work.context, total)
+    options = (
+        (node.args[0], -node.args[0])
+        if node.op == "Abs"
+        else node.args[:: 2 if node.op == "Piecewise" else 1]
+    )
+    for option in options:
+        if inside.quickly(substitute(eq(node, option), {k: j})):
+            _same_terms(work, total, replace(total.args[0], node, option))
+            return
+    sides = (
+        (node.args[0], ZERO)
+        if node.op == "Abs"
+        else node.args[1].args
+        if node.op == "Piecewise"
+        else node.args
+    )
+    insist(len(sides) == 2)
+    field = Field(k)
+    turn = field.write_expanded(field.read(sides[0] - sides[1]).root())
+    turn = turn if turn.sort is Sort.INTEGER else call("floor", turn)
+    middle = turn if gap(turn, integer_ends(total)[1]) != 0 else moved(turn, -1)
+    for part in parts(total, middle):
+        evaluate(work, part)
+    split(work, total, middle)
+
+
+def _telescoping_product(work: Work, total: Term) -> None:
+    telescopes.telescope(work, total, telescopes.product_partial(work.context, total))
+
+
+def logarithms(product: Term) -> Term:
+    return bind("Sum", index_of(product), call("log", product.args[0]), *product.args[1:])
+
+
+def _through_logarithms(work: Work, total: Term) -> None:
+    logs = logarithms(total)
+    inside, k = telescopes.within(work.context, total)
+    simpler = bind("Sum", k, inside.simplified(body_at(logs, k))[0], *total.args[1:])
+    evaluate(work, simpler)
+    if simpler is not logs:
+        work.apply("termwise", logs, simpler, "==")
+    work.apply("product_as_exponential", total)

@@ -1,0 +1,135 @@
+"""Rewriting a goal and its facts together, and doing so with equations between vectors."""
+
+from itertools import permutations
+
+from symbolic_dkl.core.algebra.linear import combined
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.semantics.theorem import state
+from symbolic_dkl.core.syntax.logic import disjuncts, eq, ne
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, canonical, subterms
+from symbolic_dkl.core.theorems.vectors import null_vector
+from symbolic_dkl.prover.engine.context import Back, Context, Effort
+from symbolic_dkl.prover.engine.proofs import Fact, by, have, restated
+from symbolic_dkl.prover.procedures.vectors.combinations import (
+    as_parts,
+    by_coefficients,
+    collected,
+    coordinates,
+    exposed,
+    has_vectors,
+    tidied,
+)
+
+
+def _is_about_vectors(formula: Term) -> bool:
+    """Not so the guard of an instance that may be out of range: its vectors would only enlarge the basis."""
+    return formula.op in (*RELATIONS, "not") and has_vectors(formula)
+
+
+class Restatement:
+    """A goal and its facts, as they stand after some rewriting, with the way back."""
+
+    def __init__(self, context: Context, goal: Term) -> None:
+        self.start, self.goal = context, goal
+        self.facts = [f for f in context.facts if f.args and all(map(_is_about_vectors, disjuncts(f)))]
+        # Equations between vectors stay as they are, for the instances and terms that come to light later.
+        self.kept = [fact for fact in context.facts if fact not in self.facts or null_vector(fact)]
+        self.lemmas: list[Fact] = []
+        self.backs: list[Back] = []
+
+    @property
+    def context(self) -> Context:
+        return self.start.only((*self.kept, *self.facts))
+
+    @property
+    def nodes(self) -> list[Term]:
+        return exposed(self.goal, *self.facts)
+
+    def add(self, fact: Fact | None) -> None:
+        if fact and fact.formula not in self.facts:
+            self.lemmas.append(fact)
+            self.facts.append(fact.formula)
+
+    def rewrite(self, equation: Fact | None) -> None:
+        if equation is None or equation.formula.args[0] in subterms(equation.formula.args[1]):
+            return
+        self.start.spend(1 + len(self.facts) // 2)
+        old, new = equation.formula.args
+        # This refuses a rewriting that the core would not replay.
+        restated(self.goal, old, new)
+        moved = [restated(fact, old, new) for fact in self.facts]
+        finite = [restated(fact, old, new) for fact in self.kept if fact.op == "Converges"]
+        self.lemmas += [equation, *moved, *finite]
+        self.facts = [fact.formula for fact in moved]
+        self.kept += [fact.formula for fact in finite if fact.formula not in self.kept]
+        self.goal, back = self.start.rewritten(self.goal, [Fact(equation.formula)])
+        self.backs.append(back)
+
+    def concluded(self, proof: Proof | None) -> Proof | None:
+        """A proof of the first goal, from one of the present goal."""
+        for back in reversed(self.backs):
+            proof = proof and back(proof)
+        return proof and have(self.lemmas, proof)
+
+
+def use_equations(work: Restatement) -> None:
+    """Eliminate one vector for each equation, and spell equal arguments alike."""
+    _split_off_last_terms(work)
+    _merge_arguments(work)
+    for place in range(len(work.facts)):
+        if vector := null_vector(work.facts[place]):
+            work.rewrite(_solved(work.context, work.facts[place], vector))
+            _merge_arguments(work)
+
+
+def _solved(context: Context, equation: Term, vector: Term) -> Fact | None:
+    found = coordinates(context, vector)
+    written = equation.args[0]
+    for pivot in sorted(found, key=lambda v: (v.op not in NAMED, v is not written, found[v].value is None)):
+        others = {v: c for v, c in found.items() if v is not pivot}
+        if any(pivot in subterms(part) for part in (*others, *found.values())):
+            continue
+        if pivot is written and pivot not in subterms(equation.args[1]):
+            return Fact(equation)
+        if context.quickly(ne(found[pivot], 0)):
+            rest = collected(context, ((-c / found[pivot], v) for v, c in others.items()))
+            solved = eq(pivot, combined(as_parts(rest)))
+            return by_coefficients(context, solved, ((ONE / found[pivot], equation),))
+    return None
+
+
+def _split_off_last_terms(work: Restatement) -> None:
+    """Write a sum of vectors by means of another that is one term shorter."""
+    sums = [node for node in work.nodes if node.op == "Sum" and node.sort is Sort.VECTOR]
+    for longer, shorter in permutations(sums, 2):
+        end = shorter.args[2]
+        is_alike = canonical(longer.with_args((*longer.args[:2], end))) is canonical(shorter)
+        is_next = is_alike and tidied(work.start, longer.args[2] - end) is ONE
+        if is_next and (split := work.context.apply("last_term", longer)):
+            work.rewrite(split)
+            work.rewrite(work.context.quickly(eq(longer.args[2] - 1, end)))
+
+
+def _merge_arguments(work: Restatement) -> None:
+    """Make `F(u + v)` and `F(v + u)` one term, and likewise `w[t + 1]` and `w[1 + t]`."""
+    seen: set[Term] = set()
+    first: dict[object, Term] = {}
+    while use := next((n for n in work.nodes if n.op in ("index", "apply") and n not in seen), None):
+        seen.add(use)
+        context = work.context
+        other = first.setdefault((use.name, *(_normal_form(context, arg) for arg in use.args)), use)
+        if other is not use:
+            premises = state("congruence", (use, other)).premises
+            facts = [
+                by_coefficients(context, p) if null_vector(p) else context.at(Effort.ROUTINE).fact(p)
+                for p in premises
+            ]
+            if all(facts):
+                work.rewrite(by("congruence", use, other, premises=[fact.proof for fact in facts if fact]))
+
+
+def _normal_form(context: Context, argument: Term) -> object:
+    if argument.sort is Sort.VECTOR:
+        return tuple(coordinates(context, argument).items())
+    return tidied(context, argument) if argument.sort.fits(Sort.REAL) else argument

@@ -1,6 +1,0 @@
-"""Z3 on a polynomial abstraction, refined by those facts about the functions that its models break."""
-
-from symbolic_dkl.prover.tactics.arithmetic.goals import arithmetic, combine, polynomially
-from symbolic_dkl.prover.tactics.arithmetic.instances import Instance, atoms, range_bounds
-
-__all__ = ["Instance", "arithmetic", "atoms", "combine", "polynomially", "range_bounds"]

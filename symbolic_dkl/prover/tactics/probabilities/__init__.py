@@ -1,5 +1,0 @@
-"""Probabilities: the algebra of events, the union bound, and tail bounds from moments."""
-
-from symbolic_dkl.prover.tactics.probabilities.goals import probabilities
-
-__all__ = ["probabilities"]
