@@ -11,6 +11,7 @@ __all__ = [
     "Kernel",
     "Result",
     "arccos",
+    "ard",
     "check",
     "convex_combination",
     "custom",
@@ -19,6 +20,7 @@ __all__ = [
     "exponential",
     "from_input",
     "gaussian",
+    "gelu",
     "kernel",
     "laplacian",
     "linear",
@@ -29,6 +31,7 @@ __all__ = [
     "polynomial",
     "rational_quadratic",
     "repeat",
+    "skip",
     "span",
 ]
 
@@ -47,6 +50,7 @@ if TYPE_CHECKING:
     from symbolic_dkl.kernels.kernel import Kernel, kernel
     from symbolic_dkl.kernels.layers import (
         arccos,
+        ard,
         convex_combination,
         custom,
         dual,
@@ -54,6 +58,7 @@ if TYPE_CHECKING:
         exponential,
         from_input,
         gaussian,
+        gelu,
         laplacian,
         linear,
         linear_combination,
@@ -63,6 +68,7 @@ if TYPE_CHECKING:
         polynomial,
         rational_quadratic,
         repeat,
+        skip,
         span,
     )
     from symbolic_dkl.verdicts.result import Result

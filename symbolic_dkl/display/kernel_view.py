@@ -3,7 +3,7 @@
 from typing import Any
 
 from symbolic_dkl.display.html import environment, styled
-from symbolic_dkl.display.kernels import VALIDITY
+from symbolic_dkl.display.kernels import VALIDITY, sphere_formula
 from symbolic_dkl.display.mathml import mathml
 from symbolic_dkl.kernels.kernel import Kernel
 
@@ -11,7 +11,7 @@ from symbolic_dkl.kernels.kernel import Kernel
 def kernel_html(k: Kernel) -> str:
     form, validity, analysis = k.closed_form(), k.validity(), k.analysis()
     formulas = {
-        "g(t)": k.on_sphere().expression,
+        "g(t)": sphere_formula(k),
         "Lipschitz constant": analysis.lipschitz,
         "fixed point": analysis.fixed_point,
         "slope there": analysis.rate,

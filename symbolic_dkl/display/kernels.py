@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from symbolic_dkl.display.terminal import BLANK, block
+from symbolic_dkl.kernels.spec import Ard, contains
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
+    from symbolic_dkl.core.syntax.terms import Term
     from symbolic_dkl.kernels.bounds import Bound, Bounds
     from symbolic_dkl.kernels.depth import Analysis
     from symbolic_dkl.kernels.kernel import Kernel
@@ -35,6 +37,11 @@ def kernel_views(
         yield from (BLANK, block("value", f"k(x, y) = {value}", ()))
 
 
+def sphere_formula(k: Kernel) -> Term | None:
+    """g(t), if the kernel is a short function of t."""
+    return None if contains(k.spec, Ard) else k.on_sphere().expression
+
+
 def _labelled(label: str, lines: Iterable[object]) -> _Details:
     return ((label if i == 0 else "", str(line)) for i, line in enumerate(lines))
 
@@ -58,7 +65,7 @@ def _evidence(validity: Validity) -> _Details:
 
 def _behaviour(k: Kernel, analysis: Analysis) -> _Details:
     facts = {
-        "g(t)": k.on_sphere().expression,
+        "g(t)": sphere_formula(k),
         "g(1)": analysis.diagonal,
         "monotone": analysis.monotone,
         "Lipschitz": analysis.lipschitz,

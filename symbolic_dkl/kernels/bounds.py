@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from importlib import import_module
 from typing import Any, Literal
@@ -16,8 +16,8 @@ from symbolic_dkl.core.syntax.terms import Term, add, subterms
 from symbolic_dkl.derivations import Statement
 from symbolic_dkl.kernels.inputs import exact_term
 from symbolic_dkl.kernels.sample_sizes import LARGEST_N, least_n
-from symbolic_dkl.kernels.sizes import LayerSize, layer_sizes, upper
-from symbolic_dkl.kernels.spec import Spec, symbols, text
+from symbolic_dkl.kernels.sizes import LayerSize, counted_layers, hidden_stack, layer_sizes, upper
+from symbolic_dkl.kernels.spec import Spec, Stack, joined, symbols, text
 from symbolic_dkl.kernels.validity import validity
 from symbolic_dkl.language.sympy_terms import from_sympy
 
@@ -82,14 +82,23 @@ def bounds(
     given = _settings(n=n, delta=delta, margin=margin, lam=lam, dimension=dimension, radius=radius)
     renamed = {"margin": "gamma", "dimension": "d"}
     with precision(_BITS):
-        layers = layer_sizes(spec, given["radius"])
-        if not layers:
-            raise ClaimError(f"{text(spec)} has no layers")
+        counted = counted_layers(spec)
+        layers = layer_sizes(counted, given["radius"])
         common = {renamed.get(name, name): exact(value) for name, value in given.items()}
         common["l"] = fmpq(len(layers))
-        found = (*_from_covers(layers, common), *_from_kernels(spec, layers, common))
+        found = (*_from_covers(layers, common), *_from_kernels(joined(Stack, *counted), layers, common))
+    found = tuple(_flagged(bound, hidden_stack(counted)) for bound in found)
     settings = {name: str(value) for name, value in given.items()}
     return Bounds(text(spec), settings, found, tuple(_notes(layers)))
+
+
+def _flagged(bound: Bound, hidden: Spec | None) -> Bound:
+    if hidden is None or bound.id == "trace":
+        return bound
+    fault = Hypothesis(
+        "l counts every layer", "broken", f"{text(hidden)} counts as one, but has a stack inside"
+    )
+    return replace(bound, hypotheses=(*bound.hypotheses, fault))
 
 
 def _settings(**given: Any) -> dict[str, Fraction]:

@@ -1,5 +1,6 @@
 """The layers, and the constructors that check what a node of a spec is given."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,11 +9,13 @@ from typing import Literal
 from symbolic_dkl.core.enclosures.balls import Evaluator, precision
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.semantics.meaning import defined
+from symbolic_dkl.core.syntax.logic import gt
 from symbolic_dkl.core.syntax.parser import template
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import OO, ZERO, Term, replace, substitute, subterms, var
 from symbolic_dkl.kernels.spec import (
     A,
+    Ard,
     B,
     Custom,
     Dual,
@@ -52,10 +55,16 @@ class Definition:
 
 _D2 = "(a + b - 2*s)"
 _ANGLE = "acos(-s/sqrt(a*b))"
+_WIDTHS = "(1 + a)*(1 + b)"
+_SPREAD = f"sqrt({_WIDTHS} - s**2)"
+# Names that textbooks give to the two inputs, or to their coordinates.
+_INPUT = re.compile(r"[xy]_?(\d*|[ijp]|prime)", re.IGNORECASE)
+_TRIPLE = "write it in s = <x, y>, a = <x, x> and b = <y, y>; the squared distance is a + b - 2*s"
 _MIXTURE = "a positive mixture of Gaussian kernels (Schoenberg 1938)"
 
 LAYERS: Mapping[str, Definition] = {
     "linear": Definition((), "product", "s", "a", "True", "the identity"),
+    "skip": Definition((), "product", "s", "a", "True", "the identity"),
     "normalize": Definition((), "angle", "s/sqrt(a*b)", "1", "True", "a rescaling of the features"),
     "polynomial": Definition(
         ("degree", "offset"),
@@ -124,6 +133,15 @@ LAYERS: Mapping[str, Definition] = {
         "2*asin(2*a/(1 + 2*a))/pi",
         "True",
         "an expectation over random features (Williams 1997)",
+    ),
+    # As in Tsuchida, Pearce, van der Heide, Roosta and Gallagher (2021).
+    "gelu": Definition(
+        (),
+        "angle",
+        f"(s*acos(-s/sqrt({_WIDTHS})) + (s**2/{_SPREAD} + a*b*{_SPREAD})/({_WIDTHS}))/(2*pi)",
+        "a*(acos(-a/(1 + a)) + 2*a/((1 + a)*sqrt(1 + 2*a)))/(2*pi)",
+        "True",
+        "an expectation over random features (Daniely, Frostig and Singer 2016)",
     ),
 }
 
@@ -196,7 +214,26 @@ def repeat(spec: Spec, depth: Term) -> Repeat:
 
 def custom(expression: Term) -> Custom:
     _require_number(expression, "the formula of custom", S, A, B)
+    if expression.free and expression.free.isdisjoint({S, A, B}) and expression.op != "var":
+        raise ClaimError(f"custom({expression}) does not depend on the inputs: {_TRIPLE}")
     return Custom(expression)
+
+
+def ard(lengths: Sequence[Term]) -> Ard:
+    if not lengths:
+        raise ClaimError("ard needs a length-scale for each coordinate, as in ard([1, 2])")
+    for i, length in enumerate(lengths, 1):
+        _require_number(length, f"length-scale {i} of ard")
+        if fails(gt(length, 0)):
+            raise ClaimError(f"length-scale {i} of ard must be positive, not {length}")
+    return Ard(tuple(lengths))
+
+
+def require_coordinates(node: Ard, count: int) -> None:
+    if count != len(node.lengths):
+        raise ClaimError(
+            f"{text(node)} has {len(node.lengths)} length-scale(s), but the inputs have {count} coordinate(s)"
+        )
 
 
 def dual(activation: Term) -> Dual:
@@ -213,6 +250,8 @@ def substituted(spec: Spec, values: Mapping[Term, Term]) -> Spec:
     match spec:
         case Layer(name, parameters):
             return layer(name, [substitute(parameter, values) for parameter in parameters])
+        case Ard(lengths):
+            return ard([substitute(length, values) for length in lengths])
         case Scaled(weight, inner):
             return scaled(substitute(weight, values), substituted(inner, values))
         case Repeat(inner, depth):
@@ -241,5 +280,7 @@ def _require_number(value: Term, role: str, *allowed: Term) -> None:
             raise ClaimError(
                 f"{role} cannot use the name {reserved}: s, a, b and t stand for values of the kernel"
             )
+    if (inputs := sorted(name.name for name in value.free if _INPUT.fullmatch(name.name)))[1:]:
+        raise ClaimError(f"{role} would take {' and '.join(inputs)} for parameters, not inputs: {_TRIPLE}")
     if fails(defined(value)):
         raise ClaimError(f"{role} is undefined: {value}")

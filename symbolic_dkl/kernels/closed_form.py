@@ -1,7 +1,9 @@
 """The closed form of a kernel, and what follows from it."""
 
 import math
-from dataclasses import dataclass
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -10,16 +12,33 @@ import sympy
 from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.semantics.derivatives import derivative
 from symbolic_dkl.core.semantics.meaning import defined
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, call, substitute, subterms, var, variables
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, call, subterms, var, variables
 from symbolic_dkl.kernels.confirmation import confirmed
 from symbolic_dkl.kernels.folding import folded
-from symbolic_dkl.kernels.spec import A, B, Layer, Repeat, S, Spec, Stack, T, symbols
-from symbolic_dkl.kernels.steps import Derivation, Step, Triple, as_sympy, needed
+from symbolic_dkl.kernels.ntk import tangent_notes
+from symbolic_dkl.kernels.spec import (
+    A,
+    Ard,
+    B,
+    Custom,
+    Layer,
+    Repeat,
+    S,
+    Spec,
+    Stack,
+    T,
+    contains,
+    nodes,
+    symbols,
+)
+from symbolic_dkl.kernels.steps import Derivation, Step, Triple, as_sympy, inlined, needed
+from symbolic_dkl.kernels.typesetting import aligned
 from symbolic_dkl.language.sympy_terms import from_sympy, to_sympy
-from symbolic_dkl.language.written_expr import WrittenLatex
 
 # The most nodes in a formula that is offered as one expression.
 _SHORT = 70
+# The same for SymPy, and the deepest repeat that LaTeX writes out.
+_LONG, _UNROLLED = 5000, 2
 _HIGHEST_DEGREE = 64
 
 
@@ -31,6 +50,7 @@ class ClosedForm:
     notes: tuple[str, ...] = ()
     # If the last layer is a Gaussian on a constant diagonal, the result is kappa*exp(2*gamma*K).
     kappa: Term | None = None
+    source: tuple[Spec, Triple] | None = field(default=None, repr=False, compare=False)
 
     @property
     def is_recurrence(self) -> bool:
@@ -39,24 +59,30 @@ class ClosedForm:
     @cached_property
     def expression(self) -> Term | None:
         """One simplified formula, if that is short. It has the value of the steps wherever they have one."""
-        if self.is_recurrence:
+        whole = inlined(self.steps, _SHORT)
+        return whole and _simplified(whole)
+
+    @property
+    def why_no_expression(self) -> str | None:
+        if self.expression:
             return None
-        inlined: dict[Term, Term] = {}
-        for step in self.steps:
-            whole = inlined[step.symbol] = folded(substitute(step.term, inlined))
-            if whole.size > _SHORT:
-                return None
-        return _simplified(whole)
+        cause = "the steps are a recurrence" if self.is_recurrence else "it would be long"
+        return f"no single expression: {cause}"
 
     @property
     def sympy(self) -> Any:
-        """The expression in SymPy, or None if it is not short."""
-        return self.expression and as_sympy(self.expression)
+        """The kernel as one SymPy expression. If there is none, a warning says why, and it is None."""
+        whole = self.expression or inlined(self.steps, _LONG)
+        if whole is None:
+            warnings.warn(f"{self.why_no_expression}; each of `steps` has its own `sympy`", stacklevel=2)
+        return whole and as_sympy(whole)
 
     @cached_property
     def latex(self) -> str:
-        lines = [f"{_latex(step.symbol)} &= {_latex(step.term)}" for step in self.steps]
-        return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
+        """An `aligned` block, in which a deep repeat is a recursion."""
+        return aligned(
+            self.steps if self.source is None else needed(Derivation(*self.source, _UNROLLED).steps)
+        )
 
     def derivative(self, parameter: Term) -> "ClosedForm":
         """By the chain rule, with `dk1` for the derivative of `k1`. It holds where the steps are smooth."""
@@ -103,18 +129,26 @@ def on_sphere(spec: Spec) -> ClosedForm:
 @lru_cache(maxsize=32)
 def _derived(spec: Spec, origin: Triple) -> ClosedForm:
     derivation = Derivation(spec, origin)
-    steps, notes = needed(derivation.steps), list(derivation.notes)
+    notes = (*derivation.notes, *tangent_notes(spec), *_doubtful_names(spec))
+    form = ClosedForm(needed(derivation.steps), tuple(notes), source=(spec, origin))
     last = _last_layer(spec)
     if not (last and last.name == "gaussian" and last in derivation.received):
-        return ClosedForm(steps, tuple(notes))
+        return form
     inner, a, b = derivation.received[last]
-    gamma = last.parameters[0]
-    if a is not b or not a.free <= {*symbols(spec)}:
-        return ClosedForm(steps, tuple(notes))
+    gamma, result = last.parameters[0], form.steps[-1]
+    if a is not b or not a.free <= {*symbols(spec)} or contains(spec, Ard):
+        return form
     kappa, growth = folded(call("exp", -2 * gamma * a)), folded(call("exp", 2 * gamma * inner))
-    if not _agrees(steps[-1].term, kappa * growth):
-        return ClosedForm(steps, tuple(notes))
-    return ClosedForm(steps, (*notes, f"{steps[-1].name} = kappa*{growth}, with kappa = {kappa}"), kappa)
+    if not _agrees(result.term, kappa * growth):
+        return form
+    return replace(form, notes=(*notes, f"{result.name} = kappa*{growth}, with kappa = {kappa}"), kappa=kappa)
+
+
+def _doubtful_names(spec: Spec) -> Iterator[str]:
+    """Textbooks use these for the inputs, their distance and their angle."""
+    inside = {name.name for node in nodes(spec) if isinstance(node, Custom) for name in node.formula.free}
+    for name in sorted(inside & {"x", "y", "d", "r", "theta"}):
+        yield f"{name} is read as a parameter: custom sees the inputs only as s, a and b"
 
 
 def _last_layer(spec: Spec) -> Layer | None:
@@ -145,7 +179,3 @@ def _simplified(whole: Term) -> Term:
         return whole
     shortest = min(proposals, key=lambda proposal: len(str(proposal)))
     return shortest if len(str(shortest)) < len(str(whole)) and _agrees(whole, shortest) else whole
-
-
-def _latex(term: Term) -> str:
-    return str(WrittenLatex({"order": "none"}).doprint(to_sympy(term)))

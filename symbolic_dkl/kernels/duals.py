@@ -16,7 +16,19 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.logic import SIGNS
 from symbolic_dkl.core.syntax.parser import parse, template
 from symbolic_dkl.core.syntax.terms import ONE, OO, Term, bind, fresh, substitute, subterms, term, var
-from symbolic_dkl.kernels.spec import Custom, Dual, Layer, Scaled, Spec, Sum, U, constant, joined
+from symbolic_dkl.kernels.spec import (
+    LINEAR,
+    Custom,
+    Dual,
+    Layer,
+    Scaled,
+    Spec,
+    Stack,
+    Sum,
+    U,
+    constant,
+    joined,
+)
 from symbolic_dkl.language.sympy_terms import to_sympy
 
 MAX_DEGREE = 12
@@ -29,9 +41,9 @@ _ENTIRE = ("var", "add", "mul", "neg", "exp", "sin", "cos", "sinh", "cosh", "erf
 
 
 class _Piece(NamedTuple):
-    """u**k, the same for u > 0 only, exp(k*u) with k complex, or erf(k*u)."""
+    """u**k, the same for u > 0 only, exp(k*u) with k complex, erf(k*u), or u*erf(k*u)."""
 
-    kind: Literal["power", "ramp", "exp", "erf"]
+    kind: Literal["power", "ramp", "exp", "erf", "gated"]
     k: Any
 
 
@@ -140,6 +152,8 @@ def _piece(shape: Any, ramp: bool) -> _Piece:
         return _Piece("ramp" if ramp else "power", int(degree))
     if not ramp and shape.func in (exp, sympy.erf) and not (k := sympy.expand(shape.args[0] / _u)).has(_u):
         return _Piece("exp" if shape.func is exp else "erf", k)
+    if not ramp and (gate := shape / _u).func is sympy.erf:
+        return _Piece("gated", _piece(gate, ramp).k)
     raise _NoClosedForm
 
 
@@ -150,6 +164,8 @@ def _as_layers(pieces: dict[_Piece, Any]) -> Spec | None:
             return constant(term(0))
         case [(("erf", 1), weight)]:
             return _weighted((weight**2, Layer("erf")))
+    if [piece.kind for piece in pieces if piece != ("power", 1)] == ["gated"]:
+        return _gelu(pieces)
     for order, base in enumerate((constant(ONE), Layer("linear"))):
         if pieces.keys() <= {("power", order), ("ramp", order)}:
             low, jump = pieces.get(_Piece("power", order), 0), pieces.get(_Piece("ramp", order), 0)
@@ -157,6 +173,16 @@ def _as_layers(pieces: dict[_Piece, Any]) -> Spec | None:
     if pieces.keys() == {("ramp", 2)}:
         return _weighted((pieces[_Piece("ramp", 2)] ** 2 / 2, _arccos(2)))
     return None
+
+
+def _gelu(pieces: dict[_Piece, Any]) -> Spec:
+    """The odd part c*u and the even part w*u*erf(k*u) are uncorrelated, and GELU has both."""
+    c, (k, w) = (
+        pieces.get(_Piece("power", 1), 0),
+        next((p.k, w) for p, w in pieces.items() if p.kind == "gated"),
+    )
+    layer = Layer("gelu") if 2 * k**2 == 1 else joined(Stack, Scaled(_term(2 * k**2), LINEAR), Layer("gelu"))
+    return _weighted((2 * w**2 / k**2, layer), (c**2 - w**2, LINEAR))
 
 
 def _arccos(order: int) -> Layer:
@@ -214,6 +240,8 @@ def _half_moment(n: int, variance: Any) -> Any:
 def _mean(piece: _Piece, order: int, variance: Any) -> Any:
     """The mean of a derivative of the piece, as a distribution."""
     kind, k = piece
+    if kind == "gated":
+        raise _NoClosedForm
     if kind == "exp":
         return k**order * exp(variance * k**2 / 2)
     if kind == "erf":

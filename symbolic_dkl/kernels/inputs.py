@@ -8,8 +8,18 @@ from fractions import Fraction
 from typing import Any
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.syntax.parser import parse
-from symbolic_dkl.core.syntax.terms import Term, term, var
+from symbolic_dkl.core.syntax.parser import parse, template
+from symbolic_dkl.core.syntax.terms import Term, substitute, term, var
+
+# What SymPy may assume of a symbol x.
+_ASSUMPTIONS = {
+    "positive": "x > 0",
+    "negative": "x < 0",
+    "nonnegative": "x >= 0",
+    "nonpositive": "x <= 0",
+    "nonzero": "x != 0",
+    "integer": "floor(x) == x",
+}
 
 
 def exact_term(value: Any) -> Term:
@@ -34,6 +44,17 @@ def exact_term(value: Any) -> Term:
             raise ClaimError(f"{symbol.name} cannot name a parameter")
     # A name is one parameter, whatever SymPy assumes of it.
     return from_sympy(value, {symbol.name: var(symbol.name) for symbol in result.free})
+
+
+def assumed(*values: Any) -> tuple[Term, ...]:
+    """What SymPy assumes of the symbols in these values, as hypotheses."""
+    found = {symbol for value in values for symbol in getattr(value, "free_symbols", ())}
+    return tuple(
+        substitute(template(relation), {var("x"): var(symbol.name)})
+        for symbol in sorted(found, key=str)
+        for name, relation in _ASSUMPTIONS.items()
+        if getattr(symbol, f"is_{name}")
+    )
 
 
 def coordinates(point: Iterable[Any], name: str) -> list[Fraction]:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.terms import ONE, Term
 from symbolic_dkl.kernels import catalogue
 from symbolic_dkl.kernels import spec as tree
-from symbolic_dkl.kernels.inputs import exact_term
+from symbolic_dkl.kernels.inputs import assumed, exact_term
 from symbolic_dkl.kernels.parser import parse_spec
 from symbolic_dkl.kernels.spec import Product, Spec, Stack, Sum, joined
 from symbolic_dkl.verdicts.views import Viewable
@@ -29,6 +29,8 @@ class Kernel(Viewable):
     """Made by `kernel` or by a layer, and combined with `>>`, `+`, `-`, `*`, `/` and `**`."""
 
     spec: Spec
+    # What SymPy assumes of the symbols that it was made from.
+    assumptions: tuple[Term, ...] = field(default=(), compare=False)
     # So that a NumPy number times a kernel is a kernel.
     __array_ufunc__ = None
 
@@ -42,36 +44,36 @@ class Kernel(Viewable):
         return self.closed_form()._repr_latex_()
 
     def __rshift__(self, other: Kernel | str) -> Kernel:
-        return Kernel(joined(Stack, self.spec, kernel(other).spec))
+        return made(joined(Stack, self.spec, kernel(other).spec), self, other)
 
     def __add__(self, other: Any) -> Kernel:
-        return Kernel(joined(Sum, self.spec, _summand(other)))
+        return made(joined(Sum, self.spec, _summand(other)), self, other)
 
     def __radd__(self, other: Any) -> Kernel:
         # `sum` starts from 0.
-        return self if exact_term(other).value == 0 else Kernel(_summand(other)) + self
+        return self if exact_term(other).value == 0 else made(_summand(other), other) + self
 
     def __sub__(self, other: Any) -> Kernel:
-        return self + -Kernel(_summand(other))
+        return self + -made(_summand(other), other)
 
     def __rsub__(self, other: Any) -> Kernel:
         return (-self).__radd__(other)
 
     def __neg__(self) -> Kernel:
-        return Kernel(tree.negated(self.spec))
+        return made(tree.negated(self.spec), self)
 
     def __mul__(self, other: Any) -> Kernel:
         if isinstance(other, Kernel):
-            return Kernel(joined(Product, self.spec, other.spec))
-        return Kernel(catalogue.scaled(exact_term(other), self.spec))
+            return made(joined(Product, self.spec, other.spec), self, other)
+        return made(catalogue.scaled(exact_term(other), self.spec), self, other)
 
     __rmul__ = __mul__
 
     def __truediv__(self, divisor: Any) -> Kernel:
-        return self * (ONE / exact_term(divisor))
+        return made(catalogue.scaled(ONE / exact_term(divisor), self.spec), self, divisor)
 
     def __pow__(self, degree: Any) -> Kernel:
-        return self >> Kernel(catalogue.layer("polynomial", [exact_term(degree)]))
+        return self >> made(catalogue.layer("polynomial", [exact_term(degree)]), degree)
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -86,12 +88,17 @@ class Kernel(Viewable):
         """
         given = {**(values or {}), **named}
         terms = {self._parameter(name): exact_term(value) for name, value in given.items()}
-        return Kernel(catalogue.substituted(self.spec, terms))
+        kept = tuple(fact for fact in self.assumptions if fact.free.isdisjoint(terms))
+        return made(catalogue.substituted(self.spec, terms), Kernel(self.spec, kept), *given.values())
 
     def _parameter(self, name: Any) -> Term:
         if (symbol := exact_term(name)) not in tree.symbols(self.spec):
             raise ClaimError(f"{name} is not a parameter (there are: {', '.join(self.parameters) or 'none'})")
         return symbol
+
+    def _hypotheses(self, given: Any) -> tuple[Term, ...]:
+        listed = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        return tuple(dict.fromkeys((*map(exact_term, listed), *self.assumptions, *assumed(*listed))))
 
     def __call__(self, x: Iterable[Any], y: Iterable[Any], digits: int = 30) -> Decimal:
         """k(x, y), to that many digits. Write "0.1" for one tenth: a float has its binary value."""
@@ -134,13 +141,13 @@ class Kernel(Viewable):
         """Whether it is positive semidefinite in every dimension, under hypotheses on the parameters."""
         from symbolic_dkl.kernels.validity import validity
 
-        return validity(self.spec, _hypotheses(given))
+        return validity(self.spec, self._hypotheses(given))
 
     def analysis(self, given: Any = ()) -> Analysis:
         """Its monotonicity, Lipschitz constant, fixed point and behaviour with depth."""
         from symbolic_dkl.kernels.depth import analyse
 
-        return analyse(self.spec, _hypotheses(given))
+        return analyse(self.spec, self._hypotheses(given))
 
     def bounds(self, n: Any, **settings: Any) -> Bounds:
         """The paper's risk bounds for n samples. Settings: delta, margin, lam, dimension and radius."""
@@ -168,6 +175,7 @@ def _summand(value: Any) -> Spec:
     return catalogue.scaled(exact_term(value), tree.UNIT)
 
 
-def _hypotheses(given: Any) -> tuple[Term, ...]:
-    is_list = isinstance(given, Iterable) and not isinstance(given, str)
-    return tuple(map(exact_term, given if is_list else [given]))
+def made(spec: Spec, *sources: Any) -> Kernel:
+    """A kernel that keeps the assumptions of the kernels and SymPy expressions that went into it."""
+    inherited = (fact for source in sources if isinstance(source, Kernel) for fact in source.assumptions)
+    return Kernel(spec, tuple(dict.fromkeys((*inherited, *assumed(*sources)))))

@@ -1,158 +1,114 @@
-"""The neural tangent kernel (Jacot, Gabriel and Hongler 2018), written with ordinary nodes.
+"""The neural tangent kernel (Jacot, Gabriel and Hongler 2018).
 
-It starts as s, and each layer F of the stack sends it to F + (itself)*dF/ds, at the triple that F receives.
+It starts as s, and each layer F sends it to F + (itself)*dF/ds, at the triple that F receives. The first term
+comes from the layer's own weights, so `skip()` does not add it.
 """
 
-from symbolic_dkl.core.errors import ClaimError, Refused
-from symbolic_dkl.core.semantics.derivatives import derivative
-from symbolic_dkl.core.syntax.parser import template
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, call, substitute, subterms, term
-from symbolic_dkl.kernels import catalogue
-from symbolic_dkl.kernels.duals import dual_spec, on_side
+from collections.abc import Callable, Iterator
+from typing import Protocol, TypeVar
+
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.kernels.layering import is_affine, layering
 from symbolic_dkl.kernels.spec import (
-    Custom,
-    Dual,
-    FromInput,
-    Layer,
+    SKIP,
+    Ard,
     Ntk,
     Product,
     Repeat,
-    S,
     Scaled,
     Spec,
     Stack,
     Sum,
-    U,
-    constant,
-    joined,
+    children,
+    contains,
+    nodes,
     text,
 )
-from symbolic_dkl.language.sympy_terms import to_sympy
 
-MAX_DEPTH = 200
-_LINEAR = Layer("linear")
-_JUMPS = ("Piecewise", "floor", "ceiling")
+State = TypeVar("State")
+Advance = Callable[[tuple[State, ...]], tuple[State, ...]]
 
 
-def ntk_spec(node: Ntk) -> Spec:
-    """One summand for each layer: its kernel, times the slopes of the layers above it.
-
-    >>> print(text(ntk_spec(Ntk(Layer("arccos", (ONE,))))))
-    linear()*arccos(0) + arccos(1)
-    """
-    layers = layers_of(node.spec)
-    slopes = _slopes(layers)
-    kernels = [_LINEAR, *(joined(Stack, *layers[: i + 1]) for i in range(len(layers)))]
-    return joined(Sum, *(joined(Product, kernel, *slopes[i:]) for i, kernel in enumerate(kernels)))
+class Walker(Protocol[State]):
+    def through(self, node: Spec, state: State) -> State: ...
+    def combined(self, node: Sum | Product, states: list[State]) -> State: ...
+    def scaled(self, weight: Term, state: State) -> State: ...
+    def handed_on(self, state: State, letters: str = ...) -> State: ...
+    def repeated(
+        self, node: Repeat, states: tuple[State, ...], once: Advance[State]
+    ) -> tuple[State, ...]: ...
 
 
-def layers_of(spec: Spec) -> list[Spec]:
-    """The parts of the outermost stack, with repeats written out. A sum or a product is one layer."""
-    match spec:
-        case Stack(parts):
-            layers = [layer for part in parts for layer in layers_of(part)]
-        case Repeat(inner, depth):
-            if depth.value is None:
-                raise ClaimError(f"the depth of {text(spec)} must be a number here")
-            layers = layers_of(inner) * int(depth.value)
-        case _:
-            layers = [spec]
-    if len(layers) > catalogue.MAX_REPEATS:
-        raise ClaimError(f"{text(spec)} has more than {catalogue.MAX_REPEATS} layers")
-    return layers
+# The names of the triple, and of the tangent kernel's.
+LETTERS = ("kab", "TUV")
 
 
-def _slopes(layers: list[Spec]) -> list[Spec]:
-    if len(layers) > MAX_DEPTH:
-        raise ClaimError(f"ntk takes at most {MAX_DEPTH} layers, not {len(layers)}")
-    return [joined(Stack, *layers[:i], slope(layer)) for i, layer in enumerate(layers)]
+def tangent(walker: Walker[State], spec: Spec, start: State, slope: Callable[[Spec], Spec]) -> State:
+    """The tangent kernel of the spec, in whatever form the walker keeps its states."""
+
+    def advance(node: Spec, states: tuple[State, ...], residual: bool) -> tuple[State, ...]:
+        opened = residual or _is_residual(node)
+        if isinstance(node, Stack):
+            for part in node.parts:
+                states = advance(part, states, residual)
+            return states
+        if isinstance(node, Repeat):
+            return walker.repeated(node, states, lambda each: advance(node.spec, each, residual))
+        if node == SKIP:
+            return states
+        kernel, carried = states = tuple(map(walker.handed_on, states, LETTERS))
+        match node:
+            case Ard():
+                return (walker.through(node, kernel),) * 2
+            case Scaled(weight, inner) if opened or weight.value == 1:
+                return tuple(walker.scaled(weight, state) for state in advance(inner, states, opened))
+            case Sum(parts) if opened:
+                branches = (advance(part, states, opened) for part in parts)
+                return tuple(walker.combined(node, list(each)) for each in zip(*branches, strict=True))
+            case _ if _is_residual(node):
+                raise ClaimError(
+                    f"in ntk, skip() and ard belong in stacks and sums, and {text(node)} is neither"
+                )
+        after = walker.handed_on(walker.through(node, kernel))
+        inherited = walker.combined(Product(()), [carried, walker.through(slope(node), kernel)])
+        return after, walker.combined(Sum(()), [after, inherited])
+
+    return advance(spec, (start, start), residual=False)[1]
 
 
-def slope(spec: Spec) -> Spec:
-    """The derivative in s, with a and b fixed."""
-    match spec:
-        case Stack() | Repeat():
-            return joined(Product, *_slopes(layers_of(spec)) or [constant(ONE)])
-        case Sum(parts):
-            return joined(Sum, *map(slope, parts))
-        case Product(parts):
-            changed = ((*parts[:i], slope(part), *parts[i + 1 :]) for i, part in enumerate(parts))
-            return joined(Sum, *(joined(Product, *factors) for factors in changed))
-        case Scaled(weight, inner):
-            return Scaled(weight, slope(inner))
-        case FromInput():
-            return constant(ZERO)
-        case Ntk():
-            return slope(ntk_spec(spec))
-        case Dual(activation) if _continuous(activation):
-            # Price's theorem.
-            return Dual(_derivative(activation, U, spec))
-        case Dual():
-            if isinstance(closed := dual_spec(spec), Dual):
-                raise ClaimError(f"ntk needs a continuous activation, and {text(spec)} may have a jump")
-            return slope(closed)
-        case Custom(formula):
-            return Custom(_derivative(formula, S, spec))
-    return _layer_slope(spec)
+def unrolled(node: Repeat, states: tuple[State, ...], once: Advance[State]) -> tuple[State, ...]:
+    if node.depth.value is None:
+        raise ClaimError(f"the depth of {text(node)} must be a number here")
+    for _ in range(int(node.depth.value)):
+        states = once(states)
+    return states
 
 
-def _layer_slope(layer: Layer) -> Spec:
-    first = layer.parameters[0] if layer.parameters else ZERO
-    match layer.name, first.value:
-        case "linear", _:
-            return constant(ONE)
-        case "polynomial", 0:
-            return constant(ZERO)
-        case "polynomial", degree:
-            lower = first - 1 if degree is None else term(degree - 1)
-            return Scaled(first, Layer("polynomial", (lower, layer.parameters[1])))
-        case "exponential", _:
-            return Scaled(first, layer)
-        case "gaussian", _:
-            return Scaled(2 * first, layer)
-        case "arccos", 1:
-            return Layer("arccos", (ZERO,))
-        case "arccos", 2:
-            return Scaled(term(4), Layer("arccos", (ONE,)))
-        case "erf", _:
-            return Custom(template("4/(pi*sqrt((1 + 2*a)*(1 + 2*b) - 4*s**2))"))
-        case "matern", nu if nu is not None and nu > 1:
-            return _matern_slope(layer)
-        case ("arccos" | "laplacian" | "matern", _):
-            raise ClaimError(f"ntk has no value for {text(layer)}, whose slope is infinite where x = y")
-    return Custom(_derivative(catalogue.formula(layer), S, layer))
+def _is_residual(node: Spec) -> bool:
+    """Then every layer inside it is trained, and not only the last."""
+    return SKIP in nodes(node) or contains(node, Ard)
 
 
-def _matern_slope(layer: Layer) -> Spec:
-    """The slope is a Matern kernel of the next lower order, which has no 0/0 at distance 0."""
-    nu, length = layer.parameters
-    assert nu.value is not None
-    ratio = term(nu.value / (nu.value - 1))
-    shorter = length / call("sqrt", ratio)
-    return Scaled(ratio / length**2, Layer("matern", (term(nu.value - 1), shorter)))
+def tangent_notes(spec: Spec) -> Iterator[str]:
+    """Where a tangent kernel may not be that of the network that was meant."""
+    inside = (part for node in nodes(spec) if isinstance(node, Ntk) for part in _whole_layers(node.spec))
+    for block in dict.fromkeys(inside):
+        if isinstance(block, Sum) and any(map(_passes_on, block.parts)):
+            yield (
+                f"ntk trains the linear branch of {text(block)}, as a layer with weights of its own: "
+                "for the skip connection of a residual block, write skip()"
+            )
+        if contains(block, Stack, Repeat):
+            yield f"ntk counts {text(block)} as one layer, and does not train the layers inside it"
 
 
-def _continuous(activation: Term) -> bool:
-    """Whether it certainly has no jump where it is defined."""
-    jumps = [part for part in subterms(activation) if part.op in _JUMPS and U in part.free]
-    return all(map(_meets_at_zero, jumps))
+def _whole_layers(node: Spec) -> Iterator[Spec]:
+    if isinstance(node, Stack | Repeat) or (isinstance(node, Scaled) and node.weight.value == 1):
+        yield from (layer for child in children(node) for layer in _whole_layers(child))
+    elif not _is_residual(node):
+        yield node
 
 
-def _meets_at_zero(part: Term) -> bool:
-    left, right = on_side(part, -1), on_side(part, 1)
-    if part.op != "Piecewise" or left is None or right is None:
-        return False
-    return bool(to_sympy(substitute(left - right, {U: ZERO}), evaluate=True) == 0)
-
-
-def _derivative(formula: Term, variable: Term, spec: Spec) -> Term:
-    try:
-        return derivative(_without_abs(formula), variable)
-    except Refused:
-        raise ClaimError(f"ntk cannot differentiate {text(spec)}") from None
-
-
-def _without_abs(node: Term) -> Term:
-    """The derivative of Max is defined at the kink too, and that of Abs is not."""
-    args = [_without_abs(arg) for arg in node.args]
-    return call("Max", args[0], -args[0]) if node.op == "Abs" else node.with_args(args)
+def _passes_on(branch: Spec) -> bool:
+    return all(is_affine(layer, varying=True) for layer in layering(branch))

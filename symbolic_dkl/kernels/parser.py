@@ -12,7 +12,7 @@ from symbolic_dkl.kernels import catalogue
 from symbolic_dkl.kernels.catalogue import LAYERS
 from symbolic_dkl.kernels.spec import FromInput, Ntk, Product, Spec, Stack, Sum, constant, joined, negated
 
-_NAMES = (*LAYERS, "repeat", "custom", "dual", "ntk", "from_input")
+_NAMES = (*LAYERS, "ard", "repeat", "custom", "dual", "ntk", "from_input")
 # What other libraries call them.
 _KNOWN_AS = {"rbf": "gaussian", "relu": "arccos", "poly": "polynomial", "rq": "rational_quadratic"}
 
@@ -125,6 +125,8 @@ class _SpecParser(Parser):
                 if not self.accept(","):
                     raise self.error(token, "repeat is written repeat(spec, depth)")
                 return self.checked(token, catalogue.repeat, spec, self.sum())
+            case "ard":
+                return self.checked(token, catalogue.ard, self.lengths(token))
             case "custom":
                 return self.checked(token, catalogue.custom, self.formula())
             case "dual":
@@ -134,6 +136,15 @@ class _SpecParser(Parser):
             case "from_input":
                 return FromInput(self.stack())
         return self.checked(token, catalogue.layer, token.text, self.parameters(token.text))
+
+    def lengths(self, token: Token) -> list[Term]:
+        if not self.accept("["):
+            raise self.error(token, "ard takes a list of length-scales, as in ard([1, 2])")
+        found: list[Term] = []
+        while self.next.text != "]" and (not found or self.accept(",")):
+            found.append(self.sum())
+        self.expect("]")
+        return found
 
     def parameters(self, name: str) -> list[Term]:
         found: list[Term] = []

@@ -1,12 +1,13 @@
 """The walk through a spec, shared by its formulas and its values."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from functools import lru_cache
 from typing import Generic, TypeVar
 
+from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.kernels.ntk import Advance, tangent, unrolled
 from symbolic_dkl.kernels.spec import (
+    Ard,
     Custom,
     Dual,
     FromInput,
@@ -18,18 +19,17 @@ from symbolic_dkl.kernels.spec import (
     Spec,
     Stack,
     Sum,
+    text,
 )
 
 State = TypeVar("State")
 
 
-@lru_cache(maxsize=256)
-def _rewritten(node: Dual | Ntk) -> Spec:
-    # These load SymPy, which most specs do not need.
+def _closed(node: Dual) -> Spec:
+    # This and the slopes load SymPy, which most specs do not need.
     from symbolic_dkl.kernels.duals import dual_spec
-    from symbolic_dkl.kernels.ntk import ntk_spec
 
-    return ntk_spec(node) if isinstance(node, Ntk) else dual_spec(node)
+    return dual_spec(node)
 
 
 class Recursion(ABC, Generic[State]):
@@ -37,7 +37,7 @@ class Recursion(ABC, Generic[State]):
 
     def __init__(self, origin: State) -> None:
         self.origin = origin
-        # The branches of an NTK repeat the same layers. Each entry keeps its state, and so its id, alive.
+        # Branches often repeat the same layers. Each entry keeps its state, and so its id, alive.
         self.known: dict[tuple[Spec, int], tuple[State, State]] = {}
 
     def through(self, node: Spec, state: State) -> State:
@@ -52,29 +52,48 @@ class Recursion(ABC, Generic[State]):
                 return self.layer(node, state)
             case Custom(formula):
                 return self.custom(formula, state)
+            case Ard() if state is self.origin:
+                return self.rescaled(node)
+            case Ard():
+                raise ClaimError(f"{text(node)} reads coordinates, so it must be the first layer")
             case Stack(parts):
-                return self.stack(parts, state)
+                for part in parts:
+                    state = self.through(part, self.handed_on(state))
+                return state
             case Sum(parts) | Product(parts):
                 return self.combined(node, [self.through(part, state) for part in parts])
             case Scaled(weight, inner):
                 return self.scaled(weight, self.through(inner, state))
             case Repeat(inner, depth) if depth.value is not None:
-                return self.stack([inner] * int(depth.value), state)
+                return self.repeated(node, (state,), self.once(inner))[0]
             case Repeat():
                 return self.any_depth(node, state)
             case FromInput(inner):
                 return self.through(inner, self.origin)
-        ordinary = _rewritten(node)
-        return self.integral(ordinary, state) if isinstance(ordinary, Dual) else self.through(ordinary, state)
+            case Ntk(inner):
+                from symbolic_dkl.kernels.slopes import slope
 
-    def stack(self, parts: Sequence[Spec], state: State) -> State:
-        for part in parts:
-            state = self.through(part, self.handed_on(state))
-        return state
+                return tangent(self, inner, state, slope)
+        closed = _closed(node)
+        return self.integral(closed, state) if isinstance(closed, Dual) else self.through(closed, state)
 
-    def handed_on(self, state: State) -> State:
+    def once(self, block: Spec) -> Advance[State]:
+        return lambda states: (self.through(block, self.handed_on(states[0])),)
+
+    def repeated(self, node: Repeat, states: tuple[State, ...], once: Advance[State]) -> tuple[State, ...]:
+        return unrolled(node, states, once)
+
+    def any_depth(self, node: Repeat, state: State) -> State:
+        """A repeat whose depth is a symbol."""
+        return self.repeated(node, (state,), self.once(node.spec))[0]
+
+    def handed_on(self, state: State, letters: str = "kab") -> State:
         """The state as the next part of a stack receives it."""
         return state
+
+    def rescaled(self, node: Ard) -> State:
+        """The origin, once each coordinate is divided by its length-scale."""
+        raise ClaimError(f"{text(node)} makes the kernel depend on more than the inputs' inner products")
 
     @abstractmethod
     def layer(self, node: Layer, state: State) -> State: ...
@@ -91,7 +110,3 @@ class Recursion(ABC, Generic[State]):
 
     @abstractmethod
     def scaled(self, weight: Term, state: State) -> State: ...
-
-    @abstractmethod
-    def any_depth(self, node: Repeat, state: State) -> State:
-        """A repeat whose depth is a symbol."""

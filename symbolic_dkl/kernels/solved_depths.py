@@ -69,9 +69,9 @@ def solved(node: Repeat) -> tuple[Term, Term, str] | None:
         return formula, ONE if solution.unit_diagonal else substitute(formula, {S: A}), solution.proviso
 
     match node.spec:
-        case Layer("linear"):
+        case Layer("linear" | "skip"):
             return instance(_SCALING, ONE)
-        case Scaled(weight, Layer("linear")):
+        case Scaled(weight, Layer("linear" | "skip")):
             return instance(_SCALING, weight)
         case Layer("polynomial", (degree, offset)) if offset.value == 0 and _may_be_a_count(degree):
             any_base = _Solution("s**P", "s**c", "f**c", integers=("P",), fixed=degree.value)

@@ -78,8 +78,16 @@ class FromInput:
     spec: Spec
 
 
-Spec = Layer | Stack | Sum | Product | Scaled | Repeat | Custom | Dual | Ntk | FromInput
+@dataclass(frozen=True)
+class Ard:
+    """Divides each coordinate by its length-scale. It alone reads more of the input than its triple."""
+
+    lengths: tuple[Term, ...]
+
+
+Spec = Ard | Layer | Stack | Sum | Product | Scaled | Repeat | Custom | Dual | Ntk | FromInput
 UNIT = Layer("polynomial", (term(0), term(1)))
+LINEAR, SKIP = Layer("linear"), Layer("skip")
 
 
 def joined(kind: type[Stack | Sum | Product], *parts: Spec) -> Spec:
@@ -115,6 +123,10 @@ def nodes(spec: Spec) -> Iterator[Spec]:
         yield from nodes(child)
 
 
+def contains(spec: Spec, *kinds: type) -> bool:
+    return any(isinstance(node, kinds) for node in nodes(spec))
+
+
 def with_children(spec: Spec, change: Callable[[Spec], Spec]) -> Spec:
     match spec:
         case Stack(parts) | Sum(parts) | Product(parts):
@@ -133,7 +145,7 @@ def symbols(spec: Spec) -> list[Term]:
     found: set[Term] = set()
     for node in nodes(spec):
         match node:
-            case Layer(_, parameters):
+            case Layer(_, parameters) | Ard(parameters):
                 found.update(*(parameter.free for parameter in parameters))
             case Scaled(value, _) | Repeat(_, value):
                 found |= value.free
@@ -149,6 +161,8 @@ def text(spec: Spec) -> str:
     match spec:
         case Layer(name, parameters):
             return f"{name}({', '.join(map(str, parameters))})"
+        case Ard(lengths):
+            return f"ard([{', '.join(map(str, lengths))}])"
         case Stack(parts):
             return " >> ".join(_bracketed(part, Sum) for part in parts)
         case Sum(parts):

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -25,7 +24,20 @@ from symbolic_dkl.core.syntax.terms import Term, call
 from symbolic_dkl.kernels import catalogue
 from symbolic_dkl.kernels.inputs import coordinates
 from symbolic_dkl.kernels.recursion import Recursion
-from symbolic_dkl.kernels.spec import A, B, Custom, Dual, Layer, Product, Repeat, S, Spec, Sum, symbols, text
+from symbolic_dkl.kernels.spec import (
+    A,
+    Ard,
+    B,
+    Custom,
+    Dual,
+    Layer,
+    Product,
+    S,
+    Spec,
+    Sum,
+    symbols,
+    text,
+)
 
 MAX_DIGITS = 30_000
 # A Decimal's exponent has at most 18 digits.
@@ -46,6 +58,13 @@ def enclose(spec: Spec, s: Number, a: Number, b: Number) -> _Triple:
     return _Values(origin).through(spec, origin).triple
 
 
+def enclose_diagonal(spec: Spec, square: Number) -> Number:
+    """k(x, x), where <x, x> is this."""
+    own = _own(square)
+    origin = _State(own, own, own, valid=True)
+    return _Values(origin).through(spec, origin).a
+
+
 def value(spec: Spec, x: Iterable[Any], y: Iterable[Any], digits: int = 30) -> Decimal:
     """k(x, y), within one unit of the last digit. `0E-n` is a value that is 0 to n decimal places.
 
@@ -57,11 +76,14 @@ def value(spec: Spec, x: Iterable[Any], y: Iterable[Any], digits: int = 30) -> D
         raise ClaimError(f"digits must be a whole number from 1 to {MAX_DIGITS}, not {digits!r}")
     if free := symbols(spec):
         raise ClaimError(f"a value needs a number for {', '.join(map(str, free))}")
-    origin = _settled(_State(*_inner_products(coordinates(x, "x"), coordinates(y, "y")), valid=True))
+    left, right = (list(map(exact, coordinates(*point))) for point in ((x, "x"), (y, "y")))
+    if len(left) != len(right):
+        raise ClaimError(f"x has {len(left)} coordinates, but y has {len(right)}")
+    origin = _inner_products(left, right, [fmpq(1)] * len(left))
     wanted = math.ceil(digits * math.log2(10)) + 10
     bits, last = wanted + 64, False
     while True:
-        walk, last = _Values(origin), last or bits >= MAX_PRECISION
+        walk, last = _Values(origin, (left, right)), last or bits >= MAX_PRECISION
         try:
             with precision(bits):
                 if (result := walk.decimal(spec, digits, wanted, last)) is not None:
@@ -81,11 +103,12 @@ def _own(number: Number) -> Number:
     return ball if rational is None else rational
 
 
-def _inner_products(x: Sequence[Fraction], y: Sequence[Fraction]) -> _Triple:
-    if len(x) != len(y):
-        raise ClaimError(f"x has {len(x)} coordinates, but y has {len(y)}")
-    s, a, b = (exact(sum(p * q for p, q in zip(u, v, strict=True))) for u, v in ((x, y), (x, x), (y, y)))
-    return s, a, b
+def _inner_products(x: Sequence[fmpq], y: Sequence[fmpq], weights: Sequence[Number]) -> "_State":
+    s, a, b = (
+        sum((w * p * q for w, p, q in zip(weights, u, v, strict=True)), fmpq(0))
+        for u, v in ((x, y), (x, x), (y, y))
+    )
+    return _settled(_State(a, a, a, valid=True) if x == y else _State(s, a, b, valid=True))
 
 
 @dataclass(frozen=True)
@@ -156,8 +179,9 @@ class _Values(Recursion[_State]):
     # Quadrature is slow, and gains little from more precision.
     integrated = False
 
-    def __init__(self, origin: _State) -> None:
+    def __init__(self, origin: _State, inputs: tuple[list[fmpq], list[fmpq]] | None = None) -> None:
         super().__init__(origin)
+        self.inputs = inputs
         self.visited = 0
         # An error names a dual as it was written, not the layers that it expands to.
         self.within: Spec | None = None
@@ -247,8 +271,11 @@ class _Values(Recursion[_State]):
         triple = state.mapped(lambda: factor * state.s, lambda q: factor * q)
         return _State(*triple, state.valid and factor >= 0, state.aligned if factor > 0 else 0)
 
-    def any_depth(self, node: Repeat, state: _State) -> _State:
-        raise Undefined(f"the depth {node.depth} is not a number")
+    def rescaled(self, node: Ard) -> _State:
+        if self.inputs is None:
+            return super().rescaled(node)
+        catalogue.require_coordinates(node, len(self.inputs[0]))
+        return _inner_products(*self.inputs, [Evaluator({}).value(1 / length**2) for length in node.lengths])
 
 
 def _require_lengths(node: Layer, state: _State) -> None:
@@ -275,4 +302,8 @@ def _alignment_after(node: Layer, aligned: int) -> int:
     if node.name == "polynomial" and node.parameters[1].value == 0:
         degree = node.parameters[0].value
         return int(aligned ** abs(degree.numerator)) if degree and degree.denominator == 1 else 0
-    return aligned if node.name in ("linear", "normalize") else int(node.name == "arccos" and aligned == 1)
+    return (
+        aligned
+        if node.name in ("linear", "skip", "normalize")
+        else int(node.name == "arccos" and aligned == 1)
+    )

@@ -53,6 +53,8 @@ CLOSED = {
     "u*Abs(u) + Piecewise((1, u > 0), (0, True))": lambda u: u * abs(u) + (u > 0),
     "3*erf(u)": lambda u: 3 * erf(u),
     "erf(2*u) - erfc(u/2) + u**3": lambda u: erf(2 * u) - 1 + erf(u / 2) + u**3,
+    "u*(1 + erf(u/sqrt(2)))/2": lambda u: u * (1 + erf(u / 2**0.5)) / 2,
+    "3*u*erf(2*u) - u": lambda u: 3 * u * erf(2 * u) - u,
     "sin(u)": np.sin,
     "cos(2*u + 1) + u**2": lambda u: np.cos(2 * u + 1) + u**2,
     "exp(u/2)*sin(u) - cosh(u)": lambda u: np.exp(u / 2) * np.sin(u) - np.cosh(u),
@@ -149,3 +151,35 @@ def test_the_relu_ntk_has_a_diagonal_that_grows_with_depth():
 def test_an_infinite_slope_has_no_ntk(layer):
     with pytest.raises(ClaimError, match="slope is infinite"):
         kernel(f"ntk({layer})")(X, Y)
+
+
+def gelu(u):
+    return u * (1 + erf(u / 2**0.5)) / 2
+
+
+def gelu_slope(u):
+    return (1 + erf(u / 2**0.5)) / 2 + u * np.exp(-u * u / 2) / math.sqrt(2 * math.pi)
+
+
+def test_a_residual_network_trains_each_layer_of_its_branch_and_not_its_skip():
+    def dense(entries, tangent):
+        s, a, b = entries
+        after = np.array([by_quadrature(gelu, *each) for each in ((s, a, b), (a, a, a), (b, b, b))])
+        return after, after[0] + tangent * by_quadrature(gelu_slope, s, a, b)
+
+    entries, tangent = np.array(triple()), triple()[0]
+    for _ in range(2):
+        branch, own = dense(*dense(entries, tangent))
+        entries, tangent = entries / 2 + 3 * branch + 0.1, tangent / 2 + 3 * own + 0.1
+    k = kernel("ntk(repeat(skip()/2 + 3*(gelu() >> gelu()) + 1/10, 2))")
+    assert float(k(X, Y)) == pytest.approx(tangent, rel=1e-9)
+    assert not k.closed_form().notes
+
+
+@pytest.mark.parametrize("branch", ["linear()", "1/2*linear()", "custom(s)", "polynomial(1, 1)"])
+def test_a_trained_skip_gets_a_note(branch):
+    assert "write skip()" in kernel(f"ntk(repeat({branch} + arccos(1), 2))").closed_form().notes[0]
+
+
+def test_a_weight_of_one_changes_no_tangent_kernel():
+    assert kernel("ntk(1*repeat(erf(), 2))")(X, Y) == kernel("ntk(repeat(erf(), 2))")(X, Y)

@@ -137,3 +137,9 @@ def test_symbolic_parameters():
 )
 def test_monotonicity(source, where):
     assert of(source).monotone == where
+
+
+def test_a_symbolic_depth_asks_about_the_repeated_block():
+    assert of("matern(3/2, 1) >> repeat(arccos(1), L)").regime == "critical"
+    assert of("laplacian(1) >> repeat(gaussian(1/4), L)").regime == "ordered"
+    assert of("repeat(arccos(1), L) >> gaussian(3)").regime is None

@@ -2,10 +2,11 @@ from functools import partial
 
 import mpmath
 import pytest
+import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symbolic_dkl import ClaimError
+from symbolic_dkl import ClaimError, gaussian, kernel, linear, polynomial, repeat, span
 from symbolic_dkl.kernels.parser import parse_spec
 from symbolic_dkl.kernels.validity import validity
 from symbolic_dkl.kernels.validity.facts import follows
@@ -95,3 +96,30 @@ def test_conditions_are_checked_or_reported():
 def test_contradictory_hypotheses_are_an_error():
     with pytest.raises(ClaimError, match="contradict"):
         of("gaussian(g)", "g > 1", "g < 0")
+
+
+@pytest.mark.parametrize(
+    "source", ["custom(Abs(x - y))", "custom(exp(-r))", "custom(s + x1*y1)", "(x - y)**2*linear()"]
+)
+def test_inputs_are_not_taken_for_parameters(source):
+    with pytest.raises(ClaimError, match="s = <x, y>"):
+        kernel(source)
+
+
+def test_a_name_that_may_be_a_distance_gets_a_note():
+    assert "d is read as a parameter" in kernel("custom(s*exp(-d**2))").closed_form().notes[0]
+
+
+def test_what_sympy_assumes_of_a_symbol_is_a_hypothesis():
+    g, p = sympy.Symbol("g", positive=True), sympy.Symbol("p", integer=True, nonnegative=True)
+    for k in (
+        repeat(gaussian(g), 2),
+        g + linear() / g,
+        span([linear()], [g]),
+        polynomial(p),
+        gaussian("h").subs(h=g),
+    ):
+        assert k.validity().verdict == "proved"
+    assert gaussian(g).analysis().lipschitz == "2*g"
+    for k in (gaussian(g - 1), gaussian(g).subs(g="g - 1"), gaussian(sympy.Symbol("g"))):
+        assert k.validity().verdict == "unknown"

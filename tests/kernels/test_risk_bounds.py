@@ -15,7 +15,7 @@ def claims(bound, state):
 
 def test_values_agree_with_the_formulas_by_hand():
     # The diagonals are 4, 1 and 4, and the later slopes 3 and 4.
-    spec = "linear() >> gaussian(3/2) >> polynomial(2, 1)"
+    spec = "arccos(1) >> gaussian(3/2) >> polynomial(2, 1)"
     found = bounds(spec, delta="0.1", margin="1/2", lam=2, dimension=5, radius=2)
     n = 10_000
     chaos = 8 * sqrt(110 * e * 4 * 15 * log(3) / n) + 10 / sqrt(n) + sqrt(log(10) / (2 * n))
@@ -55,7 +55,7 @@ def test_a_bound_that_first_rises_counts_from_its_last_crossing():
         ("gaussian(1)", {"margin": 5}, "theorem-4.3", ["gamma <= 4*S*A"]),
         ("gaussian(1)", {"n": 3, "dimension": 4}, "theorem-4.3", ["n >= d"]),
         ("gaussian(1)", {}, "theorem-5.4", ["l >= 2"]),
-        ("linear() >> polynomial(2, -2)", {}, "theorem-5.4", ["the kernel is positive semidefinite"]),
+        ("erf() >> polynomial(2, -2)", {}, "theorem-5.4", ["the kernel is positive semidefinite"]),
         ("erf() >> arccos(1) + from_input(gaussian(1))", {}, "theorem-5.4", []),
     ],
 )
@@ -81,3 +81,43 @@ def test_what_the_spec_cannot_tell_stays_unchecked():
 def test_bad_input_is_named(spec, settings, message):
     with pytest.raises(ClaimError, match=message):
         bounds(spec, **settings)
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "1*K",
+        "K + 0*erf()",
+        "K/2 + K/2",
+        "3*K - 2*K",
+        "K**1",
+        "K >> skip()",
+        "linear() >> K",
+        "repeat(K, 1)",
+        "from_input(K)",
+        "K*polynomial(0)",
+        "2*K >> linear()/2",
+        "ard([1, 2]) >> K",
+        "(K + 1) - 1",
+    ],
+)
+def test_a_respelling_changes_no_bound(spelling):
+    plain = "repeat(gaussian(1), 3)"
+    assert bounds(spelling.replace("K", plain)) == bounds(plain)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("2*(erf() >> erf()) + 1", "erf() >> 2*erf() + 1"),
+        ("repeat(erf(), 2)*repeat(erf(), 2)", "repeat(erf(), 2)**2"),
+    ],
+)
+def test_what_follows_a_stack_does_not_hide_its_layers(first, second):
+    assert bounds(first) == bounds(second)
+
+
+def test_a_stack_that_one_layer_hides_breaks_the_count():
+    found = bounds("erf() >> repeat(gaussian(1), 3) + linear()")
+    assert claims(found["theorem-5.4", "repaired"], "broken") == ["l counts every layer"]
+    assert not claims(found["trace", "classical"], "broken")

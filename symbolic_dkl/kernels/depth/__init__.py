@@ -11,10 +11,11 @@ from symbolic_dkl.core.enclosures.balls import NoValue, Number, precision
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.core.syntax.terms import OO, Term
+from symbolic_dkl.kernels.depth.blocks import has_symbolic_depth, repeated_block
 from symbolic_dkl.kernels.depth.fixed_points import HALF, profile, slope_at, smallest_fixed_point
 from symbolic_dkl.kernels.depth.jets import Jet, Jets, Undetermined
 from symbolic_dkl.kernels.depth.monotonicity import rises_everywhere
-from symbolic_dkl.kernels.spec import FromInput, Ntk, Spec, nodes, symbols
+from symbolic_dkl.kernels.spec import Ard, FromInput, Ntk, Repeat, Spec, Stack, contains, symbols, text
 from symbolic_dkl.kernels.validity import validity
 from symbolic_dkl.kernels.validity.facts import Given, follows, hypotheses
 from symbolic_dkl.kernels.validity.proofs import Prover
@@ -61,6 +62,10 @@ def analyse(spec: Spec, given: Given = ()) -> Analysis:
     ('1/2', 'ordered')
     """
     known = hypotheses(given)
+    if contains(spec, Ard):
+        return Analysis().noting(
+            "no Lipschitz constant or fixed point: with ard, the kernel is not a function of t"
+        )
     valid = validity(spec, known)
     if valid.missing:
         return _conditional(spec, known, valid.missing)
@@ -75,7 +80,25 @@ def analyse(spec: Spec, given: Given = ()) -> Analysis:
             result, complete = _attempt(spec, base, Jets(accepts, by_closure))
         if complete or symbols(spec):
             break
-    return result
+    return _as_depth_grows(spec, result, known) if has_symbolic_depth(spec) else result
+
+
+def _as_depth_grows(spec: Spec, result: Analysis, known: tuple[Term, ...]) -> Analysis:
+    """A symbolic depth asks about the block that is repeated, and not about repeating the whole stack."""
+    if (block := repeated_block(spec)) is None:
+        return result.noting("no regime: derive the block that is repeated, by itself")
+    own = analyse(block, known)
+    return replace(
+        own,
+        monotone=result.monotone,
+        diagonal=result.diagonal,
+        lipschitz=result.lipschitz,
+        notes=(
+            *result.notes,
+            f"the behaviour with depth is that of the repeated block, {text(block)}",
+            *own.notes,
+        ),
+    )
 
 
 def _conditional(spec: Spec, known: tuple[Term, ...], missing: tuple[str, ...]) -> Analysis:
@@ -96,13 +119,25 @@ def _attempt(spec: Spec, result: Analysis, jets: Jets) -> tuple[Analysis, bool]:
         result = replace(result, lipschitz=_written(jet.slope, jets))
         sought = "fixed point"
         result = replace(result, diagonal=_written(jet.value, jets))
-        if any(isinstance(node, FromInput | Ntk) for node in nodes(spec)):
+        if has_symbolic_depth(spec):
+            return result, True
+        if contains(spec, FromInput, Ntk):
             return result.noting("no fixed point: repeating this kernel is not iterating g"), True
         if (moved := jets.sign(jets.tidy(jet.value - 1))) is None:
             raise Undetermined("g(1) is not known to be 1")
         if moved:
-            return result.noting("no fixed point: g(1) is not 1, so repeating it moves the diagonal"), True
-        return _with_depth(spec, result, jet, jets), True
+            return result.noting(
+                "no fixed point: g(1) is not 1, so repeating it moves the diagonal (see the limit)"
+            ), True
+        if isinstance(spec, Stack) and contains(spec, Repeat):
+            result = result.noting(
+                "the regime is that of repeating the whole stack, not only its repeat(...)"
+            )
+        result = _with_depth(spec, result, jet, jets)
+        if result.fixed_point and not result.rate:
+            cause = "no gap shrinks" if result.regime == "identity" else "it could not be enclosed"
+            result = result.noting(f"no rate: {cause}")
+        return result, True
     except (Undetermined, ClaimError) as error:
         return result.noting(f"no {sought}: {error}"), False
     except NoValue:

@@ -8,7 +8,7 @@ from symbolic_dkl.kernels.spec import Layer, Product, Repeat, Scaled, Spec, Stac
 from symbolic_dkl.kernels.validity.facts import compared
 
 # These keep the sign of s; the others but `polynomial` are never negative.
-_ODD = ("linear", "normalize", "erf")
+_ODD = ("linear", "skip", "normalize", "erf")
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,11 @@ def _after(spec: Spec, shape: _Shape, accepts: Callable[[Term], bool]) -> _Shape
             if constant or shape.nonnegative or (shape.small and accepts(compared(offset, ">=", 1))):
                 return _Shape(nonnegative=True, small=constant)
             return _Shape(False, False) if degree.value is not None and degree.value % 2 else None
+        case Layer("gelu"):
+            # It dips below 0, and so falls where inputs are nearly opposite.
+            return None
         case Layer(name):
-            small = shape.small if name == "linear" else name not in ("exponential", "arccos")
+            small = shape.small if name in ("linear", "skip") else name not in ("exponential", "arccos")
             return _Shape(shape.nonnegative or name not in _ODD, small)
         case Scaled(_, inner):
             found = _after(inner, shape, accepts)

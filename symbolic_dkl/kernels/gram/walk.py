@@ -5,7 +5,6 @@ from functools import reduce
 
 import numpy as np
 
-from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.kernels.catalogue import diagonal, formula, on_diagonal
 from symbolic_dkl.kernels.gram.arccos import arccos
@@ -14,7 +13,7 @@ from symbolic_dkl.kernels.gram.formulas import evaluate
 from symbolic_dkl.kernels.gram.mehler import dual
 from symbolic_dkl.kernels.gram.pairs import Pairs
 from symbolic_dkl.kernels.recursion import Recursion
-from symbolic_dkl.kernels.spec import A, B, Dual, Layer, Product, Repeat, S, Spec, Sum
+from symbolic_dkl.kernels.spec import A, B, Dual, Layer, Product, S, Spec, Sum
 
 
 def _matern(gap: Estimate, order: Estimate, length: Estimate) -> Estimate:
@@ -49,7 +48,7 @@ class Walk(Recursion[Pairs]):
         return self.visit(node, state)
 
     def layer(self, node: Layer, state: Pairs) -> Pairs:
-        if node.name == "linear":
+        if node.name in ("linear", "skip"):
             return state
         if node.name == "arccos":
             return arccos(int(node.parameters[0].value or 0), state)
@@ -74,9 +73,6 @@ class Walk(Recursion[Pairs]):
         gap = None if state.gap is None else state.gap * factor
         cosine = state.cosine if factor.value > factor.error else None
         return Pairs(state.s * factor, state.a * factor, state.b * factor, gap, cosine)
-
-    def any_depth(self, node: Repeat, state: Pairs) -> Pairs:
-        raise ClaimError(f"the depth {node.depth} is not a number")
 
 
 def one_minus(pairs: Pairs) -> Estimate:

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import Any, Literal
 
 from symbolic_dkl.core.syntax.terms import Term
-from symbolic_dkl.kernels.spec import Spec, symbols
+from symbolic_dkl.kernels.spec import Ard, Spec, contains, symbols
 from symbolic_dkl.kernels.validity.facts import Given, follows, hypotheses
 from symbolic_dkl.kernels.validity.proofs import Prover
 
@@ -72,7 +72,7 @@ def _conditional(spec: Spec, given: tuple[Term, ...]) -> Validity:
 def _searched(spec: Spec) -> Validity:
     from symbolic_dkl.kernels.validity.witnesses import find_witness
 
-    points = find_witness(spec)
+    points = None if contains(spec, Ard) else find_witness(spec)
     if points is None:
         return Validity("unknown", "no rule proves it, and no set of points that was tried refutes it")
     where = "this point" if len(points) == 1 else f"these {len(points)} points"

@@ -61,7 +61,7 @@ class Forms:
                 outer = [Forms(None).write(part) for part in parts[1:]]
                 if not any(part.has(d, a, b, sympy.Dummy) for part in outer):
                     return reduce(_composed, outer, self.write(parts[0]))
-            case Layer("linear" | "polynomial" | "exponential" | "gaussian"):
+            case Layer("linear" | "skip" | "polynomial" | "exponential" | "gaussian"):
                 return self.formula(catalogue.formula(spec))
             case Layer("normalize") if self.diagonal is not None:
                 return s / self.diagonal

@@ -11,6 +11,7 @@ from symbolic_dkl.core.syntax.terms import ONE, Term, add, mul, substitute
 from symbolic_dkl.kernels import catalogue
 from symbolic_dkl.kernels.spec import (
     A,
+    Ard,
     Dual,
     FromInput,
     Layer,
@@ -87,6 +88,8 @@ class Prover:
                 return self.cite(theorems.FEATURES) and self.by_segments(parts, diagonal)
             case Repeat(inner, depth):
                 return depth.value == 0 or (self.cite(theorems.FEATURES) and self.proves(inner))
+            case Ard():
+                return self.cite(theorems.FEATURES)
             case FromInput(inner):
                 return self.proves(inner)
             case Dual(activation):
