@@ -14,6 +14,7 @@ fuzz: .venv/installed
 	$(BIN)/python -m fuzz drafts 0 20000
 	$(BIN)/python -m fuzz replay 0 20000
 	$(BIN)/python -m fuzz claims 0 20000
+	$(BIN)/python -m fuzz derivations 0 20000
 	ROW_EFFORT=30 $(BIN)/pytest tests/tactics/test_rows.py
 
 lemmas: .venv/installed

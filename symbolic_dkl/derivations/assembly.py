@@ -4,11 +4,12 @@ An outline is a proof with holes. A "step" hole is filled with a certificate fro
 "routine" hole with a short proof that is found here.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise, starmap
 
 from symbolic_dkl.core.errors import Refused
+from symbolic_dkl.core.kernel.derivation import closure
 from symbolic_dkl.core.kernel.rules import Proof, sequent
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning
@@ -117,21 +118,8 @@ def at_every_outcome(fact: Fact) -> list[Fact]:
     return [sure, by("this_outcome", sure.formula), *parts]
 
 
-def replaceable(claim: Claim) -> list[Term]:
-    """The names that the core can quantify over. Any other stands for one thing throughout."""
-    return [name for name in claim.variables if not name.random and name.sort is not Sort.SET]
-
-
 def at(claim: Claim, values: Mapping[Term, Term]) -> Claim:
     return Claim(substitute(claim.goal, values), tuple(substitute(part, values) for part in claim.given))
-
-
-def closure(claim: Claim, names: Sequence[Term]) -> Term:
-    """That the claim is defined and true for all values of these names that meet its hypotheses."""
-    formula = implies(hypotheses(claim), meaning(claim.goal))
-    for name in reversed(names):
-        formula = bind("ForAll", name, formula)
-    return formula
 
 
 def generalised(claim: Claim, names: Sequence[Term], values: Mapping[Term, Term], inner: Proof) -> Fact:
@@ -140,20 +128,23 @@ def generalised(claim: Claim, names: Sequence[Term], values: Mapping[Term, Term]
     condition, consequence = (substitute(part, values) for part in (hypotheses(claim), meaning(claim.goal)))
     lemmas = [routine(hypotheses(special), condition), Fact(meaning(special.goal), inner)]
     reached = have(lemmas, routine(consequence, condition, meaning(special.goal)).proof)
-    proof = conditional(substitute(closure(claim, ()), values), condition, Fact(consequence, reached))
+    proof = conditional(closure(claim, (), values), condition, Fact(consequence, reached))
     for name in reversed(names):
         proof = Proof("fix", (name,), (proof,))
-    return Fact(substitute(closure(claim, names), values), proof)
+    return Fact(closure(claim, names, values), proof)
 
 
-def specialised(claim: Claim, values: Mapping[Term, Term], facts: Sequence[Term]) -> Proof:
-    """The claim at values, from its closure over their names and from facts that give its hypotheses."""
+def specialised(
+    claim: Claim, values: Mapping[Term, Term], facts: Sequence[Term], fixed: Collection[Term] = ()
+) -> Proof:
+    """The claim at values, from facts that give its hypotheses and its closure over the names not fixed."""
     # A substitution changes what must be shown to be defined, so it and `meaning` do not commute.
     condition, consequence = (substitute(part, values) for part in (hypotheses(claim), meaning(claim.goal)))
-    lemmas, universal = [], closure(claim, tuple(values))
-    for value in values.values():
-        lemmas.append(by("instance", universal, value))
-        universal = body_at(universal, value)
+    ranging = [name for name in values if name not in fixed]
+    lemmas, universal = [], closure(claim, ranging, {name: values[name] for name in fixed})
+    for name in ranging:
+        lemmas.append(by("instance", universal, values[name]))
+        universal = body_at(universal, values[name])
     lemmas += [routine(condition, *facts), Fact(consequence, _by_order(consequence, universal, condition))]
     return have(lemmas, routine(meaning(substitute(claim.goal, values)), consequence, *facts).proof)
 

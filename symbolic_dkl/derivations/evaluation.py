@@ -1,16 +1,14 @@
 """A statement in a model: every quantity is computed from its definition, and closed formulas remain."""
 
-from symbolic_dkl.checker.decide import decide
-from symbolic_dkl.checker.workers.processes import DEFAULT_TIMEOUT
-from symbolic_dkl.core.enclosures.balls import Evaluator, precision
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.semantics.claim import Claim
-from symbolic_dkl.core.semantics.meaning import meaning
-from symbolic_dkl.core.syntax.terms import Term, substitute
+from symbolic_dkl.core.semantics.meaning import specialised
+from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.derivations.closed import is_true
 from symbolic_dkl.derivations.quantities import Model
 from symbolic_dkl.derivations.scope import functions_in
 from symbolic_dkl.derivations.statements import Proposition
-from symbolic_dkl.derivations.valuation import BITS, Valuation
+from symbolic_dkl.derivations.valuation import Valuation
 
 
 def holds_in(statement: Proposition, model: Model) -> bool | None:
@@ -19,7 +17,7 @@ def holds_in(statement: Proposition, model: Model) -> bool | None:
     It raises `ClaimError` where a value cannot be computed, or a relation cannot be decided.
     """
     closed = closed_in(statement, model)
-    return None if closed is None else _is_true(closed.goal)
+    return None if closed is None else is_true(closed.goal)
 
 
 def closed_in(statement: Proposition, model: Model) -> Claim | None:
@@ -34,19 +32,9 @@ def closed_in(statement: Proposition, model: Model) -> Claim | None:
         given = []
         # A definition may refuse arguments that a simpler hypothesis rules out.
         for hypothesis in sorted(claim.given, key=lambda formula: bool(functions_in(formula))):
-            given.append(valuation.surely(substitute(hypothesis, numbers)))
-            if not _is_true(given[-1]):
+            given.append(valuation.surely(specialised(hypothesis, numbers)))
+            if not is_true(given[-1]):
                 return None
-        return Claim(valuation.surely(substitute(claim.goal, numbers)), tuple(given))
+        return Claim(valuation.surely(specialised(claim.goal, numbers)), tuple(given))
     except ClaimError as error:
         raise ClaimError(f"{model.place}: {error}") from None
-
-
-def _is_true(formula: Term) -> bool:
-    with precision(BITS):
-        if (answer := Evaluator({}).holds(meaning(formula))) is not None:
-            return answer
-    *_, result = decide(Claim(formula), DEFAULT_TIMEOUT)
-    if result.verdict not in ("proved", "refuted", "undefined"):
-        raise ClaimError(f"{formula} could not be decided")
-    return result.verdict == "proved"

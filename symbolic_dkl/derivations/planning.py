@@ -7,6 +7,7 @@ from typing import Any, get_args
 import sympy
 
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.kernel.derivation import closure, replaceable
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import defined, meaning, truth
@@ -50,6 +51,8 @@ class Line:
     values: tuple[Term, ...] = ()
     # Whether it speaks of a declared quantity.
     declares: bool = False
+    # Those names and values of an instance that stay the same throughout the proof.
+    fixed: tuple[tuple[Term, Term], ...] = ()
 
 
 class Plan:
@@ -193,7 +196,7 @@ class Plan:
         if instance.of is None and scope.induction is None:
             raise LocatedError(f"{instance.place}: Hypothesis() belongs in the step of an Induction")
         claim = instance.of.as_read if instance.of else self.claim
-        names = [name for name in assembly.replaceable(claim) if instance.of or name is not scope.induction]
+        names = [name for name in replaceable(claim) if instance.of or name is not scope.induction]
         with located_at(instance.place):
             if unknown := sorted(instance.terms.keys() - {name.name for name in names}):
                 if any(name.name == unknown[0] and name.varies for name in claim.variables):
@@ -214,11 +217,13 @@ class Plan:
                 if not is_among(meaning(hypothesis), *known_facts):
                     side = Line(f"{line.name}/needs-{number}", "side", (), instance.place)
                     self.step(side, hypothesis, reasons, scope)
-            proof = assembly.specialised(claim, values, [*map(known, special.given), *known_facts])
+            fixed = {v: x for v, x in values.items() if instance.of and x.free.isdisjoint(scope.ranging)}
+            proof = assembly.specialised(claim, values, [*map(known, special.given), *known_facts], fixed)
         scope.conclude(special.goal, proof)
         scope.taken.append(special.goal)
         if instance.of:
-            self.lines.append(replace(line, name=scope.prefix + line.name, values=tuple(values.values())))
+            line = replace(line, values=tuple(values.values()), fixed=tuple(fixed.items()))
+            self.lines.append(replace(line, name=scope.prefix + line.name))
         return special.goal
 
     def for_every(self, item: ForEvery, scope: Scope) -> Term:
@@ -228,6 +233,7 @@ class Plan:
         if name.random or any(condition.varies for condition in where):
             raise ClaimError("neither the variable of a ForEvery nor its conditions may be random")
         inner = scope.inside(item.name, *where)
+        inner.ranging = (*scope.ranging, name)
         inner.derived = [fact for fact in inner.derived if name not in fact.free]
         inner.named = {step: fact for step, fact in inner.named.items() if name not in fact.free}
         reached, proof = self.block(listed(item.proof), inner, None, item.place)
@@ -258,23 +264,24 @@ class Plan:
         n, start, claim = self.variable(item.variable), self.value(item.start), self.claim
         if (
             n.sort is not Sort.INTEGER
-            or n not in assembly.replaceable(claim)
+            or n not in replaceable(claim)
             or start.sort is not Sort.INTEGER
             or start.free
         ):
             raise ClaimError("an Induction is on an integer name of the statement, from a whole number")
-        others = [name for name in assembly.replaceable(claim) if name is not n]
+        others = [name for name in replaceable(claim) if name is not n]
 
         def case(items: Sequence[Any], value: Term, inner: Scope) -> Fact:
             special = assembly.at(claim, {n: value})
             inner.standing += special.given
+            inner.ranging = (n, *others)
             proof = self.block(listed(items), inner, special.goal, item.place)[1]
             return assembly.for_any_outcome(assembly.generalised(claim, others, {n: value}, proof))
 
         self.step(Line("start", "side", (), item.place), ge(n, start), [], scope)
         base = case(item.base, start, Scope([], "base/"))
         step = case(item.step, n + 1, Scope([ge(n, start)], "step/", induction=n))
-        general = assembly.for_any_outcome(Fact(assembly.closure(claim, others))).formula
+        general = assembly.for_any_outcome(Fact(closure(claim, others))).formula
         goal = body_at(state("induction", (general, n, start)).premises[-1], n)
         upward = Proof("fix", (n,), (assembly.conditional(goal, all_of(ge(n, start), general), step),))
         itself = assembly.specialised(claim, {name: name for name in others}, [hypotheses(claim)])

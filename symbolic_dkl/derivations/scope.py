@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations, starmap
 from typing import Self
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning
-from symbolic_dkl.core.syntax.logic import conjuncts, eq
+from symbolic_dkl.core.syntax.logic import all_of, conjuncts, eq, implies
 from symbolic_dkl.core.syntax.parser import Declarations
-from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
-from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms, var
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
+from symbolic_dkl.core.syntax.terms import NAMED, Term, canonical, infinity, subterms, var
 from symbolic_dkl.derivations.assembly import at_every_outcome
 from symbolic_dkl.prover.engine.proofs import Fact
 
@@ -24,6 +25,8 @@ class Scope:
     named: dict[str, Term] = field(default_factory=dict)
     # The variable, inside the step of an induction.
     induction: Term | None = None
+    # The names that a `ForEvery` or an `Induction` around this place runs through.
+    ranging: tuple[Term, ...] = ()
     # The instances that were taken here or further out.
     taken: list[Term] = field(default_factory=list)
     # The formulas that were derived here or further out.
@@ -60,20 +63,42 @@ class Scope:
         return tuple(dict.fromkeys(claim_of(goal, [*facts, *reasons]) for facts in (near, self.standing)))
 
     def consistency(self) -> Claim:
-        """A claim that is vacuous if the facts here contradict each other, with quantities as unknowns."""
+        """A claim that is vacuous if the facts here contradict each other, with quantities as unknowns.
+
+        Two uses of a quantity are equal where their arguments are.
+        """
         unknowns: dict[Term, Term] = {}
 
         def scalar(node: Term) -> Term:
-            if node.op in (*NAMED, *OVER_OUTCOMES) and node.args:
-                return unknowns.setdefault(node, var(f"{node.name or node.op}__{len(unknowns)}", node.sort))
+            if node.bound is not None or (node.op in (*NAMED, *OVER_OUTCOMES) and node.args):
+                unknown = var(f"{node.name if node.op in NAMED else node.op}__{len(unknowns)}", node.sort)
+                return unknowns.setdefault(canonical(node), unknown)
             return node.with_args(map(scalar, node.args)) if node.args else node
 
+        def agree(one: Term, other: Term) -> Term:
+            pairs = zip(map(scalar, one.args), map(scalar, other.args), strict=True)
+            return implies(
+                all_of(*(eq(a, b) for a, b in pairs if a is not b)), eq(unknowns[one], unknowns[other])
+            )
+
         facts = [part for fact in (*self.standing, *self.taken) for part in conjuncts(fact)]
-        return claim_of(eq(0, 0), [scalar(fact) for fact in facts if _is_plain(fact)])
+        # What a universal fact says at a point shows only in the steps that were drawn from it.
+        facts += [] if all(map(_is_plain, facts)) else [p for fact in self.derived for p in conjuncts(fact)]
+        given = [scalar(fact) for fact in facts if _is_plain(fact)]
+        uses = [use for use in unknowns if use.op in NAMED and all(map(_is_scalar, use.args))]
+        same = [(a, b) for a, b in combinations(uses, 2) if (a.name, len(a.args)) == (b.name, len(b.args))]
+        return claim_of(eq(0, 0), [*given, *starmap(agree, same)])
+
+
+def _is_scalar(node: Term) -> bool:
+    return node.sort.fits(Sort.REAL)
 
 
 def _is_plain(fact: Term) -> bool:
-    return not fact.binders and all(node.op not in ("Independent", "Convex") for node in subterms(fact))
+    """Whether it only compares terms, none of them with `oo`."""
+    if fact.op in ("and", "or", "not"):
+        return all(map(_is_plain, fact.args))
+    return fact.op in RELATIONS and not any(map(infinity, fact.args))
 
 
 def functions_in(*formulas: Term) -> set[str]:

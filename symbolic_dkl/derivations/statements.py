@@ -68,7 +68,7 @@ class Statement(Proposition):
 
 @dataclass(frozen=True, eq=False)
 class Cited(Proposition):
-    """An assumption that is taken from another work."""
+    """An assumption that is taken from another work. `surely` says that it holds at every outcome."""
 
     id: str
     claim: Any
@@ -77,6 +77,7 @@ class Cited(Proposition):
     source: str
     counterexample: Model | None = None
     expect: Status = "cited"
+    surely: bool = False
     note: str = ""
     place: str = field(default_factory=caller, repr=False)
 
@@ -92,6 +93,7 @@ class Argued(Proposition):
     argument: str
     counterexample: Model | None = None
     expect: Status = "argued"
+    surely: bool = False
     note: str = ""
     place: str = field(default_factory=caller, repr=False)
 

@@ -1,19 +1,17 @@
 """From the verdicts on steps to statuses: the core derives each statement from its premises."""
 
+import math
 from dataclasses import replace
 
 from symbolic_dkl.core.errors import ClaimError, Refused
-from symbolic_dkl.core.kernel import rules
 from symbolic_dkl.core.kernel.certificate import proof_from_json
-from symbolic_dkl.core.semantics.meaning import meaning
-from symbolic_dkl.core.semantics.premises import hypotheses
-from symbolic_dkl.core.syntax.logic import surely
+from symbolic_dkl.core.kernel.derivation import Premise, assumed, derived
 from symbolic_dkl.derivations import assembly
 from symbolic_dkl.derivations.items import listed
 from symbolic_dkl.derivations.models.tables import Table, tabulated
 from symbolic_dkl.derivations.planning import Line, Plan
 from symbolic_dkl.derivations.reports import Report, StatementReport, StepReport, VersionReport
-from symbolic_dkl.derivations.runs import FAULTS, Run, is_scalar
+from symbolic_dkl.derivations.runs import BRIEF_SECONDS, FAULTS, Run, is_scalar
 from symbolic_dkl.derivations.statements import (
     HOMES,
     Argued,
@@ -36,6 +34,7 @@ class Judge:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.reports: dict[Proposition, StatementReport] = {}
+        self.derived: dict[Proposition, Premise] = {}
 
     def judge_everything(self) -> None:
         """The run must have checked everything that it has prepared."""
@@ -47,10 +46,14 @@ class Judge:
         claim, plan = statement.as_read, self.run.statements[statement]
         status, reason = self.derive(plan) if plan else self.unproved(statement)
         steps = [self.step_report(statement, line) for line in plan.lines] if plan else []
-        if is_scalar(claim) and (not plan or status == "gap"):
-            self.run.check([claim])
+        below = [self.reports[premise].rests_on for premise in self.run.premises(statement)]
+        # A statement without quantities can be tested directly, and a false citation may have proved it.
+        if is_scalar(claim) and (not plan or status == "gap" or any(below)):
+            is_derived = bool(plan) and status != "gap"
+            self.run.check([claim], BRIEF_SECONDS if is_derived else math.inf)
             if (result := self.run.results[claim]).verdict in FAULTS:
-                status, reason = "refuted", result.reason
+                status = "refuted"
+                reason = result.reason + "; so an assumption that it rests on is false" * is_derived
             if status == "refuted" or (isinstance(statement, Statement) and not plan):
                 steps.append(_checked("statement", "conclusion", result, result.verdict, statement.place))
         values: tuple[Table | tuple[str, str], ...] = ()
@@ -65,7 +68,6 @@ class Judge:
                     values = tuple(tabulated(model.values))
             elif status != "refuted":
                 reason += "; the counterexample does not meet the hypotheses"
-        below = [self.reports[premise].rests_on for premise in self.run.premises(statement)]
         own = () if isinstance(statement, Statement) else (label(statement),)
         return StatementReport(
             statement.name if isinstance(statement, Statement) else "",
@@ -110,17 +112,20 @@ class Judge:
         for premise in premises:
             if (status := self.reports[premise].status) not in PREMISES:
                 return "gap", f"it rests on {label(premise)}, whose status is {status}"
-        facts = [
-            assembly.closure(premise.as_read, assembly.replaceable(premise.as_read)) for premise in premises
-        ]
-        wanted = rules.sequent(meaning(plan.claim.goal), hypotheses(plan.claim), *facts, *map(surely, facts))
+        uses = [(self.premise(line.premise), dict(line.fixed)) for line in plan.instances if line.premise]
         try:
-            rules.verify(assembly.filled(plan.outline, proofs), wanted)
+            self.derived[plan.statement] = derived(plan.claim, assembly.filled(plan.outline, proofs), uses)
         except (Refused, ClaimError) as error:
             return "gap", f"the steps do not reach the statement: {error}"
         if argued := [label(premise) for premise in premises if self.reports[premise].status == "argued"]:
             return "argued", f"the core derived it, and it rests on the argument for {', '.join(argued)}"
         return "proved", "the core derived it"
+
+    def premise(self, statement: Proposition) -> Premise:
+        """Of a statement whose status is among `PREMISES`."""
+        if isinstance(statement, Cited | Argued) and not statement.surely:
+            return assumed(statement.as_read)
+        return self.derived.get(statement, Premise(statement.as_read))
 
     def step_report(self, statement: Proposition, line: Line) -> StepReport:
         if premise := line.premise:

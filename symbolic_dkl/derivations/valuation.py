@@ -1,7 +1,7 @@
 """The value of a term in a finite model: a closed term, a vector of them, or an object."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product, zip_longest
@@ -10,12 +10,12 @@ from numbers import Rational
 from typing import Any
 
 import sympy
-from flint import fmpq
 
-from symbolic_dkl.core.enclosures.balls import Evaluator, NoValue, Number, fraction, precision
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.syntax.logic import all_of, eq
+from symbolic_dkl.core.models.unfolding import _each as each
+from symbolic_dkl.core.syntax.logic import all_of, eq, negation
 from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.printer import is_chain
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
 from symbolic_dkl.core.syntax.terms import (
     FALSE,
@@ -31,12 +31,12 @@ from symbolic_dkl.core.syntax.terms import (
     term,
     var,
 )
+from symbolic_dkl.derivations.closed import Numbers, enclosure, is_true
 from symbolic_dkl.derivations.quantities import Model, Quantity
 from symbolic_dkl.derivations.scope import functions_in
 from symbolic_dkl.language.sympy_terms import from_sympy
 from symbolic_dkl.language.written_expr import tree
 
-BITS = 256
 MAX_TERMS = 10_000
 
 
@@ -46,12 +46,6 @@ class _Vector(tuple[Term, ...]):
 
 def _columns(vectors: Iterable[_Vector]) -> Iterable[tuple[Term, ...]]:
     return zip_longest(*vectors, fillvalue=ZERO)
-
-
-def _enclosure(value: Term) -> Number:
-    with suppress(NoValue), precision(BITS):
-        return Evaluator({}).value(value)
-    raise ClaimError(f"no value was found for {value}")
 
 
 def _short(value: Term) -> Term:
@@ -87,7 +81,7 @@ def _read(value: Any, sort: Sort, name: str) -> Any:
         raise ClaimError(f"{name} is an integer, and cannot be a {type(value).__name__}")
     else:
         return value
-    _enclosure(_fitting(number, sort, name))
+    enclosure(_fitting(number, sort, name))
     return number
 
 
@@ -97,18 +91,7 @@ def _fitting(number: Term, sort: Sort, name: str) -> Term:
     return number
 
 
-def _argument(value: Any) -> Any:
-    """What a definition is given."""
-    if isinstance(value, _Vector):
-        return tuple(map(_argument, value))
-    if not isinstance(value, Term):
-        return value
-    if not isinstance(exact := _enclosure(value), fmpq):
-        return str(value)
-    return int(exact.p) if exact.q == 1 else fraction(exact)
-
-
-def _outcomes(model: Model) -> dict[Any, Fraction]:
+def _outcomes(model: Model, argument: Callable[[Any], Any]) -> dict[Any, Fraction]:
     """Those that can happen, with their probabilities."""
     law = model.values.get("Probability")
     if not isinstance(law, Mapping | list | tuple):
@@ -116,7 +99,7 @@ def _outcomes(model: Model) -> dict[Any, Fraction]:
             "the model needs Probability: a list of probabilities, or a dict from outcomes to them"
         )
     pairs = law.items() if isinstance(law, Mapping) else enumerate(law)
-    weights = {outcome: _argument(_read(p, Sort.REAL, "Probability")) for outcome, p in pairs}
+    weights = {outcome: argument(_read(p, Sort.REAL, "Probability")) for outcome, p in pairs}
     if (
         not all(isinstance(p, int | Fraction) and p >= 0 for p in weights.values())
         or sum(weights.values()) != 1
@@ -132,10 +115,17 @@ class Valuation:
         self.quantities, self.model = quantities, model
         self.known: dict[tuple[Term, Any], Any] = {}
         self._law: dict[Any, Fraction] = {}
+        self.numbers = Numbers()
+
+    def argument(self, value: Any) -> Any:
+        """What a definition is given."""
+        if isinstance(value, _Vector):
+            return tuple(map(self.argument, value))
+        return self.numbers.of(value) if isinstance(value, Term) else value
 
     @property
     def law(self) -> dict[Any, Fraction]:
-        self._law = self._law or _outcomes(self.model)
+        self._law = self._law or _outcomes(self.model, self.argument)
         return self._law
 
     def surely(self, formula: Term) -> Term:
@@ -162,13 +152,31 @@ class Valuation:
             return self.binder(node, outcome)
         if node.op in NAMED:
             return _read(self.named(node, outcome), node.sort, node.name)
+        if node.op in ("and", "or", "Piecewise") and not is_chain(node):
+            return self.guarded(node, outcome)
         parts = [self.number(arg, outcome) for arg in node.args]
-        return (
-            _of_vectors(node, parts) if any(isinstance(x, _Vector) for x in parts) else node.with_args(parts)
-        )
+        if any(isinstance(x, _Vector) for x in parts):
+            return _of_vectors(node, parts)
+        result = node.with_args(parts)
+        return each(parts) if is_chain(node) and not is_chain(result) else result
+
+    def guarded(self, node: Term, outcome: Any) -> Term:
+        """Read from the left: a definition is not called where its guard fails."""
+        if node.op == "Piecewise" and functions_in(node):
+            value, condition, *rest = node.args
+            guard = self.number(condition, outcome)
+            otherwise = rest[0] if len(rest) == 1 else node.with_args(rest)
+            chosen = self.number(value if is_true(guard) else otherwise, outcome)
+            return call("Piecewise", chosen, guard, chosen)  # Undefined if the guard is.
+        parts: list[Term] = []
+        for arg in node.args:
+            if parts and functions_in(arg) and not is_true(_passed(node.op, parts)):
+                break
+            parts.append(self.number(arg, outcome))
+        return _from_the_left(node.op, parts)
 
     def named(self, node: Term, outcome: Any) -> Any:
-        args = [_argument(self.value(arg, outcome)) for arg in node.args]
+        args = [self.argument(self.value(arg, outcome)) for arg in node.args]
         if quantity := self.quantities.get(node.name):
             if quantity.definition is not None:
                 return quantity.definition(*[outcome][: node.random], *args)
@@ -195,13 +203,18 @@ class Valuation:
         joint: Counter[Any] = Counter()
         margins: list[Counter[Any]] = [Counter() for _ in parts]
         for outcome, p in self.law.items():
-            values = tuple(_argument(self.value(part, outcome)) for part in parts)
+            values = tuple(self.comparable(self.value(part, outcome)) for part in parts)
             for counter, value in zip((joint, *margins), (values, *values), strict=True):
                 counter.update({value: p})
         return all(
             joint[values] == prod(margin[x] for margin, x in zip(margins, values, strict=True))
             for values in product(*margins)
         )
+
+    def comparable(self, value: Any) -> Any:
+        if isinstance(value, _Vector):
+            return frozenset((place, x) for place, x in enumerate(self.argument(value)) if x != 0)
+        return self.argument(value)
 
     def binder(self, node: Term, outcome: Any) -> Any:
         body, ends = node.args[0], node.args[1:]
@@ -214,7 +227,7 @@ class Valuation:
                 return node.with_args((body, *ends))
             if node.op == "Integral" or len(ends) != 2:
                 raise ClaimError(f"{node} cannot be computed in a model: it takes infinitely many values")
-            low, high = map(_argument, ends)
+            low, high = map(self.argument, ends)
             if not isinstance(low, int) or not isinstance(high, int) or high - low >= MAX_TERMS:
                 raise ClaimError(f"{node} needs whole ends, less than {MAX_TERMS} apart")
             points = [term(index) for index in range(low, high + 1)]
@@ -223,11 +236,9 @@ class Valuation:
             if not parts:
                 raise ClaimError(f"{node} has an empty range")
             return make("Max" if node.op == "Sup" else "Min", (parts[0], *parts))
-        return (
-            _total(parts, node.sort)
-            if node.op == "Sum"
-            else {"Product": mul, "ForAll": all_of}[node.op](*parts)
-        )
+        if node.op == "ForAll":
+            return each(parts)
+        return _total(parts, node.sort) if node.op == "Sum" else mul(*parts)
 
     def member(self, bound: Term, given: Any) -> Term:
         """A term whose value is this member of a set."""
@@ -236,6 +247,17 @@ class Valuation:
         name = var(f"{bound.name}__{len(self.known)}", bound.sort)
         self.known[name, None] = value
         return name
+
+
+def _from_the_left(op: str, parts: Sequence[Term]) -> Term:
+    """Two guards may have come to share a term, and must not turn into a chain."""
+    result = make(op, tuple(parts)) if parts[1:] else parts[0]
+    return make(op, (*parts, TRUE)) if parts[1:] and is_chain(result) else result
+
+
+def _passed(op: str, parts: Sequence[Term]) -> Term:
+    """That none of these parts of an `and` or an `or` decides it."""
+    return _from_the_left(op, parts) if op == "and" else negation(_from_the_left(op, parts))
 
 
 def _of_vectors(node: Term, parts: Sequence[Any]) -> Any:
@@ -253,4 +275,4 @@ def _of_vectors(node: Term, parts: Sequence[Any]) -> Any:
             return call("sqrt", _short(add(*(x**2 for x in parts[0]))))
         case "inner":
             return _short(add(*(x * y for x, y in _columns(parts))))
-    return all_of(*(eq(x, y) for x, y in _columns(parts)))
+    return each([eq(x, y) for x, y in _columns(parts)])
