@@ -4,6 +4,10 @@
 class ClaimError(ValueError):
     """Bad input: the message names the cause and, where there is one, the place."""
 
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows. The mistake is in the input, which the checker's frames would hide."""
+        return [f"ClaimError: {self}"]
+
 
 class UntrustedSolver(ClaimError):
     """The installed Z3 may give wrong answers, so nothing is checked with it."""

@@ -1,6 +1,8 @@
 """What is worth saying about a flawed result, in any medium."""
 
-from symbolic_dkl.derivations.reports import Report, StepReport
+from collections.abc import Iterator, Sequence
+
+from symbolic_dkl.derivations.reports import Report, StatementReport, StepReport
 
 FAULTY = ("refuted", "undefined", "vacuous")
 MEANINGS = {
@@ -17,6 +19,45 @@ KINDS = {
     "slip": "it omits a customary hypothesis, or has a typo",
     "step": "the statement stands; a step of its proof does not",
 }
+# What a page's first lines say of one result, and of several, for each kind of finding.
+_TOLD = {
+    "false": ("is false as printed", "are false as printed"),
+    "refuted": ("is refuted", "are refuted"),
+    "reading": ("fails on one reading", "fail on one reading"),
+    "slip": ("has a typo, or omits a customary hypothesis", "have a typo, or omit a customary hypothesis"),
+    "step": ("has a faulty step in its proof", "have a faulty step in their proofs"),
+    "gap": ("is neither derived nor refuted", "are neither derived nor refuted"),
+}
+
+
+def headlines(reports: Sequence[Report]) -> Iterator[tuple[str, str, list[Report]]]:
+    """Each kind of finding, the gravest first, with what to say of its results."""
+    for kind, told in _TOLD.items():
+        if found := [report for report in reports if _finding(report) == kind]:
+            yield kind, told[len(found) > 1], found
+
+
+def _finding(report: Report) -> str:
+    """The author's kind, where the computed status bears it out; else that status."""
+    status = report.printed.status
+    kinds = {"refuted": ("false", "reading", "slip"), "gap": ("slip", "step")}.get(status, ("step",))
+    return report.erratum.kind if report.erratum and report.erratum.kind in kinds else status
+
+
+def assumptions(reports: Sequence[Report]) -> dict[str, StatementReport]:
+    """The citations and arguments under the results, by id, but for those that are among the results."""
+    stated = {name for report in reports for name in stated_assumptions(report)}
+    found = {part.assumed[0]: part for report in reports for part in report.assumptions if part.assumed}
+    return {name: found[name] for name in sorted(found.keys() - stated)}
+
+
+def stated_assumptions(report: Report) -> set[str]:
+    """The ids of the citations and arguments that are parts of the result itself."""
+    return {part.assumed[0] for version in report.versions.values() for part in version.parts if part.assumed}
+
+
+def assumed_statuses(report: Report) -> dict[str, str]:
+    return {part.assumed[0]: part.status for part in report.assumptions if part.assumed}
 
 
 def corrections(report: Report) -> list[tuple[StepReport, StepReport | None]]:

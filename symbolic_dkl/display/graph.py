@@ -21,7 +21,7 @@ class _Look(NamedTuple):
     dashes: str = "none"
 
 
-# Boxes bring their own colours, and the rest takes the page's, so the graph reads on light and on dark.
+# Boxes bring their own colours, so the graph reads on light and on dark.
 _LOOKS = {
     "proved": _Look("✓", "#d9f2df", "#14602c"),
     "argued": _Look("¶", "#dcebfb", "#15508f", "6 2"),
@@ -48,6 +48,8 @@ def graph_svg(reports: Iterable[Report], focus: str | None = None) -> str:
     *_, width, height = _numbers(layout.graph_attr["bb"])
     svg = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "class": "dkl-graph", "role": "group"})
     svg.attrib |= {"aria-label": "Dependency graph", "font-family": "monospace", "font-size": "12"}
+    # An image cannot take the colour of its page, so arrows and text are a grey that shows on any.
+    svg.set("color", "#7a7a7a")
     for edge in layout.edges():
         if edge.attr["style"] != "invis":
             _arrow(svg, edge.attr["pos"], height)
@@ -110,7 +112,7 @@ def _arrow(svg: Element, spline: str, height: float) -> None:
     """Graphviz writes `e,TIP START CONTROL CONTROL END ...`, with y upwards."""
     tip, *curve = (complex(x, height - y) for x, y in map(_numbers, spline.removeprefix("e,").split()))
     wing = (tip - curve[-1]) * 0.35j
-    group = _add(svg, "g", opacity=0.6)
+    group = _add(svg, "g")
     _add(group, "path", d=f"M{_points(curve[:1])}C{_points(curve[1:])}", fill="none", stroke="currentColor")
     _add(group, "polygon", points=_points([tip, curve[-1] + wing, curve[-1] - wing]), fill="currentColor")
 

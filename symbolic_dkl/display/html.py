@@ -1,6 +1,6 @@
 """Results and derivations as HTML, for notebooks and the report. Users' text stays text."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 from importlib.util import find_spec
@@ -11,10 +11,12 @@ from markupsafe import Markup
 from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.derivations.reports import StatementReport, StepReport
 from symbolic_dkl.display import findings
-from symbolic_dkl.display.mathml import SIGNS, mathml, terms_of
-from symbolic_dkl.display.models import shown_model, side_of
+from symbolic_dkl.display.font import font_face
+from symbolic_dkl.display.models import shown_model, shown_sides
 from symbolic_dkl.display.outline import outline
 from symbolic_dkl.display.places import file_and_line, without_folder
+from symbolic_dkl.display.typeset.mathml import SIGNS, mathml
+from symbolic_dkl.display.typeset.prose import prose
 from symbolic_dkl.verdicts.result import Result
 
 GLYPHS = {
@@ -25,7 +27,7 @@ GLYPHS = {
 
 @cache
 def environment() -> Environment:
-    """The package's templates. `macros.html.j2` has the pieces that pages share."""
+    """The package's templates. Notebooks and the report share `macros` and `derivations`."""
     jinja = Environment(
         loader=PackageLoader("symbolic_dkl.display"),
         autoescape=True,
@@ -33,17 +35,23 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    jinja.filters.update(mathml=mathml, file_and_line=file_and_line, without_folder=without_folder)
+    jinja.filters.update(
+        mathml=mathml, prose=prose, file_and_line=file_and_line, without_folder=without_folder
+    )
     jinja.globals.update(GLYPHS=GLYPHS, SIGNS=SIGNS, KINDS=findings.KINDS, FAULTY=findings.FAULTY)
     jinja.globals.update(outline=outline, plot_of=_plot_of, terms_in=_terms_in)
-    jinja.globals.update(shown_model=shown_model, side_of=side_of)
+    jinja.globals.update(shown_model=shown_model, shown_sides=shown_sides)
+    jinja.globals.update(assumptions=findings.assumptions, assumed_statuses=findings.assumed_statuses)
+    # Where each result and assumption stands in the page. In a notebook, nothing is linked.
+    jinja.globals.update(targets={})
     return jinja
 
 
 @cache
 def stylesheet() -> Markup:
     """The CSS for every fragment here. It sets no page colours, so it suits light and dark themes."""
-    return Markup(files("symbolic_dkl.display").joinpath("templates/style.css").read_text("utf-8"))
+    rules = files("symbolic_dkl.display").joinpath("templates/style.css").read_text("utf-8")
+    return Markup(font_face() + rules)
 
 
 def styled(fragment: Markup) -> str:
@@ -51,11 +59,11 @@ def styled(fragment: Markup) -> str:
     return str(Markup("<style>{}</style>{}").format(stylesheet(), fragment))
 
 
-def notebook_view(macro: str) -> Callable[[object], str]:
-    """What a macro of `macros.html.j2` makes of its argument, fit to be a cell's output."""
+def notebook_view(template: str, macro: str) -> Callable[[object], str]:
+    """What a macro makes of its argument, fit to be a cell's output."""
 
     def view(subject: object) -> str:
-        body = getattr(environment().get_template("macros.html.j2").module, macro)(subject)
+        body = getattr(environment().get_template(f"{template}.html.j2").module, macro)(subject)
         # The last two classes keep a notebook's MathJax from reading dollar signs in users' text.
         return styled(Markup('<div class="sdkl tex2jax_ignore mathjax_ignore">{}</div>').format(body))
 
@@ -71,5 +79,6 @@ def _plot_of(result: Result) -> Markup | None:
     return Markup(picture) if picture else None
 
 
-def _terms_in(*shown: Result | StepReport | StatementReport) -> Iterable[Term]:
-    return terms_of(text for each in shown for text in (each.claim, *each.given) if text)
+def _terms_in(*shown: Result | StepReport | StatementReport) -> list[Term]:
+    claims = [each.statement for each in shown if each.statement]
+    return [term for claim in claims for term in (claim.goal, *claim.given)]

@@ -4,7 +4,7 @@ from typing import Any
 
 from symbolic_dkl.display.html import environment, styled
 from symbolic_dkl.display.kernels import VALIDITY, sphere_formula
-from symbolic_dkl.display.mathml import mathml
+from symbolic_dkl.display.typeset.mathml import mathml
 from symbolic_dkl.kernels.kernel import Kernel
 
 

@@ -1,12 +1,18 @@
 """A witness arranged for a reader: equations for what is fixed, and a table for what is random."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
+from symbolic_dkl.core.enclosures.balls import Evaluator, NoValue, precision
+from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.models.model import Entry, Function, Model
 from symbolic_dkl.core.syntax.logic import eq
 from symbolic_dkl.core.syntax.parser import parse
-from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.core.syntax.sorts import RELATIONS
+from symbolic_dkl.core.syntax.terms import Term, substitute
 from symbolic_dkl.verdicts.result import Result
+
+_BITS = 128
 
 
 @dataclass(frozen=True)
@@ -38,9 +44,29 @@ def shown_model(result: Result) -> ShownModel | None:
     return ShownModel(fixed, model.weights if random else (), random)
 
 
-def side_of(result: Result, side: str) -> Term | str:
-    """Text about vectors can be read only with the claim's declarations."""
-    return parse(side, result.statement.declared) if result.statement and result.model else side
+def shown_sides(result: Result) -> list[tuple[str, str, str]]:
+    """Each side at the witness, with the sign and the value that follow it. Only a rounded value has `≈`."""
+    written_out = result.written_out
+    closed = written_out.args if written_out and written_out.op in RELATIONS else ()
+    return [
+        (side, "=" if _is_exact(result, closed[index] if closed else side, value) else "≈", value)
+        for index, (side, value) in enumerate(result.sides)
+    ]
+
+
+def _is_exact(result: Result, side: Term | str, value: str) -> bool:
+    assert result.statement is not None and result.witness is not None
+    # Vectors and infinities are never rounded.
+    if value.startswith("(") or value.endswith("oo"):
+        return True
+    if isinstance(side, str):
+        if result.model:
+            return False
+        point = {x: parse(result.witness[x.name]) for x in result.statement.variables}
+        side = substitute(parse(side, result.statement.declared), point)
+    with suppress(NoValue, ClaimError), precision(_BITS):
+        return Evaluator({}).holds(eq(side, parse(value))) is True
+    return False
 
 
 def _applied(model: Model, key: str, value: Entry) -> Term | None:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from symbolic_dkl.core.syntax.logic import conjuncts
+from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.derivations.reports import StepReport
 
@@ -20,6 +22,24 @@ class Entry:
         if self.step.role != "link" or result is None or result.statement is None:
             return None
         return result.statement.goal
+
+    @property
+    def standing(self) -> str:
+        """Its verdict; but a step that only says again what is assumed is itself "cited" or "argued"."""
+        assumed = (ground for ground in self.grounds if ground.verdict in ("cited", "argued"))
+        restated = (ground for ground in assumed if _restates(self.step, ground))
+        return next(restated, self.step).verdict if self.step.verdict == "proved" else self.step.verdict
+
+
+def _restates(step: StepReport, ground: StepReport) -> bool:
+    """Whether it relates the same sides, in either order."""
+
+    def sides(shown: StepReport) -> set[frozenset[Term]]:
+        assert shown.statement is not None
+        parts = conjuncts(shown.statement.goal)
+        return {frozenset(part.args if part.op in RELATIONS else [part]) for part in parts}
+
+    return sides(step) <= sides(ground)
 
 
 def outline(steps: Sequence[StepReport]) -> list[list[Entry]]:

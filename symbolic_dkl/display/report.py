@@ -10,7 +10,7 @@ from markupsafe import Markup
 from symbolic_dkl.derivations.reports import Report
 from symbolic_dkl.display import html
 from symbolic_dkl.display.extras import MissingExtra
-from symbolic_dkl.display.findings import MEANINGS, corrections
+from symbolic_dkl.display.findings import MEANINGS, assumptions, corrections, headlines, stated_assumptions
 from symbolic_dkl.display.graph import anchor, graph_svg
 from symbolic_dkl.verdicts.result import Result
 
@@ -60,6 +60,8 @@ def report_page(
         reports=reports,
         users={used.id: [user.id for user in reports if used.id in user.depends_on] for used in reports},
         sections=sections,
+        headlines=list(headlines(reports)),
+        targets=_targets(reports),
         tallies={noun: Counter(verdicts) for noun, verdicts in checked.items() if verdicts},
         meanings={status: meaning for status, meaning in MEANINGS.items() if status in statuses},
         graph=_graph(reports) if reports else None,
@@ -68,6 +70,13 @@ def report_page(
         anchor=anchor,
         corrections=corrections,
     )
+
+
+def _targets(reports: Sequence[Report]) -> dict[str, str]:
+    """The one place in the page of each result and assumption."""
+    homes = {name: name for name in (*assumptions(reports), *(report.id for report in reports))}
+    homes |= {name: report.id for report in reports for name in stated_assumptions(report)}
+    return {name: anchor(home) for name, home in homes.items()}
 
 
 def _graph(reports: Sequence[Report]) -> Markup:

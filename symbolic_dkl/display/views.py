@@ -12,12 +12,12 @@ from symbolic_dkl.verdicts.result import Result
 from symbolic_dkl.verdicts.views import Viewable
 
 _VIEWS: dict[type, Callable[[Any], str]] = {
-    Result: notebook_view("result_card"),
-    Explanation: notebook_view("explanation"),
-    StepReport: notebook_view("step_card"),
-    StatementReport: notebook_view("statement"),
-    Report: notebook_view("report"),
-    Reports: notebook_view("overview"),
+    Result: notebook_view("macros", "result_card"),
+    Explanation: notebook_view("macros", "explanation"),
+    StepReport: notebook_view("derivations", "step_card"),
+    StatementReport: notebook_view("derivations", "statement"),
+    Report: notebook_view("derivations", "report_alone"),
+    Reports: notebook_view("derivations", "overview"),
     Kernel: kernel_html,
 }
 

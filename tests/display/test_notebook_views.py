@@ -155,3 +155,8 @@ def test_without_the_extra_the_error_names_it(monkeypatch, guess):
         with pytest.raises(ModuleNotFoundError, match=r'pip install "\.\[notebook\]"'):
             view()
     assert failure_svg(guess) is None
+
+
+def test_a_depth_plot_ends_where_the_values_overflow():
+    text = words(depth_plot("exponential(1)").svg)
+    assert "L = 3" in text and "From L = 4, it is too large" in text

@@ -1,18 +1,17 @@
 """The report, written by the command and read in a browser."""
 
 import json
-import os
-import shutil
 import subprocess
 import sys
 
 import pytest
-from playwright.sync_api import sync_playwright
+from display.browsers import launched_chromium
 
 MARKUP = """<img src="missing.png" class="typed">&amp;</title></style>"""
 ODD_ID = """<i class="typed">a#b %20 'ε'"""
 PAPER = f"""\
 from symbolic_dkl.derivations import *
+from symbolic_dkl.models import FunctionClass
 from symbolic_dkl.written import symbols
 
 MARKUP = {MARKUP!r}
@@ -29,11 +28,17 @@ SIZES = Theorem("long" * 30, "Sizes", Cited("counting", size(x) >= 1, source="so
 steps = [Link("lemma", ">=", size(x) + 1, by=[SIZES.printed, LEMMA.repaired(x=size(x))])]
 chain = Chain(size(x) ** 2 + 1, *steps, Link("count", ">=", 2, by=SIZES.printed))
 THEOREM = Theorem("theorem-2", "Uses both", Statement(size(x) ** 2 + 1 >= 2, proof=[chain]))
+guess = Argued("guess", size(x) <= 9, argument="Count them: 2*k**2 at most.")
+below = Chain(size(x), Link("nine", "<=", 9, by=guess), Link("ten", "<", 10))
+SMALL = Theorem("lemma-4", "Small", Statement(size(x) < 10, proof=[below], expect="argued"))
+pair = Model("Two.", x=FunctionClass([[0, "1/2"], [1, 7]]))
+single = Statement(size(x) <= 1, counterexample=pair, expect="refuted")
+FALSE = Theorem("lemma-5", "Single", single, erratum=Erratum("false", "It is 2."))
 WRONG = Theorem("lemma-3", "A surprise", Statement(x**2 >= 0, proof=[Have("bold", x > 1)]))
 """
 CLAIMS = [
     {"id": "claim " + MARKUP, "claim": "x**2 >= x"},
-    {"id": "wide", "claim": " + ".join(f"x_{index}**2" for index in range(30)) + " >= 0"},
+    {"id": "wide", "claim": "2**(" + " + ".join(f"x_{index}**2" for index in range(30)) + ") >= 0"},
     {"claim": MARKUP},
 ]
 
@@ -52,12 +57,8 @@ def report(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not program:
-        (pytest.fail if os.environ.get("CI_REQUIRES_BROWSER") else pytest.skip)("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--disable-component-update"]
-        yield playwright.chromium.launch(executable_path=program, args=flags)
+    with launched_chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
@@ -100,7 +101,7 @@ def test_each_box_of_the_graph_leads_to_its_result(page):
         name = link.locator("title").text_content().partition(": ")[0]
         assert name in heading.text_content()
         reached.add(name)
-    assert reached == {ODD_ID, "long" * 30, "theorem-2", "lemma-3"}
+    assert reached == {ODD_ID, "long" * 30, "theorem-2", "lemma-3", "lemma-4", "lemma-5"}
 
 
 def test_every_link_has_one_target(page):
@@ -129,3 +130,30 @@ def test_a_repair_is_shown_with_the_hypothesis_that_it_needs(page):
 
 def test_the_heading_warns_of_a_surprise(page):
     assert page.locator("header .surprise a").all_inner_texts() == ["lemma-3"]
+
+
+def test_it_opens_with_what_is_false_and_shows_that_beside_its_counterexample(page):
+    lines = page.locator("header .found li").all_inner_texts()
+    assert lines[0] == "1 of 6 results is false as printed: lemma-5."
+    assert "1 of 6 results has a typo" in lines[1]
+    page.locator("header .found a").first.click()
+    shown = page.locator(":target .sdkl-counterexample")
+    assert shown.locator("td").all_inner_texts() == ["0", "1/2", "1", "7"]
+    assert "Model(" not in page.inner_text("body")
+
+
+def test_an_assumption_stands_once_and_each_mention_leads_to_it(page):
+    assert page.inner_text("body").count("Count them") == 1
+    mentions = page.locator("#results").get_by_text("guess")
+    assert mentions.count() >= 3
+    assert set(mentions.evaluate_all("all => all.map(one => one.closest('a')?.hash)")) == {"#result-guess"}
+    assert "size(x)≤9" in "".join(page.locator("#result-guess").text_content().split())
+
+
+def test_a_link_that_restates_an_assumption_does_not_look_checked(page):
+    badges = page.locator("#result-lemma-4 .sdkl-verdict .sdkl-badge")
+    assert badges.all_inner_texts() == ["¶ argued", "✓ proved"]
+    assert badges.evaluate_all("all => all.map(one => getComputedStyle(one).borderStyle)") == [
+        "dashed",
+        "none",
+    ]

@@ -63,7 +63,10 @@ def sides_plot(gauge: Gauge, point: Point, section: Section, mark: str) -> Pictu
                 marker=dot if whole and len(places) < 40 else "",
                 markersize=3,
                 color=colour,
-                label=f"{side}: {shortened(node, 44)}",
+                # The claim stands typeset above the plot. Only a part of it needs naming.
+                label=f"{side} side"
+                if gauge.relation is gauge.claim.goal
+                else f"{side}: {shortened(node, 44)}",
             )
             rows[0].plot(section.centre, getattr(here, side), dot, color=colour, mec=INK, clip_on=False)
         if gap:
