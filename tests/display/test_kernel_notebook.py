@@ -10,12 +10,13 @@ from symbolic_dkl.kernels.catalogue import LAYERS
 NOTEBOOK = nbformat.read(Path(__file__).parents[2] / "notebooks/4-design-a-kernel.ipynb", as_version=4)
 KERNELS = [
     *("linear()", "normalize()", "polynomial(2, 1)", "exponential(1)", "gaussian(1) >> laplacian(1)"),
-    *("matern(3/2, 1)", "rational_quadratic(1, 1)", "arccos(2)", "erf()", "dual(tanh(u))"),
+    *("matern(3/2, 1)", "rational_quadratic(1, 1)", "arccos(2)", "erf()", "dual(u**2)"),
+    *("gelu()", "skip() + arccos(1)"),
 ]
 
 
 def test_every_layer_is_tried():
-    assert set(LAYERS) <= {layer.partition("(")[0] for spec in KERNELS for layer in spec.split(" >> ")}
+    assert set(LAYERS) <= {layer.partition("(")[0] for spec in KERNELS for layer in spec.split()}
 
 
 @pytest.mark.filterwarnings("error")
