@@ -162,7 +162,8 @@ def _draft_section(
     files = [*preambles, *map(Path, filter(None, named))]
     # A file outside the source keeps only its name.
     folders = [root, *(one.parent for one in files if not one.resolve().is_relative_to(root.resolve()))]
-    hidden = partial(without_folders, folders={*folders, *(folder.resolve() for folder in folders)})
+    spellings = {Path(way) for one in folders for way in (one, one.resolve(), os.path.relpath(one))}
+    hidden = partial(without_folders, folders=spellings)
     steps = [
         replace(result, file=hidden(result.file or str(file)), reason=hidden(result.reason))
         for result in results

@@ -30,6 +30,13 @@ def without_folders(text: str, folders: Iterable[PurePath]) -> str:
 
     >>> without_folders(r"see C:\me\parts\a.tex:3", [PureWindowsPath("C:/me")])
     'see parts\\a.tex:3'
+    >>> without_folders("x/a.tex has x/2", [PurePath("x")])
+    'a.tex has x/2'
     """
-    starts = "|".join(re.escape(str(folder)) for folder in sorted(folders) if folder.name)
-    return re.sub(rf"(?<![\w./\\])(?:{starts})[/\\]", "", text) if starts else text
+    # A relative folder could be a name in a formula, unless a file follows.
+    starts = "|".join(
+        re.escape(str(folder)) + r"[/\\]" + ("" if folder.is_absolute() else r"(?=[^:]*?\w\.[A-Za-z])")
+        for folder in sorted(folders)
+        if folder.name
+    )
+    return re.sub(rf"(?<![\w./\\])(?:{starts})", "", text)
