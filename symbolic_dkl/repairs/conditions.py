@@ -23,6 +23,8 @@ from symbolic_dkl.repairs.trials import Trials
 
 _LANDMARKS = (term(-1), term(0), term(Fraction(1, 2)), term(1), term(2), E)
 _WALKING_STEPS = 500
+# No author meant `rho <= 0.0004`. A claim that holds only there has another fault.
+_SMALLEST_THRESHOLD = fmpq(1, 10)
 
 
 def scalars(claim: Claim) -> list[Term]:
@@ -90,13 +92,15 @@ def bounds(claim: Claim, ranges: Ranges) -> Iterator[Term]:
                 yield from (le(size, 1), lt(size, 1), le(size, Fraction(1, 2)))
 
 
-def comparisons(claim: Claim) -> Iterator[Term]:
+def comparisons(claim: Claim, ranges: Ranges) -> Iterator[Term]:
     """Variables against each other, and what stands under a power, a logarithm or `Abs` against 0 and 1."""
     names = scalars(claim)
     for x, y in permutations(names[:6], 2):
         yield from (le(x, y), lt(x, y))
         if names.index(x) < names.index(y) and Sort.REAL in (x.sort, y.sort):
             yield ne(x, y)
+        if names.index(x) < names.index(y) and x.sort is Sort.REAL and ranges.of(y).low >= 0:
+            yield le(x, 1 / y)
     for node in subterms(claim.goal):
         if node.op in ("pow", "log", "Abs"):
             inner = node.args[0]
@@ -132,10 +136,10 @@ def beyond(evidence: Evidence, point: Point, x: Term, direction: int) -> list[Te
         weak, strict = (">=", ">") if direction > 0 else ("<=", "<")
         if whole:
             return [call(weak, x, literal(edge))]
-        if abs(edge) < abs(stride) / 10**4:
+        if abs(edge) < _SMALLEST_THRESHOLD:
             return []
         named = [call(op, x, end) for end in list(exact_forms(edge))[:1] for op in (weak, strict)]
-        return [*named, *(call(weak, x, decimal(edge, direction, digits)) for digits in (2, 1))]
+        return [*named, call(weak, x, decimal(edge, direction, 1))]
     return []
 
 

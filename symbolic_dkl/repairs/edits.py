@@ -1,6 +1,6 @@
-"""Proposals that change a formula: its relation, the value of a side, or one slip of the pen."""
+"""Proposals that change a formula: its relation, or the value of a side."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,9 +8,7 @@ from symbolic_dkl.core.enclosures.balls import NoValue
 from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.syntax.logic import MIRRORED
-from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import OO, Term, call, infinity, make, term
-from symbolic_dkl.numerics.solving import folded
+from symbolic_dkl.core.syntax.terms import OO, Term, infinity, make
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.indices import tidy_term
 from symbolic_dkl.prover.engine.shapes import summands
@@ -19,11 +17,9 @@ from symbolic_dkl.prover.procedures.integrals.values import evaluate
 from symbolic_dkl.prover.procedures.limits.goals import limit_of
 from symbolic_dkl.prover.procedures.limits.values import evaluated
 from symbolic_dkl.prover.procedures.sums.values import Value, closed_form
-from symbolic_dkl.repairs.places import Place, places
+from symbolic_dkl.repairs.places import Place, places, proposals
 from symbolic_dkl.repairs.trials import Proposal, Trials
 
-_PARTNERS = {"floor": "ceiling", "Min": "Max", "sin": "cos", "sinh": "cosh", "erf": "erfc"}
-_PARTNERS |= {second: first for first, second in _PARTNERS.items()}
 _FORMS = ("factored", "together", "expanded")
 _EVALUATION_STEPS = 3_000
 
@@ -69,10 +65,10 @@ def one_sided(claim: Claim) -> Iterator[Proposal]:
                 yield Proposal(variant, f"take the limit from {word} only")
 
 
-def values(trials: Trials, *, any_rewriting: bool = False) -> Iterator[Proposal]:
+def values(trials: Trials) -> Iterator[Proposal]:
     """One side of an equation, with what the other comes to.
 
-    Unless any will do, a side with nothing to work out is rewritten only into a form like the claimed one.
+    A side with nothing to work out is rewritten only if it gets far shorter, or more like the claimed one.
     """
     claim = trials.claim
     left, right = claim.goal.args
@@ -87,11 +83,12 @@ def values(trials: Trials, *, any_rewriting: bool = False) -> Iterator[Proposal]
     shortest = sorted(dict.fromkeys(map(tidy_term, found)), key=lambda form: len(str(form)))
     # The same characters in another order are no news.
     options = [form for form in shortest if sorted(str(form)) != sorted(str(side)) and not form.binders]
-    if not (side.binders or any_rewriting):
-        options = [form for form in options if set(summands(form)) & set(summands(target.node))]
+    if not side.binders:
+        claimed = set(summands(target.node)) - set(summands(side))
+        options = [form for form in options if claimed & set(summands(form)) or 2 * form.size <= side.size]
     if side.op in ("Sum", "Product") and not options and any(map(infinity, side.args)):
         options = [OO, -OO]
-    yield from _proposals(claim, ((target, form) for form in options[:2]))
+    yield from proposals(claim, ((target, form) for form in options[:2]))
 
 
 def _positive_first(node: Term) -> Term:
@@ -117,63 +114,3 @@ def _without_binders(context: Context, node: Term) -> Term:
     elif node.op == "Derivative" and (slope := evaluated(context, node)):
         value = slope.formula.args[1]
     return node if value is None else value
-
-
-def slips(claim: Claim, formulas: Iterable[Term], *, signs_only: bool = False) -> Iterator[Proposal]:
-    """One changed sign, number, factor, exponent, function or end of a sum; the smallest kinds first."""
-    spots = [p for f in formulas for p in places(f) if p.node.sort.fits(Sort.REAL) and not infinity(p.node)]
-    spots = [spot for spot in spots if not spot.is_under_a_binder and not _is_fixed(spot)]
-    for change in (_functions, _signs) if signs_only else (_numbers, _functions, _signs, _factors):
-        yield from _proposals(claim, ((spot, new) for spot in spots for new in change(spot)))
-
-
-def _proposals(claim: Claim, changes: Iterable[tuple[Place, Term]]) -> Iterator[Proposal]:
-    for place, new in changes:
-        try:
-            proposal = place.proposal(claim, new)
-        except ClaimError:
-            continue
-        yield proposal
-
-
-def _is_fixed(place: Place) -> bool:
-    """Where an integral or a limit is taken is the subject of the claim, and no slip."""
-    return any(parent.op in ("Integral", "Limit", "Derivative") for parent, _ in place.ancestors)
-
-
-def _numbers(place: Place) -> Iterator[Term]:
-    node, parent = place.node, place.chain[-2]
-    if parent.op in ("Sum", "Product"):
-        yield from (folded(node + 1), folded(node - 1))
-    elif (value := node.value) is not None:
-        nearby = [value + 1, value - 1, value + 2, value - 2] if value.denominator == 1 else []
-        for other in dict.fromkeys((value / 2, value * 2, *nearby, value * 4, value / 4)):
-            if other and other != value and (other.denominator == 1 or parent.op != "div"):
-                yield term(other)
-
-
-def _functions(place: Place) -> Iterator[Term]:
-    if (node := place.node).op in _PARTNERS:
-        yield make(_PARTNERS[node.op], node.args)
-
-
-def _signs(place: Place) -> Iterator[Term]:
-    node, parent = place.node, place.chain[-2]
-    # Any inequality can be made true by negating enough of it.
-    is_equation = place.chain[0].op == "=="
-    if is_equation and node.value != 0 and parent.op in ("add", "exp", "=="):
-        yield folded(-node)
-    is_difference = node.op == "add" and len(node.args) == 2 and node.args[1].op == "neg"
-    if is_difference and (is_equation or place.path[1:]):
-        yield node.args[1].args[0] - node.args[0]
-
-
-def _factors(place: Place) -> Iterator[Term]:
-    node, parent = place.node, place.chain[-2]
-    if node.value is not None or node.bound is not None:
-        return
-    if parent.op not in ("mul", "neg"):
-        yield folded(2 * node)
-        yield node.args[0] / folded(2 * node.args[1]) if node.op == "div" else node / 2
-    if node.op == "var":
-        yield from (node**2, call("sqrt", node), call("Abs", node), node + 1, node - 1)

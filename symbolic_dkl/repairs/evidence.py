@@ -6,9 +6,11 @@ from itertools import cycle, islice
 
 from flint import fmpq
 
-from symbolic_dkl.core.enclosures.balls import NoValue, exact, precision
-from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.enclosures.balls import Evaluator, NoValue, exact, precision
+from symbolic_dkl.core.errors import ClaimError, Refused
+from symbolic_dkl.core.models.witness import at_witness
 from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.semantics.meaning import meaning
 from symbolic_dkl.core.syntax.logic import conjuncts
 from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
@@ -57,11 +59,12 @@ class _Recalling(Examiner):
 
 
 class Evidence:
-    """For a claim that is not plain there are no points, and every proposal passes."""
+    """For a claim that is not plain there are no points, and only its model can rule a proposal out."""
 
     def __init__(self, claim: Claim, search: Search, witness: Mapping[str, str] | None = None) -> None:
         self.claim, self.search = claim, search
         self.plain = is_plain(claim.goal, *claim.given)
+        self.model = None if self.plain else witness
         self.good: list[Point] = []
         self.bad: list[Point] = []
         # By the identity of a kept point: its probe, and the hypotheses that were tested there.
@@ -70,6 +73,10 @@ class Evidence:
             if witness is not None and (point := _point(claim, witness)) is not None:
                 self.bad.append(_following_definitions(point, claim))
             self.draw(claim, _DRAWS)
+
+    @property
+    def has_a_fault(self) -> bool:
+        return bool(self.bad or self.model)
 
     def draw(self, within: Claim, count: int) -> None:
         """Add points that meet the hypotheses of a variant."""
@@ -123,6 +130,11 @@ class Evidence:
         return [point for point in points if all(self.meets(point, one) for one in wanted)]
 
     def rules_out(self, variant: Claim) -> bool:
+        if self.model:
+            self.search.spend(3)
+            with suppress(ClaimError, Refused), precision(_FIRST_LEVEL[0]):
+                goal, *given = (Evaluator({}).holds(meaning(f)) for f in at_witness(variant, self.model)[1])
+                return goal is False and all(given)
         return any(self.status(variant, point) in FAULTY for point in (*self.bad, *self.good[:8]))
 
     def counterexample(self, variant: Claim, effort: Effort) -> Point | None:

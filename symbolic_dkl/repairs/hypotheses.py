@@ -12,7 +12,7 @@ from math import inf
 
 from symbolic_dkl.core.enclosures.ranges import Ranges
 from symbolic_dkl.core.semantics.claim import Claim
-from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import ZERO, Term, make
 from symbolic_dkl.counterexamples.probe import Point
 from symbolic_dkl.prover.engine.context import Effort
@@ -25,6 +25,8 @@ _ROUNDS, _MOST_WALKS, _MOST_UNPROVED = 24, 4, 2
 _PAIRED = 40
 # An integer without an upper end is not confined to fewer values than this.
 _FEW_VALUES = 5
+# The usual names for the argument of a function, which is as likely to be negative as positive.
+_SIGNED_NAMES = ("x", "y", "z", "u", "v")
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,10 @@ class HypothesisSearch:
         self.ranges = trials.context(Effort.QUICK).ranges
         # Conditions that seemed to suffice, but with which no proof was found.
         self.unproved: list[Needs] = []
-        self.templates = [*conditions.bounds(self.claim, self.ranges), *conditions.comparisons(self.claim)]
+        self.templates = [
+            *conditions.bounds(self.claim, self.ranges),
+            *conditions.comparisons(self.claim, self.ranges),
+        ]
 
     def completion(self) -> Completion | None:
         if self.domain and self.evidence.plain:
@@ -127,8 +132,29 @@ class HypothesisSearch:
 
     def is_new(self, needs: Needs) -> bool:
         repeats = any((one.args[0], one.op[0]) in self.restated for one in needs)
-        is_fair = not repeats and not any(map(self.confines, needs))
+        is_fair = not repeats and not any(map(self.confines, needs)) and self.are_natural(needs)
         return bool(needs) and is_fair and frozenset(needs) not in self.tried
+
+    def are_natural(self, needs: Needs) -> bool:
+        """Whether an author may have meant them, besides what the goal needs to be defined."""
+        chosen = [one for one in needs if one not in self.domain]
+        # `a <= 1` and `b >= 1` give `a <= b`, and say nothing of why it should hold.
+        bounded = {one.free for one in chosen if one.args[1].op != "var" and one.args[1].value != 0}
+        return len(bounded) < 2 and not self.negate(chosen) and not any(map(self.begs, chosen))
+
+    def negate(self, needs: Sequence[Term]) -> bool:
+        """Whether they leave a parameter, such as a step size, no positive value."""
+        narrowed = Ranges((*self.claim.given, *needs))
+        parameters = (x for x in self.names if x.name.partition("_")[0] not in _SIGNED_NAMES)
+        return any(narrowed.of(x).high <= 0 < self.ranges.of(x).high for x in parameters)
+
+    def begs(self, condition: Term) -> bool:
+        """Whether it bounds a name of which nothing is known but that it is one side of the goal."""
+        sides = self.claim.goal.args if self.claim.goal.op in RELATIONS else ()
+        return condition.free <= self.claim.goal.free and any(
+            side in condition.free and all(side not in one.free for one in (other, *self.claim.given))
+            for side, other in zip(sides, sides[::-1], strict=True)
+        )
 
     def confines(self, condition: Term) -> bool:
         x, end = condition.args

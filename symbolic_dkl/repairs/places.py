@@ -1,8 +1,9 @@
 """Changing one occurrence of a subterm."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.syntax.terms import Term, mul
 from symbolic_dkl.numerics.solving import folded
@@ -68,3 +69,12 @@ class Place:
 
 def places(formula: Term) -> Iterator[Place]:
     return Place((formula,)).below()
+
+
+def proposals(claim: Claim, changes: Iterable[tuple[Place, Term]]) -> Iterator[Proposal]:
+    for place, new in changes:
+        try:
+            proposal = place.proposal(claim, new)
+        except ClaimError:
+            continue
+        yield proposal

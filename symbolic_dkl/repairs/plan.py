@@ -12,7 +12,7 @@ from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.prover.engine.context import Effort, OutOfSteps
 from symbolic_dkl.prover.engine.shapes import ORDERS, compares_numbers
 from symbolic_dkl.prover.strategy import new_search
-from symbolic_dkl.repairs import edits
+from symbolic_dkl.repairs import edits, slips
 from symbolic_dkl.repairs.conditions import for_definedness
 from symbolic_dkl.repairs.constants import has_rounded_constant, other_constant
 from symbolic_dkl.repairs.hypotheses import Completion, HypothesisSearch, assuming
@@ -71,20 +71,20 @@ def _plan(trials: Trials, *, undefined: bool) -> list[list[Kind]]:
     claim, evidence = trials.claim, trials.evidence
     goal = claim.goal
     if not compares_numbers(goal):
-        return [[_weak], [_hypothesis]]
+        return [[_weak, _units], [_hypothesis]]
     if goal.op in ORDERS:
         if undefined:
             return [[_hypothesis]]
         if has_rounded_constant(claim):
             return [[_weak, other_constant, _reversed, _hypothesis]]
-        return [[_weak, _definition, _reversed, _hypothesis], [_constant_unless_weak]]
+        return [[_weak, _units, _definition, _reversed, _hypothesis], [_constant_unless_weak]]
     if goal.op == "!=":
         return [[_hypothesis, _relation]]
     if undefined:
         return [[_hypothesis, _value]]
     if evidence.good and 4 * len(evidence.good) >= len(evidence.bad):
-        return [[_hypothesis, _value, _relation, _rewriting]]
-    return [[_value, _definition, _hypothesis, _relation, _rewriting]]
+        return [[_hypothesis, _units, _value, _relation]]
+    return [[_units, _value, _definition, _hypothesis, _relation]]
 
 
 def _first(trials: Trials, kinds: list[Kind]) -> Result | None:
@@ -132,34 +132,30 @@ def _constant_unless_weak(trials: Trials) -> Iterator[Result]:
 def _value(trials: Trials) -> Iterator[Result]:
     """A slip in the claimed value keeps the author's form, so it comes before a computed one."""
     claim = trials.claim
-    if trials.evidence.bad:
+    if trials.evidence.has_a_fault:
         claimed = int(claim.goal.args[1].binders <= claim.goal.args[0].binders)
-        slips = edits.slips(claim, [claim.goal])
-        other = claim.goal.args[1 - claimed]
-        yield from trials.first(slip for slip in slips if slip.claim.goal.args[1 - claimed] is other)
+        other, found = claim.goal.args[1 - claimed], slips.slips(claim, [claim.goal])
+        yield from trials.first(slip for slip in found if slip.claim.goal.args[1 - claimed] is other)
     yield from trials.first(edits.values(trials))
 
 
-def _rewriting(trials: Trials) -> Iterator[Result]:
-    return trials.first(edits.values(trials, any_rewriting=True))
+def _units(trials: Trials) -> Iterator[Result]:
+    return trials.first(one for one in slips.of_units(trials.claim) if trials.keeps_signs(one.claim))
 
 
 def _definition(trials: Trials) -> Iterator[Result]:
     """A slip in a hypothesis such as `eta == sqrt(8*log(N)/T)`."""
     claim = trials.claim
     for definition in (one for one in claim.given if one.op == "==" and one.args[0].op == "var"):
-        for slip in edits.slips(claim, [definition]) if trials.evidence.bad else ():
-            is_definition = all(
-                new.args[:1] == old.args[:1] for new, old in zip(slip.claim.given, claim.given, strict=True)
-            )
-            if is_definition and (result := trials.attempt(slip)):
+        for slip in slips.slips(claim, [definition]) if trials.evidence.bad else ():
+            if trials.keeps_signs(slip.claim) and (result := trials.attempt(slip)):
                 yield result
 
 
 def _slip(trials: Trials) -> Iterator[Result]:
     goal = trials.claim.goal
-    if trials.evidence.bad:
-        yield from trials.first(edits.slips(trials.claim, [goal], signs_only=goal.op != "=="))
+    if trials.evidence.has_a_fault:
+        yield from trials.first(slips.slips(trials.claim, [goal], signs_only=goal.op != "=="))
 
 
 def _within_the_domain(trials: Trials) -> Iterator[Result]:
@@ -170,9 +166,7 @@ def _within_the_domain(trials: Trials) -> Iterator[Result]:
     if trials.leaves_room(narrowed.claim, domain):
         inner = Trials(narrowed.claim, trials.search)
         is_order = trials.claim.goal.op in ORDERS
-        if repair := _first(
-            inner, [_weak, _reversed, other_constant] if is_order else [_value, _relation, _rewriting]
-        ):
+        if repair := _first(inner, [_weak, _reversed, other_constant] if is_order else [_value, _relation]):
             yield replace(repair, reason=f"{narrowed.change}; {repair.reason}")
 
 

@@ -1,5 +1,6 @@
 """From a proposal to a proved result: it must be a fair repair, survive the samples, and have a proof."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,9 +10,10 @@ from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.kernel.certificate import Certificate
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning, specialised
-from symbolic_dkl.core.syntax.logic import all_of, conjuncts
-from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.logic import all_of, conjuncts, lt
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import NAMED, TRUE, Term, canonical, infinity, make, subterms, variables
+from symbolic_dkl.counterexamples import find_fault
 from symbolic_dkl.counterexamples.examine import Examiner
 from symbolic_dkl.counterexamples.numbers import closed
 from symbolic_dkl.counterexamples.point_order import Itinerary
@@ -20,7 +22,7 @@ from symbolic_dkl.counterexamples.probe import Point
 from symbolic_dkl.prover.engine.context import Context, Effort, Search
 from symbolic_dkl.prover.engine.shapes import compares_numbers
 from symbolic_dkl.repairs.evidence import Evidence, is_plain
-from symbolic_dkl.verdicts.certification import certified, within
+from symbolic_dkl.verdicts.certification import certified, proof_context, within
 from symbolic_dkl.verdicts.result import Result
 from symbolic_dkl.verdicts.standard_form import for_the_claim, standard_form
 
@@ -77,15 +79,20 @@ class Trials:
                 return None
             if effort is Effort.ROUTINE and not self.has_fair_hypotheses(variant):
                 return None
-            # With no samples to sift them, most proposals are false.
-            if result := self.proved(proposal, effort, steps if self.evidence.plain else steps // 6):
+            if not self.evidence.plain and effort is Effort.THOROUGH and self.fails_in_a_model(variant):
+                return None
+            # With few samples to sift them, most proposals are false.
+            if result := self.proved(proposal, effort, steps if self.evidence.plain else steps // 4):
                 return result
         self.undecided.append(proposal)
         return None
 
+    def fails_in_a_model(self, variant: Claim) -> bool:
+        return bool(within(self.search, _SMALL_JOB, lambda: find_fault(variant, self.search, Effort.QUICK)))
+
     def proved(self, proposal: Proposal, effort: Effort, steps: int) -> Result | None:
         standard = standard_form(proposal.claim)
-        context = self.context(effort, standard.given)
+        context = proof_context(standard, self.search, effort)
         steps = min(steps, self.search.steps * 3 // 4)
         if (proof := within(self.search, steps, lambda: context.prove(meaning(standard.goal)))) is None:
             return None
@@ -93,10 +100,18 @@ class Trials:
         return replace(certified(proposal.claim, certificate), reason=proposal.change)
 
     def keeps_the_point(self, variant: Claim) -> bool:
-        """Whether it has the claim's names, and says more than `a == a`."""
+        """Whether it has the claim's names, and says more than `a*b == b*a`."""
         goal = variant.goal
-        is_trivial = len(goal.args) == 2 and canonical(goal.args[0]) is canonical(goal.args[1])
+        is_trivial = goal.op in RELATIONS and _rearranged(goal.args[0]) == _rearranged(goal.args[1])
         return not is_trivial and _names(self.claim.goal, *self.claim.given) <= _names(goal, *variant.given)
+
+    def keeps_signs(self, variant: Claim) -> bool:
+        """Whether no hypothesis now gives a name the other sign than it had at a fault."""
+        changed = [
+            (old, new) for old, new in zip(self.claim.given, variant.given, strict=True) if old is not new
+        ]
+        flips = [lt(old.args[1] * new.args[1], 0) for old, new in changed if compares_numbers(old)]
+        return not any(self.evidence.among(self.evidence.bad[:1], [flip]) for flip in flips)
 
     def has_fair_hypotheses(self, variant: Claim) -> bool:
         """Whether they leave room, and none of them is the goal in other words."""
@@ -108,6 +123,8 @@ class Trials:
 
     def restates(self, hypothesis: Term, goal: Term) -> bool:
         """Whether the gap between its sides is a constant multiple of the goal's."""
+        if goal.op == "and":
+            return any(self.restates(hypothesis, part) for part in goal.args)
         if not (compares_numbers(hypothesis) and compares_numbers(goal)):
             return canonical(hypothesis) is canonical(goal)
         if hypothesis.free != goal.free or any(map(infinity, (*hypothesis.args, *goal.args))):
@@ -148,6 +165,14 @@ class Trials:
         for point in Itinerary(Sampler(region, examiner)).satisfying():
             if point is not None and examiner.read(point).status == "holds":
                 yield point
+
+
+def _rearranged(node: Term) -> object:
+    """The same for terms that differ only in the order of their sums and products."""
+    parts = [*map(_rearranged, node.args)]
+    if node.op in ("add", "mul"):
+        return node.op, frozenset(Counter(parts).items())
+    return (node.op, node.name, *parts) if parts and node.bound is None else canonical(node)
 
 
 def _names(*formulas: Term) -> set[str]:

@@ -39,6 +39,7 @@ def repaired(claim, *given, steps=STEPS):
         ("n**3 <= 2**n", ["n >= 1"], "add the hypothesis n >= 10"),
         ("172*l + 48*l*log(l) <= 220*l*log(l)", ["l >= 1"], "add the hypothesis l >= 3"),
         ("(n/r)**d >= 1", ["n >= 1", "d >= 1", "r > 0"], "add the hypothesis r <= n"),
+        ("h**2*L <= h", ["h > 0", "L > 0"], "add the hypothesis h <= 1/L"),
         ("Max(a, b) <= a + b", [], "add the hypotheses a >= 0 and b >= 0"),
         ("Integral(log(A**4/t**2), (t, 0, A**2)) == 4*A**2", ["A > 0"], "the right side is 2*A**2"),
         ("Sum(k, (k, 1, n)) == n*(n - 1)/2", ["n >= 1"], "the right side is n*(n + 1)/2"),
@@ -57,6 +58,46 @@ def repaired(claim, *given, steps=STEPS):
 )
 def test_the_first_repair(claim, given, change):
     assert repaired(claim, *given)[0].reason == change
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "declared", "change"),
+    [
+        ("R**2/eta + eta*G**2 <= 2*R*G", ["R > 0", "G > 0", "eta == G/R"], {}, "eta == R/G instead"),
+        (
+            "log(N)/h + h*T <= 2*sqrt(T*log(N))",
+            ["N >= 2", "T >= 1", "h == sqrt(T/log(N))"],
+            {},
+            "sqrt(log(N)/T)",
+        ),
+        ("a*b <= a**2/2 + b/2", ["a > 0", "b > 0"], {}, "is a**2/2 + b**2/2"),
+        ("norm(u + v)**2 <= 2*norm(u)**2 + 2*norm(v)", [], {"vectors": "u v"}, "+ 2*norm(v)**2"),
+        ("inner(g, w) + norm(w)**2/2 == -norm(g)/2", ["w == -g"], {"vectors": "g w"}, "is -norm(g)**2/2"),
+        ("Variance(a*X) == a*Variance(X)", [], {"random": "X"}, "is a**2*Variance(X)"),
+        ("Probability(Abs(X) >= t) <= Expectation(X**2)/t", ["t > 0"], {"random": "X"}, "/t**2"),
+    ],
+)
+def test_a_missing_square_or_a_swapped_factor_comes_first(claim, given, declared, change):
+    assert change in next(repairs(decided(claim, *given, **declared), STEPS)).reason
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("1000*rho**2 + 50*rho <= sqrt(rho)", ["0 < rho < 1"]),
+        ("V + eta*x**2 <= V", []),
+        ("a <= b", []),
+        ("R <= 2*sqrt(T)", []),
+        ("0 <= p <= 1", []),
+    ],
+)
+def test_no_hypothesis_is_better_than_a_useless_one(claim, given):
+    assert missing_hypotheses(claim_of(claim, *given), STEPS) is None
+
+
+def test_no_repair_negates_a_step_size_or_copies_a_side():
+    found = repaired("1/h + h <= 1", "h == sqrt(T)", "T > 0") + repaired("exp(-g)*(2 - 2*K) == exp(-2*g*K)")
+    assert found and not any("== -" in r.reason or "side is 2*(1 - K)" in r.reason for r in found)
 
 
 def test_a_tighter_bound_takes_the_place_of_the_old_one():
