@@ -12,6 +12,7 @@ test: .venv/installed
 fuzz: .venv/installed
 	$(BIN)/python -m fuzz reader 0 20000
 	$(BIN)/python -m fuzz drafts 0 20000
+	$(BIN)/python -m fuzz macros 0 200
 	$(BIN)/python -m fuzz replay 0 20000
 	$(BIN)/python -m fuzz claims 0 20000
 	$(BIN)/python -m fuzz derivations 0 20000

@@ -1,4 +1,4 @@
-"""`python -m fuzz claims|derivations|drafts|reader|replay START STOP`."""
+"""`python -m fuzz claims|derivations|drafts|macros|reader|replay START STOP`."""
 
 import argparse
 import importlib
@@ -14,7 +14,7 @@ from symbolic_dkl.checker.workers.processes import Pool
 
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m fuzz", description="Try the seeds START to STOP - 1.")
-    parser.add_argument("fuzzer", choices=("claims", "derivations", "drafts", "reader", "replay"))
+    parser.add_argument("fuzzer", choices=("claims", "derivations", "drafts", "macros", "reader", "replay"))
     parser.add_argument("start", type=int)
     parser.add_argument("stop", type=int)
     parser.add_argument("--log", type=Path, help="append each trial here, and skip those already there")

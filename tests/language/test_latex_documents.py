@@ -6,7 +6,7 @@ import pytest
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.language.latex.documents.document import Comment, Display, Problem, read
-from symbolic_dkl.language.latex.errors import Malformed, Unreadable
+from symbolic_dkl.language.latex.errors import Malformed
 from symbolic_dkl.language.latex.tokens import tokenize
 
 
@@ -65,6 +65,35 @@ def outline(found):
             r"\frac{a+b}{a+b} \hat{a+b} \sqrt[3]{a+b} x^a+b",
         ),
         ("\\newcommand\\s{a% \\]\n+b} \\[\\s\\]", "a+b"),
+        # Macros that are programs.
+        (r"\def\f(#1,#2) of #3.{#3#2#1} \[\f(a,{b,c}) of x.\]", "xb,ca"),
+        (r"\newcommand\E[1][]{\ifthenelse{\equal{#1}{}}{E}{E_{#1}}} \[\E \E[\mu]\]", r"E E_{\mu}"),
+        (r"\newcommand\f[1]{\ifx\\#1\\0\else#1\fi\if\relax\detokenize{#1}\relax!\fi} \[\f{}\f{ab}\]", "0!ab"),
+        (r"\def\n{\@ifstar\a\b} \def\a#1{[#1]} \def\b#1{(#1)} \[\n*x \n y\]", "[x](y)"),
+        (r"\def\d#1{\expandafter\def\csname b#1\endcsname{\bar#1}} \forcsvlist\d{u, v} \[\bv\]", r"\bar v"),
+        (r"\foreach\x in{A,...,Z}{\expandafter\xdef\csname c\x\endcsname{\hat\x}} \[\cQ\]", r"\hat Q"),
+        (r"\@for\x:=a,b\do{\expandafter\edef\csname v\x\endcsname{\x\x}} \[\va\vb\]", "aabb"),
+        (r"\newcounter{c}\def\C{\stepcounter{c}C_\arabic{c}} \[\C\C\]", "C_1C_2"),
+        (r"\def\T{^{\mathpalette\up\top}} \def\up#1#2{\raisebox{1pt}{$#2$}} \[A\T\]", r"A^{{{\top}}}"),
+        (r"\def\wide#1{\mkern1.5mu\bar{#1}} \[\wide x\]", r"\,\bar{x}"),
+        (r"\DeclarePairedDelimiterXPP\P[2]{P}(){_0}{#1\delimsize|#2} \[\P*ab\]", r"P\left(a|b\right)_0"),
+        (r"\NewDocumentCommand\f{s o e{_} m}{\IfBooleanT#1!\IfValueTF{#2}{#2}0#3#4} \[\f*_ab\]", "!0ab"),
+        (r"\newcommandx\f[2][2=z]{#1#2} \[\f a \f a[b]\]", "azab"),
+        (r"\newtoggle{t}\toggletrue{t} \def\f{\iftoggle{t}ab} \[\f\]", "a"),
+        (
+            r"\usepackage{physics} \[\qty(a(b)) \dv{f}{x}\]",
+            r"\left(a(b)\right)\frac{\mathrm{d}f}{\mathrm{d}x}",
+        ),
+        (r"\usepackage{extarrows} \[a\xlongequal{1}b\]", r"a\overset{1}{=}b"),
+        (r"\def\F{\ensuremath{F}} \[\F\text{by \F}\]", r"F\text{by $F$}"),
+        (r"\def\p{x} \[\p@\pi\]", r"x@\pi"),
+        (r"\AtBeginDocument{\def\a{4}} \def\a{5} \begin{document} \[\a\]", "4"),
+        (r"\def\a{4} $\def\a{6}$ \begin{align}\def\a{5}\a&\a\end{align}", "5&4"),
+        (r"\def\tall{\@size\tall{10pt}} \tall \[a\]", "a"),
+        # What cannot be expanded is a symbol, with its arguments.
+        (r"\def\b#1{\setbox0\hbox{#1}\box0} \def\s{y} \[a+\b{\s}\le 1\]", r"a+\Unknownb{y}\le 1"),
+        (r"\def\f#1{{x\ifpdf#1\else\{\fi}} \[\frac{\f{\f a}}2\]", r"\frac{\Unknownf{\Unknownf{a}}}2"),
+        (r"\def\defeq{\mathrel{\vcenter{\hbox{:}}}=} \[a\defeq b\]", r"a\coloneqq b"),
         # Displays that macros make.
         (r"\def\be{\begin{equation}}\def\ee{\end{equation}} \be a \ee", "a"),
         (r"\newcommand\eq[1]{\begin{align*}#1\end{align*}} \eq{a&=b}", "a&=b"),
@@ -72,6 +101,11 @@ def outline(found):
         (r"\def\[#1\]{\begin{align}#1\end{align}} \[ a \]", "a"),
         (r"\newenvironment{eq}[1]{\[#1=}{\]} \begin{eq}{a} b \end{eq}", "a=b"),
         (r"\newenvironment{eq}{\equation}{\endequation} \begin{eq} b \end{eq}", "b"),
+        (r"\begin{IEEEeqnarray*}{rCl} a&=&b \IEEEnonumber \end{IEEEeqnarray*}", "a&=&b"),
+        (r"\begin{empheq}[box=\fbox]{align} a \end{empheq}", "a"),
+        (r"\def\eq<#1>{\[#1\]} \eq<a>", "a"),
+        (r"\NewEnviron{eq}{\[\BODY\]} \begin{eq} b \end{eq}", "b"),
+        (r"\NewDocumentEnvironment{eq}{m}{\[}{=#1\]} \begin{eq}{a} b \end{eq}", "b=a"),
         (r"\begin{alignat*}{2} a \end{alignat*}", "a"),
         (r"\begin{dmath}[label={x}] a \end{dmath}", "a"),
         (r"$a$$b$ costs 5\% or \$\$ \\[2pt] $$ c \text{$d$$e$} $$", r"c \text{$d$$e$}"),
@@ -88,7 +122,6 @@ def outline(found):
         (r"\verb|\[%| \url{a%b} \begin{verbatim}\[1\]{\end{verbatim} \[2\]", "2"),
         (r"\begin{comment}\[1\]\end{comment} \excludecomment{old}\begin{old}\[2\]\end{old} \[3\]", "3"),
         (r"\begin{document} \[1\] \end{document} \[2\] \[", "1"),
-        (r"\def\t{\csname x\endcsname} \[a \tag{\t}\]", r"a \tag{\unexpanded}"),
         (r"\renewcommand\large{\@setfontsize\large{12}{14}} \large \[a\]", "a"),
     ],
 )
@@ -100,29 +133,27 @@ def test_a_display_is_what_tex_would_set(items, text, expected):
 @pytest.mark.parametrize(
     "definition",
     [
-        r"\renewcommand\ln[1]{\ifthenelse{\equal{#1}{}}{a}{b}}",
-        r"\def\ln(#1){#1}",
-        r"\def\ln#1 {#1}",
         r"\def\ln#1#{#1}",
-        r"\edef\ln{\other}",
-        r"\RenewDocumentCommand\ln{s m}{#2}",
-        r"\DeclarePairedDelimiterX\ln[1]{(}{)}{#1}",
-        r"\expandafter\def\csname ln\endcsname{\ifx a}",
         r"\ifpdf\renewcommand\ln{\log_2}\fi",
         r"\ifthenelse{\boolean{bits}}{\renewcommand\ln{\log_2}}{}",
-        r"$\def\ln{\lg} \ln x$",
-        r"\AtBeginDocument{\let\ln\lg}",
-        r"\newif\ifbits \DeclareOption{bits}{\bitstrue} \ifbits\def\ln{\lg}\fi",
-        r"\def\bits{\ifx ab\def\ln{\lg}\fi} \bits",
+        r"\AtBeginEnvironment{proof}{\let\ln\lg} \def\ln{a}",
+        r"\newif\ifbits \DeclareOption{bits}{\bitstrue} \bitsfalse \ProcessOptions \ifbits\def\ln{\lg}\fi",
+        r"\def\bits{\ifx\a\b\def\ln{\lg}\fi} \bits",
         r"\newcommand\ln{a}\newcommand\ln{b}",
-        r"\def\a#1.{} \let\ln\a",
+        r"\ifdefined\long@ \def\a{1}\fi \providecommand\a{2} \let\ln\a",
+        r"\IfFileExists{absent.sty}{\def\a{1}}{} \providecommand\a{2} \edef\ln{\a}",
+        r"\ExplSyntaxOn \RenewDocumentCommand\ln{}{\tl_use:N} \ExplSyntaxOff",
     ],
 )
-def test_what_cannot_be_expanded_is_unreadable(items, definition):
-    problem, display = items(definition + "\n\\[ \\ln(x) \\label{eq:a} \\] \\[ y \\]")
-    assert isinstance(problem.error, Unreadable) and r"\ln" in str(problem.error)
-    assert (problem.place.line, problem.is_display, problem.labels) == (2, True, ("eq:a",))
-    assert words(display.source) == ["y"]
+def test_a_macro_whose_value_is_uncertain_is_given_none(items, definition):
+    [display] = items(definition + "\n\\[ \\ln(x) \\]")
+    assert words(display.source) == words(r"\Unknownln(x)")
+
+
+def test_a_counter_that_is_not_followed_is_another_symbol_at_each_use(items):
+    [display] = items(r"\newcounter{c}[section] \def\C{\stepcounter{c}C_\arabic{c}} \[\C \C\]")
+    first, second = words(display.source)
+    assert first != second and first.startswith(r"\UnknownC")
 
 
 DOUBLING = "".join(rf"\def\m{'x' * n}{{\m{'x' * (n + 1)}\m{'x' * (n + 1)}}}" for n in range(40))
@@ -144,8 +175,9 @@ DOUBLING = "".join(rf"\def\m{'x' * n}{{\m{'x' * (n + 1)}\m{'x' * (n + 1)}}}" for
         (r"\def\p#1{(#1)} \[\p\]", "an argument is missing"),
         (r"\def\p#1{(#1)} \[\frac\p a b\]", "needs braces"),
         (r"\newcommand\p[x]{a}", r"in the definition of \p"),
-        (r"\begin{IEEEeqnarray}{c} a \end{IEEEeqnarray}", "not supported"),
-        (r"\def\eq<#1>{\[#1\]} \eq<a>", "delimited parameters"),
+        (r"\begin{numcases}{c} a \end{numcases}", "not supported"),
+        (r"\def\eq#1#{\[#1\]} \eq a{}", "ends at a brace"),
+        (r"\[ \ifpdf a \else b \fi \]", "cannot be decided"),
     ],
 )
 def test_a_fault_has_its_place_and_loses_no_other_display(items, fault, cause):
@@ -178,7 +210,7 @@ def test_a_comment_expands_with_the_macros_of_its_place(items):
 
 def test_files_are_found_beside_the_main_file(items):
     others = {
-        "paper/own.sty": "\\def\\a{1} % given throughout: no\n\\endinput \\def\\a{0}",
+        "paper/own.sty": "\\def\\a{1} % given throughout: no\n\\endinput\n\\def\\a{0}",
         "paper/parts/one.tex": "\n\\[\\a\\] \\input two \\def\\b{3}",
         "paper/two.tex": r"\[2\]",
     }
@@ -189,6 +221,49 @@ def test_files_are_found_beside_the_main_file(items):
         ("paper/two.tex:1", "2"),
         ("paper/main.tex:1", "3"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        (r"\input{part/body}", "outer"),
+        (r"\subimport{part/}{body}", "inner"),
+        (r"\import{part/}{body}", "inner"),
+        (r"\subimport*{part/}{bare}", "outer"),
+        (r"\subimport{part/}{deeper}", "innermost"),
+        (r"\subfile{part/alone}", "inner"),
+        (r"\def\input@path{{part/}} \input{body}", "outer"),
+        (r"\IfFileExists{step}{\input{step}}{\input{absent}}", "outer"),
+        (r"\InputIfFileExists{step}{}{\[no\]} \input{glyphtounicode}", "outer"),
+    ],
+)
+def test_an_input_reads_the_file_that_tex_would(items, command, expected):
+    others = {
+        **{"step.tex": r"\[outer\]", "part/step.tex": r"\[inner\]", "part/sub/step.tex": r"\[innermost\]"},
+        **{"part/body.tex": r"\input{step}", "part/bare.tex": r"\input step"},
+        "part/deeper.tex": r"\subimport{sub/}{step}",
+        "part/alone.tex": r"\documentclass{subfiles} \[no\] \begin{document}\input{step}\end{document}",
+    }
+    found = items(rf"\begin{{document}}{command}\[end\]\end{{document}}", others=others)
+    assert [item.source for item in found] == [expected, "end"]
+
+
+def test_a_subfile_alone_has_the_macros_of_its_main_file(items):
+    text = r"\documentclass[../main]{subfiles} \begin{document} \[\a\] \end{document}"
+    assert outline(items(text, "part/one.tex", {"main.tex": r"\def\a{1}\begin{document}\[2\]"})) == [(1, "1")]
+
+
+def test_a_style_file_gives_its_mathematics_and_no_error(items):
+    style = (
+        "% derni\xe8re\n\\def\\small{\\@size\\small} \\def\\[{\\oops} \\input{absent} \\def\\a{1} \\iffalse"
+    )
+    found = items(r"\usepackage{venue} \small \[\a\]", others={"venue.sty": style.encode("latin-1")})
+    assert outline(found) == [(1, "1")]
+
+
+def test_a_byte_that_is_not_utf8_matters_only_in_a_formula(items):
+    display, problem = items("H\xf6lder \\[a \\text{\xe9}\\] \\[a \xb1 b\\]".encode("latin-1"))
+    assert display.source.startswith("a") and "UTF-8" in str(problem.error)
 
 
 def test_a_whole_paper_serves_as_a_preamble(items):
@@ -203,7 +278,7 @@ def test_line_ends_a_bom_and_prose_change_nothing(items, name, line_end):
     assert outline(items(text, name)) == [(1, "a"), (5, "%why"), (4, "b")]
 
 
-@pytest.mark.parametrize("encoding", ["latin-1", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le"])
 def test_a_file_that_is_not_utf8_says_so(items, encoding):
     content = "Hölder \\[a\\]".encode(encoding)
     with pytest.raises(ClaimError, match="line 1 of main.tex is not UTF-8"):

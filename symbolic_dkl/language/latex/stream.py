@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from symbolic_dkl.language.latex.errors import Malformed
 from symbolic_dkl.language.latex.places import Place, Source
 
 PARAGRAPH = "\n\n"
-# In Markdown, where the page's own syntax ends a formula.
+# No argument reaches past this: the end of a formula in Markdown, or of a text that is expanded by itself.
 FORMULA_END = "\n$"
 # Expansion may make this many pieces at once, and so many more for each piece that is read from a file.
 MAX_EXPANSION, EXPANSION_PER_PIECE = 50_000, 30
-_MAX_DELIMITED = 10_000
+_MAX_DELIMITED, _MAX_LOOKAHEAD = 50_000, 200
 
 _PIECE = re.compile(
     r"""(?P<verbatim>\\begin[ ]*
@@ -33,10 +35,11 @@ class Piece(NamedTuple):
     # What was typed for it: itself, or the macro that made it with its arguments.
     start: int
     end: int
-    # Not to be interpreted: a command that `\let` saved from redefinition, or a brace with no partner.
+    # Not to be interpreted: a command that `\let` saved from redefinition, a brace with no partner, or a
+    # blank that TeX drops.
     literal: bool = False
-    # The macro in the file whose expansion made this piece, and through how many macros.
-    origin: "Piece | None" = None
+    # The call in the file whose expansion made this piece, and through how many macros.
+    origin: "Call | None" = None
     depth: int = 0
 
     @property
@@ -46,6 +49,31 @@ class Piece(NamedTuple):
     @property
     def is_blank(self) -> bool:
         return self.text[0] in " \n%"
+
+    @property
+    def is_ignored(self) -> bool:
+        """Whether TeX never sees it."""
+        return self.text[0] == "%" or (self.literal and self.text in (" ", "\n"))
+
+
+@dataclass(eq=False)
+class Call:
+    """A macro as it is typed in the file, with what is needed to take its expansion back."""
+
+    use: Piece
+    # How many pieces follow it in the stream, were handed out before it, and how many groups,
+    # conditionals and braces of a formula were open.
+    rest: int
+    handed_out: int
+    groups: int
+    branches: int
+    braces: int
+    in_formula: bool
+    in_math: bool
+    arguments: list[list[Piece]] = field(default_factory=list)
+    # Whether its expansion has met a command or a condition of which nothing is known.
+    is_murky: bool = False
+    undecided: int = 0
 
 
 def lex(source: Source, position: int = 0, text: str | None = None) -> list[Piece]:
@@ -68,6 +96,8 @@ def lex(source: Source, position: int = 0, text: str | None = None) -> list[Piec
             piece = f"\\{match['edge']}{{{match['environment']}}}"
         elif piece.isspace():
             piece = PARAGRAPH if piece.count("\n") > 1 else "\n" if "\n" in piece else " "
+            before = pieces[-1].text if pieces else " "
+            literal = before[0] == "%" or (before[0] == "\\" and (before[-1].isalpha() or before[-1] == "@"))
         elif piece == "{":
             unclosed.append(len(pieces))
         elif piece == "}":
@@ -89,6 +119,12 @@ def spelled(pieces: Iterable[Piece]) -> str:
     return "".join(piece.text for piece in pieces if piece.text[0] != "%").strip()
 
 
+def characters(pieces: Iterable[Piece]) -> list[str]:
+    """The tokens that TeX would compare: each command and character, and a blank for each blank."""
+    seen = (" " if piece.is_blank else piece.text for piece in pieces if not piece.is_ignored)
+    return [token for text in seen for token in (text if text.isalpha() else [text])]
+
+
 def spaced(pieces: Sequence[Piece]) -> list[str]:
     """The text of each piece, with a blank where a command would run into the letters after it."""
     texts = [" " if piece.text[0] == "%" else piece.text for piece in pieces]
@@ -102,31 +138,34 @@ class Stream:
     """What is left of one file, behind what macros have put before it."""
 
     def __init__(self, pieces: Iterable[Piece]) -> None:
-        self._file = iter(pieces)
-        self._ahead: list[Piece] = []
-        self._credit, self._overruns = MAX_EXPANSION, 0
+        self._ahead = list(pieces)[::-1]
+        self._unread = len(self._ahead)
+        self._credit, self._overruns, self._reach = MAX_EXPANSION, 0, _MAX_DELIMITED
         # The last piece of the last argument.
         self.last: Piece | None = None
 
+    @property
+    def rest(self) -> int:
+        return len(self._ahead)
+
     def take(self) -> Piece | None:
-        if self._ahead:
-            return self._ahead.pop()
-        self._credit += EXPANSION_PER_PIECE
-        return next(self._file, None)
+        return self._ahead.pop() if self._ahead else None
 
     def put(self, pieces: Sequence[Piece]) -> None:
         self._ahead.extend(reversed(pieces))
 
-    def finish(self) -> None:
-        self._file, self._ahead = iter(()), []
-
-    def cap_credit(self) -> None:
-        """What a long file has saved up must not make a runaway macro slow to stop."""
-        if not self._ahead:
-            self._credit = min(self._credit, MAX_EXPANSION)
+    def drop(self, keep: int = 0) -> list[Piece]:
+        """Take all but the last `keep` pieces."""
+        dropped = self._ahead[keep:]
+        del self._ahead[keep:]
+        return dropped[::-1]
 
     def afford(self, size: int) -> bool:
         """Pay for work on `size` pieces. This keeps the time linear in the length of the file."""
+        if (read := self._unread - len(self._ahead)) > 0:
+            # What a long file has saved up must not make a runaway macro slow to stop.
+            self._credit = min(self._credit + EXPANSION_PER_PIECE * read, MAX_EXPANSION + 3 * read)
+            self._unread -= read
         self._credit -= size + 1
         if self._credit >= 0:
             return True
@@ -134,39 +173,47 @@ class Stream:
         self._credit = MAX_EXPANSION // (4 * self._overruns)
         return False
 
-    def abandon(self, origin: Piece) -> None:
-        """Drop what is left of the expansion of `origin`."""
-        while self._ahead and self._ahead[-1].origin is origin:
-            self._ahead.pop()
-
     def peek(self) -> str:
         """The text of the next piece that is not blank."""
-        passed = []
-        while piece := self.take():
-            passed.append(piece)
+        for piece in reversed(self._ahead):
             if not piece.is_blank or piece.text in (PARAGRAPH, FORMULA_END):
-                break
-        self.put(passed)
-        return piece.text if piece else ""
+                return piece.text
+        return ""
+
+    def has_two_groups(self) -> bool:
+        """Whether two groups in braces come next. After a very long one, the second is taken on trust."""
+        depth = groups = 0
+        for piece in islice(reversed(self._ahead), _MAX_LOOKAHEAD):
+            if not (depth or piece.is_blank):
+                if piece.text != "{" or groups:
+                    return piece.text == "{"
+                groups += 1
+            depth += nesting(piece)
+        return depth > 0
 
     def accept(self, text: str) -> bool:
-        return self.peek() == text and bool(self.single())
+        ahead = self.peek()
+        return (ahead[:1] if ahead.isalpha() else ahead) == text and bool(self.single())
 
-    def single(self) -> Piece:
-        """The next command or character."""
-        while piece := self.take():
-            if not piece.is_blank:
-                if len(piece.text) > 1 and piece.text[0].isalpha():
-                    cut = None if piece.origin else piece.start + 1
-                    self.put([piece._replace(text=piece.text[1:], start=cut or piece.start)])
-                    piece = piece._replace(text=piece.text[0], end=cut or piece.end)
-                self.last = piece
-                return piece
+    def single(self, *, blanks: bool = False) -> Piece:
+        """The next command or character, which may be a blank if `blanks`."""
+        while self._ahead and self._ahead[-1].text != FORMULA_END:
+            piece = self._ahead.pop()
+            if not (piece.is_ignored if blanks else piece.is_blank):
+                self.last = self._first_letter(piece)
+                return self.last
         raise Malformed("an argument is missing")
+
+    def _first_letter(self, piece: Piece) -> Piece:
+        if len(piece.text) == 1 or not piece.text[0].isalpha():
+            return piece
+        cut = None if piece.origin else piece.start + 1
+        self._ahead.append(piece._replace(text=piece.text[1:], start=cut or piece.start))
+        return piece._replace(text=piece.text[0], end=cut or piece.end)
 
     def argument(self) -> list[Piece]:
         """A group without its braces, or else one command or character."""
-        if (ahead := self.peek()) in ("}", "$", r"\]", PARAGRAPH, FORMULA_END) or ahead.startswith(r"\end{"):
+        if (ahead := self.peek()) in ("}", "$", r"\]", PARAGRAPH) or ahead.startswith(r"\end{"):
             raise Malformed("an argument is missing")
         first = self.single()
         if first.text != "{":
@@ -184,16 +231,37 @@ class Stream:
     def optional(self) -> list[Piece] | None:
         return self.until("]") if self.accept("[") else None
 
-    def until(self, closer: str) -> list[Piece]:
-        """What precedes `closer` outside braces. As in TeX, braces around all of it are removed."""
+    def until(self, *closer: str, opener: str = "") -> list[Piece]:
+        """What precedes the tokens `closer` outside braces. As in TeX, braces around all of it are removed.
+
+        Each `opener` on the way takes a closer of its own.
+        """
         found: list[Piece] = []
-        depth = outermost = 0
-        while depth >= 0 and len(found) < _MAX_DELIMITED and self.afford(0) and (piece := self.take()):
-            if piece.text == closer and not depth:
-                self.last = piece
-                return found[1:-1] if outermost == 1 and found[0].text == "{" else found
+        # Outside braces: each token, and where it is in `found`.
+        seen: list[str] = []
+        places: list[int] = []
+        depth = nested = 0
+        by_letters = any(token.isalpha() for token in closer)
+        while depth >= 0 and len(found) < self._reach and self._ahead:
+            piece = self._first_letter(self._ahead.pop()) if by_letters else self._ahead.pop()
             found.append(piece)
-            outermost += not depth
+            if piece.text == FORMULA_END:
+                break
+            if not (depth or piece.is_ignored):
+                seen.append(" " if piece.is_blank else piece.text)
+                places.append(len(found) - 1)
+                nested += piece.text == opener
+                if (
+                    seen[-1] == closer[-1]
+                    and tuple(seen[-len(closer) :]) == closer
+                    and (nested := nested - 1) < 0
+                ):
+                    self.last = piece
+                    del found[places[-len(closer)] :]
+                    return found[places[0] + 1 : -1] if seen[: -len(closer)] == ["{"] else found
             depth += nesting(piece)
         self.put(found)
-        raise Malformed(f"a closing {closer} is missing")
+        if not self.afford(len(found)):
+            # Searching the same pieces again and again would take quadratic time.
+            self._reach = max(self._reach // 2, 200)
+        raise Malformed(f"a closing {''.join(closer)} is missing")

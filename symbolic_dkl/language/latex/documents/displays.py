@@ -6,25 +6,25 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from symbolic_dkl.language.latex.documents.items import Comment, Display, Inline, Item, Label, Problem
-from symbolic_dkl.language.latex.errors import LatexError, Malformed
+from symbolic_dkl.language.latex.errors import LatexError, Malformed, Unreadable
+from symbolic_dkl.language.latex.macros.expansion import RETRACTION
 from symbolic_dkl.language.latex.places import Place
 from symbolic_dkl.language.latex.stream import Piece, nesting, spaced
 
-SUPPORTED = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath"
+SUPPORTED = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray|empheq"
 # These are counted, and not read.
-UNSUPPORTED = "IEEEeqnarray|empheq|xalignat|xxalignat|dseries|numcases"
+UNSUPPORTED = "xalignat|xxalignat|dseries|numcases"
 _NAMES = [name + star for name in f"{SUPPORTED}|{UNSUPPORTED}".split("|") for star in ("", "*")]
 # What opens a display, with its environment and what closes it.
 OPENERS = {
     r"\[": ("displaymath", r"\]"),
     "$$": ("displaymath", "$$"),
     **{f"\\begin{{{name}}}": (name, f"\\end{{{name}}}") for name in _NAMES},
-    **{f"\\{name}": (name, f"\\end{name}") for name in ("equation", "align", "gather", "eqnarray")},
+    **{f"\\{name}": (name, f"\\end{name}") for name in _NAMES},
 }
 CLOSERS = {closer for _, closer in OPENERS.values()}
 INLINE = {"$": "$", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
-_PROSE = {r"\tag", r"\intertext", r"\shortintertext", r"\footnote"}
 
 
 @dataclass
@@ -36,29 +36,26 @@ class OpenFormula:
     # The first thing that keeps it from being read.
     fault: tuple[LatexError, Place] | None = None
     depth: int = 0
-    # The depth of the braces of a remark, such as a tag's, while within them.
-    _remark: int | None = None
-    _last: str = ""
+    # The environment whose layout it has, if that is not its own.
+    laid_out_as: str = ""
 
     @property
     def environment(self) -> str:
-        return OPENERS[self.opener.text][0]
+        return self.laid_out_as or OPENERS[self.opener.text][0]
 
     @property
     def closer(self) -> str:
         return INLINE.get(self.opener.text) or OPENERS[self.opener.text][1]
 
-    def add(self, piece: Piece, obstacle: LatexError | None) -> None:
-        if obstacle and self._remark is None:
-            self.spoil(obstacle, piece.place)
-        if piece.text == "{" and self._last in _PROSE and self._remark is None:
-            self._remark = self.depth
-        self.depth += nesting(piece)
-        if piece.text == "}" and self._remark == self.depth:
-            self._remark = None
-        if not piece.is_blank and piece.text != "*":
-            self._last = piece.text
-        self.pieces.append(piece._replace(text=r"\unexpanded") if obstacle else piece)
+    def add(self, piece: Piece) -> None:
+        if piece.text != RETRACTION:
+            self.depth += nesting(piece)
+            self.pieces.append(piece)
+        elif piece.depth > len(self.pieces):
+            self.spoil(Unreadable("it is made by a macro that only TeX could expand"), piece.place)
+        elif piece.depth:
+            self.depth -= sum(map(nesting, self.pieces[-piece.depth :]))
+            del self.pieces[-piece.depth :]
 
     def spoil(self, error: LatexError, place: Place) -> None:
         self.fault = self.fault or (error, place)

@@ -34,7 +34,7 @@ _WITHIN_A_NAME = re.compile("|".join([*(word for word in HEADINGS if len(word) >
 LAYOUT = re.compile(
     "document|center|flush(?:left|right)|(?:display)?quote|quotation|minipage|subequations|small|tiny|large"
     "|(?:footnote|script|normal)size|sloppypar|appendi(?:x|ces)|multicols|spacing|samepage|trivlist|widetext"
-    "|frontmatter|paragraph"
+    "|frontmatter|paragraph|it|em|bf|leftbar|(?:md)?framed|shaded|tcolorbox|boxedminipage|dgroup|linenomath"
 )
 QED = re.compile(r"\\(?:qed(?:here|symbol)?|QED|endproof|blacksquare|square|Box|BlackBox)|∎|□|QED")
 
@@ -55,3 +55,17 @@ def wording(parts: Iterable[Part]) -> str:
     """In lower case, with a blank after each part: $ for a formula, and @ for a reference or a citation."""
     marks = (p.text.lower() if isinstance(p, Word) else "$" if isinstance(p, Inline) else "@" for p in parts)
     return "".join(f"{mark} " for mark in marks)
+
+
+_LOOKS = re.compile(
+    r"\\(?:begin|end|(?:re)?new(?:command|environment)|include|small|(?:footnote|script|normal)size|tiny"
+    r"|[lL]arge|LARGE|[hH]uge|appendix|tag|nonumber|title|author|thanks|bibliography|cases|matrix|array|text"
+    r"|rm|bf|it|sf|tt|sc|cal|mit|emph)"
+)
+
+
+def is_built_in(command: str) -> bool:
+    """Whether the reader knows better what it means than the programming of a style file would tell."""
+    name = command[1:].removeprefix("end").rstrip("*")
+    is_environment = name in HEADINGS or _NAMES.get(name) in ("algorithm", "list", "aside")
+    return bool(is_environment or LAYOUT.fullmatch(name) or _LOOKS.fullmatch(command))

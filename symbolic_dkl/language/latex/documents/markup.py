@@ -10,7 +10,7 @@ from symbolic_dkl.language.latex.documents.items import Citation, Reference, Wor
 from symbolic_dkl.language.latex.documents.kinds import LAYOUT, QED, kind_named
 from symbolic_dkl.language.latex.documents.outline import Outline
 from symbolic_dkl.language.latex.errors import LatexError
-from symbolic_dkl.language.latex.macros.expansion import Expander, expand
+from symbolic_dkl.language.latex.macros.expansion import OWN_BEGIN, Expander, expand
 from symbolic_dkl.language.latex.stream import PARAGRAPH, Piece, spaced, spelled
 
 _SECTIONS = ["part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph"]
@@ -24,8 +24,8 @@ _SKIPPED = {
     for count, names in (
         (1, "vspace hspace color textcolor colorbox includegraphics index pageref nocite bibliography"),
         (1, "bibliographystyle pagestyle thispagestyle phantom hphantom vphantom parbox raisebox scalebox"),
-        (1, "stepcounter refstepcounter hyperlink hypertarget theoremstyle sout"),
-        (2, "setlength addtolength setcounter addtocounter rule resizebox fontsize numberwithin"),
+        (1, "hyperlink hypertarget theoremstyle sout"),
+        (2, "setlength addtolength rule resizebox fontsize"),
         (3, "addcontentsline"),
     )
     for name in names.split()
@@ -73,9 +73,9 @@ class Markup:
     def _command(self, piece: Piece, name: str, source: Expander) -> None:
         stream, outline = source.stream, self.outline
         if name.startswith("begin{"):
-            self._begin(piece, name[6:-1], source)
+            self._begin(piece, name[6:-1].removeprefix("@"), source)
         elif name.startswith("end{"):
-            outline.end(name[4:-1], piece.place)
+            outline.end(name[4:-1].removeprefix("@"), piece.place)
         elif name in _SECTIONS:
             self._options(source)
             title = stream.argument()
@@ -123,10 +123,10 @@ class Markup:
             self._pseudocode(piece, name.lower(), source)
 
     def _begin(self, piece: Piece, name: str, source: Expander) -> None:
-        stream, is_own = source.stream, source.macros.get(piece.text) is not None and piece.literal
+        stream, is_own = source.stream, piece.text.startswith(OWN_BEGIN)
         if name.rstrip("*") == "restatable" and not is_own:
             title, kind, command = stream.optional(), self._kind(self._text(source)), self._text(source)
-            self._restatable[command] = self.outline.begin(kind, name, piece.place)
+            self._restatable[command.lstrip("\\")] = self.outline.begin(kind, name, piece.place)
             self._title(piece, title, source)
         elif not LAYOUT.fullmatch(name.rstrip("*")):
             block = self.outline.begin(self._kind(name), name, piece.place)
@@ -144,7 +144,11 @@ class Markup:
         """The heading tells the kind better than the name does."""
         options = self._options(source)
         name = self._text(source)
-        options += self._options(source)
+        options += "," + self._options(source)
+        source.macros.define(f"\\{name}", None, everywhere=True)
+        for counter in re.findall(r"[\w@]+", options):
+            if source.macros.get(rf"\c@{counter}"):
+                source.macros.unsettle(rf"\c@{counter}", "it numbers statements")
         if command == "declaretheorem":
             heading = "".join(re.findall(r"\b(?:name|title|heading)\s*=([^,]*)", options))
         else:

@@ -15,6 +15,7 @@ _RUN_IN = re.compile(
     rf"(?P<word>{'|'.join(HEADINGS)}) (?:\w{{1,3}} (?:\. \d+ )*+)?(?:(?:\( [^()]*\) )?[.:] |\( [^()]*\) $|$)"
     r"|(?P<proof>proof) (?:sketch |of |\( |\[ )"
 )
+_ENDS_A_PROOF = re.compile(rf"(?:{QED.pattern})[\s.}}$]*$")
 
 
 class Outline:
@@ -50,6 +51,8 @@ class Outline:
         self._flush()
         self.block.content.append(item)
         self._opens_paragraph = False
+        if isinstance(item, Display) and _ENDS_A_PROOF.search(item.source[-30:]):
+            self.end_proof()
 
     def label(self, name: str) -> None:
         if not self._titled:

@@ -12,7 +12,11 @@ _NAMED = rf"(?:the |main )*(?:{_CLAIM})?(?P<number>@|\d+(?: \. \d+)*) (?:(?:, |a
 _OF = rf"(?:proofs? |sketch |outline |[(\[] )*(?:of|to|for) {_NAMED}"
 _TITLE = re.compile(rf"(?:\S+ )*?(?=proof|sketch){_OF}")
 _PROOF_TITLE = re.compile(rf"(?:(?:\S+ )*?(?=proof|sketch|of|for)(?:\S+ )*?(?:of|to|for) )?{_NAMED}")
-_FIRST_WORDS = re.compile(rf"(?:proof [.:] (?=[(\[]|of|proof)|(?=proof|[(\[]|of)){_OF}")
+_FIRST_WORDS = re.compile(
+    rf"(?:proof [.:] (?=[(\[]|of|proof)|(?=proof|[(\[]|of))"
+    rf"(?:(?:proofs? |sketch |outline |[(\[] )*(?:of|to|for) "
+    rf"|(?:proof )?[(\[] (?=(?:{_CLAIM})?@ [)\]])){_NAMED}"
+)
 _RESTATED = re.compile(
     rf"(?:(?:restate\w*|formal|full|version|statement|of) )*{_NAMED}(?:[,(] )?(?:restated |formal |\) )*$"
 )

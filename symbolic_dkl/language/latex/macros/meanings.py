@@ -1,62 +1,60 @@
 """What an author's commands mean, as definitions come and groups end."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import NamedTuple
 
-from symbolic_dkl.language.latex.stream import Piece, Stream
-
-
-class Parameter(NamedTuple):
-    kind: Literal["required", "optional", "delimited", "star"]
-    # The default of an optional parameter, or the command that ends a delimited one.
-    pieces: tuple[Piece, ...] = ()
-
-    def take(self, stream: Stream, use: Piece) -> list[Piece]:
-        match self.kind:
-            case "required":
-                return stream.argument()
-            case "delimited":
-                return stream.until(self.pieces[0].text)
-            case "star":
-                return [stream.single()] if stream.peek() == "*" else []
-        given = stream.optional()
-        return [made_by(use, piece) for piece in self.pieces] if given is None else given
+from symbolic_dkl.language.latex.macros.parameters import Parameter
+from symbolic_dkl.language.latex.stream import Piece, characters
 
 
 @dataclass(frozen=True)
 class Macro:
     body: tuple[Piece, ...]
     parameters: tuple[Parameter, ...] = ()
+    # Whether `\edef` leaves it alone.
+    is_robust: bool = False
+    # Whether TeX may never have reached its definition, and then the command has no meaning.
+    is_tentative: bool = False
+    # Whether it is this reader's account of a package, which the draft may not have loaded.
+    is_built_in: bool = False
+
+    @property
+    def alias(self) -> str | None:
+        r"""The character or built-in command that `\let` gave it."""
+        return self.body[0].text if len(self.body) == 1 and self.body[0].literal else None
 
 
-@dataclass(frozen=True)
-class Opaque:
+class Opaque(NamedTuple):
     """A command whose expansion only TeX could tell."""
 
     reason: str
     body: tuple[Piece, ...] = ()
 
 
-Meaning = Macro | Opaque | None
+class Register(NamedTuple):
+    """A counter, with its value if that is known."""
+
+    value: int | None
 
 
-def made_by(use: Piece, piece: Piece) -> Piece:
-    text = "#" if piece.text == "##" else piece.text
-    return Piece(text, use.source, use.start, use.end, piece.literal, use.origin or use, use.depth + 1)
+Meaning = Macro | Opaque | Register | None
+UNDEFINED = re.compile(r"\\@*(?:undefined\w*|UnDeFiNeD|undef|nodefined)")
 
 
 def alike(first: Meaning, second: Meaning) -> bool:
     def shape(macro: Macro) -> list[object]:
-        parts = [("body", macro.body), *macro.parameters]
-        return [(kind, [(p.text, p.literal) for p in pieces if not p.is_blank]) for kind, pieces in parts]
+        defaults = [(one.kind, one.marks, characters(one.default)) for one in macro.parameters]
+        return [macro.alias, characters(macro.body), *defaults]
 
     return isinstance(first, Macro) and isinstance(second, Macro) and shape(first) == shape(second)
 
 
+@cache
 def is_standard(name: str) -> bool:
     """Whether LaTeX or a usual package gives the command a meaning in mathematics."""
     from latex2mathml import commands, symbols_parser
@@ -83,6 +81,17 @@ class Macros:
         self._global_since: dict[str, int] = {}
         self._groups: list[_Group] = []
         self._open: Counter[str] = Counter()
+        # Commands that a hook may redefine at any time.
+        self._unsettled: set[str] = set()
+        self.packages: set[str] = set()
+
+    @property
+    def depth(self) -> int:
+        return len(self._groups)
+
+    @property
+    def innermost(self) -> str:
+        return self._groups[-1].closer if self._groups else ""
 
     def get(self, name: str) -> Meaning:
         return self._history[name][-1][1] if name in self._history else self._inherited(name)
@@ -99,21 +108,39 @@ class Macros:
         match self.get(name):
             case None:
                 return not is_standard(name)
-            case Macro(body=[only]):
-                return only.text in (r"\relax", r"\undefined", r"\@undefined")
+            case Macro(alias=str(alias)):
+                return alias == r"\relax" or bool(UNDEFINED.fullmatch(alias))
         return False
 
     def define(self, name: str, meaning: Meaning, *, everywhere: bool = False, sure: bool = True) -> None:
         """A definition that TeX may not reach stands only if the command has no other meaning."""
         if everywhere and any(group.doubtful for group in self._groups[-50:]):
             sure = False
-        if not (sure or self.is_free(name) or alike(self.get(name), meaning)):
-            meaning = Opaque("its definition depends on a condition")
+        if name in self._unsettled:
+            return
+        if not sure:
+            meaning = self._either(name, meaning)
         if everywhere:
             self._global_since[name] = self._clock + 1
         elif self._groups:
             self._groups[-1].replaced.append((name, self.get(name), self._clock))
         self._set(name, meaning)
+
+    def _either(self, name: str, new: Meaning) -> Meaning:
+        old = self.get(name)
+        if isinstance(new, Register):
+            return new if old in (None, new) else Register(None)
+        if alike(old, new):
+            return old
+        if self.is_free(name) and isinstance(new, Macro):
+            return replace(new, is_tentative=True)
+        bodies = [piece for one in (new, old) if isinstance(one, Macro | Opaque) for piece in one.body[:300]]
+        return Opaque("its definition depends on a condition", tuple(bodies))
+
+    def unsettle(self, name: str, reason: str) -> None:
+        self._global_since[name] = self._clock + 1
+        self._set(name, Register(None) if isinstance(self.get(name), Register) else Opaque(reason))
+        self._unsettled.add(name)
 
     def _set(self, name: str, meaning: Meaning) -> None:
         self._clock += 1
@@ -125,9 +152,18 @@ class Macros:
 
     def close(self, closer: str, *, doubtful: bool = False) -> None:
         """End the innermost group that `closer` ends, and those left open within it."""
-        while self._open[closer]:
-            group = self._groups.pop()
-            self._open[group.closer] -= 1
+        while self._open[closer] and self._close_innermost(doubtful) != closer:
+            pass
+
+    def close_to(self, depth: int) -> None:
+        """End groups whose ends were not seen."""
+        while len(self._groups) > depth:
+            self._close_innermost(doubtful=True)
+
+    def _close_innermost(self, doubtful: bool) -> str:
+        group = self._groups.pop()
+        self._open[group.closer] -= 1
+        if group.replaced:
             inner = {name: self.get(name) for name, _, _ in group.replaced}
             for name, meaning, clock in reversed(group.replaced):
                 if clock >= self._global_since.get(name, 0):
@@ -135,5 +171,4 @@ class Macros:
             if doubtful or group.doubtful:
                 for name, meaning in inner.items():
                     self.define(name, meaning, sure=False)
-            if group.closer == closer:
-                return
+        return group.closer
