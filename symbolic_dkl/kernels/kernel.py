@@ -131,11 +131,18 @@ class Kernel(Viewable):
 
         return gram(self.spec, X, Y, complement=complement)
 
-    def to_sklearn(self) -> Any:
-        """The kernel for scikit-learn's SVC, KernelRidge and GaussianProcessRegressor."""
+    def to_sklearn(
+        self, starts: Mapping[Any, Any] | None = None, /, *, bounds: Any = None, **named: Any
+    ) -> Any:
+        """The kernel for scikit-learn. Each symbol is a positive hyper-parameter, and needs a start.
+
+        `bounds` is (low, high) or "fixed", or a dictionary with one of those for some of the symbols.
+        """
         from symbolic_dkl.kernels.estimators import to_sklearn
 
-        return to_sklearn(self)
+        return to_sklearn(
+            self, {str(name): value for name, value in {**(starts or {}), **named}.items()}, bounds
+        )
 
     def validity(self, given: Any = ()) -> Validity:
         """Whether it is positive semidefinite in every dimension, under hypotheses on the parameters."""

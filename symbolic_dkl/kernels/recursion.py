@@ -19,6 +19,7 @@ from symbolic_dkl.kernels.spec import (
     Spec,
     Stack,
     Sum,
+    nodes,
     text,
 )
 
@@ -32,8 +33,15 @@ def _closed(node: Dual) -> Spec:
     return dual_spec(node)
 
 
+def has_integral(spec: Spec) -> bool:
+    """Whether it has a dual without a closed form."""
+    return any(isinstance(node, Dual) and isinstance(_closed(node), Dual) for node in nodes(spec))
+
+
 class Recursion(ABC, Generic[State]):
     """Sends a state, which stands for the triple (s, a, b), through a spec."""
+
+    remembers = True
 
     def __init__(self, origin: State) -> None:
         self.origin = origin
@@ -41,6 +49,8 @@ class Recursion(ABC, Generic[State]):
         self.known: dict[tuple[Spec, int], tuple[State, State]] = {}
 
     def through(self, node: Spec, state: State) -> State:
+        if not self.remembers:
+            return self.visit(node, state)
         key = (node, id(state))
         if key not in self.known:
             self.known[key] = (state, self.visit(node, state))

@@ -95,15 +95,15 @@ def slope(spec: Spec) -> Spec:
             return slope(tangent(_Unfolded(), spec.spec, LINEAR, slope))
         case Ard():
             raise ClaimError(f"{text(spec)} is not a function of s")
-        case Dual(activation) if _continuous(activation):
+        case Dual(activation) if is_continuous(activation):
             # Price's theorem.
-            return Dual(_derivative(activation, U, spec))
+            return Dual(partial_derivative(activation, U))
         case Dual():
             if isinstance(closed := dual_spec(spec), Dual):
                 raise ClaimError(f"ntk needs a continuous activation, and {text(spec)} may have a jump")
             return slope(closed)
         case Custom(formula):
-            return Custom(_derivative(formula, S, spec))
+            return Custom(partial_derivative(formula, S))
     return _layer_slope(spec)
 
 
@@ -127,11 +127,15 @@ def _layer_slope(layer: Layer) -> Spec:
             return Scaled(term(4), Layer("arccos", (ONE,)))
         case "erf", _:
             return Custom(template("4/(pi*sqrt((1 + 2*a)*(1 + 2*b) - 4*s**2))"))
+        case "gelu", _:
+            spread = "sqrt((1 + a)*(1 + b) - s**2)"
+            angle = "acos(-s/sqrt((1 + a)*(1 + b)))"
+            return Custom(template(f"({angle} + s*(1/(1 + a) + 1/(1 + b) + 1/{spread}**2)/{spread})/(2*pi)"))
         case "matern", nu if nu is not None and nu > 1:
             return _matern_slope(layer)
         case ("arccos" | "laplacian" | "matern", _):
             raise ClaimError(f"ntk has no value for {text(layer)}, whose slope is infinite where x = y")
-    return Custom(_derivative(catalogue.formula(layer), S, layer))
+    return Custom(partial_derivative(catalogue.formula(layer), S))
 
 
 def _matern_slope(layer: Layer) -> Spec:
@@ -143,7 +147,7 @@ def _matern_slope(layer: Layer) -> Spec:
     return Scaled(ratio / length**2, Layer("matern", (term(nu.value - 1), shorter)))
 
 
-def _continuous(activation: Term) -> bool:
+def is_continuous(activation: Term) -> bool:
     """Whether it certainly has no jump where it is defined."""
     jumps = [part for part in subterms(activation) if part.op in _JUMPS and U in part.free]
     return all(map(_meets_at_zero, jumps))
@@ -156,11 +160,11 @@ def _meets_at_zero(part: Term) -> bool:
     return bool(to_sympy(substitute(left - right, {U: ZERO}), evaluate=True) == 0)
 
 
-def _derivative(formula: Term, variable: Term, spec: Spec) -> Term:
+def partial_derivative(formula: Term, variable: Term) -> Term:
     try:
         return derivative(_without_abs(formula), variable)
     except Refused:
-        raise ClaimError(f"ntk cannot differentiate {text(spec)}") from None
+        raise ClaimError(f"{formula} cannot be differentiated in {variable}") from None
 
 
 def _without_abs(node: Term) -> Term:

@@ -7,16 +7,18 @@ import numpy as np
 import pytest
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.kernels.gram import gram, gram_diagonal, matrix
+from symbolic_dkl.kernels.gram import gram, gram_diagonal, matrix, sources
 from symbolic_dkl.kernels.parser import parse_spec
 from symbolic_dkl.kernels.values import value
 
 LAYERS = [
     *("linear()", "normalize()", "polynomial(3)", "polynomial(2, 1)", "exponential(1/4)", "gaussian(2)"),
     *("laplacian(1)", "matern(1/2, 2)", "matern(3/2, 1)", "matern(5/2, 3)", "rational_quadratic(1/2, 2)"),
-    *("arccos(0)", "arccos(1)", "arccos(2)", "erf()"),
+    *("arccos(0)", "arccos(1)", "arccos(2)", "erf()", "gelu()"),
 ]
 COMBINED = [
+    "ard([1/3, 2, 5]) >> arccos(1) + gaussian(1)",
+    "ntk(ard([1, 2, 3]) >> repeat(skip() + gelu(), 2))",
     "(1/3*polynomial(2, 1) + 2/3*laplacian(1)) >> arccos(1)",
     "(gaussian(1) + 2*laplacian(2)) >> laplacian(1)",
     "linear() + 2*gaussian(1)*polynomial(2, 1) >> erf()",
@@ -180,3 +182,21 @@ def test_arccos_one_is_right_to_rounding_at_every_angle():
     angle = np.linspace(0, 3, 500)
     got = K("arccos(1)", [[1, 0]], np.column_stack([np.cos(angle), np.sin(angle)]))[0]
     assert abs(got - (np.sin(angle) + (np.pi - angle) * np.cos(angle)) / np.pi).max() < 1.5e-15
+
+
+def test_a_plain_double_for_longdouble_sends_no_ordinary_entry_to_arb(monkeypatch):
+    X = np.random.default_rng(2).normal(size=(40, 784))
+    X[1] -= X[0] * (X[0] @ X[1]) / (X[0] @ X[0]) * (1 - 1e-5)
+    want = rigorous("erf()", X[:1], X[:3])
+    monkeypatch.setattr(sources, "EXTENDED", np.float64)
+    monkeypatch.delattr(matrix, "value")
+    assert_close(K("erf()", X)[:1, :3], want)
+
+
+@pytest.mark.parametrize("activation", ["tanh(u)", "u/(1 + exp(-u))", "log(1 + exp(u))"])
+def test_a_smooth_dual_needs_no_arb_at_any_angle_or_depth(activation, monkeypatch):
+    X = [[2, 0], [0, 2], [-2, 0], [4, 0], [2, 1e-4], [0, 0]]
+    want = [float(value(parse_spec(f"dual({activation})"), X[0], y, 10)) for y in ([1, 2], X[0])]
+    monkeypatch.delattr(matrix, "value")
+    np.testing.assert_allclose(K(f"dual({activation})", X[:1], [[1, 2], *X])[0, :2], want, rtol=1e-9)
+    assert np.linalg.eigvalsh(K(f"repeat(dual({activation}), 6)", X)).min() > -1e-12

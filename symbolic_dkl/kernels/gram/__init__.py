@@ -1,5 +1,5 @@
 """Gram matrices in float64."""
 
-from symbolic_dkl.kernels.gram.matrix import gram, gram_diagonal
+from symbolic_dkl.kernels.gram.matrix import gram, gram_diagonal, gram_gradient
 
-__all__ = ["gram", "gram_diagonal"]
+__all__ = ["gram", "gram_diagonal", "gram_gradient"]

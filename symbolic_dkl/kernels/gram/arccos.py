@@ -1,4 +1,4 @@
-"""The arc-cosine layers (Cho and Saul 2009), whose formulas cancel at both ends of the range of angles."""
+"""The arc-cosine layers (Cho and Saul 2009), whose formulas cancel at both ends of the angles, and GELU."""
 
 import math
 from functools import partial
@@ -8,6 +8,7 @@ from numpy.polynomial import Chebyshev, Polynomial
 
 from symbolic_dkl.kernels.gram.estimates import Estimate, Floats, epsilon
 from symbolic_dkl.kernels.gram.pairs import Pairs
+from symbolic_dkl.kernels.gram.rough import EPS, Rough
 
 # Closer than this to opposite, a series in the missing angle takes over.
 _SERIES_ANGLE = 0.25
@@ -31,27 +32,71 @@ def _bend() -> Floats:
 _BEND = _bend()
 
 
+def _relu(t: Floats) -> Floats:
+    """arccos(1) on unit vectors, in place."""
+    work = np.asarray(abs(t))
+    np.subtract(1, work, out=work)
+    value = work * _BEND[-1]
+    for coefficient in _BEND[-2::-1]:
+        value += coefficient
+        value *= work
+    value *= np.sqrt(work, out=work)
+    value += np.maximum(t, 0, out=work)
+    return value
+
+
 def arccos(order: int, pairs: Pairs) -> Pairs:
     a, b, cosine = pairs.a, pairs.b, pairs.cosine
-    if order == 1 and cosine is None and pairs.s.value.ndim == 2:
+    rough = cosine is None and isinstance(pairs.s, Rough)
+    if order == 1 and cosine is None and pairs.s.value.ndim == 2 and not rough:
         return Pairs(_order_one_tile(pairs), a, b)
     if order == 0:
         a, b = a.normalized(), b.normalized()
     elif order == 2:
         a, b = a * a * 3, b * b * 3
-    shape = _new_cosine(order, pairs.s / (pairs.a.root() * pairs.b.root()) if cosine is None else cosine)
+    scale = pairs.a.root() * pairs.b.root()
+    shape = _new_cosine(order, pairs.s / scale if cosine is None else cosine)
+    if rough and order:
+        return Pairs(shape * (scale if order == 1 else scale * scale * 3), a, b)
     if order == 0:
         return Pairs(shape, a, b, cosine=None if cosine is None else shape)
-    zero = _is_zero(pairs.a) | _is_zero(pairs.b)
+    zero = pairs.a.is_zero() | pairs.b.is_zero()
     s = a.like(0).where(zero & np.isfinite(a.value + b.value), shape * a.root() * b.root())
     return Pairs(s, a, b, cosine=None if cosine is None else shape)
 
 
-def _is_zero(square: Estimate) -> Floats:
-    return (square.value == 0) & (square.error == 0)
+def gelu(pairs: Pairs) -> Rough:
+    """The catalogue's formula, in place. Its slope is below 1.3 in s, and 0.6*sqrt(b/a) in a."""
+    s, a, b = pairs.s.value, pairs.a.value, pairs.b.value
+    x, y = 1 / np.sqrt(1 + a), 1 / np.sqrt(1 + b)
+    shrink = x * y
+    value = np.asarray(s * shrink)
+    square = value * value
+    sine = np.sqrt(1 - square)
+    rounding = 8 * EPS * (1 + 1 / sine.min())
+    value = np.arccos(np.negative(value, out=value), out=value)
+    value *= s
+    square *= shrink
+    square /= sine
+    value += square
+    sine *= a * x
+    sine *= b * y
+    value += sine
+    value *= 1 / (2 * np.pi)
+    lengths = 0.6 * (np.max(pairs.a.error) / np.min(a) + np.max(pairs.b.error) / np.min(b))
+    return Rough(value, 1.3 * np.max(pairs.s.error) + (lengths + rounding) * np.sqrt(a.max() * b.max()), 0)
 
 
 def _new_cosine(order: int, cosine: Estimate) -> Estimate:
+    if isinstance(cosine, Rough):
+        if not cosine.size <= 1 + cosine.error:
+            return cosine.unknown()
+        if order == 1:
+            # Its slope is at most 1.
+            inside = cosine.value if cosine.size <= 1 else np.clip(cosine.value, -1, 1)
+            return Rough(_relu(inside), cosine.error + 4 * EPS, 0)
+        found = cosine.through(partial(_profile, order), -1, 1)
+        return Rough(found.value, found.absolute + 2 * EPS, 0, found.ends)
     shape = cosine.through(partial(_profile, order), -1, 1)
     cancelled = np.where(
         cosine.value < -math.cos(_SERIES_ANGLE), 1e-15 * shape.value, 2 * epsilon(shape.value)
@@ -75,28 +120,16 @@ def _profile(order: int, t: Floats) -> Floats:
 
 
 def _order_one_tile(pairs: Pairs) -> Estimate:
-    """The commonest layer, in place. Its slope is at most 1 in s, and sqrt(b/a)/(2 pi) in a."""
+    """The commonest layer. Its slope is at most 1 in s, and sqrt(b/a)/(2 pi) in a."""
     (root_a, doubt_a), (root_b, doubt_b) = _length(pairs.a), _length(pairs.b)
     scale = root_a * root_b
     # For a zero vector, any finite cosine gives the limit 0.
     t = pairs.s.value * (1 / np.where(root_a == 0, 1, root_a))
     t = t * (1 / np.where(root_b == 0, 1, root_b))
-    work = abs(t)
-    np.subtract(1, work, out=work)
-    if not work.min() >= 0:
-        t[-work > pairs.s.error / scale + 4 * (doubt_a + doubt_b)] = np.nan
-        np.maximum(work, 0, out=work)
-    value = work * _BEND[-1]
-    for coefficient in _BEND[-2::-1]:
-        value += coefficient
-        value *= work
-    value *= np.sqrt(work, out=work)
-    value += np.maximum(t, 0, out=t)
-    value *= scale
-    np.add(doubt_a, doubt_b, out=work)
-    work *= scale
-    work += pairs.s.error
-    return Estimate(value, work)
+    if not abs(t).max() <= 1:
+        t[abs(t) - 1 > pairs.s.error / scale + 4 * (doubt_a + doubt_b)] = np.nan
+        np.clip(t, -1, 1, out=t)
+    return Estimate(_relu(t) * scale, (doubt_a + doubt_b) * scale + pairs.s.error)
 
 
 def _length(square: Estimate) -> tuple[Floats, Floats]:

@@ -35,7 +35,5 @@ def row_labels(*tables: Matrix) -> list[NDArray[np.intp]]:
     """A number for each row of each table, the same exactly for identical rows."""
     labels: dict[bytes, int] = {}
     # Adding 0 turns -0.0 into 0.0.
-    return [
-        np.array([labels.setdefault(row.tobytes(), len(labels)) for row in table + 0.0], dtype=np.intp)
-        for table in tables
-    ]
+    rows = ((table + 0.0).view(f"V{8 * table.shape[1]}").ravel().tolist() for table in tables)
+    return [np.array([labels.setdefault(row, len(labels)) for row in each], dtype=np.intp) for each in rows]

@@ -20,7 +20,7 @@ TOLERANCE = 2.5e-10
 NEGLIGIBLE = 1e-300
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(eq=False)
 class Estimate:
     value: Floats
     error: Floats
@@ -98,14 +98,17 @@ class Estimate:
             np.where(condition, self.value, otherwise.value), np.where(condition, self.error, otherwise.error)
         )
 
+    def is_zero(self) -> Floats:
+        return (self.value == 0) & (self.error == 0)
+
     def or_better(self, other: Estimate) -> Estimate:
         """Entry by entry, the better of two estimates of one quantity."""
         return self.where(self.error < other.error, other)
 
-    def trusted(self) -> Floats:
-        """Which entries are right, and fit in float64."""
+    def trusted(self, scale: Floats = 0) -> Floats:
+        """Which entries are right, relative to their size plus this scale, and fit in float64."""
         size = abs(self.value)
-        return (self.error <= TOLERANCE * size + NEGLIGIBLE) & (size <= np.finfo(np.float64).max)
+        return (self.error <= TOLERANCE * (size + scale) + NEGLIGIBLE) & (size <= np.finfo(np.float64).max)
 
 
 Operand = Estimate | int | Fraction

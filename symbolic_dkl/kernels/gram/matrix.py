@@ -1,41 +1,37 @@
-"""Each entry is computed in float64, and again in extended precision and then in Arb while it is in doubt."""
+"""Each entry is computed with one error for its tile, then with its own, and in Arb while it is in doubt."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.syntax.terms import ONE
+from symbolic_dkl.core.syntax.terms import ONE, Term, term
+from symbolic_dkl.kernels.catalogue import require_coordinates, substituted
 from symbolic_dkl.kernels.gram.data import Matrix, points, row_labels
 from symbolic_dkl.kernels.gram.estimates import Estimate, Floats
-from symbolic_dkl.kernels.gram.pairs import Pairs, Table, matched, tile, tile_gap
-from symbolic_dkl.kernels.gram.walk import RADIAL, Walk, one_minus
-from symbolic_dkl.kernels.spec import (
-    A,
-    B,
-    Custom,
-    Layer,
-    Ntk,
-    Spec,
-    Sum,
-    constant,
-    negated,
-    nodes,
-    symbols,
-    text,
-)
+from symbolic_dkl.kernels.gram.mehler import Mehler
+from symbolic_dkl.kernels.gram.sources import Inputs, Matched, Source, Tile
+from symbolic_dkl.kernels.gram.walk import Walk, one_minus
+from symbolic_dkl.kernels.recursion import has_integral
+from symbolic_dkl.kernels.spec import A, Ard, B, Custom, S, Spec, Sum, constant, negated, nodes, symbols, text
 from symbolic_dkl.kernels.values import value
 
 # The side of a square tile whose temporaries stay in the processor's cache.
-TILE = 192
+TILE = 232
 # The number of coordinates in one batch of doubtful pairs; a narrow row counts as 64.
 BATCH = 1 << 16
-# The number of intermediate tiles kept for an NTK, whose tree repeats the prefixes of its stack.
-REMEMBERED = 256
+# Once this share of a tile is in doubt, an error for each entry is the faster way.
+DOUBTFUL = 1 / 100
+# A derivative's error is measured against this many times sqrt(k(x, x)*k(y, y)).
+_GRADIENT_SCALE = 100
+# What stands for that root where a dual gives a zero vector.
+_LEAST_SCALE = 1e-100
+# The relative step of a central difference between certified values.
+_STEP = Fraction(1, 10**8)
 
 Indices = NDArray[np.intp]
 
@@ -43,20 +39,37 @@ Indices = NDArray[np.intp]
 def gram(spec: Spec, X: ArrayLike, Y: ArrayLike | None = None, *, complement: bool = False) -> Matrix:
     """k(x, y), or 1 - k(x, y), for each row x of X and y of Y, to a relative error of 1e-9."""
     with np.errstate(all="ignore"):
-        return _Entries(spec, X, Y, complement).matrix()
+        return np.asarray(_Entries(spec, X, Y, complement, {}).planes()[0])
+
+
+def gram_gradient(spec: Spec, X: ArrayLike, point: Mapping[Term, float]) -> tuple[Matrix, Matrix]:
+    """The matrix at these values of the symbols, and on a last axis its derivatives in their logarithms."""
+    with np.errstate(all="ignore"):
+        planes = _Entries(spec, X, None, False, point).planes()
+    return planes[0], np.moveaxis(planes[1:], 0, -1)
 
 
 def gram_diagonal(spec: Spec, X: ArrayLike) -> Matrix:
     """k(x, x) for each row of X."""
     with np.errstate(all="ignore"):
-        entries = _Entries(spec, X, None, complement=False)
+        entries = _Entries(spec, X, None, False, {})
         rows = np.arange(len(entries.x))
-        return entries.carefully(rows, rows)
+        return np.asarray(entries.carefully(rows, rows)[0])
+
+
+def _patched(entries: Floats, diagonal: Floats, places: tuple[Indices, ...]) -> Floats:
+    result = entries.copy()
+    result[places] = np.broadcast_to(diagonal, entries.shape)[places]
+    return result
 
 
 class _Entries:
-    def __init__(self, spec: Spec, X: ArrayLike, Y: ArrayLike | None, complement: bool) -> None:
-        if unbound := symbols(spec):
+    """Results have a plane for the values, and one for the derivative in each symbol of the point."""
+
+    def __init__(
+        self, spec: Spec, X: ArrayLike, Y: ArrayLike | None, complement: bool, point: Mapping[Term, float]
+    ) -> None:
+        if unbound := [symbol for symbol in symbols(spec) if symbol not in point]:
             raise ClaimError(
                 f"a Gram matrix needs a number for {', '.join(map(str, unbound))} in {text(spec)}"
             )
@@ -66,97 +79,144 @@ class _Entries:
             raise ClaimError(
                 f"the rows of X have {self.x.shape[1]} features, and those of Y {self.y.shape[1]}"
             )
-        self.spec, self.complement = spec, complement
-        self.remembered = REMEMBERED * any(isinstance(node, Ntk) for node in nodes(spec))
-        self.x_labels, self.y_labels = row_labels(self.x, self.y)
+        for node in nodes(spec):
+            if isinstance(node, Ard):
+                require_coordinates(node, self.x.shape[1])
+        self.spec, self.complement, self.point = spec, complement, point
+        self.inputs, self.series = Inputs(spec, self.x, self.y), Mehler(point)
+        self.integrates = has_integral(spec)
+        # The values of the symbols, and of the constants made of them, for each kind of estimate.
+        self.numbers: dict[object, dict[Term, Estimate]] = {}
+        self.rough = not (complement or self.integrates)
+        labels = row_labels(self.x) * 2 if Y is None else row_labels(self.x, self.y)
+        self.x_labels, self.y_labels = labels
         # A custom formula may treat a and b differently.
         self.symmetric = Y is None and not any(
             isinstance(node, Custom) and node.formula.free & {A, B} for node in nodes(spec)
         )
 
-    def matrix(self) -> Matrix:
-        result = np.empty((len(self.x), len(self.y)))
+    def planes(self) -> Matrix:
+        result = np.empty((1 + len(self.point), len(self.x), len(self.y)))
         if not result.size:
             return result
         for rows, columns in self._fill(result):
-            result[rows, columns] = values = self.carefully(rows, columns)
+            result[:, rows, columns] = values = self.carefully(rows, columns)
             if self.symmetric:
-                result[columns, rows] = values
+                result[:, columns, rows] = values
         return result
 
     def _fill(self, result: Matrix) -> Iterator[tuple[Indices, Indices]]:
         """Writes the float64 values, and yields the places of the doubtful ones in batches."""
-        tables = Table(self.x), Table(self.y)
-        centred = self._centred()
         doubtful: list[Indices] = []
         for top in range(0, len(self.x), TILE):
             rows = slice(top, top + TILE)
             width = TILE * TILE // len(self.x[rows])
             for left in range(top if self.symmetric else 0, len(self.y), width):
                 columns = slice(left, left + width)
-                pairs = tile(*tables, rows, columns)
-                if centred:
-                    pairs = replace(pairs, gap=tile_gap(*centred, rows, columns))
-                values, trusted = self._estimate(pairs, self.x_labels[rows, None] == self.y_labels[columns])
-                if self.symmetric and left == top:
-                    below = np.tri(len(values), k=-1, dtype=bool)
-                    values, trusted = np.where(below, values.T, values), trusted | below
-                result[rows, columns] = values
-                if self.symmetric:
-                    result[columns, rows] = values.T
-                if not trusted.all():
-                    doubtful.append(np.argwhere(~trusted) + (top, left))
+                places = self._tile(rows, columns, result)
+                if len(places):
+                    doubtful.append(places + (top, left))
             if doubtful and (sum(map(len, doubtful)) > TILE * TILE or top + TILE >= len(self.x)):
                 places, doubtful = np.concatenate(doubtful), []
                 yield places[:, 0], places[:, 1]
 
-    def _centred(self) -> tuple[Table, Table] | None:
-        """Distances are taken about the middle of the data, which may lie far from the origin."""
-        if not any(isinstance(node, Layer) and node.name in RADIAL for node in nodes(self.spec)):
-            return None
-        centre = np.median(self.y[:: len(self.y) // 64 + 1], axis=0)
-        return Table(self.x - centre), Table(self.y - centre)
+    def _tile(self, rows: slice, columns: slice, result: Matrix) -> Indices:
+        left, right = self.x_labels[rows], self.y_labels[columns]
+        shared = set(left.tolist()).intersection(right.tolist())
+        identical = np.nonzero(left[:, None] == right if shared else np.zeros((0, 0)))
+        tile, shape = Tile(self.inputs, rows, columns, identical, self.rough), (len(left), len(right))
+        planes, places = self._estimate(tile, shape)
+        if self.rough and len(places) > DOUBTFUL * math.prod(shape):
+            self.rough = tile.rough = False
+            planes, places = self._estimate(tile, shape)
+        on_diagonal = self.symmetric and rows.start == columns.start
+        for whole, values in zip(result, planes, strict=True):
+            whole[rows, columns] = values
+            if on_diagonal:
+                np.copyto(whole[rows, columns], values.T, where=np.tri(len(left), k=-1, dtype=bool))
+            elif self.symmetric:
+                whole[columns, rows] = values.T
+        return places[places[:, 0] <= places[:, 1]] if on_diagonal else places
 
-    def _estimate(self, pairs: Pairs, identical: Floats) -> tuple[Floats, Floats]:
-        """The values, and which of them to trust. Identical rows follow the diagonal's own recursion."""
-        out = Walk(pairs, self.remembered).through(self.spec, pairs)
-        entry: Estimate = one_minus(out) if self.complement else out.s
-        if identical.any():
-            entry = (out.a.like(1) - out.a if self.complement else out.a).where(identical, entry)
-        return np.broadcast_to(entry.value, identical.shape), np.broadcast_to(
-            entry.trusted(), identical.shape
-        )
+    def _estimate(self, source: Source, shape: tuple[int, ...]) -> tuple[list[Floats], Indices]:
+        """The planes, and the doubtful places. Identical rows follow the diagonal's own recursion."""
+        planes, same, trusted = [], source.identical, np.True_
+        for entry, diagonal, scale in self._estimates(source):
+            values, own = np.broadcast_to(entry.value, shape), entry.trusted(scale)
+            if len(same[0]):
+                values = _patched(values, diagonal.value, same)
+                if not (own.all() & (exact := diagonal.trusted(scale)).all()):
+                    own = _patched(np.broadcast_to(own, shape), exact, same)
+            planes.append(values)
+            trusted = trusted & own
+        if trusted.all():
+            return planes, np.empty((0, len(shape)), np.intp)
+        return planes, np.argwhere(np.broadcast_to(~trusted, shape))
+
+    def _estimates(self, source: Source) -> Iterator[tuple[Estimate, Estimate, Floats]]:
+        """For each plane: its entries, its diagonal, and a size against which errors count too."""
+        walk = Walk(source, self.point, self.series, self.numbers)
+        if self.point:
+            # This loads SymPy, which values alone do not need.
+            from symbolic_dkl.kernels.gram.gradients import Gradients
+
+            gradients = Gradients(walk, self.point)
+            moving = gradients.through(self.spec, gradients.origin)
+            out, changes = moving.pairs, list(moving.changes.values())
+        else:
+            out, changes = walk.through(self.spec, walk.origin), []
+        scale = np.sqrt(abs(out.a.value)) * np.sqrt(abs(out.b.value)) if changes or self.integrates else 0
+        if self.complement:
+            yield one_minus(out), out.a.like(1) - out.a, scale
+        else:
+            yield out.s, out.a, scale + _LEAST_SCALE if self.integrates else 0
+        zero, scale = out.a.like(0), _GRADIENT_SCALE * scale
+        yield from ((change.get(S, zero), change.get(A, zero), scale) for change in changes)
 
     def carefully(self, rows: Indices, columns: Indices) -> Matrix:
-        result = np.empty(len(rows))
+        result = np.empty((1 + len(self.point), len(rows)))
         step = BATCH // max(self.x.shape[1], 64) + 1
         for start in range(0, len(rows), step):
-            i, j = rows[start : start + step], columns[start : start + step]
-            values, trusted = self._estimate(
-                matched(self.x[i], self.y[j]), self.x_labels[i] == self.y_labels[j]
+            i, j, block = (
+                rows[start : start + step],
+                columns[start : start + step],
+                result[:, start : start + step],
             )
-            result[start : start + step] = values
-            for k in np.flatnonzero(~trusted):
-                result[start + k] = self._rigorously(i[k], j[k])
+            source = Matched(self.inputs, i, j, np.nonzero(self.x_labels[i] == self.y_labels[j]))
+            block[...], places = self._estimate(source, i.shape)
+            for (k,) in places:
+                block[:, k] = self._rigorously(i[k], j[k])
         return result
 
-    def _rigorously(self, row: int, column: int) -> float:
-        x, y = ([Fraction(coordinate) for coordinate in point] for point in (self.x[row], self.y[column]))
-        spec = Sum((constant(ONE), negated(self.spec))) if self.complement else self.spec
+    def _rigorously(self, row: int, column: int) -> list[float]:
+        exact = {name: Fraction(number) for name, number in self.point.items()}
+
+        def at(moved: Mapping[Term, Fraction], digits: int) -> Decimal:
+            spec = substituted(self.spec, {name: term(number) for name, number in {**exact, **moved}.items()})
+            return self._value(spec, row, column, digits)
+
+        found = [at({}, 17)]
+        for name, number in exact.items():
+            high, low = (at({name: number * (1 + side * _STEP)}, 22) for side in (1, -1))
+            found.append((high - low) * _STEP.denominator / 2)
+        return list(map(float, found))
+
+    def _value(self, spec: Spec, row: int, column: int, digits: int) -> Decimal:
+        x, y = self.x[row].tolist(), self.y[column].tolist()
         places = f"row {row} of X", f"row {column} of {self.y_name}"
         try:
-            exact = value(spec, x, y, 17)
+            exact = value(Sum((constant(ONE), negated(spec))) if self.complement else spec, x, y, digits)
         except ClaimError as error:
             # One point alone may be at fault, as a zero vector is.
             for place, point in zip(places, (x, y), strict=True):
                 try:
-                    value(self.spec, point, point, 1)
+                    value(spec, point, point, 1)
                 except ClaimError as cause:
                     raise ClaimError(f"{place}{'' if any(point) else ' is zero'}: {cause}") from None
             raise ClaimError(f"{' and '.join(places)}: {error}") from None
-        if math.isinf(result := float(exact)):
+        if math.isinf(float(exact)):
             raise ClaimError(
-                f"{' and '.join(places)}: {text(self.spec)} overflows float64, at {exact:.2e}; "
+                f"{' and '.join(places)}: {text(spec)} overflows float64, at {exact:.2e}; "
                 "scale the data down, or end the kernel with normalize()"
             )
-        return result
+        return exact
