@@ -26,6 +26,7 @@ __all__ = [
     *("symbols", "number", "Function", "IndexedBase", "E", "pi", "oo"),
     *("log", "exp", "sqrt", "Abs", "Min", "Max", "floor", "ceiling", "factorial", "binomial", "gamma"),
     *("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "erf", "erfc"),
+    *("sign", "Heaviside", "asinh", "acosh", "atanh", "sech", "digamma", "harmonic", "LambertW"),
     *("Sum", "Product", "Integral", "Limit", "Derivative", "Piecewise", "Eq", "Ne", "And", "Or", "Not"),
     *("norm", "inner", "Expectation", "Variance", "Probability", "Sup", "Inf"),
     *("ForAll", "Convex", "Independent"),
@@ -87,6 +88,9 @@ factorial, binomial, gamma = map(_applied, (sympy.factorial, sympy.binomial, sym
 sin, cos, tan = map(_applied, (sympy.sin, sympy.cos, sympy.tan))
 asin, acos, atan = map(_applied, (sympy.asin, sympy.acos, sympy.atan))
 sinh, cosh, tanh = map(_applied, (sympy.sinh, sympy.cosh, sympy.tanh))
+asinh, acosh, atanh, sech = map(_applied, (sympy.asinh, sympy.acosh, sympy.atanh, sympy.sech))
+sign, Heaviside, LambertW = map(_applied, (sympy.sign, sympy.Heaviside, sympy.LambertW))
+digamma, harmonic = map(_applied, (sympy.digamma, sympy.harmonic))
 norm, inner, Expectation, Variance = map(
     _applied, (nodes.norm, nodes.inner, nodes.Expectation, nodes.Variance)
 )

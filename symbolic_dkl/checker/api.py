@@ -1,7 +1,7 @@
 """`check`: one claim, from text or from SymPy."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from symbolic_dkl.checker.options import Options
@@ -26,6 +26,12 @@ def check(
     functions: Any = (),
     vectors: Any = (),
     random: Any = (),
+    shapes: Any = None,
+    matrices: Any = (),
+    finite_sets: Any = (),
+    distributions: Any = (),
+    filtrations: Any = (),
+    constants: Any = (),
     lemmas: Any = (),
     cases: Any = (),
     latex: bool = False,
@@ -35,9 +41,9 @@ def check(
 ) -> Result:
     """Decide whether a claim is defined and true wherever its hypotheses hold.
 
-    The claim and each hypothesis is text or a SymPy relation. Names are real unless they are listed in
-    `integers`, `functions`, `vectors` or `random`. Bad input raises `ClaimError`. After `timeout` seconds
-    the verdict is "unknown", unless one was already reached.
+    The claim and each hypothesis is text or a SymPy relation. Names are real unless they are declared:
+    `shapes` maps names to sizes, and the other keywords from `integers` to `constants` list names. Bad input
+    raises `ClaimError`. After `timeout` seconds the verdict is "unknown", unless one was already reached.
 
     `lemmas` are proved first and then used, and `cases` are conditions to split on: neither is assumed. A
     false or undefined claim comes with proved `repairs`, and `unused` looks for hypotheses that can go.
@@ -49,12 +55,21 @@ def check(
     'E**x > 0'
     """
     hypotheses = _listed(given)
-    declared = {
+    declared: dict[str, Any] = {
         "integers": _listed(integers),
         "functions": _listed(functions),
         "vectors": _listed(vectors),
         "random": _listed(random),
+        "matrices": _listed(matrices),
+        "finite_sets": _listed(finite_sets),
+        "distributions": _listed(distributions),
+        "filtrations": _listed(filtrations),
+        "constants": _listed(constants),
     }
+    is_text = all(
+        isinstance(part, str) for group in ([claim], hypotheses, *declared.values()) for part in group
+    )
+    declared["shapes"] = shapes or {}
     sources, doubt = [claim, *hypotheses], None
     if latex:
         from symbolic_dkl.language.latex.claims.reading import in_claim_syntax, notation_of, unstated_link
@@ -64,7 +79,7 @@ def check(
         record = in_claim_syntax(claim, formulas, declared)
         statement, lemmas, cases = read_claim(record), record["lemmas"], record["cases"]
         sources, doubt = notation_of(sources), unstated_link((statement.goal, *statement.given))
-    elif all(isinstance(part, str) for group in ([claim], hypotheses, *declared.values()) for part in group):
+    elif is_text:
         statement = read_claim({"claim": claim, "given": hypotheses, **declared})
     else:
         from symbolic_dkl.language.sympy_claims import claim_from
@@ -95,7 +110,7 @@ def _as_text(hint: Any, field: str, statement: Claim) -> str:
     from symbolic_dkl.language.sympy_claims import claim_from
 
     try:
-        return str(claim_from(hint, **asdict(statement.declared)).goal)
+        return str(claim_from(hint, **statement.declared.record()).goal)
     except ClaimError as error:
         raise ClaimError(f'in "{field}": {error}') from None
 

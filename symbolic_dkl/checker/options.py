@@ -6,7 +6,6 @@ from typing import Any
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.semantics.claim import Claim, texts
-from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.core.syntax.terms import Term, variables
 
 HINT_FIELDS = ("lemmas", "cases")
@@ -40,7 +39,7 @@ A_PROOF_STEP = Options(proof_first=True)
 
 def _hint(kind: str, source: str, claim: Claim) -> Term:
     try:
-        formula = parse(source, claim.declared)
+        formula = claim.read(source)
         # A claim insists on relations, and on one meaning for each name.
         replace(claim, given=(*claim.given, formula))
     except ClaimError as error:

@@ -42,6 +42,17 @@ def check(
     functions: Annotated[list[str] | None, _names("--function", "a function")] = None,
     vectors: Annotated[list[str] | None, _names("--vector", "a vector")] = None,
     random: Annotated[list[str] | None, _names("--random", "a random variable")] = None,
+    shapes: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--shape", metavar="NAME=SIZES", help="Declare sizes, as X=n,d or w=d. Repeat it for more."
+        ),
+    ] = None,
+    matrices: Annotated[list[str] | None, _names("--matrix", "a matrix of any sizes that fit")] = None,
+    finite_sets: Annotated[list[str] | None, _names("--finite-set", "a finite set of integers")] = None,
+    distributions: Annotated[list[str] | None, _names("--distribution", "a distribution")] = None,
+    filtrations: Annotated[list[str] | None, _names("--filtration", "a filtration")] = None,
+    constants: Annotated[list[str] | None, _names("--constant", "a constant of Lesssim")] = None,
     lemmas: Annotated[
         list[str] | None,
         typer.Option(
@@ -91,8 +102,12 @@ def check(
     is_draft = file is not None and Path(file).suffix.lower() in DRAFT_SUFFIXES
     if preambles and not is_draft:
         context.fail("--preamble goes with --file and a .tex or .md draft.")
+    listed = {"integers": integers, "functions": functions, "vectors": vectors, "random": random}
+    listed |= {"matrices": matrices, "finite_sets": finite_sets, "distributions": distributions}
+    listed |= {"filtrations": filtrations, "constants": constants}
+    declared: dict[str, Any] = {field: _split(names) for field, names in listed.items()}
     if file is not None:
-        if claim is not None or given or integers or functions or vectors or random or lemmas or cases:
+        if claim is not None or given or any(listed.values()) or shapes or lemmas or cases:
             context.fail(
                 "With --file, the claims, hypotheses, declarations and hints all belong in the file."
             )
@@ -113,10 +128,8 @@ def check(
             result = api.check(
                 claim,
                 given,
-                integers=_split(integers),
-                functions=_split(functions),
-                vectors=_split(vectors),
-                random=_split(random),
+                **declared,
+                shapes=_shapes(shapes or []),
                 lemmas=lemmas,
                 cases=cases,
                 latex=latex,
@@ -144,6 +157,15 @@ def _refuse_stray_words(context: typer.Context, words: list[str]) -> None:
         context.fail(f"No such option: {flag}" + (f" (did you mean {nearest[0]}?)" if nearest else ""))
     if words[1:]:
         context.fail(f"Unexpected {words[1]!r}: put the claim in quotes, and --given before each hypothesis.")
+
+
+def _shapes(flags: Iterable[str]) -> dict[str, list[str]]:
+    shapes: dict[str, list[str]] = {}
+    for flag in flags:
+        name, sign, sizes = flag.partition("=")
+        if not sign or shapes.setdefault(name.strip(), _split([sizes])) != _split([sizes]):
+            raise ClaimError(f"--shape {flag}: give each name its sizes once, as X=n,d or w=d")
+    return shapes
 
 
 def _split(names: Iterable[str] | None) -> list[str]:

@@ -15,3 +15,11 @@ class UntrustedSolver(ClaimError):
 
 class Refused(Exception):
     """A rule does not apply, or a certificate does not establish its claim."""
+
+
+class ShapeError(ClaimError):
+    """Two sizes that should be one, or twice the same size where it should be finite."""
+
+    def __init__(self, message: str, sizes: tuple[str, str] = ("", "")) -> None:
+        super().__init__(message)
+        self.sizes = sizes

@@ -1,7 +1,7 @@
 """A written proof as claims for the checker, and an outline in which their certificates fit."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 import sympy
@@ -76,7 +76,7 @@ class Plan:
 
     def formula(self, source: Any) -> Term:
         quantities_in([source], self.quantities)
-        return claim_from(source, **asdict(self.claim.declared)).goal
+        return claim_from(source, **self.claim.declared.record()).goal
 
     def value(self, source: Any) -> Term:
         equation = (

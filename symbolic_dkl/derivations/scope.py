@@ -8,8 +8,8 @@ from typing import Self
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning
+from symbolic_dkl.core.syntax.declarations import declarations_of
 from symbolic_dkl.core.syntax.logic import all_of, conjuncts, eq, implies
-from symbolic_dkl.core.syntax.parser import Declarations
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import NAMED, Term, canonical, infinity, subterms, var
 from symbolic_dkl.derivations.assembly import at_every_outcome
@@ -109,16 +109,4 @@ def functions_in(*formulas: Term) -> set[str]:
 def claim_of(goal: Term, given: Iterable[Term]) -> Claim:
     """The claim with the declarations under which its text reads back."""
     given = tuple(dict.fromkeys(given))
-    nodes = [node for formula in (goal, *given) for node in subterms(formula)]
-    # Two ends already make their variable an integer.
-    bound = [node.bound for node in nodes if node.bound and len(node.args) < 3]
-    free = [name for formula in (goal, *given) for name in formula.free]
-    applied = [node for node in nodes if node.op in NAMED and node.args]
-    names = (*free, *bound, *applied)
-    declared = (
-        {name.name for name in names if name.sort is Sort.INTEGER},
-        {name.name for name in names if name.op == "apply"},
-        {name.name for name in names if name.sort is Sort.VECTOR},
-        {name.name for name in names if name.random},
-    )
-    return Claim(goal, given, Declarations(*(tuple(sorted(kind)) for kind in declared)))
+    return Claim(goal, given, declarations_of(goal, *given))

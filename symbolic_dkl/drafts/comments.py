@@ -4,10 +4,9 @@ import re
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from symbolic_dkl.core.semantics.claim import DECLARATION_FIELDS
 from symbolic_dkl.language.latex.claims.lists import items, states_a_relation
 
-KINDS = ("given", "by", *DECLARATION_FIELDS)
+KINDS = ("given", "by", "integers", "functions", "vectors", "random")
 _SYNONYMS = {
     **dict.fromkeys(("assume", "assuming", "assumption", "suppose", "hypothesis", "where", "let"), "given"),
     **dict.fromkeys(("int", "ints", "naturals"), "integers"),

@@ -34,6 +34,8 @@ def claim_from(
     functions: Iterable[Any] = (),
     vectors: Iterable[Any] = (),
     random: Iterable[Any] = (),
+    shapes: Any = None,
+    **others: Iterable[Any],
 ) -> Claim:
     """The claim, with the assumptions on its symbols as hypotheses and declarations.
 
@@ -44,20 +46,20 @@ def claim_from(
     parts = [claim, *_listed(given)]
     for place, part in enumerate(parts):
         _require_text_or_tree(part, f"hypothesis {place}" if place else "the claim")
-    listed = {"integers": integers, "functions": functions, "vectors": vectors, "random": random}
+    listed = {"integers": integers, "functions": functions, "vectors": vectors, "random": random, **others}
     owners = {kind: [bare(item) for item in _listed(items)] for kind, items in listed.items()}
     names = {kind: [_declared_name(item, kind) for item in items] for kind, items in owners.items()}
 
-    survey, _ = _read(parts, read_declarations(names))
+    survey, _ = _read(parts, read_declarations({**names, "shapes": shapes}))
     for owner in (item for items in owners.values() for item in items if hasattr(item, "assumptions0")):
         survey.meet(owner.name, owner)
     hypotheses = _take_assumptions(survey, names)
 
     # Read again, now that every name has its sort.
-    _, terms = _read(parts, read_declarations(names))
+    _, terms = _read(parts, read_declarations({**names, "shapes": shapes}))
     texts = [part if term is None else text(term) for part, term in zip(parts, terms, strict=True)]
     # Certificates are replayed from the text, so the text is the claim.
-    result = read_claim({"claim": texts[0], "given": [*texts[1:], *hypotheses], **names})
+    result = read_claim({"claim": texts[0], "given": [*texts[1:], *hypotheses], **names, "shapes": shapes})
     for term, read_back in zip(terms, (result.goal, *result.given), strict=False):
         if term is not None and term is not read_back:
             raise ClaimError(f"a name has two meanings in `{term}`: rename one of them")

@@ -199,7 +199,7 @@ class Verbatim(sympy.Expr):
 
 # The SymPy class for each operator whose arguments carry over one for one.
 HEADS: dict[str, Any] = {
-    **{name: getattr(sympy, name) for name in FUNCTIONS if name != "sqrt"},
+    **{name: getattr(sympy, row.sympy or name) for name, row in FUNCTIONS.items() if name != "sqrt"},
     **{head.__name__: head for head in (norm, inner, Expectation, Variance, Probability, Independent)},
     **{"<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge, "==": sympy.Eq, "!=": sympy.Ne},
     **{"add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow},

@@ -99,4 +99,8 @@ def _function(mp: Arithmetic, op: str, x: Real) -> Real | None:
             return None if x <= 0 and whole(mp, x) is not None else mp.gamma(x)
         case "erfc" if abs(x) > 10**100:
             raise CannotTell
-    return getattr(mp, op)(x)
+    try:
+        value = getattr(mp, FUNCTIONS[op].mpmath or op)(x)
+    except ValueError:
+        return None
+    return value if isinstance(value, mp.mpf) and mp.isfinite(value) else None

@@ -11,9 +11,9 @@ from mpmath import MPContext
 
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.semantics.derivatives import derivative, smooth
-from symbolic_dkl.core.semantics.meaning import as_limit
-from symbolic_dkl.core.syntax.logic import SIGNS
-from symbolic_dkl.core.syntax.printer import is_chain
+from symbolic_dkl.core.semantics.meaning import as_limit, instance
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.logic import SIGNS, is_chain
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import ZERO, Term, bits, call, infinity, subterms, term
 from symbolic_dkl.numerics.elementary import apply, difference, whole
@@ -119,6 +119,8 @@ class Numerics:
         if node.bound is not None:
             value, error = self.bound(node, values)
             return value if abs(value) > error else self.mp.zero
+        if node.op in FUNCTIONS and (definition := FUNCTIONS[node.op].definition):
+            return self.at(instance(definition, *node.args), values)
         if node.op == "Piecewise":
             cases = zip(node.args[::2], node.args[1::2], strict=False)
             return self.at(next((v for v, test in cases if self.holds(test, values)), node.args[-1]), values)

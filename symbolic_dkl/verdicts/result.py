@@ -199,7 +199,10 @@ class Result(Viewable):
 
     def details(self) -> list[tuple[str, str]]:
         """What a reader needs besides the verdict and the claim, as labelled lines."""
-        declared = asdict(self.statement.declared) if self.statement else {}
+        declared = self.statement.declared.record() if self.statement else {}
+        declared["shapes"] = [
+            f"{name}: {' by '.join(shape)}" for name, shape in declared.get("shapes", {}).items()
+        ]
         rows = [
             ("given", ", ".join(self.given)),
             *((kind, ", ".join(names)) for kind, names in declared.items()),

@@ -78,17 +78,23 @@ def function(op, u):
         return abs(u) if op == "Abs" else floor(u) if op == "floor" else -floor(-u)
     if op in ("sqrt", "factorial"):
         return power(u, Fraction(1, 2)) if op == "sqrt" else function("gamma", u + 1)
+    if op in ("sign", "Heaviside"):
+        return Fraction(sign(u)) if op == "sign" else Fraction(sign(u) + 1, 2)
+    need(op != "acosh" or sign(u, Fraction(1)) >= 0)
+    need(op != "atanh" or sign(abs(u), Fraction(1)) < 0)
+    need(op != "LambertW" or sign(u, -1 / mp.e) >= 0)
+    need(op != "harmonic" or sign(u + 1) > 0 or not whole(u))
     need(op != "log" or sign(u) > 0)
     need(op != "tan" or sign(mp.cos(real(u))))
     need(op not in ("asin", "acos") or sign(abs(u), Fraction(1)) <= 0)
-    need(op != "gamma" or sign(u) > 0 or not whole(u))
+    need(op not in ("gamma", "digamma") or sign(u) > 0 or not whole(u))
     need(abs(u) < 60, Unclear)
     if isinstance(u, Fraction):
         if (op, u) in (("log", 1), ("acos", 1)) or (u == 0 and op in _AT_ZERO):
             return Fraction(_AT_ZERO.get(op, 0))
         if op == "gamma" and whole(u):
             return Fraction(math.factorial(int(u) - 1))
-    return getattr(mp, op)(real(u))
+    return getattr(mp, FUNCTIONS[op].mpmath or op)(real(u))
 
 
 def value(node, point):
@@ -104,7 +110,8 @@ def _value(node, point):
         return point[node] if op == "var" else Fraction(node.name)
     need(op != "oo", Unclear)
     if op == "Piecewise":
-        return value(node.args[0 if holds(node.args[1], point) else 2], point)
+        cases = zip(node.args[::2], node.args[1::2], strict=False)
+        return value(next((v for v, test in cases if holds(test, point)), node.args[-1]), point)
     if op in ("Sum", "Product"):
         low, high = (value(end, point) for end in node.args[1:])
         need(whole(low) and whole(high))

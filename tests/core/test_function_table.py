@@ -6,8 +6,11 @@ import random
 
 import mpmath
 import pytest
+import sympy
 from flint import arb
 
+from symbolic_dkl.core.enclosures.balls import Evaluator
+from symbolic_dkl.core.semantics.meaning import defined
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
 from symbolic_dkl.core.syntax.logic import SIGNS
 from symbolic_dkl.core.syntax.parser import template
@@ -45,11 +48,15 @@ def value(node, point, junk=0):
         return mp.mpf(node.value.numerator) / node.value.denominator
     if node in point:
         return point[node]
+    if node.op == "Sum":
+        indices = range(*(int(value(end, point)) + step for step, end in enumerate(node.args[1:])))
+        return sum(value(node.args[0], {**point, node.bound: mp.mpf(k)}) for k in indices)
     args = [value(arg, point, junk) for arg in node.args]
     domain = FUNCTIONS[node.op].domain if node.op in FUNCTIONS else "v != 0" if node.op == "div" else "True"
     if not holds(template(domain), dict(zip((U, V), args, strict=False))):
         return mp.mpf(junk)
-    return mp.re((REFERENCE.get(node.op) or getattr(mp, node.op))(*args))
+    name = (node.op in FUNCTIONS and FUNCTIONS[node.op].mpmath) or node.op
+    return mp.re((REFERENCE.get(node.op) or getattr(mp, name))(*args))
 
 
 def holds(formula, point, junk=0):
@@ -115,6 +122,15 @@ def test_derivative(name):
 def test_direction(name):
     values = [FUNCTIONS[name].direction * value(call(name, U), {U: p}) for p in where(FUNCTIONS[name].domain)]
     assert all(a < b for a, b in itertools.pairwise(values))
+
+
+@pytest.mark.parametrize("name", [name for name, entry in FUNCTIONS.items() if entry.definition])
+def test_a_definition_is_of_sympys_function(name):
+    for p in ("-3", "-1", "-1/2", "0", "1/3", "1", "5/2"):
+        wanted = getattr(sympy, name)(sympy.Rational(p))
+        assert Evaluator({}).holds(defined(call(name, template(p)))) is bool(wanted.is_real)
+        if wanted.is_real:
+            assert float(arb(Evaluator({}).value(call(name, template(p))))) == pytest.approx(float(wanted))
 
 
 @pytest.mark.parametrize("name", [name for name, entry in FUNCTIONS.items() if entry.arb])

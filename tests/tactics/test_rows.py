@@ -40,7 +40,7 @@ def fault(claim, steps):
 @pytest.mark.parametrize("name", ROWS)
 def test_a_row_is_well_formed(name):
     row = ROWS[name]
-    assert set(row.record) <= KEYS.union(DECLARATION_FIELDS)
+    assert set(row.record) <= KEYS.union(DECLARATION_FIELDS, ["shapes"])
     assert row.record["says"] and set(row.record.get("tags", ())) <= set(TAGS)
     assert set(row.record.get("infinite", ())) <= set(row.record.get("given", ()))
     for pattern in law(row).triggers:

@@ -22,7 +22,7 @@ from symbolic_dkl.core.semantics.meaning import own_domain, settled
 from symbolic_dkl.core.semantics.theorem import require
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
 from symbolic_dkl.core.syntax.logic import MIRRORED, all_of, any_of, ge, gt, le, lt, ne, negation
-from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import OO, PI, Term, call, canonical, infinity, make, mul, order
 
 T = TypeVar("T")
@@ -71,7 +71,7 @@ class Normaliser(Trigonometry):
             return (all_of if formula.op == "and" else any_of)(
                 *(self.compared(f, form) for f in formula.args)
             )
-        if formula.op not in RELATIONS or formula.args[0].sort is Sort.VECTOR:
+        if formula.op not in RELATIONS or not formula.args[0].is_number:
             return formula
         difference = self.poly(formula.args[0] - formula.args[1])
         if form == "factored":
@@ -100,13 +100,14 @@ class Normaliser(Trigonometry):
             return constant(node.value)
         if node not in self.polys:
             self.spend(1)
-            require(node is not OO, "oo is not a number")
+            if node is OO or not node.is_number:
+                raise Refused(f"{node} is not a number")
             found = self.by_law(node)
             self.polys[node] = self.opaque(node) if found is None else found
         return self.polys[node]
 
     def opaque(self, node: Term) -> Poly:
-        first = int(node.bound is not None or node.op in ("Expectation", "Variance"))
+        first = len(node.args) if node.op in OVER_OUTCOMES else int(node.bound is not None)
         args = (
             self.argument(self.poly(a)) if a.sort.fits(Sort.REAL) and not infinity(a) else a
             for a in node.args[first:]

@@ -80,7 +80,7 @@ class Problem:
 
     def translate(self, node: Term) -> str | None:
         op = node.op
-        if node.bound is not None or any(arg.sort in (Sort.VECTOR, Sort.SET) for arg in node.args):
+        if node.bound is not None or not all(arg.is_number or arg.sort is Sort.FORMULA for arg in node.args):
             return None
         if op in ("True", "False"):
             return op.lower()

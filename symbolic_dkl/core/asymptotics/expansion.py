@@ -228,6 +228,7 @@ class Expansion:
             return self.absolute(u)
         if op in ("sin", "cos"):
             return self.wave(op, u)
+        require(op not in (FUNCTIONS[op].derivative or ""), f"{op} has no expansion")
         large, level, small = arithmetic.split(u)
         if sign := arithmetic.eventual_sign(Series(large)):
             require((op, sign) in _AT_INFINITY, f"{op} has no expansion at infinity")

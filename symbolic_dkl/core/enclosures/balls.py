@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
 
-from symbolic_dkl.core.semantics.meaning import own_domain
+from symbolic_dkl.core.semantics.meaning import instance, own_domain
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
 from symbolic_dkl.core.syntax.logic import SIGNS
 from symbolic_dkl.core.syntax.sorts import RELATIONS
@@ -169,6 +169,8 @@ class Evaluator:
                 values = [self.value(arg) for arg in args]
                 if FUNCTIONS[op].domain != "True" and not self.holds(own_domain(node)):
                     raise NoValue
+                if definition := FUNCTIONS[op].definition:
+                    return self.value(instance(definition, *args))
                 return _extreme(op, values) if op in ("Min", "Max") else apply_function(op, values[0])
         raise NoValue
 
@@ -244,10 +246,16 @@ def apply_function(op: str, value: Number) -> Number:
             return fmpq(rounded) if rational else rounded
         case "factorial":
             return apply_function("gamma", value + 1)
+        case "harmonic" if rational and value.q == 1 and 0 <= value <= 5000:
+            return fmpq.harmonic(int(value.p))
+        case "harmonic":
+            return apply_function("digamma", value + 1) + arb.const_euler()
         case "gamma" if rational and value.q == 1 and 0 < value <= 5000:
             return fmpq(fmpz.fac_ui(int(value.p) - 1))
         case "sqrt" if rational and (root := _root(value, 2)) is not None:
             return root
         case "log" if rational and abs(value - 1) < fmpq(1, 2):
             return arb(value - 1).log1p()
-    return getattr(arb(value), str(FUNCTIONS[op].arb))()
+    if (method := FUNCTIONS[op].arb) is None:
+        raise NoValue
+    return getattr(arb(value), method)()

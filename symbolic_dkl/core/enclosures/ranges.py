@@ -23,10 +23,12 @@ from symbolic_dkl.core.enclosures.balls import (
 )
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
 from symbolic_dkl.core.syntax.logic import MIRRORED, SIGNS
+from symbolic_dkl.core.syntax.operators import OPERATORS
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import Term, bits
 
 BITS = 80
+_ARITHMETIC = ("E", "pi", "add", "mul", "neg", "div", "pow", "Piecewise")
 _HUGE_BITS = 8192
 _HUGE = Fraction(2) ** _HUGE_BITS
 # A bound on a term up to this size is passed on to its parts.
@@ -109,19 +111,16 @@ End = tuple[Extended, bool]
 ANYTHING = Range()
 NONNEGATIVE = Range(Fraction(0), math.inf, low_open=False)
 _UNIT = Range(Fraction(-1), Fraction(1), False, False)
-# What each function's values lie in, on its domain.
-_IMAGES = {
-    "exp": Range(Fraction(0)),
-    "sqrt": NONNEGATIVE,
-    "cosh": Range(Fraction(1), low_open=False),
-    "tanh": Range(Fraction(-1), Fraction(1)),
-    "erf": Range(Fraction(-1), Fraction(1)),
-    "erfc": Range(Fraction(0), Fraction(2)),
-    "atan": Range(Fraction(-15707963268, 10**10), Fraction(15707963268, 10**10)),
-    "sin": _UNIT,
-    "cos": _UNIT,
-    "norm": NONNEGATIVE,
-}
+
+
+def _interval(text: str) -> Range:
+    low, high = (
+        float(end.replace("oo", "inf")) if "oo" in end else Fraction(end) for end in text[1:-1].split(", ")
+    )
+    return Range(low, high, text[0] == "(", text[-1] == ")")
+
+
+_IMAGES = {op: _interval(row.values) for op, row in OPERATORS.items() if row.values}
 
 
 def _point(value: Fraction) -> Range:
@@ -195,7 +194,7 @@ class Ranges:
     def __init__(self, facts: Iterable[Term]) -> None:
         self.given: dict[Term, Range] = {}
         self.known: dict[Term, Range] = {}
-        relations = [fact for fact in facts if fact.op in RELATIONS and fact.args[0].sort is not Sort.VECTOR]
+        relations = [fact for fact in facts if fact.op in RELATIONS and fact.args[0].is_number]
         self.nonzero = {
             a for fact in relations for a, b in (fact.args, fact.args[::-1]) if _excludes_zero(fact, b)
         }
@@ -258,7 +257,7 @@ class Ranges:
             return all(map(self.holds, formula.args))
         if formula.op == "or":
             return any(map(self.holds, formula.args))
-        if formula.op not in RELATIONS or formula.args[0].sort is Sort.VECTOR:
+        if formula.op not in RELATIONS or not formula.args[0].is_number:
             return False
         left, right = formula.args
         signs = {0} if left is right else self.of(left).plus(self.of(right).negated()).signs()
@@ -290,7 +289,7 @@ class Ranges:
 
     def compute(self, node: Term) -> Range:
         op = node.op
-        if node.sort is Sort.VECTOR or node.bound is not None or op in ("norm", "inner", "apply", "index"):
+        if not node.is_number or not (op in FUNCTIONS or op in _ARITHMETIC):
             return _IMAGES.get(op, ANYTHING)
         if not node.free:
             try:
@@ -360,7 +359,8 @@ def _excludes_zero(fact: Term, other_side: Term) -> bool:
 def _within_domain(op: str, inside: Range) -> bool:
     if op in ("asin", "acos"):
         return inside.low >= -1 and inside.high <= 1
-    return {"log": inside.signs() == {1}, "sqrt": inside.low >= 0}.get(op, FUNCTIONS[op].domain == "True")
+    known = {"log": inside.signs() == {1}, "sqrt": inside.low >= 0, "LambertW": inside.low >= 0}
+    return known.get(op, FUNCTIONS[op].domain == "True")
 
 
 def _integers_in(real: Range) -> Range:

@@ -52,7 +52,7 @@ class Expander(Arithmetic):
         op, args = formula.op, formula.args
         if op in ("and", "True", "or", "False"):
             return (all if op in ("and", "True") else any)(map(self.holds, args))
-        if op not in SIGNS or args[0].sort is Sort.VECTOR:
+        if op not in SIGNS or not args[0].is_number:
             raise NoValue
         return self.sign(self.minus(*map(self.of, args))) in SIGNS[op]
 

@@ -11,10 +11,11 @@ from symbolic_dkl.core.models.witness import Witness, at_witness
 from symbolic_dkl.core.semantics.claim import Claim, read_claim
 from symbolic_dkl.core.semantics.meaning import defined, meaning, truth
 from symbolic_dkl.core.semantics.premises import finiteness, hypotheses
+from symbolic_dkl.core.semantics.rates import with_factor
 from symbolic_dkl.core.semantics.theorem import Argument, Trust, require
 from symbolic_dkl.core.syntax.logic import all_of, negation
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import FALSE, Term, make
+from symbolic_dkl.core.syntax.terms import FALSE, NAMED, Term, make
 
 VERSION = 1
 Certified = Literal["proved", "vacuous", "refuted", "undefined"]
@@ -44,7 +45,12 @@ def accept(
     claim: Claim, certificate: Certificate, granted: Mapping[str, Row] = NOTHING_GRANTED
 ) -> tuple[Trust, ...]:
     """Replay a certificate against a claim. Returns what it trusts, or raises `Refused`."""
-    return verify(certificate.proof, obligation(claim, certificate.verdict, certificate.witness), granted)
+    proof = certificate.proof
+    match certificate.verdict, proof.rule, proof.args, proof.children:
+        case "proved", "factor", (Term() as factor,), (rest,):
+            # The factor of a Lesssim is chosen first, so that it cannot depend on the cases of a proof.
+            claim, proof = with_factor(claim, factor), rest
+    return verify(proof, obligation(claim, certificate.verdict, certificate.witness), granted)
 
 
 def replay(record: Mapping[str, Any]) -> tuple[Trust, ...]:
@@ -73,6 +79,7 @@ def proof_to_json(proof: Proof) -> dict[str, Any]:
             row: list[Any] = [node.op, [term_row(arg) for arg in node.args]]
             if node.name or node.bound:
                 row += [node.name, node.bound and term_row(node.bound), node.sort.name, node.random]
+                row += [list(node.shape)] if node.op in NAMED and any(node.shape) else []
             terms[node] = len(term_rows)
             term_rows.append(row)
         return terms[node]
@@ -97,10 +104,10 @@ def proof_from_json(data: Mapping[str, Any]) -> Proof:
     require(data["version"] == VERSION, f"certificate version {data['version']} is not known to this release")
     terms: list[Term] = []
     for op, args, *details in data["terms"]:
-        name, bound, sort, random = details or ("", None, "REAL", False)
+        name, bound, sort, random, *shape = details or ("", None, "REAL", False)
         require(isinstance(name, str) and isinstance(random, bool), "a term is malformed")
         binder = None if bound is None else terms[bound]
-        terms.append(make(op, tuple(terms[i] for i in args), name, binder, Sort[sort], random))
+        terms.append(make(op, tuple(terms[i] for i in args), name, binder, Sort[sort], random, tuple(*shape)))
 
     def argument(arg: Any) -> Any:
         if isinstance(arg, list):

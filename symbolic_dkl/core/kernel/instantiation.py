@@ -6,19 +6,19 @@ any term, even `1/x`, is a total function of its variables.
 
 from symbolic_dkl.core.semantics.theorem import Statement, require
 from symbolic_dkl.core.syntax.logic import negation
-from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Kind, Sort
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, body_at, fresh, infinity, make, substitute
 
 # Each pair is a definition: `x` and a term, or `f(x, y)` or `a[k]` and a term in those variables.
 Values = tuple[tuple[Term, Term], ...]
-Head = tuple[str, str, Sort, bool]
+Head = tuple[str, str, Kind, bool]
 # A family of any other sort may obey laws that no premise states, as a filtration increases.
 _LAWLESS = (Sort.REAL, Sort.INTEGER, Sort.VECTOR)
 
 
 def head(use: Term) -> Head:
     """What tells one name from another."""
-    return use.op, use.name, use.sort, use.random
+    return use.op, use.name, use.kind, use.random
 
 
 def instantiated(statement: Statement, values: Values) -> Statement:
@@ -42,7 +42,8 @@ class Instantiation:
             plain = all(arg.op == "var" and not arg.random for arg in pattern.args)
             require(plain and len(set(pattern.args)) == len(pattern.args), f"{pattern} is not a pattern")
             sort = Sort.INTEGER if value.sort is Sort.FORMULA else value.sort
-            require(sort.fits(pattern.sort) and not infinity(value), f"{value} cannot stand for {pattern}")
+            fits = sort.fits(pattern.sort) and value.shape == pattern.shape
+            require(fits and not infinity(value), f"{value} cannot stand for {pattern}")
             is_free = pattern.sort in _LAWLESS or not pattern.args or _is_renaming(pattern, value)
             require(is_free, f"{pattern} can only be renamed")
         self.taken = [v for pattern, value in values for v in (pattern, *(value.free - set(pattern.args)))]

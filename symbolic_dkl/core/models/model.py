@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from symbolic_dkl.core.semantics.claim import Claim
-from symbolic_dkl.core.semantics.meaning import defined
+from symbolic_dkl.core.semantics.meaning import meaning
 from symbolic_dkl.core.semantics.theorem import require
 from symbolic_dkl.core.syntax.logic import all_of, eq, gt
+from symbolic_dkl.core.syntax.operators import has_form
 from symbolic_dkl.core.syntax.parser import NOTHING_DECLARED, Parser
+from symbolic_dkl.core.syntax.row import Form
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, add, make, subterms, var
 
@@ -47,7 +49,11 @@ def entry_name(family: str, indices: list[int]) -> str:
 def needs_a_model(claim: Claim) -> bool:
     """Whether the claim speaks of more than plain numbers."""
     return any(
-        node.op in ("index", "apply", *OVER_OUTCOMES) or node.random or node.sort in (Sort.VECTOR, Sort.SET)
+        node.op in ("index", "apply", "size", *OVER_OUTCOMES)
+        or node.random
+        or has_form(node.op, Form.FUNCTION)
+        or node.op == "Exists"
+        or not all(part.is_number or part.sort is Sort.FORMULA for part in (node, node.bound or node))
         for formula in (claim.goal, *claim.given)
         for node in subterms(formula)
     )
@@ -86,8 +92,8 @@ class Model:
 
     @property
     def conditions(self) -> Term:
-        positive = (all_of(defined(weight), gt(weight, 0)) for weight in self.weights)
-        return all_of(*positive, eq(add(*self.weights), ONE))
+        positive = (meaning(gt(weight, 0)) for weight in self.weights)
+        return all_of(*positive, meaning(eq(add(*self.weights), ONE)))
 
     def read(self, key: str, source: str, use: Term) -> tuple[Entry, ...]:
         require(_KEY.fullmatch(key), f"{key} is not spelled as `y[1, 2]` is")

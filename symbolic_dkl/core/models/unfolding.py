@@ -10,8 +10,9 @@ from symbolic_dkl.core.enclosures.balls import Evaluator, NoValue, precision
 from symbolic_dkl.core.models.model import entry_name, is_literal_vector
 from symbolic_dkl.core.semantics.meaning import defined
 from symbolic_dkl.core.semantics.theorem import require
-from symbolic_dkl.core.syntax.logic import conjuncts, eq, le
-from symbolic_dkl.core.syntax.printer import is_chain
+from symbolic_dkl.core.syntax.logic import conjunction, conjuncts, eq, is_chain, le
+from symbolic_dkl.core.syntax.operators import has_form
+from symbolic_dkl.core.syntax.row import Form
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ONE, TRUE, ZERO, Term, bind, call, fresh, infinity, make, term, var
 
@@ -65,6 +66,7 @@ class Unfolding(ABC):
 
     def value(self, node: Term, scope: Scope, w: int) -> Value:
         self.spend(1)
+        _require_known(node)
         is_formula = node.sort is Sort.FORMULA
         result = (self.formula(node, scope, w),) if is_formula else self.of(node, scope, w)
         require(all(part.size <= MAX_SIZE for part in result), "the model is too large to write out")
@@ -185,6 +187,7 @@ class Unfolding(ABC):
     def cases(self, node: Term, scope: Scope, w: int) -> list[Term]:
         """The formula is defined where all of these are, and true where all of them are."""
         self.spend(1)
+        _require_known(node)
         if node.op == "Convex":
             return [self.convex(self.takes(node.args[0].name), w)]
         if node.op == "Independent":
@@ -199,9 +202,7 @@ class Unfolding(ABC):
         if node.op == "==":
             return [*map(eq, *args)]
         parts = [part for (part,) in args]
-        result = node.with_args(parts)
-        # What is read from the left must not turn into a chain, which needs all of its terms.
-        return [node.with_args((*parts, TRUE)) if is_chain(result) else result]
+        return [conjunction(*parts) if node.op == "and" else node.with_args(parts)]
 
     def convex(self, use: Term, w: int) -> Term:
         share = var("t")
@@ -232,6 +233,23 @@ class Unfolding(ABC):
             eq(self.chance(map(_each, zip(*choice, strict=True))), call("mul", *map(self.chance, choice)))
             for choice in itertools.product(*events)
         ]
+
+
+def _require_known(node: Term) -> None:
+    for part in (node, *node.args, node.bound or node):
+        is_plain = part.sort in (Sort.REAL, Sort.INTEGER, Sort.VECTOR, Sort.SET, Sort.FORMULA)
+        require(is_plain and not any(part.shape), "the model cannot write this out")
+    is_new = node.op in (
+        "Exists",
+        "In",
+        "Lesssim",
+        "size",
+        "conditional_probability",
+        "Normal",
+        "SubGaussian",
+    )
+    is_new |= node.op in ("independent_family", "IID") or has_form(node.op, Form.FUNCTION)
+    require(not is_new, "the model cannot write this out")
 
 
 def _fold(op: str, parts: Sequence[Term]) -> Term:

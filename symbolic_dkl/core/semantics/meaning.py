@@ -7,12 +7,16 @@ with the relation. Four formulas exist only for this purpose:
     Converges(b)         the integral (gauge, so improper ones count), infinite sum, infinite product,
                          derivative, supremum or expectation b exists and is finite; at each infinite end
                          separately
-    Tends(limit, v)      the limit's body tends to v, which may be `oo` or `-oo`
+    Tends(limit, v)      the limit's body tends to v, which may be `oo` or `-oo`; of any other process it says
+                         that it diverges to v
     Eventually(p, x, a)  p holds on a punctured neighbourhood of a, on the limit's side
     Surely(p)            p holds at every outcome
 
 A formula is read at one outcome. Hypotheses that hold almost surely hold at every outcome once a null set is
 left out, which changes no expectation. So no rule may lead from a probability of 1 to `Surely`.
+
+A conditional mean at an outcome is an integral against a regular conditional distribution, and `Converges`
+says that it exists at that outcome.
 
 A sum or product runs over the integers between its ends.
 """
@@ -20,36 +24,51 @@ A sum or product runs over the integers between its ends.
 from collections.abc import Mapping
 from functools import lru_cache
 
+from symbolic_dkl.core.semantics.infinite import as_limit as as_limit
+from symbolic_dkl.core.semantics.infinite import (
+    compares_with_infinity,
+    may_be_infinite,
+    must_converge,
+    with_open_tests,
+)
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
 from symbolic_dkl.core.syntax.logic import (
     SIGNS,
     all_of,
     any_of,
+    between,
+    conjunction,
     eq,
     for_all,
     ge,
     gt,
     implies,
     in_range,
+    is_chain,
     is_integer,
     ne,
     negation,
     precedes,
     surely,
 )
+from symbolic_dkl.core.syntax.operators import OPERATORS, has_form, word_of
 from symbolic_dkl.core.syntax.parser import template
-from symbolic_dkl.core.syntax.printer import is_chain
+from symbolic_dkl.core.syntax.row import Form
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import (
     FALSE,
+    ONE,
     OO,
     TRUE,
     Term,
     bind,
+    body_at,
     call,
     fresh,
     infinity,
     make,
+    renamed,
+    size,
     substitute,
     var,
 )
@@ -59,7 +78,9 @@ _ARGUMENTS = (var("u"), var("v"), var("w"))
 
 def instance(source: str, *args: Term) -> Term:
     """A table formula at the given arguments."""
-    return substitute(template(source), dict(zip(_ARGUMENTS, args, strict=False)))
+    pairs = list(zip(_ARGUMENTS, args, strict=False))
+    values = {x if arg.is_number else renamed(arg, x.name): arg for x, arg in pairs}
+    return substitute(template(source, *(x for x in values if not x.is_number)), values)
 
 
 def specialised(root: Term, values: Mapping[Term, Term]) -> Term:
@@ -129,12 +150,14 @@ def own_domain(node: Term) -> Term:
             return settled(ne(node.args[1], 0))
         case "pow":
             return power_domain(*node.args)
-        case "index":
+        case "index" | "FiniteSet" | "Integers":
             return settled(all_of(*map(is_integer, node.args)))
-        case "oo":
-            return FALSE
-        case op if op in FUNCTIONS:
-            return settled(instance(FUNCTIONS[op].domain, *node.args))
+        case "entry":
+            places = list(zip(node.args[1:], node.args[0].shape, strict=True))
+            inside = (between(ONE, k, size(label), strictly=False) for k, label in places)
+            return settled(all_of(*map(is_integer, node.args[1:]), *inside))
+        case op if op in FUNCTIONS or (op in OPERATORS and OPERATORS[op].domain != "True"):
+            return settled(instance(OPERATORS[op].domain, *node.args))
     return TRUE
 
 
@@ -148,6 +171,9 @@ def defined(node: Term) -> Term:
 def _conditions(node: Term) -> Term:
     if node.value is not None or node.op == "Convex":
         return TRUE
+    node = with_open_tests(node)
+    if node.op == "conditional_probability":
+        return _conditions(_as_a_quotient(node))
     if node.bound is not None:
         return _binder_defined(node)
     if node.op == "Piecewise":
@@ -163,12 +189,25 @@ def _conditions(node: Term) -> Term:
             decided = negation(truth(part)) if node.op == "and" else truth(part)
             result = all_of(defined(part), any_of(decided, result))
         return result
-    if node.op in RELATIONS and any(map(infinity, node.args)):
-        return all_of(*(_defined_or_infinite(side) for side in node.args if not infinity(side)))
+    if compares_with_infinity(node):
+        return all_of(*(_defined_or_infinite(side, node) for side in node.args if not infinity(side)))
+    return all_of(_parts_defined(node), _convergence(node))
+
+
+def _parts_defined(node: Term) -> Term:
     parts = all_of(*map(defined, node.args))
-    if node.op in OVER_OUTCOMES:
-        return all_of(surely(parts), converges(node) if node.op in ("Expectation", "Variance") else TRUE)
-    return all_of(parts, own_domain(node))
+    return all_of(surely(parts) if node.op in OVER_OUTCOMES else parts, own_domain(node))
+
+
+def _convergence(node: Term) -> Term:
+    if node.op in ("conditional_mean", "conditional_variance"):
+        return all_of(converges(call(word_of(node.op), node.args[0])), converges(node))
+    return converges(node) if must_converge(node) else TRUE
+
+
+def _as_a_quotient(chance: Term) -> Term:
+    relation, event = chance.args
+    return call("Probability", conjunction(event, relation)) / call("Probability", event)
 
 
 def _end_defined(end: Term) -> Term:
@@ -179,10 +218,18 @@ def _binder_defined(node: Term) -> Term:
     body, ends = node.args[0], node.args[1:]
     if node.op == "Limit":
         return all_of(_end_defined(ends[0]), eventually(node, defined(body)), converges(node))
+    return all_of(_range_and_body_defined(node), _convergence(node))
+
+
+def _range_and_body_defined(node: Term) -> Term:
+    body, ends, x = node.args[0], node.args[1:], node.bound
+    assert x is not None
     if node.op == "Derivative":
-        assert node.bound is not None
-        at_point = FALSE if infinity(ends[0]) else defined(specialised(body, {node.bound: ends[0]}))
-        return all_of(defined(ends[0]), at_point, eventually(node, defined(body)), converges(node))
+        at_point = FALSE if infinity(ends[0]) else defined(specialised(body, {x: ends[0]}))
+        return all_of(defined(ends[0]), at_point, eventually(node, defined(body)))
+    if has_form(node.op, Form.FUNCTION):
+        is_a_norm = bind("Norm", x, body) if node.op == "dual_norm" else TRUE
+        return all_of(*map(defined, ends), for_all(x, TRUE, defined(body)), is_a_norm)
     conditions = [*map(_end_defined, ends)]
     if node.op != "Integral" and len(ends) == 2:
         if infinity(ends[0]) > 0 or infinity(ends[1]) < 0:
@@ -190,42 +237,57 @@ def _binder_defined(node: Term) -> Term:
         conditions += [settled(is_integer(end)) for end in ends if not infinity(end)]
         if node.op in ("Sup", "Inf"):
             conditions.append(settled(precedes(*ends, strictly=False)))
-    conditions.append(throughout(node, defined(body)))
-    is_finite_range = len(ends) == 2 and not any(map(infinity, ends))
-    if node.op == "Integral" or (node.op != "ForAll" and not is_finite_range):
-        conditions.append(converges(node))
-    return all_of(*conditions)
+    elif node.op in ("Sup", "Inf") and ends[0].sort is Sort.FINITE_SET:
+        conditions.append(ge(call("card", ends[0]), 1))
+    each = throughout(node, defined(body))
+    if ends and ends[0].sort is Sort.DISTRIBUTION and each is not TRUE:
+        # The second case implies the first, and is the easier to show.
+        each = any_of(eq(bind("probability_over", x, defined(body), *ends), 1), each)
+    return all_of(*conditions, surely(each) if node.op in OVER_OUTCOMES else each)
 
 
-def as_limit(node: Term) -> Term | None:
-    """A limit as it is, or a series or product up to `oo` as the limit of its partial values."""
-    if node.op in ("Sum", "Product") and infinity(node.args[2]) > 0 and not infinity(node.args[1]):
-        last = fresh(var("N", Sort.INTEGER), node)
-        return bind("Limit", last, node.with_args((*node.args[:2], last)), OO)
-    return node if node.op == "Limit" else None
-
-
-def _defined_or_infinite(side: Term) -> Term:
-    if (limit := as_limit(side)) is None:
+def _defined_or_infinite(side: Term, relation: Term) -> Term:
+    if (limit := as_limit(side)) is not None:
+        exists = any_of(tends(limit, OO), tends(limit, -OO), converges(limit))
+        return all_of(_end_defined(limit.args[1]), eventually(limit, defined(limit.args[0])), exists)
+    if not may_be_infinite(side, relation):
         return defined(side)
-    exists = any_of(tends(limit, OO), tends(limit, -OO), converges(limit))
-    return all_of(_end_defined(limit.args[1]), eventually(limit, defined(limit.args[0])), exists)
+    parts = _range_and_body_defined(side) if side.bound else _parts_defined(side)
+    return all_of(parts, any_of(tends(side, OO), tends(side, -OO), converges(side)))
 
 
 @lru_cache(maxsize=20_000)
 def truth(node: Term) -> Term:
-    """The term with every comparison against `oo` spelled out. It is right wherever the term is defined."""
-    if node.op not in RELATIONS or not any(map(infinity, node.args)):
-        return node.with_args(map(truth, node.args)) if node.args else node
+    """The term with notation and comparisons against `oo` spelled out. It is right where it is defined."""
+    if not compares_with_infinity(node):
+        return (
+            _without_notation(node.with_args(map(truth, with_open_tests(node).args))) if node.args else node
+        )
     left, right = node.args
     allowed = SIGNS[node.op]
     if infinity(left) and infinity(right):
         return TRUE if (infinity(left) - infinity(right)) // 2 in allowed else FALSE
-    side, end = (left, right) if infinity(right) else (right, left)
-    limit = as_limit(truth(side))
-    reached = FALSE if limit is None else tends(limit, end)
+    side, end = (truth(left), right) if infinity(right) else (truth(right), left)
+    reached = FALSE if (limit := as_limit(side)) is None else tends(limit, end)
+    if may_be_infinite(side, node):
+        reached = all_of(negation(converges(side)), tends(side, end))
     sign_if_not = infinity(left) - infinity(right)
     return any_of(reached if 0 in allowed else FALSE, negation(reached) if sign_if_not in allowed else FALSE)
+
+
+def _without_notation(node: Term) -> Term:
+    """What is short for something else, which is all that theorems need to know."""
+    match node.op, node.args:
+        case "Exists", (body, *over):
+            return negation(_without_notation(make("ForAll", (negation(body), *over), "", node.bound)))
+        case "ForAll", (_, region) if region.sort is Sort.REGION and node.bound is not None:
+            x = fresh(node.bound, node)
+            return for_all(x, body_at(region, x), body_at(node, x))
+        case "conditional_probability", _:
+            return _as_a_quotient(node)
+        case op, args if op in FUNCTIONS and (definition := FUNCTIONS[op].definition):
+            return instance(definition, *args)
+    return node
 
 
 def meaning(formula: Term) -> Term:

@@ -1,9 +1,10 @@
 """Building and taking apart formulas."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
-from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Operand, Term, bind, call, infinity, make
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Operand, Term, bind, body_at, call, infinity, make
 
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
@@ -33,6 +34,30 @@ def eq(left: Operand, right: Operand) -> Term:
 
 def ne(left: Operand, right: Operand) -> Term:
     return call("!=", left, right)
+
+
+def is_chain(node: Term) -> bool:
+    """Whether it is relations that share their middle terms, as in `0 < delta < 1`, and so needs them all."""
+    return node.op == "and" and _are_links(node.args)
+
+
+def _are_links(parts: Sequence[Term]) -> bool:
+    return all(part.op in RELATIONS for part in parts) and all(
+        a.args[1] is b.args[0] for a, b in pairwise(parts)
+    )
+
+
+def conjunction(*parts: Term) -> Term:
+    """A written `and`, which is read from the left. A closing `True` keeps it from looking like a chain."""
+    return make("and", (*parts, TRUE) if _are_links(parts) else parts) if parts[1:] else parts[0]
+
+
+def written_parts(node: Term) -> tuple[Term, ...]:
+    """The parts of an `and` or an `or`, without the `True` that `conjunction` adds."""
+    *parts, last = node.args
+    return (
+        tuple(parts) if node.op == "and" and last is TRUE and parts[1:] and _are_links(parts) else node.args
+    )
 
 
 def conjuncts(formula: Term) -> tuple[Term, ...]:
@@ -70,7 +95,7 @@ def negation(formula: Term) -> Term:
             return all_of(*map(negation, disjuncts(formula)))
         case "not":
             return formula.args[0]
-        case op if op in OPPOSITE and formula.args[0].sort is not Sort.VECTOR:
+        case op if op in OPPOSITE and formula.args[0].is_number:
             return make(OPPOSITE[op], formula.args)
     return make("not", (formula,))
 
@@ -112,6 +137,8 @@ def in_range(binder: Term, point: Term) -> Term:
             return any_of(between(low, point, high, strictly=True), between(high, point, low, strictly=True))
         case _, (low, high):
             return between(low, point, high, strictly=False)
-        case "Sup" | "Inf" | "ForAll", (members,):
-            return call("In", point, members)
+        case _, (members,) if members.sort is Sort.REGION:
+            return body_at(members, point)
+        case _, (members,) if members.sort in (Sort.SET, Sort.FINITE_SET):
+            return call("In" if members.sort is Sort.SET else "Member", point, members)
     return TRUE

@@ -2,8 +2,14 @@
 
 from functools import lru_cache
 
-from symbolic_dkl.core.syntax.sorts import RELATIONS
-from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.core.syntax.logic import is_chain, written_parts
+from symbolic_dkl.core.syntax.notation import function_name
+from symbolic_dkl.core.syntax.operators import OPERATORS, word_of
+from symbolic_dkl.core.syntax.row import Form
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.terms import Term, body_at
+
+__all__ = ["is_chain", "text"]
 
 _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
 
@@ -22,16 +28,6 @@ def _list(nodes: tuple[Term, ...]) -> str:
     return ", ".join(map(text, nodes))
 
 
-def is_chain(node: Term) -> bool:
-    """Whether a conjunction is relations that share their middle terms, as in `0 < delta < 1`."""
-    links = node.args
-    return (
-        node.op == "and"
-        and all(link.op in RELATIONS for link in links)
-        and all(a.args[1] is b.args[0] for a, b in zip(links, links[1:], strict=False))
-    )
-
-
 @lru_cache(maxsize=20_000)
 def _print(node: Term) -> tuple[str, int]:
     op, args = node.op, node.args
@@ -47,16 +43,18 @@ def _print(node: Term) -> tuple[str, int]:
             return "*".join([first, *(_at(arg, _POWER) for arg in args[1:])]), _PRODUCT
         case "div":
             return f"{_at(args[0], _PRODUCT)}/{_at(args[1], _POWER)}", _PRODUCT
+        case "matmul":
+            return f"{_at(args[0], _PRODUCT)} @ {_at(args[1], _POWER)}", _PRODUCT
         case "neg":
             return f"-{_at(args[0], _POWER)}", _SIGN
-        case "pow":
+        case "pow" | "matrix_power":
             return f"{_at(args[0], _ATOM)}**{_at(args[1], _ATOM)}", _POWER
         case "and" if is_chain(node):
             rest = (f" {link.op} {text(link.args[1])}" for link in args)
             return text(args[0].args[0]) + "".join(rest), _RELATION
         case "and" | "or":
             level = _AND if op == "and" else _OR
-            return f" {op} ".join(_at(arg, level + 1) for arg in args), level
+            return f" {op} ".join(_at(arg, level + 1) for arg in written_parts(node)), level
         case "not":
             return f"not {_at(args[0], _ATOM)}", _NOT
         case _ if op in RELATIONS:
@@ -84,6 +82,26 @@ def _atom(node: Term) -> str:
         case "Derivative":
             derivative = f"Derivative({text(args[0])}, {bound})"
             return derivative if args[1] is bound else f"Subs({derivative}, {bound}, {text(args[1])})"
+        case "conditional_mean" | "conditional_variance" | "Known" if _is_of_terms(args[1]):
+            args = (args[0], *args[1].args)
+    word, row = word_of(op), OPERATORS[op]
+    if row.form is Form.SIZES:
+        return f"{word}({'' if '?' in node.name else node.name.replace(',', ', ')})"
+    if row.form is Form.FUNCTION:
+        return f"{word}({', '.join((_function(node), *map(text, args[1:])))})"
     if bound is not None:
-        return f"{op}({text(args[0])}, {f'({_list((bound, *args[1:]))})' if args[1:] else bound})"
-    return f"{op}({_list(args)})" if args else op
+        over = (body_at(end, bound) if end.sort is Sort.REGION else end for end in args[1:])
+        return f"{word}({text(args[0])}, {f'({_list((bound, *over))})' if args[1:] else bound})"
+    return f"{word}({_list(args)}{row.closing})" if args or row.form is Form.CALL else word
+
+
+def _is_of_terms(field: Term) -> bool:
+    """Whether listing what generates it says the same."""
+    return field.op == "Generated" and [arg.sort for arg in field.args] != [Sort.FIELD]
+
+
+def _function(binder: Term) -> str:
+    if (found := function_name(binder)) is None:
+        return f"Lambda({binder.bound}, {text(binder.args[0])})"
+    name, indices = found
+    return f"{name}[{_list(tuple(indices))}]" if indices else name

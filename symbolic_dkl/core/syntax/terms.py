@@ -1,19 +1,10 @@
 """Immutable, sorted terms. Nothing is evaluated or rearranged when one is built.
 
-Equal terms are one object, so `is` and `==` agree. The operators:
+Equal terms are one object, so `is` and `==` agree. `operators` has a row for each kind of term but these:
 
-    num var E pi oo                   leaves; `num` is a literal as written, without a sign
-    add mul neg div pow               `add` and `mul` take two or more arguments
-    log exp ...                       the function table
-    Piecewise                         value, condition, value, condition, ..., value
-    index apply                       a family `x[i]` and a declared function `f(x)`
-    norm inner Expectation Variance Probability
-    Sum Product Integral              binders: body, lower end, upper end
-    Sup Inf ForAll                    the same, or body and set; ForAll also with a body alone
-    Limit Eventually                  body, point; `name` is the side: "+", "-" or ""
-    Derivative                        body, point
-    < <= > >= == != and or not True False Convex Independent In
-    Converges Tends Surely            see `meaning`
+    var index apply    a variable, an entry `x[i]` of a family, and a declared function `f(x)`
+
+A `num` is a literal as written, without a sign.
 """
 
 from __future__ import annotations
@@ -30,7 +21,10 @@ from typing import Any
 from flint import fmpz
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort, sort_of
+from symbolic_dkl.core.syntax.operators import OPERATORS, has_form
+from symbolic_dkl.core.syntax.row import Chance, Form
+from symbolic_dkl.core.syntax.sorts import NAMED as NAMED
+from symbolic_dkl.core.syntax.sorts import NUMBERS, OVER_OUTCOMES, UNSIZED, Kind, Shape, Sort, kind_of
 
 # Exact values are kept up to about 10**120000.
 MAX_BITS = 400_000
@@ -41,7 +35,7 @@ class Term:
 
     __slots__ = (
         *("op", "args", "name", "bound", "sort", "random", "value", "free", "size", "depth"),
-        *("binders", "varies", "_hash", "__weakref__"),
+        *("shape", "kind", "is_number", "binders", "varies", "_hash", "__weakref__"),
     )
     op: str
     args: tuple[Term, ...]
@@ -49,6 +43,10 @@ class Term:
     # The variable that a binder binds in args[0], and in no other argument.
     bound: Term | None
     sort: Sort
+    shape: Shape
+    # The sort and the shape.
+    kind: Kind
+    is_number: bool
     # Whether this name was declared random.
     random: bool
     # The exact value, if it is rational arithmetic on literals. Such a term is defined.
@@ -66,7 +64,7 @@ class Term:
         return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return make, (self.op, self.args, self.name, self.bound, self.sort, self.random)
+        return make, (self.op, self.args, self.name, self.bound, self.sort, self.random, self.shape)
 
     def __repr__(self) -> str:
         from symbolic_dkl.core.syntax.printer import text
@@ -104,11 +102,14 @@ class Term:
         return make("neg", (self,))
 
     def with_args(self, args: Iterable[Term]) -> Term:
-        return make(self.op, tuple(args), self.name, self.bound, self.sort, self.random)
+        return make(self.op, tuple(args), self.name, self.bound, self.sort, self.random, self.shape)
+
+    def fits(self, other: Term) -> bool:
+        """Whether it may stand where the other does."""
+        return self.sort.fits(other.sort) and self.shape == other.shape
 
 
 Operand = Term | int | Fraction
-NAMED = frozenset({"var", "index", "apply"})
 _terms: weakref.WeakValueDictionary[tuple[Any, ...], Term] = weakref.WeakValueDictionary()
 _terms_lock = threading.RLock()
 
@@ -120,19 +121,28 @@ def make(
     bound: Term | None = None,
     sort: Sort = Sort.REAL,
     random: bool = False,
+    shape: Shape = (),
 ) -> Term:
-    """The one term of this shape. `sort` and `random` declare a name; other terms work theirs out."""
-    key = (op, args, name, bound, sort, random) if op in NAMED else (op, args, name, bound)
+    """The one such term. `sort`, `random` and `shape` declare a name; other terms work theirs out."""
+    if sort is Sort.VECTOR and not shape:
+        shape = (UNSIZED,)
+    key = (op, args, name, bound, sort, random, shape) if op in NAMED else (op, args, name, bound)
     if (known := _terms.get(key)) is not None:
         return known
     new = Term()
     new.op, new.args, new.name, new.bound = op, args, name, bound
-    new.sort = sort_of(op, args, name, bound, sort)
+    new.sort, new.shape = kind_of(op, args, name, bound, (sort, shape))
     new.value = _exact_value(op, args, name)
     if new.value is not None and new.value.denominator == 1:
         new.sort = Sort.INTEGER
+    new.kind, new.is_number = (new.sort, new.shape), new.sort in NUMBERS
     new.random = random and op in NAMED
-    new.varies = new.random or (op not in OVER_OUTCOMES and any(arg.varies for arg in args))
+    if new.random and sort is Sort.FIELD:
+        raise ClaimError(f"{name} is a sigma-algebra, so it cannot be random")
+    if op in OVER_OUTCOMES:
+        new.varies = OPERATORS[op].chance is Chance.CONDITIONAL
+    else:
+        new.varies = new.random or any(arg.varies for arg in args)
     new.free = frozenset().union(*(arg.free for arg in args[bound is not None :]))
     if bound is not None:
         new.free |= args[0].free - {bound}
@@ -185,8 +195,18 @@ def term(value: Operand) -> Term:
     return -literal if value < 0 else literal
 
 
-def var(name: str, sort: Sort = Sort.REAL) -> Term:
-    return make("var", name=name, sort=sort)
+def var(name: str, sort: Sort = Sort.REAL, shape: Shape = ()) -> Term:
+    return make("var", name=name, sort=sort, shape=shape)
+
+
+def renamed(like: Term, name: str) -> Term:
+    """A variable of the same sort and shape."""
+    return var(name, *like.kind)
+
+
+def size(label: str) -> Term:
+    """The number of coordinates that a finite size stands for. It is a constant, unlike a variable."""
+    return term(int(label)) if label.isdigit() else make("size", name=label)
 
 
 def call(function: str, *args: Operand) -> Term:
@@ -243,19 +263,54 @@ def variables(*terms: Term) -> list[Term]:
     return sorted(frozenset().union(*(t.free for t in terms)), key=order)
 
 
+def sizes_in(*terms: Term) -> list[str]:
+    """The size labels, in order of appearance."""
+    return list(dict.fromkeys(label for root in terms for label in _sizes_in(root)))
+
+
+@lru_cache(maxsize=2_000)
+def _sizes_in(root: Term) -> tuple[str, ...]:
+    nodes = [part for node in subterms(root) for part in (node, node.bound or node)]
+    return tuple(label for node in nodes for label in ((node.name,) if node.op == "size" else node.shape))
+
+
+def size_names(*terms: Term) -> list[str]:
+    """The sizes that are integers of the claim."""
+    return [label for label in sizes_in(*terms) if label.isidentifier()]
+
+
+def resized(root: Term, labels: Mapping[str, str]) -> Term:
+    """The term with other size labels. A variable that has the name of a label stays as it is."""
+    done: dict[Term, Term] = {}
+
+    def walk(node: Term) -> Term:
+        if node not in done:
+            name, shape = node.name, tuple(labels.get(label, label) for label in node.shape)
+            if has_form(node.op, Form.SIZES):
+                name = ",".join(labels.get(label, label) for label in name.split(","))
+            args, bound = tuple(map(walk, node.args)), node.bound and walk(node.bound)
+            if bound and any(walk(x) is bound for x in node.args[0].free - {node.bound}):
+                raise ClaimError(f"two variables named {bound} would become one")
+            rebuilt = make(node.op, args, name, bound, node.sort, node.random, shape)
+            done[node] = size(name) if node.op == "size" else rebuilt
+        return done[node]
+
+    return walk(root)
+
+
 def fresh(like: Term, *avoid: Term) -> Term:
     """A variable of the same sort whose name is free in none of the terms."""
     taken = {v.name for t in avoid for v in t.free}
     name = like.name
     while name in taken:
         name += "_"
-    return var(name, like.sort)
+    return renamed(like, name)
 
 
 def substitute(root: Term, values: Mapping[Term, Term]) -> Term:
     """Put terms for free variables, all at once. Bound variables are renamed rather than capture."""
     for variable, value in values.items():
-        if variable.op != "var" or not value.sort.fits(variable.sort) or infinity(value):
+        if variable.op != "var" or not value.fits(variable) or infinity(value):
             raise ClaimError(f"{value} cannot stand for the {variable.sort} {variable}")
     done: dict[Term, Term] = dict(values)
 
@@ -320,6 +375,6 @@ def canonical(root: Term) -> Term:
 def _with_standard_names(node: Term) -> Term:
     if node.bound is None:
         return node.with_args(map(canonical, node.args))
-    standard = fresh(var(f"_{node.binders}", node.bound.sort), node)
+    standard = fresh(renamed(node.bound, f"_{node.binders}"), node)
     body = canonical(body_at(node, standard))
     return make(node.op, (body, *map(canonical, node.args[1:])), node.name, standard)

@@ -10,7 +10,7 @@ from symbolic_dkl.core.theorems.sums import each_index, finite_ends
 def applied(convex: Term, point: Term) -> Term:
     """The function that `convex` names, at a point."""
     require(convex.op == "Convex" and convex.args[0].op == "apply", "this does not name a convex function")
-    require(point.sort is not Sort.SET and not infinity(point), f"{point} is not a point")
+    require((point.is_number or point.sort is Sort.VECTOR) and not infinity(point), f"{point} is not a point")
     return convex.args[0].with_args((point,))
 
 
@@ -21,7 +21,7 @@ def slope(convex: Term, point: Term) -> Term:
 
 
 def _of_one_kind(*points: Term) -> None:
-    require(len({point.sort is Sort.VECTOR for point in points}) == 1, "numbers and vectors are mixed")
+    require(len({point.shape for point in points}) == 1, "numbers and vectors are mixed")
 
 
 @theorem
@@ -53,7 +53,7 @@ def jensen_for_sums(convex: Term, mean: Term, weights: Term, points: Term) -> St
     """Jensen's inequality. `points` is a term in the index of the sum `weights`."""
     finite_ends(weights, "Sum")
     assert weights.bound is not None
-    require(weights.sort is not Sort.VECTOR, "these are no weights")
+    require(weights.is_number, "these are no weights")
     _of_one_kind(mean, points)
     weight, *ends = weights.args
     centre, values = (

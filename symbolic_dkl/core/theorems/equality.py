@@ -25,7 +25,7 @@ def congruence(left: Term, right: Term) -> Statement:
     )
     require(alike and left.args and left.bound is right.bound, "these are different functions")
     # An integer-valued and a real-valued function of one name are different functions.
-    require(left.op not in ("index", "apply") or left.sort is right.sort, "these are different functions")
+    require(left.op not in ("index", "apply") or left.kind == right.kind, "these are different functions")
     require(left.bound is None or left.args[0] is right.args[0], "the bodies differ")
     require(left.op not in OVER_OUTCOMES, "it depends on other outcomes too")
     pairs = [(a, b) for a, b in zip(left.args, right.args, strict=True) if a is not b]

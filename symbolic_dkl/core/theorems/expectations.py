@@ -6,6 +6,7 @@ A vector has an expectation when its norm has a finite one (Bochner's integral).
 from symbolic_dkl.core.semantics.meaning import converges
 from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
 from symbolic_dkl.core.syntax.logic import all_of, any_of, eq, le, surely
+from symbolic_dkl.core.syntax.notation import applied
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ONE, TRUE, Term, add, body_at, call, infinity
 from symbolic_dkl.core.theorems.sums import each_index, integer_ends, is_infinite
@@ -29,11 +30,11 @@ def integrable(body: Term) -> Term:
 
 
 def size(value: Term) -> Term:
-    return call("norm" if value.sort is Sort.VECTOR else "Abs", value)
+    return applied("Abs" if value.is_number else "norm", value)
 
 
 def square(value: Term) -> Term:
-    return (size(value) if value.sort is Sort.VECTOR else value) ** 2
+    return (value if value.is_number else size(value)) ** 2
 
 
 def times(left: Term, right: Term) -> Term:

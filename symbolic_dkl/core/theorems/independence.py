@@ -5,6 +5,7 @@ from collections.abc import Callable
 from symbolic_dkl.core.semantics.meaning import converges
 from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
 from symbolic_dkl.core.syntax.logic import all_of, between, eq, for_all, lt
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES
 from symbolic_dkl.core.syntax.terms import ZERO, Term, body_at, call, canonical, fresh
 from symbolic_dkl.core.theorems.expectations import (
     expectation,
@@ -25,6 +26,7 @@ def _sources(node: Term, listed: frozenset[Term]) -> frozenset[Term]:
         return frozenset({canonical(node)})
     # Convexity depends on all of a function's values, not on the one that names it.
     require(not node.random and node.op != "Convex", f"nothing is known of the independence of {node}")
+    require(node.op not in OVER_OUTCOMES, f"{node} depends on other outcomes")
     # Nor does the value of a series or a limit tell whether it converges.
     require(node.op not in ("Converges", "Tends"), f"{node} depends on more than a value")
     # Under a binder, its variable no longer means what it does in the list.

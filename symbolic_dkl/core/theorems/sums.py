@@ -98,7 +98,7 @@ def whole_power(base: Term, exponent: Term) -> Statement:
 def empty_range(total: Term) -> Statement:
     """A sum of no terms is 0, and a product of no factors is 1."""
     low, high = finite_ends(total)
-    zero = ZERO * body_at(total, low) if total.sort is Sort.VECTOR else ZERO
+    zero = ZERO if total.is_number else ZERO * body_at(total, low)
     return Statement((lt(high, low),), eq(total, zero if total.op == "Sum" else ONE))
 
 

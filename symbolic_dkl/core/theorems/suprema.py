@@ -1,20 +1,32 @@
-"""Suprema and infima, over the integers of a range or the members of a set."""
+"""Suprema and infima, over a range of integers, a set, or all that meets a condition."""
 
 from collections.abc import Callable
 
 from symbolic_dkl.core.semantics.derivatives import continuous
 from symbolic_dkl.core.semantics.meaning import converges
 from symbolic_dkl.core.semantics.theorem import Statement, require, require_real_variable, theorem
-from symbolic_dkl.core.syntax.logic import all_of, eq, for_all, implies, in_range, le, precedes
+from symbolic_dkl.core.syntax.logic import (
+    all_of,
+    any_of,
+    eq,
+    for_all,
+    ge,
+    implies,
+    in_range,
+    le,
+    negation,
+    precedes,
+)
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import TRUE, Term, body_at, fresh, infinity, substitute
+from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, body_at, call, fresh, infinity, substitute
 from symbolic_dkl.core.theorems.sums import integer_ends
 
 EXTREMA = ("Sup", "Inf")
 
 
 def has_finite_range(binder: Term) -> bool:
-    return len(binder.args) == 3 and not any(map(infinity, binder.args[1:]))
+    is_a_finite_set = binder.args[-1].sort is Sort.FINITE_SET
+    return is_a_finite_set or (len(binder.args) == 3 and not any(map(infinity, binder.args[1:])))
 
 
 def no_further(extremum: Term, value: Term, limit: Term) -> Term:
@@ -36,6 +48,12 @@ def _is_inhabited(binder: Term) -> Term:
     if len(binder.args) == 3:
         return precedes(*integer_ends(binder, binder.op), strictly=False)
     assert binder.bound is not None
+    members = binder.args[1]
+    if members.sort is Sort.FINITE_SET:
+        return ge(call("card", members), 1)
+    if members.sort is Sort.REGION:
+        has_a_member = negation(for_all(members.bound or binder.bound, members.args[0], FALSE))
+        return any_of(converges(binder), has_a_member) if binder.op in EXTREMA else has_a_member
     if binder.bound.sort is not Sort.INTEGER:
         return TRUE
     # A set is not empty, but it need not hold an integer.
@@ -81,7 +99,7 @@ def best_bound(extremum: Term, bound: Term) -> Statement:
 @theorem
 def attained(extremum: Term, formula: Term) -> Statement:
     """The largest or smallest of finitely many terms is one of them."""
-    require(has_finite_range(extremum), "the range is not finite")
+    require(extremum.op in EXTREMA and has_finite_range(extremum), "the range is not finite")
     exists = _exists(extremum)
     cases = each_member(extremum, lambda j: implies(eq(extremum, body_at(extremum, j)), formula), formula)
     return Statement((exists, cases), formula)

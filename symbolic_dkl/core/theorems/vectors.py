@@ -5,7 +5,7 @@ from symbolic_dkl.core.semantics.meaning import converges
 from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
 from symbolic_dkl.core.syntax.logic import all_of, eq, for_all, ge, le, ne
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import ONE, TRUE, Term, add, bind, body_at, call, fresh, order, var
+from symbolic_dkl.core.syntax.terms import ONE, TRUE, Term, add, bind, body_at, call, fresh, order, renamed
 from symbolic_dkl.core.theorems.sums import convergent, integer_ends
 
 
@@ -53,7 +53,7 @@ def vector_algebra(goal: Term, known: tuple[tuple[Term, Term], ...], divisors: t
 @theorem
 def equal_inner_products(left: Term, right: Term) -> Statement:
     """Vectors are equal if they have the same inner product with every vector."""
-    z = fresh(var("z", Sort.VECTOR), left, right)
+    z = fresh(renamed(left, "z"), left, right)
     return Statement((for_all(z, TRUE, eq(inner(z, left), inner(z, right))),), eq(left, right))
 
 

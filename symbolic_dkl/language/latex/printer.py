@@ -8,9 +8,10 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from symbolic_dkl.core.syntax.printer import is_chain
+from symbolic_dkl.core.syntax.logic import is_chain, written_parts
+from symbolic_dkl.core.syntax.operators import OPERATORS
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import Term, subterms
+from symbolic_dkl.core.syntax.terms import Term, body_at, subterms
 from symbolic_dkl.language.latex.spelling import spelled
 
 _QUANTIFIER, _OR, _AND, _RELATION, _SUM, _PRODUCT, _SIGN, _FRACTION, _POWER, _ATOM = range(10)
@@ -85,6 +86,10 @@ class _Printer:
 
     def show(self, node: Term) -> _Printed:
         op, args = node.op, node.args
+        if op in OPERATORS and (pattern := OPERATORS[op].latex):
+            return self.by_its_row(node, pattern)
+        if op == "matmul":
+            return _Printed(f"{self.at(args[0], _PRODUCT).text} {self.at(args[1], _FRACTION).text}", _PRODUCT)
         if node.bound is not None:
             return self.binder(node, self.name(node.bound))
         match op:
@@ -97,7 +102,7 @@ class _Printer:
             case "neg":
                 inside = self.at(args[0], _FRACTION)
                 return _Printed(f"-{inside.text}", _SIGN, inside.open_end)
-            case "pow":
+            case "pow" | "matrix_power":
                 return _Printed(self.power(*args), _POWER)
             case "factorial":
                 return _Printed(f"{self.base(args[0])}!", _POWER)
@@ -105,11 +110,11 @@ class _Printer:
                 rest = (f" {SIGNS[link.op]} {self.text(link.args[1])}" for link in args)
                 return _Printed(self.text(args[0].args[0]) + "".join(rest), _RELATION)
             case "and" | "or":
-                parts = (self.at(arg, _RELATION).text for arg in args)
+                parts = (self.at(arg, _RELATION).text for arg in written_parts(node))
                 return _Printed(rf" \text{{ {op} }} ".join(parts), _AND if op == "and" else _OR)
             case "not":
                 return _Printed(rf"\neg {_fenced(self.text(args[0]))}", _RELATION)
-            case _ if sign := {**SIGNS, "In": r"\in", "Tends": r"\to"}.get(op):
+            case _ if sign := {**SIGNS, "Tends": r"\to"}.get(op):
                 return _Printed(f"{self.text(args[0])} {sign} {self.text(args[1])}", _RELATION)
             case "Converges":
                 return _Printed(rf"{self.text(args[0])} \text{{ converges}}", _RELATION)
@@ -125,6 +130,37 @@ class _Printer:
                 body = r" \\ ".join([*rows, rf"{self.text(args[-1])} & \text{{otherwise}}"])
                 return _Printed(rf"\begin{{cases}} {body} \end{{cases}}", _FRACTION, op)
         return _Printed(self.atom(node))
+
+    def by_its_row(self, node: Term, pattern: str) -> _Printed:
+        def part(place: re.Match[str]) -> str:
+            if place[1] == "*":
+                return self.listed(node.args) or ", ".join(
+                    map(spelled, node.name.split(",") if node.name else ())
+                )
+            if node.bound is not None and place[1] in "vr":
+                return self.name(node.bound) if place[1] == "v" else self.range(node)
+            before, after = pattern[: place.start()].rstrip(), pattern[place.end() :].lstrip()
+            is_fenced = before.endswith(("(", "[", "{", "Vert", "vert", "mid", ",")) or after.startswith(
+                r"\text"
+            )
+            is_a_side = node.sort is Sort.FORMULA or node.sort is Sort.REGION
+            return self.at(node.args[int(place[1]) - 1], _OR if is_fenced or is_a_side else _ATOM).text
+
+        text = re.sub("#(.)", part, pattern)
+        if node.sort is Sort.FORMULA:
+            return _Printed(text, _RELATION)
+        if node.op in ("sum_over", "product_over"):
+            return _Printed(text, _FRACTION, node.op)
+        return _Printed(text, _SUM if node.sort is Sort.FINITE_SET and pattern[0] == "#" else _POWER)
+
+    def range(self, binder: Term) -> str:
+        assert binder.bound is not None
+        variable, last = self.name(binder.bound), binder.args[-1]
+        if last.sort is Sort.REGION:
+            return f"{variable} : {self.text(body_at(last, binder.bound))}"
+        if binder.args[1:] and last.sort is Sort.DISTRIBUTION:
+            return rf"{variable} \sim {self.text(last)}"
+        return _range(variable, [*map(self.text, binder.args[1:])])
 
     def atom(self, node: Term) -> str:
         op, inside = node.op, self.listed(node.args) if node.op != "binomial" else ""
@@ -180,15 +216,18 @@ class _Printer:
     def base(self, node: Term) -> str:
         printed = self.at(node, _ATOM)
         # After a call, an exponent or a factorial could be taken for that of the argument.
-        is_call = node.op in _HEADS or node.op in ("Expectation", "erf", "erfc")
+        is_call = (
+            node.op in _HEADS
+            or node.op == "Expectation"
+            or printed.text.startswith(r"\operatorname{" + node.op + "}")
+        )
         return (_bracketed(printed) if is_call else printed).text
 
     def binder(self, node: Term, variable: str) -> _Printed:
         op, body, ends = node.op, node.args[0], [self.text(end) for end in node.args[1:]]
         match op:
-            case "ForAll":
-                where = _range(variable, ends)
-                return _Printed(rf"\forall {where} \colon {self.text(body)}", _QUANTIFIER)
+            case "ForAll" | "Exists":
+                return _Printed(rf"\{op.lower()} {self.range(node)} \colon {self.text(body)}", _QUANTIFIER)
             case "Eventually":
                 where = _approach(variable, ends[0], node)
                 return _Printed(rf"{self.at(body, _RELATION).text} \text{{ as }} {where}", _QUANTIFIER)
@@ -204,7 +243,7 @@ class _Printer:
             case "Limit":
                 head = rf"\lim_{{{_approach(variable, ends[0], node)}}}"
             case "Sup" | "Inf":
-                head = rf"\{op.lower()}_{{{_range(variable, ends)}}}"
+                head = rf"\{op.lower()}_{{{self.range(node)}}}"
             case _:
                 symbol = r"\sum" if op == "Sum" else r"\prod"
                 head = f"{symbol}_{{{variable} = {ends[0]}}}^{{{ends[1]}}}"

@@ -14,28 +14,20 @@ from flint import arb, fmpq
 
 from symbolic_dkl.core.enclosures.balls import Evaluator, NoValue, Number, dyadic, precision, sign
 from symbolic_dkl.core.syntax.logic import MIRRORED
-from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms, variables
 from symbolic_dkl.numerics.solving import solutions
 
 POINTS, ATTEMPTS, BITS, TERMS = 10, 50, 128, 60
-_BEYOND_NUMBERS = (
-    "Expectation",
-    "Variance",
-    "Probability",
-    "Converges",
-    "Tends",
-    "Convex",
-    "Independent",
-    "Surely",
-    "In",
-)
+_BEYOND_NUMBERS = (*OVER_OUTCOMES, "Converges", "Tends", "Convex", "Lesssim", "size")
 
 
 @lru_cache(maxsize=20_000)
 def can_be_sampled(node: Term) -> bool:
     parts = subterms(node)
-    return not node.binders and all(t.op not in _BEYOND_NUMBERS and t.sort is not Sort.VECTOR for t in parts)
+    return not node.binders and all(
+        t.op not in _BEYOND_NUMBERS and (t.is_number or t.sort is Sort.FORMULA) for t in parts
+    )
 
 
 @lru_cache(maxsize=20_000)

@@ -99,6 +99,10 @@ def in_claim_syntax(
             with _reading(source):
                 parts += [(field, source, tokens) for tokens in hypotheses_in(source)]
     declarations = [(kind, name.strip()) for kind in DECLARATION_FIELDS for name in texts(declared, kind)]
+    if any(
+        kind not in ("integers", "functions", "vectors", "random") for kind, _ in declarations
+    ) or declared.get("shapes"):
+        raise ClaimError("LaTeX is read only with integers, functions, vectors and random declared")
     scope = scope_for([*(tokens for _, _, tokens in parts), *_as_latex(plain, declared)], declarations)
     read: dict[str, list[Term]] = {field: [] for field in ("claim", "given", *others)}
     for field, source, tokens in parts:

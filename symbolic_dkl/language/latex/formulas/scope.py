@@ -74,7 +74,10 @@ class Scope:
             return (*stated, *sorted(found - set(stated)))
 
         return Declarations(
-            **{kind: listed(stated, getattr(self, kind)) for kind, stated in vars(self.stated).items()}
+            listed(self.stated.integers, self.integers),
+            listed(self.stated.functions, self.functions),
+            listed(self.stated.vectors, self.vectors),
+            listed(self.stated.random, self.random),
         )
 
     def named(self, atom: Atom) -> Atom:

@@ -60,6 +60,8 @@ RELATION_SIGNS = {"<": "<", r"\le": "<=", ">": ">", r"\ge": ">=", "=": "==", r"\
 ELEMENTARY = {
     **{f"\\{name}": name for name in ("log", "exp", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
     **{r"\arcsin": "asin", r"\arccos": "acos", r"\arctan": "atan", r"\erf": "erf", r"\erfc": "erfc"},
+    **{f"\\{name}": name for name in ("sign", "Heaviside", "asinh", "acosh", "atanh", "sech", "LambertW")},
+    **{r"\harmonic": "harmonic", r"\polygamma": "digamma"},
 }
 BIG_OPERATORS = {
     **{r"\sum": "Sum", r"\prod": "Product", r"\lim": "Limit"},
@@ -70,6 +72,7 @@ DIFFERENTIAL = r"\mathrm{d}"
 # Upright words and letters in special fonts that are operators rather than names.
 OPERATOR_WORDS = {
     **{command[1:]: command for command in (*ELEMENTARY, *BIG_OPERATORS)},
+    "digamma": r"\polygamma",
     **{"ln": r"\log", "d": DIFFERENTIAL, "Var": VARIANCE, "var": VARIANCE, "V_bb": VARIANCE},
     **dict.fromkeys(("E", "E_bb", "E_bold"), EXPECTATION),
     **dict.fromkeys(("P", "Pr", "Prob", "P_bb", "P_bold"), PROBABILITY),
