@@ -26,7 +26,7 @@ def without_folder(reason: str) -> str:
 
 
 def without_folders(text: str, folders: Iterable[PurePath]) -> str:
-    r"""The text, with each path in it starting after the outermost of these folders that holds it.
+    r"""The text, with each path in it starting after the innermost of these folders that holds it.
 
     >>> without_folders(r"see C:\me\parts\a.tex:3", [PureWindowsPath("C:/me")])
     'see parts\\a.tex:3'
@@ -36,7 +36,7 @@ def without_folders(text: str, folders: Iterable[PurePath]) -> str:
     # A relative folder could be a name in a formula, unless a file follows.
     starts = "|".join(
         re.escape(str(folder)) + r"[/\\]" + ("" if folder.is_absolute() else r"(?=[^:]*?\w\.[A-Za-z])")
-        for folder in sorted(folders)
+        for folder in sorted(folders, reverse=True)
         if folder.name
     )
     return re.sub(rf"(?<![\w./\\])(?:{starts})", "", text)

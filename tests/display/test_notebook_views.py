@@ -159,4 +159,4 @@ def test_without_the_extra_the_error_names_it(monkeypatch, guess):
 
 def test_a_depth_plot_ends_where_the_values_overflow():
     text = words(depth_plot("exponential(1)").svg)
-    assert "L = 3" in text and "From L = 4, it is too large" in text
+    assert "L = 3" in text and "From L = 4, it is too large" in text and "$" not in text

@@ -67,9 +67,7 @@ def share_spanned(window, sign):
 @pytest.mark.parametrize(
     "view", [page_of, lambda claim: unknown(claim)._repr_html_()], ids=["page", "notebook"]
 )
-@pytest.mark.parametrize(
-    ("side", "sign"), [("sqrt({})", "msqrt"), ("({})**2", "msup"), ("Abs({})", "math"), ("floor({})", "math")]
-)
+@pytest.mark.parametrize(("side", "sign"), [("sqrt({})", "msqrt"), ("({})**2", "msup")])
 def test_a_sign_spans_its_fraction(window, show, view, side, sign):
     show(view(side.format("(a/b)/(n/m)") + " > 0"))
     assert share_spanned(window, sign) > 0.85

@@ -40,8 +40,10 @@ def depth_plot(spec: Kernel | str, depth: int = 16) -> Picture:
         across.set(xlabel="inner product t", ylabel="kernel after L repeats")
         down.set(xlabel="repeats L")
         down.locator_params(axis="x", integer=True)
-        if np.abs(profiles).max() > _LINEAR_UP_TO:
-            across.set_yscale("symlog")
+        if (largest := np.abs(profiles).max()) > _LINEAR_UP_TO:
+            across.set_yscale("symlog", linscale=max(1, np.log10(largest) / 8))
+            across.yaxis.get_major_locator().set_params(numticks=8)
+            across.yaxis.set_major_formatter("{x:g}")
         for axes in (across, down):
             axes.legend(loc="best")
         figure.suptitle(title, size=9)

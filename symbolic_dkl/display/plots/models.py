@@ -92,6 +92,7 @@ def _column(
         axes.text(float(cut), 1.02, f"{float(cut):.5g}", ha="center", transform=axes.get_xaxis_transform())
     if not reach and 0 < 50 * min(values) < max(values):
         axes.set_xscale("log")
+        axes.xaxis.set_major_formatter("{x:g}")
         axes.minorticks_off()
     if len(ticks := sorted(set(values))) <= 5:
         axes.set_xticks([float(tick) for tick in ticks], [f"{float(tick):.5g}" for tick in ticks])
