@@ -11,7 +11,7 @@ from pathlib import Path
 
 # A browser sets a name of one letter in these italics.
 _ITALIC = [*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), ord("ℎ")]
-_SIGNS = "\N{NO-BREAK SPACE}¬¯·×ˆ˜\u0302\u0303\u0304‖…′‾ℓℙ𝔼Γ→∀∈∏∑−√∞∫≈≠≤≥⊤⊥⋅⌈⌉⌊⌋⟨⟩"
+_SIGNS = "\N{NO-BREAK SPACE}¬¯·×ˆ˜\u0302\u0303\u0304‖…′‾ℓℙ𝔼Γ→∀∈∏∑−√∞∫≈≠≤≥⊤⊥⋅⌈⌉⌊⌋⟨⟩∩∪⊆⧵∣↦≲≻⪰∇𝒩𝟏"
 
 if __name__ == "__main__":
     subset = import_module("fontTools.subset")
