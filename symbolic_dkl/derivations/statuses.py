@@ -112,7 +112,7 @@ class Judge:
         for premise in premises:
             if (status := self.reports[premise].status) not in PREMISES:
                 return "gap", f"it rests on {label(premise)}, whose status is {status}"
-        uses = [(self.premise(line.premise), dict(line.fixed)) for line in plan.instances if line.premise]
+        uses = ((self.premise(line.premise), dict(line.fixed)) for line in plan.instances if line.premise)
         try:
             self.derived[plan.statement] = derived(plan.claim, assembly.filled(plan.outline, proofs), uses)
         except (Refused, ClaimError) as error:

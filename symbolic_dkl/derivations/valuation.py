@@ -12,10 +12,9 @@ from typing import Any
 import sympy
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.models.unfolding import _each as each
-from symbolic_dkl.core.syntax.logic import all_of, eq, negation
+from symbolic_dkl.core.models.unfolding import each
+from symbolic_dkl.core.syntax.logic import all_of, conjunction, eq, is_chain, negation
 from symbolic_dkl.core.syntax.parser import parse
-from symbolic_dkl.core.syntax.printer import is_chain
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
 from symbolic_dkl.core.syntax.terms import (
     FALSE,
@@ -144,10 +143,10 @@ class Valuation:
         return value
 
     def compute(self, node: Term, outcome: Any) -> Any:
+        if not _is_computable(node):
+            raise ClaimError(f"{node} cannot be computed in a model")
         if node.op in OVER_OUTCOMES:
             return self.over_outcomes(node)
-        if node.op == "Convex":
-            raise ClaimError(f"{node} cannot be computed in a model")
         if node.bound is not None:
             return self.binder(node, outcome)
         if node.op in NAMED:
@@ -249,10 +248,20 @@ class Valuation:
         return name
 
 
+def _is_computable(node: Term) -> bool:
+    """Any other operator on plain numbers is left in the closed formula, for the core to give its meaning."""
+    if node.bound is not None:
+        return node.op in ("Sum", "Product", "Sup", "Inf", "ForAll", "Integral", "Limit", "Derivative")
+    if node.op in OVER_OUTCOMES:
+        return node.op in ("Expectation", "Variance", "Probability", "Independent")
+    if node.op in NAMED or all(part.is_number or part.sort is Sort.FORMULA for part in (node, *node.args)):
+        return node.op != "Convex"
+    on_vectors = node.op in ("add", "neg", "div", "mul", "norm", "inner", "==")
+    return on_vectors and all(part.is_number or part.sort is Sort.VECTOR for part in node.args)
+
+
 def _from_the_left(op: str, parts: Sequence[Term]) -> Term:
-    """Two guards may have come to share a term, and must not turn into a chain."""
-    result = make(op, tuple(parts)) if parts[1:] else parts[0]
-    return make(op, (*parts, TRUE)) if parts[1:] and is_chain(result) else result
+    return conjunction(*parts) if op == "and" or not parts[1:] else make(op, tuple(parts))
 
 
 def _passed(op: str, parts: Sequence[Term]) -> Term:

@@ -61,6 +61,18 @@ def test_neither_a_lemma_nor_a_for_every_gets_round_that():
     assert "almost surely" in outcome(Statement(w.ForAll(w.Abs(U(K) - t) > 0, t), proof=[each])).reason
 
 
+def test_a_mean_has_a_null_set_of_its_own_for_each_number():
+    def mean(x):
+        return w.Expectation(w.log(w.Abs(U(K) - x))) <= w.Abs(x)
+
+    for proof in (
+        [ForEvery("each", t, [], [Cited("each", mean(c), source="a book")(c=2 * t)])],
+        [Cited("all", w.ForAll(mean(c * t), t), source="a book")(c=2)],
+    ):
+        report = outcome(Statement(w.ForAll(mean(2 * t), t), proof=proof))
+        assert report.status == "gap" and "surely=True" in report.reason
+
+
 def test_countably_many_null_sets_are_left_out_together():
     nonzero = Cited("nonzero", w.Abs(U(i)) > 0, source="each has a density")
     N = w.symbols("N", integer=True, random=True)
@@ -79,6 +91,12 @@ def test_a_false_citation_proves_no_false_statement_about_numbers():
     misprint = Cited("misprint", w.And(a <= Q(a), Q(a) <= a**2), source="a book")
     report = outcome(Statement(b**4 >= b**2, proof=[misprint(a=b**2)]))
     assert report.status == "refuted" and "an assumption that it rests on is false" in report.reason
+
+
+def test_an_infinite_mean_is_a_case_of_a_hypothesis():
+    either = w.Or(w.Eq(w.Expectation(X**2), w.oo), w.Eq(X, 0))
+    assert outcome(Statement(w.Eq(X, 0), [either, w.Expectation(X**2) <= 1])).status == "proved"
+    assert outcome(Statement(w.Eq(X, 0), [either])).status != "proved"
 
 
 SIGN = {"Probability": ["1/3", "2/3"], "X": [1, -1]}

@@ -5,7 +5,7 @@ some value: a uniform draw differs from each number, but not from itself. Such a
 takes only countably many values, and none that is random.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from symbolic_dkl.core.kernel.rules import Proof, sequent, verify
@@ -14,12 +14,13 @@ from symbolic_dkl.core.semantics.meaning import meaning
 from symbolic_dkl.core.semantics.premises import hypotheses
 from symbolic_dkl.core.semantics.theorem import require
 from symbolic_dkl.core.syntax.logic import implies, surely
-from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import Term, bind, substitute
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
+from symbolic_dkl.core.syntax.terms import Term, bind, substitute, subterms
 
 Values = Mapping[Term, Term]
 # What may jump or be strict, and so can fail on a different null set for each value.
 _NOT_CLOSED = ("<", ">", "!=", "not", "Piecewise", "floor", "ceiling")
+_WAY_OUT = "if it holds at every outcome, cite it with surely=True"
 
 
 @dataclass(frozen=True)
@@ -47,19 +48,22 @@ def assumed(claim: Claim) -> Premise:
     Random quantities are taken in separable versions, as a supremum over them needs. A closed condition that
     holds almost surely for each value then does so for all values at once.
     """
-    names = {name for part in _fragile_parts(meaning(claim.goal)) for name in part.free}
-    return Premise(claim, _uncountable(names, claim))
+    said = meaning(claim.goal)
+    # A mean needs its argument only almost surely, but `meaning` asks for every outcome.
+    inner = (_fragile_names(node) for node in subterms(said) if node.op == "Surely")
+    for name in sorted(set().union(*inner) - said.free, key=str):
+        require(name.sort is Sort.INTEGER, f"{claim.goal} may need a null set for each {name}: {_WAY_OUT}")
+    return Premise(claim, _uncountable(_fragile_names(said), claim))
 
 
-def _fragile_parts(node: Term) -> Iterator[Term]:
-    if not node.varies:
-        return
+def _fragile_names(node: Term) -> set[Term]:
     # That a random term equals a constant is how a null event is written: its indicator is 0.
-    if node.op in _NOT_CLOSED or (node.op == "==" and not all(side.varies for side in node.args)):
-        yield node
-    else:
-        for part in node.args:
-            yield from _fragile_parts(part)
+    is_fragile = node.op in _NOT_CLOSED or (node.op == "==" and not all(side.varies for side in node.args))
+    if node.varies and is_fragile:
+        return set(node.free)
+    if node.op in OVER_OUTCOMES and node.op != "Surely":
+        return set()
+    return set().union(*map(_fragile_names, node.args)) - {node.bound}
 
 
 def _uncountable(names: set[Term], claim: Claim) -> frozenset[Term]:
@@ -78,11 +82,12 @@ def derived(claim: Claim, proof: Proof, uses: Iterable[tuple[Premise, Values]]) 
             require(
                 name in values and not values[name].varies,
                 f"{premise.claim.goal} may hold only almost surely for each {name}, so {name} can neither be "
-                "random nor range over all values; if it holds at every outcome, cite it with surely=True",
+                f"random nor range over all values: {_WAY_OUT}",
             )
             inherited |= values[name].free
         others = [name for name in replaceable(premise.claim) if name not in values]
         facts.append(closure(premise.claim, others, values))
-    verify(proof, sequent(meaning(claim.goal), hypotheses(claim), *facts, *map(surely, facts)))
+    said = meaning(claim.goal)
+    verify(proof, sequent(said, hypotheses(claim), *facts, *map(surely, facts)))
     # What does not vary is true at every outcome once it is true at one.
-    return Premise(claim, _uncountable(inherited, claim) if meaning(claim.goal).varies else frozenset())
+    return Premise(claim, _uncountable(inherited if said.varies else inherited & _fragile_names(said), claim))

@@ -53,7 +53,7 @@ class Unfolding(ABC):
 
     def goal(self, formula: Term) -> Term:
         """That it holds at every outcome."""
-        return _each([self.one(formula, {}, w) for w in self.outcomes(formula)])
+        return each([self.one(formula, {}, w) for w in self.outcomes(formula)])
 
     def hypothesis(self, formula: Term) -> list[Term]:
         """Formulas that are all defined and true exactly if it is so at every outcome."""
@@ -74,7 +74,7 @@ class Unfolding(ABC):
 
     def formula(self, node: Term, scope: Scope, w: int) -> Term:
         cases = self.cases(node, scope, w)
-        return call("and", *cases) if is_chain(node) and is_chain(call("and", *cases)) else _each(cases)
+        return call("and", *cases) if is_chain(node) and is_chain(call("and", *cases)) else each(cases)
 
     def spend(self, work: int) -> None:
         self.work += work
@@ -226,11 +226,11 @@ class Unfolding(ABC):
     def independent(self, columns: Sequence[Sequence[Value]]) -> list[Term]:
         """For each choice of a value that each one takes, the joint chance is the product of their own."""
         events = [
-            [[_each([*map(eq, x, taken)]) for x in column] for taken in dict.fromkeys(column)]
+            [[each([*map(eq, x, taken)]) for x in column] for taken in dict.fromkeys(column)]
             for column in columns
         ]
         return [
-            eq(self.chance(map(_each, zip(*choice, strict=True))), call("mul", *map(self.chance, choice)))
+            eq(self.chance(map(each, zip(*choice, strict=True))), call("mul", *map(self.chance, choice)))
             for choice in itertools.product(*events)
         ]
 
@@ -263,7 +263,7 @@ def _squares(coordinates: Value) -> Term:
     return _fold("add", [a**2 for a in coordinates])
 
 
-def _each(formulas: Sequence[Term]) -> Term:
+def each(formulas: Sequence[Term]) -> Term:
     """A conjunction that needs every part to be defined, which `and` does not once a part is false."""
     parts = tuple(dict.fromkeys(formulas))
     if len(parts) < 2:
