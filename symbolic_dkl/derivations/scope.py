@@ -10,7 +10,7 @@ from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning
 from symbolic_dkl.core.syntax.declarations import declarations_of
 from symbolic_dkl.core.syntax.logic import all_of, conjuncts, eq, implies
-from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS
 from symbolic_dkl.core.syntax.terms import NAMED, Term, canonical, infinity, subterms, var
 from symbolic_dkl.derivations.assembly import at_every_outcome
 from symbolic_dkl.prover.engine.proofs import Fact
@@ -71,8 +71,8 @@ class Scope:
 
         def scalar(node: Term) -> Term:
             if node.bound is not None or (node.op in (*NAMED, *OVER_OUTCOMES) and node.args):
-                unknown = var(f"{node.name if node.op in NAMED else node.op}__{len(unknowns)}", node.sort)
-                return unknowns.setdefault(canonical(node), unknown)
+                name = f"{node.name if node.op in NAMED else node.op}__{len(unknowns)}"
+                return unknowns.setdefault(canonical(node), var(name, node.sort, node.shape))
             return node.with_args(map(scalar, node.args)) if node.args else node
 
         def agree(one: Term, other: Term) -> Term:
@@ -85,13 +85,9 @@ class Scope:
         # What a universal fact says at a point shows only in the steps that were drawn from it.
         facts += [] if all(map(_is_plain, facts)) else [p for fact in self.derived for p in conjuncts(fact)]
         given = [scalar(fact) for fact in facts if _is_plain(fact)]
-        uses = [use for use in unknowns if use.op in NAMED and all(map(_is_scalar, use.args))]
+        uses = [use for use in unknowns if use.op in NAMED and all(arg.is_number for arg in use.args)]
         same = [(a, b) for a, b in combinations(uses, 2) if (a.name, len(a.args)) == (b.name, len(b.args))]
         return claim_of(eq(0, 0), [*given, *starmap(agree, same)])
-
-
-def _is_scalar(node: Term) -> bool:
-    return node.sort.fits(Sort.REAL)
 
 
 def _is_plain(fact: Term) -> bool:

@@ -1,7 +1,7 @@
 """Proposals that undo one slip of the pen."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import combinations
+from itertools import combinations, islice
 
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.syntax.sorts import Sort
@@ -14,6 +14,8 @@ from symbolic_dkl.repairs.units import ties
 
 _PARTNERS = {"floor": "ceiling", "Min": "Max", "sin": "cos", "sinh": "cosh", "erf": "erfc"}
 _PARTNERS |= {second: first for first, second in _PARTNERS.items()}
+# Of all the variants whose units are compared: this work is not counted in steps.
+_MOST_NODES = 30_000
 
 
 def slips(claim: Claim, formulas: Iterable[Term], *, signs_only: bool = False) -> Iterator[Proposal]:
@@ -25,8 +27,11 @@ def slips(claim: Claim, formulas: Iterable[Term], *, signs_only: bool = False) -
 def of_units(claim: Claim) -> list[Proposal]:
     """Changed powers and swapped factors after which more of the units are free; the best first."""
     formulas = (claim.goal, *(one for one in claim.given if len(one.free) > 1))
-    found = {one: ties(one.claim) for one in _changed(claim, formulas, (_powers, _swaps, _names))}
     before = ties(claim)
+    most = _MOST_NODES // sum(one.size for one in (claim.goal, *claim.given)) if before else 0
+    found = {
+        one: ties(one.claim) for one in islice(_changed(claim, formulas, (_powers, _swaps, _names)), most)
+    }
 
     def rank(one: Proposal) -> tuple[int, bool]:
         """The left side is mostly the subject of the claim."""
@@ -45,7 +50,7 @@ def _changed(
 def _is_fixed(claim: Claim, place: Place) -> bool:
     """The subject of the claim is no slip: an integral, a limit, or a name that a hypothesis is about."""
     node = place.node
-    if infinity(node) or node.sort in (Sort.FORMULA, Sort.SET):
+    if infinity(node) or not (node.is_number or node.sort is Sort.VECTOR):
         return True
     if place.chain[0] is not claim.goal and place.path == (0,) and node.op in NAMED:
         return True
@@ -87,7 +92,7 @@ def _factors(place: Place) -> Iterator[Term]:
     if parent.op != "mul" and node.op != "neg":
         yield folded(2 * node)
         yield node.args[0] / folded(2 * node.args[1]) if node.op == "div" else node / 2
-    if node.op == "var" and _is_number(node):
+    if node.op == "var" and node.is_number:
         yield from (call("Abs", node), node + 1, node - 1)
 
 
@@ -98,7 +103,7 @@ def _indices(place: Place) -> Iterator[Term]:
 
 def _powers(place: Place) -> Iterator[Term]:
     node, parent = place.node, place.chain[-2]
-    if node.value is not None or parent.op in ("pow", "sqrt", "index") or not _is_number(node):
+    if node.value is not None or parent.op in ("pow", "sqrt", "index") or not node.is_number:
         return
     if node.op == "sqrt":
         yield node.args[0]
@@ -113,7 +118,7 @@ def _swaps(place: Place) -> Iterator[Term]:
     node = place.node
     if node.op in ("mul", "div") and (place.chain[-2].op not in ("mul", "div") or node.op == "div"):
         above, below = _fraction(node)
-        movable = [one for one in (*above, *below) if one.value is None and _is_number(one)]
+        movable = [one for one in (*above, *below) if one.value is None and one.is_number]
         for moved in (*combinations(movable, 1), *combinations(movable, 2)):
             top = mul(*(one for one in above if one not in moved), *(one for one in below if one in moved))
             bottom = mul(*(one for one in above if one in moved), *(one for one in below if one not in moved))
@@ -133,7 +138,3 @@ def _fraction(node: Term) -> tuple[list[Term], list[Term]]:
         return [] if node is ONE else [node], []
     parts = [_fraction(arg)[:: -1 if node.op == "div" and at else 1] for at, arg in enumerate(node.args)]
     return [one for above, _ in parts for one in above], [one for _, below in parts for one in below]
-
-
-def _is_number(node: Term) -> bool:
-    return node.sort.fits(Sort.REAL)
