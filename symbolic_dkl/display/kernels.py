@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from symbolic_dkl.kernels.bounds import Bound, Bounds
     from symbolic_dkl.kernels.depth import Analysis
     from symbolic_dkl.kernels.kernel import Kernel
+    from symbolic_dkl.kernels.spectrum import Spectrum
+    from symbolic_dkl.kernels.study import Study
     from symbolic_dkl.kernels.validity import Validity
 
 _Details = Iterator[tuple[str, str]]
@@ -25,14 +27,16 @@ VALIDITY = {
 }
 
 
-def kernel_views(
-    k: Kernel, validity: Validity, analysis: Analysis, value: str | None
-) -> Iterator[RenderableType]:
+def kernel_views(k: Kernel, found: Study, value: str | None) -> Iterator[RenderableType]:
+    validity = found.validity
     yield from (block("kernel", str(k), _formulas(k)), BLANK)
     yield from (block(validity.verdict, VALIDITY[validity.verdict], _evidence(validity)), BLANK)
     yield block(
-        "depth", "g(t) is the kernel of two unit vectors with inner product t", _behaviour(k, analysis)
+        "depth", "g(t) is the kernel of two unit vectors with inner product t", _behaviour(k, found.analysis)
     )
+    yield from (BLANK, block("limit", "of repeating it on unit vectors", _limit(found)))
+    if found.spectrum:
+        yield from (BLANK, block("spectrum", "of g, by degree", _spectrum(found.spectrum)))
     if value is not None:
         yield from (BLANK, block("value", f"k(x, y) = {value}", ()))
 
@@ -78,6 +82,26 @@ def _behaviour(k: Kernel, analysis: Analysis) -> _Details:
     yield from (("note", note) for note in analysis.notes)
 
 
+def _limit(found: Study) -> _Details:
+    if found.limit:
+        yield from (
+            ("k(x, x)", found.limit.diagonal),
+            ("chi", found.limit.chi),
+            ("regime", found.limit.regime),
+        )
+    if found.critical:
+        yield "chi = 1", f"at {found.solved_for} = {found.critical}"
+    yield from (("note", note) for note in found.notes)
+
+
+def _spectrum(spectrum: Spectrum) -> _Details:
+    for label, values in (("Taylor", spectrum.taylor), ("Mercer", spectrum.mercer)):
+        yield from _labelled(label, (f"{degree}: {value}" for degree, value in enumerate(values or ())))
+    if spectrum.decay:
+        yield "decay", f"the largest eigenvalues fall as k**(-{spectrum.decay})"
+    yield from (("note", note) for note in spectrum.notes)
+
+
 def bound_views(found: Bounds) -> Iterator[RenderableType]:
     settings = ", ".join(f"{name} = {value}" for name, value in found.settings.items())
     yield block("kernel", found.spec, [("with", settings), *(("note", note) for note in found.notes)])
@@ -89,7 +113,9 @@ def _bound_details(bound: Bound) -> _Details:
     broken = any(hypothesis.state == "broken" for hypothesis in bound.hypotheses)
     yield "formula", f"risk <= empirical risk + {bound.formula}"
     yield "where", ", ".join(f"{name} = {value or 'none'}" for name, value in bound.constants.items())
-    if bound.value is None:
+    if bound.expression:
+        yield "adds", bound.expression
+    elif bound.value is None:
         yield "adds", "no value: the formula is undefined here"
     else:
         yield "adds", bound.value + (", which exceeds 1 and so says nothing" if bound.exceeds_one else "")

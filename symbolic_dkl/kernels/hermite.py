@@ -110,12 +110,13 @@ def enclose_dual(activation: Term, s: Number, a: Number, b: Number) -> arb:
     if abs(t) > 1:
         raise NoValue
     if s is a is b or s == a == b:
-        series = _series(activation, arb(a), 0, bits)
+        series = hermite_series(activation, a, 0, bits)
         return series.square + arb(0, (series.cut**2).upper())
     # A correlation is at most 1, so only that part of its ball matters.
     ratio = abs(t).upper().min(arb(1))
-    count = min(MAX_TERMS, 1 + math.ceil(bits / max(-math.log2(float(ratio) + 1e-300), 1e-3)))
-    f, g = (_series(activation, arb(variance), count, bits) for variance in (a, b))
+    needed = 1 + math.ceil(bits / max(-math.log2(float(ratio) + 1e-300), 1e-3))
+    count = min(MAX_TERMS, 1 << (needed - 1).bit_length())
+    f, g = (hermite_series(activation, variance, count, bits) for variance in (a, b))
     total = arb(0)
     for left, right in zip(reversed(f.coefficients), reversed(g.coefficients), strict=True):
         total = total * t + left * right
@@ -128,7 +129,7 @@ def _root(value: arb) -> arb:
     return value.abs_upper().sqrt()
 
 
-class _Series(NamedTuple):
+class Series(NamedTuple):
     """Of an activation that is set to 0 far out; `cut` bounds the norm of that change."""
 
     coefficients: list[arb]
@@ -137,7 +138,19 @@ class _Series(NamedTuple):
     cut: arb
 
 
-def _series(activation: Term, variance: arb, count: int, bits: int) -> _Series:
+def hermite_series(activation: Term, variance: Number, count: int, bits: int) -> Series:
+    ball = arb(variance)
+    if not ball.is_finite():
+        raise NoValue
+    return _series(activation, ball.mid().man_exp(), ball.rad().man_exp(), count, bits)
+
+
+@lru_cache(maxsize=64)
+def _series(
+    activation: Term, middle: tuple[int, int], radius: tuple[int, int], count: int, bits: int
+) -> Series:
+    """Many points share one variance, whose ball is given by mantissas and exponents."""
+    variance = arb(middle, radius)
     bound, scale = _envelope(activation), variance.sqrt()
     drift = (2 * bound.rate * scale).upper()
     if not drift < 200:
@@ -154,7 +167,7 @@ def _series(activation: Term, variance: arb, count: int, bits: int) -> _Series:
             for row in _hermite(rule.nodes, count)
         ]
         rest = rule.square - sum((h * h for h in coefficients), arb(0))
-    return _Series(coefficients, rule.square, rest, cut)
+    return Series(coefficients, rule.square, rest, cut)
 
 
 def _hermite(nodes: list[arb], count: int) -> Iterator[list[arb]]:

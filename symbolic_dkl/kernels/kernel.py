@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from symbolic_dkl.kernels.bounds import Bounds
     from symbolic_dkl.kernels.closed_form import ClosedForm
     from symbolic_dkl.kernels.depth import Analysis
+    from symbolic_dkl.kernels.depth.limits import Limit
+    from symbolic_dkl.kernels.spectrum import Spectrum
     from symbolic_dkl.kernels.validity import Validity
 
 
@@ -156,11 +158,32 @@ class Kernel(Viewable):
 
         return analyse(self.spec, self._hypotheses(given))
 
-    def bounds(self, n: Any, **settings: Any) -> Bounds:
-        """The paper's risk bounds for n samples. Settings: delta, margin, lam, dimension and radius."""
+    def limit(self) -> Limit:
+        """The diagonal, chi and regime that repeats lead to. If there is none, `ClaimError` says why."""
+        from symbolic_dkl.kernels.depth.limits import limit
+
+        return limit(self.spec)
+
+    def critical(self, parameter: Any) -> str:
+        """The positive value of the parameter at which chi is 1: the edge of chaos."""
+        from symbolic_dkl.kernels.depth.edge import critical
+
+        return critical(self.spec, self._parameter(parameter))
+
+    def spectrum(self, dimension: int, terms: int = 8) -> Spectrum:
+        """The first Taylor and Mercer coefficients on the unit sphere of R^dimension, and their decay."""
+        from symbolic_dkl.kernels.spectrum import spectrum
+
+        return spectrum(self.spec, dimension, terms)
+
+    def bounds(self, n: Any = "n", *, given: Any = (), **settings: Any) -> Bounds:
+        """The paper's risk bounds for n samples. Settings: delta, margin, lam, dimension and radius.
+
+        Where a symbol is left, in the kernel or in a setting, each bound has an `expression` and no value.
+        """
         from symbolic_dkl.kernels.bounds import bounds
 
-        return bounds(self.spec, n, **settings)
+        return bounds(self.spec, n, given=self._hypotheses(given), **settings)
 
 
 def kernel(spec: str | Kernel) -> Kernel:

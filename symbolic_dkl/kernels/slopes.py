@@ -134,7 +134,7 @@ def _layer_slope(layer: Layer) -> Spec:
         case "matern", nu if nu is not None and nu > 1:
             return _matern_slope(layer)
         case ("arccos" | "laplacian" | "matern", _):
-            raise ClaimError(f"ntk has no value for {text(layer)}, whose slope is infinite where x = y")
+            raise ClaimError(f"{text(layer)} has no tangent kernel, since its slope is infinite where x = y")
     return Custom(partial_derivative(catalogue.formula(layer), S))
 
 

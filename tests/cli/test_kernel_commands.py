@@ -28,6 +28,14 @@ def test_derive_prints_one_json_object(command):
     assert record["value"] == f"{math.exp(2 * math.exp(-2) - 2):.12f}"
 
 
+def test_derive_adds_the_limit_the_edge_and_the_spectrum(command):
+    record = json.loads(command("derive", "gaussian(1/2)", "--spectrum", "3", "--terms", "2", "--json")[1])
+    assert record["limit"] == {"diagonal": "1", "chi": "1", "regime": "critical"}
+    assert (record["taylor"], len(record["mercer"]), record["decay"]) == (["exp(-1)"] * 2, 2, None)
+    assert "at g = 1/6" in command("derive", "3*gaussian(g)", "--critical", "g")[1]
+    assert "sqrt(110*E*L*log(L)/n)" in command("bound", "repeat(arccos(1), L)")[1]
+
+
 def test_derive_uses_hypotheses(command):
     assert "needs" in command("derive", "gaussian(g)")[1]
     assert "it is a valid kernel" in command("derive", "gaussian(g)", "--given", "g > 0")[1]
@@ -51,6 +59,11 @@ def test_bound_says_what_is_broken_and_what_says_nothing(command):
         (["derive", "linear()", "--x=1"], "--y is missing"),
         (["derive", "linear()", "--x=1", "--y=1,2"], "coordinates"),
         (["derive", "normalize()", "--x=0", "--y=1"], "zero vector"),
+        (["derive", "gaussian(g)", "--critical", "h"], "h is not a parameter"),
+        (["derive", "w*gaussian(g)", "--critical", "g"], "needs a number for w"),
+        (["derive", "linear()", "--spectrum", "1"], "the dimension of a spectrum"),
+        (["derive", "linear()", "--terms", "3"], "--spectrum is missing"),
+        (["derive", "ard([1, 2])", "--x=1", "--y=2"], "2 length-scale(s)"),
         (["bound", "linear()", "--n", "many"], "n must be"),
     ],
 )

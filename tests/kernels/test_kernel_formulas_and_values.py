@@ -185,3 +185,15 @@ def test_a_dual_has_a_value_on_the_diagonal():
     k = kernel("dual(Max(u, 0)**3)")
     assert close(k(X, X, 50), 15 * A**3 / 2)
     assert close(k([1, 1], [2, 2], 50), mp.mpf(15) * 4**3 / 2)
+
+
+@pytest.mark.parametrize("depth", [10, "L"])
+def test_a_deep_tangent_kernel_is_a_recursion_in_latex(depth):
+    latex = kernel(f"ntk(repeat(arccos(1), {depth}))").closed_form().latex
+    assert r"\Theta^{(\ell + 1)} &=" in latex and rf"\Theta^{{({depth})}}" in latex
+    assert max(map(len, latex.splitlines())) < 250
+
+
+def test_a_missing_expression_has_a_reason():
+    with pytest.warns(UserWarning, match="recurrence"):
+        assert kernel("repeat(erf(), L)").closed_form().sympy is None

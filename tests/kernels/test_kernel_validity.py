@@ -123,3 +123,36 @@ def test_what_sympy_assumes_of_a_symbol_is_a_hypothesis():
     assert gaussian(g).analysis().lipschitz == "2*g"
     for k in (gaussian(g - 1), gaussian(g).subs(g="g - 1"), gaussian(sympy.Symbol("g"))):
         assert k.validity().verdict == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("valid", "invalid"),
+    [
+        ("1/(1 + D)", "1/(1 + D**2)"),
+        ("1/sqrt(4 + D)", "sqrt(4 + D)"),
+        ("1 - D/(D + 2)", "1 - D/(D - 2)"),
+        ("(1 + D**(1/3))**(-2)", "(1 + D**(4/3))**(-2)"),
+        ("(1 + sqrt(D) + D/3)*exp(-sqrt(D))", "(1 + sqrt(D) + D/2)*exp(-sqrt(D))"),
+        ("1/cosh(sqrt(D))", "1/cosh(D)"),
+        ("s/(a + b - s)", "s/(a + b - 3*s)"),
+        ("sqrt(a) + sqrt(b) - sqrt(D)", "sqrt(a) + sqrt(b) - 2*sqrt(D)"),
+        ("1 - acos(C)/pi", "1 - 3*acos(C)/pi"),
+        ("sqrt(a*b)*(sin(acos(C)) + (pi - acos(C))*C)", "sqrt(a*b)*(sin(acos(C)) - acos(C)*C)"),
+        ("Min(a, b)", "Max(a, b)"),
+        ("exp(-(a - b)**2)", "exp(-(a + b)**2)"),
+        ("1/(2 - C)", "1/(1/2 - C)"),
+        ("-log(1 - C/2)", "log(1 + C/2)"),
+        ("a*b*2**(-D)", "a*b**2*2**(-D)"),
+    ],
+)
+def test_textbook_formulas_are_proved_and_their_neighbours_are_not(valid, invalid):
+    good, bad = (
+        f"custom({f.replace('D', '(a + b - 2*s)').replace('C', '(s/sqrt(a*b))')})" for f in (valid, invalid)
+    )
+    assert is_proved(good) and not is_proved(bad)
+
+
+def test_a_formula_names_what_it_needs_of_its_symbols():
+    assert of("custom(1/sqrt(c + a + b - 2*s))").missing == ("c >= 0",)
+    assert of("custom(a**H + b**H - (a + b - 2*s)**H)", "0 < H < 1").verdict == "proved"
+    assert of("custom(a**H + b**H - (a + b - 2*s)**H)", "0 < H < 2").verdict == "unknown"

@@ -1,8 +1,12 @@
+from fractions import Fraction
 from math import e, log, sqrt
 
 import pytest
 
 from symbolic_dkl import ClaimError, kernel
+from symbolic_dkl.core.enclosures.balls import Evaluator, exact
+from symbolic_dkl.core.syntax.parser import parse
+from symbolic_dkl.core.syntax.terms import var
 
 
 def bounds(spec, n=10_000, **settings):
@@ -71,7 +75,7 @@ def test_what_the_spec_cannot_tell_stays_unchecked():
 @pytest.mark.parametrize(
     ("spec", "settings", "message"),
     [
-        ("gaussian(g)", {}, "a number for g"),
+        ("erf() + repeat(erf(), L)", {}, "the depth inside it must be a number"),
         ("linear()", {"n": "2.5"}, "n must be a whole number"),
         ("linear()", {"delta": 1}, "delta must lie"),
         ("linear()", {"radius": 0}, "radius must be positive"),
@@ -121,3 +125,24 @@ def test_a_stack_that_one_layer_hides_breaks_the_count():
     found = bounds("erf() >> repeat(gaussian(1), 3) + linear()")
     assert claims(found["theorem-5.4", "repaired"], "broken") == ["l counts every layer"]
     assert not claims(found["trace", "classical"], "broken")
+
+
+@pytest.mark.parametrize(
+    ("spec", "values"),
+    [
+        ("repeat(gaussian(g), L)", {"g": 2, "L": 4}),
+        ("repeat(gaussian(g), L)", {"g": "1/2", "L": 4}),
+        ("erf() >> repeat(w*gaussian(l) + 1, L) >> polynomial(2, 1)", {"w": 3, "l": "1/4", "L": 3}),
+        ("w*linear() + gaussian(1) >> arccos(2)", {"w": 2}),
+    ],
+)
+def test_a_formula_has_the_value_that_numbers_give(spec, values):
+    formulas = bounds(spec, "n", delta="delta", radius="R")
+    point = {
+        var(name): exact(Fraction(x)) for name, x in {**values, "n": 999, "delta": "1/9", "R": 2}.items()
+    }
+    for key, bound in bounds(kernel(spec).subs(values), 999, delta="1/9", radius=2).items():
+        assert formulas[key].value is None
+        assert float(Evaluator(point).value(parse(formulas[key].expression))) == pytest.approx(
+            float(bound.value), rel=1e-5
+        )

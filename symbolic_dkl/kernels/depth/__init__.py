@@ -11,6 +11,7 @@ from symbolic_dkl.core.enclosures.balls import NoValue, Number, precision
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.core.syntax.terms import OO, Term
+from symbolic_dkl.kernels.decimals import decimal, decimal_or_zero
 from symbolic_dkl.kernels.depth.blocks import has_symbolic_depth, repeated_block
 from symbolic_dkl.kernels.depth.fixed_points import HALF, profile, slope_at, smallest_fixed_point
 from symbolic_dkl.kernels.depth.jets import Jet, Jets, Undetermined
@@ -192,18 +193,10 @@ def _written(value: Term, jets: Jets) -> str:
 def _decimal(number: Number) -> str:
     if isinstance(number, fmpq) and number.height_bits() <= 64:
         return str(number)
-    if arb(number).rel_accuracy_bits() < 3.5 * DIGITS:
-        raise NoValue
-    return _claim_text(arb(number).str(DIGITS, radius=False))
+    return decimal(number, DIGITS)
 
 
 def _rate(slope: arb) -> str | None:
-    """To 12 significant digits, or else to 12 places."""
-    if slope.rel_accuracy_bits() >= 45:
-        return _claim_text(slope.str(12, radius=False))
-    return "0.000000000000" if abs(slope) < arb("1e-12") else None
-
-
-def _claim_text(decimal: str) -> str:
-    mantissa, _, exponent = decimal.partition("e")
-    return f"{mantissa}*10**({int(exponent)})" if exponent else mantissa
+    with suppress(NoValue):
+        return decimal_or_zero(slope, 12, 12)
+    return None

@@ -115,7 +115,7 @@ class Mehler:
 
 def _key(square: Estimate) -> bytes:
     value = np.asarray(square.value, float)
-    return np.stack([value, (square.error + abs(value - square.value)).astype(float)], axis=-1).tobytes()
+    return np.stack([value, np.asarray(square.error + abs(value - square.value), float)], axis=-1).tobytes()
 
 
 @cache

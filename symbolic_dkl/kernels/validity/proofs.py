@@ -12,6 +12,7 @@ from symbolic_dkl.kernels import catalogue
 from symbolic_dkl.kernels.spec import (
     A,
     Ard,
+    Custom,
     Dual,
     FromInput,
     Layer,
@@ -29,6 +30,7 @@ from symbolic_dkl.kernels.validity import theorems
 from symbolic_dkl.kernels.validity.cancellation import Cancellation
 from symbolic_dkl.kernels.validity.facts import compared
 from symbolic_dkl.kernels.validity.forms import Expr, Forms, TooLarge
+from symbolic_dkl.kernels.validity.formulas import Calculus
 from symbolic_dkl.language.sympy_terms import from_sympy
 
 # How many neighbours in a stack may be read as one, and the size of a diagonal worth carrying.
@@ -88,6 +90,11 @@ class Prover:
                 return self.cite(theorems.FEATURES) and self.by_segments(parts, diagonal)
             case Repeat(inner, depth):
                 return depth.value == 0 or (self.cite(theorems.FEATURES) and self.proves(inner))
+            case Custom(formula) if self.beyond_closure and Calculus(self.holds).proves(formula):
+                self.used.append(
+                    ("reason", f"{text(spec)}: it is built from kernels and negative definite functions")
+                )
+                return self.cite(theorems.CLOSURE, theorems.TAYLOR, theorems.RESCALING, theorems.NEGATIVE)
             case Ard():
                 return self.cite(theorems.FEATURES)
             case FromInput(inner):

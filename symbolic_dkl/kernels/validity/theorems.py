@@ -7,3 +7,8 @@ MIXTURE = "a positive mixture of Gaussian kernels is a kernel (Schoenberg 1938)"
 RESCALING = "f(x) k(x, y) f(y) is a kernel if k is (Aronszajn 1950)"
 DUAL = "the dual of an activation is a kernel (Daniely, Frostig and Singer 2016)"
 TANGENT = "a tangent kernel is a sum of products of kernels (Jacot, Gabriel and Hongler 2018)"
+NEGATIVE = (
+    "if psi is conditionally negative definite, exp(-psi) is a kernel; if also psi >= 0, so are its negative "
+    "powers, and psi**p for p <= 1 and log(1 + psi) are again such functions "
+    "(Schoenberg 1938; Berg, Christensen and Ressel 1984, chapter 3)"
+)

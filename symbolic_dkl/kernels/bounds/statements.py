@@ -1,0 +1,121 @@
+"""The five bounds, with the formulas and hypotheses that the statements in proofs/ have."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
+from importlib import import_module
+from itertools import product
+from typing import Any, Literal
+
+from symbolic_dkl.core.syntax.parser import template
+from symbolic_dkl.core.syntax.terms import Term, add, subterms
+from symbolic_dkl.derivations import Statement
+from symbolic_dkl.kernels.spec import Spec, text
+from symbolic_dkl.kernels.validity import Validity
+from symbolic_dkl.language.sympy_terms import from_sympy
+
+_TRACE = "2*A/(lam*gamma*sqrt(n)) + sqrt(log(1/delta)/(2*n))"
+# These only say "with probability 1 - delta, for every f in the class".
+_SETTING = {"member_of", "draws", "psi_typical", "error_typical", "size", "belongs", "Phi"}
+STATES: Mapping[bool | None, "State"] = {True: "holds", False: "broken", None: "unchecked"}
+
+State = Literal["holds", "broken", "unchecked"]
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    claim: str
+    state: State
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Bound:
+    """`value` is what the bound adds to the empirical risk. It stays at most 1 from `least_n` on."""
+
+    id: str
+    version: str
+    # What proofs/ records of the statement, which `verify` computes afresh.
+    status: str
+    formula: str
+    constants: dict[str, str | None]
+    value: str | None
+    exceeds_one: bool | None
+    least_n: int | None
+    hypotheses: tuple[Hypothesis, ...]
+    # The formula with the kernel's constants put in, if any symbol is left.
+    expression: str | None = None
+
+
+@dataclass(frozen=True)
+class Bounds:
+    spec: str
+    settings: dict[str, str]
+    bounds: tuple[Bound, ...]
+    notes: tuple[str, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class Stated:
+    """One bound, before a kernel is put in."""
+
+    id: str
+    version: str
+    status: str
+    excess: Term
+    given: tuple[Term, ...]
+    # What each declared quantity stands for.
+    meanings: Mapping[str, str]
+
+    @property
+    def covers(self) -> bool:
+        """Theorem 4.3 bounds values and slopes of real maps. The others bound the length of features."""
+        return self.id == "theorem-4.3"
+
+    @property
+    def constants(self) -> tuple[str, ...]:
+        return ("l", "A", *(("rho", "S") if "S" in names(self.excess) else ()))
+
+    def unstated(self, verdict: Validity, hidden: Spec | None) -> Iterator[Hypothesis]:
+        """What it needs beyond the hypotheses of its statement."""
+        if not self.covers:
+            state = STATES[{"proved": True, "refuted": False}.get(verdict.verdict)]
+            yield Hypothesis("the kernel is positive semidefinite", state, verdict.reason)
+        if self.id == "trace":
+            yield Hypothesis("the kernel is fixed before the sample is drawn", "unchecked")
+            yield Hypothesis("each function has norm at most 1/lam", "unchecked")
+        elif hidden is not None:
+            yield Hypothesis(
+                "l counts every layer", "broken", f"{text(hidden)} has a stack inside, yet counts as one"
+            )
+
+
+def stated() -> Iterator[Stated]:
+    for module, version in product(("theorem_4_3", "theorem_5_4"), ("printed", "repaired")):
+        result = _module(module).RESULT
+        statement: Statement = getattr(result, version)
+        claim = statement.as_read
+        # The claim is `risk <= empirical risk + excess`.
+        excess = add(*claim.goal.args[1].args[1:])
+        given = tuple(h for h in claim.given if _SETTING.isdisjoint(names(h)))
+        meanings = {name: quantity.meaning for name, quantity in statement.quantities.items()}
+        yield Stated(result.id, version, statement.expect, excess, given, meanings)
+    yield Stated("trace", "classical", "cited", template(_TRACE), (), {})
+
+
+def growth() -> Term:
+    """S, in rho and l."""
+    return from_sympy(_module("lemma_4_2").growth)
+
+
+def _module(name: str) -> Any:
+    return import_module(f"symbolic_dkl.proofs.{name}")
+
+
+def names(node: Term) -> dict[str, Term]:
+    """The declared quantities in a term, and the free variables outside them."""
+    quantities = {part.name: part for part in subterms(node) if part.op == "apply"}
+    inside = {name for quantity in quantities.values() for name in quantity.free}
+    return {**quantities, **{v.name: v for v in sorted(node.free - inside, key=str)}}
