@@ -45,7 +45,7 @@ ROWS = {
 }
 UNCLEAR = {
     r"a &= b & c &= d \\ &= f & &= h": "a=b; c=d; ?; ?",
-    r"a &= b \\ &\quad (c+d) \\ &< d \\ &< e": "?; ?; d<e",
+    r"a &= b \\ &\quad (c+d) \\ &< d \\ &< e": "a=b(c+d); b(c+d)<d; d<e",
     r"a = b \\ - c < d": "?; ?",
     r"a < b \quad c": "?",
     r"a &= (b + c \\ &= d \\ &< e": "?; ?; d<e",
@@ -58,19 +58,19 @@ UNCLEAR = {
     r"a + b": "?",
 }
 SIGNS = {
-    r"a < b \approx c < d \lesssim e \in S": "a<b; ?; c<d; ?; ?",
+    r"a < b \approx c < d \lesssim e \in S": r"a<b; b\approxc; c<d; d\lesssime; e\inS",
     r"a := b < c =: d": "let a=b; b<c; let d=c",
     r"a \overset{\text{def}}{=} b": "let a=b",
     r"a \stackrel{\mathclap{\tiny\mbox{$\Delta$}}}{=} b": "let a=b",
-    r"a \overset{d}{=} b <_{st} c << d": "?; ?; ?",
+    r"a \overset{d}{=} b <_{st} c << d": r"a\simeqb; ?; c\lld",
     r"a {}={} b {<} c \not= d \mathrel{>} e": r"a=b; b<c; c\ned; d>e",
     r"\underset{i}{\sum_{j<k}} a = b": r"\underset{i}{\sum_{j<k}}a=b",
     r"x > 1 \implies x^2 > x": "x^2>x if x>1",
-    r"x \in S \implies x > 0": "x>0~",
-    r"& x>2 \\ \implies & x>1 \\ \implies & x>0": "x>1 if x>2~; x>0 if x>1~",
+    r"x \in S \implies x > 0": r"x>0 if x\inS",
+    r"& x>2 \\ \implies & x>1 \\ \implies & x>0": "x>2~; x>1 if x>2~; x>0 if x>1~",
     r"a &= b \\ &= c \\ \implies d &< e": "a=b~; b=c~; d<e if a=b if b=c",
     r"\implies x > 0": "x>0~",
-    r"x > 1 \iff x^3 > 1": "?",
+    r"x > 1 \iff x^3 > 1": "x>1~; x>1 if x^3>1~; x^3>1 if x>1~",
 }
 MARKS = {
     r"\boxed{a < b}. \label{eq:a<b} \tag{3} \qedhere": "a<b",
@@ -96,7 +96,8 @@ CONDITIONS = {
     r"e^x > y \quad \text{for } x, y \in (0,1]": r"e^x>y if x\in(0,1] if y\in(0,1]",
     r"\forall x > 0: e^x > 1": "e^x>1 if x>0",
     r"\forall x, y > 0, \; x + y > 0": "x+y>0 if x>0 if y>0",
-    r"\forall x \in \mathbb{R}, \quad e^x > 0": "e^x>0",
+    r"\forall x \in \mathbb{R}, \quad e^x > 0": r"e^x>0 if x\in\mathbb{R}",
+    r"a_i = b, \quad i = 1, \dots, n": r"a_i=b if i=1,\dots,n",
     r"\text{if } x > 0 \text{ then } e^x > 1": "e^x>1 if x>0",
     r"a &< b \\ &< c \quad \text{if } x > 0": "a<b if x>0; b<c if x>0",
     r"a &< b && \text{if } x > 0 \\ &< c": "a<b if x>0; b<c~",
@@ -116,7 +117,6 @@ PROSE = [
     r"\quad \text{for $b > 0$ small enough}",
     r"\quad \text{for } 0 < a, b < 1",
     r"\quad \text{for } a < 0 \text{ and } a > 1",
-    r", \quad i = 1, \dots, n",
     r"\quad (e^x < 1 + x)",
     r"\quad \text{by Lemma 2, with high probability}",
     r"\quad \text{in the realizable regime}",

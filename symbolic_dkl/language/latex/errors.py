@@ -17,3 +17,7 @@ class Malformed(LatexError):
 
 class Unreadable(LatexError):
     """It is ambiguous, or outside the language."""
+
+
+class Unbalanced(Unreadable):
+    """A bracket has no partner, which TeX lets pass."""

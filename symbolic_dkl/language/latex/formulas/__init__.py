@@ -1,1 +1,9 @@
-"""The tokens of one formula as a term. `formula.read_formula` is the way in."""
+"""From the tokens of formulas to terms, under what a document shows of its notation."""
+
+from symbolic_dkl.language.latex.formulas.assembly import Assembled, assemble
+from symbolic_dkl.language.latex.formulas.declarations import Declaration, name_of
+from symbolic_dkl.language.latex.formulas.lowering.context import stem
+from symbolic_dkl.language.latex.formulas.notation import Notation, letters_of
+from symbolic_dkl.language.latex.formulas.readings import Reading
+
+__all__ = ["Assembled", "Declaration", "Notation", "Reading", "assemble", "letters_of", "name_of", "stem"]

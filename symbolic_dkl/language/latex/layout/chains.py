@@ -66,11 +66,13 @@ def _continues(chain: Chain, before: Row, row: Row, following: list[Piece] | Non
     if first.kind is Kind.OPERATOR:
         if first.first != "-" or not starts_chain or not chain.related or environment == "multline":
             return True
-        if not flush:
+        if not flush or not (relates or row.first_column):
             return True
         if row.first_column and (row.columns or before.columns):
             return False
     elif chain.related and starts_chain and environment != "multline" and flush:
         return False
+    elif not row.first_column and not relates and (row.indented or not starts_chain):
+        return True
     first.problem = first.problem or UNCLEAR_BREAK
     return True

@@ -8,9 +8,23 @@ from symbolic_dkl.language.latex.layout.notes import Formula, read_note
 from symbolic_dkl.language.latex.layout.pieces import Kind, Piece, tokens_of
 from symbolic_dkl.language.latex.tokens import Token
 
-_SPELLINGS = {"<=": r"\le", ">=": r"\ge", r"\not=": r"\ne", "==": "="}
+_SPELLINGS = {
+    "<=": r"\le",
+    ">=": r"\ge",
+    "=<": r"\le",
+    r"\not=": r"\ne",
+    "==": "=",
+    "<<": r"\ll",
+    ">>": r"\gg",
+}
+_SPELLINGS |= {r"\not\in": r"\notin", r"\not\equiv": r"\ne", r"\not\subseteq": r"\nsubseteq"}
 _DEFINING_LABELS = ("def", "def.", "df", "defn", r"\Delta", r"\triangle", r"\vartriangle")
 _OTHER_RELATIONS = ("d", "D", "p", "P", "L", "law", "dist", "st", "+", ".", r"\cdot", r"\sim", r"\times")
+_MARKED = {
+    "=": r"\simeq",
+    **dict.fromkeys(words.BELOW, r"\precsim"),
+    **dict.fromkeys(words.ABOVE, r"\succsim"),
+}
 _FONT_NAMES = "mathrm rm mathcal mathsf tiny scriptsize scriptstyle scriptscriptstyle mathclap"
 _FONTS = words.TEXTS | words.SPACES | words.commands(_FONT_NAMES) | set("{}$")
 
@@ -26,10 +40,19 @@ class Step:
     qualified: str | None = None  # prose that may govern it, so that it is not asserted as it stands
     unreadable: str | None = None
     span: tuple[int, int] = (0, 0)  # of the rows of its chain
+    every: tuple[Formula, ...] = ()  # the names that a quantifier beside it governs
+    premise: bool = False  # it opens a chain of implications, which does not assert it
+    unbalanced: int | None = None  # the offset of a bracket that has no partner
+    reasons: tuple[Formula, ...] = ()  # the relations in remarks on it
+    labels: tuple[tuple[Formula, Formula], ...] = ()  # each term under a brace, with the brace's label
 
     @property
     def tokens(self) -> Formula:
         return (*self.left, *([self.sign] if self.sign else []), *self.right)
+
+    @property
+    def formulas(self) -> tuple[Formula, ...]:
+        return (self.tokens, *self.conditions, *self.reasons)
 
 
 def links(
@@ -54,11 +77,15 @@ def links(
             left, right = right, left
         defines = text in words.DEFINES_LEFT | words.DEFINES_RIGHT
         defines = defines or (text == "=" and marked.lower() in map(str.lower, _DEFINING_LABELS))
-        problem = next((piece.problem for piece in (*left, sign, *right) if piece.problem), None)
-        if not (defines or text in words.READ_SIGNS or (text == r"\in" and _is_interval(right))):
+        spoiled = next((piece for piece in (*left, sign, *right) if piece.problem), None)
+        problem = spoiled.problem if spoiled else None
+        if sign.first in (r"\xrightarrow", r"\to", r"\rightarrow", r"\longrightarrow") and sign.tokens[1:]:
+            text = r"\rightsquigarrow"
+        elif marked in _OTHER_RELATIONS and not defines:
+            # Equal in law, for one.
+            text = _MARKED.get(text, text)
+        if not defines and (text not in words.SIGNS or text in (r"\not", r"\mathrel", r"\xleftarrow")):
             problem = f"the relation {text} is outside the language"
-        elif marked in _OTHER_RELATIONS:
-            problem = f"{text} marked with `{marked}` is outside the language"
         elif not left or not right:
             problem = problem or f"{text} has nothing on one side"
         elif any(all(piece.first in words.DOTS for piece in side) for side in (left, right)):
@@ -74,9 +101,9 @@ def links(
             marked if marked in ("?", "!") else note.prose,
             problem,
             span,
+            note.every,
+            unbalanced=next(
+                (piece.unbalanced for piece in (*left, sign, *right) if piece.unbalanced is not None), None
+            ),
+            reasons=note.reasons,
         )
-
-
-def _is_interval(side: Sequence[Piece]) -> bool:
-    texts = [token.text for token in tokens_of(side) if token.text not in words.SIZES | {r"\left"}]
-    return len(side) == 1 and texts[:1] in (["("], ["["]) and "," in texts

@@ -18,6 +18,7 @@ from symbolic_dkl.language.latex.layout.words import (
 from symbolic_dkl.language.latex.tokens import Token
 
 _LOOK_AHEAD = 64  # tokens, so that nested marks cost no more than their length
+_LONGEST_TERM = 1000
 _SILENT = commands(
     """notag nonumber qedhere qed displaystyle textstyle scriptstyle allowbreak nobreak strut mathstrut relax
     protect footnotemark small footnotesize scriptsize normalsize noindent
@@ -183,6 +184,12 @@ class _Unmarker:
             return self.take_brace(i)
         if text in _STACKS:
             return self.take_stack(i)
+        if text == r"\buildrel":
+            over = next((j for j in range(i, i + _LOOK_AHEAD) if self.text(j) == r"\over"), None)
+            if over is not None and self.text(over + 1):
+                sign = self.tokens[self.unwrap(over + 1)]
+                self.marked.sign_labels.setdefault(sign.offset, []).extend(self.tokens[i + 1 : over])
+                return self.unwrap(over + 1)
         if text == r"\mathrel" and self.holds(i + 1, SIGNS - {text}):
             return self.unwrap(i + 1)
         if text == "{" and self.is_bare_relation(i, previous):
@@ -221,7 +228,7 @@ class _Unmarker:
         if self.text(end) == ("_" if "under" in self.text(i) else "^"):
             label = end + 1 + (self.text(end + 1) in TEXTS | commands("mathclap substack mathrm"))
             self.skips[end] = self.after_argument(label, i)
-            term = self.tokens[start : min(end, start + _LOOK_AHEAD)]
+            term = self.content(start, end) if end - start < _LONGEST_TERM else ()
             if label_tokens := self.content(end + 1, self.skips[end]):
                 self.marked.brace_labels.append((term, label_tokens))
         return self.unwrap(start) if self.is_summand(self.skips.get(end, end)) else start

@@ -37,7 +37,9 @@ _JUSTIFIES = re.compile(
     |taylor|fubini|triangle|am.{{1,2}}gm|\w+(?:vity|xity|city|rity)|(?:rearrang|simplif|expand|telescop|drop|cancel|collect|factor)\w*)\b""",
     re.VERBOSE,
 )
-_IN_A_BOUND = words.SIGNS | words.commands("frac tfrac infty pi lvert rvert") | set("|+-/_{}.,()[]")
+_IN_A_BOUND = (
+    words.SIGNS | words.DOTS | words.commands("frac tfrac infty pi lvert rvert") | set("|+-/_{}.,()[]")
+)
 _SIZES = words.SIZES | words.commands("left right")
 _SURNAME = re.compile(r"\(?[A-Z][a-z]+(?:-+[A-Z][a-z]+)*\)?")
 _EVERY = r"for (?:all|every|any|each)(?: real)?"
@@ -46,7 +48,11 @@ _CONDITIONS = re.compile(
     rf"(?: (?:and |with |such that |(?:and )?{_EVERY} )?\$)*"
 )
 _REFERENCE = re.compile(r"\\(?:[cC]|eq|auto)?ref\s*\{[^{}]*\}|\\cite\w*\s*\{[^{}]*\}")
-_NAME = re.compile(r"(?:\\(?:hat|bar|tilde)\{?)?(\\[A-Za-z]+|[^\W\d_])\}?(?:_.|_\{[^{}]*\}|_\\[A-Za-z]+)?'*")
+_NAME = re.compile(
+    r"""\{*(?:\\(?:hat|bar|tilde|vec|math(?:bf|cal|sf|rm|scr)|boldsymbol|bm)\{*)*(\\[A-Za-z]+|[^\W\d_])\}*
+        '*(?:_.|_\{[^{}]*\}|_\\[A-Za-z]+)?'*""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,8 @@ class Note:
     prose: str | None = None
     reaches: bool = False  # whether it may govern more than its own row
     modular: bool = False
+    every: tuple[Formula, ...] = ()
+    reasons: tuple[Formula, ...] = ()
 
 
 def is_name(pieces: Sequence[Piece]) -> bool:
@@ -104,12 +112,16 @@ def read_note(tokens: Sequence[Token], source: str, *, in_text: bool = False) ->
     written, formulas = _parts(tokens, source, in_text)
     text = " ".join(re.sub(r"[(),;:\[\]{}~]|\\[a-z]{2,}|\\[ ,;!]", " ", written.lower()).split()).strip(". ")
     # With no word before it, a relation may be a reason. Only a slight one is taken for a condition.
-    if _CONDITIONS.fullmatch(text) and (text[0] != "$" or all(map(is_bound, formulas))):
-        conditions = _conditions(formulas, universal=text.startswith("for"))
-        if conditions is not None:
-            return Note(conditions, reaches=True)
+    if (
+        _CONDITIONS.fullmatch(text)
+        and (text[0] != "$" or all(map(is_bound, formulas)))
+        and (found := _conditions(formulas, universal=text.startswith("for")))
+    ):
+        return found
+    reasons = tuple(tokens_of(formula) for formula in formulas if len(sides_of(formula)) > 1)
     if (_QUALIFIES_A_REASON if _GIVES_REASON.match(text) else _QUALIFIES).search(text):
-        return Note(prose=shown, reaches=True, modular=re.search(r"\bmod(ulo)?\b", text) is not None)
+        is_modular = re.search(r"\bmod(ulo)?\b", text) is not None
+        return Note(prose=shown, reaches=True, modular=is_modular, reasons=reasons * text.startswith("where"))
     # A reason that states a relation is a fact that the step leans on, and the context may lack it.
     states = any(token.text in words.SIGNS for formula in formulas for token in tokens_of(formula))
     named = any(
@@ -118,7 +130,7 @@ def read_note(tokens: Sequence[Token], source: str, *, in_text: bool = False) ->
     bare = named and not text.strip("$ ")
     if not states and not bare and (_JUSTIFIES.search(text) or _SURNAME.fullmatch(written.strip())):
         return Note()
-    return Note(prose=shown)
+    return Note(prose=shown, reasons=reasons)
 
 
 def letters_in(tokens: Sequence[Token], source: str) -> set[str]:
@@ -181,13 +193,14 @@ def _separates(piece: Piece) -> bool:
     return piece.kind in (Kind.STOP, Kind.GAP, Kind.COLUMN) or piece.first in words.REMARK_SIGNS
 
 
-def _conditions(formulas: list[list[Piece]], *, universal: bool) -> tuple[Formula, ...] | None:
+def _conditions(formulas: list[list[Piece]], *, universal: bool) -> Note | None:
     """The conditions of a list such as `x, y > 0, n \\ge 1`, or None if it is not plain."""
     found: list[Formula] = []
+    every: list[Formula] = []
     names: list[list[Piece]] = []
     bounds: dict[str, set[str]] = {}
     open_ended = False
-    for formula in formulas:
+    for formula in _with_runs(formulas):
         if is_name(formula):
             names.append(formula)
             continue
@@ -195,11 +208,11 @@ def _conditions(formulas: list[list[Piece]], *, universal: bool) -> tuple[Formul
         signs = [piece.text for piece in formula if piece.kind is Kind.SIGN]
         if len(sides) != len(signs) + 1 or not has_sign(formula) or any(piece.problem for piece in formula):
             return None
-        if not set(signs) <= words.READ_SIGNS | {r"\in"} or any(p.kind is Kind.ARROW for p in formula):
+        if any(piece.kind is Kind.ARROW for piece in formula):
             return None
         if (names or open_ended) and (open_ended or not is_name(sides[0])):
             return None  # as `0 < x, y < 1`, which has two readings
-        if found and not any(map(is_name, sides)):
+        if found and not any(map(is_name, sides)) and not is_bound(formula):
             return None  # it may be the next statement
         open_ended = len(sides) == 2 and is_name(sides[1]) and not is_name(sides[0])
         if is_name(sides[0]):
@@ -207,8 +220,28 @@ def _conditions(formulas: list[list[Piece]], *, universal: bool) -> tuple[Formul
             if seen and ("=" in seen | {signs[0]} or (seen & words.BELOW and signs[0] in words.ABOVE)):
                 return None  # "for x < 0 and x > 1" lists cases
             seen.add(signs[0])
-        if "".join(piece.text for piece in sides[-1]) not in (r"\mathbb{R}", r"\mathbbR", r"{\mathbb{R}}"):
-            found += [tokens_of([*name, *formula[len(sides[0]) :]]) for name in names]
-            found.append(tokens_of(formula))
+        found += [tokens_of([*name, *formula[len(sides[0]) :]]) for name in names]
+        found.append(tokens_of(formula))
+        subjects = sides[1:-1] or sides[:1]
+        every += [tokens_of(name) for name in (*names, *subjects) if is_name(name)]
         names = []
-    return None if names and (found or not universal) else tuple(found)
+    if names and not universal:
+        return None
+    return Note(tuple(found), reaches=True, every=(*every, *map(tokens_of, names)))
+
+
+def _with_runs(formulas: list[list[Piece]]) -> list[list[Piece]]:
+    r"""With `i = 1, \dots, n` as one formula."""
+    found: list[list[Piece]] = []
+    for at, formula in enumerate(formulas):
+        near = [piece for other in formulas[max(at - 1, 0) : at + 2] for piece in other]
+        if (
+            found
+            and has_sign(found[-1])
+            and not has_sign(formula)
+            and any(p.first in words.DOTS for p in near)
+        ):
+            found[-1] = [*found[-1], Piece(Kind.STOP, [Token(",", formula[0].offset)]), *formula]
+        else:
+            found.append(formula)
+    return found

@@ -43,6 +43,7 @@ class Piece:
     tokens: list[Token]
     space: Sequence[Token] = ()  # the thin spaces before it
     problem: str | None = None  # why a side that holds it cannot be read
+    unbalanced: int | None = None  # the offset of the bracket to blame for that
 
     @property
     def text(self) -> str:
@@ -145,18 +146,19 @@ def _join_brackets(atoms: list[Piece]) -> list[Piece]:
     stray.update(unclosed)
     found: list[Piece] = []
     i = sound_from = 0
-    spoiled = False
+    spoiled: int | None = None
     while i < len(atoms):
         piece = _bracket(atoms[i : closes[i] + 1]) if i in closes else atoms[i]
         found.append(piece)
         if piece.kind is Kind.ROW_END:
-            sound_from, spoiled = len(found), False
+            sound_from, spoiled = len(found), None
         elif i in stray and _delimiter(piece) in words.CLOSING:
             for earlier in found[sound_from:]:
-                earlier.problem = _UNPAIRED
+                earlier.problem, earlier.unbalanced = _UNPAIRED, piece.offset
             sound_from = len(found)
-        elif i in stray or spoiled:
-            piece.problem, spoiled = _UNPAIRED, True
+        elif i in stray or spoiled is not None:
+            spoiled = piece.offset if spoiled is None else spoiled
+            piece.problem, piece.unbalanced = _UNPAIRED, spoiled
         i = closes.get(i, i) + 1
     return found
 

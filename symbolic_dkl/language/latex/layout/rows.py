@@ -21,6 +21,7 @@ _SEPARATORS = (Kind.STOP, Kind.GAP, Kind.COLUMN)
 _INFIX = (Kind.SIGN, Kind.OPERATOR)
 _UNCLEAR_GAP = "it is unclear whether the formula goes on after a gap: put an operator or a comma there"
 _WORDS = words.TEXTS.union(words.REMARK_SIGNS)
+_BIG = words.commands("min max sup inf sum prod")
 _LABEL = re.compile(r"\((?:\d+|[ivx]{2,4}|(?:\*|\\star|\\ast|\\dagger)+)\)")
 
 
@@ -112,7 +113,7 @@ def _cells(pieces: Sequence[Piece], source: str) -> list[_Cell]:
         heading = heading and any(skipped.kind is Kind.GAP for skipped in pieces[i + 1 : following])
         remark = heading or _is_remark(piece, previous, after, bool(before), source)
         if piece.kind is Kind.TEXT and not remark and previous and previous.kind is Kind.MATH:
-            spaced = piece.space or " " in _shown([piece], source)
+            spaced = re.search(r"(?<![\\\w])\w+\s+[\w}]", _shown([piece], source))
             piece.problem = "words stand inside the formula" if spaced else piece.problem
         if before or remark or piece.kind is Kind.ARROW or not cells or not cells[-1].is_math:
             cells.append(_Cell([piece], before, remark))
@@ -217,7 +218,8 @@ def _joins(current: list[Piece], related: bool, cell: _Cell, *, relates: bool) -
         return True
     if related and relates and (first.kind is not Kind.OPERATOR or cell.after(Kind.COLUMN)):
         return False
-    if related or cell.after(Kind.GAP):
+    follows_operator = current[-1].first in ("_", "^") and not _BIG.isdisjoint(p.first for p in current[-3:])
+    if not follows_operator and (cell.after(Kind.GAP) or (related and has_sign(cell.pieces))):
         first.problem = _UNCLEAR_GAP
     return True
 

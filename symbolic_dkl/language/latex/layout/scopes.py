@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from symbolic_dkl.language.latex.layout import words
 from symbolic_dkl.language.latex.layout.links import Step
@@ -20,17 +19,21 @@ def _qualify(step: Step, prose: str | None) -> Step:
     return step if step.qualified or not prose else replace(step, qualified=prose)
 
 
-def _given(step: Step, conditions: Sequence[Formula]) -> Step:
+def _given(step: Step, conditions: Sequence[Formula], every: Sequence[Formula] = ()) -> Step:
     if len(step.conditions) + len(conditions) > _MAX_CONDITIONS:
         return _qualify(step, f"more than {_MAX_CONDITIONS} conditions")
-    return replace(step, conditions=(*step.conditions, *conditions)) if conditions else step
+    return replace(
+        step, conditions=(*step.conditions, *conditions), every=(*step.every, *every[:_MAX_CONDITIONS])
+    )
 
 
 def _merged(notes: Sequence[Note]) -> Note:
     conditions = tuple(condition for note in notes for condition in note.conditions)
     prose = next((note.prose for note in notes if note.prose), None)
-    reaches = any(note.reaches and (note.conditions or note.prose) for note in notes)
-    return Note(conditions, prose, reaches, any(note.modular for note in notes))
+    reaches = any(note.reaches and (note.conditions or note.prose or note.every) for note in notes)
+    every = tuple(name for note in notes for name in note.every)
+    reasons = tuple(reason for note in notes for reason in note.reasons)
+    return Note(conditions, prose, reaches, any(note.modular for note in notes), every, reasons)
 
 
 def with_remarks(steps: list[Step], rows: Sequence[Row]) -> list[Step]:
@@ -41,18 +44,19 @@ def with_remarks(steps: list[Step], rows: Sequence[Row]) -> list[Step]:
     everywhere: str | None = None
     for row in rows:
         note = _merged([*row.opening, *row.notes])
-        if not steps or not (note.conditions or note.prose):
+        if not steps or not (note.conditions or note.prose or note.every):
             continue
         start, end = bisect_left(offsets, row.start), bisect_left(offsets, row.end)
         if start == end:  # no sign here: the row is a left side, or belongs to the step before
             opens = start == 0 or (start < len(steps) and steps[start].span[0] == row.start)
             start, end = (start, start + 1) if opens else (start - 1, start)
         for i in range(start, end):
-            steps[i] = _qualify(_given(steps[i], note.conditions), note.prose)
-        if note.reaches:
+            step = replace(steps[i], reasons=(*steps[i].reasons, *note.reasons))
+            steps[i] = _qualify(_given(step, note.conditions, note.every), note.prose)
+        if note.reaches and (note.conditions or note.prose or row.end >= steps[end - 1].span[1]):
             span = steps[end - 1].span
             by_chain.setdefault(span, []).append((range(start, end), note, row.end >= span[1]))
-            if note.prose or row.opening or not row.statements or end == len(steps):
+            if note.prose or (note.conditions and (row.opening or not row.statements or end == len(steps))):
                 everywhere = everywhere or note.prose or _ELSEWHERE
     modular = any(note.modular for row in rows for note in row.notes)
     for i, step in enumerate(steps):
@@ -60,7 +64,7 @@ def with_remarks(steps: list[Step], rows: Sequence[Row]) -> list[Step]:
         if len(reaching) == 1:
             own, note, closes_chain = reaching[0]
             if i not in own and closes_chain and not note.prose:
-                step = _given(step, note.conditions)
+                step = _given(step, note.conditions, note.every)
             elif i not in own:
                 step = _qualify(step, note.prose or _ELSEWHERE)
         elif reaching:
@@ -97,24 +101,37 @@ def _is_arrow(step: Step) -> bool:
 
 
 def with_implications(steps: list[Step], source: str) -> list[Step]:
-    """A premise becomes a condition of its conclusion, and an equivalence one unreadable step."""
+    """A premise becomes a condition of its conclusion. The sign of an equivalence claims the converse."""
     arrows = [step for step in steps if _is_arrow(step)]
     if not arrows:
         return steps
-    parts = [list(part) for arrow, part in groupby(steps, _is_arrow) if not arrow]
-    if len(arrows) == 1 and len(parts) == 2 and _stand_together(parts[0]):
-        (premises, conclusions), arrow = parts, arrows[0]
-        if arrow.sign and arrow.sign.text in words.IMPLIES:
-            # A chain over several rows is a calculation, and a fault in it should not go unseen.
-            calculation = premises if "\\\\" in source[premises[0].offset : premises[-1].offset] else []
-            return [*(_qualify(s, "an implication") for s in calculation), *_concluded(premises, conclusions)]
-    if any(arrow.sign and arrow.sign.text not in words.IMPLIES for arrow in arrows):
-        return arrows
-    # In a longer argument, a conclusion may lean on more than the statement before it.
-    found = [] if not parts or (len(parts) > 1 and _stand_together(parts[0])) else list(parts[0])
-    for premises, conclusions in zip(parts, parts[1:], strict=False):
-        found += _concluded([s for s in premises if s.span == premises[-1].span], conclusions)
-    return [_qualify(step, "an implication") for step in found] or arrows
+    parts: list[list[Step]] = [[]]
+    for step in steps:
+        parts += [[]] if _is_arrow(step) else []
+        parts[-1] += [] if _is_arrow(step) else [step]
+    is_single = len(arrows) == 1 and all(parts) and _stand_together(parts[0])
+    # A chain over several rows is a calculation, and a fault in it should not go unseen.
+    is_slight = (
+        bool(parts[0])
+        and _stand_together(parts[0])
+        and "\\\\" not in source[parts[0][0].offset : parts[0][-1].offset]
+    )
+    found = [replace(_qualify(step, "an implication"), premise=is_slight) for step in parts[0]]
+    if is_single and is_slight and arrows[0].sign and arrows[0].sign.text in words.IMPLIES:
+        found = []
+    for arrow, before, conclusions in zip(arrows, parts, parts[1:], strict=False):
+        premises = [step for step in before if step.span == before[-1].span]
+        text = arrow.sign.text if arrow.sign else ""
+        forward = conclusions if text in words.FOLLOWS_FROM else _concluded(premises, conclusions)
+        if text not in words.IMPLIES:
+            converse = (
+                _concluded(conclusions, premises[-1:]) if conclusions and len(premises) == 1 else [arrow]
+            )
+            found += [replace(_qualify(step, "an equivalence"), offset=arrow.offset) for step in converse]
+        # In a longer argument, a conclusion may lean on more than the statement before it.
+        is_whole = is_single and text in words.IMPLIES
+        found += forward if is_whole else [_qualify(step, "an implication") for step in forward]
+    return found or arrows
 
 
 def _stand_together(part: Sequence[Step]) -> bool:
@@ -122,6 +139,8 @@ def _stand_together(part: Sequence[Step]) -> bool:
 
 
 def _concluded(premises: Sequence[Step], conclusions: Sequence[Step]) -> list[Step]:
+    if not conclusions:
+        return []
     if len(premises) > _MAX_CONDITIONS or any(premise.unreadable for premise in premises):
         return [_qualify(step, "a premise that cannot be read") for step in conclusions]
     prose = next((premise.qualified for premise in premises if premise.qualified), None)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from symbolic_dkl.language.latex.layout import words
 from symbolic_dkl.language.latex.layout.chains import chains_of
@@ -41,7 +42,7 @@ def steps(source: str, environment: str = "") -> list[Step]:
         first = chain.pieces[0]
         span = row_at(first.offset).start, row_at(chain.pieces[-1].offset).end
         if chain.is_arrow:
-            reason = "only an implication A \\implies B is checked, and it needs a display without \\iff"
+            reason = "the statements on its two sides are not plain"
             found.append(Step(first.offset, sign=first.tokens[0], unreadable=reason, span=span))
         elif chain.related or first.first not in words.DOTS or len(chain.pieces) > 1:
             found += links(chain.pieces, span, marked.sign_labels, source)
@@ -50,7 +51,23 @@ def steps(source: str, environment: str = "") -> list[Step]:
             Step(marked.tokens[0].offset, unreadable="there is no relation to check", span=(0, len(source)))
         ]
     found = with_intertexts(with_remarks(found, rows), list(_intertexts(marked, source)))
-    return with_implications(with_brace_names(found, _brace_names(marked, source)), source)
+    return with_implications(
+        _with_labels(with_brace_names(found, _brace_names(marked, source)), marked), source
+    )
+
+
+def _with_labels(found: list[Step], marked: Marked) -> list[Step]:
+    if not marked.brace_labels:
+        return found
+    labels = {
+        token.offset: (tuple(term), tuple(label)) for term, label in marked.brace_labels for token in term[:2]
+    }
+    return [
+        replace(
+            step, labels=tuple(dict.fromkeys(labels[t.offset] for t in step.tokens if t.offset in labels))
+        )
+        for step in found
+    ]
 
 
 def _rows(pieces: Sequence[Piece], source: str) -> Iterator[Row]:

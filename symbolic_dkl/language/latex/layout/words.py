@@ -8,23 +8,24 @@ def commands(names: str) -> frozenset[str]:
 BELOW = commands("le leq leqslant leqq lt") | {"<"}
 ABOVE = commands("ge geq geqslant geqq gt") | {">"}
 READ_SIGNS = BELOW | ABOVE | commands("ne neq") | {"="}
-DEFINES_LEFT = commands("coloneqq coloneq colonequals triangleq") | {":="}
-DEFINES_RIGHT = commands("eqqcolon equalscolon") | {"=:"}
+DEFINES_LEFT = commands("coloneqq coloneq colonequals triangleq doteq") | {":="}
+DEFINES_RIGHT = commands("eqqcolon equalscolon eqcolon") | {"=:"}
 SIGNS = (
     READ_SIGNS
     | DEFINES_LEFT
     | DEFINES_RIGHT
     | commands(
-        """approx approxeq thickapprox sim simeq cong equiv doteq asymp propto ll gg lll ggg lesssim gtrsim
+        """approx approxeq thickapprox sim simeq cong equiv asymp propto ll gg lll ggg lesssim gtrsim
         lessapprox gtrapprox lessgtr gtrless nless ngtr nleq ngeq nleqslant ngeqslant lneq gneq lneqq gneqq
         prec succ preceq succeq preccurlyeq succcurlyeq precsim succsim in notin ni subset supset subseteq
         supseteq subsetneq supsetneq nsubseteq sqsubseteq to rightarrow longrightarrow leftarrow longleftarrow
         gets mapsto longmapsto leftrightarrow rightsquigarrow leadsto rightharpoonup hookrightarrow
-        xrightarrow xleftarrow nearrow searrow models vdash nsim eqcolon not mathrel"""
+        xrightarrow xleftarrow nearrow searrow models vdash nsim not mathrel"""
     )
 )
 IMPLIES = commands("implies Rightarrow Longrightarrow")
-ARROWS = IMPLIES | commands("iff Leftrightarrow Longleftrightarrow impliedby Leftarrow Longleftarrow")
+FOLLOWS_FROM = commands("impliedby Leftarrow Longleftarrow")
+ARROWS = IMPLIES | FOLLOWS_FROM | commands("iff Leftrightarrow Longleftrightarrow")
 OPERATORS = commands("times cdot div pm mp ast circ cup cap otimes oplus setminus") | set("+-*/")
 DOTS = commands("dots cdots ldots vdots ddots dotsb dotsc vdotswithin shortvdotswithin")
 

@@ -1,0 +1,110 @@
+"""Derivatives and gradients. One that is not plainly of a function at a point is opaque."""
+
+from dataclasses import replace
+
+from symbolic_dkl.language.latex.formulas.grammar import ranges, reach, variables
+from symbolic_dkl.language.latex.formulas.grammar.arithmetic import ENDS_A_PRODUCT
+from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
+from symbolic_dkl.language.latex.formulas.grammar.tree import POINT, Node, opaque
+from symbolic_dkl.language.latex.formulas.inference.usage import is_letter_t, is_transposed
+from symbolic_dkl.language.latex.formulas.typeset import symbols
+from symbolic_dkl.language.latex.formulas.typeset.atoms import NAME, Atom, kinds, latex, sole, split
+from symbolic_dkl.language.latex.formulas.typeset.phrases import is_d
+
+_NO_SCRIPTS = Atom("", 0)
+
+
+def is_derivative(fraction: Atom) -> bool:
+    top, bottom = fraction.parts
+    if not top or len(bottom) < 2:
+        return False
+    if top[0].kind == bottom[0].kind == r"\partial":
+        return True
+    starts_with_d = top[0].kind == symbols.DIFFERENTIAL or top[0].spelling == "d"
+    return starts_with_d and kinds(bottom[1:]) in ([NAME], [symbols.PROBABILITY]) and is_d(bottom[0])
+
+
+def derivative(parser: Parser, head: Atom, cursor: Cursor) -> Node:
+    start, (top, (_, letter, *others)) = cursor.position - 1, head.parts
+    if len(top) > 1:
+        if top[0].spelling == "d":
+            parser.choose(head, r"\frac{dy}{dx}", "a derivative", "a quotient", natural=False)
+        cursor.position += cursor.peek().kind == "(" and len(top) == 2
+        return parser.frozen("derivative", cursor.since(start))
+    if cursor.peek().kind in ENDS_A_PRODUCT:
+        raise head.refusal("nothing follows the sign of a derivative")
+    body = cursor.until(reach.term_end(cursor.atoms, cursor.position))
+    is_one_factor = len(body) == 1 or (len(body) == 2 and kinds(body) != [NAME, NAME])
+    if not sole(body, *symbols.BRACKETS) and (cursor.peek().kind or not is_one_factor):
+        parser.choose(
+            head, "d/dx a b", "the derivative of the product", "that of its first factor", natural=False
+        )
+        parser.doubts["a derivative is taken to govern the product that follows it"] = None
+    if others or letter.has_scripts or top[0].has_scripts or head.has_scripts or letter.kind != NAME:
+        return parser.frozen("derivative", cursor.since(start))
+    point = parser.bound.get(letter.text) or Node("name", text=letter.text)
+    with parser.scope():
+        variable = ranges.variable(parser, letter)
+        return Node(
+            "binder", (parser.read(body, head), point), "Derivative", POINT, variable, cursor.since(start)
+        )
+
+
+def evaluated(parser: Parser, bar: Atom) -> Node:
+    r"""`\left. \frac{d}{dx} (...) \right|_{x = a}`."""
+    condition = bar.sub or []
+    if kinds(condition[:2]) == [NAME, "="] and bar.sup is None:
+        inner = parser.inner(bar.inside, bar)
+        if inner.text == "Derivative" and inner.variable and inner.variable.text == condition[0].text:
+            return replace(inner, args=(inner.args[0], parser.inner(condition[2:], bar)))
+    return parser.frozen("evaluated", [bar])
+
+
+def gradient(parser: Parser, sign: Atom, cursor: Cursor) -> tuple[Node, Atom]:
+    """The node, and an atom with the scripts that still apply to it."""
+    start, function, bracket = cursor.position - 1, cursor.peek(), cursor.peek(1)
+    if function.kind in (*ENDS_A_PRODUCT, "/", r"\cdot"):
+        return parser.frozen("nabla", [replace(sign, sup=None)]), replace(sign, sub=None)
+    if function.kind == NAME and bracket.kind == "(" and not function.sup:
+        cursor.position += 2
+        source = cursor.since(start)
+        called = (
+            parser.read([function, replace(bracket, sub=None, sup=None)], sign)
+            if "bare" not in parser.traits.uses(function.text)
+            else None
+        )
+        if called is None or not called.is_called:
+            shape, passed = variables.arguments(parser, bracket)
+            own = parser.read([function], sign)
+            called = (
+                replace(own, args=(*own.args, *passed), shape=own.shape + shape)
+                if own.op == "name" and not own.is_opaque
+                else opaque("value", shape, [own, *passed], source)
+            )
+        position = _position(sign, bracket)
+        if position is None or sign.kind != r"\nabla" or latex(sign.sup) not in ("", "2"):
+            mark = parser.frozen("mark", [sign])
+            is_plain = position is not None or sign.sub is None
+            node = opaque(
+                f"nabla_{called.text}", f"{latex([sign])} {called.shape}", [*mark.args, *called.args], source
+            )
+            return node if is_plain else parser.frozen("gradient", source), bracket
+        at = len(called.args) - len(split(bracket.inside, (",", ";", symbols.GIVEN))) + position
+        return Node(
+            "gradient", (called,), "hessian" if sign.sup else "grad", str(max(at, 0)), source=source
+        ), bracket
+    parser.factor(cursor)
+    *operand, last = cursor.since(start)
+    is_power = last.sup is not None and (is_transposed(last) or is_letter_t(last.sup))
+    frozen = parser.frozen("gradient", [*operand, replace(last, sup=None) if is_power else last])
+    return frozen, replace(last, sub=None) if is_power else _NO_SCRIPTS
+
+
+def _position(sign: Atom, bracket: Atom) -> int | None:
+    r"""Which argument `\nabla_w f(w_t, z)` differentiates in: the one that is spelled with its letter."""
+    if sign.sub is None:
+        return 0
+    pieces = split(bracket.inside, (",", ";", symbols.GIVEN))
+    letter = sign.sub[0].letter if kinds(sign.sub) == [NAME] else None
+    found = [at for at, piece in enumerate(pieces) if kinds(piece) == [NAME] and piece[0].letter == letter]
+    return found[0] if len(found) == 1 else None

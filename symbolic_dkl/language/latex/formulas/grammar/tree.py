@@ -1,0 +1,88 @@
+"""A formula's structure, before the sorts of its names are known. The operators:
+
+num constant                  `text` has the digits, or E, pi, oo, True, False
+name                          a name or an opaque piece, with its indices and arguments
+bound                         a variable of a binder around it
+add neg mul div pow           `mul` has "." or " " in `text` for each joint
+transpose call inner cases    `call` is the built-in function in `text`
+norm gradient                 `text` says which
+infix                         `text` is an operator such as \\cup or \\land
+mean                          `text` is Expectation, Variance or Probability: body, conditions
+binder                        `text` is the operator and `shape` the kind of range: body, range
+where                         a binder's body, and a condition on its variables
+relation and or not           `text` is the sign
+property                      `text` is what a function is said to be
+interval integers listed numbers     sets that a membership or a range can spell out
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from symbolic_dkl.language.latex.formulas.typeset.atoms import Atoms
+
+# The kinds of a binder's range.
+INTEGERS, MEMBERS, ALL, LAW, ENDS, POINT = "integers", "members", "all", "law", "ends", "point"
+# A name, and how it takes its indices and arguments: `x_t(a, b)` is ("x", "_(,)").
+Symbol = tuple[str, str]
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    op: str
+    args: tuple[Node, ...] = ()
+    text: str = ""
+    shape: str = ""
+    variable: Node | None = None
+    # What it was read from, if it is or may become an opaque piece.
+    source: Atoms = field(default_factory=list)
+
+    @property
+    def symbol(self) -> Symbol:
+        return self.text, self.shape
+
+    @property
+    def is_named(self) -> bool:
+        return self.op in ("name", "bound")
+
+    @property
+    def is_opaque(self) -> bool:
+        return self.op == "name" and bool(self.source)
+
+    @property
+    def letter(self) -> str:
+        return self.text.partition("_")[0]
+
+    @property
+    def is_called(self) -> bool:
+        return self.op == "name" and self.shape.endswith(")") and not self.source
+
+    @property
+    def is_relation(self) -> bool:
+        is_quantified = self.op == "binder" and self.text in ("ForAll", "Exists")
+        return is_quantified or self.op in ("relation", "and", "or", "not", "property")
+
+
+def nodes(root: Node) -> Iterator[Node]:
+    pending = [root]
+    while pending:
+        yield (node := pending.pop())
+        pending += node.args[::-1]
+
+
+def number(digits: str) -> Node:
+    return Node("num", text=digits)
+
+
+def call(function: str, *args: Node) -> Node:
+    return Node("call", args, function)
+
+
+def joined(op: str, parts: list[Node]) -> Node:
+    return Node(op, tuple(parts), " " * (len(parts) - 1) if op == "mul" else "") if parts[1:] else parts[0]
+
+
+def opaque(stem: str, skeleton: str, args: list[Node], source: Atoms) -> Node:
+    """An unknown function of `args`. Pieces with one stem and one skeleton are one function."""
+    return Node("name", tuple(args), stem, skeleton, source=source)

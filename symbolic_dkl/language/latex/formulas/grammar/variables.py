@@ -1,0 +1,370 @@
+"""A name in a formula: a number, a member of a family, or a function with its arguments."""
+
+from dataclasses import replace
+
+from symbolic_dkl.language.latex.formulas.grammar.arithmetic import ENDS_A_PRODUCT
+from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser, spelling_key
+from symbolic_dkl.language.latex.formulas.grammar.tree import Node, call, joined, opaque
+from symbolic_dkl.language.latex.formulas.inference.usage import (
+    holds_arguments,
+    is_letter_t,
+    is_step,
+    is_transposed,
+    labelled,
+)
+from symbolic_dkl.language.latex.formulas.typeset import names, symbols
+from symbolic_dkl.language.latex.formulas.typeset.atoms import (
+    BINARY,
+    NAME,
+    NUMBER,
+    PUNCTUATION,
+    SIGNS,
+    UNKNOWN,
+    Atom,
+    Atoms,
+    every,
+    has_sign,
+    holds,
+    kinds,
+    latex,
+    sole,
+    split,
+)
+
+GROWTH = {"O": "O", "O_cal": "O", "Omega": "Omega", "Theta": "Theta", "o": "o", "omega": "omega"}
+FUNCTION_LETTERS = (*"fghFGH", "phi", "varphi", "Phi", "psi", "Psi", "sigma", "ell", "chi")
+_NEVER_FACTORS = ("f", "F", "phi", "varphi", "psi", "Gamma", "Phi")
+_COEFFICIENTS = (*"cdklmn", "gamma", "epsilon", "varepsilon", "eta", "kappa", "lam")
+# Reading one of these as any function at all may lose its meaning.
+_SPECIAL = {"psi": "the digamma function", "Phi": "the normal distribution function", "zeta": "Riemann's"}
+_SPECIAL |= {"P": "a probability"}
+_OPERANDS = (NAME, r"\frac", r"\sqrt", r"\{", "|", r"\|", *symbols.ELEMENTARY, r"\langle")
+
+
+def as_operator(parser: Parser, atom: Atom, cursor: Cursor) -> Atom:
+    """A plain E, P or I is an operator before what only an operator takes, and the E of a set is a name."""
+    after = cursor.peek()
+    if atom.kind in symbols.OVER_OUTCOMES and (after.kind in ("", *BINARY) or after.kind == "."):
+        letter = {symbols.EXPECTATION: "E", symbols.PROBABILITY: "P"}.get(atom.kind, "V")
+        return replace(
+            names.name(f"{letter}_bb", atom.offset, rf"\mathbb{{{letter}}}"), sub=atom.sub, sup=atom.sup
+        )
+    if atom.kind == symbols.DIFFERENTIAL:
+        return replace(names.name("d", atom.offset, atom.kind, r"\operatorname"), sub=atom.sub, sup=atom.sup)
+    if (
+        atom.kind == NUMBER
+        and atom.text == "1"
+        and _is_event(atom.sub, after)
+        and (atom.sub or after.kind != "(")
+    ):
+        return replace(atom, kind=symbols.INDICATOR)
+    if atom.kind == symbols.INDICATOR and not _is_event(atom.sub, after):
+        is_named_event = atom.sub and atom.sub[0].text[:1].isupper() and atom.text == "bb"
+        if not is_named_event and not (after.kind in symbols.BRACKETS and not has_sign(after.inside)):
+            return replace(names.name("one_bold", atom.offset, r"\mathbf{1}"), sub=atom.sub, sup=atom.sup)
+    if atom.kind != NAME or atom.text in parser.bound or "function" in parser.traits.uses(atom.text):
+        return atom
+    if atom.text in ("P", "p", "P_cal", "P_sf", "I", "I_bold", "chi") and _is_event(None, after):
+        is_density = atom.text == "p" and holds(after.inside, ("=",))
+        return (
+            atom
+            if is_density
+            else replace(atom, kind=symbols.PROBABILITY if atom.letter in "Pp" else symbols.INDICATOR)
+        )
+    if atom.text in ("E", "E_sf"):
+        is_free = "bare" not in parser.traits.uses("E") and after.kind in (*symbols.BRACKETS, r"\|", "|")
+        if after.kind == "[" or is_free or holds(atom.sub, (r"\sim",)):
+            return replace(atom, kind=symbols.EXPECTATION)
+    return atom
+
+
+def _is_event(script: Atoms | None, after: Atom) -> bool:
+    if script:
+        return holds(script, symbols.RELATIONS) or (kinds(script)[0] in symbols.BRACKETS and len(script) == 1)
+    return after.kind in symbols.BRACKETS and holds(
+        split(after.inside, (symbols.GIVEN,))[0], symbols.RELATIONS
+    )
+
+
+def named(parser: Parser, typed: Atom, cursor: Cursor) -> tuple[Node, Atom]:
+    """The node, and an atom with the scripts that still apply to it."""
+    start, after, traits = cursor.position - 1, cursor.peek(), parser.traits
+    if typed.font == UNKNOWN and traits.is_strict:
+        raise typed.refusal(f"`{typed.spelling}` is unknown or out of place")
+    if typed.letters and _is_product(parser, typed, after):
+        cursor.atoms = [*cursor.atoms[:start], *typed.letters, *cursor.atoms[start + 1 :]]
+        return named(parser, typed.letters[0], cursor)
+    if constant := _constant(parser, typed, cursor):
+        return constant, typed
+    key = parser.variable_key(typed)
+    variable = parser.bound.get(key)
+    if variable and key != typed.text:
+        typed = replace(typed, sub=None, sup=None if key == spelling_key(typed) else typed.sup)
+    atom = typed if variable and not typed.sub else labelled(typed, traits)
+    places = indices(parser, atom.sub, atom) if atom.sub else []
+    shape = "_" * len(places)
+    if atom.sup and not variable and (raised := _raised_name(parser, atom, after)):
+        atom, upper = raised
+        places, shape = places + upper, shape + "^" * len(upper)
+    carrier = replace(atom, sub=None)
+    if (
+        atom.text == "Delta"
+        and not atom.has_scripts
+        and after.kind == NAME
+        and after.sub
+        and parser.choose(
+            atom, r"\Delta x", "a difference", r"`\Delta \cdot x`", prefer="bare" not in traits.uses("Delta")
+        )
+    ):
+        operand = parser.factor(cursor)
+        return parser.frozen("difference", cursor.since(start)) if operand else operand, Atom("", 0)
+    if after.kind in symbols.BRACKETS and _is_call(parser, typed, atom, after):
+        bracket = cursor.take()
+        separators, passed = arguments(parser, bracket)
+        if (
+            atom.text in GROWTH
+            and not shape
+            and not separators[1:-1]
+            and "function" not in traits.uses(atom.text)
+        ) and (
+            atom.text[0] in "Oo"
+            and atom.text not in ("Omega", "omega")
+            or not sole(bracket.inside, NAME, NUMBER)
+            or latex(bracket.inside) in "1ndT"
+        ):
+            return Node("call", tuple(passed), GROWTH[atom.text], source=cursor.since(start)), bracket
+        places, shape = places + passed, shape + separators
+        if atom.sup:
+            parser.choose(atom, "f^2(x)", "the power `(f(x))^2`", "another function", natural=False)
+            bracket = replace(bracket, sup=atom.sup) if bracket.sup is None else bracket
+        carrier = bracket
+    elif _is_operator(atom, places) and after.kind in _OPERANDS:
+        parser.choose(atom, f"{atom.spelling} x", "an operator", "a product", natural=False)
+        places, shape = [*places, _operand(parser, cursor)], f"{shape}()"
+    if variable and not shape:
+        return variable, carrier
+    return _value(parser, typed, atom, shape, places, variable, cursor.since(start)), carrier
+
+
+def _value(
+    parser: Parser,
+    typed: Atom,
+    atom: Atom,
+    shape: str,
+    places: list[Node],
+    variable: Node | None,
+    source: Atoms,
+) -> Node:
+    is_stated = "function" in parser.traits.uses(atom.text)
+    if variable and atom.text == typed.text and typed.text not in parser.counters:
+        return opaque("value" if shape.endswith(")") else "entry", shape, [variable, *places], source)
+    if atom.text == "Gamma" and shape == "()" and not is_stated:
+        return call("gamma", *places)
+    if (
+        (atom.text == "D_KL" or atom.text in ("KL", "TV", "d_TV", "D_TV"))
+        and shape in ("(‖)", "(,)", "(|)")
+        and not is_stated
+    ):
+        return Node("call", tuple(places), atom.text[-2:], source=source)
+    if atom.text in ("lam_min", "lam_max") and shape == "()":
+        return Node("call", tuple(places), f"lambda_{atom.text[4:]}", source=source)
+    if atom.text in _SPECIAL and shape == "()" and not is_stated:
+        parser.doubts[f"`{atom.spelling}` may be {_SPECIAL[atom.text]}: declare it if it is any function"] = (
+            None
+        )
+    # An accent or a label may depend on its letter, and a word on each of its own.
+    letters = {typed.root, *(letter.text for letter in typed.letters)} - {atom.text} - parser.counters
+    parser.hidden.update(letters)
+    hidden = [parser.bound[letter] for letter in sorted(letters) if letter in parser.bound]
+    is_unknown = atom.font == UNKNOWN or (atom.font and shape.endswith(")") and not is_stated)
+    is_unknown = is_unknown or atom.has_font("bb") or atom.letter in ("O", "o") and shape.endswith(")")
+    if hidden or is_unknown:
+        return opaque(atom.text, f"{shape}{len(hidden) or ''}", [*hidden, *places], source)
+    return Node("name", tuple(places), atom.text, shape)
+
+
+def _is_product(parser: Parser, word: Atom, after: Atom) -> bool:
+    """Whether the letters of what looks like a word all stand for something."""
+    if after.kind in ("(", "[") and (holds_arguments(after) or word.text[1:].islower()):
+        return False
+    known = [a.text in parser.bound or "bare" in parser.traits.uses(a.text) for a in word.letters]
+    if all(known) and (len(known) < 5 or parser.traits.is_strict):
+        return True
+    product = " ".join(word.spelling)
+    return not parser.choose(
+        word, word.spelling, rf"`\mathrm{{{word.spelling}}}`", f"`{product}`", natural=False
+    )
+
+
+def _constant(parser: Parser, atom: Atom, cursor: Cursor) -> Node | None:
+    if atom.text not in ("e", "pi") or atom.sub is not None or atom.text in parser.bound:
+        return None
+    constant = Node("constant", text="E" if atom.text == "e" else "pi")
+    if atom.text == "e":
+        is_surely = atom.sup is not None and not is_transposed(atom) and not sole(atom.sup, NUMBER, "(")
+    else:
+        is_surely = cursor.peek(-2).kind == NUMBER and cursor.peek().kind != "("
+    if is_surely or "variable" not in parser.traits.uses(atom.text):
+        return constant
+    parser.choose(atom, atom.spelling, "a variable", "the constant", natural=False)
+    parser.doubts[f"`{atom.spelling}` is read as a variable"] = None
+    return None
+
+
+def indices(parser: Parser, script: Atoms, owner: Atom) -> list[Node]:
+    """`i, j` and `ij` are both two indices, and `1:t` is opaque."""
+    if all(atom.kind == NAME and not atom.sup for atom in script):
+        pieces = [[letter] for atom in script for letter in atom.letters or [atom]]
+    elif set(kinds(script)) == {NAME, NUMBER} and script[0].kind == NAME:
+        pieces = [[atom] for atom in script]
+    else:
+        pieces = split(script, (",", ";"))
+    return [_argument(parser, piece, owner) for piece in pieces]
+
+
+def _argument(parser: Parser, atoms: Atoms, owner: Atom) -> Node:
+    if atoms and names.is_word(atoms) and atoms[0].kind != NAME:
+        return opaque("label", latex(atoms), [], atoms)
+    if len(ends := split(atoms, (":", symbols.GIVEN))) == 2 and all(ends):
+        return opaque("span", kinds(atoms)[len(ends[0])], [parser.inner(end, owner) for end in ends], atoms)
+    if (
+        kinds(atoms) == [NAME]
+        and atoms[0].text in ("e", "pi")
+        and not atoms[0].has_scripts
+        and owner.kind == NAME
+    ):
+        return parser.bound.get(atoms[0].text) or Node("name", text=atoms[0].text)
+    return parser.inner(atoms, owner)
+
+
+def arguments(parser: Parser, bracket: Atom) -> tuple[str, list[Node]]:
+    """The separators and blanks of a call, which are part of its function's identity, and its arguments."""
+    marks = {symbols.GIVEN: "|", symbols.AGAINST: "‖", ";": ",", ",": ","}
+    if holds(bracket.inside, (r"\dots", ":")) or not bracket.inside:
+        return "(…)", [parser.frozen("listed", bracket.inside or [bracket])]
+    shape = "".join(marks.get(atom.kind, "") for atom in bracket.inside)
+    passed = [parser.inner(piece, bracket) for piece in split(bracket.inside, marks)]
+    return f"({shape})" if bracket.kind != "[" else f"([{shape}])", passed
+
+
+def _raised_name(parser: Parser, atom: Atom, after: Atom) -> tuple[Atom, list[Node]] | None:
+    """The name without a superscript that is no power, and the indices that it holds."""
+    script, lowered = atom.sup or [], replace(atom, sup=None)
+    if is_transposed(atom) or (
+        sole(script, NAME) and is_letter_t(script) and "raised" not in parser.traits.uses(atom.text)
+    ):
+        return None
+    if (
+        names.is_word(script)
+        or sole(script, r"\infty", r"\prime")
+        or (script[0].has_font("bold", "cal") and not script[1:])
+    ) and names.label(script):
+        parser.choose(atom, "x^a", "a label", "a power", natural=False)
+        return names.with_label(lowered, script, "^"), []
+    is_called = after.kind in ("(", "[") and holds_arguments(after)
+    if bracket := sole(script, "(", "["):
+        is_power = has_sign(bracket.inside) and "number" in parser.traits.uses(atom.text)
+        return None if is_power else (lowered, indices(parser, bracket.inside, bracket))
+    if is_called and latex(script) == "- 1":
+        return replace(lowered, text=f"{atom.text}_inverse", font=r"\operatorname"), []
+    if holds(script, (*PUNCTUATION, *symbols.RELATIONS)) or _is_index(parser, atom, script, is_called):
+        return lowered, indices(parser, script, atom)
+    return None
+
+
+def _is_index(parser: Parser, name: Atom, script: Atoms, is_called: bool) -> bool:
+    r"""Whether a superscript counts or labels, as in `x^{k+1}`, `\theta^0`, `V^\pi` and `A^c`."""
+    uses, first = parser.traits.uses(name.text), script[0]
+    if literal := sole(script, NUMBER):
+        is_start = literal.text in ("0", "1")
+        return is_start and parser.choose(name, "x^0", "a label", "a power", natural="number" in uses)
+    if first.kind != NAME or not (len(script) == 1 or is_step(script)) or name.text in parser.bound:
+        return False
+    form = f"{name.spelling}^{first.spelling}"
+    is_label = first.letter in ("pi", "mu", "theta", "e") or bool(first.sub) and first.letter not in "nmkdNT"
+    if (
+        (is_called or name.has_font("bold", "cal", "bb") or "raised" in uses or is_label)
+        and "number" not in uses
+        and not parser.traits.is_strict
+    ):
+        return parser.choose(
+            name, form, "a label", "a power", natural=not (is_called or name.has_font("bold"))
+        )
+    is_written_first = bool(name.sub) and first.offset < (name.sub or script)[0].offset
+    is_marked = name.text[0].isupper() and ("_" in name.text or first.text == "c")
+    if (is_step(script) and first.text in "kst" and "unstepped" not in uses) or is_written_first or is_marked:
+        return parser.choose(name, form, "a label", "a power", prefer="number" not in uses)
+    return False
+
+
+def _is_operator(atom: Atom, places: list[Node]) -> bool:
+    is_word = atom.is_upright and atom.text[0].islower() and not places
+    return is_word or atom.font == r"\operatorname" or (atom.font == UNKNOWN and not atom.has_scripts)
+
+
+def _operand(parser: Parser, cursor: Cursor) -> Node:
+    factors = [parser.factor(cursor)]
+    while cursor.peek().kind not in (*ENDS_A_PRODUCT, "/", r"\cdot"):
+        factors.append(parser.factor(cursor))
+    return joined("mul", factors)
+
+
+def _is_call(parser: Parser, typed: Atom, atom: Atom, bracket: Atom) -> bool:
+    """Whether a name before a bracket is a function rather than a factor."""
+    uses, inside, is_strict = (
+        parser.traits.uses(atom.text, bool(atom.sub)),
+        bracket.inside,
+        parser.traits.is_strict,
+    )
+    if "function" in uses or (atom.font and ("bare" not in uses or holds_arguments(bracket))):
+        return True
+    if typed.text in parser.counters or (atom.sup and (is_transposed(atom) or is_letter_t(atom.sup))):
+        return False
+    if bracket.kind == r"\{":
+        return holds(inside, (*PUNCTUATION, *symbols.RELATIONS))
+    if atom.letter in ("O", "o") and "bare" not in uses or (atom.letter in GROWTH and "bare" not in uses):
+        return True
+    is_number = "bare" in uses or (is_strict and parser.traits.is_integer((atom.text, "")))
+    form = f"{atom.spelling}{bracket.kind}...{bracket.text}"
+    if holds_arguments(bracket):
+        if is_number and is_strict:
+            parser.choose(atom, form, "a function's value", "a product")
+        return True
+    is_called, is_customary = "called" in uses, atom.letter in FUNCTION_LETTERS
+    if atom.sup and not sole(atom.sup, NUMBER):
+        return False
+    if is_number and not is_called and atom.text != "f":
+        is_needless = not holds(inside, (*SIGNS, "/", r"\frac", *symbols.ELEMENTARY, *symbols.BIG_OPERATORS))
+        is_doubtful = is_customary and is_needless and bracket.sup is None and not is_strict
+        return is_doubtful and parser.choose(atom, form, "a function's value", "a product")
+    if not is_called and (
+        _is_coefficient(atom, bracket) or (atom.sup and not is_customary and has_sign(inside))
+    ):
+        return False
+    is_complement = _is_complement(bracket)
+    if (
+        not is_number
+        and bracket.kind == "("
+        and (is_called or (atom.letter in _NEVER_FACTORS and not is_complement))
+    ):
+        return True
+    is_shift = is_step(inside) or not holds(inside, (*SIGNS, *symbols.BIG_OPERATORS))
+    prefer = is_shift or (is_customary and not is_complement and bracket.kind == "(")
+    return parser.choose(atom, form, "a function's value", "a product", prefer=prefer)
+
+
+def _is_complement(bracket: Atom) -> bool:
+    return kinds(bracket.inside[:2]) in ([NUMBER, "+"], [NUMBER, "-"]) and bracket.inside[0].text == "1"
+
+
+def _is_coefficient(atom: Atom, bracket: Atom) -> bool:
+    r"""Whether both the letter and the bracket are typical of a product, as in `\gamma(1 - K)`."""
+    inside = bracket.inside
+    if atom.has_scripts:
+        return False
+    if bracket.kind == "[":
+        is_no_index = any(a.kind in (r"\log", r"\sqrt") or "." in a.text for a in every(inside))
+        return atom.text in (*_COEFFICIENTS, *"ABCKL") and has_sign(inside) and is_no_index
+    is_square = has_sign(inside) and sole(bracket.sup, NUMBER) is not None
+    is_logarithm = kinds(inside) == [r"\log", NAME]
+    return atom.text in _COEFFICIENTS and (_is_complement(bracket) or is_square or is_logarithm)

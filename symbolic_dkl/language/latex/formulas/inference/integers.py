@@ -1,0 +1,70 @@
+"""Which names are integers: the ends of ranges, and the indices of families."""
+
+from collections.abc import Iterator, Sequence
+
+from symbolic_dkl.language.latex.formulas.grammar.tree import INTEGERS, Node, nodes
+from symbolic_dkl.language.latex.formulas.traits import Kind, Traits
+
+
+def survey(trees: Sequence[Node], traits: Traits) -> None:
+    parts = [node for tree in trees for node in nodes(tree) if node.args]
+    counters = {node.variable for node in parts if node.shape == INTEGERS and node.op == "binder"}
+
+    def counts(node: Node) -> bool:
+        return node in counters or (node.is_named and traits.is_integer(node.symbol))
+
+    def note(node: Node, answer: str = "used") -> None:
+        """Where `n` or `n - 1` is an integer, so is n."""
+        terms = [
+            term.args[0] if term.op == "neg" else term for term in (node.args if node.op == "add" else [node])
+        ]
+        unknown = [
+            term for term in terms if not counts(term) and not (term.op == "num" and term.text.isdigit())
+        ]
+        if len(terms) == 1 and answer == "declared" and node.is_named:
+            traits.own["integer", *node.symbol] = answer
+        elif (
+            len(unknown) == 1
+            and unknown[0].is_named
+            and traits.kind(unknown[0].symbol) in (None, Kind.NUMBER)
+        ):
+            traits.own["integer", *unknown[0].symbol] = answer
+
+    for node in parts:
+        if node.op == "integers" or (node.op == "binder" and node.shape == INTEGERS):
+            for end in node.args[-2:]:
+                note(end)
+        if (
+            node.op == "relation"
+            and node.text == r"\in"
+            and (
+                node.args[1].op == "integers"
+                or (node.args[1].op == "numbers" and node.args[1].text != "R" and not node.args[1].args)
+            )
+        ):
+            note(node.args[0], "declared")
+    # An index makes its names integers, which makes more subscripts indices.
+    for _ in range(2):
+        for node in parts:
+            for place, index in _indices(node):
+                is_counted = index.op == "add" or counts(index) or traits.get("counted", node.text, place)
+                if is_counted and all(_could_count(part) for part in nodes(index) if part.is_named):
+                    traits.own["counted", node.text, place] = "yes"
+                    note(index)
+
+
+def _indices(node: Node) -> Iterator[tuple[str, Node]]:
+    if node.op == "name" and not node.is_opaque:
+        scripts = node.shape.partition("(")[0]
+        yield from ((f"{scripts}{at}", index) for at, index in enumerate(node.args[: len(scripts)]))
+
+
+def _could_count(letter: Node) -> bool:
+    """In a subscript, a Greek letter is more often a parameter, and `B_t` a set."""
+    is_latin = (
+        len(letter.letter) == 1
+        and letter.letter not in "xyzwfh"
+        and "bold" not in letter.text
+        and "cal" not in letter.text
+    )
+    return letter.letter in ("ell", "tau") or (is_latin and not (letter.text.isupper() and letter.args))

@@ -1,0 +1,124 @@
+"""Which names may be random. A constant can leave an expectation, so it takes a reason to be one."""
+
+from collections.abc import Iterator, Sequence
+
+from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes
+from symbolic_dkl.language.latex.formulas.grammar.variables import FUNCTION_LETTERS
+from symbolic_dkl.language.latex.formulas.traits import ARRAYS, Traits
+
+# Without a script, these are parameters and indices unless a formula shows otherwise.
+_PARAMETERS = frozenset(
+    {*"cCdijkKLmnNpqstTH", "alpha", "beta", "gamma", "delta", "eta", "kappa", "lam", "rho", "sigma", "mu"}
+)
+_ESTIMATES = frozenset({"hat", "tilde"})
+
+
+def _key(node: Node) -> tuple[str, str, str]:
+    return "random", node.text, "_" * bool(node.shape)
+
+
+def is_estimate(node: Node) -> bool:
+    return not _ESTIMATES.isdisjoint(node.text.split("_")[1:])
+
+
+def is_shown_random(node: Node, traits: Traits) -> bool:
+    return traits.get(*_key(node)) == "yes"
+
+
+def is_random(node: Node, traits: Traits) -> bool:
+    stated = traits.stated_random()
+    if stated or traits.is_strict:
+        return node.text in stated or node.letter in stated
+    if answer := traits.get(*_key(node)):
+        return answer == "yes"
+    if is_estimate(node):
+        return True
+    if node.is_opaque:
+        # An operator is as random as its arguments.
+        return not node.args and node.text not in (
+            "first",
+            "pm",
+            "empty",
+            "blank",
+            "space",
+            "label",
+            "measure",
+        )
+    if node.is_called:
+        return not (node.shape.startswith("(") and node.text in FUNCTION_LETTERS)
+    if node.shape:
+        return True
+    is_labelled = node.text.rpartition("_")[2] in ("star", "max", "min") or node.text[:2] in ("c_", "C_")
+    is_parameter = node.text.replace("_prime", "") in _PARAMETERS and traits.kind(node.symbol) not in ARRAYS
+    return not (is_labelled or is_parameter)
+
+
+def _outside_means(node: Node) -> Iterator[Node]:
+    if node.op != "mean":
+        yield node
+        for arg in node.args:
+            yield from _outside_means(arg)
+
+
+def _names(parts: Iterator[Node]) -> list[Node]:
+    return [node for node in parts if node.op == "name"]
+
+
+def _means(node: Node, is_drawn: bool = False) -> Iterator[Node]:
+    """The means over outcomes, unlike those over the variable of `x \\sim P`."""
+    if node.op == "mean" and not is_drawn:
+        yield node
+    for at, arg in enumerate(node.args):
+        yield from _means(
+            arg,
+            not at and ((node.op == "binder" and node.text == "mean") or (node.op == "where" and is_drawn)),
+        )
+
+
+def survey(trees: Sequence[Node], traits: Traits) -> None:
+    declared = {key for key in traits.own if key[0] == "random"}
+
+    def note(node: Node, answer: str) -> None:
+        is_kept = _key(node) in declared or (answer == "no" and traits.get(*_key(node)) == "yes")
+        if not is_kept and not (answer == "no" and is_estimate(node)):
+            traits.own[_key(node)] = answer
+
+    relations = [node for tree in trees for node in _outside_means(tree) if node.op == "relation"]
+    for relation in relations:
+        if relation.text == r"\sim":
+            for node in _names(nodes(relation.args[0]))[:1]:
+                note(node, "yes")
+        elif (means := list(_means(relation))) and all(len(mean.args) == 1 for mean in means):
+            # A mean is a number, and so is what it is compared with.
+            for node in _names(_outside_means(relation)):
+                note(node, "no")
+    for mean in (mean for tree in trees for mean in _means(tree)):
+        inside = _names(nodes(mean.args[0]))
+        for condition in mean.args[1:]:
+            scripted = condition.args[0].args if condition.op == "measure" else _names(nodes(condition))[:1]
+            for node in scripted:
+                if node.op == "name" and node.text not in _PARAMETERS - {"sigma"}:
+                    for same in (node, *inside) if condition.op != "measure" else inside:
+                        if same.text == node.text:
+                            note(same, "yes")
+        if not any(is_shown_random(node, traits) for node in inside):
+            for node in _likeliest(inside, traits):
+                note(node, "yes")
+    for relation in relations * 2:
+        left, right = relation.args[:2]
+        if (
+            relation.text in ("=", ":=")
+            and left.op == "name"
+            and any(is_shown_random(node, traits) for node in _names(_outside_means(right)))
+        ):
+            note(left, "yes")
+
+
+def _likeliest(inside: list[Node], traits: Traits) -> list[Node]:
+    """Something under a mean is random: the one name that may be, or else a reason was wrong."""
+    suspects = [node for node in inside if is_random(node, traits)]
+    if suspects:
+        return suspects if len({_key(node) for node in suspects}) == 1 else []
+    free = [node for node in inside if not traits.is_integer(node.symbol) and not node.is_opaque] or inside
+    values = [node for node in free if not (node.is_called and node.text in FUNCTION_LETTERS)]
+    return [node for node in values if node.shape or node.text not in _PARAMETERS] or free

@@ -1,0 +1,166 @@
+"""How letters are used, as far as that can be seen before a formula is parsed."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from symbolic_dkl.language.latex.formulas.traits import Traits
+from symbolic_dkl.language.latex.formulas.typeset import names, symbols
+from symbolic_dkl.language.latex.formulas.typeset.atoms import (
+    NAME,
+    NUMBER,
+    PUNCTUATION,
+    SEPARATORS,
+    SIGNS,
+    TEXT,
+    Atom,
+    Atoms,
+    every,
+    holds,
+    kinds,
+    sole,
+)
+
+_NOTHING = Atom(",", 0)
+_ARITHMETIC = frozenset({*SIGNS, *symbols.ORDERS, "/", r"\cdot"})
+
+
+def is_transposed(atom: Atom) -> bool:
+    """Whether it has a sign that can only mean transposition, as an italic T need not."""
+    mark = sole(atom.sup, r"\top", NAME)
+    return mark is not None and (mark.kind == r"\top" or (mark.text == "T" and mark.is_upright))
+
+
+def is_letter_t(superscript: Atoms | None) -> bool:
+    return (letter := sole(superscript, NAME)) is not None and letter.spelling == "T"
+
+
+def is_step(script: Atoms | None) -> bool:
+    """Whether it is `t`, `k + 1` or the like, with which iterates are numbered."""
+    if not script or kinds(script[1:]) not in ([], ["+", NUMBER], ["-", NUMBER]):
+        return False
+    return script[0].is_plain_name and script[0].text in ("i", "j", "k", "m", "n", "r", "s", "t", "ell", "T")
+
+
+def holds_arguments(bracket: Atom) -> bool:
+    """Whether nobody would bracket this as a factor: a list, a lone name or number, or a call."""
+    inside = bracket.inside
+    if holds(inside, PUNCTUATION) or kinds(inside) == [r"\cdot"]:
+        return True
+    if kinds(inside) == [NAME, "("]:
+        return holds_arguments(inside[1]) and not bracket.sup and not inside[1].sup
+    if kinds(inside) not in ([NAME], [NUMBER]):
+        return False
+    is_power = inside[0].sup and not sole(inside[0].sup, "(", NAME) and not is_step(inside[0].sup)
+    return not (is_power or (bracket.sup and inside[0].sub and not is_transposed(bracket)))
+
+
+def labelled(atom: Atom, traits: Traits) -> Atom:
+    """The name with a subscript that is no index: a word, or a number where no letter ever stands."""
+    if not atom.sub:
+        return atom
+    is_numeral = set(kinds(atom.sub)) <= {NUMBER, ","} and not traits.get("family", atom.text)
+    if (is_numeral and names.label(atom.sub)) or names.is_word(atom.sub):
+        return replace(names.with_label(atom, atom.sub), sub=None)
+    return atom
+
+
+def survey(formulas: Iterable[Atoms], traits: Traits, *, is_strict: bool) -> None:
+    formulas = list(formulas)
+    for atom in (atom for formula in formulas for atom in every(formula) if atom.kind == NAME):
+        if atom.sub and set(kinds(atom.sub)) - {NUMBER, ","} and not names.is_word(atom.sub):
+            traits.own["family", atom.text, ""] = "yes"
+    found = _Survey(traits, is_strict)
+    for formula in formulas:
+        found.level(formula, "")
+    for (name, shape), uses in found.uses.items():
+        traits.own["use", name, shape] = " ".join(sorted(uses))
+
+
+class _Survey:
+    def __init__(self, traits: Traits, is_strict: bool) -> None:
+        self.traits, self.is_strict = traits, is_strict
+        self.uses: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+
+    def flag(self, question: str, name: str) -> None:
+        self.traits.own[question, name, ""] = "yes"
+
+    def level(self, atoms: Atoms, owner: str) -> None:
+        """`owner` is the kind of the atom around these, or "script" or "argument"."""
+        for at, atom in enumerate(atoms):
+            before = atoms[at - 1] if at else _NOTHING
+            after = atoms[at + 1] if at + 1 < len(atoms) else _NOTHING
+            if atom.kind == NAME:
+                self.name(labelled(atom, self.traits), before, after, owner)
+                if after.kind == ":" and holds(atoms[at:], (r"\to", r"\mapsto")) and not at:
+                    self.uses[labelled(atom, self.traits).text, "_" * bool(atom.sub)].add("called")
+            is_call = atom.kind == "(" and before.kind == NAME
+            for position, part in enumerate(atom.parts):
+                is_divisor = atom.kind == r"\frac" and position == 1
+                inherited = owner if atom.kind == "(" and owner == r"\|" else atom.kind
+                self.level(part, "argument" if is_call else "divisor" if is_divisor else inherited)
+            if atom.sub:
+                self.level(atom.sub, "script")
+            if atom.sup and not is_letter_t(atom.sup):
+                self.level(atom.sup, "script" if atom.kind == NAME else "^")
+
+    def name(self, atom: Atom, before: Atom, after: Atom, owner: str) -> None:
+        name, is_alone = atom.text, before.kind in SEPARATORS and after.kind in SEPARATORS
+        if not is_step(atom.sup):
+            self.flag("unstepped", name)
+        elif (
+            not is_letter_t(atom.sup)
+            and (
+                owner in (r"\|", r"\langle")
+                or (before is _NOTHING and after.kind == "=" and not owner and len(atom.sup or []) > 1)
+            )
+            and name[0].islower()
+            and name
+            not in (
+                "e",
+                "gamma",
+                "beta",
+                "rho",
+                "alpha",
+                "lam",
+                "eta",
+                "q",
+                "p",
+                "c",
+            )
+        ):
+            self.flag("raised", name)
+        if name in ("e", "pi") and self.is_variable(atom, before, after, owner):
+            self.flag("variable", name)
+        uses: set[str] = set()
+        if after.kind in ("(", "["):
+            uses = {"called"} if holds_arguments(after) and not atom.sup else uses
+        elif after.kind == TEXT and "convex" in after.text:
+            uses = {"called"}
+        elif is_alone:
+            if {before.kind, after.kind} & symbols.ORDERS.keys() or owner in ("divisor", r"\sqrt"):
+                uses = {"bare", "number"}
+            elif owner in (r"\frac", "^", r"\binom") or (not owner and "=" in (before.kind, after.kind)):
+                uses = {"bare"}
+        elif (
+            not atom.letters
+            and before.kind not in (r"\nabla", r"\partial", r"\circ")
+            and after.kind != r"\circ"
+        ):
+            uses = {"bare", "number"} if owner == "divisor" or before.kind == "/" else {"bare"}
+        if uses:
+            self.uses[name, "_" * bool(atom.sub)] |= uses
+
+    def is_variable(self, atom: Atom, before: Atom, after: Atom, owner: str) -> bool:
+        if atom.sub:
+            return atom.text == "pi" or self.is_strict
+        if after.kind in ("(", "[") and not atom.sup:
+            return holds_arguments(after) and before.kind != NUMBER
+        is_subject = before is _NOTHING and (
+            after.kind in (r"\in", ":=", ":") or (after.kind == "=" and not owner)
+        )
+        is_enclosed = (
+            owner in (r"\|", r"\langle", "script") and before.kind in SEPARATORS and after.kind in SEPARATORS
+        )
+        is_power = atom.sup is not None and atom.text == "e"
+        return is_transposed(atom) or ((is_subject or is_enclosed or before.kind == r"\sim") and not is_power)

@@ -1,0 +1,328 @@
+"""Operators with a variable. One that the language lacks is an unknown function of its body's parts."""
+
+from collections.abc import Callable
+
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.syntax.logic import implies
+from symbolic_dkl.core.syntax.notation import about, applied, ranged
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import ONE, OO, TRUE, Term, bind, canonical, fresh, infinity, make
+from symbolic_dkl.language.latex.errors import Unreadable
+from symbolic_dkl.language.latex.formulas.grammar.tree import ALL, ENDS, INTEGERS, LAW, MEMBERS, Node, nodes
+from symbolic_dkl.language.latex.formulas.inference import randomness
+from symbolic_dkl.language.latex.formulas.lowering.context import SORTS, Context, named
+from symbolic_dkl.language.latex.formulas.lowering.relations import both, membership, plain_set
+from symbolic_dkl.language.latex.formulas.traits import Kind
+from symbolic_dkl.language.latex.formulas.typeset.atoms import latex
+
+_SHOW_NO_DEPENDENCE = ("Sum", "Product", "ForAll", "Exists")
+_EVENTS = {"cup": "Exists", "cap": "ForAll"}
+
+
+def binder(context: Context, node: Node) -> Term:
+    assert node.variable is not None
+    body, conditions = node.args[0], []
+    if body.op == "where":
+        body, conditions = body.args[0], [body.args[1]]
+    op = (
+        _EVENTS[node.text]
+        if node.text in _EVENTS and context.inference.kind(node) is Kind.EVENT
+        else node.text
+    )
+    variable, value, over = _range(context, node, op)
+    if value is variable and node.shape != INTEGERS and op != "Derivative":
+        variable = value = fresh(variable, *over)
+    floats = _floating(context, node, op, body)
+    with context.binding(node.variable, value):
+        condition = both(*map(context.formula, conditions))
+        if node.shape == MEMBERS and not over:
+            condition = both(membership(context, value, node.args[1]), condition)
+        context.floating += [(variable, floats)] if floats else []
+        try:
+            if op == "mean":
+                return _mean_over(context, node, variable, body, over[0], condition)
+            inside = context.formula(body) if op in ("ForAll", "Exists") else context.value(body)
+        finally:
+            del context.floating[len(context.floating) - bool(floats) :]
+    context.rows.update([node] * (body in context.rows))
+    try:
+        return _known(context, node, op, variable, inside, over, condition) or _unknown(
+            context, node, variable, inside, over, condition
+        )
+    except ClaimError:
+        return _unknown(context, node, variable, inside, over, condition)
+
+
+def _only_names_things(variable: Node, root: Node) -> bool:
+    """Whether it is only an index or an argument, so that it may as well be an integer."""
+    users = (node for node in nodes(root) if variable in node.args)
+    return all(node.op == "name" or node.text in ("=", r"\ne", r"\in", r"\notin") for node in users)
+
+
+def _range(context: Context, node: Node, op: str) -> tuple[Term, Term, list[Term]]:
+    """The variable, what the letter stands for, and the range. A membership may be left to a condition."""
+    letter, over = node.variable, node.args[1:]
+    assert letter is not None
+    kind = context.inference.of_name(letter)
+    sort = SORTS.get(kind or Kind.NUMBER, Sort.REAL)
+    is_integer = sort is Sort.REAL and context.traits.is_integer(letter.symbol)
+    is_additive = op in ("Sum", "Product")
+    if node.shape == INTEGERS or (
+        is_additive and (is_integer or (sort is Sort.REAL and _only_names_things(letter, node)))
+    ):
+        sort = Sort.INTEGER
+    elif op.startswith("Limit"):
+        sort = Sort.INTEGER if is_integer and over[0].text == "oo" else Sort.REAL
+    elif node.shape == ENDS or op == "Derivative" or sort is Sort.FIELD:
+        sort = Sort.REAL
+    elif is_integer and (node.shape == ALL or letter.letter in "ijklmn" or context.traits.is_strict):
+        sort = Sort.INTEGER
+    variable = value = named(letter.text, sort=sort)
+    is_finite = node.shape == MEMBERS and (is_additive or context.inference.kind(over[0]) is Kind.FINITE_SET)
+    if node.shape == LAW or (op == "Integral" and node.shape == MEMBERS):
+        return variable, value, [context.fitted(over[0], Sort.DISTRIBUTION)]
+    if node.shape not in (MEMBERS, ALL):
+        return (
+            variable,
+            value,
+            [context.value(end) if op == "Derivative" else context.number(end) for end in over],
+        )
+    if is_finite or is_additive:
+        if sort is Sort.REAL and _only_names_things(letter, node):
+            variable = value = named(letter.text, sort=Sort.INTEGER)
+        elif sort is not Sort.INTEGER:
+            if not is_additive:
+                return variable, value, []
+            # The members are numbered.
+            variable = named(letter.text, sort=Sort.INTEGER)
+            value = context.unknown("member", "numbered", [variable], letter.text, sort)
+        # The usual indices may be exchanged for each other.
+        key = "i" if letter.letter in "ijkl" else letter.letter
+        members = (
+            context.fitted(over[0], Sort.FINITE_SET)
+            if over
+            else context.unknown(f"all_{key}", "", [], f"the range of {key}", Sort.FINITE_SET)
+        )
+        return variable, value, [members]
+    if (
+        over
+        and over[0].op == "name"
+        and not over[0].args
+        and op != "Exists"
+        and (plain := plain_set(variable, over[0]))
+    ):
+        return variable, value, [plain]
+    return variable, value, []
+
+
+def _floating(context: Context, node: Node, op: str, body: Node) -> Callable[[Node], bool] | None:
+    """Which names may depend on the variable without showing it."""
+    traits = context.traits
+    if op in _SHOW_NO_DEPENDENCE or node.shape == ENDS:
+        return None
+    inner = [part for part in nodes(node.args[0]) if part.op == "bound"]
+    if (
+        node.variable not in inner
+        and body.op != "binder"
+        or not any(part.op == "bound" for part in nodes(body))
+    ):
+        return lambda name: (
+            not name.is_called
+            and not traits.is_integer(name.symbol)
+            and (op != "mean" or traits.is_strict or randomness.is_random(name, traits))
+            or (name.is_called and name.shape[0] != "(")
+        )
+    if op == "mean":
+        return lambda name: (
+            not name.is_opaque and (randomness.is_estimate(name) or randomness.is_shown_random(name, traits))
+        )
+    return None
+
+
+def _known(
+    context: Context, node: Node, op: str, variable: Term, body: Term, over: list[Term], condition: Term
+) -> Term | None:
+    if op in ("ForAll", "Exists"):
+        guarded = (
+            body
+            if condition is TRUE
+            else implies(condition, body)
+            if op == "ForAll"
+            else both(condition, body)
+        )
+        return ranged(op, variable, guarded, *over)
+    if op in ("Sum", "Product"):
+        if condition is not TRUE:
+            body = (
+                applied("Indicator", condition) * body
+                if op == "Sum"
+                else applied("Piecewise", body, condition, ONE)
+            )
+        return ranged(op, variable, body, *over)
+    if op in ("Sup", "Inf"):
+        if over and condition is TRUE:
+            return ranged(op, variable, body, *over)
+        inside = (
+            [applied("<=", over[0], variable), applied("<=", variable, over[1])]
+            if over[1:]
+            else [applied("Member", variable, one) for one in over]
+        )
+        region = both(*(part for part in inside if OO not in part.args), condition)
+        return ranged(op, variable, body, applied("==", variable, variable) if region is TRUE else region)
+    if op.startswith("Limit"):
+        return bind("Limit", variable, body, *over, side="" if infinity(over[0]) else op[5:])
+    if op == "Integral" and node.shape == MEMBERS:
+        # Any measure is a distribution with a weight.
+        weight = context.unknown("weight", "", [*over, variable], latex(node.args[1].source))
+        return ranged("Expectation", variable, applied("Abs", weight) * body, *over)
+    return bind(op, variable, body, *over) if op in ("Integral", "Derivative") else None
+
+
+def _unknown(
+    context: Context, node: Node, variable: Term, body: Term, over: list[Term], condition: Term
+) -> Term:
+    """The largest parts that lack the variable are the arguments, and the rest says which function it is."""
+    parts: dict[Term, Term] = {}
+
+    def skeleton(part: Term, bound: frozenset[Term]) -> Term:
+        if (
+            part.free.isdisjoint(bound)
+            and part.value is None
+            and part.sort not in (Sort.FORMULA, Sort.REGION, Sort.FIELD)
+            and not infinity(part)
+        ):
+            return parts.setdefault(
+                part, make("var", name=f"?{len(parts)}", sort=part.sort, shape=part.shape)
+            )
+        inner = bound | {part.bound} if part.bound else bound
+        return (
+            part.with_args(skeleton(arg, inner if not at else bound) for at, arg in enumerate(part.args))
+            if part.args
+            else part
+        )
+
+    shapes = [skeleton(part, frozenset([variable])) for part in (body, condition, *over)]
+    probe = named("of", [applied("Indicator", one) if one.sort is Sort.FORMULA else one for one in shapes])
+    text = str(canonical(bind("ForAll", variable, applied("==", probe, probe))).args[0].args[0])
+    kind = context.inference.kind(node)
+    sort = (
+        body.sort
+        if body.shape and not node.text.startswith("arg")
+        else SORTS.get(kind or Kind.NUMBER, Sort.REAL)
+    )
+    is_random = any(one.varies for one in (*shapes, probe))
+    word = node.text.lower().rstrip("+-")
+    return context.unknown(
+        f"{word}_of" if word in ("sum", "product", "sup", "inf", "limit") else word,
+        f"{node.text} {text}",
+        [*parts],
+        latex(node.source),
+        sort,
+        random=is_random,
+    )
+
+
+def _conditions(context: Context, mean: Node) -> tuple[Term, list[Term]]:
+    """The event that is given, and what else is."""
+    events, known = [], []
+    for condition in mean.args[1:]:
+        if condition.op == "measure":
+            letters = [context.bound[letter] for letter in condition.args[0].args if letter in context.bound]
+            shown = latex(condition.source)
+            known.append(context.unknown("given", shown, letters, rf"\mathbb{{E}}_{{{shown}}}", random=True))
+        elif context.inference.kind(condition) is Kind.EVENT:
+            events.append(context.formula(condition))
+        elif condition.op != "everything":
+            known.append(context.term(condition))
+    return both(*events), known
+
+
+def _averaged(context: Context, mean: Node, average: Callable[..., Term], event: Term) -> Term:
+    body = context.formula(mean.args[0]) if mean.text == "Probability" else context.value(mean.args[0])
+    context.rows.update([mean] * (mean.args[0] in context.rows))
+    if event is TRUE:
+        return average(mean.text, body)
+    chance = average("Probability", event)
+    if mean.text == "Probability":
+        return average("Probability", both(event, body)) / chance
+
+    def given(value: Term) -> Term:
+        return average("Expectation", applied("Indicator", event) * value) / chance
+
+    return given(body) if mean.text == "Expectation" else given(body**2) - given(body) ** 2
+
+
+def mean(context: Context, node: Node) -> Term:
+    event, known = _conditions(context, node)
+    if context.traits.is_strict and not any(
+        part.op == "name" and randomness.is_random(part, context.traits) for part in nodes(node)
+    ):
+        raise Unreadable(
+            f"nothing in `{latex(node.source[:1])}` is declared random: declare the random names",
+            node.source[0].offset,
+        )
+    try:
+        return _averaged(context, node, lambda word, body: applied(word, body, *known), event)
+    except Unreadable:
+        raise
+    except ClaimError as error:
+        context.clash(str(error))
+        parts = [context.value(part) for part in node.args if part.op not in ("measure", "everything")]
+        return context.unknown(
+            node.text.lower(), latex(node.source), parts, latex(node.source), random=bool(known)
+        )
+
+
+def _mean_over(context: Context, node: Node, variable: Term, body: Node, law: Term, condition: Term) -> Term:
+    """Of `x \\sim P, y \\sim Q`, the inner variable takes the operator and the outer its expectation."""
+    if body.op != "mean":
+        inner = context.value(body)
+        is_variance = any(
+            part.op == "mean" and part.text == "Variance" for part in (body.args[0], *body.args[0].args[:1])
+        )
+        if is_variance:
+            return _unknown(context, node, variable, inner, [law], condition)
+        return ranged("Expectation", variable, inner, law)
+    event, known = _conditions(context, body)
+    if known or condition is not TRUE:
+        held = [one for one in known if one.sort is not Sort.FIELD] + [
+            one for field in known if field.sort is Sort.FIELD for one in field.args
+        ]
+        law = context.unknown(
+            "conditioned",
+            latex(node.source[:1]),
+            [law, *(one for one in held if variable not in one.free)],
+            latex(node.source[:1]),
+            Sort.DISTRIBUTION,
+            random=any(one.varies or one.sort is Sort.FIELD for one in known),
+        )
+    try:
+        return _averaged(context, body, lambda word, inside: ranged(word, variable, inside, law), event)
+    except Unreadable:
+        raise
+    except ClaimError:
+        return _unknown(context, node, variable, context.value(body.args[0]), [law], event)
+
+
+def gradient(context: Context, node: Node) -> Term:
+    called, at = node.args[0], int(node.shape)
+    point, placeholder = context.value(called.args[at]), Node("bound", text="_")
+    others = [context.value(arg) for arg in called.args]
+    variable = fresh(
+        make("var", name="v", sort=Sort.REAL if point.is_number else point.sort, shape=point.shape), *others
+    )
+    with context.binding(placeholder, variable):
+        arguments = (*called.args[:at], placeholder, *called.args[at + 1 :])
+        body = context.value(Node(called.op, arguments, called.text, called.shape, source=called.source))
+    try:
+        return about(node.text, variable, body, point)
+    except ClaimError:
+        sort = SORTS.get(context.inference.kind(node) or Kind.NUMBER, Sort.REAL)
+        return context.unknown(
+            f"{node.text}_{called.text}",
+            f"{called.shape}{at}",
+            others,
+            latex(node.source),
+            sort,
+            random=body.varies,
+        )

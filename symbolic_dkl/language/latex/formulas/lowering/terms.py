@@ -1,0 +1,258 @@
+"""The term of each kind of node."""
+
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.syntax.logic import OPPOSITE
+from symbolic_dkl.core.syntax.notation import applied
+from symbolic_dkl.core.syntax.parser import MAX_DEPTH, MAX_DIGITS, is_too_large
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import ONE, OO, ZERO, Term, make
+from symbolic_dkl.language.latex.errors import Unreadable
+from symbolic_dkl.language.latex.formulas.grammar.tree import Node
+from symbolic_dkl.language.latex.formulas.inference import randomness
+from symbolic_dkl.language.latex.formulas.lowering import binders, products, relations
+from symbolic_dkl.language.latex.formulas.lowering.context import SIZE, SORTS, Context, named
+from symbolic_dkl.language.latex.formulas.traits import Kind
+from symbolic_dkl.language.latex.formulas.typeset.atoms import latex
+from symbolic_dkl.language.latex.formulas.typeset.grouping import TOO_DEEP
+
+# An odd root holds its radicand three times, so nested ones would grow exponentially.
+_LARGEST_RADICAND = 300
+_SET_ALGEBRA = {r"\cup": "Union", r"\cap": "Intersection", r"\setminus": "Complement"}
+_LATTICE = {r"\land": "Min", r"\lor": "Max"}
+_EVENT_ALGEBRA = {r"\cup": "or", r"\lor": "or", r"\cap": "and", r"\land": "and", r"\setminus": "and"}
+_GROWTH = ("O", "o", "Omega", "omega", "Theta")
+
+
+class Lowering(Context):
+    def term(self, node: Node) -> Term:
+        found = self.formula(node) if self.is_event(node) else self.quantity(node)
+        if found.depth > MAX_DEPTH:
+            raise Unreadable(TOO_DEEP, self.offset)
+        if is_too_large(found):
+            raise Unreadable(f"a number has more than the limit of {MAX_DIGITS} digits", self.offset)
+        return found
+
+    def is_event(self, node: Node) -> bool:
+        return node.is_relation or (node.op == "infix" and self.inference.kind(node) is Kind.EVENT)
+
+    def formula(self, node: Node) -> Term:
+        match node.op:
+            case "relation":
+                return relations.relation(self, node)
+            case "property":
+                return relations.function_property(self, node)
+            case "and" if node.text == "chain":
+                return make("and", tuple(map(self.formula, node.args)))
+            case "and":
+                return relations.both(*map(self.formula, node.args))
+            case "or" | "not":
+                return make(node.op, tuple(map(self.formula, node.args)))
+            case "infix" if node.text in _EVENT_ALGEBRA:
+                first, *others = map(self.formula, node.args)
+                others = [make("not", (other,)) for other in others] if node.text == r"\setminus" else others
+                return (
+                    make("or", (first, *others))
+                    if _EVENT_ALGEBRA[node.text] == "or"
+                    else relations.both(first, *others)
+                )
+            case "pow" if node.args[1].symbol == ("c", ""):
+                return make("not", (self.formula(node.args[0]),))
+        found = self.quantity(node)
+        if found.sort is Sort.FORMULA:
+            return found
+        return (
+            applied("==", found, ONE)
+            if found.is_number and node.is_named
+            else self.predicate("holds", "", [self.value(node)], "an event")
+        )
+
+    def quantity(self, node: Node) -> Term:
+        op, args = node.op, node.args
+        match op:
+            case "num":
+                return make("num", name=node.text)
+            case "constant":
+                return make(node.text)
+            case "bound":
+                return self.bound[node]
+            case "name":
+                return self.name(node)
+            case "add":
+                return self.sum(node)
+            case "neg" | "div":
+                parts = [self.value(args[0]), *map(self.number, args[1:])]
+                self.rows.update([node] * (args[0] in self.rows))
+                return self.build(node, op, *parts)
+            case "mul":
+                return products.product(self, node)
+            case "transpose":
+                return products.transpose(self, node)
+            case "pow":
+                return products.power(self, node)
+            case "binder":
+                return binders.binder(self, node)
+            case "mean":
+                return binders.mean(self, node)
+            case "gradient":
+                return binders.gradient(self, node)
+            case "call":
+                return self.call(node)
+            case "norm" | "inner":
+                return self.norm(node)
+            case "cases":
+                return self.cases(node)
+            case "infix":
+                return self.infix(node)
+        parts = [self.value(arg) for arg in args]
+        if op in ("listed", "integers") and all(part.sort is Sort.INTEGER for part in parts):
+            return applied("FiniteSet" if op == "listed" else "Integers", *parts)
+        return self.unknown(op, f"{node.text}{node.shape}", parts, latex(node.source))
+
+    def name(self, node: Node) -> Term:
+        kind, traits = self.inference.of_name(node), self.traits
+        sort = SORTS.get(kind or Kind.NUMBER, Sort.REAL)
+        if sort is Sort.REAL and traits.is_integer(node.symbol):
+            sort = Sort.INTEGER
+        if (
+            sort is Sort.MATRIX
+            and node.letter == "I"
+            and not node.is_called
+            and not randomness.is_estimate(node)
+        ):
+            return make("Identity", name=SIZE)
+        if node.symbol == ("empty", ""):
+            return applied("FiniteSet")
+        args = [self.value(arg) for arg in node.args]
+        if sort is Sort.FIELD and (
+            len(args) > 1 or any(arg.varies or arg.sort is not Sort.INTEGER for arg in args)
+        ):
+            sort = Sort.REAL
+        is_random = sort is not Sort.FIELD and (randomness.is_random(node, traits) or kind is Kind.FIELD)
+        is_random = is_random and node.symbol not in self.quantified
+        if hidden := [variable for variable, floats in self.floating if floats(node)]:
+            self.doubts["a name may depend on a bound variable without showing it"] = None
+            shown = latex(node.source) or node.text
+            return self.unknown(node.text, f"{node.shape} floating", [*args, *hidden], shown, sort)
+        if node.is_opaque:
+            return self.unknown(node.text, node.shape, args, latex(node.source), sort, random=is_random)
+        is_plain = node.shape.strip("(,)*") == "" or (
+            traits.get("function", node.text) and node.shape.strip("_(,)") == ""
+        )
+        return named(node.text if is_plain else f"{node.text}#{node.shape}", args, sort, random=is_random)
+
+    def sum(self, node: Node) -> Term:
+        parts = [self.value(arg) for arg in node.args]
+        sort = next((part.sort for part in parts if part.shape), Sort.REAL)
+        if all(part.is_number or part.shape for part in parts):
+            parts = [
+                part if part.sort.fits(sort) else self.fitted(arg, sort)
+                for arg, part in zip(node.args, parts, strict=True)
+            ]
+        self.rows.update([node] * any(arg in self.rows for arg in node.args))
+        return self.build(node, "add", *parts)
+
+    def call(self, node: Node) -> Term:
+        word, args = node.text, [self.value(arg) for arg in node.args]
+        if word == "root":
+            return self.root(node, *args)
+        if word == "Abs" and args[0].sort is Sort.FINITE_SET:
+            word = "card"
+        elif (
+            (
+                word == "Abs"
+                and node.args[0].op == "name"
+                and node.args[0].text[0].isupper()
+                and not node.args[0].is_called
+            )
+            and self.inference.kind(node.args[0]) is None
+            and not args[0].varies
+        ):
+            self.doubts[f"`{latex(node.source)}` may be the size of a set"] = None
+        try:
+            if word not in _GROWTH:
+                return applied(word, *args)
+        except ClaimError:
+            pass
+        is_elementwise = word in ("exp", "log", "sign", "sqrt", "tanh", "Max", "Min")
+        sort = next((arg.sort for arg in args if arg.shape and is_elementwise), Sort.REAL)
+        return self.unknown(
+            word if word in _GROWTH else f"{word}_of", "", args, latex(node.source) or word, sort
+        )
+
+    def root(self, node: Node, radicand: Term, degree: Term) -> Term:
+        """A negative number has an odd root, though it has no power 1/3."""
+        exponent = self.build(node, "div", ONE, degree)
+        root = self.build(node, "pow", radicand, exponent)
+        is_odd = degree.value is not None and degree.value % 2 == 1
+        if not is_odd or not radicand.is_number or (radicand.value is not None and radicand.value >= 0):
+            return root
+        if radicand.size > _LARGEST_RADICAND:
+            raise Unreadable("this root is too long: write it as a power", self.offset)
+        return applied("Piecewise", root, applied(">=", radicand, ZERO), -((-radicand) ** exponent))
+
+    def norm(self, node: Node) -> Term:
+        """A norm or an inner product. That of a named space is the usual one after a linear embedding."""
+        count = 1 if node.op == "norm" else 2
+        sides, marks = (
+            [self.value(arg) for arg in node.args[:count]],
+            [self.value(arg) for arg in node.args[count:]],
+        )
+        shown, sorts = latex(node.source), {side.sort for side in sides}
+        if marks and sorts == {Sort.VECTOR}:
+            if marks[0].sort is Sort.MATRIX:
+                form = applied("inner", sides[0], applied("matmul", marks[0], sides[-1]))
+                return applied("sqrt", form) if node.op == "norm" else form
+            if (
+                node.op == "norm"
+                and marks[0].is_number
+                and (marks[0].value or node.args[1].symbol in (("p", ""), ("q", "")))
+            ):
+                return applied("norm", sides[0], marks[0])
+            if (
+                node.op == "inner"
+                or node.args[1].letter in ("H", "K", "k")
+                or latex(node.args[1].source).startswith("L^{2}")
+            ):
+                return self.in_a_space(node, sides, marks[0])
+        elif node.op == "inner" and len(sorts) == 1 and sides[0].shape and not marks:
+            return applied("inner", *sides)
+        elif node.op == "norm" and not marks and sides[0].shape:
+            if node.text == "fro" and Sort.MATRIX in sorts:
+                return make("frobenius_norm", (sides[0],))
+            if node.text != "oo" or Sort.VECTOR in sorts:
+                return applied("norm", sides[0], *[OO] * (node.text == "oo"))
+        if not all(side.shape for side in sides):
+            self.clash(f"`{shown}` needs a vector or a matrix")
+        unknown = self.unknown(f"{node.op}_of", node.text, [*sides, *marks], shown)
+        return applied("Abs", unknown) if node.op == "norm" else unknown
+
+    def in_a_space(self, node: Node, sides: list[Term], space: Term) -> Term:
+        embedding = self.unknown("embedding", "", [space], latex(node.source), Sort.MATRIX)
+        return applied(node.op, *(applied("matmul", embedding, side) for side in sides))
+
+    def cases(self, node: Node) -> Term:
+        parts = [self.formula(arg) if at % 2 else self.value(arg) for at, arg in enumerate(node.args[:-1])]
+        conditions = parts[1::2]
+        is_complete = (
+            len(conditions) == 2
+            and conditions[0].args == conditions[1].args
+            and OPPOSITE.get(conditions[0].op) == conditions[1].op
+        )
+        parts = parts[:-1] if node.text == "open" and is_complete else [*parts, self.value(node.args[-1])]
+        try:
+            return applied("Piecewise", *parts)
+        except ClaimError:
+            values = [applied("Indicator", part) if part.sort is Sort.FORMULA else part for part in parts]
+            return self.unknown("cases", "", values, "cases", parts[0].sort)
+
+    def infix(self, node: Node) -> Term:
+        parts = [self.value(arg) for arg in node.args]
+        if node.text in _SET_ALGEBRA:
+            result, *others = (self.fitted(arg, Sort.FINITE_SET) for arg in node.args)
+            for other in others:
+                result = applied(_SET_ALGEBRA[node.text], result, other)
+            return result
+        if node.text in _LATTICE and all(part.is_number for part in parts):
+            return applied(_LATTICE[node.text], *parts)
+        sort = next((part.sort for part in parts if part.shape), Sort.REAL)
+        return self.unknown(node.text.strip("\\").replace("*", "convolution"), "", parts, node.text, sort)

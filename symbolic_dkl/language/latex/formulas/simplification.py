@@ -1,0 +1,64 @@
+"""Plainer terms for what a claim says nothing about, and the hypotheses that its notation implies."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from symbolic_dkl.core.syntax.notation import about, applied
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, bind, body_at, subterms
+from symbolic_dkl.language.latex.formulas.lowering.context import named, stem
+
+_PROPERTIES = ("Convex", "convex", "Concave", "Differentiable", "Lipschitz", "Smooth", "StronglyConvex")
+GRADIENT = "nabla_"
+
+
+def rewritten(root: Term, rule: Callable[[Term], Term]) -> Term:
+    """With the rule applied to each subterm, parts first."""
+    done: dict[Term, Term] = {}
+    for node in subterms(root):
+        done[node] = rule(node.with_args(done[arg] for arg in node.args) if node.args else node)
+    return done[root]
+
+
+def simplified(formulas: Sequence[Term]) -> tuple[list[Term], list[Term]]:
+    """The formulas, and what must be added to them."""
+    parts = [node for formula in formulas for node in subterms(formula)]
+    described = {node.args[0].name for node in parts if node.op in _PROPERTIES}
+    in_use = {arg for node in parts if node.op != "card" for arg in node.args}
+
+    def plain(node: Term) -> Term:
+        if node.op in ("grad", "hessian") and node.args[0].name not in described:
+            at = body_at(node, node.args[1])
+            place = node.args[0].args.index(node.bound) if node.bound in node.args[0].args else 0
+            head, mark, shape = at.name.partition("#")
+            is_usual = node.op == "grad" and not mark and not place
+            name = f"{GRADIENT}{head}" + ("" if is_usual else f"#{shape} {node.op} {place}")
+            return named(
+                name.replace(GRADIENT, "hessian_", node.op == "hessian"), at.args, node.sort, random=at.random
+            )
+        if node.op == "card" and node.args[0].op == "var" and node.args[0] not in in_use:
+            return named(f"size_{stem(node.args[0].name)}", sort=Sort.INTEGER, random=node.args[0].random)
+        if any(arg.op == "Lesssim" for arg in node.args):
+            # The language has a rate only as a whole formula.
+            return node.with_args(
+                applied("==", named("lesssim#", arg.args), ONE) if arg.op == "Lesssim" else arg
+                for arg in node.args
+            )
+        return node
+
+    formulas = [rewritten(formula, plain) for formula in formulas]
+    return formulas, list(dict.fromkeys(_implied(formulas)))
+
+
+def _implied(formulas: Sequence[Term]) -> Iterator[Term]:
+    free = frozenset[Term]().union(*(formula.free for formula in formulas))
+    for node in (node for formula in formulas for node in subterms(formula)):
+        if node in free and node.name.startswith("size_"):
+            yield applied(">=", node, ZERO)
+        elif node.op in ("Sup", "Inf") and node.args[1].sort is Sort.FINITE_SET and node.args[1].free <= free:
+            yield applied(">=", applied("card", node.args[1]), ONE)
+        elif node.op == "grad" and node.bound is not None:
+            # Whoever writes a gradient means that it exists.
+            formula = about("Differentiable", node.bound, node.args[0])
+            for variable in sorted(formula.free - free, key=str):
+                formula = bind("ForAll", variable, formula)
+            yield formula

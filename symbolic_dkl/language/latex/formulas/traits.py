@@ -1,0 +1,95 @@
+"""What is known of the names of a region: answers to a few questions, each a short text."""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Collection, Iterable
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    VECTOR = "vector"
+    # A transposed vector, which only an expression is.
+    ROW = "row"
+    MATRIX = "matrix"
+    # A vector or a matrix, but it is open which.
+    ARRAY = "array"
+    SET = "set"
+    # A set that is summed over, counted or combined with others.
+    FINITE_SET = "finite set"
+    LAW = "distribution"
+    FIELD = "filtration"
+    EVENT = "event"
+
+
+ARRAYS = (Kind.VECTOR, Kind.ROW, Kind.MATRIX, Kind.ARRAY)
+# The shape under which an answer holds for a name however it is indexed or called.
+ANY_SHAPE = "any"
+# A question, a name and a shape.
+Key = tuple[str, str, str]
+Excerpt = tuple[tuple[str, str, str, str], ...]
+# What any region shows of these holds in all that it contains.
+_FLAGS = ("function", "family", "raised", "unstepped", "variable")
+
+
+class Traits:
+    """The questions:
+
+    use                           "bare" as a value, "called", or plainly a "number"
+    function                      a comment declares it one
+    family raised                 its subscripts, or its superscripts, are indices
+    unstepped                     it stands without a superscript that could count steps
+    variable                      an e or a pi is not the constant
+    kind integer                  its sort; `stated` is a kind that a comment or a formula spells out
+    counted                       the family has an integer index
+    random constant               "yes" or "no"; a constant is one on which a rate may depend
+    source                        under the name "": the names that comments declare random
+    """
+
+    def __init__(self, parent: Traits | None = None, *, is_strict: bool = False) -> None:
+        self.own: dict[Key, str] = {}
+        self.answers: ChainMap[Key, str] = (
+            parent.answers.new_child(self.own) if parent else ChainMap(self.own)
+        )
+        # A claim by itself has no document to settle what is ambiguous, so that is refused.
+        self.is_strict = is_strict
+
+    def get(self, question: str, name: str, shape: str = "") -> str | None:
+        key = question, name, shape
+        for layer in self.answers.maps:
+            if key in layer:
+                return layer[key]
+        return None
+
+    def uses(self, name: str, has_subscript: bool = False) -> set[str]:
+        flags = {flag for flag in _FLAGS if self.get(flag, name)}
+        return flags.union((self.get("use", name, "_" * has_subscript) or "").split())
+
+    def stated_kind(self, symbol: tuple[str, str]) -> Kind | None:
+        found = self.get("stated", symbol[0], ANY_SHAPE)
+        return Kind(found) if found else None
+
+    def kind(self, symbol: tuple[str, str]) -> Kind | None:
+        found = self.stated_kind(symbol) or self.get("kind", *symbol)
+        return Kind(found) if found else None
+
+    def is_integer(self, symbol: tuple[str, str]) -> bool:
+        return bool(self.get("integer", symbol[0], ANY_SHAPE)) or self.get("integer", *symbol) in (
+            "used",
+            "declared",
+        )
+
+    def stated_random(self) -> set[str]:
+        return set((self.get("source", "") or "").split())
+
+    def excerpt(self, letters: Collection[str]) -> Excerpt:
+        """The answers about names that start with these letters, and about opaque pieces."""
+        wanted = (key for key in self.answers if not key[1] or key[1].partition("_")[0] in letters)
+        return tuple(sorted((*key, self.answers[key]) for key in wanted))
+
+    @classmethod
+    def restored(cls, excerpt: Iterable[tuple[str, str, str, str]]) -> Traits:
+        traits = cls()
+        traits.own.update({(question, name, shape): answer for question, name, shape, answer in excerpt})
+        return traits

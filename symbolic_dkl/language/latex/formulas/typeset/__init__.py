@@ -1,0 +1,1 @@
+"""From tokens to atoms: a formula as it is typeset, with no meaning yet."""
