@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -14,13 +14,13 @@ from symbolic_dkl.language.latex.errors import LatexError, Unreadable
 from symbolic_dkl.language.latex.formulas.declarations import Declaration, declare
 from symbolic_dkl.language.latex.formulas.grammar.parser import Ambiguity
 from symbolic_dkl.language.latex.formulas.grammar.statements import FormulaParser
-from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes
+from symbolic_dkl.language.latex.formulas.grammar.tree import Node, Symbol, nodes
 from symbolic_dkl.language.latex.formulas.inference import integers, randomness, usage, votes
 from symbolic_dkl.language.latex.formulas.inference.kinds import Inference
 from symbolic_dkl.language.latex.formulas.lowering import relations
 from symbolic_dkl.language.latex.formulas.lowering.terms import Lowering
 from symbolic_dkl.language.latex.formulas.readings import Reading
-from symbolic_dkl.language.latex.formulas.traits import ANY_SHAPE, Excerpt, Traits
+from symbolic_dkl.language.latex.formulas.traits import ANY_SHAPE, Excerpt, Kind, Traits
 from symbolic_dkl.language.latex.formulas.typeset.atoms import NAME, Atom, Atoms, every, latex
 from symbolic_dkl.language.latex.formulas.typeset.grouping import grouped
 from symbolic_dkl.language.latex.layout import Step
@@ -181,18 +181,13 @@ class _Attempt:
             except LatexError:
                 if self.traits.is_strict:
                     raise
-        best = self.lowered(
-            Inference(self.traits.kind, guesses=True).run(tree, *conditions), tree, conditions, letters
-        )
-        if best[1].clashes:
-            # A letter may mean something else here than in the rest of the region.
-            alone = Inference(self.traits.stated_kind, guesses=False).run(tree, *conditions)
-            inference = Inference(
-                lambda symbol: alone.found.get(symbol, (self.traits.kind(symbol),))[0], guesses=True
-            )
-            other = self.lowered(inference.run(tree, *conditions), tree, conditions, letters)
-            best = other if other[1].clashes < best[1].clashes else best
-        reading, lowering = best
+        tries = []
+        for prior in self.priors(tree, *conditions):
+            inference = Inference(prior, guesses=True).run(tree, *conditions)
+            tries.append(self.lowered(inference, tree, conditions, letters))
+            if not tries[-1][1].clashes:
+                break
+        reading, lowering = min(tries, key=lambda tried: tried[1].clashes)
         names = {node.text for root in (tree, *conditions) for node in nodes(root) if node.op == "name"}
         hidden = frozenset(parser.hidden)
         return replace(
@@ -213,6 +208,22 @@ class _Attempt:
             ),
             constants=frozenset(name for name in names if self.traits.get("constant", name)),
         ), [*parser.ambiguities]
+
+    def priors(self, *trees: Node) -> Iterator[Callable[[Symbol], Kind | None]]:
+        """A letter may mean something else here than in the rest of the region. A matrix is given up last."""
+        known = self.traits.kind
+        yield known
+        found = Inference(self.traits.stated_kind, guesses=False).run(*trees).found
+        yield lambda symbol: found[symbol][0] if symbol in found else known(symbol)
+        yield (
+            lambda symbol: (
+                found[symbol][0]
+                if symbol in found
+                else known(symbol)
+                if known(symbol) is Kind.MATRIX
+                else None
+            )
+        )
 
     def lowered(
         self, inference: Inference, tree: Node, conditions: list[Node], letters: list[Node]

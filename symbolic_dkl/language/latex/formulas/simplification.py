@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from symbolic_dkl.core.syntax.notation import about, applied
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, bind, body_at, subterms
-from symbolic_dkl.language.latex.formulas.lowering.context import named, stem
+from symbolic_dkl.core.syntax.terms import NAMED, ONE, ZERO, Term, bind, body_at, subterms
+from symbolic_dkl.language.latex.formulas.lowering.context import EMBEDDING, named, stem
 
 _PROPERTIES = ("Convex", "convex", "Concave", "Differentiable", "Lipschitz", "Smooth", "StronglyConvex")
 GRADIENT = "nabla_"
@@ -25,7 +25,11 @@ def simplified(formulas: Sequence[Term]) -> tuple[list[Term], list[Term]]:
     described = {node.args[0].name for node in parts if node.op in _PROPERTIES}
     in_use = {arg for node in parts if node.op != "card" for arg in node.args}
 
+    is_one_space = _has_one_space_for_each_vector(parts)
+
     def plain(node: Term) -> Term:
+        if is_one_space and _space_of(node):
+            return node.args[1]
         if node.op in ("grad", "hessian") and node.args[0].name not in described:
             at = body_at(node, node.args[1])
             place = node.args[0].args.index(node.bound) if node.bound in node.args[0].args else 0
@@ -47,6 +51,27 @@ def simplified(formulas: Sequence[Term]) -> tuple[list[Term], list[Term]]:
 
     formulas = [rewritten(formula, plain) for formula in formulas]
     return formulas, list(dict.fromkeys(_implied(formulas)))
+
+
+def _space_of(side: Term) -> Term | None:
+    return side.args[0] if side.op == "matmul" and side.args[0].name == EMBEDDING else None
+
+
+def _has_one_space_for_each_vector(parts: Sequence[Term]) -> bool:
+    """Then the spaces may be taken for orthogonal parts of one."""
+    spaces: dict[str, Term | None] = {}
+    for side in (side for node in parts if node.op in ("norm", "inner") for side in node.args):
+        space = _space_of(side)
+        if any(spaces.setdefault(name, space) is not space for name in _vectors_of(side)):
+            return False
+    return True
+
+
+def _vectors_of(side: Term) -> Iterator[str]:
+    if side.op in NAMED:
+        yield side.name
+    else:
+        yield from (name for arg in side.args if arg.sort is Sort.VECTOR for name in _vectors_of(arg))
 
 
 def _implied(formulas: Sequence[Term]) -> Iterator[Term]:

@@ -67,7 +67,8 @@ class Traits:
         return flags.union((self.get("use", name, "_" * has_subscript) or "").split())
 
     def stated_kind(self, symbol: tuple[str, str]) -> Kind | None:
-        found = self.get("stated", symbol[0], ANY_SHAPE)
+        # A shape that ends in a digit is the place of an argument.
+        found = None if symbol[1][-1:].isdigit() else self.get("stated", symbol[0], ANY_SHAPE)
         return Kind(found) if found else None
 
     def kind(self, symbol: tuple[str, str]) -> Kind | None:

@@ -81,10 +81,10 @@ def gradient(parser: Parser, sign: Atom, cursor: Cursor) -> tuple[Node, Atom]:
                 if own.op == "name" and not own.is_opaque
                 else opaque("value", shape, [own, *passed], source)
             )
-        position = _position(sign, bracket)
-        if position is None or sign.kind != r"\nabla" or latex(sign.sup) not in ("", "2"):
+        position = _position(sign, bracket) if called.is_called and not {"·", "…"} & {*called.shape} else None
+        if position is None or sign.kind != r"\nabla" or sign.spelling or latex(sign.sup) not in ("", "2"):
             mark = parser.frozen("mark", [sign])
-            is_plain = position is not None or sign.sub is None
+            is_plain = sign.sub is None or _position(sign, bracket) is not None
             node = opaque(
                 f"nabla_{called.text}", f"{latex([sign])} {called.shape}", [*mark.args, *called.args], source
             )

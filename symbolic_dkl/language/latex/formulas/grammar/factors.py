@@ -109,7 +109,7 @@ def unexpected(atom: Atom) -> Unreadable:
 
 def _primary(parser: Parser, atom: Atom, cursor: Cursor) -> tuple[Node, Atom]:
     kind = atom.kind
-    if kind == r"\|":
+    if kind == r"\|" or (kind == "|" and latex(atom.sub) in ("1", "2", "p", r"\infty", "F")):
         return groups.norm(parser, atom), replace(atom, sub=None)
     if kind == r"\langle":
         return groups.inner_product(parser, atom), replace(atom, sub=None)

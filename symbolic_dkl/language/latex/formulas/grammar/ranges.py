@@ -10,6 +10,7 @@ from symbolic_dkl.language.latex.formulas.grammar.tree import (
     LAW,
     MEMBERS,
     Node,
+    as_law,
     joined,
     number,
     opaque,
@@ -234,7 +235,9 @@ class _RangeReader:
             return False
         is_law = self.head.kind in symbols.OVER_OUTCOMES
         members = (
-            self.parser.inner(sides[1], self.head) if is_law else collection(self.parser, sides[1], self.head)
+            as_law(self.parser.inner(sides[1], self.head))
+            if is_law
+            else collection(self.parser, sides[1], self.head)
         )
         if members.op == "integers" and not is_tuple:
             self.add(sides[0][0], INTEGERS, *members.args)
@@ -320,16 +323,18 @@ class _RangeReader:
         return self.parser.choose(self.head, latex([self.head]), "all such pairs", "one index", prefer=prefer)
 
     def conditioned(self, item: Atoms, sides: list[Atoms], signs: list[str]) -> None:
-        if len(sides) == 2 and self.is_new(sides[0]) and self.is_pair(sides):
+        is_about_earlier = any(
+            atom.text == letter.text for atom in every(item) for letter in self.found.letters
+        )
+        is_index = self.is_additive and self.is_new(sides[0]) and sides[0][0].text in _COUNTING_LETTERS
+        if is_about_earlier and signs:
+            letters = sides[0] if is_index and sides[0][0].text not in self.parser.bound else []
+        elif len(sides) == 2 and self.is_new(sides[0]) and self.is_pair(sides):
             letters = sides[0] + sides[1]
         elif len(sides) > 2 and self.is_new(sides[1]):
             letters = sides[1]
-        elif self.is_new(sides[0]) and not (
-            self.found.letters and signs and sides[0][0].text in self.parser.bound
-        ):
-            letters = sides[0] if not (self.found.letters and sides[0][0].has_scripts) else []
-        elif self.found.letters and any(a.text == b.text for a in every(item) for b in self.found.letters):
-            letters = []
+        elif self.is_new(sides[0]):
+            letters = sides[0]
         elif len(sides) == 2 and self.is_new(sides[1]) and not holds([*every(sides[0])], (NAME,)):
             letters = sides[1]
         else:

@@ -5,7 +5,7 @@ import re
 from symbolic_dkl.language.latex.formulas.grammar import factors, ranges
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import expression
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
-from symbolic_dkl.language.latex.formulas.grammar.tree import Node, joined
+from symbolic_dkl.language.latex.formulas.grammar.tree import Node, as_law, joined
 from symbolic_dkl.language.latex.formulas.typeset import symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     NAME,
@@ -143,7 +143,8 @@ class FormulaParser(Parser):
             )
         if not atoms:
             raise owner.refusal("a number or a name is missing")
-        return expression(self, atoms)
+        found = expression(self, atoms)
+        return as_law(found) if after and after.kind == r"\sim" else found
 
     def listed(self, items: list[Atoms]) -> Node:
         """Relations between commas, where `a, b > 0` speaks of both."""

@@ -18,7 +18,7 @@ interval integers listed numbers     sets that a membership or a range can spell
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symbolic_dkl.language.latex.formulas.typeset.atoms import Atoms
 
@@ -77,6 +77,11 @@ def number(digits: str) -> Node:
 
 def call(function: str, *args: Node) -> Node:
     return Node("call", args, function)
+
+
+def as_law(node: Node) -> Node:
+    r"""The `p(x)` of `x \sim p(x)` is not the value of a density."""
+    return replace(node, shape=f"{node.shape}~") if node.is_called else node
 
 
 def joined(op: str, parts: list[Node]) -> Node:

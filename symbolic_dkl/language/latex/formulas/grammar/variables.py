@@ -109,15 +109,16 @@ def named(parser: Parser, typed: Atom, cursor: Cursor) -> tuple[Node, Atom]:
     carrier = replace(atom, sub=None)
     if (
         atom.text == "Delta"
-        and not atom.has_scripts
+        and not atom.sub
+        and not carrier.sup
         and after.kind == NAME
-        and after.sub
+        and (after.sub or traits.is_strict)
         and parser.choose(
             atom, r"\Delta x", "a difference", r"`\Delta \cdot x`", prefer="bare" not in traits.uses("Delta")
         )
     ):
-        operand = parser.factor(cursor)
-        return parser.frozen("difference", cursor.since(start)) if operand else operand, Atom("", 0)
+        parser.factor(cursor)
+        return parser.frozen("difference", cursor.since(start)), Atom("", 0)
     if after.kind in symbols.BRACKETS and _is_call(parser, typed, atom, after):
         bracket = cursor.take()
         separators, passed = arguments(parser, bracket)
@@ -242,8 +243,12 @@ def arguments(parser: Parser, bracket: Atom) -> tuple[str, list[Node]]:
     marks = {symbols.GIVEN: "|", symbols.AGAINST: "‖", ";": ",", ",": ","}
     if holds(bracket.inside, (r"\dots", ":")) or not bracket.inside:
         return "(…)", [parser.frozen("listed", bracket.inside or [bracket])]
-    shape = "".join(marks.get(atom.kind, "") for atom in bracket.inside)
-    passed = [parser.inner(piece, bracket) for piece in split(bracket.inside, marks)]
+    pieces, joints = split(bracket.inside, marks), [marks[a.kind] for a in bracket.inside if a.kind in marks]
+    blanks = [bool(sole(piece, r"\cdot", r"\bullet", ".")) for piece in pieces]
+    shape = "".join("·" * is_blank + joint for is_blank, joint in zip(blanks, [*joints, ""], strict=True))
+    passed = [
+        parser.inner(piece, bracket) for piece, is_blank in zip(pieces, blanks, strict=True) if not is_blank
+    ]
     return f"({shape})" if bracket.kind != "[" else f"([{shape}])", passed
 
 
@@ -265,7 +270,12 @@ def _raised_name(parser: Parser, atom: Atom, after: Atom) -> tuple[Atom, list[No
     if bracket := sole(script, "(", "["):
         is_power = has_sign(bracket.inside) and "number" in parser.traits.uses(atom.text)
         return None if is_power else (lowered, indices(parser, bracket.inside, bracket))
-    if is_called and latex(script) == "- 1":
+    is_function = "called" in parser.traits.uses(atom.text, bool(atom.sub)) or atom.letter in FUNCTION_LETTERS
+    if (
+        after.kind == "("
+        and latex(script) == "- 1"
+        and (is_function or (is_called and atom.text[0].islower()))
+    ):
         return replace(lowered, text=f"{atom.text}_inverse", font=r"\operatorname"), []
     if holds(script, (*PUNCTUATION, *symbols.RELATIONS)) or _is_index(parser, atom, script, is_called):
         return lowered, indices(parser, script, atom)
@@ -274,14 +284,23 @@ def _raised_name(parser: Parser, atom: Atom, after: Atom) -> tuple[Atom, list[No
 
 def _is_index(parser: Parser, name: Atom, script: Atoms, is_called: bool) -> bool:
     r"""Whether a superscript counts or labels, as in `x^{k+1}`, `\theta^0`, `V^\pi` and `A^c`."""
-    uses, first = parser.traits.uses(name.text), script[0]
+    uses, first = parser.traits.uses(name.text, bool(name.sub)), script[0]
     if literal := sole(script, NUMBER):
         is_start = literal.text in ("0", "1")
         return is_start and parser.choose(name, "x^0", "a label", "a power", natural="number" in uses)
-    if first.kind != NAME or not (len(script) == 1 or is_step(script)) or name.text in parser.bound:
+    if (
+        first.kind != NAME
+        or not (len(script) == 1 or is_step(script) or (name.letter == "pi" and kinds(script) == [NAME, "("]))
+        or name.text in parser.bound
+    ):
         return False
     form = f"{name.spelling}^{first.spelling}"
-    is_label = first.letter in ("pi", "mu", "theta", "e") or bool(first.sub) and first.letter not in "nmkdNT"
+    is_label = (
+        name.letter == "pi"
+        or first.letter in ("pi", "mu", "theta", "e")
+        or bool(first.sub)
+        and first.letter not in "nmkdNT"
+    )
     if (
         (is_called or name.has_font("bold", "cal", "bb") or "raised" in uses or is_label)
         and "number" not in uses
@@ -316,7 +335,11 @@ def _is_call(parser: Parser, typed: Atom, atom: Atom, bracket: Atom) -> bool:
         bracket.inside,
         parser.traits.is_strict,
     )
-    if "function" in uses or (atom.font and ("bare" not in uses or holds_arguments(bracket))):
+    if (
+        "function" in uses
+        or atom.text.endswith("_inverse")
+        or (atom.font and ("bare" not in uses or holds_arguments(bracket)))
+    ):
         return True
     if typed.text in parser.counters or (atom.sup and (is_transposed(atom) or is_letter_t(atom.sup))):
         return False
@@ -326,12 +349,16 @@ def _is_call(parser: Parser, typed: Atom, atom: Atom, bracket: Atom) -> bool:
         return True
     is_number = "bare" in uses or (is_strict and parser.traits.is_integer((atom.text, "")))
     form = f"{atom.spelling}{bracket.kind}...{bracket.text}"
-    if holds_arguments(bracket):
+    if latex(atom.sup).startswith("-") and not holds(inside, PUNCTUATION):
+        return False
+    if holds_arguments(bracket) and not (
+        is_transposed(bracket) and atom.text[0].isupper() and "called" not in uses
+    ):
         if is_number and is_strict:
             parser.choose(atom, form, "a function's value", "a product")
         return True
     is_called, is_customary = "called" in uses, atom.letter in FUNCTION_LETTERS
-    if atom.sup and not sole(atom.sup, NUMBER):
+    if (atom.sup and not sole(atom.sup, NUMBER)) or (is_transposed(bracket) and not is_called):
         return False
     if is_number and not is_called and atom.text != "f":
         is_needless = not holds(inside, (*SIGNS, "/", r"\frac", *symbols.ELEMENTARY, *symbols.BIG_OPERATORS))

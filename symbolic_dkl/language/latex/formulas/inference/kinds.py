@@ -21,7 +21,7 @@ _SCALAR_LETTERS = ("alpha", "beta", "gamma", "eta", "lam", "sigma", "tau", "rho"
 
 
 def _is_capital(node: Node) -> bool:
-    return node.text[:1].isupper()
+    return node.is_named and node.text[:1].isupper()
 
 
 def _is_bold(node: Node) -> bool:
@@ -58,11 +58,14 @@ class Inference:
                     break
         return self
 
+    def recorded(self, node: Node) -> Kind | None:
+        return self.found[node.symbol][0] if node.symbol in self.found else self.prior(node.symbol)
+
     def of_name(self, node: Node) -> Kind | None:
-        known = self.found[node.symbol][0] if node.symbol in self.found else self.prior(node.symbol)
+        known = VECTOR if node.text == "one_bold" else self.recorded(node)
         if (
             known is ARRAY
-            or (known is None and _is_bold(node) and not node.is_called and "__" not in node.shape)
+            or (known is None and _is_bold(node) and "__" not in node.shape and "[" not in node.shape)
         ) and (self._is_guessing or known is None):
             return MATRIX if _is_capital(node) else VECTOR
         return known
@@ -70,6 +73,8 @@ class Inference:
     def assign(self, node: Node, kind: Kind, strength: int) -> None:
         kind = VECTOR if kind is ROW else kind
         strength = min(strength, GUESSED) if self._is_guessing and strength < FORCED else strength
+        if strength == GUESSED and not self._is_guessing:
+            return
         local, old_strength = self.found.get(node.symbol, (None, -1))
         known = local or self.prior(node.symbol)
         if known and (
@@ -237,7 +242,7 @@ class Inference:
 
     def alike(self, sides: Sequence[Node]) -> None:
         found = [kind for side in sides if (kind := self.kind(side))]
-        if kind := min(found, key=lambda kind: (kind is NUMBER, kind is ARRAY), default=None):
+        if kind := min(found, key=lambda kind: (kind is NUMBER, kind in (ARRAY, Kind.SET)), default=None):
             for side in sides:
                 self.expect(side, kind)
         elif self._is_guessing:
@@ -261,6 +266,8 @@ class Inference:
                 self.expect(args[0], ARRAY, SUITED if args[1:] else FORCED)
             case "pow":
                 self.expect(args[1], NUMBER)
+                if args[1].op == "num" and not any(_is_capital(part) for part in _outside_fractions(args[0])):
+                    self.expect(args[0], NUMBER)
             case "norm":
                 self.expect(
                     args[0],
@@ -318,35 +325,37 @@ class Inference:
             place = Node("name", text=node.text, shape=f"{node.shape}{at}")
             if (kind := self.kind(argument)) in (VECTOR, MATRIX):
                 self.assign(place, kind, SUITED)
-            elif kind is None and (kind := self.of_name(place)):
-                self.expect(argument, kind, GUESSED)
+            elif kind is None and (kind := self.recorded(place)):
+                self.expect(argument, kind)
 
     def visit_product(self, node: Node) -> None:
         pairs = list(zip(node.args, node.text, node.args[1:], strict=False))
         for left, joint, right in reversed(pairs):
-            base = left.args[0] if left.op in ("pow", "transpose") else left
-            if joint != " ":
-                continue
-            if (
-                left.op == "transpose"
-                and self.kind(left) is not NUMBER
-                and right.letter not in _SCALAR_LETTERS
-            ):
-                self.expect(right, ARRAY)
-            if (
-                base.letter in _MATRIX_LETTERS
-                and base.is_named
-                and self.kind(right) in ARRAYS
-                and self.kind(base) is None
-            ):
-                self.expect(left, MATRIX, GUESSED) if self._is_guessing else None
-            if self.kind(left) is MATRIX and right.letter in _MATRIX_LETTERS and self.kind(right) is None:
-                self.expect(right, ARRAY)
-            if right.op == "transpose" and left.is_named and left.symbol == right.args[0].symbol:
-                self.expect(left, ARRAY, FORCED if not right.args[1:] else SUITED)
-        for left, _, right in pairs if self._is_guessing else ():
-            if self.kind(left) is MATRIX and self.kind(right) is None and right.letter not in _SCALAR_LETTERS:
-                self.expect(right, ARRAY)
+            if joint == " ":
+                self.visit_neighbours(left, right)
+            elif joint == "." and self.kind(left) is VECTOR and self.may_be_array(right):
+                self.expect(right, VECTOR)
+        for left, _, right in pairs:
+            if self.kind(left) is MATRIX and self.may_be_array(right):
+                self.expect(right, ARRAY, SUITED if right.letter in _MATRIX_LETTERS else GUESSED)
+
+    def may_be_array(self, factor: Node) -> bool:
+        return self.kind(factor) is None and factor.letter not in _SCALAR_LETTERS
+
+    def visit_neighbours(self, left: Node, right: Node) -> None:
+        kinds = self.kind(left), self.kind(right)
+        base = left.args[0] if left.op in ("pow", "transpose") else left
+        if left.op == "transpose" and kinds[0] is not NUMBER and self.may_be_array(right):
+            self.expect(right, ARRAY)
+        if base.is_named and base.letter in _MATRIX_LETTERS and kinds[1] in ARRAYS and not self.kind(base):
+            self.expect(left, MATRIX, GUESSED)
+        if right.op == "transpose" and left.is_named and left.symbol == right.args[0].symbol:
+            self.expect(left, ARRAY, SUITED if right.args[1:] else FORCED)
+        # Two columns or two rows cannot be multiplied, so a capital among them is a matrix.
+        if kinds in ((VECTOR, VECTOR), (VECTOR, MATRIX)) and left.is_named and _is_capital(left):
+            self.assign(left, MATRIX, FORCED)
+        elif kinds == (ROW, ROW) and right.op == "transpose" and _is_capital(right.args[0]):
+            self.expect(right.args[0], MATRIX, FORCED)
 
     def visit_call(self, node: Node) -> None:
         for arg in node.args:

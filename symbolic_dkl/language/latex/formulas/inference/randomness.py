@@ -33,6 +33,8 @@ def is_random(node: Node, traits: Traits) -> bool:
         return answer == "yes"
     if is_estimate(node):
         return True
+    if node.text == "one_bold":
+        return False
     if node.is_opaque:
         # An operator is as random as its arguments.
         return not node.args and node.text not in (

@@ -134,7 +134,11 @@ class _Survey:
             self.flag("variable", name)
         uses: set[str] = set()
         if after.kind in ("(", "["):
-            uses = {"called"} if holds_arguments(after) and not atom.sup else uses
+            is_marked = atom.sup and not sole(atom.sup, "(")
+            is_factor = is_transposed(after) and name[0].isupper() and not holds(after.inside, PUNCTUATION)
+            uses = {"called"} if holds_arguments(after) and not is_marked and not is_factor else uses
+        elif name == "Delta" and after.kind == NAME:
+            pass
         elif after.kind == TEXT and "convex" in after.text:
             uses = {"called"}
         elif is_alone:

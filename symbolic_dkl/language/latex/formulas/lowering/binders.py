@@ -29,10 +29,11 @@ def binder(context: Context, node: Node) -> Term:
         if node.text in _EVENTS and context.inference.kind(node) is Kind.EVENT
         else node.text
     )
-    variable, value, over = _range(context, node, op)
+    with context.apart():
+        variable, value, over = _range(context, node, op)
     if value is variable and node.shape != INTEGERS and op != "Derivative":
         variable = value = fresh(variable, *over)
-    floats = _floating(context, node, op, body)
+    floats = _floating(context, node, op)
     with context.binding(node.variable, value):
         condition = both(*map(context.formula, conditions))
         if node.shape == MEMBERS and not over:
@@ -115,28 +116,22 @@ def _range(context: Context, node: Node, op: str) -> tuple[Term, Term, list[Term
     return variable, value, []
 
 
-def _floating(context: Context, node: Node, op: str, body: Node) -> Callable[[Node], bool] | None:
+def _floating(context: Context, node: Node, op: str) -> Callable[[Node], bool] | None:
     """Which names may depend on the variable without showing it."""
     traits = context.traits
     if op in _SHOW_NO_DEPENDENCE or node.shape == ENDS:
         return None
-    inner = [part for part in nodes(node.args[0]) if part.op == "bound"]
-    if (
-        node.variable not in inner
-        and body.op != "binder"
-        or not any(part.op == "bound" for part in nodes(body))
-    ):
-        return lambda name: (
-            not name.is_called
-            and not traits.is_integer(name.symbol)
-            and (op != "mean" or traits.is_strict or randomness.is_random(name, traits))
-            or (name.is_called and name.shape[0] != "(")
+    # Of `x \\sim P, y \\sim Q`, one variable in sight is enough.
+    own = {part.variable for part in nodes(node) if part.source is node.source}
+    if not own.isdisjoint(nodes(node.args[0])):
+        return (
+            (lambda name: randomness.is_estimate(name) and own.isdisjoint(nodes(name)))
+            if op == "mean"
+            else None
         )
-    if op == "mean":
-        return lambda name: (
-            not name.is_opaque and (randomness.is_estimate(name) or randomness.is_shown_random(name, traits))
-        )
-    return None
+    if op == "mean" and not traits.is_strict:
+        return lambda name: name.is_called or randomness.is_random(name, traits)
+    return lambda name: not traits.is_integer(name.symbol)
 
 
 def _known(

@@ -18,6 +18,8 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import latex
 
 # Every vector and matrix has this size until a claim is assembled, which infers the most general ones.
 SIZE = "?"
+# The matrix that takes the inner product of a named space to the usual one.
+EMBEDDING = "embedding#"
 SORTS = {
     **{Kind.VECTOR: Sort.VECTOR, Kind.ROW: Sort.VECTOR, Kind.ARRAY: Sort.VECTOR, Kind.MATRIX: Sort.MATRIX},
     **{Kind.FINITE_SET: Sort.FINITE_SET, Kind.LAW: Sort.DISTRIBUTION, Kind.FIELD: Sort.FIELD},
@@ -108,6 +110,13 @@ class Context(ABC):
         kind = self.inference.kind(node)
         sort = SORTS.get(kind, Sort.REAL) if kind else next((a.sort for a in args if a.shape), Sort.REAL)
         return self.unknown(f"{word}_of", "", args, latex(node.source) or word, sort)
+
+    @contextmanager
+    def apart(self) -> Iterator[None]:
+        """For a range, or the arguments of a name that takes the floating variables itself."""
+        floating, self.floating = self.floating, []
+        yield
+        self.floating = floating
 
     @contextmanager
     def binding(self, variable: Node, value: Term) -> Iterator[None]:

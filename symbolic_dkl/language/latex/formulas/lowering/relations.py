@@ -82,7 +82,7 @@ def _known(context: Context, sign: str, left: Node, right: Node) -> Term | None:
 
 def _distributed(context: Context, left: Node, right: Node) -> Term:
     subject = context.value(left)
-    if right.text in ("N", "N_cal") and right.shape == "(,)" and subject.is_number:
+    if right.text in ("N", "N_cal") and right.shape == "(,)~" and subject.is_number:
         return applied("Normal", subject, *map(context.value, right.args))
     return applied("Distributed", subject, context.fitted(right, Sort.DISTRIBUTION))
 
@@ -201,7 +201,7 @@ def function_property(context: Context, node: Node) -> Term:
 def as_function(context: Context, name: Node) -> tuple[Term, Term]:
     """A variable, and the function's value there."""
     shape = f"{name.shape}()"
-    kind = context.inference.of_name(Node("name", text=name.text, shape=f"{shape}0"))
+    kind = context.inference.recorded(Node("name", text=name.text, shape=f"{shape}0"))
     placeholder = Node("bound", text="_")
     variable = named("_", sort=SORTS.get(kind or Kind.NUMBER, Sort.REAL))
     with context.binding(placeholder, variable):

@@ -1,5 +1,7 @@
 """The term of each kind of node."""
 
+from contextlib import nullcontext
+
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.logic import OPPOSITE
 from symbolic_dkl.core.syntax.notation import applied
@@ -10,7 +12,7 @@ from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node
 from symbolic_dkl.language.latex.formulas.inference import randomness
 from symbolic_dkl.language.latex.formulas.lowering import binders, products, relations
-from symbolic_dkl.language.latex.formulas.lowering.context import SIZE, SORTS, Context, named
+from symbolic_dkl.language.latex.formulas.lowering.context import EMBEDDING, SIZE, SORTS, Context, named, stem
 from symbolic_dkl.language.latex.formulas.traits import Kind
 from symbolic_dkl.language.latex.formulas.typeset.atoms import latex
 from symbolic_dkl.language.latex.formulas.typeset.grouping import TOO_DEEP
@@ -122,14 +124,16 @@ class Lowering(Context):
             return make("Identity", name=SIZE)
         if node.symbol == ("empty", ""):
             return applied("FiniteSet")
-        args = [self.value(arg) for arg in node.args]
+        hidden = sorted((variable for variable, floats in self.floating if floats(node)), key=str)
+        with self.apart() if hidden else nullcontext():
+            args = [self.value(arg) for arg in node.args]
         if sort is Sort.FIELD and (
             len(args) > 1 or any(arg.varies or arg.sort is not Sort.INTEGER for arg in args)
         ):
             sort = Sort.REAL
         is_random = sort is not Sort.FIELD and (randomness.is_random(node, traits) or kind is Kind.FIELD)
         is_random = is_random and node.symbol not in self.quantified
-        if hidden := [variable for variable, floats in self.floating if floats(node)]:
+        if hidden and sort is not Sort.FIELD:
             self.doubts["a name may depend on a bound variable without showing it"] = None
             shown = latex(node.source) or node.text
             return self.unknown(node.text, f"{node.shape} floating", [*args, *hidden], shown, sort)
@@ -157,6 +161,9 @@ class Lowering(Context):
             return self.root(node, *args)
         if word == "Abs" and args[0].sort is Sort.FINITE_SET:
             word = "card"
+        elif word == "Abs" and args[0].sort is Sort.VECTOR and not self.traits.is_strict:
+            self.doubts["bars around a vector are read as its norm"] = None
+            word = "norm"
         elif (
             (
                 word == "Abs"
@@ -227,7 +234,7 @@ class Lowering(Context):
         return applied("Abs", unknown) if node.op == "norm" else unknown
 
     def in_a_space(self, node: Node, sides: list[Term], space: Term) -> Term:
-        embedding = self.unknown("embedding", "", [space], latex(node.source), Sort.MATRIX)
+        embedding = self.unknown(stem(EMBEDDING), "", [space], latex(node.source), Sort.MATRIX)
         return applied(node.op, *(applied("matmul", embedding, side) for side in sides))
 
     def cases(self, node: Node) -> Term:

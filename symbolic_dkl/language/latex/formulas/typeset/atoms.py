@@ -116,7 +116,7 @@ def latex(atoms: Atoms | None) -> str:
 
 def _latex(atom: Atom) -> str:
     inner = [latex(part) for part in atom.parts]
-    if atom.kind in (NAME, NUMBER):
+    if atom.kind in (NAME, NUMBER) or (atom.kind == r"\nabla" and atom.spelling):
         text = atom.spelling or atom.text
     elif atom.kind in (TEXT, *CONNECTIVES):
         text = rf"\text{{ {atom.text} }}"

@@ -89,6 +89,8 @@ def _character(text: str) -> str:
 
 
 def accented(command: Token, argument: Atoms) -> Atom:
+    if kinds(argument) == [r"\nabla"]:
+        return replace(argument[0], offset=command.offset, spelling=rf"{command.text}{{\nabla}}")
     base = argument[0] if kinds(argument) == [NAME] else None
     if base is None or base.sup is not None:
         return Atom(COMMAND, command.offset, command.text, parts=[argument])
