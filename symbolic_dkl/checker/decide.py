@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from symbolic_dkl import library
 from symbolic_dkl.checker.hints import guide_for
 from symbolic_dkl.checker.incomplete import without_blame
 from symbolic_dkl.checker.open_goals import open_goal
@@ -78,6 +79,7 @@ class _Inquiry:
     def __init__(self, claim: Claim, steps: int, options: Options) -> None:
         self.claim, self.standard, self.steps = claim, standard_form(claim), steps
         self.search, self.proof_first = new_search(steps), options.proof_first
+        self.search.cited = library.cited_rows(options.cites)
         self.guide = guide_for(self.standard, options, self.search, int(steps * LEMMA_SHARE))
 
     def ordinary_search(self) -> Certificate | None:
@@ -94,7 +96,9 @@ class _Inquiry:
         return establish(self.standard, self.search, effort, steps, self.steps // 10, self.guide.prove)
 
     def result(self, certificate: Certificate) -> Result:
-        result = certified(self.claim, for_the_claim(self.claim, self.standard, certificate))
+        result = certified(
+            self.claim, for_the_claim(self.claim, self.standard, certificate), self.search.cited
+        )
         return replace(result, notes=(*result.notes, *self.guide.notes))
 
     def left_open(self) -> Result:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from symbolic_dkl import library
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.semantics.claim import Claim, texts
 from symbolic_dkl.core.syntax.terms import Term, variables
@@ -23,14 +24,19 @@ class Options:
     incomplete: bool = False
     # Whether the claim is most likely true, so that at each effort the search for a proof comes first.
     proof_first: bool = False
+    # Theorems that may be used: the name of a row, or the record of one, with its `name` and `source`.
+    cites: tuple[str | Mapping[str, Any], ...] = ()
 
     def with_hints(self, record: Mapping[str, Any], claim: Claim) -> "Options":
-        """Read the fields `lemmas` and `cases`, in the claim's names."""
+        """Read the fields `lemmas` and `cases`, in the claim's names, and `cites`."""
         lemmas = tuple(_hint("lemma", source, claim) for source in texts(record, "lemmas"))
         cases = tuple(_hint("case", source, claim) for source in texts(record, "cases"))
+        stated = record.get("cites") or self.cites
+        cites = tuple(stated) if isinstance(stated, list | tuple) else (stated,)
+        library.cited_rows(cites)
         if len(cases) > MOST_CASES:
             raise ClaimError(f"there are {len(cases)} cases, and at most {MOST_CASES} can be used")
-        return replace(self, lemmas=lemmas, cases=cases)
+        return replace(self, lemmas=lemmas, cases=cases, cites=cites)
 
 
 VERDICT_ONLY = Options()

@@ -1,20 +1,24 @@
 """The order in which tactics are tried."""
 
-import logging
-import math
-from dataclasses import dataclass
-
-from symbolic_dkl.core.enclosures.balls import NoValue
-from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.prover.engine.arithmetic import arithmetic, polynomially
-from symbolic_dkl.prover.engine.context import Context, Effort, Search, Tactic
+from symbolic_dkl.prover.engine.attempts import Entry, attempt, run
+from symbolic_dkl.prover.engine.context import Context, Effort, Search
 from symbolic_dkl.prover.engine.shapes import ORDERS
 from symbolic_dkl.prover.engine.universals import universal_facts
-from symbolic_dkl.prover.general import algebraic, congruence, connectives, evaluation, splits, transforms
+from symbolic_dkl.prover.engine.worlds import seems_false
+from symbolic_dkl.prover.general import (
+    algebraic,
+    connectives,
+    evaluation,
+    monotone_operations,
+    splits,
+    transforms,
+)
 from symbolic_dkl.prover.general.abstraction import as_plain_numbers
+from symbolic_dkl.prover.general.drivers import by_drivers, drive, is_concrete
 from symbolic_dkl.prover.general.variables import fewer_variables
 from symbolic_dkl.prover.procedures import calculus, classical_inequalities, extremes
 from symbolic_dkl.prover.procedures.boxes import on_boxes
@@ -31,21 +35,6 @@ from symbolic_dkl.prover.procedures.vectors import by_a_potential, sums_of_vecto
 
 QUICK, ROUTINE, THOROUGH, EXHAUSTIVE = Effort
 MAX_DEPTH = 7
-LOG = logging.getLogger(__name__)
-LOG.addHandler(logging.NullHandler())
-
-
-@dataclass(frozen=True)
-class Entry:
-    tactic: Tactic
-    # The efforts at which it runs, and the goals that it is given (all, if none is named).
-    least: Effort
-    most: Effort = EXHAUSTIVE
-    goals: tuple[str, ...] = ()
-    # The part of the remaining budget that it may use up.
-    share: float = 0.5
-
-
 COMPARISONS = (*RELATIONS, "False")
 # A tactic that only restates the goal loses nothing, so it may have most of the budget.
 RESTATES = 0.85
@@ -54,6 +43,7 @@ TACTICS = (
     Entry(evaluation.evaluation, QUICK),
     Entry(polynomially, QUICK, QUICK),
     Entry(connectives.one_case, ROUTINE, goals=("or",), share=1),
+    Entry(by_drivers, ROUTINE, share=0.7),
     Entry(algebraic.identity, ROUTINE, ROUTINE, RELATIONS),
     Entry(probabilities, ROUTINE, goals=RELATIONS, share=0.8),
     Entry(suprema, ROUTINE, goals=(*RELATIONS, "Converges"), share=0.8),
@@ -70,8 +60,8 @@ TACTICS = (
     Entry(integrals, ROUTINE, share=0.8),
     Entry(sums, ROUTINE, share=0.8),
     Entry(special_functions, ROUTINE, goals=RELATIONS),
-    Entry(congruence.same_function, ROUTINE, goals=RELATIONS, share=RESTATES),
-    Entry(congruence.descent, ROUTINE, ROUTINE, ORDERS, share=0.3),
+    Entry(monotone_operations.same_function, ROUTINE, goals=RELATIONS, share=RESTATES),
+    Entry(monotone_operations.descent, ROUTINE, ROUTINE, ORDERS, share=0.3),
     Entry(transforms.monomials, ROUTINE, goals=RELATIONS, share=RESTATES),
     Entry(arithmetic, ROUTINE, ROUTINE, (*COMPARISONS, "or"), share=0.3),
     Entry(algebraic.definitions, ROUTINE, goals=COMPARISONS, share=RESTATES),
@@ -86,7 +76,7 @@ TACTICS = (
     Entry(transforms.logarithms, THOROUGH, goals=RELATIONS),
     Entry(extremes.concavity, THOROUGH, goals=ORDERS, share=0.3),
     Entry(extremes.from_a_limit, THOROUGH, goals=ORDERS),
-    Entry(congruence.descent, THOROUGH, goals=ORDERS, share=0.4),
+    Entry(monotone_operations.descent, THOROUGH, goals=ORDERS, share=0.4),
     Entry(transforms.squares, THOROUGH, goals=RELATIONS),
     Entry(splits.few_integers, THOROUGH, goals=RELATIONS),
     Entry(extremes.by_the_minimum, THOROUGH, goals=ORDERS),
@@ -108,50 +98,18 @@ def prove(context: Context, goal: Term) -> Proof | None:
         proof = connectives.arbitrary_point(context, goal) or evaluation.evaluation(context, goal)
     elif goal.op == "Surely":
         proof = connectives.arbitrary_outcome(context, goal)
-    elif context.plausible(goal):
+    elif context.plausible(goal) and (is_concrete(goal) or not seems_false(context, goal)):
         most = context.effort if context.depth <= MAX_DEPTH else QUICK
-        if most > QUICK and goal.op == "==" and (proof := _run(algebraic.simplification, context, goal)):
+        if most > QUICK and goal.op == "==" and (proof := run(algebraic.simplification, context, goal)):
             return proof
         proof = next(
-            filter(None, (_attempt(context.at(effort), goal) for effort in Effort if effort <= most)), None
+            filter(None, (attempt(context.at(effort), goal, TACTICS) for effort in Effort if effort <= most)),
+            None,
         )
     if proof:
         context.known.proofs[goal] = proof
     return proof
 
 
-def _attempt(context: Context, goal: Term) -> Proof | None:
-    search = context.search
-    # A failure stands until there is more room. A running attempt counts as one: no goal leans on itself.
-    key = ("tried", context.known, context.effort, goal)
-    depth, steps = search.memory.get(key, (math.inf, 0))
-    available = search.steps
-    if depth <= context.depth and available <= 3 * steps:
-        return None
-    search.memory[key] = (0, math.inf)
-    try:
-        for entry in TACTICS:
-            if entry.least <= context.effort <= entry.most and goal.op in (entry.goals or (goal.op,)):
-                with search.at_most(int(search.steps * entry.share) if context.effort else search.steps):
-                    if proof := _run(entry.tactic, context, goal):
-                        return proof
-    except BaseException:
-        del search.memory[key]
-        raise
-    search.memory[key] = (context.depth, available) if context.effort else (0, math.inf)
-    return None
-
-
-def _run(tactic: Tactic, context: Context, goal: Term) -> Proof | None:
-    try:
-        return tactic(context, goal)
-    except (Refused, ClaimError, NoValue, RecursionError):
-        return None
-    except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError):
-        # A fault in one tactic must not cost another's proof. The tests fail on this record.
-        LOG.exception("the tactic %s failed on %s", tactic.__name__, goal)
-        return None
-
-
 def new_search(steps: int) -> Search:
-    return Search(prove, steps)
+    return Search(prove, drive, steps)

@@ -1,12 +1,13 @@
 """From a search to a verdict that the core has accepted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from symbolic_dkl.core.algebra.smt import z3_version
 from symbolic_dkl.core.kernel.certificate import Certificate, accept, proof_to_json
+from symbolic_dkl.core.kernel.rows import CITED, GRANTED, Row, trusted_row
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics import premises
 from symbolic_dkl.core.semantics.claim import Claim
@@ -73,9 +74,12 @@ def establish(
     return Certificate("proved", proof) if proof else None
 
 
-def certified(claim: Claim, certificate: Certificate) -> Result:
+def certified(claim: Claim, certificate: Certificate, cited: Sequence[Row] = ()) -> Result:
     """The only way to a verdict that needs evidence: the core replays it here."""
-    trusts = accept(claim, certificate)
+    granted = {row.name: row for row in cited}
+    trusts = accept(claim, certificate, granted)
+    rows = [trusted_row(t.removeprefix(CITED)) for t in trusts if t.startswith(CITED)]
+    rows += [row for name, row in granted.items() if GRANTED + name in trusts]
     verdict, version = certificate.verdict, z3_version() if "z3" in trusts else None
     result = Result(
         claim, verdict, trusts=trusts, certificate=proof_to_json(certificate.proof), z3_version=version
@@ -83,7 +87,13 @@ def certified(claim: Claim, certificate: Certificate) -> Result:
     if verdict in ("proved", "vacuous"):
         reason = "it is defined and true wherever the hypotheses hold"
         reason = "the hypotheses contradict each other" if verdict == "vacuous" else reason
-        return replace(result, reason=reason, method=method_of(certificate.proof))
+        return replace(
+            result, reason=reason, method=method_of(certificate.proof), cites=tuple(map(_citation, rows))
+        )
     reason, sides, subterm = describe_fault(claim, certificate)
     witness = dict(certificate.witness)
     return replace(result, reason=reason, method="witness", witness=witness, sides=sides, subterm=subterm)
+
+
+def _citation(row: Row) -> dict[str, Any]:
+    return {"name": row.name, "says": row.record.get("says"), "source": row.source, **row.claim.record()}

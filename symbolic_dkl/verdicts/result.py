@@ -99,6 +99,8 @@ class Result(Viewable):
     uses: tuple[Use, ...] = ()
     opaque: tuple[Opaque, ...] = ()
     suspect: Suspect | None = None
+    # The cited theorems that a proof rests on: the record of each, with its `name`, `says` and `source`.
+    cites: tuple[Mapping[str, Any], ...] = ()
 
     @property
     def claim(self) -> str | None:
@@ -178,6 +180,7 @@ class Result(Viewable):
             "notes": list(self.notes),
             "assumes": self.assumes,
             "trusts": list(self.trusts),
+            **({"cites": [dict(theorem) for theorem in self.cites]} if self.cites else {}),
             "z3_version": self.z3_version,
             "timed_out": self.timed_out,
             "seconds": round(self.seconds, 4),
@@ -215,6 +218,10 @@ class Result(Viewable):
             ("needs", ", ".join(self.needs)),
             ("method", self.method),
             ("assumes", ", ".join(f"{process} is finite" for process in self.assumes)),
+            *(
+                ("cites", f"{t['says'] or t['name']} ({t['source'] or 'no source is given'})")
+                for t in self.cites
+            ),
             ("unused", None if self.unused is None else ", ".join(self.unused) or "none was found"),
             *(("repair", as_a_repair(repair)) for repair in self.repairs),
             *(("note", note) for note in self.notes),

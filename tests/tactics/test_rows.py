@@ -13,7 +13,7 @@ from symbolic_dkl.checker.lemmas import has_certificate
 from symbolic_dkl.core.semantics.claim import DECLARATION_FIELDS
 from symbolic_dkl.counterexamples import find_fault
 from symbolic_dkl.prover.engine.context import Effort
-from symbolic_dkl.prover.engine.laws import TAGS, law
+from symbolic_dkl.prover.engine.laws import TAGS, Law
 from symbolic_dkl.prover.strategy import new_search
 from symbolic_dkl.verdicts.certification import certified, within
 
@@ -43,8 +43,8 @@ def test_a_row_is_well_formed(name):
     assert set(row.record) <= KEYS.union(DECLARATION_FIELDS, ["shapes"])
     assert row.record["says"] and set(row.record.get("tags", ())) <= set(TAGS)
     assert set(row.record.get("infinite", ())) <= set(row.record.get("given", ()))
-    for pattern in law(row).triggers:
-        assert any(law(row).matches(pattern, pattern))
+    for pattern in Law(row).triggers:
+        assert any(Law(row).matches(pattern, pattern))
 
 
 def test_no_two_rows_share_a_name():

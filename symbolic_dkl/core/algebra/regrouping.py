@@ -27,7 +27,7 @@ from symbolic_dkl.core.algebra.ring import (
 from symbolic_dkl.core.semantics.meaning import settled
 from symbolic_dkl.core.semantics.theorem import require
 from symbolic_dkl.core.syntax.logic import MIRRORED, all_of, any_of, le
-from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.sorts import QUANTITIES, Sort
 from symbolic_dkl.core.syntax.terms import (
     ONE,
     TRUE,
@@ -46,13 +46,16 @@ from symbolic_dkl.core.syntax.terms import (
 )
 
 MAX_TERMS, MAX_POWER, MAX_INDICES = 200, 4, 3
-_LINEAR_SORTS = (Sort.REAL, Sort.INTEGER, Sort.VECTOR)
 # A variable of summation, and its range.
 Index = tuple[Term, tuple[Term, ...]]
 
 
 def is_finite_sum(node: Term) -> bool:
-    return node.op == "Sum" and not any(map(infinity, node.args[1:]))
+    return node.op in ("Sum", "sum_over") and not any(map(infinity, node.args[1:]))
+
+
+def _sum(k: Term, body: Term, *ends: Term) -> Term:
+    return bind("Sum" if ends[1:] else "sum_over", k, body, *ends)
 
 
 def written(poly: Poly) -> Term:
@@ -93,12 +96,12 @@ class Regrouping:
         """An equal term, or an equivalent formula."""
         if infinity(node) or not node.args:
             return node if node.value is None else term(node.value)
-        if node.sort in _LINEAR_SORTS:
+        if node.sort in QUANTITIES:
             poly = self.poly(node)
-            return written(poly) if poly or node.sort.fits(Sort.REAL) else node
+            return written(poly) if poly or node.is_number else node
         if node.op in ("and", "or"):
             return (all_of if node.op == "and" else any_of)(*sorted(map(self.form, node.args), key=order))
-        if node.op in MIRRORED and all(s.sort in _LINEAR_SORTS and not infinity(s) for s in node.args):
+        if node.op in MIRRORED and all(s.sort in QUANTITIES and not infinity(s) for s in node.args):
             return self.relation(node)
         if node.op in ("Converges", "Tends"):
             # These speak of a process, which must stay one.
@@ -111,7 +114,7 @@ class Regrouping:
             MIRRORED[node.op] if content(gap) < 0 else node.op,
             written(scaled(gap, 1 / content(gap))),
         )
-        if node.args[0].sort.fits(Sort.REAL):
+        if node.args[0].is_number:
             return settled(call(op, simplest, ZERO))
         require(op == "==", "only numbers are ordered")
         return call(op, simplest, ZERO * simplest) if gap else TRUE
@@ -133,8 +136,10 @@ class Regrouping:
     @lru_cache(maxsize=50_000)  # noqa: B019
     def poly(self, node: Term) -> Poly:
         """Each monomial of a term that is not a number has exactly one such factor."""
-        require(node.sort in _LINEAR_SORTS and not infinity(node), f"{node} is not a quantity")
+        require(node.sort in QUANTITIES and not infinity(node), f"{node} is not a quantity")
         match node.op, node.args:
+            case "ZeroMatrix", _:
+                return {}
             case _ if node.value is not None or not node.args:
                 return _atom(node)
             case "add", args:
@@ -149,9 +154,9 @@ class Regrouping:
                 return self.power(base, int(n.value))
             case "inner", (u, v):
                 return self.inner(self.poly(u), self.poly(v))
-            case "Abs" | "norm", (arg,) if arg.sort.fits(Sort.REAL) or arg.sort is Sort.VECTOR:
+            case "Abs" | "norm", (arg,) if arg.is_number or arg.sort is Sort.VECTOR:
                 return self.size(self.poly(arg))
-            case "Sum", (body, *ends) if is_finite_sum(node) and node.bound is not None:
+            case _, (body, *ends) if is_finite_sum(node) and node.bound is not None:
                 return self.summed(
                     (node.bound, tuple(map(self.form, ends))), self.without(node.bound).poly(body)
                 )
@@ -212,7 +217,7 @@ class Regrouping:
             if node.op == "div" and node.args[0] is ONE:
                 return self.reciprocal(call("Abs", node.args[1]))
             is_size = node.op == "Abs" or (node.op == "norm" and len(node.args) == 1)
-            return _atom(node if is_size else call("Abs" if node.sort.fits(Sort.REAL) else "norm", node))
+            return _atom(node if is_size else call("Abs" if node.is_number else "norm", node))
 
         if not poly:
             return {}
@@ -233,7 +238,7 @@ class Regrouping:
             m, n = (tuple(power for power in side if power[0].sort is not Sort.VECTOR) for side in (m, n))
             if is_finite_sum(u) and u.bound is not None:
                 k = fresh(u.bound, u, v)
-                value = self.poly(bind("Sum", k, call("inner", body_at(u, k), v), *u.args[1:]))
+                value = self.poly(_sum(k, call("inner", body_at(u, k), v), *u.args[1:]))
             else:
                 value = {((call("norm", u), 2),): Fraction(1)} if u is v else _atom(call("inner", u, v))
             return self.product({m: weight}, {n: Fraction(1)}, value)
@@ -272,7 +277,7 @@ class Regrouping:
             if body is ONE and (count := self.count(ends)) is not None:
                 parts.append(self.product(fixed, count))
                 continue
-            whole = canonical(bind("Sum", k, body, *ends))
+            whole = canonical(_sum(k, body, *ends))
             for m, d in self.without(whole.bound).poly(whole.args[0]).items():
                 parts.append(
                     scaled(self.product(fixed, _atom(whole.with_args((written({m: Fraction(1)}), *ends)))), d)
@@ -280,7 +285,9 @@ class Regrouping:
         return total(*parts)
 
     def count(self, ends: tuple[Term, ...]) -> Poly | None:
-        if len(ends) != 2 or any(end.sort is not Sort.INTEGER for end in ends):
+        if not ends[1:]:
+            return _atom(call("card", *ends))
+        if any(end.sort is not Sort.INTEGER for end in ends):
             return None
         length = self.poly(ends[1] - ends[0] + 1)
         if (number := rational(length)) is not None:

@@ -4,16 +4,28 @@ Definedness needs no care here. A statement is a formula of total logic that spe
 any term, even `1/x`, is a total function of its variables.
 """
 
+from typing import Any
+
 from symbolic_dkl.core.semantics.theorem import Statement, require
 from symbolic_dkl.core.syntax.logic import negation
-from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Kind, Sort
-from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, body_at, fresh, infinity, make, substitute
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, UNSIZED, Kind, Sort, is_size
+from symbolic_dkl.core.syntax.terms import (
+    NAMED,
+    ONE,
+    Term,
+    body_at,
+    fresh,
+    infinity,
+    make,
+    resized,
+    substitute,
+)
 
-# Each pair is a definition: `x` and a term, or `f(x, y)` or `a[k]` and a term in those variables.
-Values = tuple[tuple[Term, Term], ...]
+# A definition is `x` and a term, or `f(x, y)` or `a[k]` and a term in those variables.
+Definitions = tuple[tuple[Term, Term], ...]
+# Those, and pairs of size labels. The sizes are renamed first.
+Values = tuple[tuple[Any, Any], ...]
 Head = tuple[str, str, Kind, bool]
-# A family of any other sort may obey laws that no premise states, as a filtration increases.
-_LAWLESS = (Sort.REAL, Sort.INTEGER, Sort.VECTOR)
 
 
 def head(use: Term) -> Head:
@@ -23,8 +35,19 @@ def head(use: Term) -> Head:
 
 def instantiated(statement: Statement, values: Values) -> Statement:
     """All the names are exchanged at once. One that is given no value stands for itself."""
-    put = Instantiation(values).of
-    return Statement(tuple(map(put, statement.premises)), put(statement.conclusion), statement.trusts)
+    sizes = {old: new for old, new in values if isinstance(old, str) and isinstance(new, str)}
+    definitions = tuple((a, b) for a, b in values if isinstance(a, Term) and isinstance(b, Term))
+    require(len(sizes) + len(definitions) == len(values), "a value is malformed")
+    for old, new in sizes.items():
+        # What holds in every finite dimension need not hold in a Hilbert space.
+        require(
+            not old.isdigit() and (is_size(new) or old == new == UNSIZED), f"{new} cannot be the size {old}"
+        )
+    put = Instantiation(definitions).of
+    *premises, conclusion = (
+        put(resized(f, sizes) if sizes else f) for f in (*statement.premises, statement.conclusion)
+    )
+    return Statement(tuple(premises), conclusion, statement.trusts)
 
 
 def _is_renaming(pattern: Term, value: Term) -> bool:
@@ -34,7 +57,7 @@ def _is_renaming(pattern: Term, value: Term) -> bool:
 class Instantiation:
     """A name that is given a formula stands for that formula's indicator, and occurs only as `A == 1`."""
 
-    def __init__(self, values: Values) -> None:
+    def __init__(self, values: Definitions) -> None:
         self.values = {head(pattern): (pattern, value) for pattern, value in values}
         require(len(self.values) == len(values), "a name is given two values")
         for pattern, value in values:
@@ -44,8 +67,6 @@ class Instantiation:
             sort = Sort.INTEGER if value.sort is Sort.FORMULA else value.sort
             fits = sort.fits(pattern.sort) and value.shape == pattern.shape
             require(fits and not infinity(value), f"{value} cannot stand for {pattern}")
-            is_free = pattern.sort in _LAWLESS or not pattern.args or _is_renaming(pattern, value)
-            require(is_free, f"{pattern} can only be renamed")
         self.taken = [v for pattern, value in values for v in (pattern, *(value.free - set(pattern.args)))]
         self.done: dict[tuple[Term, bool], Term] = {}
 

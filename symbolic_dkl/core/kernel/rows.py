@@ -43,11 +43,18 @@ class Row:
 
 @cache
 def rows_in(path: Path) -> dict[str, Row]:
-    """A file's tables, named `subject.table` after it. Each inherits the keys that stand above the first."""
+    """A file's tables, named `subject.table` after it. Each inherits the keys that stand above the first.
+
+    Each entry of a table's `also` is a further row, with some keys changed: the same law for vectors, say.
+    """
     entries = tomllib.loads(path.read_text(encoding="utf-8"))
     tables = {key: entry for key, entry in entries.items() if isinstance(entry, dict) and "claim" in entry}
     shared = {key: entry for key, entry in entries.items() if key not in tables}
-    return {(name := f"{path.stem}.{key}"): Row(name, shared | table) for key, table in tables.items()}
+    records = {}
+    for key, table in tables.items():
+        records[f"{path.stem}.{key}"] = record = shared | table
+        records |= {f"{path.stem}.{key}.{k}": record | v for k, v in record.pop("also", {}).items()}
+    return {name: Row(name, record) for name, record in records.items()}
 
 
 def trusted_row(name: str) -> Row:

@@ -60,7 +60,7 @@ def require_real_variable(x: Term, *free_of: Term) -> None:
 
 def has_type(value: object, wanted: Any) -> bool:
     if get_origin(wanted) is not tuple:
-        return type(value) is wanted or wanted is object
+        return type(value) is wanted or wanted in (object, Any)
     parts = get_args(wanted)
     if not isinstance(value, tuple):
         return False

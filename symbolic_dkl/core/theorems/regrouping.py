@@ -35,10 +35,23 @@ def equal_bodies(left: Term, right: Term) -> Statement:
         require(left.bound is right.bound, "only one of them binds a variable")
         premise = throughout(left.args[0], right.args[0])
     else:
-        require(left.bound.sort is right.bound.sort, "their variables are of different sorts")
+        require(left.bound.kind == right.bound.kind, "their variables are of different sorts")
         point = fresh(left.bound, left, right)
         premise = for_all(
             point, in_range(left, point), throughout(body_at(left, point), body_at(right, point))
         )
     here, there = converges(left), converges(right)
     return Statement((premise,), all_of(eq(left, right), implies(here, there), implies(there, here)))
+
+
+@theorem
+def equal_arguments(target: Term, source: Term) -> Statement:
+    """A relation holds between terms that equal those between which it is known to hold."""
+    is_of_values = source.bound is None and source.op not in (*OVER_OUTCOMES, "Converges", "Tends", "Convex")
+    require(
+        is_of_values and len(source.args) == len(target.args) and source.with_args(target.args) is target,
+        "these are not one relation of values",
+    )
+    pairs = [(a, b) for a, b in zip(target.args, source.args, strict=True) if a is not b]
+    require(not any(infinity(a) or infinity(b) for a, b in pairs), "oo is not a number")
+    return Statement((*(eq(a, b) for a, b in pairs), source), target)

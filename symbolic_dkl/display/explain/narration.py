@@ -150,6 +150,8 @@ class _Scene:
                 return self.row(str(args[0]), statement, children)
             case "regrouping" if premises[-1] is TRUE:
                 return [_SAME] * self.is_main
+            case "equal_arguments":
+                return self.aside.each(children[:-1], premises[:-1]) + self.tell(children[-1], premises[-1])
             case "mirroring" | "regrouping":
                 return self.tell(children[-1], premises[-1])
             case "substitution":

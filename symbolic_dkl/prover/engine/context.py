@@ -20,6 +20,7 @@ from symbolic_dkl.core.syntax.terms import Term, canonical, fresh, replace
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
 from symbolic_dkl.prover.engine.sampling import Samples
 
+A = TypeVar("A")
 T = TypeVar("T")
 
 
@@ -45,8 +46,8 @@ Tactic = Callable[["Context", Term], Proof | None]
 class Search:
     """What all the contexts of one claim share. A step is about 0.1 ms of work, counted and never timed."""
 
-    def __init__(self, prover: Tactic, steps: int) -> None:
-        self.prover, self.steps = prover, steps
+    def __init__(self, prover: Tactic, driver: Tactic, steps: int) -> None:
+        self.prover, self.driver, self.steps = prover, driver, steps
         self.memory: dict[Hashable, Any] = {}
         self.nothing_known = Known()
         # The theorems that the user asks for by name.
@@ -116,6 +117,12 @@ class Context:
     def spend(self, steps: int) -> None:
         self.search.spend(steps)
 
+    def briefly(self, steps: int, method: Callable[[Context, A], T | None], argument: A) -> T | None:
+        """For a guess that is not worth a long search."""
+        with self.search.at_most(steps):
+            return method(self.deeper(), argument)
+        return None
+
     def fresh(self, like: Term, *avoid: Term) -> Term:
         return fresh(like, *avoid, *self.facts)
 
@@ -136,6 +143,10 @@ class Context:
 
     def prove(self, goal: Term) -> Proof | None:
         return ASSUMPTION if self.knows(goal) else self.search.prover(self, goal)
+
+    def subgoal(self, goal: Term) -> Proof | None:
+        """For a driver: `prove`, with the drivers first and the procedures only briefly."""
+        return ASSUMPTION if self.knows(goal) else self.search.driver(self, goal)
 
     def fact(self, formula: Term) -> Fact | None:
         proof = self.prove(formula)

@@ -10,7 +10,6 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
 from itertools import permutations
 
 from symbolic_dkl.core.algebra.regrouping import PLAIN
@@ -28,24 +27,16 @@ from symbolic_dkl.core.syntax.terms import (
     fresh,
     infinity,
     mul,
-    subterms,
     term,
 )
-from symbolic_dkl.prover.engine.shapes import multiplicands, negated, summands
+from symbolic_dkl.prover.engine.relevance import heads
+from symbolic_dkl.prover.engine.shapes import multiplicands, negated, summands, without
 
 Binding = Mapping[Head, tuple[Term, Term]]
 Pair = tuple[Term, Term]
 _SYMMETRIC = ("inner", "Min", "Max", "==", "!=", "and", "or")
 # The relations that a pattern's relation accepts: what is found is weakened or proved afterwards.
 _ACCEPTS = {"<=": ("<=", "<", "=="), "<": ("<",), "==": ("==",), "!=": ("!=",)}
-
-
-@lru_cache(maxsize=20_000)
-def heads(node: Term) -> frozenset[Head]:
-    """Its free variables, families and functions."""
-    return frozenset(
-        map(head, (*node.free, *(part for part in subterms(node) if part.op in NAMED and part.args)))
-    )
 
 
 def filled(pattern: Term, binding: Binding) -> Term:
@@ -90,7 +81,7 @@ class Matcher:
             return
         if not self.is_open(pattern, binding) and (is_event or pattern.op not in MIRRORED):
             yield from [binding] * same(filled(pattern, binding), node)
-        elif infinity(node) or (pattern.sort is not node.sort and not _are_numbers(pattern, node)):
+        elif infinity(node) or not _is_alike(pattern, node):
             return
         elif self.is_name(pattern):
             yield from self.named(pattern, node, binding)
@@ -112,7 +103,7 @@ class Matcher:
         if pattern.bound is None or node.bound is None:
             for args in (node.args, node.args[::-1]) if pattern.op in _SYMMETRIC else (node.args,):
                 yield from self.each(list(zip(pattern.args, args, strict=True)), binding)
-        elif pattern.bound.sort is node.bound.sort:
+        elif pattern.bound.kind == node.bound.kind:
             known = (value for _, value in binding.values())
             point = fresh(node.bound, pattern, node, *self.local, *known, *_variables(self.names))
             inside = replace(self, local=self.local | {point})
@@ -162,7 +153,7 @@ class Matcher:
 
     def defined(self, use: Term, holes: Sequence[Term], value: Term, binding: Binding) -> Iterator[Binding]:
         pattern = use.with_args(holes)
-        if self.accepts(pattern, value) and (value.sort.fits(use.sort) or use.name in self.events):
+        if self.accepts(pattern, value) and (value.fits(use) or use.name in self.events):
             yield {**binding, head(use): (pattern, value)}
 
     def parts(self, wanted: list[Term], found: list[Term], binding: Binding, op: str) -> Iterator[Binding]:
@@ -172,7 +163,7 @@ class Matcher:
             yield from [binding] * (not found or same(join(*found), join()))
             return
         part = min(wanted, key=lambda p: (self.is_open(p, binding), self.freedom(p, binding), -p.binders))
-        others = _without(wanted, [part])
+        others = without(wanted, [part])
         if not self.is_open(part, binding):
             value = filled(part, binding)
             for piece in summands(value) if op == "add" else multiplicands(value):
@@ -180,9 +171,7 @@ class Matcher:
                 if not twin and op == "mul" and piece.value is None:
                     return
                 found = (
-                    _without(found, twin)
-                    if twin
-                    else [*found, negated(piece) if op == "add" else ONE / piece]
+                    without(found, twin) if twin else [*found, negated(piece) if op == "add" else ONE / piece]
                 )
             yield from self.parts(others, found, binding, op)
             return
@@ -192,7 +181,11 @@ class Matcher:
             choices = [[piece] for piece in found]
         else:
             name = part.args[0] if part.op == "neg" else part
-            fit = [p for p in found if self.accepts(name, p) and (op == "add" or _is_alike(name, p))]
+            fit = [
+                p
+                for p in found
+                if self.accepts(name, p) and (op == "add" or p.is_number or not name.is_number)
+            ]
             signed = [p for p in fit if (p.op == "neg") == (part.op == "neg")] if op == "add" else fit
             choices = [signed] * (0 < len(signed) < len(found)) + [
                 [p] for p in fit if [p] != signed or not found[1:]
@@ -200,29 +193,18 @@ class Matcher:
             choices += [[]] * (op == "mul")
         for chosen in choices:
             for more in self.matches(part, join(*chosen), binding):
-                yield from self.parts(others, _without(found, chosen), more, op)
+                yield from self.parts(others, without(found, chosen), more, op)
 
     def freedom(self, part: Term, binding: Binding) -> int:
         """0 for a part with a shape of its own; else more, the more it may take."""
         name = part.args[0] if part.op == "neg" else part
         if not self.takes_anything(name, binding):
             return 0
-        return 1 + 2 * len(name.args) + (head(name) not in self.steady)
-
-
-def _are_numbers(*nodes: Term) -> bool:
-    return all(node.sort.fits(Sort.REAL) for node in nodes)
+        return 1 + 2 * len(name.args) + (head(name) not in self.steady) + (not name.is_number)
 
 
 def _is_alike(left: Term, right: Term) -> bool:
-    return left.sort is right.sort or _are_numbers(left, right)
-
-
-def _without(parts: Sequence[Term], taken: Sequence[Term]) -> list[Term]:
-    rest = list(parts)
-    for part in taken:
-        rest.remove(part)
-    return rest
+    return left.kind == right.kind or (left.is_number and right.is_number)
 
 
 def _without_numbers(node: Term) -> tuple[Fraction, list[Term]]:
@@ -239,7 +221,7 @@ def _holes(use: Term, *avoid: Term) -> list[Term]:
     """A new variable for each argument."""
     holes: list[Term] = []
     for arg in use.args:
-        like = arg if arg.op == "var" and not arg.random else terms.var("z", arg.sort)
+        like = arg if arg.op == "var" and not arg.random else terms.renamed(arg, "z")
         holes.append(fresh(like, use, *avoid, *holes))
     return holes
 

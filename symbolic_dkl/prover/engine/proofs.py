@@ -18,6 +18,10 @@ class Fact:
     proof: Proof = ASSUMPTION
 
 
+def proof_of(fact: Fact | None) -> Proof | None:
+    return fact.proof if fact else None
+
+
 def have(lemmas: Iterable[Fact], rest: Proof) -> Proof:
     """Prove the lemmas in order; each may use those before it, and `rest` may use all."""
     needed = [lemma for lemma in lemmas if lemma.proof is not ASSUMPTION]

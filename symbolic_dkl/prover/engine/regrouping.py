@@ -8,8 +8,8 @@ from symbolic_dkl.core.syntax.logic import eq, le, ne
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import TRUE, Term, canonical, subterms
 from symbolic_dkl.prover.engine.context import Context
-from symbolic_dkl.prover.engine.matching import heads
-from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact
+from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, proof_of
+from symbolic_dkl.prover.engine.relevance import heads
 from symbolic_dkl.prover.engine.shapes import multiplicands
 
 
@@ -57,6 +57,10 @@ def regrouped(context: Context, fact: Fact, target: Term, *about: Term) -> Fact 
             return None
     args = ("regrouping", fact.formula, target, tuple(conditions))
     return Fact(target, Proof("apply", args, (*conditions.values(), fact.proof)))
+
+
+def as_goal(context: Context, fact: Fact | None, goal: Term, *about: Term) -> Proof | None:
+    return proof_of(fact and regrouped(context, fact, goal, *about))
 
 
 def equal(context: Context, left: Term, right: Term) -> Fact | None:

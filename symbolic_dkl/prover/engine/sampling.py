@@ -114,7 +114,9 @@ class Samples:
         """Whether a fact that no sample is tested against may rule samples out."""
         if fact.op in (*RELATIONS, "or"):
             return fact.op != "==" or fact.args[0].bound is None or fact in self.hypotheses
-        return fact.op in ("ForAll", "Convex") and len(unknowns(fact)) > len(fact.free)
+        if fact.op == "ForAll":
+            return len(unknowns(fact)) > len(fact.free)
+        return fact.op not in ("Converges", "Tends", "Eventually", "Surely", "In", "Independent", "not")
 
     @cached_property
     def unchecked(self) -> set[str]:
@@ -215,9 +217,7 @@ class Samples:
 
     def at_each(self, node: Term, *, corners: bool = False) -> Iterator[Point]:
         """The points, with values also for the term's unknowns that no fact mentions."""
-        wanted = [
-            u for u in (unknowns(node) if not node.binders else variables(node)) if u.sort.fits(Sort.REAL)
-        ]
+        wanted = [u for u in (unknowns(node) if not node.binders else variables(node)) if u.is_number]
         for point in self.points + (self.corners if corners else []):
             for unknown in wanted:
                 if unknown not in point.known and not point.has(unknown):

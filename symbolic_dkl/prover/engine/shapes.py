@@ -1,12 +1,15 @@
 """Reading the shape of a term."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 
-from symbolic_dkl.core.syntax.logic import MIRRORED
-from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import ONE, Term, add, mul, subterms
+from symbolic_dkl.core.syntax.logic import MIRRORED, conjuncts, disjuncts
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES
+from symbolic_dkl.core.syntax.terms import ONE, Term, add, canonical, mul, subterms
 
 ORDERS = ("<", "<=", ">", ">=")
+# Weights, each with the term that it multiplies.
+Parts = tuple[tuple[Term, Term], ...]
 
 
 def ordered(relation: Term) -> tuple[Term, str, Term]:
@@ -55,4 +58,89 @@ def outer_subterms(node: Term) -> Iterator[Term]:
 
 
 def compares_numbers(goal: Term) -> bool:
-    return len(goal.args) == 2 and goal.op in MIRRORED and goal.args[0].sort.fits(Sort.REAL)
+    return len(goal.args) == 2 and goal.op in MIRRORED and goal.args[0].is_number
+
+
+def without(parts: Sequence[Term], taken: Sequence[Term]) -> list[Term]:
+    rest = list(parts)
+    for part in taken:
+        rest.remove(part)
+    return rest
+
+
+@lru_cache(maxsize=20_000)
+def unquantified(fact: Term) -> tuple[tuple[Term, tuple[Term, ...]], ...]:
+    """What a fact says of some points or outcomes, part by part, each with the variables that were bound."""
+    if fact.op == "and":
+        return tuple(found for part in conjuncts(fact) for found in unquantified(part))
+    if fact.op not in ("ForAll", "Surely"):
+        return ((fact, ()),)
+    bound = () if fact.bound is None else (fact.bound,)
+    conclusions = disjuncts(fact.args[0])[-1:] if bound else fact.args
+    return tuple((part, (*bound, *inner)) for last in conclusions for part, inner in unquantified(last))
+
+
+def is_process(node: Term) -> bool:
+    """Whether it looks at its body in many places: at each index, or at each outcome."""
+    return node.bound is not None or node.op in OVER_OUTCOMES
+
+
+@lru_cache(maxsize=20_000)
+def pointwise_parts(node: Term) -> tuple[Term, ...]:
+    """The subterms outside binders and expectations, parts first."""
+    inner = () if is_process(node) or node.op == "Converges" else node.args
+    return tuple(dict.fromkeys((*(part for arg in inner for part in pointwise_parts(arg)), node)))
+
+
+def processes(*nodes: Term) -> list[Term]:
+    """The outermost ones."""
+    return list(dict.fromkeys(part for node in nodes for part in pointwise_parts(node) if is_process(part)))
+
+
+def times(*factors: Term) -> Term:
+    return mul(*(factor for factor in factors if factor is not ONE))
+
+
+def linear_in(value: Term, is_key: Callable[[Term], bool]) -> tuple[Parts, Term]:
+    """The value as weights with key terms, and a rest. Of two keys in a product, the first is a weight."""
+
+    def split(node: Term) -> Iterator[tuple[Term, Term | None]]:
+        keyed = [i for i, arg in enumerate(node.args) if any(map(is_key, pointwise_parts(arg)))]
+        if is_key(node):
+            yield ONE, node
+        elif node.op == "add":
+            yield from (pair for arg in node.args for pair in split(arg))
+        elif node.op == "neg":
+            yield from ((negated(weight), key) for weight, key in split(node.args[0]))
+        elif node.op == "mul" and (keyed or any(arg.op == "add" for arg in node.args)):
+            i = keyed[-1] if keyed else next(i for i, arg in enumerate(node.args) if arg.op == "add")
+            others = (*node.args[:i], *node.args[i + 1 :])
+            yield from ((times(*others, weight), key) for weight, key in split(node.args[i]))
+        elif node.op == "div" and node.value is None:
+            yield from ((weight / node.args[1], key) for weight, key in split(node.args[0]))
+        elif node.op == "pow" and keyed and node.args[1].value == 2:
+            yield from split(node.args[0] * node.args[0])
+        else:
+            yield node, None
+
+    pairs = list(split(value))
+    rest = add(*(weight for weight, key in pairs if key is None and weight.value != 0))
+    return tuple((weight, key) for weight, key in pairs if key is not None), rest
+
+
+def combination(parts: Iterable[tuple[Term, Term]]) -> Term:
+    return add(*(times(weight, part) for weight, part in parts))
+
+
+@lru_cache(maxsize=20_000)
+def _features(node: Term) -> frozenset[object]:
+    parts = [part for part in subterms(canonical(node)) if part.value is None]
+    return frozenset(
+        (*parts, *((part.op, part.name) for part in parts if part.op not in ("add", "mul", "neg")))
+    )
+
+
+def likeness(left: Term, right: Term) -> float:
+    """From 0 to 1: how many subterms, operators and names they share."""
+    a, b = _features(left), _features(right)
+    return len(a & b) / len(a | b) if a | b else 1.0

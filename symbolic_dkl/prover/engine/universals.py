@@ -9,9 +9,10 @@ from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import Term, body_at, substitute, subterms
 from symbolic_dkl.numerics.solving import solutions
 from symbolic_dkl.prover.engine.arithmetic import Instance, combine
-from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.context import Context, Effort, Tactic
 from symbolic_dkl.prover.engine.indices import tidy, tidy_fact
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
+from symbolic_dkl.prover.engine.relevance import subjects
 from symbolic_dkl.prover.engine.shapes import summands
 
 MAX_INSTANCES = 40
@@ -41,7 +42,9 @@ def _points(context: Context, universal: Term, arguments: list[tuple[_Place, Ter
     variable = universal.bound
     assert variable is not None
     if len(universal.args) == 2:
-        yield from (f.args[0] for f in context.facts if f.op == "In" and f.args[1] is universal.args[1])
+        yield from (
+            f.args[0] for f in context.facts if f.op in ("In", "Member") and f.args[1] is universal.args[1]
+        )
     for place, wanted in _arguments(universal.args[0]):
         for actual in (actual for other, actual in arguments if other == place and variable in wanted.free):
             if wanted is variable:
@@ -49,7 +52,7 @@ def _points(context: Context, universal: Term, arguments: list[tuple[_Place, Ter
             elif wanted.sort is actual.sort is Sort.INTEGER and variable in summands(wanted):
                 if variable not in (shift := tidy(wanted - variable)).free:
                     yield tidy(actual - shift)
-            elif wanted.sort.fits(Sort.REAL) and actual.sort.fits(Sort.REAL):
+            elif wanted.is_number and actual.is_number:
                 unknown = context.fresh(variable, wanted, actual)
                 found = solutions(substitute(wanted, {variable: unknown}), actual, unknown)
                 yield from (context.simplified(solution)[0] for solution in found[:1])
@@ -67,9 +70,12 @@ def _is_guard(formula: Term) -> bool:
     return formula.op == "not" and formula.args[0].op == "In"
 
 
-def _shown(context: Context, condition: Term) -> Fact | None:
+def placed(context: Context, condition: Term) -> Fact | None:
+    """A condition on indices or members, if it is quickly seen to hold."""
     if context.knows(condition):
         return Fact(condition)
+    if condition.op == "In":
+        return None
     is_plain = all(_is_guard(part) or not part.free for part in conjuncts(condition))
     return (_about_indices(context) if is_plain else context).quickly(condition)
 
@@ -77,9 +83,9 @@ def _shown(context: Context, condition: Term) -> Fact | None:
 def instance_at(context: Context, universal: Term, point: Term) -> Fact | None:
     """The fact at a point: outright if the point is known to be in range, else under that condition."""
     condition, body = in_range(universal, point), body_at(universal, point)
-    if inside := _shown(context, condition):
+    if inside := placed(context, condition):
         return _unguarded(context, by("instance", universal, point, premises=(ASSUMPTION, inside.proof)))
-    if any(_shown(context, negation(part)) for part in conjuncts(condition)):
+    if any(placed(context, negation(part)) for part in conjuncts(condition)):
         return None
     guarded = implies(condition, body)
     alone, lemma = context.only(()).at(Effort.QUICK), Instance("instance", (universal, point))
@@ -90,8 +96,8 @@ def instance_at(context: Context, universal: Term, point: Term) -> Fact | None:
 def _unguarded(context: Context, fact: Fact) -> Fact | None:
     """An implication without those of its conditions that hold. None if one fails."""
     *guards, conclusion = disjuncts(fact.formula) or (fact.formula,)
-    met = {guard: shown for guard in guards if (shown := _shown(context, negation(guard)))}
-    if any(_shown(context, guard) for guard in guards if guard not in met):
+    met = {guard: shown for guard in guards if (shown := placed(context, negation(guard)))}
+    if any(placed(context, guard) for guard in guards if guard not in met):
         return None
     if not met:
         return fact
@@ -111,7 +117,7 @@ def _instances(context: Context, universal: Term, arguments: list[tuple[_Place, 
     assert universal.bound is not None
     over_outcomes = any(node.op in OVER_OUTCOMES for node in subterms(universal))
     for point in dict.fromkeys(_points(context, universal, arguments)):
-        if not point.sort.fits(universal.bound.sort) or (point.varies and over_outcomes):
+        if not point.fits(universal.bound) or (point.varies and over_outcomes):
             continue
         if context.knows(body_at(universal, point)):
             continue
@@ -153,3 +159,25 @@ def new_instances(context: Context, *about: Term) -> list[Fact]:
 def universal_facts(context: Context, goal: Term) -> Proof | None:
     lemmas = new_instances(context, goal)
     return context.deeper().using(lemmas, goal) if lemmas else None
+
+
+def with_instances(context: Context, goal: Term, then: Tactic) -> Proof | None:
+    lemmas = new_instances(context, goal)
+    proof = then(context.assuming(*(lemma.formula for lemma in lemmas)), goal)
+    return proof and have(lemmas, proof)
+
+
+def instances_at(context: Context, point: Term, about: Term) -> list[Fact]:
+    """At a new point, the universal facts that share a name with a term and whose range holds the point."""
+    found = []
+    for fact in (fact for fact in context.facts if fact.op == "ForAll" and fact.bound):
+        is_near = (
+            not subjects(fact).isdisjoint(subjects(about)) or fact.args[1:] and fact.args[1].sort is Sort.SET
+        )
+        if is_near and fact.bound and fact.bound.kind == point.kind:
+            *guards, _ = disjuncts(body_at(fact, point)) or (fact,)
+            conditions = [in_range(fact, point)] if fact.args[1:] else list(map(negation, guards))
+            if conditions and all(placed(context, condition) for condition in conditions):
+                context.spend(1)
+                found.append(instance_at(context, fact, point))
+    return [tidy_fact(context, fact) for fact in found if fact and not context.knows(fact.formula)]

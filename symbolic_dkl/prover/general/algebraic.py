@@ -76,7 +76,7 @@ def definitions(context: Context, goal: Term) -> Proof | None:
 
 def _solved(context: Context, fact: Term, goal: Term) -> tuple[Term, Fact] | None:
     left, right = fact.args
-    if not left.sort.fits(Sort.REAL) or left.bound is not None:
+    if not left.is_number or left.bound is not None:
         return None
     for side, other in ((left, right), (right, left)):
         if side.op == "var" and side not in other.free and not side.random:

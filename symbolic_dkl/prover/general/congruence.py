@@ -1,161 +1,193 @@
-"""Two sides of one shape: descend through monotone operations to the parts that differ."""
+"""Two sides of one shape: descend through the operations that they share, to the parts that differ."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice, permutations
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import own_domain
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
-from symbolic_dkl.core.syntax.logic import conjuncts, eq, ge, le
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, call, mul
-from symbolic_dkl.prover.engine.arithmetic import Instance, combine
-from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import Fact, have
-from symbolic_dkl.prover.engine.shapes import multiplicands, ordered, summands
+from symbolic_dkl.core.syntax.logic import conjuncts, eq, ge, gt, le
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import ONE, Term, add, call, mul
+from symbolic_dkl.prover.engine.arithmetic import Instance
+from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.matching import same
+from symbolic_dkl.prover.engine.proofs import have, proof_of
+from symbolic_dkl.prover.engine.regrouping import as_goal
+from symbolic_dkl.prover.engine.shapes import is_process, likeness, multiplicands, ordered, summands, without
+from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part, through
+from symbolic_dkl.prover.engine.worlds import seems_false
+from symbolic_dkl.prover.general.signs import positive, signed
 
-Pairs = list[tuple[Term, Term]]
-
-
-def descent(context: Context, goal: Term) -> Proof | None:
-    small, relation, large = ordered(goal)
-    if "add" in (small.op, large.op):
-        return _by_parts(context, goal, summands(small), summands(large), products=False)
-    if {small.op, large.op} & {"mul", "div", "neg"}:
-        return _by_parts(context, goal, multiplicands(small), multiplicands(large), products=True)
-    if small.op == large.op == "pow":
-        return _powers(context, goal, small, large)
-    if (
-        small.op == large.op
-        and small.op in ("Min", "Max", "floor", "ceiling")
-        and len(small.args) == len(large.args)
-    ):
-        wanted = [call(relation, a, b) for a, b in zip(small.args, large.args, strict=True) if a is not b]
-        return _from(context, goal, wanted, (*small.args, *large.args))
-    return None
+Split = tuple[tuple[Term, Term], tuple[Term, Term]]
+# Other drivers compare these, and lose nothing.
+_MONOTONE = ("Sum", "Expectation", "Sup", "Inf")
 
 
-def same_function(context: Context, goal: Term) -> Proof | None:
-    """A strictly monotone function of both sides: comparing its arguments loses nothing."""
+def same_operation(context: Context, goal: Term) -> Proof | None:
+    small, op, large = ordered(goal)
+    if {small.op, large.op} & {"mul", "div"} and "add" not in (small.op, large.op):
+        return _products(context, goal)
+    if (small.op, small.name, len(small.args)) != (
+        large.op,
+        large.name,
+        len(large.args),
+    ) or small.op == "add":
+        return None
+    if op == "==":
+        return _equal_arguments(context, goal)
+    if small.op in FUNCTIONS and (direction := FUNCTIONS[small.op].direction):
+        compared = call(op, *(*small.args, *large.args)[::direction])
+        wanted = [*conjuncts(own_domain(small)), *conjuncts(own_domain(large)), compared]
+        return through(context, goal, wanted, compared.args, Instance("monotone_function", (small, large)))
+    if small.op == "pow":
+        return _powers(context, goal)
+    if small.op in ("Min", "Max", "floor", "ceiling"):
+        wanted = [call(op, a, b) for a, b in zip(small.args, large.args, strict=True) if a is not b]
+        return through(context, goal, wanted, (*small.args, *large.args))
+    if small.op == "Product":
+        fact = applied(context, "termwise", small, large, op)
+        return as_goal(context, fact, goal)
+    return (
+        None
+        if small.op in _MONOTONE or op == "<"
+        else through(context, goal, [eq(small, large)], (small, large))
+    )
+
+
+def _equal_arguments(context: Context, goal: Term) -> Proof | None:
     left, right = goal.args
-    if left.op != right.op or left.op not in FUNCTIONS or not FUNCTIONS[left.op].direction:
+    if not left.args or any(arg.sort is Sort.FORMULA for arg in left.args):
         return None
-    compared = call(goal.op, *(*left.args, *right.args)[:: FUNCTIONS[left.op].direction])
-    wanted = [*conjuncts(own_domain(left)), *conjuncts(own_domain(right)), compared]
-    return _from(context, goal, wanted, compared.args, Instance("monotone_function", (left, right)))
-
-
-def _from(
-    context: Context, goal: Term, wanted: Sequence[Term], opaque: Sequence[Term], *more: Instance
-) -> Proof | None:
-    if goal in wanted or (proofs := context.deeper().prove_each(wanted)) is None:
+    if not is_process(left):
+        fact = applied(context, "congruence", left, right)
+        return proof_of(fact)
+    middle = left.with_args((left.args[0], *right.args[1:]))
+    if middle is not left and not (ends := applied(context, "congruence", left, middle)):
         return None
-    return combine(context, goal, list(map(Fact, wanted, proofs)), opaque, *more)
+    bodies = first_part(applied(context, "equal_bodies", middle, right))
+    fact = bodies and chained(None if middle is left else ends, bodies)
+    return proof_of(fact)
 
 
-def _compared(context: Context, a: Term, b: Term, relation: str) -> Term | None:
-    """Whichever order the samples allow."""
-    return next(
-        filter(context.plausible, (call(relation, a, b), call(relation, b, a), le(a, b), le(b, a))), None
-    )
-
-
-def _powers(context: Context, goal: Term, small: Term, large: Term) -> Proof | None:
-    (x, a), (y, b), relation = small.args, large.args, ordered(goal)[1]
+def _powers(context: Context, goal: Term) -> Proof | None:
+    small, op, large = ordered(goal)
+    (x, a), (y, b) = small.args, large.args
     if x is not y and a is not b:
-        for middle in (x**b, y**a):
-            links = [le(small, middle), call(relation, middle, large)]
-            if proof := _from(context, goal, links, (small, middle, large)):
-                return proof
+        links = ([le(small, middle), call(op, middle, large)] for middle in (x**b, y**a))
+        return _first(
+            context,
+            (lambda w=wanted: through(context, goal, w, (small, w[0].args[1], large)) for wanted in links),
+        )
+    if a is b and a.value == 2 and not positive(context, x):
+        sizes = call("Abs", x), y if positive(context, y) else call("Abs", y)
+        return through(context, goal, [call(op, *sizes)], (x, y))
+    pivot = a if a is b else x - 1
+    if not (sign := signed(context, pivot, strict=op == "<")):
         return None
-    if a is b:
-        wanted = [ge(x, 0), ge(y, 0), own_domain(small), own_domain(large)]
-        orders = [_compared(context, x, y, relation), _compared(context, ZERO, a, relation)]
-    else:
-        wanted = [call("<", 0, x)]
-        orders = [_compared(context, a, b, relation), _compared(context, ONE, x, relation)]
-    if None in orders:
+    compared = call(op, *((x, y) if a is b else (a, b))[:: sign[0]])
+    domain = (ge(x, 0), ge(y, 0), own_domain(small), own_domain(large)) if a is b else (gt(x, 0),)
+    wanted = [sign[1].formula, *(part for formula in domain for part in conjuncts(formula)), compared]
+    law = Instance("monotone_power", (small, large))
+    proof = through(context.assuming(sign[1].formula), goal, wanted, (x, y, a, b, small, large), law)
+    return proof and have([sign[1]], proof)
+
+
+def _products(context: Context, goal: Term) -> Proof | None:
+    small, op, large = ordered(goal)
+    left, right, common = multiplicands(small), multiplicands(large), []
+    for factor in tuple(left):
+        if twin := [other for other in right if same(factor, other)][:1]:
+            common.append(factor)
+            left, right = without(left, [factor]), without(right, twin)
+    if common:
+        return _with_common_factor(context, goal, mul(*common), mul(*left), mul(*right))
+    if op == "==":
         return None
-    conditions = [part for formula in (*wanted, *filter(None, orders)) for part in conjuncts(formula)]
-    return _from(
-        context, goal, conditions, (x, y, a, b, small, large), Instance("monotone_power", (small, large))
-    )
-
-
-def _pairings(left: list[Term], right: list[Term], *, products: bool) -> Iterator[Pairs]:
-    """Ways to match the parts that differ: one to one, or all against all."""
-    join, neutral = (mul, ONE) if products else (add, ZERO)
-    count = max(len(left), len(right))
-    if 1 < count <= 5:
-        padded_left, padded_right = ([*parts, *[neutral] * (count - len(parts))] for parts in (left, right))
-        for order in islice(permutations(padded_right), 120):
-            yield list(zip(padded_left, order, strict=True))
-    for hard in (part for part in left if count > 2 and part.depth > 2):
-        for other in (part for part in right if part.op == hard.op):
-            rests = (
-                join(*(p for p in parts if p is not taken)) for parts, taken in ((left, hard), (right, other))
-            )
-            yield [(hard, other), (next(rests), next(rests))]
-    yield [(join(*left), join(*right))]
-
-
-def _by_parts(
-    context: Context, goal: Term, left: list[Term], right: list[Term], *, products: bool
-) -> Proof | None:
-    common = []
-    for part in tuple(left):
-        if part in right:
-            common.append(part)
-            left.remove(part)
-            right.remove(part)
-    relation, shared = ordered(goal)[1], mul(*common) if products else add(*common)
-    signs = context.samples.signs(shared) if products else {1}
-    if {-1, 1} <= signs:
-        return None
-    direction = -1 if -1 in signs else 1
-    tried = 0
-    for pairs in _pairings(left, right, products=products):
-        if len(pairs) == 1 and not common:
-            continue
-        pairs = pairs if direction > 0 else [(b, a) for a, b in pairs]
-        wanted = [call(relation if i == 0 else "<=", *pair) for i, pair in enumerate(pairs)]
-        if products:
-            wanted += [call(relation, *(ZERO, shared)[::direction])]
-            wanted += [call(relation, 0, pair[0]) for pair in pairs] if pairs[1:] else []
-        if not all(map(context.plausible, wanted)):
-            continue
-        if proof := _regrouped(context, goal, shared, pairs, wanted, direction, products=products):
-            return proof
-        if (tried := tried + 1) > context.effort - 1:
-            break
+    if len(left) == len(right) == 1 and all(side.op == "div" and side.args[0] is ONE for side in goal.args):
+        x, y = small.args[1], large.args[1]
+        return through(context, goal, [gt(y, 0), call(op, y, x)], (x, y))
     return None
 
 
-def _regrouped(
-    context: Context,
-    goal: Term,
-    shared: Term,
-    pairs: Pairs,
-    wanted: list[Term],
-    direction: int,
-    *,
-    products: bool,
-) -> Proof | None:
-    """Each side equals the shared part joined with its halves of the pairs."""
+def factor_by_factor(context: Context, goal: Term) -> Proof | None:
+    """Two products: the factors that are most alike against each other, and the rest against the rest."""
     small, _, large = ordered(goal)
-    op = "mul" if products else "add"
-    sides = [call(op, shared, *(pair[::direction][i] for pair in pairs)) for i in (0, 1)]
-    if goal in wanted or (proofs := context.deeper().prove_each(wanted)) is None:
-        return None
-    equations = [
-        context.at(Effort.ROUTINE).fact(eq(*both)) for both in zip((small, large), sides, strict=True)
-    ]
-    if None in equations:
-        return None
-    opaque = (
-        shared,
-        *(part for pair in pairs for part in pair),
-        *(s for s in (small, large) if s not in sides),
+    splits = (
+        _splits(multiplicands(small), multiplicands(large), mul) if "add" not in (small.op, large.op) else ()
     )
-    facts = [*map(Fact, wanted, proofs), *filter(None, equations)]
-    proof = combine(context, goal, [Fact(fact.formula) for fact in facts], opaque)
-    return proof and have(facts, proof)
+    return _first(context, (lambda s=split: _in_two_factors(context, goal, s) for split in splits))
+
+
+def _with_common_factor(context: Context, goal: Term, shared: Term, a: Term, b: Term) -> Proof | None:
+    op = ordered(goal)[1]
+    shaped = call(op, call("mul", shared, a), call("mul", shared, b))
+    if op == "==":
+        fact = applied(context, "congruence", *shaped.args)
+        return as_goal(context, fact, goal)
+    if not (sign := signed(context, shared, strict=op == "<")):
+        return None
+    wanted = [sign[1].formula, call(op, *(a, b)[:: sign[0]])]
+    proof = through(context.assuming(wanted[0]), goal, wanted, (shared, a, b), shaped=shaped)
+    return proof and have([sign[1]], proof)
+
+
+def _in_two_factors(context: Context, goal: Term, split: Split) -> Proof | None:
+    (a, b), (c, d) = split
+    op = ordered(goal)[1]
+    if seems_false(context, le(a, b)) or seems_false(context, le(c, d)):
+        return None
+    for needed in ((a, d), (c, b)):
+        if all(signs := [positive(context, factor, strict=op == "<") for factor in needed]):
+            known = [sign for sign in signs if sign]
+            wanted = [
+                *(sign.formula for sign in known),
+                *sorted((call(op, a, b), le(c, d)), key=lambda f: f.size),
+            ]
+            shaped = call(op, call("mul", a, c), call("mul", b, d))
+            proof = through(context.assuming(*wanted[:2]), goal, wanted, (a, b, c, d), shaped=shaped)
+            return proof and have(known, proof)
+    return None
+
+
+def term_by_term(context: Context, goal: Term) -> Proof | None:
+    """Two sums: the terms that are most alike against each other, and the rest against the rest."""
+    small, op, large = ordered(goal)
+
+    def attempt(split: Split) -> Proof | None:
+        (a, b), (c, d) = sorted(split, key=lambda pair: pair[0].size + pair[1].size)
+        shaped = call(op, call("add", a, c), call("add", b, d))
+        if op == "==":
+            fact = applied(context, "congruence", *shaped.args)
+            return as_goal(context, fact, goal)
+        options = ([call(op, a, b), le(c, d)], [le(a, b), call(op, c, d)])[: 1 + (op == "<")]
+        return next(
+            filter(None, (through(context, goal, w, (a, b, c, d), shaped=shaped) for w in options)), None
+        )
+
+    splits = _splits(summands(small), summands(large), add)
+    sorted_alike = (split for split in splits if all(a.is_number == b.is_number for a, b in split))
+    return _first(context, (lambda s=split: attempt(s) for split in sorted_alike))
+
+
+def _splits(left: Sequence[Term], right: Sequence[Term], join: Callable[..., Term]) -> Iterator[Split]:
+    """Ways to part each side in two, the likeliest first: one against one, or against all like it."""
+    pairs = sorted(product(left, right), key=lambda pair: -likeness(*pair))
+    seen = set()
+    for a, b in pairs[:2]:
+        to_a = [y for y in right if max(left, key=lambda x: likeness(x, y)) is a]
+        to_b = [x for x in left if max(right, key=lambda y: likeness(x, y)) is b]
+        for ours, theirs in (([a], [b]), ([a], to_a), (to_b, [b])):
+            rests = without(left, ours), without(right, theirs)
+            split = (join(*ours), join(*theirs)), (join(*rests[0]), join(*rests[1]))
+            if any(rests) and ours and theirs and frozenset(split) not in seen:
+                seen.add(frozenset(split))
+                yield split
+
+
+def _first(context: Context, attempts: Iterator[Callable[[], Proof | None]]) -> Proof | None:
+    for attempt, _ in zip(attempts, range(2 + context.effort), strict=False):
+        with context.search.at_most(context.search.steps * 2 // 3):
+            if proof := attempt():
+                return proof
+    return None

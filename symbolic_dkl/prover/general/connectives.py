@@ -7,6 +7,7 @@ from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, cases, have
 from symbolic_dkl.prover.engine.sampling import is_elementary
+from symbolic_dkl.prover.engine.subgoals import at_any_outcome
 
 
 def each_part(context: Context, goal: Term) -> Proof | None:
@@ -23,11 +24,7 @@ def arbitrary_point(context: Context, goal: Term) -> Proof | None:
 
 
 def arbitrary_outcome(context: Context, goal: Term) -> Proof | None:
-    lasting = [fact for fact in context.facts if not fact.varies]
-    there = context.only([*lasting, *(fact.args[0] for fact in lasting if fact.op == "Surely")])
-    # The same context keeps what it has proved.
-    is_same = there.known.canonical == context.known.canonical
-    proof = (context if is_same else there).prove(goal.args[0])
+    proof = at_any_outcome(context).prove(goal.args[0])
     return proof and Proof("outcome", (), (proof,))
 
 

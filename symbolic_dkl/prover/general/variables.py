@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import eq, for_all, ge, gt, le, lt, ne
-from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import FALSE, ONE, ZERO, Term, replace, var, variables
 from symbolic_dkl.numerics.solving import solutions
 from symbolic_dkl.prover.engine.arithmetic import atoms, combine, range_bounds
@@ -18,11 +17,9 @@ _CANDIDATES = 6
 
 def _quantities(goal: Term) -> list[Term]:
     """Arguments of functions that involve several variables, and large repeated parts."""
-    nodes = [node for node in outer_subterms(goal) if node.free and node.args and node.sort.fits(Sort.REAL)]
+    nodes = [node for node in outer_subterms(goal) if node.free and node.args and node.is_number]
     functions = [node for node in nodes if node.op not in ("add", "mul", "neg", "div")]
-    arguments = [
-        arg for node in functions for arg in node.args if len(arg.free) > 1 and arg.sort.fits(Sort.REAL)
-    ]
+    arguments = [arg for node in functions for arg in node.args if len(arg.free) > 1 and arg.is_number]
     parents = [arg for node in (*nodes, goal) for arg in node.args]
     repeated = [node for node in nodes if parents.count(node) > 1 and (node.op == "sqrt" or atoms(node))]
     ratios = (

@@ -9,14 +9,14 @@ from symbolic_dkl.core.syntax.functions import FUNCTIONS
 from symbolic_dkl.core.syntax.logic import conjuncts, disjuncts, le, negation
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import Term, bind, body_at, subterms, var
-from symbolic_dkl.prover.engine.arithmetic import arithmetic, atoms
+from symbolic_dkl.prover.engine.arithmetic import arithmetic, atoms, from_few
 from symbolic_dkl.prover.engine.context import Context, Effort, Tactic
 from symbolic_dkl.prover.engine.indices import tidy_fact, tidy_goal
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
 from symbolic_dkl.prover.engine.universals import new_instances, uses_in
 from symbolic_dkl.prover.general.abstraction import as_plain_numbers
 from symbolic_dkl.prover.general.algebraic import simplification
-from symbolic_dkl.prover.procedures.families.solving import from_few, function_laws
+from symbolic_dkl.prover.procedures.families.solving import function_laws
 
 _STEPS_FOR_A_TERM = {Effort.QUICK: 300, Effort.ROUTINE: 900, Effort.THOROUGH: 3000, Effort.EXHAUSTIVE: 6000}
 _STEPS_TO_CONCLUDE = 1200
@@ -141,7 +141,8 @@ class Ledger:
             for part in conjuncts(fact.formula)
             if part.op in (*RELATIONS, "or")
         }
-        proof = from_few(context, goal, [*parts.values()], patient=thoroughly, tidy_up=not supposing)
+        optional = [] if supposing else [fact for fact in parts.values() if fact.proof is not ASSUMPTION]
+        proof = from_few(context, goal, [*parts.values()], patient=thoroughly, optional=optional)
         functions = (*FUNCTIONS, "pow", "norm")
         if not proof and thoroughly and any(atom.op in functions for atom in atoms(goal, *stated)):
             proof = self._with_functions(context.only(parts), goal)

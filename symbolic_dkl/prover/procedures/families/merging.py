@@ -8,6 +8,7 @@ from itertools import product
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, body_at, call, replace, substitute
+from symbolic_dkl.prover.engine.arithmetic import from_few
 from symbolic_dkl.prover.engine.context import Effort
 from symbolic_dkl.prover.engine.indices import tidy, tidy_fact, tidy_term
 from symbolic_dkl.prover.engine.proofs import Fact, have
@@ -23,7 +24,6 @@ from symbolic_dkl.prover.procedures.families.reading import (
     span,
     times,
 )
-from symbolic_dkl.prover.procedures.families.solving import from_few
 
 _MAX_TRIES = 16
 
@@ -57,7 +57,7 @@ def _signed(ledger: Ledger, model: Term, parts: Parts, op: str, effort: Effort) 
         if not sign or not equation:
             return None
         facts = [tidy_fact(ledger.context, fact) for fact in (sign, equation)]
-        shown = from_few(ledger.context, claim, facts, patient=False, tidy_up=False)
+        shown = from_few(ledger.context, claim, facts, patient=False, optional=())
         return shown and have([Fact(claim, shown)], proof)
     return None
 

@@ -1,0 +1,147 @@
+"""The drivers, in order. They know no subject but what rows tell them, and their subgoals come back here.
+
+Steps that lose nothing come first. The procedures get a short turn at each subgoal that the drivers leave.
+"""
+
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.prover.engine.attempts import Entry, attempt, run
+from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.laws import backward, words
+from symbolic_dkl.prover.engine.regrouping import as_goal, recalled
+from symbolic_dkl.prover.engine.relevance import near
+from symbolic_dkl.prover.engine.shapes import ORDERS, processes
+from symbolic_dkl.prover.engine.subgoals import CONNECTIVES, introduced, shown
+from symbolic_dkl.prover.engine.universals import with_instances
+from symbolic_dkl.prover.engine.worlds import seems_false
+from symbolic_dkl.prover.general import (
+    bounding,
+    congruence,
+    estimates,
+    extrema,
+    finiteness,
+    linearity,
+    ranges,
+    rewriting,
+    signs,
+)
+from symbolic_dkl.prover.general.cancellation import cancelled
+
+COMPARISONS = (*ORDERS, "==")
+AS_WRITTEN = (
+    Entry(finiteness.finiteness, goals=("Converges",), share=0.7),
+    Entry(finiteness.by_a_bound, goals=("Converges",), share=0.7),
+    Entry(signs.by_signs, goals=RELATIONS),
+    Entry(bounding.from_facts, goals=RELATIONS),
+    Entry(backward),
+)
+AFTER_CANCELLING = (
+    Entry(congruence.same_operation, goals=COMPARISONS, share=0.9),
+    Entry(extrema.each_term, goals=COMPARISONS, share=0.9),
+    Entry(bounding.from_members, goals=ORDERS),
+    Entry(extrema.chosen_term, goals=ORDERS, share=0.8),
+    Entry(rewriting.means_outside, goals=COMPARISONS, share=0.7),
+    Entry(linearity.under_one_operator, goals=COMPARISONS, share=0.8),
+    Entry(bounding.bounding, goals=RELATIONS),
+    Entry(congruence.term_by_term, goals=COMPARISONS, share=0.7),
+    Entry(congruence.factor_by_factor, goals=ORDERS, share=0.7),
+    Entry(estimates.by_inverting, goals=COMPARISONS, share=0.7),
+    Entry(rewriting.by_rewrite_rows, share=0.7),
+    Entry(rewriting.by_definitions, share=0.7),
+    Entry(ranges.by_shifting, goals=COMPARISONS, share=0.7),
+    Entry(ranges.by_splitting, goals=COMPARISONS, share=0.7),
+    Entry(extrema.some_term, goals=ORDERS, share=0.6),
+    Entry(estimates.by_estimates, goals=ORDERS, share=0.7),
+)
+# What the procedures may spend on a subgoal with sums or expectations, and on one without.
+_STEPS = {Effort.QUICK: (100, 100), Effort.ROUTINE: (400, 800), Effort.THOROUGH: (3000, 4000)}
+_LONG = 30
+_ELEMENTARY = frozenset({*FUNCTIONS, *RELATIONS, *CONNECTIVES, "REAL", "INTEGER", "FORMULA", "True", "False"})
+_ELEMENTARY |= {"var", "num", "E", "pi", "add", "mul", "neg", "div", "pow", "Piecewise", "not"}
+# The procedures decide most goals in these words.
+_CONCRETE = _ELEMENTARY | {
+    "oo",
+    "Sum",
+    "Product",
+    "Integral",
+    "Limit",
+    "Derivative",
+    "Converges",
+    "Tends",
+    "Eventually",
+}
+_PLAIN = _ELEMENTARY | {"index", "apply", "VECTOR", "norm", "inner", "random", "In", "SET"}
+
+
+def by_drivers(context: Context, goal: Term) -> Proof | None:
+    """The way in, from the table of tactics."""
+    if ("left to procedures", goal) in context.search.memory or context.depth > 1:
+        return None
+    is_abstract = not all(map(is_concrete, (goal, *near(context.facts, goal, 1))))
+    return _driven(context, goal) if is_abstract or context.search.cited else None
+
+
+def is_concrete(formula: Term) -> bool:
+    return words(formula) <= _CONCRETE
+
+
+def drive(context: Context, goal: Term) -> Proof | None:
+    """A driver's subgoal."""
+    if proof := context.known.proof_of(goal):
+        return proof
+    if goal.op in CONNECTIVES:
+        proof = introduced(context, goal)
+    elif seems_false(context, goal):
+        return None
+    elif processes(*goal.args, goal):
+        proof = run(_driven, context, goal) or _by_procedures(context, goal)
+    else:
+        proof = run(lambda here, _: with_instances(here, goal, _leaf), context, goal)
+    if proof:
+        context.known.proofs[goal] = proof
+    return proof
+
+
+def _driven(context: Context, goal: Term) -> Proof | None:
+    if proof := recalled(context, goal) or attempt(context, goal, AS_WRITTEN):
+        return proof
+    shorter = cancelled(context, goal) if goal.op in COMPARISONS else goal
+    if shorter is goal:
+        return attempt(context, goal, AFTER_CANCELLING)
+    fact = shown(context, shorter)
+    return as_goal(context, fact, goal)
+
+
+def _leaf(context: Context, goal: Term) -> Proof | None:
+    """With the instances at hand, the facts about whole ranges only keep samples from being drawn."""
+    nearby = near(context.facts, goal, context.effort)
+    few = context.only(fact for fact in nearby if not _is_about_a_range(fact))
+    if proof := recalled(context, goal) or few.at(Effort.QUICK).prove(goal):
+        return proof
+    if goal.size > _LONG or not all(words(formula) <= _PLAIN for formula in (goal, *few.facts)):
+        return _driven(context, goal) or _by_procedures(few, goal)
+    is_all_said = not context.search.cited and all(words(f) <= _ELEMENTARY for f in (goal, *nearby))
+    return _by_procedures(few, goal) or (None if is_all_said else _driven(context, goal))
+
+
+def _is_about_a_range(fact: Term) -> bool:
+    if fact.op == "ForAll":
+        return fact.bound is not None and (fact.bound.sort is Sort.INTEGER or bool(fact.args[1:]))
+    return fact.op in ("Surely", "Converges") or (fact.op in (*RELATIONS, "or") and bool(processes(fact)))
+
+
+def _by_procedures(context: Context, goal: Term) -> Proof | None:
+    memory, key = context.search.memory, ("left to procedures", goal)
+    if key in memory:
+        return None
+    memory[key], steps = True, context.search.steps * 3 // 4
+    try:
+        with context.search.at_most(
+            min(steps, _STEPS.get(context.effort, (steps, steps))[not processes(*goal.args, goal)])
+        ):
+            return context.prove(goal)
+    finally:
+        del memory[key]
+    return None

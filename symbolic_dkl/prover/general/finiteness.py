@@ -1,0 +1,60 @@
+"""That a supremum or an expectation is finite: it is given, or follows by a `finite` row, or has a bound."""
+
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.core.theorems.expectations import size
+from symbolic_dkl.core.theorems.suprema import EXTREMA
+from symbolic_dkl.prover.engine.arithmetic import combine
+from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.laws import concluded
+from symbolic_dkl.prover.engine.proofs import Fact, have, proof_of
+from symbolic_dkl.prover.engine.regrouping import recalled, regrouped
+from symbolic_dkl.prover.engine.relevance import subjects
+from symbolic_dkl.prover.engine.subgoals import applied
+from symbolic_dkl.prover.engine.universals import with_instances
+from symbolic_dkl.prover.general.estimates import estimated, known_bounds
+from symbolic_dkl.prover.general.rewriting import definitions
+
+
+def finiteness(context: Context, goal: Term) -> Proof | None:
+    def given(there: Context, _: Term) -> Proof | None:
+        return recalled(there, goal) or _rewritten(there, goal)
+
+    return with_instances(context, goal, given) or concluded(context, goal, "finite")
+
+
+def _rewritten(context: Context, goal: Term) -> Proof | None:
+    """It is what the equations among the facts make of a process that is known to be finite."""
+    rewriter = definitions(context, goal)
+    for fact in context.facts:
+        is_alike = fact.op == "Converges" and fact.args[0].op == goal.args[0].op
+        if is_alike and subjects(fact) != subjects(goal) and (law := rewriter.in_body(context, fact.args[0])):
+            other = fact.with_args((law.formula.args[0].args[1],))
+            if finish := regrouped(context, Fact(other), goal):
+                proof = combine(context, other, [law, Fact(fact)], law.formula.args[0].args)
+                return proof and have([Fact(other, proof)], finish.proof)
+    return None
+
+
+def by_a_bound(context: Context, goal: Term) -> Proof | None:
+    process = goal.args[0]
+    if process.op not in (*EXTREMA, "Expectation") or context.depth > 3:
+        return None
+    bounds = known_bounds(context, goal)
+    if process.op == "Expectation":
+        body = process.args[0]
+        for start in dict.fromkeys((size(body), body)):
+            majorant = _without_idle_binders(estimated(context, start, 1, bounds))
+            is_other = subjects(majorant) != subjects(start)
+            if is_other and (fact := applied(context.deeper(), "dominated_expectation", body, majorant)):
+                return fact.proof
+        return None
+    bound = _without_idle_binders(estimated(context, process, 1 if process.op == "Sup" else -1, bounds))
+    fact = applied(context.deeper(), "best_bound", process, bound) if bound.op != process.op else None
+    return proof_of(fact)
+
+
+def _without_idle_binders(node: Term) -> Term:
+    """The supremum of a constant is the constant."""
+    node = node.with_args(map(_without_idle_binders, node.args)) if node.binders else node
+    return node.args[0] if node.op in EXTREMA and node.bound not in node.args[0].free else node
