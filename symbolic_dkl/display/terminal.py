@@ -104,7 +104,7 @@ def summary(counts: Mapping[str, int], noun: str) -> Text:
 
 def draft_summary(draft: "Draft", verdicts: Counter[str]) -> Text:
     """What was found, what was checked and what was not."""
-    unchecked = Counter("error" if step.is_error else "unknown" for step in draft.steps if step.claim is None)
+    unchecked = Counter("error" if step.is_error else "unknown" for step in draft.steps if step.job is None)
     checked = verdicts - unchecked
     lines = [BLANK, Text(f"Found {draft}.")]
     lines.append(Text("Checked ") + summary(checked, "step") if checked else Text("Checked no step."))

@@ -6,11 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from symbolic_dkl.checker.options import VERDICT_ONLY, Options
-from symbolic_dkl.checker.workers.claims import check_in
 from symbolic_dkl.checker.workers.processes import DEFAULT_TIMEOUT, Pool
-from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.drafts.jobs import Checked, Job, run_job
+from symbolic_dkl.language.latex.documents.blocks import Block
+from symbolic_dkl.language.latex.documents.items import Display
+from symbolic_dkl.language.latex.layout import Step
 from symbolic_dkl.language.latex.places import Place
 from symbolic_dkl.verdicts.result import Result
+from symbolic_dkl.verdicts.steps import Role, Use
 
 
 def short(place: Place) -> str:
@@ -23,27 +26,47 @@ class DraftStep:
     """One link of a display, or what could not be read in its place."""
 
     place: Place
-    claim: Claim | None = None
-    # Why there is no claim.
+    job: Job | None = None
+    # Why there is no job.
     reason: str = ""
     is_error: bool = False
-    # Whether its display has a context comment of its own.
+    # Whether its display has a comment of its own that says what is assumed.
     has_context: bool = False
-    # Whether it may lean on facts that `claim` lacks.
-    incomplete: bool = True
-    # Why it may, if that is not just for want of a comment.
-    doubts: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
+    role: Role = "step"
     label: str | None = None
+    # Where each of the job's facts stands.
+    places: tuple[Place, ...] = ()
+    # These name places, which a job must not. `doubts` are shown if it stays open.
+    notes: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    # The statement that it stands in, or in whose proof.
+    theorem: Block | None = field(default=None, repr=False)
+    # Where it was typed. The tokens of `link` have offsets in the display's source.
+    display: Display | None = field(default=None, repr=False)
+    link: Step | None = field(default=None, repr=False)
 
-    def result(self, check: Callable[[Claim, Options], Result], options: Options = VERDICT_ONLY) -> Result:
-        if self.claim is None:
-            result = Result(None, "error" if self.is_error else "unknown", self.reason)
-        else:
-            result = check(self.claim, replace(options, incomplete=self.incomplete))
-        file, line, _ = self.place
-        notes = (*result.notes, *self.notes, *(self.doubts if result.verdict == "unknown" else ()))
-        return replace(result, id=self.label, file=file, line=line, notes=notes)
+    def result(self, run: Callable[[Job], Checked]) -> Result:
+        unread = Result(None, "error" if self.is_error else "unknown", self.reason)
+        result, origins, remarks = Checked(unread) if self.job is None else run(self.job)
+        places = (self.place if origin is None else self.places[origin] for origin in origins)
+        uses = (
+            Use(claim, place.file, place.line) for claim, place in zip(result.given, places, strict=False)
+        )
+        notes = (
+            *result.notes,
+            *(f"{remark} {short(self.places[at])}" for remark, at in remarks),
+            *self.notes,
+        )
+        return replace(
+            result,
+            id=self.label,
+            file=self.place.file,
+            line=self.place.line,
+            column=self.place.column,
+            role=self.role,
+            uses=tuple(uses) if result.verdict == "proved" else (),
+            notes=(*notes, *(self.doubts if result.verdict == "unknown" else ())),
+        )
 
 
 @dataclass
@@ -71,4 +94,4 @@ def check_draft(
 ) -> Iterator[Result]:
     """One result for each step, in order. The timeout is for each step."""
     with Pool(timeout, jobs) as pool:
-        yield from pool.map(lambda step: step.result(partial(check_in, pool), options), draft.steps)
+        yield from pool.map(lambda step: step.result(partial(run_job, pool, options=options)), draft.steps)

@@ -14,6 +14,7 @@ from symbolic_dkl.checker.options import A_PROOF_STEP, VERDICT_ONLY, Options
 
 if TYPE_CHECKING:
     from symbolic_dkl.core.semantics.claim import Claim
+    from symbolic_dkl.drafts.jobs import Checked, Job
     from symbolic_dkl.verdicts.result import Result
 
 
@@ -26,6 +27,13 @@ class Checks:
 
     def one(self, claim: Claim, options: Options = VERDICT_ONLY) -> Result:
         return self._result(claim, self.timeout, options)
+
+    def step(self, job: Job) -> Checked:
+        from symbolic_dkl.checker.workers.processes import Pool
+        from symbolic_dkl.drafts.jobs import run_job
+
+        with Pool(self.timeout) as pool:
+            return run_job(pool, job)
 
     def repairs(self, result: Result) -> list[str]:
         """They take longer than the verdict did, so only a failing test asks."""

@@ -27,9 +27,10 @@ class Drafts:
         for step in draft.steps:
             home = Path(step.place.file)
             name = f"{'line' if home == file else home.stem}-{step.place.line}"
-            yield Case(name, str(step.place), ("proved",), partial(self._find, step), not step.has_context)
+            is_optional = not step.has_context or step.role != "step"
+            yield Case(name, str(step.place), ("proved",), partial(self._find, step), is_optional)
 
     def _find(self, step: DraftStep) -> Finding:
         if step.is_error:
             raise ClaimError(step.reason)
-        return Finding.of(step.result(self.checks.one), self.checks)
+        return Finding.of(step.result(self.checks.step), self.checks)

@@ -4,6 +4,7 @@ import pytest
 
 from symbolic_dkl import ClaimError, check
 from symbolic_dkl.drafts import read_draft
+from symbolic_dkl.drafts.steps.task import check_step
 
 
 @pytest.fixture
@@ -32,7 +33,8 @@ def read(tmp_path):
 )
 def test_plain_signs_and_lists_are_read(read, typed, meant):
     draft = read(typed)
-    assert ([*map(str, draft.steps[0].claim.given)], draft.warnings) == (meant, [])
+    opening = next(check_step(draft.steps[0].job, 1))
+    assert (opening.result.given, draft.warnings) == (meant, [])
 
 
 @pytest.mark.parametrize(
@@ -56,7 +58,7 @@ def test_words_and_lists_are_not_taken_for_products(read, typed, cause):
     draft = read(typed)
     ((_, warning),), (step,) = draft.warnings, draft.steps
     assert cause in warning
-    assert step.incomplete and not step.claim.given
+    assert step.job.is_doubted and not step.job.facts
 
 
 def test_one_formula_takes_the_same_hypotheses():

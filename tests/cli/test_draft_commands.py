@@ -14,8 +14,8 @@ from symbolic_dkl.cli.app import run
 
 FILES = {
     "macros.sty": r"\newcommand{\sq}[1]{#1^2}",
-    "paper/main.tex": "\\[ \\sq{x} \\ge 0 \\]\n\\input{part}\n\\[ A \\preceq B \\]\n\\[ x + y \\]\n",
-    "paper/part.tex": "% given:\n\\[ \\sq{x} > 0 \\]\n\\[ \\sqrt{x} \\ge 0 \\]\n",
+    "paper/main.tex": "\\[ \\sq{x} \\ge 0 \\]\n\\input{part}\n\\[ A = \\cdots \\]\n\\[ x + y \\]\n",
+    "paper/part.tex": "% given:\n\\[ \\sq{x} > 0 \\]\n\\[ x^3 \\ge 0 \\]\n",
     "paper/README.md": "It costs $5.\n",
 }
 

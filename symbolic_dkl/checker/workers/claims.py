@@ -26,7 +26,7 @@ def check_in(pool: Pool, claim: Claim, options: Options) -> Result:
     return result_of(claim, pool.run(DECIDE, claim, pool.timeout, options), pool.timeout)
 
 
-def result_of(claim: Claim, outcome: Outcome, timeout: float) -> Result:
+def result_of(claim: Claim | None, outcome: Outcome, timeout: float) -> Result:
     """A verdict that was reached stands, whatever became of its worker afterwards."""
     result: Result = Result(claim, "unknown") if outcome.value is None else outcome.value
     if result.verdict == "unknown" and outcome.timed_out:

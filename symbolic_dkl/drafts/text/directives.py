@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 from symbolic_dkl.language.latex.claims.lists import items, states_a_relation
 
-KINDS = ("given", "by", "integers", "functions", "vectors", "random")
+# The sort that each list declares.
+SORTS = {"integers": "integer", "functions": "function", "vectors": "vector", "random": "random"}
+KINDS = ("given", "by", *SORTS)
+MORE_SORTS = {
+    **{"matrices": "matrix", "numbers": "number", "sets": "set", "constants": "constant"},
+    **{"distributions": "distribution", "filtrations": "filtration"},
+}
+ROLES = ("step", "definition", "statement", "citation")
 _SYNONYMS = {
     **dict.fromkeys(("assume", "assuming", "assumption", "suppose", "hypothesis", "where", "let"), "given"),
     **dict.fromkeys(("int", "ints", "naturals"), "integers"),
@@ -36,6 +43,8 @@ def directive_in(comment: str) -> Directive | None:
         rest = [word for word in words if word != "throughout"]
         if len(rest) == 1 and rest[0] in KINDS and (rest == words or rest != ["by"]):
             return Directive(rest[0], len(words) > 1, body)
+        if len(rest) == 1 and _corrects_the_reader(rest[0], body):
+            return Directive(rest[0], len(words) > 1, body)
         if found := _mistyped(words, body, with_colon=True):
             return found
     words = comment.lstrip("% \t").split(maxsplit=1)
@@ -44,6 +53,19 @@ def directive_in(comment: str) -> Directive | None:
     first, body = words[0].lower().rstrip(";"), words[1]
     more = ["throughout"] if body.startswith("throughout") else []
     return _mistyped([first, *more], body.removeprefix("throughout"), with_colon=False)
+
+
+def _corrects_the_reader(kind: str, body: str) -> bool:
+    """Ordinary comments begin with these words too, so what follows must have the right form."""
+    if kind in ("lemma", "cases"):
+        return states_a_relation(body) and not _LONG_WORD.search(body)
+    if kind in (*MORE_SORTS, "without"):
+        return _is_a_list(body)
+    return " means " in body if kind == "notation" else kind == "role" and body in ROLES
+
+
+def _is_a_list(body: str) -> bool:
+    return bool(body) and not _LONG_WORD.search(body) and all(" " not in name for name in items(body))
 
 
 def _mistyped(words: list[str], body: str, *, with_colon: bool) -> Directive | None:
@@ -59,7 +81,7 @@ def _mistyped(words: list[str], body: str, *, with_colon: bool) -> Directive | N
     elif kind == "by":
         fits = re.fullmatch(r"\s*\S*[:{]\S+(,\s*\S+)*\s*", body) is not None
     else:
-        fits = bool(body) and not _LONG_WORD.search(body) and all(" " not in name for name in items(body))
+        fits = _is_a_list(body)
     # Whatever else stands before the colon may mean "throughout".
     throughout = len(words) > 1 or words == ["throughout"]
     advice = f"did you mean `{kind}{' throughout' * (throughout and kind != 'by')}:`?"

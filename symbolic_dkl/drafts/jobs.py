@@ -1,0 +1,91 @@
+"""The work on one step, as a value with no place in it. Equal jobs have equal answers."""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from symbolic_dkl.checker.options import VERDICT_ONLY, Options
+from symbolic_dkl.checker.workers.claims import result_of
+from symbolic_dkl.checker.workers.processes import Pool
+from symbolic_dkl.verdicts.result import Result
+from symbolic_dkl.verdicts.steps import Role
+
+CHECK_STEP = "symbolic_dkl.drafts.steps.task:check_step"
+
+
+class Origin(StrEnum):
+    """Why a fact holds."""
+
+    COMMENT = "comment"
+    DEFINED = "defined"
+    ASSUMED = "assumed"
+    # An earlier line, which may be wrong itself.
+    DERIVED = "derived"
+    # The conclusion of a result that is cited. It holds at other values of its names too.
+    LEMMA = "lemma"
+    # That what counts the terms of a sum is at least 1.
+    SIZE = "size"
+
+
+class Nearness(IntEnum):
+    # The step's own sentence gives it as a reason, or refers to it.
+    REASON = 0
+    SAME_BLOCK = 1
+    FAR = 2
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A fact in scope that may matter to a step. All formulas are LaTeX."""
+
+    formula: str
+    origin: Origin
+    nearness: Nearness = Nearness.FAR
+    # It holds where these do. An empty one is a condition that was said in words.
+    guards: tuple["Candidate", ...] = ()
+    # The names for all values of which it holds.
+    every: tuple[str, ...] = ()
+    # Indices that were left arbitrary, so that it holds for each term of a sum over them.
+    arbitrary: tuple[str, ...] = ()
+    # Whether it may hold only on an event.
+    by_chance: bool = False
+    # If it is said in words of the function `formula`: a relation such as Smooth, and its constant.
+    quality: tuple[str, ...] = ()
+
+    @property
+    def formulas(self) -> list[str]:
+        inner = (formula for guard in self.guards for formula in guard.formulas)
+        return [self.formula, *self.every, *self.arbitrary, *self.quality[1:], *inner]
+
+
+@dataclass(frozen=True)
+class Job:
+    left: str
+    sign: str
+    right: str
+    conditions: tuple[str, ...]
+    every: tuple[str, ...]
+    role: Role
+    facts: tuple[Candidate, ...]
+    # What the draft shows of the sorts of these formulas' names.
+    notation: tuple[tuple[str, str, str, str], ...]
+    # Whether a comment says that nothing but the facts is assumed.
+    has_context: bool = False
+    # Whether the text gives cause to think that a failure would be no slip.
+    is_doubted: bool = False
+    lemmas: tuple[str, ...] = ()
+    cases: tuple[str, ...] = ()
+
+
+class Checked(NamedTuple):
+    result: Result
+    # For each hypothesis of the result: which of the job's facts gave it, or None if the step itself did.
+    origins: tuple[int | None, ...] = ()
+    # Notes that are about a fact, and end with its place.
+    remarks: tuple[tuple[str, int], ...] = ()
+
+
+def run_job(pool: Pool, job: Job, options: Options = VERDICT_ONLY) -> Checked:
+    outcome = pool.run(CHECK_STEP, job, pool.timeout, options)
+    checked: Checked = outcome.value or Checked(Result(None, "unknown"))
+    return checked._replace(result=result_of(None, outcome._replace(value=checked.result), pool.timeout))

@@ -1,0 +1,198 @@
+"""One reading of a step, with the hypotheses that its facts give."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from symbolic_dkl.checker.options import VERDICT_ONLY, Options
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
+from symbolic_dkl.drafts.jobs import Checked, Job, Nearness, Origin
+from symbolic_dkl.drafts.steps.conditions import conditions_of, has_a_range
+from symbolic_dkl.drafts.steps.dependence import hidden_dependence
+from symbolic_dkl.drafts.steps.facts import Facts, Hypothesis
+from symbolic_dkl.drafts.steps.instances import Instances
+from symbolic_dkl.drafts.steps.matching import sites
+from symbolic_dkl.drafts.steps.proving import Found, attempt, contradiction_in, shrunk
+from symbolic_dkl.drafts.steps.selection import linked, selections
+from symbolic_dkl.drafts.steps.unfolding import functions_in, unfolded
+from symbolic_dkl.language.latex.formulas import Assembled, Reading, assemble
+from symbolic_dkl.verdicts.certification import certified
+from symbolic_dkl.verdicts.result import Result
+from symbolic_dkl.verdicts.steps import Opaque
+
+# Where facts contradict each other, the one whose origin comes first here is given up.
+_TRUST = (Origin.SIZE, Origin.DERIVED, Origin.LEMMA, Origin.ASSUMED, Origin.DEFINED, Origin.COMMENT)
+_MAX_CONTRADICTIONS = 3
+
+
+@dataclass(frozen=True)
+class Question:
+    """A claim, and where each of its hypotheses comes from."""
+
+    assembled: Assembled
+    hypotheses: tuple[Hypothesis, ...]
+    options: Options
+
+    def source(self, given: Term) -> Hypothesis:
+        """What notation implies comes last, and from the step itself."""
+        at = self.assembled.claim.given.index(given)
+        return self.hypotheses[at] if at < len(self.hypotheses) else Hypothesis(given)
+
+    def doubtful_first(self, given: Sequence[Term]) -> list[Term]:
+        def trust(one: Term) -> tuple[int, ...]:
+            source = self.source(one)
+            return source.index is None, _TRUST.index(source.origin), -source.nearness, -one.size
+
+        return sorted(given, key=trust)
+
+
+@dataclass
+class Inquiry:
+    job: Job
+    reading: Reading
+    facts: Facts
+    # The facts that were given up, since they contradict others.
+    dropped: set[Hypothesis] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        functions, self._written_out = functions_in(self.facts.rules), set[str]()
+        if not self.job.has_context:
+            hidden = (
+                site.term.name
+                for site in sites([self.reading.term])
+                if not all(map(has_a_range, site.binders))
+            )
+            functions = functions if not functions.keys().isdisjoint(hidden) else {}
+        self._functions = functions
+        self.goal = unfolded(self.reading.term, functions, self._written_out)
+        self.own = [Hypothesis(one) for one in self.reading.given]
+        self.conditions = (
+            [] if self.job.has_context else [Hypothesis(one) for one in conditions_of(self.goal)]
+        )
+        rules = [
+            replace(
+                rule,
+                formula=unfolded(
+                    rule.formula,
+                    functions,
+                    self._written_out if rule.candidate.origin is Origin.COMMENT else set(),
+                ),
+            )
+            for rule in self.facts.rules
+            if rule not in functions.values()
+        ]
+        if obstacle := hidden_dependence(self.goal, rules):
+            raise ClaimError(obstacle)
+        own = [one.formula for one in (*self.own, *self.conditions)]
+        self.instances = Instances(self.goal, rules, own, assumes_ranges=not self.job.has_context)
+
+    @cached_property
+    def pool(self) -> list[Hypothesis]:
+        return self.instances.hypotheses()
+
+    @cached_property
+    def stated(self) -> list[Hypothesis]:
+        """All that is assumed or defined of its names. A witness must meet these."""
+        assumed = [
+            one for one in self.pool if one.origin is not Origin.DERIVED or one.nearness is Nearness.REASON
+        ]
+        own = [one for one in assumed if one.origin is Origin.COMMENT and one.nearness is Nearness.REASON]
+        related = linked(
+            [self.goal, *(one.formula for one in (*self.own, *own))],
+            [one for one in assumed if one not in own],
+        )
+        return [*related, *self.own, *own]
+
+    def question(self, hypotheses: Sequence[Hypothesis]) -> Question:
+        """Without those that are of another shape than the step's own terms."""
+        distinct = list({one.formula: one for one in reversed(hypotheses)}.values())[::-1]
+        hints = [*map(self.facts.formula, (*self.job.lemmas, *self.job.cases))]
+        with suppress(ClaimError):
+            return self._question(distinct, hints)
+        kept: list[Hypothesis] = []
+        for one in distinct:
+            with suppress(ClaimError):
+                self._question([*kept, one], [])
+                kept.append(one)
+        return self._question(kept, [])
+
+    def _question(self, hypotheses: Sequence[Hypothesis], hints: Sequence[Reading]) -> Question:
+        formulas = [*(one.formula for one in hypotheses), *(hint.term for hint in hints)]
+        assembled = assemble(self.goal, formulas, [self.reading, *self.facts.readings])
+        given, start, lemmas = assembled.claim.given, len(hypotheses), len(self.job.lemmas)
+        said = given[start : len(formulas)]
+        claim = replace(assembled.claim, given=given[:start] + given[len(formulas) :])
+        options = replace(VERDICT_ONLY, lemmas=said[:lemmas], cases=said[lemmas:])
+        return Question(replace(assembled, claim=claim), tuple(hypotheses), options)
+
+    def selections(self) -> Iterator[list[Hypothesis]]:
+        commented = [one for one in self.stated if one.origin is Origin.COMMENT]
+        for chosen in selections(self.goal, self.pool):
+            # Bounds come first, so that a condition that the draft states is shown with its line.
+            yield [*commented, *self.own, *chosen, *self.conditions]
+
+    def prove(self, hypotheses: Sequence[Hypothesis], steps: int) -> tuple[Checked | None, int]:
+        """A proof from facts that do not contradict each other, and the steps that the search took."""
+        spent = 0
+        for _ in range(_MAX_CONTRADICTIONS):
+            question = self.question([one for one in hypotheses if one not in self.dropped])
+            found, cost = attempt(question.assembled.claim, steps, question.options)
+            spent += cost
+            if found and found.certificate.verdict == "proved":
+                found = shrunk(found, question.doubtful_first(found.claim.given), question.options)
+                found = contradiction_in(found.claim, found.cost) or found
+            if found and found.certificate.verdict == "vacuous":
+                found = shrunk(found, question.doubtful_first(found.claim.given))
+            if found and (found.certificate.verdict == "proved" or self._is_the_authors(question, found)):
+                return self.checked(question, certified(found.claim, found.certificate)), spent
+            if not (found and self._give_up_one(question, found)):
+                break
+        return None, spent
+
+    def _is_the_authors(self, question: Question, absurd: Found) -> bool:
+        """Whether comments contradict each other or a definition, which no prose can mend."""
+        origins = {question.source(one).origin for one in absurd.claim.given}
+        return (
+            self.job.role == "step"
+            and Origin.COMMENT in origins
+            and origins <= {Origin.COMMENT, Origin.DEFINED}
+        )
+
+    def _give_up_one(self, question: Question, absurd: Found) -> bool:
+        sources = [question.source(one) for one in question.doubtful_first(absurd.claim.given)]
+        if not sources or sources[0].index is None or sources[0].origin is Origin.COMMENT:
+            return False
+        # Either of two that the text gives may be the wrong one.
+        self.dropped.update(
+            one
+            for one in sources
+            if one.index is not None and _TRUST.index(one.origin) == _TRUST.index(sources[0].origin)
+        )
+        return True
+
+    def checked(self, question: Question, result: Result) -> Checked:
+        claim, assembled = result.statement or question.assembled.claim, question.assembled
+        names = {
+            node.name
+            for formula in (claim.goal, *claim.given)
+            for node in subterms(formula)
+            if node.op in NAMED
+        }
+        sources = [question.source(one) for one in claim.given]
+        taken = [
+            str(one) for one, source in zip(claim.given, sources, strict=True) if source in self.conditions
+        ]
+        notes = [
+            *self.reading.choices,
+            *([f"the step is taken to be defined: {', '.join(taken)}"] if taken and result else []),
+        ]
+        result = replace(
+            result,
+            notes=(*result.notes, *notes),
+            opaque=tuple(Opaque(latex, name) for name, latex in assembled.opaque.items() if name in names),
+        )
+        rules = (self._functions[name] for name in sorted(self._written_out))
+        remarks = tuple((f"`{rule.candidate.formula}` is written out, by", rule.index) for rule in rules)
+        return Checked(result, tuple(source.index for source in sources), remarks)

@@ -1,0 +1,193 @@
+"""From general facts to hypotheses about a step's own terms."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.semantics.meaning import settled
+from symbolic_dkl.core.syntax.logic import MIRRORED, all_of, conjuncts, implies, in_range
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
+from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, bind, canonical, substitute, subterms
+from symbolic_dkl.drafts.jobs import Origin
+from symbolic_dkl.drafts.steps.conditions import conditions_of, has_a_range, ranges_over
+from symbolic_dkl.drafts.steps.facts import Hypothesis, Rule
+from symbolic_dkl.drafts.steps.matching import Match, Site, matches, sites
+from symbolic_dkl.drafts.steps.selection import is_bound, unknowns
+from symbolic_dkl.language.latex.formulas import stem
+from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.indices import tidy_term
+from symbolic_dkl.prover.strategy import new_search
+from symbolic_dkl.verdicts.certification import within
+
+_MAX_INSTANCES = 4
+_GUARD_STEPS = 60
+_EXISTING = (Origin.DERIVED, Origin.LEMMA)
+
+
+@dataclass
+class Instances:
+    goal: Term
+    rules: Sequence[Rule]
+    # What the step says of itself, such as its side conditions.
+    own: Sequence[Term]
+    # Whether an index may be taken to lie in the range for which a fact is stated.
+    assumes_ranges: bool
+    # The fact that says the very same as the step, if one does.
+    restated: int | None = None
+
+    def __post_init__(self) -> None:
+        plain = (rule.formula for rule in self.rules if not rule.guards and not rule.general)
+        bounds = [
+            part for formula in plain for part in conjuncts(formula) if is_bound(part) or part.size < 16
+        ]
+        search = new_search(20 * _GUARD_STEPS)
+        self._known = Context(search, search.nothing_known, Effort.QUICK).assuming(*bounds, *self.own)
+        self._averages = any(node.op in OVER_OUTCOMES for node in subterms(self.goal))
+
+    def hypotheses(self) -> list[Hypothesis]:
+        """Instances at the step's terms, and then at the terms that those bring in."""
+        found: dict[Term, Hypothesis] = {}
+        among = sites([self.goal])
+        for _ in range(2):
+            for rule in self.rules:
+                for one in self._of(rule, among):
+                    found.setdefault(canonical(one.formula), one)
+            linked = (
+                one.formula
+                for one in found.values()
+                if not unknowns(one.formula).isdisjoint(unknowns(self.goal))
+            )
+            among = sites([self.goal, *(formula for formula in linked if not is_bound(formula))])
+        return list(found.values())
+
+    def _of(self, rule: Rule, among: Sequence[Site]) -> Iterator[Hypothesis]:
+        candidate = rule.candidate
+        if candidate.by_chance and rule.formula.varies and self._averages:
+            return
+        source = Hypothesis(TRUE, rule.index, candidate.origin, candidate.nearness)
+        if candidate.origin is Origin.COMMENT:
+            yield replace(source, formula=rule.closed)
+            return
+        made: list[tuple[Term, list[Term]]] = []
+        for match in _matches(rule, among):
+            with suppress(ClaimError):
+                made += self._at(rule, match)
+        wanted = unknowns(self.goal)
+        made.sort(key=lambda one: len(unknowns(one[0]) - wanted) - len(unknowns(one[0]) & wanted))
+        for formula, ranges in made[: _MAX_INSTANCES * len(conjuncts(rule.formula))]:
+            if (
+                candidate.origin in _EXISTING
+                and _has_the_same_sides(formula, self.goal)
+                and formula.free <= rule.formula.free
+            ):
+                self.restated = rule.index
+                continue
+            yield from (replace(source, formula=one) for one in (*ranges, formula))
+
+    def _at(self, rule: Rule, match: Match) -> Iterator[tuple[Term, list[Term]]]:
+        """Each part of the fact at these values, with the ranges that are assumed for it."""
+        binders = _needed(match)
+        if any(binder.bound in rule.formula.free.difference(match.values) for binder in binders):
+            return
+        context = self._known.assuming(
+            *(in_range(binder, binder.bound) for binder in binders if binder.bound)
+        )
+        guards, ranges = list[Term](), list[Term]()
+        for stated in rule.guards:
+            guard = settled(tidy_term(substitute(stated, match.values)))
+            if guard is FALSE:
+                return
+            if guard is TRUE or context.knows(guard) or _is_shown(context, guard):
+                continue
+            is_assumed = (
+                self.assumes_ranges
+                and _is_a_range(stated, rule, match)
+                and not any(binder.bound in guard.free for binder in binders)
+            )
+            (ranges if is_assumed else guards).append(guard)
+        for part in conjuncts(tidy_term(substitute(rule.formula, match.values))):
+            formula = implies(all_of(*guards), part) if guards else part
+            for binder in reversed(binders):
+                formula = _throughout(binder, formula, part)
+            if part.op not in RELATIONS or part.args[0] is not part.args[1]:
+                yield formula, ranges
+
+
+def _matches(rule: Rule, among: Sequence[Site]) -> list[Match]:
+    free = (*rule.general, *rule.arbitrary)
+    first = next(iter(conjuncts(rule.formula)), rule.formula)
+    if rule.candidate.origin is Origin.DEFINED and first.op == "==":
+        patterns = [first.args[0]]
+    else:
+        patterns = [
+            node for node in subterms(rule.formula, under_binders=False) if node.op in ("index", "apply")
+        ]
+        sides = (side for part in conjuncts(rule.formula) if part.op in RELATIONS for side in part.args)
+        patterns += [side for side in sides if side.args and rule.general]
+    found = matches([one for one in patterns if not one.free.isdisjoint(free)], free, among)
+    only_bound = set(rule.arbitrary).difference(rule.general)
+
+    def is_allowed(match: Match) -> bool:
+        bound = {binder.bound for binder in match.binders}
+        return all(
+            value is name or not bound.isdisjoint(value.free)
+            for name, value in match.values.items()
+            if name in only_bound
+        )
+
+    return [*filter(is_allowed, found), Match({})]
+
+
+def _needed(match: Match) -> list[Term]:
+    """The binders whose variables the values have, or the ranges of those."""
+    free = {name for value in match.values.values() for name in value.free}
+    found: list[Term] = []
+    for binder in reversed(match.binders):
+        if binder.bound in free:
+            found.insert(0, binder)
+            free = (free - {binder.bound}).union(*(end.free for end in binder.args[1:]))
+    return found
+
+
+def _throughout(binder: Term, formula: Term, core: Term) -> Term:
+    """Over all numbers a fact holds only where it is defined. Otherwise nothing could meet it."""
+    if has_a_range(binder) or binder.bound not in formula.free:
+        return ranges_over(binder, formula)
+    assert binder.bound is not None
+    conditions = [one for one in conditions_of(core) if binder.bound in one.free]
+    return bind("ForAll", binder.bound, implies(all_of(*conditions), formula) if conditions else formula)
+
+
+def _is_shown(context: Context, guard: Term) -> bool:
+    return bool(guard.size < 20 and within(context.search, _GUARD_STEPS, lambda: context.quickly(guard)))
+
+
+def _is_a_range(guard: Term, rule: Rule, match: Match) -> bool:
+    r"""Whether it only says where an index or a point lies, as `t \ge 1`, `t \le T` and `x \in X` do."""
+    names = [name for name in guard.free if name in (*rule.general, *rule.arbitrary)]
+    if len(names) != 1 or rule.candidate.origin is Origin.LEMMA:
+        return False
+    value = match.values.get(name := names[0], name)
+    if guard.op in ("In", "Member"):
+        return guard.args[0] is name and stem(value.name) == stem(name.name)
+    if (
+        guard.op not in ("<=", ">=")
+        or name.sort is not Sort.INTEGER
+        or name not in guard.args
+        or value.op != "var"
+    ):
+        return False
+    end, sign = (guard.args[1], guard.op) if guard.args[0] is name else (guard.args[0], MIRRORED[guard.op])
+    return (
+        end.value in (0, 1)
+        if sign == ">="
+        else end.value is None and end.size <= 4 and rule.candidate.origin is not Origin.DERIVED
+    )
+
+
+def _has_the_same_sides(fact: Term, goal: Term) -> bool:
+    """A line that was wrong once is not right for being repeated."""
+    if fact.op in RELATIONS and goal.op in RELATIONS:
+        return {*map(canonical, fact.args)} == {*map(canonical, goal.args)}
+    return canonical(fact) is canonical(goal)

@@ -1,0 +1,50 @@
+"""Calls of defined functions written out, which is how a proof can see into them under an integral."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.syntax.terms import Term, substitute, subterms
+from symbolic_dkl.drafts.jobs import Origin
+from symbolic_dkl.drafts.steps.facts import Rule
+
+MAX_UNFOLDED = 2000
+
+
+def functions_in(rules: Iterable[Rule]) -> dict[str, Rule]:
+    """Those that are defined outright at all arguments, and not by themselves."""
+    found: dict[str, Rule] = {}
+    for rule in rules:
+        if rule.candidate.origin is Origin.DEFINED and rule.formula.op == "==" and not rule.guards:
+            call, value = rule.formula.args
+            is_plain = (
+                call.op == "apply"
+                and len(set(call.args)) == len(call.args)
+                and set(call.args) <= set(rule.general)
+            )
+            if is_plain and all(node.name != call.name for node in subterms(value) if node.args):
+                found.setdefault(call.name, rule)
+    return found
+
+
+def unfolded(formula: Term, functions: Mapping[str, Rule], used: set[str]) -> Term:
+    """It adds the names of the functions that it writes out to `used`."""
+
+    @cache
+    def walk(node: Term, depth: int) -> Term:
+        if node.size > MAX_UNFOLDED or depth > len(functions):
+            raise ClaimError("it is too long once its definitions are written out")
+        if not node.args:
+            return node
+        args = [walk(arg, depth) for arg in node.args]
+        if node.bound is not None and node.bound in args[0].free - node.args[0].free:
+            raise ClaimError(f"{node.bound} is bound here, but free in the definition of a function")
+        if node.op != "apply" or node.name not in functions:
+            return node.with_args(args)
+        call, body = functions[node.name].formula.args
+        if len(call.args) != len(args):
+            raise ClaimError(f"{node} does not match the definition of {call}")
+        used.add(node.name)
+        return walk(substitute(body, dict(zip(call.args, args, strict=True))), depth + 1)
+
+    return walk(formula, 0) if functions else formula

@@ -1,0 +1,40 @@
+"""What words say of a name: "a symmetric matrix A", "f is L-smooth", "positive constants c and C"."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from symbolic_dkl.drafts.text import words
+from symbolic_dkl.drafts.text.sentences import Mention
+
+
+class Description(NamedTuple):
+    sorts: list[str]
+    # LaTeX with # for the name.
+    bounds: list[str]
+    # Each a relation, with its constant if it takes one.
+    qualities: list[tuple[str, ...]]
+
+
+def description(mentions: Sequence[Mention], number: int) -> Description:
+    """Of the names in one of a sentence's formulas."""
+    found = Description([], [], [])
+    for phrase, rest, first in _phrases(mentions[number], number):
+        found.sorts.extend(sort for sort, noun in words.SORTS.items() if noun.search(phrase))
+        found.bounds.extend(bound for bound, word in words.BOUNDS.items() if word.search(phrase))
+        for relation, word in words.PROPERTIES.items():
+            if (match := word.search(phrase)) and not words.RESTRICTED.match(rest):
+                constant = mentions[first + phrase.count("$", 0, match.start()) :][: "$" in match[0]]
+                found.qualities.append((relation, *(one.formula.source for one in constant)))
+    return found
+
+
+def _phrases(mention: Mention, number: int) -> Iterator[tuple[str, str, int]]:
+    """The words before it and those after its verb: each with what follows and a formula's number."""
+    if mention.after.startswith("- "):
+        return
+    if attributes := words.ATTRIBUTES.search(mention.before[-120:]):
+        yield attributes["words"], "", number - attributes[0].count("$")
+    if verb := words.COPULA.match(mention.after):
+        rest = mention.after[verb.end() + 1 :]
+        end = ending.start() if (ending := words.PHRASE_ENDS.search(rest)) else len(rest)
+        yield rest[:end], rest[end:], number + 1 + verb[0].count("$")

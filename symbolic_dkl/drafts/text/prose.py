@@ -1,0 +1,129 @@
+"""One sentence: its conditions, what it cites, its inline formulas and its displays."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.drafts.jobs import Origin
+from symbolic_dkl.drafts.text import shapes, words
+from symbolic_dkl.drafts.text.assertions import Assertions
+from symbolic_dkl.drafts.text.descriptions import description
+from symbolic_dkl.drafts.text.names import Tokens, names_in, spelled
+from symbolic_dkl.drafts.text.passages import Clause, Passage, clauses
+from symbolic_dkl.drafts.text.rewriting import Rule, rewritten
+from symbolic_dkl.drafts.text.scope import Fact, Frame
+from symbolic_dkl.drafts.text.sentences import Mention, Sentence
+from symbolic_dkl.drafts.text.sorts import Region
+from symbolic_dkl.drafts.text.words import Mood
+from symbolic_dkl.language.latex.documents.items import Display
+from symbolic_dkl.language.latex.formulas import Declaration
+from symbolic_dkl.language.latex.tokens import tokenize
+
+
+@dataclass
+class SentenceReader:
+    sentence: Sentence
+    assertions: Assertions
+    passage: Passage
+    region: Region
+    rules: list[Rule]
+    read_display: Callable[[Mention, Assertions, Frame | None], None]
+    mentions: list[Mention] = field(default_factory=list)
+
+    def read(self, mood: Mood) -> None:
+        sentence, passage, setting = self.sentence, self.passage, self.assertions.setting
+        opens_case = setting.kind in ("proof", "text") and passage.begin(sentence)
+        setting.by_chance |= words.BY_CHANCE.search(sentence.wording) is not None
+        setting.by_contradiction |= words.BY_CONTRADICTION.search(sentence.wording) is not None
+        self.mentions = list(sentence.mentions(mood))
+        supposed = [self._tokens(one) for one in self.mentions if one.mood is Mood.SUPPOSE]
+        if setting.kind == "proof" and not opens_case and words.CUES[Mood.SUPPOSE].search(sentence.wording):
+            passage.suppose(frozenset().union(*map(names_in, supposed)) or frozenset({sentence.wording}))
+        is_example = words.EXAMPLE.search(sentence.wording) and setting.kind != "proof"
+        example = self.assertions.scope.open(Frame("case")) if is_example and self.mentions else None
+        self._condition_in_words(opens_case)
+        for number, clause in enumerate(clauses(self.mentions)):
+            if number and any(one.mood is Mood.IF for one in clause.leading) and passage.condition_is_spent:
+                passage.end_condition()
+            for mention in clause.leading:
+                lasts = opens_case or (
+                    mention.mood is Mood.EVERY and setting.block.kind == "proof" and not number
+                )
+                self._formula(mention, None if lasts else passage.open_condition())
+            self._clause(clause)
+        if example:
+            self.assertions.scope.close(example)
+        if setting.kind not in ("proof", "text") and passage.condition_is_spent:
+            passage.end_condition()
+        passage.end(sentence)
+
+    def _condition_in_words(self, opens_case: bool) -> None:
+        """As in "if the arm is pulled, then". What is derived under it is of no use elsewhere."""
+        first = self.mentions[0] if self.mentions else None
+        has_formula = first and first.mood is Mood.IF and shapes.is_relation(self._tokens(first))
+        if first and words.CUES[Mood.IF].match(self.sentence.wording) and not (has_formula or opens_case):
+            self.assertions.scope.state(
+                Fact((), first.formula.start, Origin.ASSUMED), self.passage.open_condition()
+            )
+
+    def _clause(self, clause: Clause) -> None:
+        scope = self.assertions.scope
+        # The range for which a proof sets out to show something holds while it does so.
+        is_planned = (
+            clause.main and clause.main.mood is Mood.UNASSERTED and self.assertions.setting.kind == "proof"
+        )
+        lasts = is_planned and all(one.mood is Mood.EVERY for one in clause.trailing)
+        frame = scope.open(Frame("condition")) if clause.trailing and not lasts else None
+        for mention in clause.trailing:
+            self._formula(mention, frame)
+        for inner in reversed(clause.support):
+            self._clause(Clause([], inner.main, [*inner.leading, *inner.trailing]))
+        if clause.main:
+            self._formula(clause.main, None)
+            is_consequence = clause.main.mood in (Mood.PLAIN, Mood.THEN) and shapes.is_relation(
+                self._tokens(clause.main)
+            )
+            self.passage.condition_is_spent |= is_consequence
+        if frame:
+            scope.close(frame)
+
+    def _tokens(self, mention: Mention) -> Tokens:
+        with suppress(ClaimError):
+            return rewritten(shapes.normalised(tokenize(mention.formula.source)), self.rules)
+        return ()
+
+    def _formula(self, mention: Mention, condition: Frame | None) -> None:
+        if isinstance(mention.formula, Display):
+            self.read_display(mention, self.assertions, condition)
+            return
+        assertions, tokens, place = self.assertions, self._tokens(mention), mention.formula.start
+        self.region.formulas.append(tokens)
+        found = shapes.equation_in(tokens)
+        if found and mention.mood is not Mood.UNASSERTED and assertions.is_definition(found, mention):
+            assertions.define(found, Fact(tokens, place, Origin.DEFINED), mention)
+        elif origin := assertions.origin(tokens, mention):
+            assertions.state(Fact(shapes.as_equality(tokens), place, origin), mention, condition)
+        elif not shapes.is_relation(tokens):
+            assertions.introduce(tokens, place, mention, condition)
+        assertions.note(tokens, place)
+        self._describe(mention, tokens)
+
+    def _describe(self, mention: Mention, tokens: Tokens) -> None:
+        if not (named := shapes.described(tokens)):
+            return
+        sorts, bounds, qualities = description(self.mentions, self.mentions.index(mention))
+        place, setting = mention.formula.start, self.assertions.setting
+        # What a theorem concludes of a name, or a definition asks of it, is not known of it.
+        is_known = mention.mood is not Mood.UNASSERTED and setting.kind != "definition"
+        is_concluded = mention.mood in (Mood.THEN, Mood.PLAIN) and words.COPULA.match(mention.after)
+        is_known &= not (is_concluded and setting.kind == "claim")
+        for name in named:
+            self.region.declarations += [
+                Declaration(sort, spelled(name)) for sort in sorts if is_known or sort != "integer"
+            ]
+            facts = [Fact(shapes.filled(bound, name), place, Origin.ASSUMED) for bound in bounds]
+            facts += [Fact(name, place, Origin.ASSUMED, quality=quality) for quality in qualities]
+            for fact in facts if is_known else ():
+                fact.subjects = tuple(one.key for one, _ in shapes.subjects(name))
+                self.assertions.describe(fact, mention)

@@ -1,0 +1,60 @@
+r"""What `\ref`, `\eqref` and `% by:` bring to a step."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from symbolic_dkl.drafts.draft import short
+from symbolic_dkl.drafts.text.comments import Comments, Context
+from symbolic_dkl.drafts.text.displays import Labelled
+from symbolic_dkl.drafts.text.scope import Fact, Scope
+from symbolic_dkl.drafts.text.settings import Setting
+from symbolic_dkl.language.latex.documents.blocks import Block, Document
+from symbolic_dkl.language.latex.errors import Malformed
+
+
+@dataclass
+class References:
+    document: Document
+    scope: Scope
+    displays: dict[str, Labelled] = field(default_factory=dict)
+    # Those that have been read to their end.
+    settings: dict[Block, Setting] = field(default_factory=dict)
+
+    def setting(self, label: str) -> Setting | None:
+        """The statement or algorithm that holds what the label names."""
+        target = self.document.labels.get(label)
+        blocks = target.block.ancestors() if target else ()
+        return next((self.settings[block] for block in blocks if block in self.settings), None)
+
+    def facts(self, labels: Iterable[str], citing: Setting) -> Iterator[Fact]:
+        for label in labels:
+            home = self.setting(label)
+            if label in self.displays:
+                found = self.displays[label].facts
+            else:
+                found = home.exports if home and home.kind != "proof" else []
+            # Of the theorem that is being proved, only the hypotheses are facts.
+            if home and home.kind == "claim" and not set(home.theorems[:2]).isdisjoint(citing.theorems):
+                found = [fact for fact in found if fact not in home.exports]
+            yield from (fact for fact in found if self.scope.is_current(fact, is_cited=True))
+
+    def assume(self, context: Context, comments: Comments) -> Iterator[str]:
+        """Add to a display's comments what its `by:` names, and say so in notes."""
+        for label, place in context.cited:
+            if (earlier := self.displays.get(label)) is None:
+                advice = "".join(
+                    f" (did you mean `{one}`?)" for one in get_close_matches(label, self.displays, n=1)
+                )
+                comments.lose(
+                    "by", context, place, Malformed(f"no earlier display has the label `{label}`{advice}")
+                )
+                continue
+            facts = [fact for fact in earlier.links if not self.scope.was_redefined(fact)]
+            if not (facts and earlier.is_whole and len(facts) == len(earlier.links)):
+                cause = "a part of it is unread or conditional, or has a name that was redefined since"
+                comments.lose("by", context, place, f"`{label}` cannot be assumed in full: {cause}")
+            context.given += facts
+            context.declarations += earlier.context.declarations
+            if facts:
+                yield f"{label} ({short(earlier.place)}) is assumed"

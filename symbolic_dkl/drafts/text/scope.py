@@ -1,0 +1,190 @@
+"""The facts that hold at a point of a draft, and what its names mean there."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count, islice
+from typing import Literal
+
+from symbolic_dkl.drafts.jobs import Origin
+from symbolic_dkl.drafts.text.names import Tokens, bare, names_in
+from symbolic_dkl.language.latex.places import Place
+
+# Only the latest of each are looked at, so that reading stays linear.
+MAX_ABOUT_A_NAME = 40
+MAX_ASSUMPTIONS = 30
+BOTH_SIDES = frozenset({"above", "below"})
+
+
+@dataclass(eq=False)
+class Fact:
+    # Empty for what has no formula: a condition in words, or that a name stands for something new.
+    tokens: Tokens
+    place: Place
+    origin: Origin
+    # The keys of the names that it defines, bounds or describes.
+    subjects: tuple[str, ...] = ()
+    # Whether it gives its subjects a meaning, and whether what was derived of them before then lapses.
+    defines: bool = False
+    renews: bool = False
+    # From which sides it bounds them. It replaces only an earlier fact that does so from one of these.
+    sides: frozenset[str] = BOTH_SIDES
+    conditions: tuple[Tokens, ...] = ()
+    # Of a range after "for all": the names in which what is said under it is general.
+    quantifies: tuple[str, ...] = ()
+    # As for a `Candidate`.
+    every: tuple[str, ...] = ()
+    arbitrary: tuple[str, ...] = ()
+    by_chance: bool = False
+    quality: tuple[str, ...] = ()
+    # Set when it is stated: its turn, the assumptions then in force, and the meanings of its names.
+    number: int = 0
+    under: tuple["Fact", ...] = ()
+    meanings: dict[str, "Fact"] = field(default_factory=dict)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return names_in(self.tokens)
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        return frozenset(name for name in self.names if name.startswith("~"))
+
+    @cached_property
+    def text(self) -> str:
+        return bare(self.tokens)
+
+    @cached_property
+    def fixed_names(self) -> frozenset[str]:
+        return self.names.difference(self.every, self.arbitrary)
+
+    @cached_property
+    def watched(self) -> frozenset[str]:
+        """The names whose new meaning may end it."""
+        return self.fixed_names.union(self.subjects) - self.letters
+
+    @property
+    def is_definition(self) -> bool:
+        return self.defines and self.origin is Origin.DEFINED
+
+
+@dataclass(eq=False)
+class Frame:
+    """What ends with the document, a section, an environment, a case, or a sentence's condition."""
+
+    kind: Literal["document", "section", "block", "case", "condition"]
+    facts: list[Fact] = field(default_factory=list)
+    assumptions: list[Fact] = field(default_factory=list)
+    meanings: dict[str, tuple[int, Fact]] = field(default_factory=dict)
+
+    @property
+    def is_local(self) -> bool:
+        return self.kind not in ("document", "section")
+
+
+class Scope:
+    def __init__(self) -> None:
+        self.frames = [Frame("document")]
+        self._turns = count(1)
+        self._home: dict[Fact, Frame] = {}
+        self._about: dict[str, dict[Fact, None]] = {}
+        self._meanings: dict[str, Fact] = {}
+        self.has_comments = False
+
+    def open(self, frame: Frame) -> Frame:
+        self.frames.append(frame)
+        return frame
+
+    def close(self, frame: Frame) -> None:
+        """Close it, and those inside it."""
+        while frame in self.frames:
+            for fact in (closed := self.frames.pop()).facts:
+                if self._home.get(fact) is closed:
+                    del self._home[fact]
+                    for letter in fact.letters:
+                        del self._about[letter][fact]
+            for name in closed.meanings:
+                del self._meanings[name]
+                if outer := [frame.meanings[name] for frame in self.frames if name in frame.meanings]:
+                    self._meanings[name] = max(outer, key=lambda entry: entry[0])[1]
+
+    def innermost(self, *kinds: str) -> Frame:
+        return next(frame for frame in reversed(self.frames) if frame.kind in (*kinds, "document"))
+
+    def noted(self, fact: Fact) -> Fact:
+        """The fact with what it rests on here, so that it can be cited later."""
+        fact.number, fact.under = next(self._turns), self.assumptions()
+        known = ((name, self.meaning(name)) for name in sorted(fact.watched))
+        fact.meanings = {
+            name: one for name, one in known if one and not (fact.defines and name in _keys(fact))
+        }
+        return fact
+
+    def state(self, fact: Fact, frame: Frame) -> Fact:
+        self.recall(self.noted(fact), frame)
+        return fact
+
+    def recall(self, fact: Fact, frame: Frame) -> None:
+        """Put in force what was stated before, as the hypotheses of a theorem are in its proof."""
+        if fact.defines:
+            frame.meanings |= dict.fromkeys(_keys(fact), (next(self._turns), fact))
+            self._meanings |= dict.fromkeys(_keys(fact), fact)
+        self.has_comments |= fact.origin is Origin.COMMENT
+        if fact not in self._home:
+            self._home[fact] = frame
+            frame.facts.append(fact)
+            if frame.is_local and fact.origin is Origin.ASSUMED:
+                frame.assumptions.append(fact)
+            for letter in fact.letters:
+                self._about.setdefault(letter, {})[fact] = None
+
+    def meaning(self, name: str) -> Fact | None:
+        """Its latest definition, or the latest place that says it is something new."""
+        return self._meanings.get(name)
+
+    def assumptions(self) -> tuple[Fact, ...]:
+        """Those that will not outlast their environment."""
+        local = [fact for frame in self.frames for fact in frame.assumptions[-MAX_ASSUMPTIONS:]]
+        return tuple(fact for fact in local[-MAX_ASSUMPTIONS:] if self.is_current(fact))
+
+    def holds(self, fact: Fact) -> bool:
+        return fact in self._home and self.is_current(fact)
+
+    def is_local(self, fact: Fact) -> bool:
+        return fact in self._home and self._home[fact].is_local
+
+    def about(self, letters: Iterable[str], most: int = MAX_ABOUT_A_NAME) -> Iterator[Fact]:
+        found = (islice(reversed(self._about.get(letter, {})), most) for letter in sorted(letters))
+        return filter(self.is_current, dict.fromkeys(fact for some in found for fact in some))
+
+    def is_current(self, fact: Fact, *, is_cited: bool = False) -> bool:
+        """Whether its names still mean what they did. Who cites it says so, unless one was redefined."""
+        if fact.origin is Origin.COMMENT:
+            return True
+        if is_cited:
+            return not self.was_redefined(fact)
+        for name, then, now in self._changes(fact):
+            if then and then.is_definition:
+                return False
+            is_replaced = name in fact.subjects and (
+                now.renews if now.is_definition else now.sides & fact.sides
+            )
+            if now.number > fact.number and (is_replaced or (now.renews and fact.origin is Origin.DERIVED)):
+                return False
+        return True
+
+    def was_redefined(self, fact: Fact) -> bool:
+        return any(then and then.is_definition and now.is_definition for _, then, now in self._changes(fact))
+
+    def _changes(self, fact: Fact) -> Iterator[tuple[str, Fact | None, Fact]]:
+        """Its names that have another meaning than when it was stated, each with both."""
+        for name in fact.watched:
+            if (now := self._meanings.get(name)) and now is not fact:
+                then = fact if fact.is_definition and name in fact.subjects else fact.meanings.get(name)
+                if now is not then and not (then and then.tokens and then.text == now.text):
+                    yield name, then, now
+
+
+def _keys(fact: Fact) -> set[str]:
+    """A name that stands for something new does so before a bracket too."""
+    return {*fact.subjects, *(f"{name}(" for name in fact.subjects if not fact.is_definition)}

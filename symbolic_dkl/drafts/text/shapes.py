@@ -1,0 +1,171 @@
+"""What kind of statement a formula is, by its tokens: a definition, a bound, a range."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from symbolic_dkl.drafts.text.names import INDICES, Name, Tokens, bare, name_of, names_in, spelled, split
+from symbolic_dkl.language.latex.layout import words
+from symbolic_dkl.language.latex.tokens import Token, tokenize
+
+_ASSIGNS = {r"\gets", r"\leftarrow"}
+_SIGNS = words.SIGNS - {r"\not"}
+_DEFINING_LABELS = ("d e f", "d f", r"\Delta", r"\triangle")
+_ELEMENTARY = set("+-*/=.,_^'!|(){}[]") | words.commands(
+    """left right frac tfrac dfrac sqrt cdot times pi infty ln log exp sin cos tan tanh min max binom sum prod
+    int limits lfloor rfloor lceil rceil lvert rvert hat bar tilde overline { }"""
+)
+_LABELLED = (r"\stackrel", r"\overset")
+
+
+class Equation(NamedTuple):
+    name: Name
+    left: Tokens
+    value: Tokens
+    # Whether its sign says that it is a definition.
+    is_marked: bool
+
+    @property
+    def is_circular(self) -> bool:
+        """As `x := x + 1` is, and `x_{t+1} := x_t + 1` is not."""
+        if self.name.parameters & INDICES or self.name.key.endswith("("):
+            return f" {bare(self.left)} " in f" {bare(self.value)} "
+        return self.name.key in names_in(self.value)
+
+    @property
+    def is_a_number(self) -> bool:
+        return not names_in(self.value)
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        """Those for all values of which it holds. `f(a) := 1` may speak of one point."""
+        used = names_in(self.value)
+        is_call = self.name.key.endswith("(")
+        general = (one for one in self.name.parameters if is_call or one in INDICES)
+        return tuple(sorted(one for one in general if f"~{one}" in used or (one in "ijkt" and not is_call)))
+
+
+def normalised(typed: Tokens) -> list[Token]:
+    """Without the punctuation at its end, and with one token for a sign that defines."""
+    tokens = list(typed)
+    while tokens[1:] and tokens[-1].text in (".", ",", ";", *words.SPACES) and tokens[-2].text != r"\right":
+        tokens.pop()
+    found: list[Token] = []
+    for token in tokens:
+        last = found[-1].text if found else ""
+        if last + token.text in (":=", "=:"):
+            found[-1] = Token(r"\coloneqq" if last == ":" else r"\eqqcolon", found[-1].offset)
+        else:
+            found.append(token)
+        if token.text == "}" and (start := _labelled_sign(found)) is not None:
+            found[start:] = [Token(r"\coloneqq", found[start].offset)]
+    return found
+
+
+def _labelled_sign(tokens: Sequence[Token]) -> int | None:
+    if [token.text for token in tokens[-3:]] != ["{", "=", "}"]:
+        return None
+    starts = [at for at in range(max(len(tokens) - 16, 0), len(tokens)) if tokens[at].text in _LABELLED]
+    return (
+        starts[-1]
+        if starts and any(label in bare(tokens[starts[-1] :]) for label in _DEFINING_LABELS)
+        else None
+    )
+
+
+def is_relation(tokens: Tokens) -> bool:
+    return bool(split(tokens, _SIGNS | words.ARROWS)[1])
+
+
+def equation(left: Tokens, value: Tokens, *, is_marked: bool) -> Equation | None:
+    """None unless a name is set equal to something, other than a list as in `t = 1, ..., T`."""
+    name, (_, *others) = name_of(left), split(value, {","})[0]
+    is_range = any(token.text in words.DOTS for part in others for token in part)
+    return Equation(name, left, value, is_marked) if name and value and not is_range else None
+
+
+def equation_in(tokens: Tokens) -> Equation | None:
+    sides, signs = split(tokens, _SIGNS)
+    if signs and signs[-1] in words.DEFINES_RIGHT:
+        return equation(sides[-1], sides[-2], is_marked=True)
+    if not signs or signs[0] not in ("=", *words.DEFINES_LEFT, *_ASSIGNS):
+        return None
+    return equation(sides[0], sides[1], is_marked=signs[0] != "=")
+
+
+def named_by_a_brace(term: Tokens, label: Tokens) -> Tokens:
+    r"""`A := x + y` for `\underbrace{x + y}_{=: A}`. Nothing if the label is no name."""
+    name = [
+        token for token in label if token.text not in (":", "=", *words.DEFINES_LEFT, *words.DEFINES_RIGHT)
+    ]
+    is_name = name_of(name) and not any(token.text in words.TEXTS for token in name)
+    return [*name, Token(r"\coloneqq" if len(name) < len(label) else "=", -1), *term] if is_name else ()
+
+
+def as_equality(tokens: Tokens) -> Tokens:
+    defining = words.DEFINES_LEFT | words.DEFINES_RIGHT | _ASSIGNS
+    return [Token("=", token.offset) if token.text in defining else token for token in tokens]
+
+
+def subjects(tokens: Tokens) -> list[tuple[Name, Tokens]]:
+    r"""The names that it lists, bounds or places: x and y in `0 < x, y < 1` and in `x, y \in S`."""
+    tokens = tokens[1:] if tokens and tokens[0].text == r"\forall" else tokens
+    sides, signs = split(tokens, _SIGNS | {":", r"\colon"})
+    for side in sides[1:-1] if len(signs) == 2 and set(signs) <= words.BELOW else sides:
+        listed = [part for part in split(side, {","})[0] if not any(t.text in words.DOTS for t in part)]
+        names = [(name, part) for part in listed if (name := name_of(part))]
+        if names and len(names) == len(listed):
+            return names
+        if names_in(side):
+            break
+    return []
+
+
+def is_elementary(tokens: Tokens) -> bool:
+    """Whether it has nothing but letters, numbers, arithmetic, sums and the usual functions."""
+    texts = {token.text for token in tokens} - _ELEMENTARY - words.SPACES - words.SIZES
+    return all(text.isdigit() or words.is_letter(text) for text in texts)
+
+
+def described(tokens: Tokens) -> list[Tokens]:
+    r"""The names of which words beside the formula speak: f in `f`, `f(\cdot)` and `f : X \to Y`."""
+    found = [part for name, part in subjects(tokens) if not name.key.endswith("(") or r"\cdot" in bare(part)]
+    return [
+        [*takewhile(lambda token: token.text != "(", part)] if r"\cdot" in bare(part) else part
+        for part in found
+    ]
+
+
+def is_bound(tokens: Tokens) -> bool:
+    r"""Whether it says only where some names lie among the numbers, as `\delta \in (0, 1)` does."""
+    named = {f"~{name.letter}" for name, _ in subjects(tokens)}
+    letters = {name for name in names_in(tokens) if name.startswith("~") and r"\mathbb" not in name}
+    return bool(named) and letters <= named and is_relation(tokens) and not equation_in(tokens)
+
+
+def sides_bounded(tokens: Tokens) -> frozenset[str]:
+    """From which sides it bounds its subjects."""
+    (first, *_), signs = split(tokens, _SIGNS)
+    if len(signs) != 1 or signs[0] not in words.BELOW | words.ABOVE:
+        return frozenset({"above", "below"})
+    return frozenset({"above" if (signs[0] in words.BELOW) == bool(names_in(first)) else "below"})
+
+
+def sizes_in(tokens: Tokens) -> list[str]:
+    r"""The n of `\sum_{i=1}^n`, `[n]` and `\mathbb{R}^n`."""
+    texts = [token.text for token in tokens]
+    found = []
+    for at, text in enumerate(texts):
+        before = "".join(texts[max(at - 6, 0) : at])
+        if text == "^" and before.endswith(("=1}", r"\mathbb{R}", r"\mathbbR", r"\mathbb{R}}")):
+            size = (
+                texts[at + 2 : at + 3] if texts[at + 1 : at + 4 : 2] == ["{", "}"] else texts[at + 1 : at + 2]
+            )
+            found += size
+        elif text == "[" and before.endswith(r"\in") and texts[at + 2 : at + 3] == ["]"]:
+            found.append(texts[at + 1])
+    return [size for size in found if words.is_letter(size)]
+
+
+def filled(template: str, name: Tokens) -> list[Token]:
+    return tokenize(template.replace("#", spelled(name)))

@@ -1,0 +1,344 @@
+"""Going through a document in reading order, with the facts in scope."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from symbolic_dkl.drafts.draft import Draft, DraftStep
+from symbolic_dkl.drafts.jobs import Origin
+from symbolic_dkl.drafts.text import words
+from symbolic_dkl.drafts.text.assertions import Assertions
+from symbolic_dkl.drafts.text.candidates import Search
+from symbolic_dkl.drafts.text.comments import Comments, Context
+from symbolic_dkl.drafts.text.displays import DisplayReader, Labelled
+from symbolic_dkl.drafts.text.passages import Passage
+from symbolic_dkl.drafts.text.prose import SentenceReader
+from symbolic_dkl.drafts.text.references import References
+from symbolic_dkl.drafts.text.rewriting import rewritten
+from symbolic_dkl.drafts.text.scope import Fact, Frame, Scope
+from symbolic_dkl.drafts.text.sentences import Mention, Sentence, sentences
+from symbolic_dkl.drafts.text.settings import Setting, setting_of
+from symbolic_dkl.drafts.text.sorts import Region
+from symbolic_dkl.drafts.text.words import Mood
+from symbolic_dkl.language.latex import layout
+from symbolic_dkl.language.latex.documents.blocks import Block, Document
+from symbolic_dkl.language.latex.documents.items import Comment, Display, Problem, Prose
+from symbolic_dkl.language.latex.errors import LatexError, Malformed
+
+_REFERENCE = re.compile(r"\\(?:[cC]|eq|auto)?ref\s*\{([^{}]*)\}")
+_MAX_RECALLED = 200
+
+
+@dataclass
+class _Open:
+    """A block that is being read."""
+
+    block: Block
+    setting: Setting
+    region: Region
+    passage: Passage
+    frame: Frame | None
+    # What its formulas are if no word says otherwise, as after "assume the following".
+    mood: Mood
+    content: Iterator[Block | Problem | Sentence]
+    last_mood: Mood = Mood.PLAIN
+
+
+@dataclass
+class _Pending:
+    """Steps whose jobs lack only the sorts of their names."""
+
+    turn: int
+    steps: list[DraftStep]
+    region: Region | None = None
+    context: Context = field(default_factory=Context)
+
+
+class Walk:
+    def __init__(self, document: Document) -> None:
+        self.document, self.draft, self.scope = document, Draft(files=document.files), Scope()
+        self.comments, self.references = Comments(self.draft), References(document, self.scope)
+        self.paper = Region()
+        self.regions: dict[Block, Region] = {}
+        self.seen: set[str] = set()
+        self.pending: list[_Pending] = []
+        self.stack: list[_Open] = []
+        # By identity, for each display or problem: its turn, and the comments before it.
+        self.before: dict[int, tuple[int, list[Comment]]] = {}
+
+    def read(self) -> Draft:
+        comments: list[Comment] = []
+        for turn, (item, _) in enumerate(self.document.walk()):
+            if isinstance(item, Comment):
+                comments.append(item)
+            elif isinstance(item, Display | Problem):
+                is_display = isinstance(item, Display) or item.is_display
+                self.before[id(item)] = turn, comments if is_display else []
+                comments = [] if is_display else comments
+        self._enter(self.document.root)
+        while self.stack:
+            match next(self.stack[-1].content, None):
+                case None:
+                    self._leave()
+                case Block() as block:
+                    self._enter(block)
+                case Problem() as problem:
+                    self._problem(problem)
+                case Sentence() as sentence:
+                    self._sentence(sentence)
+        if place := self._context(len(self.before) + 10**9, comments).place:
+            self.draft.warnings.append((place, "no display follows this comment"))
+        self.draft.warnings.sort()
+        self.draft.steps = [
+            step for some in sorted(self.pending, key=lambda one: one.turn) for step in _finished(some)
+        ]
+        return self.draft
+
+    def _enter(self, block: Block) -> None:
+        outer = self.stack[-1] if self.stack else None
+        own = setting_of(block, outer.setting if outer else None)
+        setting = own or self.stack[-1].setting
+        region = self._region(block, own) or self.stack[-1].region
+        frame = None
+        if outer:
+            outer.passage.end_condition() if block.kind not in ("list", "item") else None
+            frame = self._frame(block, setting, is_own=own is not None)
+        if own and frame:
+            for theorem in block.proves:
+                for fact in (
+                    self.references.settings[theorem].hypotheses
+                    if theorem in self.references.settings
+                    else ()
+                ):
+                    self.scope.recall(fact, frame)
+        carries = outer and not own and block.kind in ("list", "item")
+        mood = (outer.last_mood if block.kind == "list" else outer.mood) if outer and carries else Mood.PLAIN
+        mood = (
+            mood
+            if mood in (Mood.SUPPOSE, Mood.DEFINE) or (mood is Mood.UNASSERTED and setting.kind != "proof")
+            else Mood.PLAIN
+        )
+        passage = (
+            outer.passage
+            if outer and block.kind == "section" and not own and not frame
+            else Passage(self.scope)
+        )
+        self.stack.append(_Open(block, setting, region, passage, frame, mood, _content(block)))
+
+    def _frame(self, block: Block, setting: Setting, *, is_own: bool) -> Frame | None:
+        """None if what is said in the block holds after it too."""
+        if is_own:
+            lasts = setting.kind in ("assumption", "definition", "algorithm")
+            return None if lasts else self.scope.open(Frame("block"))
+        if block.kind == "section":
+            # A heading within a proof divides nothing, unless its words name a case.
+            is_minor = setting.kind == "proof" or block.level > 3
+            return None if is_minor else self.scope.open(Frame("section"))
+        is_a_part = block.kind == "item" and setting.kind in ("proof", "claim", "text")
+        is_a_part &= self.stack[-1].mood not in (Mood.SUPPOSE, Mood.DEFINE)
+        return self.scope.open(Frame("case")) if is_a_part or block.kind == "branch" else None
+
+    def _region(self, block: Block, setting: Setting | None) -> Region | None:
+        if known := next(
+            (self.regions[one] for one in (*block.proves, block.restates) if one in self.regions), None
+        ):
+            return self.regions.setdefault(block, known)
+        if not self.stack:
+            return self.paper
+        if setting and setting.kind in ("proof", "claim", "text"):
+            return self.regions.setdefault(block, self.paper.inner(is_open=False))
+        is_text = self.stack[-1].setting.block is self.document.root
+        return (
+            self.paper.inner(is_open=True)
+            if block.kind == "section" and block.level < 4 and is_text
+            else None
+        )
+
+    def _leave(self) -> None:
+        done = self.stack.pop()
+        setting = done.setting
+        if setting.block is done.block:
+            self.references.settings[done.block] = setting
+            if setting.kind == "claim":
+                setting.hypotheses = self._hypotheses(setting)
+        if not self.stack or done.passage is not self.stack[-1].passage:
+            done.passage.close()
+        if done.frame:
+            self.scope.close(done.frame)
+
+    def _hypotheses(self, claim: Setting) -> list[Fact]:
+        """What holds at the statement, and the conditions that all its conclusions share."""
+        around = [fact for frame in self.scope.frames[1:] for fact in frame.facts[-_MAX_RECALLED:]]
+        conclusions = claim.exports
+        shared = [
+            one
+            for one in (conclusions[0].under if conclusions else ())
+            if all(one in other.under for other in conclusions)
+        ]
+        meanings = [one for fact in conclusions for one in fact.meanings.values() if one.is_definition]
+        current = (
+            fact for fact in around if fact.origin is not Origin.DERIVED or self.scope.is_current(fact)
+        )
+        return sorted({*current, *shared, *meanings}, key=lambda fact: fact.number)
+
+    def _sentence(self, sentence: Sentence) -> None:
+        here = self.stack[-1]
+        assertions = Assertions(self.scope, here.setting, here.block, sentence.wording, self.seen)
+        self._cite(sentence.labels, assertions)
+
+        def read_display(mention: Mention, assertions: Assertions, condition: Frame | None) -> None:
+            self._display(mention, assertions, condition, self._applies_a_result(sentence))
+
+        reader = SentenceReader(
+            sentence, assertions, here.passage, here.region, self.comments.rules, read_display
+        )
+        reader.read(here.mood)
+        if here.block.kind == "item" and sentence.formulas and here.setting.kind == "proof":
+            here.mood = Mood.PLAIN
+        here.last_mood = sentence.last_mood
+
+    def _cite(self, labels: Sequence[str], assertions: Assertions) -> None:
+        setting = assertions.setting
+        assertions.reasons += self.references.facts(labels, setting)
+        for cited in filter(None, map(self.references.setting, labels)):
+            if (
+                cited.kind == "assumption"
+                and setting.kind == "claim"
+                and not words.RANGE_OF_REFERENCES.search(assertions.wording)
+            ):
+                setting.assumptions.add(cited.block)
+            # A statement about an algorithm is about its rules, whatever another has defined since.
+            if cited.kind in ("assumption", "algorithm") and setting.kind in ("claim", "proof"):
+                for fact in cited.exports:
+                    self.scope.recall(fact, self.scope.innermost("block"))
+
+    def _applies_a_result(self, sentence: Sentence) -> bool:
+        cited = map(self.references.document.labels.get, sentence.labels)
+        are_results = all(
+            one and not one.display and setting_of(one.block, None) and one.block.kind != "assumption"
+            for one in cited
+        )
+        lead_in = sentence.wording.partition("§")[0]
+        return bool(
+            are_results
+            and words.APPLIES_A_RESULT.search(f"{lead_in}§ ")
+            and not words.ARGUES.search(lead_in)
+            and "$" not in lead_in
+        )
+
+    def _context(self, turn: int, comments: Sequence[Comment]) -> Context:
+        """A display's own comments, with those that hold throughout."""
+        own, standing = self.comments.for_a_display(comments), self.comments.standing
+        own.notes += self.references.assume(own, self.comments)
+        self.pending.append(_Pending(turn, self.draft.steps[:]))
+        self.draft.steps.clear()
+        while standing.given:
+            fact = self.scope.state(standing.given.pop(0), self.scope.frames[0])
+            self.paper.formulas.append(fact.tokens)
+        return replace(
+            own,
+            declarations=[*dict.fromkeys((*standing.declarations, *own.declarations))],
+            doubts=[*own.doubts, *standing.doubts],
+            obstacle=own.obstacle or standing.obstacle,
+            without=own.without | standing.without,
+        )
+
+    def _problem(self, problem: Problem, context: Context | None = None, turn: int = 0) -> None:
+        if context is None:
+            turn, comments = self.before[id(problem)]
+            context = self._context(turn, comments) if problem.is_display else Context()
+        self.draft.displays += problem.is_display
+        self.references.displays |= dict.fromkeys(problem.labels, Labelled(problem.place, is_whole=False))
+        is_error = isinstance(problem.error, Malformed)
+        if is_error or problem.is_display:
+            step = DraftStep(problem.place, None, str(problem.error), is_error, context.place is not None)
+            self.pending.append(_Pending(turn, [step]))
+        else:
+            self.draft.warnings.append((problem.place, str(problem.error)))
+
+    def _display(
+        self, mention: Mention, assertions: Assertions, condition: Frame | None, cites: bool
+    ) -> None:
+        display, region, rules = mention.formula, self.stack[-1].region, self.comments.rules
+        assert isinstance(display, Display)
+        turn, comments = self.before[id(display)]
+        context = self._context(turn, comments)
+        try:
+            parts = layout.steps(display.source, display.environment)
+        except LatexError as error:
+            labels = tuple(label.name for label in display.labels)
+            self._problem(Problem(error, display.place(error.offset), True, labels), context, turn)
+            return
+        if rules:
+            parts = [
+                replace(one, left=tuple(rewritten(one.left, rules)), right=tuple(rewritten(one.right, rules)))
+                for one in parts
+            ]
+        region.formulas += [tokens for part in parts for tokens in part.formulas]
+        links = [part for part in parts if part.sign is not None]
+        self._cite(
+            [label.strip() for found in _REFERENCE.findall(display.source) for label in found.split(",")],
+            assertions,
+        )
+        theorems = [
+            self.references.settings[one]
+            for one in assertions.setting.theorems
+            if one in self.references.settings
+        ]
+        forbidden = {fact.text for theorem in theorems for fact in theorem.exports}
+        excluded = self._other_assumptions(theorems)
+
+        def search(reasons: Sequence[Fact]) -> Search:
+            return Search(
+                self.scope, reasons, forbidden, context.without, context.place is not None, excluded
+            )
+
+        reader = DisplayReader(display, links, mention, assertions, context, search, cites, condition)
+        reader.read()
+        self.references.displays |= {label.name: reader.labelled(label.offset) for label in display.labels}
+        self.pending.append(
+            _Pending(
+                turn, [replace(step, notes=tuple(context.notes)) for step in reader.steps], region, context
+            )
+        )
+        self.draft.displays += 1
+        self.draft.without_relation += not links
+        self.draft.definitions += sum(bool(fact.tokens) for fact in reader.definitions)
+        self.draft.warnings += [
+            (fact.place, f"{fact.subjects[0]} is defined by itself, so its value is unknown from here on")
+            for fact in reader.definitions
+            if not fact.tokens
+        ]
+
+    def _other_assumptions(self, theorems: Sequence[Setting]) -> set[Fact]:
+        """A theorem that names its assumptions does not have the others."""
+        named = {block for theorem in theorems for block in theorem.assumptions}
+        others = (
+            one
+            for block, one in self.references.settings.items()
+            if one.kind == "assumption" and block not in named
+        )
+        return {fact for one in others for fact in one.exports if not fact.is_definition} if named else set()
+
+
+def _content(block: Block) -> Iterator[Block | Problem | Sentence]:
+    """A title counts as the first sentence, since it may name a case or a loop's range."""
+    has_words = block.kind in ("item", "loop", "branch") or (block.kind == "section" and not block.proves)
+    if has_words and block.title.parts:
+        yield Sentence(True, list(block.title.parts))
+    spoken = (item for item in block.content if not isinstance(item, Comment))
+    for is_text, items in groupby(spoken, lambda item: isinstance(item, Prose | Display)):
+        run = list(items)
+        if is_text:
+            yield from sentences(item for item in run if isinstance(item, Prose | Display))
+        else:
+            yield from (item for item in run if isinstance(item, Block | Problem))
+
+
+def _finished(pending: _Pending) -> Iterator[DraftStep]:
+    context, region = pending.context, pending.region
+    given = [fact.tokens for fact in context.given]
+    for step in pending.steps:
+        job = region.with_notation(step.job, context.declarations, given) if step.job and region else None
+        yield replace(step, job=job)

@@ -1,0 +1,214 @@
+"""Every rule on the words of a draft. They are English.
+
+A pattern is matched against words in lower case, each with a blank after it. `$` stands for an inline
+formula, `§` for a display, `@` for a reference and `©` for a citation. A hyphen or a stop is a word.
+"""
+
+import re
+from enum import StrEnum
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    """Whole words. Each line of the pattern has further choices."""
+    choices = "|".join(line.strip() for line in pattern.strip().splitlines())
+    return re.compile(rf"(?<![^ ])(?:{choices})(?= )")
+
+
+def of(latex: str) -> str:
+    """The words in a piece of LaTeX, as the patterns want them."""
+    return "".join(f"{word} " for word in re.findall(r"(?<![\\a-z])[a-z]+", latex.lower()))
+
+
+class Mood(StrEnum):
+    """What a sentence does with a formula."""
+
+    PLAIN = "plain"
+    LET = "let"
+    CHOOSE = "choose"
+    DEFINE = "define"
+    SUPPOSE = "suppose"
+    IF = "if"
+    EVERY = "every"
+    SINCE = "since"
+    THEN = "then"
+    # It is yet to be shown, or it is denied, or it is one of several cases.
+    UNASSERTED = "unasserted"
+
+
+# Moods
+
+_SHOW = "show|prove|verify|check|establish|argue|demonstrate"
+_REACH = f"{_SHOW}|ensure|guarantee|bound|have|get|obtain|find"
+_WISH = "want|wish|needs?|remains?|aim|is|like|order|enough|sufficient|suffices?|left|going|try|hope|have"
+_PLANS = "(?:(?:will|shall|now|next|first|then|also|can|must|should|may) )*"
+_INFER = "have|get|obtain|see|find|conclude|deduce|know|arrive|derive|bound|rewrite|compute"
+_NEW_CLAUSE = "(?:^|(?<=we )|(?<=, )|(?<=and )|(?<=now )|(?<=us ))"
+# Where two begin at one word, the first counts.
+CUES = {
+    Mood.UNASSERTED: _words(
+        rf"""(?:{_WISH}) to (?:\w+ )?(?:{_REACH})|suffices?|to (?:{_SHOW}|ensure|guarantee)
+        we {_PLANS}(?:claim|conjecture|need|want|require|{_SHOW})|let (?:us|' s) {_PLANS}(?:{_SHOW})
+        (?:show|prov|verify|check)ing|^(?:{_SHOW})|claim :|we (?:will|shall) see|we are done
+        (?:claim|goal|aim|statement|result) (?:is|says|reads|becomes|reduces to)
+        will (?:follow|be shown|be proved)|would|could|might|whether|unless|either|neither|one of
+        if and only if|iff|only if|equivalent to|are equivalent|amounts to|instead of|rather than
+        (?:not|never|cannot|n ' t) (?:\w+ )?(?:true|hold|have|imply|satisfy|mean|the case)
+        not (?:assume|require|need|necessarily)|without (?:assuming|requiring)|fails?|violat\w+
+        (?:false|wrong|impossible|tempting) (?:that|to)|contradict(?:s|ing)|subject to
+        the (?:event|condition|set|probability|constraint|problem|equation|property) (?:that|where|of)
+        is (?:called|said)|we (?:say|call)"""
+    ),
+    Mood.IF: _words(
+        r"""(?:if|when|whenever)(?! we)|as (?:long|soon) as|provided|in (?:the )?case|^case|the case
+        (?:on|under) the event|conditioned on|conditional(?:ly)? on|in the regime"""
+    ),
+    Mood.EVERY: _words(r"(?:for|at|over|in) (?:all|any|every|each|(?:an? )?(?:arbitrary|fixed))|for(?= \$)"),
+    Mood.SUPPOSE: _words(r"assum(?:e|es|ing)|suppos(?:e|ing)|(?:induction|inductive) hypothesis"),
+    Mood.DEFINE: _words(
+        r"""defin(?:e|es|ing)|defined (?:as|by|to|via|through)|(?:have|we) defined(?= \$)
+        denot(?:e|es|ed|ing)|where|here|we write|writing|introduc(?:e|ing)|abbreviat\w+|shorthand"""
+    ),
+    Mood.CHOOSE: _words(
+        rf"""{_NEW_CLAUSE}(?:set|take|put)(?! (?:the )?(?:expectation|derivative|sum|log|limit|sup|max|it))
+        choos(?:e|ing)|pick(?:ing)?|select(?:ing)?|(?:the|our) choice(?: of)?
+        (?:setting|taking|putting|plugging in|substituting)(?= \$)"""
+    ),
+    Mood.LET: _words(r"let(?! us| ' s)|letting|fix(?:ing)?|consider|^given|for some"),
+    Mood.SINCE: _words(
+        r"""since|because|due to|thanks to|using|uses?|used|recall(?:ing)?|not(?:e|ing) that|notic(?:e|ing)
+        observ(?:e|ing)|the fact|(?:follows?|comes?) (?:from|by)|(?:^|(?<=, ))(?:as|by|from)
+        by (?:assumption|hypothesis|definition)"""
+    ),
+    Mood.THEN: _words(
+        rf"""then|hence|thus|therefore|consequently|so(?! that)|, so that|whence|it follows|impl(?:y|ies|ying)
+        gives?|giving|yields?|yielding|leads? to|leading to|becomes?|means|shows?|proves|which is
+        we (?:\w+ ){{0,2}}(?:{_INFER})|one (?:has|gets|obtains)|we can write
+        can be (?:\w+ )?(?:written|rewritten|bounded)"""
+    ),
+}
+# These end a condition or a quantifier, as in "if x > 0, the bound holds".
+MAIN_CLAUSE = _words(", (?:the|we|it|this|there|one|with|our|its|a|an)|holds?|satisfies|the following|is at")
+# Between a formula and a condition, these give the condition to the formula after it.
+NEXT_CLAUSE = _words("and|while|whereas|but|;|then|so|hence|thus|therefore")
+# Just before a formula, these tie it to the one before.
+GOES_ON = _words(r"(?:and|that|s \. t \.|satisf\w+|with|as|by|be|i \. e \.|follow\w+)(?: [,:])?(?= $)")
+OR = "or "
+# A clause that says what the rest of its sentence is for.
+PURPOSE = _words(r"^(?:\w+ , )?(?:in order )?to \w+ [^,§]*,")
+# After these a relation names a place or a thing, and states nothing.
+AS_A_NOUN = _words(r"(?:at|until|before|after|over|in|into|of|between|to|near|around|on|than|terms?)(?= $)")
+# After a formula, these take it back.
+DENIED = _words(
+    r"""^is (?:false|not|violated|impossible|equivalent|enough|sufficient)
+    ^(?:does not|fails|cannot|if and only if|iff|implies|suffices)"""
+)
+# After a name, these say that it is a new and arbitrary thing, or one that is already known.
+ARBITRARY = _words(r"^(?:(?:, |and )*\$ )*be (?:a|an|any|some|arbitrary|two|real|positive|non\w*)")
+PARTICULAR = _words("^(?:be|is|are) (?:the|as|defined|given|generated)|^denotes?")
+# Before a bound that only says what a name is, as in "a step size $\eta > 0$".
+APPOSITION = _words(
+    """(?:constant|parameter|size|integer|number|real|scalar|probability|level|factor|rate|radius)s?(?= $)
+    (?:accuracy|confidence|threshold|variance|dimension|weight|coefficient|tolerance|budget|gap)s?(?= $)
+    (?:horizon|exists?)(?= $)"""
+)
+
+# Sentences
+
+ABBREVIATIONS = _words(
+    "[a-z]|eqs?|eqn|figs?|thm|lem|prop|cor|def|sec|app|alg|ineq|cf|resp|al|vs|viz|pp|ch|chap|no|wlog|iid"
+)
+_LINK = "(?:step|line|inequality|equality|equation|identity)"
+# A sentence that belongs to the display before it.
+EXPLAINS = _words(
+    rf"""^(?:here|where|in the (?:\w+ ){{1,3}}{_LINK})
+    ^(?:\w+ )?(?:\( \w+ \)|(?:\w+ ){{0,3}}{_LINK}) (?:\w+ ){{0,2}}(?:holds|follows|uses|comes|by|due|from)"""
+)
+CARRIES_ON = _words(
+    """^(?:§|then|hence|thus|therefore|so|consequently|this|these|it follows|moreover|furthermore|indeed)
+    ^in (?:this|that|which) case|^in particular|^as a (?:result|consequence)"""
+)
+OTHER_CASE = _words(
+    r"""^(?:\( \w+ \) |(?:now|next|finally) (?:, )?)?(?:otherwise|else|conversely|if (?:instead|not|however))
+    ^on the other hand , (?:if|when|for|suppose|assume)|^if on the other hand|^for the converse
+    ^(?:in|for) the (?:other|second|third|last|latter|remaining|opposite) (?:case|direction)
+    ^(?:in |for )?case"""
+)
+NAMES_A_CASE = _words(
+    r"""^(?:\w+ ){0,4}(?:, )?(?:\w+ ){0,2}case|^(?:first|now|next) (?:, )?(?:suppose|assume)
+    ^(?:suppose|assume) (?:first|now|next|instead)"""
+)
+ALL_CASES = _words(
+    "(?:both|all|two|three|four|these|the) cases(?! [:.])|(?:either|any|each|general) case|^in general"
+)
+ABSURD = _words("contradiction|contradicts|contradicting|absurd|impossible")
+BY_CONTRADICTION = _words("contradiction|contradicts|absurd|contrary")
+BY_CHANCE = re.compile(r"with (?:\w+ )?probability|\bw ?\. ?(?:h ?\. ?)?p\b|\bwhp\b|\bevent\b")
+# In a display, beside a relation that does not hold as it stands.
+HEDGES = re.compile(
+    r"\b(?:if|iff|for|when\w*|large|small|some|otherwise|or|not|unless|provided|assum\w+|condition\w*"
+    r"|implication|premise|mod|up to)\b|[?!]|\\(?:forall|exists)"
+)
+FOR_THE_MOMENT = _words("in this (?:sub)?section|for (?:now|the moment)|suppose|consider")
+EXAMPLE = _words(r"for (?:example|instance)|e \. g \.|such as|special case|an example")
+# In the title of a section whose choices are its own.
+SET_APART = _words(
+    """(?:experiment|simulation|example|application|lower bound|counterexample|special case)s?
+    experimental|numerical|empirical (?:results|evaluation|study)|related|discussion"""
+)
+APPLIES_A_RESULT = _words(
+    r"""(?:by|from|according to|applying) (?:[\w,.(-]+ ){0,3}[@©] (?:[),] )*(?:we \w+ )?(?:that |: )*§
+    [@©] (?:shows?|showed|proves?|proved|states?|gives|says) (?:that |[,:] )*§"""
+)
+ARGUES = _words(
+    r"""and|combin\w+|together|plug\w*|substitut\w+|hence|thus|therefore|so|since|summing|taking|rearrang\w+
+    above|previous"""
+)
+RANGE_OF_REFERENCES = _words(r"@ (?:\) )?(?:(?:- )+|– |to |through )(?:\( )?@")
+
+# Descriptions of a name
+
+SORTS = {
+    "matrix": _words("matri(?:x|ces)"),
+    "vector": _words("vectors?"),
+    "integer": _words("integers?|natural numbers?|index|indices|(?:round|iteration|episode|epoch)s?(?= $)"),
+    "random": _words("random (?:variables?|vectors?|matri(?:x|ces))|martingale|stopping time"),
+    "function": _words("functions?|maps?|mappings?"),
+    "distribution": _words("distributions?|probability measures?|prior|posterior"),
+    "filtration": _words("filtration"),
+    "set": _words("(?:a|the|any|finite|convex|compact) sets?|subsets?"),
+    "constant": _words("constants?"),
+    "number": _words("scalars?|reals|real numbers?|step ?(?:- )?sizes?|learning rates?"),
+}
+# What a word says of the name #, in LaTeX.
+BOUNDS = {
+    "# > 0": _words("(?<!non - )positive(?! (?:- )?(?:semi|def|part))|step ?(?:- )?sizes?|learning rates?"),
+    r"# \ge 0": _words("non ?(?:- )?negative(?! (?:- )?def)"),
+    r"# \ne 0": _words("non ?(?:- )?zero"),
+    r"# \succ 0": _words("positive (?:- )?definite(?! kernel| function)"),
+    r"# \succeq 0": _words("(?:positive (?:- )?semi ?(?:- )?definite|psd)(?! kernel| function)"),
+    r"{#}^\top = #": _words(r"symmetric(?= matri| positive| [.,]| and| $)"),
+    r"\|#\| = 1": _words("unit (?:- )?(?:norm )?vectors?"),
+}
+# Relations of the claim language on a function. `$` is the constant that it takes.
+PROPERTIES = {
+    "StronglyConvex": _words(r"\$ (?:- )?strongly (?:- )?convex"),
+    "Smooth": _words(r"\$ (?:- )?smooth|\$ (?:- )?lipschitz(?:ian)? (?:continuous )?gradients?"),
+    "Lipschitz": _words(r"\$ (?:- )?lipschitz(?! (?:continuous )?gradient| smooth)"),
+    "Convex": _words("(?<!- )(?<!weakly )convex(?! (?:set|subset|hull|combination|domain|body|cone))"),
+    "Concave": _words("(?<!- )concave"),
+    "Differentiable": _words("(?<!- )differentiable"),
+}
+_SMALL = "of|in|on|from|for|that|which|where|when|if|then|to|by|over|at|let|we|or|not"
+# The adjectives and the noun before a name, or before a list that it ends.
+ATTRIBUTES = re.compile(
+    rf"(?<![^ ])(?P<words>(?:(?!(?:{_SMALL}|with|is|are|be|has|and) )(?:\w+ |- |\$ - ))+)"
+    r"(?:\$ (?:, and |, |and ))*$"
+)
+# What stands between a name and the words that describe it, and what ends those words.
+COPULA = _words(r"^(?:(?:, |and |, and )\$ )*(?:be|is|are|denotes?|has|have)")
+PHRASE_ENDS = _words(
+    rf"""[.;:(§]|{_SMALL}|whose|such|so|satisfying|under|with(?! \$ (?:- )?lip)
+    (?:, |and )(?:the|a|an|\$(?! -| smooth| lip| strong))"""
+)
+# After a property that is said to hold in part only.
+RESTRICTED = _words(r"^(?:on|over|in|with respect|w \. r|wrt|at|near|around)")
