@@ -1,7 +1,9 @@
 """From a point that seems faulty to a certificate that the core accepts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
+from itertools import islice, permutations, product
 
 from symbolic_dkl.core.enclosures.balls import Evaluator, precision
 from symbolic_dkl.core.errors import ClaimError, Refused
@@ -10,7 +12,7 @@ from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.syntax.logic import conjuncts, disjuncts, in_range, negation
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import FALSE, Term, bind, body_at, call, infinity
+from symbolic_dkl.core.syntax.terms import FALSE, Term, bind, body_at, call, infinity, term
 from symbolic_dkl.counterexamples.numbers import closed, tidied
 from symbolic_dkl.counterexamples.probe import Point, is_analytic
 from symbolic_dkl.numerics.solving import all_seams, solutions
@@ -19,6 +21,8 @@ from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, cases, have
 
 _BITS = (128, 640, 4096, 32768)
 _TIDYING_STEPS = 400
+_SMALL_POINTS = tuple(map(term, (0, 1, -1, 30, -30, Fraction(1, 2))))
+_MOST_POINTS = 250
 
 
 def witnesses(claim: Claim, point: Point) -> list[dict[str, str]]:
@@ -36,9 +40,17 @@ def certify(
 
 
 def certify_one_of(
-    claim: Claim, spellings: list[dict[str, str]], verdict: Certified, search: Search, effort: Effort
+    claim: Claim,
+    spellings: list[dict[str, str]],
+    verdict: Certified,
+    search: Search,
+    effort: Effort,
+    tests: Sequence[Term] = (),
 ) -> Certificate | None:
-    """The spellings are of one witness: the tidiest first, and last the one that is easiest to check."""
+    """The spellings are of one witness: the tidiest first, and last the one that is easiest to check.
+
+    `tests` are the coordinates of a point at which a universal goal seemed to fail.
+    """
     context = Context(search, search.nothing_known, effort)
     *tidy, witness = spellings
     with suppress(ClaimError, Refused):
@@ -53,7 +65,7 @@ def certify_one_of(
                 easy = [part for part in ties if part not in hard]
                 if (proved := _prove_in_turn(context.at(Effort.ROUTINE), easy)) is not None:
                     witness, lemmas, rest = better, shown + proved, hard
-        if (proved := _prove_in_turn(context, rest)) is not None:
+        if (proved := _prove_in_turn(context, rest, tests)) is not None:
             return Certificate(verdict, have(lemmas + proved, ASSUMPTION), witness)
     return None
 
@@ -100,36 +112,58 @@ def _evaluated(goal: Term, search: Search) -> tuple[list[Fact], list[Term]]:
     return [found for found in outcomes.values() if isinstance(found, Fact)], rest
 
 
-def _prove_in_turn(context: Context, goals: list[Term]) -> list[Fact] | None:
+def _prove_in_turn(context: Context, goals: list[Term], tests: Sequence[Term] = ()) -> list[Fact] | None:
     facts = []
     for goal in goals:
-        if (proof := _at_a_gap(context.at(Effort.ROUTINE), goal) or context.prove(goal)) is None:
+        if (proof := _by_an_instance(context.at(Effort.ROUTINE), goal, tests) or context.prove(goal)) is None:
             return None
         facts.append(Fact(goal, proof))
         context = context.assuming(goal)
     return facts
 
 
-def _at_a_gap(context: Context, goal: Term) -> Proof | None:
-    """Prove that a body is not defined throughout its range, by a point of the range where it is not."""
+def _by_an_instance(context: Context, goal: Term, tests: Sequence[Term]) -> Proof | None:
+    """Prove that a body does not hold throughout its range, by a point of the range where it does not."""
     for case in disjuncts(goal):
         if case.op != "not" or (universal := case.args[0]).op != "ForAll":
             continue
-        for point in _suspects(universal):
-            body = body_at(universal, point)
-            with precision(_BITS[0]):
-                if Evaluator({}, [1000]).holds(body):
-                    continue
-            inside, fails = context.fact(in_range(universal, point)), context.fact(negation(body))
-            if inside and fails:
-                holds = by("instance", universal, point, premises=(ASSUMPTION, inside.proof))
-                if (absurd := context.using([holds, fails], FALSE)) is not None:
-                    return Proof(
-                        "otherwise",
-                        (case,),
-                        (cases(universal, have([Fact(FALSE, absurd)], ASSUMPTION), ASSUMPTION),),
-                    )
+        for points in islice(_instances(universal, tests), _MOST_POINTS):
+            if absurd := _absurd_at(context, universal, points):
+                denial = cases(universal, have([Fact(FALSE, absurd)], ASSUMPTION), ASSUMPTION)
+                return Proof("otherwise", (case,), (denial,))
     return None
+
+
+def _instances(universal: Term, tests: Sequence[Term]) -> Iterator[Sequence[Term]]:
+    """Values for its variable, and for those of the `ForAll`s directly inside it."""
+    depth, inner = 0, universal
+    while inner.op == "ForAll":
+        depth, inner = depth + 1, inner.args[0]
+    yield from islice(permutations(tests, depth), _MOST_POINTS // 2)
+    yield from ((point,) for point in _suspects(universal))
+    if not is_analytic(universal):
+        points = product(_SMALL_POINTS, repeat=depth) if depth < 5 else ()
+        yield from sorted(points, key=lambda point: sum(x is not _SMALL_POINTS[0] for x in point))
+
+
+def _absurd_at(context: Context, universal: Term, points: Sequence[Term]) -> Proof | None:
+    """A proof of False from the universal formula."""
+    stages = [universal]
+    for point in points:
+        if not point.fits(stages[-1].bound or point):
+            return None
+        stages.append(body_at(stages[-1], point))
+    context.spend(1)
+    with precision(_BITS[0]):
+        if Evaluator({}, [1000]).holds(stages[-1]):
+            return None
+    holds = Fact(universal, ASSUMPTION)
+    for stage, point in zip(stages, points, strict=False):
+        if (inside := context.fact(in_range(stage, point))) is None:
+            return None
+        holds = by("instance", stage, point, premises=(holds.proof, inside.proof))
+    fails = context.fact(negation(stages[-1]))
+    return context.using([holds, fails], FALSE) if fails else None
 
 
 def _suspects(universal: Term) -> Iterator[Term]:

@@ -1,14 +1,17 @@
 """A certified fault in words and decimals."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from flint import arb, fmpq
 
 from symbolic_dkl.core.enclosures.balls import NoValue, Number, precision
 from symbolic_dkl.core.kernel.certificate import Certificate
 from symbolic_dkl.core.models.model import needs_a_model
+from symbolic_dkl.core.models.witness import PATH, is_a_path
 from symbolic_dkl.core.semantics.claim import Claim
-from symbolic_dkl.core.syntax.logic import conjuncts
+from symbolic_dkl.core.semantics.rates import at_one_point
+from symbolic_dkl.core.syntax.logic import conjuncts, le
 from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.core.syntax.terms import Term, infinity, subterms
@@ -35,6 +38,18 @@ _WHY = {
 
 def describe_fault(claim: Claim, certificate: Certificate) -> tuple[str, Sides, str | None]:
     """The reason; each side of the failing relation with its value; and the subterm that has no value."""
+    if is_a_path(claim, certificate.witness):
+        values = ", ".join(f"{name} = {value}" for name, value in certificate.witness.items() if name != PATH)
+        return (
+            f"at {values}, the ratio of the sides tends to oo with {certificate.witness[PATH]}",
+            (),
+            None,
+        )
+    if claim.goal.op == "Lesssim" and certificate.verdict == "refuted":
+        claim = replace(claim, goal=le(*claim.goal.args))
+        reason, sides, _ = describe_fault(claim, certificate)
+        return f"no positive factor will do, since it is {reason}", sides, None
+    claim = at_one_point(claim)
     if needs_a_model(claim):
         from symbolic_dkl.counterexamples.finite.describe import describe_model
 

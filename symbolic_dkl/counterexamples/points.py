@@ -152,7 +152,7 @@ class Sampler:
         """The same, with the real variables equal, as they are where a symmetric claim is tightest."""
         reals = [x for x in self.free if x.sort is Sort.REAL]
         point = {x: self.within_bounds(x, Scale.ORDINARY) for x in self.free}
-        return self.completed({**point, **dict.fromkeys(reals[1:], reals[0])})
+        return self.completed({**point, **dict(zip(reals[1:], reals[:1] * len(reals), strict=False))})
 
     def completed(self, point: dict[Term, Value]) -> Point:
         waiting = self.defined[::-1]

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from symbolic_dkl.core.kernel.certificate import Certificate, Certified
 from symbolic_dkl.core.models.model import needs_a_model
 from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.semantics.rates import at_one_point
 from symbolic_dkl.core.syntax.terms import TRUE, Term, subterms
 from symbolic_dkl.counterexamples.certify import certify, witnesses
 from symbolic_dkl.counterexamples.examine import Examiner, Reading
@@ -26,6 +27,10 @@ _FAULTS: tuple[Certified, ...] = ("refuted", "undefined")
 
 def find_fault(claim: Claim, search: Search, effort: Effort) -> Certificate | None:
     """A certificate that the claim is false or undefined at some point that meets its hypotheses."""
+    if (ordinary := at_one_point(claim)) is not claim:
+        from symbolic_dkl.counterexamples.rates import find_path
+
+        return find_fault(ordinary, search, effort) or find_path(claim, search, effort)
     hunt = hunt_for(claim, search)
     if hunt is None:
         from symbolic_dkl.counterexamples.finite.search import find_model
@@ -61,10 +66,12 @@ def satisfying_point(claim: Claim, search: Search) -> Mapping[Term, Term] | None
 
 
 def hunt_for(claim: Claim, search: Search) -> "Hunt | None":
-    """None for a claim about more than plain numbers, whose witness would be a whole model."""
+    """None for a claim about more than plain numbers, or about rates, whose witness is more than a point."""
     key = ("faults", claim)
     if key not in search.memory:
-        search.memory[key] = None if needs_a_model(claim) else Hunt(claim, search)
+        search.memory[key] = (
+            None if needs_a_model(claim) or at_one_point(claim) is not claim else Hunt(claim, search)
+        )
     hunt: Hunt | None = search.memory[key]
     return hunt
 

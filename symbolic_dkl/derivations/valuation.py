@@ -12,7 +12,7 @@ from typing import Any
 import sympy
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.models.unfolding import each
+from symbolic_dkl.core.models.plain import each
 from symbolic_dkl.core.syntax.logic import all_of, conjunction, eq, is_chain, negation
 from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort

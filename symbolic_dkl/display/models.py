@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from symbolic_dkl.core.enclosures.balls import Evaluator, NoValue, precision
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.models.literals import Normal
 from symbolic_dkl.core.models.model import Entry, Function, Model
 from symbolic_dkl.core.syntax.logic import eq
 from symbolic_dkl.core.syntax.parser import parse
-from symbolic_dkl.core.syntax.sorts import RELATIONS
-from symbolic_dkl.core.syntax.terms import Term, substitute
+from symbolic_dkl.core.syntax.sorts import QUANTITIES, RELATIONS
+from symbolic_dkl.core.syntax.terms import Term, resized, substitute
 from symbolic_dkl.verdicts.result import Result
 
 _BITS = 128
@@ -17,7 +18,7 @@ _BITS = 128
 
 @dataclass(frozen=True)
 class ShownModel:
-    # A set has no term, so it is text.
+    # A set, a law or a partition is text.
     fixed: list[Term | str]
     # Empty if nothing is random.
     weights: tuple[Term, ...]
@@ -33,10 +34,11 @@ def shown_model(result: Result) -> ShownModel | None:
     fixed: list[Term | str] = []
     random = []
     for key, values in model.entries.items():
-        if isinstance(values[0], tuple):
+        use = model.uses[key.partition("[")[0]]
+        if isinstance(values[0], tuple | Normal) or use.sort not in QUANTITIES:
             fixed.append(f"{key} = {result.witness[key]}")
             continue
-        name = _applied(model, key, values[0]) or parse(key, result.statement.declared)
+        name = _applied(model, key, values[0]) or resized(parse(key, result.statement.declared), model.labels)
         if name.random:
             random.append((name, [*map(_body, values)]))
         else:
@@ -57,7 +59,7 @@ def shown_sides(result: Result) -> list[tuple[str, str, str]]:
 def _is_exact(result: Result, side: Term | str, value: str) -> bool:
     assert result.statement is not None and result.witness is not None
     # Vectors and infinities are never rounded.
-    if value.startswith("(") or value.endswith("oo"):
+    if value.startswith(("(", "{")) or value.endswith("oo"):
         return True
     if isinstance(side, str):
         if result.model:
@@ -70,9 +72,13 @@ def _is_exact(result: Result, side: Term | str, value: str) -> bool:
 
 
 def _applied(model: Model, key: str, value: Entry) -> Term | None:
-    return model.uses[key].with_args(value.parameters) if isinstance(value, Function) else None
+    return (
+        resized(model.uses[key], model.labels).with_args(value.parameters)
+        if isinstance(value, Function)
+        else None
+    )
 
 
 def _body(value: Entry) -> Term:
-    assert not isinstance(value, tuple)
+    assert not isinstance(value, tuple | Normal)
     return value.body if isinstance(value, Function) else value

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from symbolic_dkl.core.models.model import Model, needs_a_model
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.premises import assumed_finite
+from symbolic_dkl.core.semantics.rates import at_one_point
 from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.core.syntax.printer import text
 from symbolic_dkl.core.syntax.terms import Term
@@ -124,7 +125,7 @@ class Result(Viewable):
         """The witness as the core reads it, if it is a finite model."""
         if self.statement is None or self.witness is None or not needs_a_model(self.statement):
             return None
-        return Model(self.statement, self.witness)
+        return Model(at_one_point(self.statement), self.witness)
 
     @property
     def written_out(self) -> Term | None:

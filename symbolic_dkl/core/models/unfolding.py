@@ -1,29 +1,56 @@
-"""A term written out in a finite model, as a term about plain numbers that is defined exactly where it is."""
+"""A term written out in a finite model, as a term about plain numbers that is defined exactly where it is.
+
+What cannot be written out exactly is refused.
+"""
 
 import itertools
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from flint import fmpq
 
 from symbolic_dkl.core.enclosures.balls import Evaluator, NoValue, precision
-from symbolic_dkl.core.models.model import entry_name, is_literal_vector
-from symbolic_dkl.core.semantics.meaning import defined
+from symbolic_dkl.core.enclosures.ranges import ranges_under
+from symbolic_dkl.core.errors import Refused
+from symbolic_dkl.core.models import chance, functions, matrices, sets
+from symbolic_dkl.core.models.literals import entry_name, is_literal
+from symbolic_dkl.core.models.normal import noise_in
+from symbolic_dkl.core.models.plain import UNDEFINED, Scope, Value, each, fold, needing, short, squares
+from symbolic_dkl.core.semantics.meaning import defined, meaning
 from symbolic_dkl.core.semantics.theorem import require
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
 from symbolic_dkl.core.syntax.logic import conjunction, conjuncts, eq, is_chain, le
 from symbolic_dkl.core.syntax.operators import has_form
 from symbolic_dkl.core.syntax.row import Form
-from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import ONE, TRUE, ZERO, Term, bind, call, fresh, infinity, make, term, var
+from symbolic_dkl.core.syntax.sorts import QUANTITIES, RELATIONS, UNSIZED, Sort
+from symbolic_dkl.core.syntax.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    bind,
+    body_at,
+    call,
+    fresh,
+    make,
+    term,
+    var,
+)
 
 MAX_WORK = 200_000
 MAX_SIZE = 1_000_000
 # A longer range stays a binder, so it cannot run through a family.
 MAX_RANGE = 64
-# A vector's coordinates; a number or a formula is a tuple of one.
-Value = tuple[Term, ...]
-Scope = Mapping[Term, Value]
-_FOLDS = {"Sum": ("add", ZERO), "Product": ("mul", ONE), "Sup": ("Max", ONE / 0), "Inf": ("Min", ONE / 0)}
+_FOLDS = {
+    **dict.fromkeys(("Sum", "sum_over"), ("add", ZERO)),
+    **dict.fromkeys(("Product", "product_over"), ("mul", ONE)),
+    **{"Sup": ("Max", UNDEFINED), "Inf": ("Min", UNDEFINED)},
+}
+_RULES = {**chance.RULES, **functions.RULES}
+# A number takes part in each coordinate of a vector or a matrix.
+_BY_COORDINATES = {"E", "pi", "oo", "add", "mul", "neg", "div", "pow", "Piecewise", *FUNCTIONS}
 
 
 class Unfolding(ABC):
@@ -34,31 +61,38 @@ class Unfolding(ABC):
 
     @abstractmethod
     def entry(self, key: str, use: Term, w: int) -> Value:
-        """The value of a name, or of an entry of a family."""
+        """The value of a name, or of an entry of a family. For a sigma-algebra, the outcome's cell."""
 
     @abstractmethod
     def applied(self, use: Term, arguments: Sequence[Value], w: int) -> Value:
         """The value of a function."""
 
     @abstractmethod
-    def members(self, binder: Term) -> Sequence[Value]:
-        """Those of the set that the binder ranges over."""
+    def members(self, members: Term, like: Term) -> Sequence[Value]:
+        """Those of a set, which are of the sort of `like`."""
 
     @abstractmethod
     def takes(self, function: str) -> Term:
         """A use of the function, which shows the sorts of its arguments."""
+
+    def assume(self, condition: Term) -> None:
+        """What the writing out relies on."""
+        with precision(128):
+            holds = ranges_under(()).holds(meaning(condition))
+            holds = holds or (not condition.free and Evaluator({}, [1000]).holds(meaning(condition)) is True)
+        require(holds, f"the model is written out only if {condition}")
 
     def outcomes(self, node: Term) -> range:
         return range(len(self.weights) if node.varies else 1)
 
     def goal(self, formula: Term) -> Term:
         """That it holds at every outcome."""
-        return each([self.one(formula, {}, w) for w in self.outcomes(formula)])
+        return _without_noise(each([self.one(formula, {}, w) for w in self.outcomes(formula)]))
 
     def hypothesis(self, formula: Term) -> list[Term]:
         """Formulas that are all defined and true exactly if it is so at every outcome."""
         parts = ((part, w) for part in conjuncts(formula) for w in self.outcomes(part))
-        return [case for part, w in parts for case in self.cases(part, {}, w)]
+        return [_without_noise(case) for part, w in parts for case in self.cases(part, {}, w)]
 
     def one(self, node: Term, scope: Scope, w: int) -> Term:
         (result,) = self.value(node, scope, w)
@@ -66,7 +100,6 @@ class Unfolding(ABC):
 
     def value(self, node: Term, scope: Scope, w: int) -> Value:
         self.spend(1)
-        _require_known(node)
         is_formula = node.sort is Sort.FORMULA
         result = (self.formula(node, scope, w),) if is_formula else self.of(node, scope, w)
         require(all(part.size <= MAX_SIZE for part in result), "the model is too large to write out")
@@ -84,37 +117,101 @@ class Unfolding(ABC):
         if node.value is not None:
             return (node,)
         if node.op == "var":
-            return scope[node] if node in scope else self.entry(node.name, node, w)
+            return scope[node] if node in scope else self.named(node.name, node, w)
+        if node.op in _RULES:
+            return _RULES[node.op](self, node, scope, w)
         if node.bound is not None:
             return self.folded(node, scope, w)
-        if node.op in ("Expectation", "Variance", "Probability"):
-            return self.averaged(node, scope)
-        if node.op == "pow" and node.args[0].op == "norm" and node.args[1].value == 2:
-            return (_squares(self.value(node.args[0].args[0], scope, w)),)
-        args = [self.value(arg, scope, w) for arg in node.args]
+        if has_form(node.op, Form.SIZES):
+            return self.constant(node)
+        if node.op == "pow" and node.args[0].op in ("norm", "frobenius_norm") and node.args[1].value == 2:
+            return (squares(self.value(node.args[0].args[0], scope, w)),)
+        if node.op == "In":
+            point, members = node.args
+            listed = self.members(members, var("h") if point.is_number else point)
+            return (sets.is_among(self.value(point, scope, w), listed),)
+        return self.operation(node, [self.value(arg, scope, w) for arg in node.args], w)
+
+    def operation(self, node: Term, args: Sequence[Value], w: int) -> Value:
         match node.op:
             case "index":
-                indices = [index for (arg,) in args if (index := self.integer(arg)) is not None]
-                require(len(indices) == len(args), f"the model gives {node} no integer index")
-                return self.entry(entry_name(node.name, indices), node, w)
-            case "apply" if is_literal_vector(node):
-                return tuple(coordinate for (coordinate,) in args)
+                return self.named(entry_name(node.name, self.integers(node, args)), node, w)
+            case "apply" if is_literal(node):
+                return self.literal(node, args)
             case "apply":
-                # A function that ignores its argument still has no value where that has none.
-                needed = [ZERO * part for arg in args for part in arg if defined(part) is not TRUE]
-                return tuple(_fold("add", [part, *needed]) for part in self.applied(node, args, w))
+                return self.application(node, args, w)
             case "inner":
-                return (_fold("add", [call("mul", a, b) for a, b in zip(*args, strict=True)]),)
-            case "norm" if self.dimension == 1:
-                return (call("Abs", *args[0]),)
+                return (fold("add", [call("mul", a, b) for a, b in zip(*args, strict=True)]),)
             case "norm":
-                return (call("sqrt", _squares(args[0])),)
-        # Sums, multiples and quotients of vectors go by coordinates, and a number takes part in each.
-        width = self.width(node)
-        return tuple(node.with_args(arg[k % len(arg)] for arg in args) for k in range(width))
+                return (matrices.p_norm(args[0], 2),)
+            case "entry":
+                return (needing(self.at_indices(node, args[0], self.integers(node, args[1:])), args[0]),)
+            case "matrix_power":
+                (exponent,) = self.integers(node, args[1:])
+                return matrices.flat(matrices.power(self.as_matrix(node.args[0], args[0]), exponent))
+            case "FiniteSet":
+                return sets.finite_set(self.integers(node, args))
+            case "Integers":
+                low, high = self.integers(node, args)
+                require(high - low < MAX_RANGE, "the set is too large to write out")
+                return sets.finite_set(range(low, high + 1))
+            case op if op in matrices.RULES:
+                self.spend(sum(len(arg) ** 2 for arg in args))
+                return matrices.RULES[op](*map(self.as_matrix, node.args, args))
+            case op if op in sets.RULES:
+                return sets.RULES[op](*args)
+        require(node.op in _BY_COORDINATES, f"a model cannot write out {node.op}")
+        return tuple(node.with_args(arg[k % len(arg)] for arg in args) for k in range(self.width(node)))
+
+    def named(self, key: str, use: Term, w: int) -> Value:
+        if use.sort is Sort.FIELD:
+            return chance.cells([self.entry(key, use, outcome) for outcome in range(len(self.weights))])
+        return self.entry(key, use, w)
+
+    def literal(self, node: Term, args: Sequence[Value]) -> Value:
+        if node.sort is not Sort.DISTRIBUTION:
+            return tuple(itertools.chain(*args))
+        points = [tuple(map(short, point)) for point in args[::2]]
+        are_plain = all(x.value is not None for point in points for x in point)
+        require(
+            are_plain and len(set(points)) == len(points), "a distribution's points are distinct rationals"
+        )
+        return tuple(chance.atom(point, weight) for point, (weight,) in zip(points, args[1::2], strict=True))
+
+    def application(self, node: Term, args: Sequence[Value], w: int) -> Value:
+        # A function that ignores its argument still has no value where that has none.
+        needed = [ZERO * part for arg in args for part in arg if defined(part) is not TRUE]
+        if node.sort in QUANTITIES:
+            return tuple(fold("add", [part, *needed]) for part in self.applied(node, args, w))
+        require(not needed and node.sort is not Sort.FIELD, f"a model cannot write out {node}")
+        return self.applied(node, args, w)
+
+    def constant(self, node: Term) -> Value:
+        if node.op == "size":
+            return (term(self.extent(node.name)),)
+        if node.op == "Identity":
+            return matrices.flat(matrices.diagonal((ONE,) * self.extent(node.name)))
+        return ({"Ones": ONE, "ZeroMatrix": ZERO}[node.op],) * self.width(node)
+
+    def as_matrix(self, node: Term, value: Value) -> matrices.Matrix:
+        return matrices.by_rows(value, self.extent(node.shape[0]) if node.shape else 1)
+
+    def at_indices(self, entry: Term, value: Value, indices: Sequence[int]) -> Term:
+        rows, (i, j) = self.as_matrix(entry.args[0], value), (*indices, 1)[:2]
+        return rows[i - 1][j - 1] if 1 <= i <= len(rows) and 1 <= j <= len(rows[0]) else UNDEFINED
+
+    def extent(self, label: str) -> int:
+        if label == UNSIZED or label.isdigit():
+            return int(label or self.dimension)
+        size = self.integer(self.entry(label, var(label, Sort.INTEGER), 0)[0])
+        if size is None or size < 1:
+            raise Refused(f"the size {label} must be a whole number from 1")
+        return size
 
     def width(self, node: Term) -> int:
-        return self.dimension if node.sort is Sort.VECTOR else 1
+        width = math.prod(map(self.extent, node.shape))
+        require(width <= MAX_RANGE**2, "the model is too large to write out")
+        return width
 
     def integer(self, closed: Term) -> int | None:
         """Its value, if it is certainly defined and whole."""
@@ -126,11 +223,18 @@ class Unfolding(ABC):
             return None
         return int(number.p) if isinstance(number, fmpq) and number.q == 1 else None
 
+    def integers(self, node: Term, args: Sequence[Value]) -> list[int]:
+        found = [number for (arg,) in args if (number := self.integer(arg)) is not None]
+        require(len(found) == len(args), f"the model gives {node} no integer index")
+        return found
+
     def points(self, binder: Term, scope: Scope, w: int) -> Sequence[Value] | None:
         """All that the variable runs through, unless that is too many or depends on an outer variable."""
         ends = binder.args[1:]
-        if ends and ends[0].sort is Sort.SET:
-            return self.members(binder)
+        if binder.bound is not None and ends and ends[0].sort is Sort.SET:
+            return self.members(ends[0], binder.bound)
+        if ends and ends[0].sort is Sort.FINITE_SET:
+            return [(member,) for member in self.value(ends[0], scope, w)]
         if len(ends) != 2 or binder.op == "Integral":
             return None
         low, high = (self.integer(self.one(end, scope, w)) for end in ends)
@@ -138,18 +242,30 @@ class Unfolding(ABC):
             return None
         return [(term(k),) for k in range(low, high + 1)]
 
+    def all_points(self, binder: Term, scope: Scope, w: int) -> Sequence[Value]:
+        if (points := self.points(binder, scope, w)) is None:
+            raise Refused(f"the range of {binder} is too long to write out")
+        return points
+
+    def require_points(self, like: Term, points: Iterable[Value]) -> None:
+        sort = Sort.INTEGER if like.sort is Sort.INTEGER else Sort.REAL
+        fit = all(len(point) == self.width(like) and point[0].sort.fits(sort) for point in points)
+        require(fit, f"each point must be a {like.sort}")
+
     def folded(self, node: Term, scope: Scope, w: int) -> Value:
         assert node.bound is not None
+        if node.args[-1].sort is Sort.REGION:
+            return functions.extreme_on_a_ball(self, node, scope, w)
         if (points := self.points(node, scope, w)) is None:
             return (self.kept(node, scope, w),)
         values = [self.value(node.args[0], {**scope, node.bound: point}, w) for point in points]
         op, empty = _FOLDS[node.op]
-        return tuple(_fold(op, [v[k] for v in values]) if values else empty for k in range(self.width(node)))
+        return tuple(fold(op, [v[k] for v in values]) if values else empty for k in range(self.width(node)))
 
     def kept(self, binder: Term, scope: Scope, w: int) -> Term:
         """The binder as it is, around its unfolded body; for a vector, one binder for each coordinate."""
         assert binder.bound is not None
-        require(binder.sort is not Sort.VECTOR, f"the model cannot write out {binder}")
+        require(not binder.shape and binder.bound.sort in QUANTITIES, f"the model cannot write out {binder}")
         names = self.variables(binder.bound, scope.values())
         result = self.one(binder.args[0], {**scope, binder.bound: names}, w)
         ends = [self.one(end, scope, w) for end in binder.args[1:]]
@@ -158,59 +274,66 @@ class Unfolding(ABC):
         return result
 
     def variables(self, like: Term, taken: Iterable[Value]) -> Value:
+        require(like.sort in QUANTITIES, f"a model has no variable for the {like.sort} {like}")
         avoided = [part for value in taken for part in value]
         for _ in range(self.width(like)):
-            avoided.append(fresh(var(like.name) if like.sort is Sort.VECTOR else like, *avoided))
+            avoided.append(fresh(var(like.name) if like.shape else like, *avoided))
         return tuple(avoided[-self.width(like) :])
 
-    def averaged(self, node: Term, scope: Scope) -> Value:
-        def mean(values: Iterable[Term]) -> Term:
-            return _fold("add", [call("mul", p, x) for p, x in zip(self.weights, values, strict=True)])
-
-        columns = list(zip(*self.at_each_outcome(node.args[0], scope), strict=True))
-        if node.op == "Expectation":
-            return tuple(map(mean, columns))
-        if node.op == "Probability":
-            return (self.chance(columns[0]),)
-        centre = mean(columns[0])
-        return (mean(call("add", x, -centre) ** 2 for x in columns[0]),)
+    def for_all(self, count: int, formula: Callable[[Value], Term], others: Sequence[Term]) -> Term:
+        """That it holds for every choice of so many numbers. It may mention the others."""
+        names: list[Term] = []
+        for place in range(count):
+            names.append(fresh(var(f"x{place + 1}"), *others, *names))
+        result = formula(tuple(names))
+        for name in names:
+            result = bind("ForAll", name, result)
+        return result
 
     def at_each_outcome(self, node: Term, scope: Scope) -> list[Value]:
         return [self.value(node, scope, w) for w in range(len(self.weights))]
 
-    def chance(self, event: Iterable[Term]) -> Term:
-        self.spend(len(self.weights))
-        return _fold(
-            "add", [call("Piecewise", p, met, 0) for p, met in zip(self.weights, event, strict=True)]
-        )
-
     def cases(self, node: Term, scope: Scope, w: int) -> list[Term]:
         """The formula is defined where all of these are, and true where all of them are."""
         self.spend(1)
-        _require_known(node)
-        if node.op == "Convex":
-            return [self.convex(self.takes(node.args[0].name), w)]
-        if node.op == "Independent":
-            return self.independent([self.at_each_outcome(arg, scope) for arg in node.args])
-        if node.bound is not None:
-            if (points := self.points(node, scope, w)) is None:
-                return [self.kept(node, scope, w)]
-            return [c for point in points for c in self.cases(node.args[0], {**scope, node.bound: point}, w)]
+        match node.op:
+            case "Convex":
+                return [self.convex(self.takes(node.args[0].name), w)]
+            case "Independent":
+                return self.independent([self.at_each_outcome(arg, scope) for arg in node.args])
+            case "ForAll":
+                return self.universal(node, scope, w)
+            case "Exists":
+                denial = make("ForAll", (call("not", node.args[0]), *node.args[1:]), "", node.bound)
+                return [call("not", self.formula(denial, scope, w))]
+            case op if op not in ("and", "or", "not", "True", "False", *RELATIONS):
+                return [*self.of(node, scope, w)]
         if is_chain(node):
             return [case for link in node.args for case in self.cases(link, scope, w)]
         args = [self.value(arg, scope, w) for arg in node.args]
         if node.op == "==":
-            return [*map(eq, *args)]
+            return self.equations(node.args[0].sort, *args)
         parts = [part for (part,) in args]
         return [conjunction(*parts) if node.op == "and" else node.with_args(parts)]
+
+    def equations(self, sort: Sort, left: Value, right: Value) -> list[Term]:
+        if sort is Sort.FINITE_SET:
+            return [TRUE if left == right else FALSE]
+        return [chance.same_law(left, right)] if sort is Sort.DISTRIBUTION else [*map(eq, left, right)]
+
+    def universal(self, node: Term, scope: Scope, w: int) -> list[Term]:
+        assert node.bound is not None
+        if node.args[-1].sort is Sort.REGION:
+            return self.universal(over_all_values(node), scope, w)
+        if (points := self.points(node, scope, w)) is None:
+            return [self.kept(node, scope, w)]
+        return [c for point in points for c in self.cases(node.args[0], {**scope, node.bound: point}, w)]
 
     def convex(self, use: Term, w: int) -> Term:
         share = var("t")
         points: list[Value] = []
         for arg in use.args * 2:
-            points.append(
-                self.variables(var("x", Sort.VECTOR if arg.sort is Sort.VECTOR else Sort.REAL), points)
-            )
+            points.append(self.variables(var("x") if arg.is_number else var("x", *arg.kind), points))
         xs, ys = points[: len(use.args)], points[len(use.args) :]
 
         def mixed(x: Value, y: Value) -> Value:
@@ -224,49 +347,16 @@ class Unfolding(ABC):
         return formula
 
     def independent(self, columns: Sequence[Sequence[Value]]) -> list[Term]:
-        """For each choice of a value that each one takes, the joint chance is the product of their own."""
-        events = [
-            [[each([*map(eq, x, taken)]) for x in column] for taken in dict.fromkeys(column)]
-            for column in columns
-        ]
-        return [
-            eq(self.chance(map(each, zip(*choice, strict=True))), call("mul", *map(self.chance, choice)))
-            for choice in itertools.product(*events)
-        ]
+        return chance.independence(self, columns)
 
 
-def _require_known(node: Term) -> None:
-    for part in (node, *node.args, node.bound or node):
-        is_plain = part.sort in (Sort.REAL, Sort.INTEGER, Sort.VECTOR, Sort.SET, Sort.FORMULA)
-        require(is_plain and not any(part.shape), "the model cannot write this out")
-    is_new = node.op in (
-        "Exists",
-        "In",
-        "Lesssim",
-        "size",
-        "conditional_probability",
-        "Normal",
-        "SubGaussian",
-    )
-    is_new |= node.op in ("independent_family", "IID") or has_form(node.op, Form.FUNCTION)
-    require(not is_new, "the model cannot write this out")
+def over_all_values(universal: Term) -> Term:
+    """`ForAll` under a condition as one without."""
+    assert universal.bound is not None
+    x = fresh(universal.bound, universal)
+    return bind("ForAll", x, call("or", call("not", body_at(universal.args[1], x)), body_at(universal, x)))
 
 
-def _fold(op: str, parts: Sequence[Term]) -> Term:
-    if parts[1:]:
-        return call(op, *parts)
-    # Alone on one side of a relation, `oo` or a limit could be compared with `oo`; as a term it cannot.
-    return call("add", ZERO, parts[0]) if infinity(parts[0]) or parts[0].bound is not None else parts[0]
-
-
-def _squares(coordinates: Value) -> Term:
-    return _fold("add", [a**2 for a in coordinates])
-
-
-def each(formulas: Sequence[Term]) -> Term:
-    """A conjunction that needs every part to be defined, which `and` does not once a part is false."""
-    parts = tuple(dict.fromkeys(formulas))
-    if len(parts) < 2:
-        return parts[0] if parts else TRUE
-    guards = (call("or", part, call("not", part)) for part in parts if defined(part) is not TRUE)
-    return make("and", (*guards, *parts))
+def _without_noise(formula: Term) -> Term:
+    require(not noise_in(formula), "a normal variable is written out only inside a mean or a probability")
+    return formula

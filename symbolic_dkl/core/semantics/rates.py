@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.theorem import require
-from symbolic_dkl.core.syntax.logic import conjunction, gt, le
+from symbolic_dkl.core.syntax.logic import conjunction, eq, gt, le
 from symbolic_dkl.core.syntax.operators import OPERATORS, has_form
 from symbolic_dkl.core.syntax.row import Form
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES
-from symbolic_dkl.core.syntax.terms import NAMED, Term, infinity, subterms, var
+from symbolic_dkl.core.syntax.terms import NAMED, Term, call, infinity, subterms, var
 
 
 def factors(claim: Claim) -> dict[Term, Term]:
@@ -34,6 +34,15 @@ def with_given_factors(claim: Claim) -> Claim:
     given = tuple(_bounded(given, own[given]) if given in own else given for given in claim.given)
     constants = (*claim.declared.constants, *(factor.name for factor in own.values()))
     return Claim(claim.goal, given, replace(claim.declared, constants=constants))
+
+
+def at_one_point(claim: Claim) -> Claim:
+    """An ordinary claim that this one implies: at each point, some factor will do."""
+    claim = with_given_factors(claim)
+    if claim.goal.op != "Lesssim":
+        return claim
+    a, b = claim.goal.args
+    return replace(claim, goal=call("or", gt(call("Max", b, -a), 0), call("and", eq(a, 0), eq(0, b))))
 
 
 def with_factor(claim: Claim, factor: Term) -> Claim:

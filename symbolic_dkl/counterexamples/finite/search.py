@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 
 from flint import fmpq
 
@@ -10,12 +11,14 @@ from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.kernel.certificate import Certificate, Certified
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning
+from symbolic_dkl.core.semantics.premises import assumed_finite
 from symbolic_dkl.core.syntax.logic import negation
-from symbolic_dkl.core.syntax.terms import subterms
+from symbolic_dkl.core.syntax.terms import ZERO, subterms
 from symbolic_dkl.counterexamples.certify import certify_one_of
 from symbolic_dkl.counterexamples.examine import Reading
 from symbolic_dkl.counterexamples.finite.choices import Choices, Frontier
-from symbolic_dkl.counterexamples.finite.sketch import Lessons, Resketch, Sketch
+from symbolic_dkl.counterexamples.finite.lessons import Lessons
+from symbolic_dkl.counterexamples.finite.sketch import Resketch, Sketch
 from symbolic_dkl.counterexamples.finite.spelling import Spelling
 from symbolic_dkl.counterexamples.numbers import closed
 from symbolic_dkl.counterexamples.points import Scale
@@ -35,6 +38,8 @@ _PROOF_STEPS = 2_500
 _MOST_FAILED_PROOFS = 4
 _LARGEST_CLAIM = 3_000
 _LONGEST_SUM = 200
+_MORE_ROUNDS = 6
+_FEW_UNKNOWNS = range(4, 15)
 _SCALES = tuple(map(Scale, (0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 2)))
 
 
@@ -58,15 +63,17 @@ class _ModelHunt:
         self.lessons, self.frontier = Lessons(claim), Frontier()
         self.shapes: list[_Shape] = []
         self.failed_proofs = 0
+        # An integral that the claim takes to exist is no fault where it does not.
+        self.assumes_integrals = any(process.op == "Integral" for process in assumed_finite(claim))
 
     def run(self, effort: Effort) -> Certificate | None:
         stop = max(self.search.steps - _STEPS[effort], 0)
-        for shape in self.in_turn(stop):
+        for shape in chain(self.in_turn(stop), self.again() if effort is Effort.EXHAUSTIVE else ()):
             if self.search.steps <= stop or self.failed_proofs >= _MOST_FAILED_PROOFS:
                 break
             points = self.points(shape.hunt, effort)
             found = shape.hunt.next_fault(points, _SHAPE_STEPS[effort], doubt_ties=False)
-            if found is None:
+            if found is None or (found[1].status == "undefined" and self.assumes_integrals):
                 continue
             # A fault in hand is worth more than what is left of this round.
             with self.search.on_credit(_SHRINKING_STEPS + _PROOF_STEPS):
@@ -86,6 +93,11 @@ class _ModelHunt:
             if shape:
                 self.shapes.append(shape)
                 yield shape
+
+    def again(self) -> Iterator[_Shape]:
+        """With few shapes, there is room for more points in those of middling size."""
+        for _ in range(_MORE_ROUNDS):
+            yield from (shape for shape in self.shapes if len(shape.sketch.unknowns) in _FEW_UNKNOWNS)
 
     def shaped(self, choices: Choices) -> _Shape | None:
         coins = 1
@@ -128,9 +140,10 @@ class _ModelHunt:
             with self.search.at_most(_PROOF_STEPS // 2), suppress(Resketch, Refused):
                 values = closed(point)
                 tidy, raw = (Spelling(shape.sketch, values, tidy=way).witness() for way in (True, False))
+                tests = [values.get(x, ZERO) for x in shape.sketch.tests]
                 spellings = [raw] if tidy == raw else [tidy, raw]
                 if certificate := certify_one_of(
-                    self.claim, spellings, verdict, self.search, Effort.THOROUGH
+                    self.claim, spellings, verdict, self.search, Effort.THOROUGH, tests
                 ):
                     return certificate
         return None

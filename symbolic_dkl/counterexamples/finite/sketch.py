@@ -1,17 +1,19 @@
 """A model of one shape with unknowns for its numbers, which makes the claim one about plain numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import chain, combinations, islice
 
 from symbolic_dkl.core.enclosures.balls import Evaluator, precision
-from symbolic_dkl.core.models.model import uses
-from symbolic_dkl.core.models.unfolding import Scope, Unfolding, Value
+from symbolic_dkl.core.models import chance, matrices, sets
+from symbolic_dkl.core.models.normal import normal
+from symbolic_dkl.core.models.plain import Scope, Value, every, total
+from symbolic_dkl.core.models.unfolding import Unfolding
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import settled
 from symbolic_dkl.core.semantics.theorem import require
 from symbolic_dkl.core.syntax.logic import all_of, any_of, conjuncts, eq, ge, gt, ne
-from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.sorts import QUANTITIES, RELATIONS, UNSIZED, Sort
 from symbolic_dkl.core.syntax.terms import (
     FALSE,
     ONE,
@@ -20,16 +22,23 @@ from symbolic_dkl.core.syntax.terms import (
     Term,
     add,
     call,
+    sizes_in,
     substitute,
     subterms,
     term,
     var,
 )
 from symbolic_dkl.counterexamples.finite.choices import Choices
+from symbolic_dkl.counterexamples.finite.lessons import NORMS, Lessons
 from symbolic_dkl.counterexamples.finite.spaces import MOST_COINS, choose_space
 
 _SIZES = (1, 2, 3, 4, 0, -1, 5, 8, 12, 6, 7)
 _MOST_SIZES = 8
+_EXTENTS = (1, 2, 3, 4)
+_FINITE_SETS = ((1,), (1, 2), (), (2,), (1, 2, 3), (2, 3), (3,))
+_SUPPORTS = ((0, 1), (0,), (1,), (0, 1, 2), (-1, 1), (-2, 0, 1))
+# The last time at which a filtration knows nothing.
+_STARTS = (2, 0, -1, -3, 1, 3)
 _MOST_UNKNOWNS = 48
 # Where a statement about all numbers is tested. The core demands a proof of it in the end.
 _TEST_POINTS = (0, 1, -1, 30)
@@ -39,22 +48,6 @@ Table = dict[Value, Value]
 
 class Resketch(Exception):
     """What was learned about the shape outdates the terms that were written so far."""
-
-
-class Lessons:
-    """What one sketch of a claim leaves to the next."""
-
-    def __init__(self, claim: Claim) -> None:
-        self.uses = uses(claim)
-        # Unknowns that decide an index or a range, and so are a part of the shape.
-        self.sizes: set[Term] = set()
-        nodes = [node for formula in (claim.goal, *claim.given) for node in subterms(formula)]
-        over_sets = (n for n in nodes if len(n.args) == 2 and n.args[1].sort is Sort.SET)
-        self.member_sorts = {n.args[1]: n.bound.sort for n in over_sets if n.bound}
-        everywhere = [n for n in nodes if n.op in ("Convex", "Integral") or (n.bound and len(n.args) == 1)]
-        everywhere += [n for n in nodes if n.op in ("Limit", "Derivative")]
-        # Functions that are constrained at infinitely many points, so that no table will do.
-        self.untabulated = {part.name for node in everywhere for part in subterms(node) if part.op == "apply"}
 
 
 class Sketch(Unfolding):
@@ -68,14 +61,13 @@ class Sketch(Unfolding):
         self.sets: dict[str, Sequence[Value]] = {}
         self.tables: dict[tuple[str, int], Table] = {}
         self.coefficients: dict[Term, None] = {}
-        nodes = (node for formula in (claim.goal, *claim.given) for node in subterms(formula))
-        has_vectors = any(node.sort is Sort.VECTOR for node in nodes)
+        # Unknown points at which the goal's universal statements are tested.
+        self.tests: list[Term] = []
+        has_vectors = UNSIZED in sizes_in(claim.goal, *claim.given)
         count = 2**coins if self.space.tossed else self.space.outcomes
         weights = [term(Fraction(1, count))] * count
         if self.space.uneven:
-            weights = [self.unknown(f"weight {k}", Sort.REAL) for k in range(1, count)]
-            weights.append(add(ONE, *(-weight for weight in weights)))
-            self.constraints += [gt(weight, 0) for weight in weights]
+            weights = self.shares("outcome", count)
         super().__init__(weights, choices.pick("dimension", (1, 2, 3)) if has_vectors else 1)
 
     def plain_claim(self) -> Claim | None:
@@ -107,7 +99,7 @@ class Sketch(Unfolding):
         with precision(64):
             allowed = (
                 size
-                for size in dict.fromkeys((*_SIZES, *named))
+                for size in dict.fromkeys((*(_EXTENTS if x in self.lessons.extents else _SIZES), *named))
                 if all(Evaluator({}).holds(substitute(h, {x: term(size)})) is not False for h in own)
             )
             return list(islice(allowed, _MOST_SIZES)) or [1]
@@ -120,14 +112,90 @@ class Sketch(Unfolding):
 
     def vector_of(self, name: str, use: Term) -> Value:
         require(len(self.unknowns) <= _MOST_UNKNOWNS, "the shape is too large to search")
+        if use.sort is Sort.FINITE_SET:
+            return sets.finite_set(self.choices.pick(f"members of {name}", _FINITE_SETS))
+        if use.sort is Sort.DISTRIBUTION:
+            return self.distribution(name, use)
+        if use.sort is Sort.MATRIX:
+            return matrices.flat(self.matrix(name, use))
         if use.sort is Sort.VECTOR:
-            return tuple(self.unknown(f"{name} .{k}", Sort.REAL) for k in range(self.dimension))
+            return tuple(self.unknown(f"{name} .{k}", Sort.REAL) for k in range(self.width(use)))
         return (self.unknown(name, use.sort),)
+
+    def matrix(self, name: str, use: Term) -> matrices.Matrix:
+        """It is symmetric by construction if the hypotheses call it so, and L L^T if they call it PSD."""
+        kinds = {op for op in ("Symmetric", "PSD", "PD") if (op, use.name) in self.lessons.stated}
+        is_gram = bool(kinds - {"Symmetric"}) and use.name not in self.lessons.defined
+        height, width = map(self.extent, use.shape)
+        if is_gram and "PD" not in kinds and width > 1:
+            # Faults are commonest on the edge of the cone, which draws would miss.
+            width = self.choices.pick(f"rank of {use.name}", (width, 1))
+
+        def entry(i: int, j: int) -> Term:
+            if j > i and kinds:
+                return ZERO if is_gram else entry(j, i)
+            return self.unknown(f"{name} .{i}.{j}", Sort.REAL)
+
+        rows = [tuple(entry(i, j) for j in range(width)) for i in range(height)]
+        return matrices.multiplied(rows, matrices.transposed(rows)) if is_gram else rows
+
+    def distribution(self, name: str, use: Term) -> Value:
+        support = self.choices.pick(f"support of {name}", _SUPPORTS)
+        weights = self.shares(name, len(support))
+        width = self.width(self.point_of(use))
+        points = (tuple(term(x * (k == (x - 1) % width)) for k in range(width)) for x in support)
+        return tuple(map(chance.atom, points, weights))
+
+    def point_of(self, distribution: Term) -> Term:
+        """A term of the sort of its points. One that is only compared has those of another."""
+        known = [
+            like
+            for name, like in self.lessons.members.items()
+            if self.lessons.uses[name].sort is not Sort.SET
+        ]
+        return self.lessons.members.get(distribution.name) or (known[0] if known else var("x"))
+
+    def shares(self, name: str, count: int) -> list[Term]:
+        """Positive unknowns that add up to 1."""
+        weights = [self.unknown(f"{name} weight {k}", Sort.REAL) for k in range(1, count)]
+        weights.append(add(ONE, *(-weight for weight in weights)))
+        self.constraints += [gt(weight, 0) for weight in weights]
+        return weights
+
+    def cell(self, key: str, use: Term, w: int) -> Term:
+        """At each time a filtration learns one more binary digit of the outcome's number."""
+        if len(use.args) == 1:
+            digits = int(key[len(use.name) + 1 : -1]) - self.choices.pick(f"start of {use.name}", _STARTS)
+        else:
+            digits = self.choices.pick(f"digits of {key}", (0, 1, MOST_COINS))
+        return term(w % 2 ** min(max(digits, 0), MOST_COINS))
+
+    def normal_law(self, key: str, use: Term) -> Value | None:
+        """The mean and the standard deviation, for an entry that is a normal variable."""
+        may_be = (
+            use.name in self.lessons.normal and use.random and use.sort is Sort.REAL and use.op != "apply"
+        )
+        if not may_be or not self.choices.pick(f"{use.name} is normal", (True, False)):
+            return None
+        mean, deviation = (self.unknown(f"{key} {part}", Sort.REAL) for part in ("mean", "deviation"))
+        self.constraints.append(gt(deviation, 0))
+        return mean, deviation
+
+    def assume(self, condition: Term) -> None:
+        require(condition.free <= self.unknowns.keys(), "the condition depends on a bound variable")
+        self.constraints += conjuncts(settled(condition))
+
+    def for_all(self, count: int, formula: Callable[[Value], Term], others: Sequence[Term]) -> Term:
+        axes = [[scale * (k == axis) for k in range(count)] for axis in range(count) for scale in (1, -30)]
+        across = [1 if 2 * k < count else -1 for k in range(count)]
+        return every(formula(tuple(map(term, point))) for point in (*axes, across))
 
     def state(self, key: str, use: Term, w: int) -> int:
         """As much of the outcome as the entry may depend on."""
         if not use.random:
             return 0
+        if use.name in self.space.parities:
+            return (w & self.coins.setdefault(key, len(self.coins)) + 1).bit_count() % 2
         if use.name not in self.space.tossed:
             return w
         coin = self.coins.setdefault(key, len(self.coins))
@@ -138,21 +206,27 @@ class Sketch(Unfolding):
 
     def entry(self, key: str, use: Term, w: int) -> Value:
         self.entries[key] = use
+        if use.sort is Sort.FIELD:
+            return (self.cell(key, use, w),)
+        if law := self.normal_law(key, use):
+            return (normal(key, *law),)
         state = self.state(key, use, w)
-        if use.name in self.space.signs and use.sort is not Sort.VECTOR:
+        if use.name in self.space.signs and use.is_number:
             return (term(1 - 2 * state),)
         return self.vector_of(f"{key} @{state}" if use.random else key, use)
 
     def form(self, use: Term) -> str:
-        if use.sort is Sort.INTEGER:
-            return "table"
-        forms = (
-            ("affine", "quadratic", "kinked") if use.name in self.lessons.untabulated else ("affine", "table")
-        )
-        return self.choices.pick(f"form of {use.name}", forms)
+        return self.choices.pick(f"form of {use.name}", self.lessons.forms(use))
 
     def applied(self, use: Term, arguments: Sequence[Value], w: int) -> Value:
-        state, point = self.state(use.name, use, w), tuple(chain(*arguments))
+        state, form = self.state(use.name, use, w), self.form(use)
+        if use.sort not in QUANTITIES:
+            return self.vector_of(f"{use.name} @{state}", use)
+        if form in NORMS:
+            return (self.coefficient(use, state, 0)[0] * matrices.p_norm(arguments[-1], NORMS[form]),)
+        return self.at_coordinates(use, tuple(chain(*map(_coordinates, use.args, arguments))), state)
+
+    def at_coordinates(self, use: Term, point: Value, state: int) -> Value:
         if (form := self.form(use)) == "table":
             point = tuple(x if x.value is None else term(x.value) for x in point)
             table = self.tables.setdefault((use.name, state), {})
@@ -186,6 +260,8 @@ class Sketch(Unfolding):
     def convex(self, use: Term, w: int) -> Term:
         if self.form(use) == "affine":
             return TRUE
+        if self.form(use) in NORMS:
+            return ge(self.coefficient(use, self.state(use.name, use, w), 0)[0], 0)
         last = 1 + sum(map(self.width, use.args))
         return ge(self.coefficient(use, self.state(use.name, use, w), last)[0], 0)
 
@@ -196,14 +272,17 @@ class Sketch(Unfolding):
             used = [f for c in columns for f in flips if any(c[w] != c[w ^ f] for w in range(len(c)))]
             if len(used) == len(set(used)):
                 return []
+        if self.space.parities and len(columns) == 2:
+            splits = {tuple(value == column[0] for value in column) for column in columns}
+            if len(splits) == 2 and all(split.count(True) in (2, 4) for split in splits):
+                return []
         return super().independent(columns)
 
-    def members(self, binder: Term) -> Sequence[Value]:
-        name, variable = binder.args[1].name, binder.bound
-        assert variable is not None
+    def members(self, members: Term, like: Term) -> Sequence[Value]:
+        name, variable = members.name, self.lessons.members[members.name]
         if name not in self.sets:
             numbers = range(self.choices.pick(f"size of {name}", (2, 3, 1)))
-            if self.only_labels(binder.args[1]):
+            if self.only_labels(members):
                 self.sets[name] = [(term(k), *[ZERO] * (self.width(variable) - 1)) for k in numbers]
             else:
                 self.sets[name] = [self.vector_of(f"{name} #{k}", variable) for k in numbers]
@@ -211,17 +290,34 @@ class Sketch(Unfolding):
 
     def only_labels(self, members: Term) -> bool:
         """Whether the set's members do no more than tell values of families and functions apart."""
-        nodes = (node for formula in (self.claim.goal, *self.claim.given) for node in subterms(formula))
-        return all(
-            part.op == "index" or (part.op == "apply" and part.name not in self.lessons.untabulated)
-            for binder in nodes
-            if members in binder.args
-            for part in subterms(binder.args[0])
-            if binder.bound in part.args
-        ) and not any(b.args[0] is b.bound for b in subterms(self.claim.goal) if members in b.args)
+        nodes = self.lessons.nodes
+        return (
+            all(node.op != "In" for node in nodes if members in node.args)
+            and all(
+                part.op == "index" or (part.op == "apply" and part.name not in self.lessons.untabulated)
+                for binder in nodes
+                if members in binder.args
+                for part in subterms(binder.args[0])
+                if binder.bound in part.args
+            )
+            and not any(b.args[0] is b.bound for b in subterms(self.claim.goal) if members in b.args)
+        )
 
     def points(self, binder: Term, scope: Scope, w: int) -> Sequence[Value] | None:
         if binder.op != "ForAll" or binder.args[1:] or binder.bound is None:
             return super().points(binder, scope, w)
+        if binder.bound.sort in (Sort.FINITE_SET, Sort.DISTRIBUTION):
+            return None
+        if binder in self.lessons.asked:
+            point = self.vector_of(f"{binder.bound} tested", binder.bound)
+            self.tests += point
+            return [point]
         width = self.width(binder.bound)
         return [tuple(term(x * (k == i % width)) for k in range(width)) for i, x in enumerate(_TEST_POINTS)]
+
+
+def _coordinates(argument: Term, value: Value) -> Value:
+    """The numbers on which a function's formula depends."""
+    if argument.sort is Sort.FINITE_SET:
+        return term(len(value)), total(value)
+    return value if argument.sort in QUANTITIES else ()

@@ -1,12 +1,15 @@
 """A sketch with values for its unknowns, as the text of a witness."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
+from itertools import islice, product
 
+from symbolic_dkl.core.models import chance
 from symbolic_dkl.core.models.model import WEIGHTS
-from symbolic_dkl.core.models.unfolding import Value
-from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.models.plain import Value
+from symbolic_dkl.core.models.unfolding import Unfolding
+from symbolic_dkl.core.syntax.sorts import QUANTITIES, UNSIZED, Sort
 from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, substitute, var
+from symbolic_dkl.counterexamples.finite.lessons import NORMS
 from symbolic_dkl.counterexamples.finite.sketch import Sketch
 from symbolic_dkl.counterexamples.numbers import tidied
 
@@ -23,9 +26,9 @@ class Spelling:
         entries = {x.name: x for x in sketch.claim.variables if x.sort is not Sort.SET} | sketch.entries
         witness = {key: self.entry(key, entries[key]) for key in sorted(entries, key=_in_reading_order)}
         for members in (x for x in sketch.claim.variables if x.sort is Sort.SET):
-            sort = sketch.lessons.member_sorts[members]
-            listed = sketch.sets.get(members.name) or [(ZERO,) * sketch.width(var("h", sort))]
-            witness[members.name] = f"{{{', '.join(dict.fromkeys(self.text(m, sort) for m in listed))}}}"
+            like = sketch.lessons.members[members.name]
+            listed = sketch.sets.get(members.name) or [(ZERO,) * sketch.width(like)]
+            witness[members.name] = f"{{{', '.join(dict.fromkeys(self.text(m, like) for m in listed))}}}"
         for name in sketch.claim.declared.functions:
             witness[name] = self.function(uses[name]) if name in uses else "Lambda(z, 0)"
         if any(use.random for use in uses.values()):
@@ -36,20 +39,33 @@ class Spelling:
         closed = substitute(node, {x: self.values.get(x, ZERO) for x in node.free})
         return tidied(closed) if self.tidy or closed.value is not None else closed
 
-    def text(self, value: Value, sort: Sort) -> str:
-        return _joined([str(self.number(part)) for part in value], sort)
+    def text(self, value: Value, like: Term) -> str:
+        if like.sort is Sort.DISTRIBUTION:
+            point = self.sketch.point_of(like)
+            weights = {x: str(tidied(self.number(p))) for x, p in chance.law(value).items()}
+            return spelled_law({(self.text(x, point),): p for x, p in weights.items()})
+        return spelled([str(self.number(part)) for part in value], like, self.sketch)
 
     def for_outcomes(self, use: Term, spell: Callable[[int], str]) -> str:
-        return _listed([*map(spell, self.outcomes)]) if use.random else spell(0)
+        return _listed([*map(spell, self.outcomes)]) if use.random or use.sort is Sort.FIELD else spell(0)
 
     def entry(self, key: str, use: Term) -> str:
-        return self.for_outcomes(use, lambda w: self.text(self.sketch.entry(key, use, w), use.sort))
+        if law := self.sketch.normal_law(key, use):
+            return f"Normal({self.number(law[0])}, {self.number(law[1] ** 2)})"
+        return self.for_outcomes(use, lambda w: self.text(self.sketch.entry(key, use, w), use))
 
     def function(self, use: Term) -> str:
         names = ["z"] if len(use.args) == 1 else [f"z{k + 1}" for k in range(len(use.args))]
         head = names[0] if len(names) == 1 else f"({', '.join(names)})"
-        body = self.table if self.sketch.form(use) == "table" else self.formula
-        return self.for_outcomes(use, lambda w: f"Lambda({head}, {_joined(body(use, names, w), use.sort)})")
+        return self.for_outcomes(use, lambda w: f"Lambda({head}, {self.body(use, names, w)})")
+
+    def body(self, use: Term, names: Sequence[str], w: int) -> str:
+        if use.sort not in QUANTITIES:
+            return self.text(self.sketch.applied(use, (), w), use)
+        if (form := self.sketch.form(use)) in NORMS:
+            (factor,) = self.sketch.coefficient(use, self.sketch.state(use.name, use, w), 0)
+            return str(add(*self.multiple(factor, var(f"norm({names[-1]}, {NORMS[form] or 'oo'})"))))
+        return spelled((self.table if form == "table" else self.formula)(use, names, w), use, self.sketch)
 
     def table(self, use: Term, names: Sequence[str], w: int) -> list[str]:
         rows = self.sketch.tables.get((use.name, self.sketch.state(use.name, use, w)), {})
@@ -65,25 +81,28 @@ class Spelling:
 
     def condition(self, use: Term, names: Sequence[str], point: Value) -> str:
         parts = iter(point)
-        values = (self.text(tuple(islice(parts, self.sketch.width(arg))), arg.sort) for arg in use.args)
+        values = (self.text(tuple(islice(parts, self.sketch.width(arg))), arg) for arg in use.args)
         return " and ".join(f"{name} == {value}" for name, value in zip(names, values, strict=True))
 
     def formula(self, use: Term, names: Sequence[str], w: int) -> list[str]:
         # Each coordinate of a parameter is a name that prints as the way to get it.
-        arguments = [
-            tuple(map(var, self.coordinates(name) if arg.sort is Sort.VECTOR else [name]))
-            for name, arg in zip(names, use.args, strict=True)
-        ]
-        sums = self.sketch.applied(use, arguments, w)
+        point = (
+            var(x) for name, arg in zip(names, use.args, strict=True) for x in self.coordinates(name, arg)
+        )
+        sums = self.sketch.at_coordinates(use, tuple(point), self.sketch.state(use.name, use, w))
         return [
-            str(add(*(piece for part in total.args for piece in self.multiple(*part.args)))) for total in sums
+            str(add(*(piece for part in _summands(total) for piece in self.multiple(*part.args))))
+            for total in sums
         ]
 
-    def coordinates(self, name: str) -> list[str]:
-        axes = range(self.sketch.dimension)
-        return [
-            f"inner({name}, {_joined([str(int(k == axis)) for k in axes], Sort.VECTOR)})" for axis in axes
-        ]
+    def coordinates(self, name: str, like: Term) -> list[str]:
+        if like.sort not in QUANTITIES:
+            return [f"card({name})", f"Sum(k, (k, {name}))"] if like.sort is Sort.FINITE_SET else []
+        if like.shape == (UNSIZED,):
+            axes = range(self.sketch.dimension)
+            return [f"inner({name}, {_tupled([str(int(k == axis)) for k in axes])})" for axis in axes]
+        places = product(*(map(str, range(1, self.sketch.extent(label) + 1)) for label in like.shape))
+        return [f"entry({name}, {', '.join(place)})" if place else name for place in places]
 
     def multiple(self, coefficient: Term, shape: Term) -> list[Term]:
         factor = self.number(coefficient)
@@ -94,8 +113,27 @@ class Spelling:
         return [shape if factor.value == 1 else factor * shape]
 
 
-def _joined(parts: Sequence[str], sort: Sort) -> str:
-    return f"({', '.join(parts)}{',' * (len(parts) == 1)})" if sort is Sort.VECTOR else parts[0]
+def spelled(parts: Sequence[str], like: Term, model: Unfolding) -> str:
+    """A number, a vector, a matrix or a finite set, from the text of its parts."""
+    if like.sort is Sort.FINITE_SET:
+        return f"{{{', '.join(parts)}}}"
+    if like.sort is Sort.MATRIX:
+        width = model.extent(like.shape[1])
+        parts = [_tupled(parts[k : k + width]) for k in range(0, len(parts), width)]
+    return _tupled(parts) if like.shape else parts[0]
+
+
+def spelled_law(weights: Mapping[tuple[str, ...], str]) -> str:
+    atoms = (f"{_tupled(point) if point[1:] else point[0]}: {p}" for point, p in weights.items())
+    return f"{{{', '.join(atoms)}}}"
+
+
+def _summands(total: Term) -> tuple[Term, ...]:
+    return total.args if total.op == "add" else (total,)
+
+
+def _tupled(parts: Sequence[str]) -> str:
+    return f"({', '.join(parts)}{',' * (len(parts) == 1)})"
 
 
 def _listed(parts: Sequence[str]) -> str:
