@@ -10,7 +10,7 @@ from symbolic_dkl.kernels.catalogue import LAYERS
 NOTEBOOK = nbformat.read(Path(__file__).parents[2] / "notebooks/4-design-a-kernel.ipynb", as_version=4)
 KERNELS = [
     *("linear()", "normalize()", "polynomial(2, 1)", "exponential(1)", "gaussian(1) >> laplacian(1)"),
-    *("matern(3/2, 1)", "rational_quadratic(1, 1)", "arccos(2)", "erf()", "dual(u**2)"),
+    *("matern(3/2, 1)", "rational_quadratic(1, 1)", "arccos(2)", "erf()", "dual(tanh(u))"),
     *("gelu()", "skip() + arccos(1)"),
 ]
 

@@ -184,13 +184,21 @@ def test_arccos_one_is_right_to_rounding_at_every_angle():
     assert abs(got - (np.sin(angle) + (np.pi - angle) * np.cos(angle)) / np.pi).max() < 1.5e-15
 
 
-def test_a_plain_double_for_longdouble_sends_no_ordinary_entry_to_arb(monkeypatch):
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "erf()",
+        "exponential(1/2)*polynomial(99) >> normalize()",
+        "repeat(arccos(2) + polynomial(2, 1), 8) >> normalize()",
+    ],
+)
+def test_a_plain_double_for_longdouble_sends_no_ordinary_entry_to_arb(spec, monkeypatch):
     X = np.random.default_rng(2).normal(size=(40, 784))
     X[1] -= X[0] * (X[0] @ X[1]) / (X[0] @ X[0]) * (1 - 1e-5)
-    want = rigorous("erf()", X[:1], X[:3])
+    want = rigorous(spec, X[:1], X[:3])
     monkeypatch.setattr(sources, "EXTENDED", np.float64)
     monkeypatch.delattr(matrix, "value")
-    assert_close(K("erf()", X)[:1, :3], want)
+    assert_close(K(spec, X)[:1, :3], want)
 
 
 @pytest.mark.parametrize("activation", ["tanh(u)", "u/(1 + exp(-u))", "log(1 + exp(u))"])

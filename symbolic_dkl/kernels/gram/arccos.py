@@ -48,7 +48,7 @@ def _relu(t: Floats) -> Floats:
 def arccos(order: int, pairs: Pairs) -> Pairs:
     a, b, cosine = pairs.a, pairs.b, pairs.cosine
     rough = cosine is None and isinstance(pairs.s, Rough)
-    if order == 1 and cosine is None and pairs.s.value.ndim == 2 and not rough:
+    if order == 1 and cosine is None and pairs.s.value.ndim == 2 and type(pairs.s) is Estimate:
         return Pairs(_order_one_tile(pairs), a, b)
     if order == 0:
         a, b = a.normalized(), b.normalized()
@@ -61,7 +61,7 @@ def arccos(order: int, pairs: Pairs) -> Pairs:
     if order == 0:
         return Pairs(shape, a, b, cosine=None if cosine is None else shape)
     zero = pairs.a.is_zero() | pairs.b.is_zero()
-    s = a.like(0).where(zero & np.isfinite(a.value + b.value), shape * a.root() * b.root())
+    s = a.like(0).where(zero & np.isfinite(a.value + b.value), a.root() * b.root() * shape)
     return Pairs(s, a, b, cosine=None if cosine is None else shape)
 
 

@@ -14,8 +14,10 @@ from symbolic_dkl.kernels.catalogue import require_coordinates, substituted
 from symbolic_dkl.kernels.gram.data import Matrix, points, row_labels
 from symbolic_dkl.kernels.gram.estimates import Estimate, Floats
 from symbolic_dkl.kernels.gram.mehler import Mehler
+from symbolic_dkl.kernels.gram.rough import Rough
 from symbolic_dkl.kernels.gram.sources import Inputs, Matched, Source, Tile
 from symbolic_dkl.kernels.gram.walk import Walk, one_minus
+from symbolic_dkl.kernels.gram.wide import Wide
 from symbolic_dkl.kernels.recursion import has_integral
 from symbolic_dkl.kernels.spec import A, Ard, B, Custom, S, Spec, Sum, constant, negated, nodes, symbols, text
 from symbolic_dkl.kernels.values import value
@@ -24,8 +26,8 @@ from symbolic_dkl.kernels.values import value
 TILE = 232
 # The number of coordinates in one batch of doubtful pairs; a narrow row counts as 64.
 BATCH = 1 << 16
-# Once this share of a tile is in doubt, an error for each entry is the faster way.
-DOUBTFUL = 1 / 100
+# Once this share of a tile is in doubt, a finer kind of estimate is the faster way.
+DOUBTFUL = {Rough: 1 / 100, Estimate: 1 / 4}
 # A derivative's error is measured against this many times sqrt(k(x, x)*k(y, y)).
 _GRADIENT_SCALE = 100
 # What stands for that root where a dual gives a zero vector.
@@ -87,7 +89,8 @@ class _Entries:
         self.integrates = has_integral(spec)
         # The values of the symbols, and of the constants made of them, for each kind of estimate.
         self.numbers: dict[object, dict[Term, Estimate]] = {}
-        self.rough = not (complement or self.integrates)
+        # Tiles move on to the next kind of estimate once one leaves too much in doubt.
+        self.kinds = [Estimate] if self.integrates else [Rough, Estimate, Wide][complement:]
         labels = row_labels(self.x) * 2 if Y is None else row_labels(self.x, self.y)
         self.x_labels, self.y_labels = labels
         # A custom formula may treat a and b differently.
@@ -124,11 +127,11 @@ class _Entries:
         left, right = self.x_labels[rows], self.y_labels[columns]
         shared = set(left.tolist()).intersection(right.tolist())
         identical = np.nonzero(left[:, None] == right if shared else np.zeros((0, 0)))
-        tile, shape = Tile(self.inputs, rows, columns, identical, self.rough), (len(left), len(right))
-        planes, places = self._estimate(tile, shape)
-        if self.rough and len(places) > DOUBTFUL * math.prod(shape):
-            self.rough = tile.rough = False
-            planes, places = self._estimate(tile, shape)
+        shape = len(left), len(right)
+        planes, places = self._estimate(Tile(self.inputs, rows, columns, identical, self.kinds[0]), shape)
+        while self.kinds[1:] and len(places) > DOUBTFUL[self.kinds[0]] * math.prod(shape):
+            del self.kinds[0]
+            planes, places = self._estimate(Tile(self.inputs, rows, columns, identical, self.kinds[0]), shape)
         on_diagonal = self.symmetric and rows.start == columns.start
         for whole, values in zip(result, planes, strict=True):
             whole[rows, columns] = values
@@ -176,16 +179,18 @@ class _Entries:
     def carefully(self, rows: Indices, columns: Indices) -> Matrix:
         result = np.empty((1 + len(self.point), len(rows)))
         step = BATCH // max(self.x.shape[1], 64) + 1
-        for start in range(0, len(rows), step):
-            i, j, block = (
-                rows[start : start + step],
-                columns[start : start + step],
-                result[:, start : start + step],
-            )
-            source = Matched(self.inputs, i, j, np.nonzero(self.x_labels[i] == self.y_labels[j]))
-            block[...], places = self._estimate(source, i.shape)
-            for (k,) in places:
-                block[:, k] = self._rigorously(i[k], j[k])
+        doubtful = np.arange(len(rows))
+        for wide in (False, True):
+            batches = (doubtful[start : start + step] for start in range(0, len(doubtful), step))
+            left = [doubtful[:0]]
+            for batch in batches:
+                i, j = rows[batch], columns[batch]
+                source = Matched(self.inputs, i, j, np.nonzero(self.x_labels[i] == self.y_labels[j]), wide)
+                result[:, batch], places = self._estimate(source, i.shape)
+                left.append(batch[places[:, 0]])
+            doubtful = np.concatenate(left)
+        for k in doubtful:
+            result[:, k] = self._rigorously(rows[k], columns[k])
         return result
 
     def _rigorously(self, row: int, column: int) -> list[float]:

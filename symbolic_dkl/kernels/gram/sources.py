@@ -11,6 +11,7 @@ from symbolic_dkl.kernels.gram.data import Matrix
 from symbolic_dkl.kernels.gram.estimates import Estimate, Floats, epsilon, rounded
 from symbolic_dkl.kernels.gram.pairs import Pairs
 from symbolic_dkl.kernels.gram.rough import EPS, TINY, Rough
+from symbolic_dkl.kernels.gram.wide import Wide
 from symbolic_dkl.kernels.spec import (
     Ard,
     FromInput,
@@ -107,9 +108,17 @@ class Tile:
     columns: slice
     # The places of identical rows.
     identical: tuple[Floats, ...]
-    rough: bool
+    kind: type[Estimate]
+
+    @property
+    def rough(self) -> bool:
+        return self.kind is Rough
 
     def pairs(self, scales: Scales = UNSCALED) -> Pairs:
+        plain = self.in_floats(scales)
+        return _widened(plain) if self.kind is Wide else plain
+
+    def in_floats(self, scales: Scales) -> Pairs:
         x, y = self.inputs.tables(scales)
         a = self.sum_of_squares(x, (self.rows, None))
         b = self.sum_of_squares(y, (None, self.columns))
@@ -155,6 +164,7 @@ class Matched:
     rows: Floats
     columns: Floats
     identical: tuple[Floats, ...]
+    wide: bool
 
     @cached_property
     def points(self) -> tuple[Floats, Floats]:
@@ -165,13 +175,18 @@ class Matched:
         x, y, difference = (part if scales is UNSCALED else part / scales.lengths for part in (x, y, x - y))
         a, b, gap = (_squares(part, scales) for part in (x, y, difference))
         s = _products(x, y, scales) if self.inputs.reads_product else a.unknown()
-        return Pairs(s, a, b, gap, _on_a_line(x[:, 0], y[:, 0]) if x.shape[1] == 1 else None)
+        plain = Pairs(s, a, b, gap, _on_a_line(x[:, 0], y[:, 0]) if x.shape[1] == 1 else None)
+        return _widened(plain) if self.wide else plain
 
     def coordinate(self, j: int) -> Pairs:
         return _coordinate(self.inputs, self.points[0][:, j], self.points[1][:, j], rough=False)
 
 
 Source = Tile | Matched
+
+
+def _widened(pairs: Pairs) -> Pairs:
+    return Pairs(Wide(pairs.s), Wide(pairs.a), Wide(pairs.b), pairs.gap and Wide(pairs.gap), pairs.cosine)
 
 
 def _coordinate(inputs: Inputs, x: Floats, y: Floats, rough: bool) -> Pairs:
