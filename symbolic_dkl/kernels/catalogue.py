@@ -280,7 +280,8 @@ def _require_number(value: Term, role: str, *allowed: Term) -> None:
             raise ClaimError(
                 f"{role} cannot use the name {reserved}: s, a, b and t stand for values of the kernel"
             )
-    if (inputs := sorted(name.name for name in value.free if _INPUT.fullmatch(name.name)))[1:]:
+    inputs = sorted(name.name for name in value.free if _INPUT.fullmatch(name.name))
+    if {name[0].lower() for name in inputs} == {"x", "y"}:
         raise ClaimError(f"{role} would take {' and '.join(inputs)} for parameters, not inputs: {_TRIPLE}")
     if fails(defined(value)):
         raise ClaimError(f"{role} is undefined: {value}")

@@ -13,6 +13,8 @@ from symbolic_dkl.kernels.catalogue import LAYERS
 from symbolic_dkl.kernels.spec import FromInput, Ntk, Product, Spec, Stack, Sum, constant, joined, negated
 
 _NAMES = (*LAYERS, "ard", "repeat", "custom", "dual", "ntk", "from_input")
+# Without brackets, these are free to name a weight.
+_ALSO_SYMBOLS = ("ard", "gelu", "skip")
 # What other libraries call them.
 _KNOWN_AS = {"rbf": "gaussian", "relu": "arccos", "poly": "polynomial", "rq": "rational_quadratic"}
 
@@ -84,7 +86,9 @@ class _SpecParser(Parser):
         name, called = self.ahead(distance), self.ahead(distance + 1) == "("
         if name == "erf" and called:
             return self.ahead(distance + 2) == ")"
-        return name in _NAMES or (called and name.isidentifier() and name not in (*BUILT_IN, *ALIASES))
+        return (name in _NAMES and name not in _ALSO_SYMBOLS) or (
+            called and name.isidentifier() and name not in (*BUILT_IN, *ALIASES)
+        )
 
     def starts_kernel(self, distance: int) -> bool:
         """Whether a layer is here, or a bracket with one inside."""

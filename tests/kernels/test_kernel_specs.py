@@ -79,3 +79,7 @@ def test_combinations():
         dkl.linear_combination(parts, [1, 1])
     with pytest.raises(ClaimError, match="one weight for each"):
         dkl.span(parts, [1])
+
+
+def test_a_weight_may_be_named_like_a_layer_without_brackets():
+    assert kernel("skip*skip() + (1 - x1 - x2)*gelu()").parameters == ("skip", "x1", "x2")

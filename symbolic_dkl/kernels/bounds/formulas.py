@@ -139,7 +139,8 @@ def _hypothesis(claim: Term, bound: Stated, values: Mapping[str, Term], sizes: S
                 str(claim), "unchecked", f"{name}: {bound.meanings.get(name, 'it has no formula')}"
             )
     instance = _instance(claim, values)
-    holds = follows(instance, sizes.given) or (False if fails(instance) else None)
+    relevant = tuple(fact for fact in sizes.given if not fact.free.isdisjoint(instance.free))
+    holds = follows(instance, relevant) or (False if fails(instance) else None)
     return Hypothesis(str(claim), STATES[holds], f"here, {instance}")
 
 

@@ -69,7 +69,7 @@ class Gradients(Recursion[Moving]):
         return self.by_formula(state, after, entry, catalogue.diagonal(node))
 
     def radial(self, node: Layer, state: Moving, after: Pairs) -> Moving:
-        profile = folded(substitute(catalogue.formula(node), {S: ZERO, A: GAP, B: ZERO}))
+        profile = _profile(node)
         entry = self.partial(profile, {GAP: state.pairs.squared_distance(), profile: after.s}, after.s)
         changes: dict[Term, Change] = {}
         for name, change in state.changes.items():
@@ -167,6 +167,11 @@ def _slope(formula: Term, name: Term) -> Term:
     # The constant factors become one part, which is then evaluated once.
     constant = [part for part in product.args if part.free.isdisjoint({S, A, B, GAP, U})]
     return mul(-mul(-sign, *constant), *(part for part in product.args if part not in constant))
+
+
+@lru_cache(maxsize=1024)
+def _profile(node: Layer) -> Term:
+    return folded(substitute(catalogue.formula(node), {S: ZERO, A: GAP, B: ZERO}))
 
 
 def _parts(pairs: Pairs) -> dict[Term, Estimate]:

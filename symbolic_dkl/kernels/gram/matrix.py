@@ -23,7 +23,7 @@ from symbolic_dkl.kernels.spec import A, Ard, B, Custom, S, Spec, Sum, constant,
 from symbolic_dkl.kernels.values import value
 
 # The side of a square tile whose temporaries stay in the processor's cache.
-TILE = 232
+TILE = 250
 # The number of coordinates in one batch of doubtful pairs; a narrow row counts as 64.
 BATCH = 1 << 16
 # Once this share of a tile is in doubt, a finer kind of estimate is the faster way.
@@ -60,7 +60,7 @@ def gram_diagonal(spec: Spec, X: ArrayLike) -> Matrix:
 
 
 def _patched(entries: Floats, diagonal: Floats, places: tuple[Indices, ...]) -> Floats:
-    result = entries.copy()
+    result = np.array(entries)
     result[places] = np.broadcast_to(diagonal, entries.shape)[places]
     return result
 
@@ -134,12 +134,14 @@ class _Entries:
             planes, places = self._estimate(Tile(self.inputs, rows, columns, identical, self.kinds[0]), shape)
         on_diagonal = self.symmetric and rows.start == columns.start
         for whole, values in zip(result, planes, strict=True):
-            whole[rows, columns] = values
             if on_diagonal:
-                np.copyto(whole[rows, columns], values.T, where=np.tri(len(left), k=-1, dtype=bool))
-            elif self.symmetric:
+                # The two roundings of an entry may differ, and the matrix must be exactly symmetric.
+                np.minimum(values, values.T, out=whole[rows, columns])
+                continue
+            whole[rows, columns] = values
+            if self.symmetric:
                 whole[columns, rows] = values.T
-        return places[places[:, 0] <= places[:, 1]] if on_diagonal else places
+        return np.unique(np.sort(places), axis=0) if on_diagonal and len(places) else places
 
     def _estimate(self, source: Source, shape: tuple[int, ...]) -> tuple[list[Floats], Indices]:
         """The planes, and the doubtful places. Identical rows follow the diagonal's own recursion."""

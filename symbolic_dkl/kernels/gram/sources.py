@@ -140,15 +140,15 @@ class Tile:
 
     def sum_of_squares(self, table: Table, place: tuple[slice | None, ...]) -> Estimate:
         value, error = table.squares.value[place], table.squares.error[place]
-        return Rough(value, TINY * error.any(), table.rounding) if self.rough else Estimate(value, error)
+        return Rough(value, TINY, table.rounding) if self.rough else Estimate(value, error)
 
     def gaps(self, x: Table, y: Table) -> Estimate:
         a, b = x.squares.value[self.rows, None], y.squares.value[self.columns, None]
         value = x.on_the_left[self.rows] @ y.on_the_right[self.columns].T
         if not self.rough:
             return Estimate(value, 3 * x.rounding * (a + b.T) + TINY)
-        value[self.identical] = a.max()
-        return Rough(value, 3 * x.rounding * (a.max() + b.max()) + TINY, 0.0)
+        value[self.identical] = largest = max(a.max(), b.max())
+        return Rough(value, 6 * x.rounding * largest + TINY, 0.0)
 
     def coordinate(self, j: int) -> Pairs:
         """What one coordinate adds to the triple and to the squared distance."""

@@ -56,8 +56,11 @@ class Walk(Recursion[Pairs]):
         super().__init__(source.pairs())
         self.source, self.series = source, series
         like = self.origin.a
-        own = {name: like.like(Estimate(*np.array([x, 0], like.value.dtype))) for name, x in point.items()}
-        self.point = numbers.setdefault((type(like), like.value.dtype), own)
+        if (kind := (type(like), like.value.dtype)) not in numbers:
+            numbers[kind] = {
+                name: like.like(Estimate(*np.array([x, 0], kind[1]))) for name, x in point.items()
+            }
+        self.point = numbers[kind]
 
     def number(self, parameter: Term) -> Estimate:
         return evaluate(parameter, self.point, self.origin.a)
