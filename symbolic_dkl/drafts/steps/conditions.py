@@ -2,85 +2,98 @@
 
 from collections.abc import Iterator
 
-from symbolic_dkl.core.semantics.meaning import defined, own_domain, settled
-from symbolic_dkl.core.syntax.logic import conjuncts, ge, gt, ne
-from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
-from symbolic_dkl.core.syntax.terms import FALSE, ONE, TRUE, Term, infinity, make
+from symbolic_dkl.core.semantics.meaning import defined, meaning, own_domain
+from symbolic_dkl.core.syntax.logic import conjuncts, eq, ge, gt, ne
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import NAMED, ONE, TRUE, Term, bind, infinity, subterms
+from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.indices import tidy
+from symbolic_dkl.prover.strategy import new_search
+from symbolic_dkl.verdicts.certification import within
 
-_FINITE = ("Sum", "Product")
+_ADDING = ("Sum", "Product", "sum_over", "product_over")
+# They are finite, or every claim takes them to be.
+_TAKEN_TO_EXIST = ("sum_over", "product_over", "Sup", "Inf", "mean_over", "variance_over", "probability_over")
+_STEPS = 40
 
 
 def conditions_of(formula: Term) -> list[Term]:
-    """As hypotheses that a claim can state, inner ones first."""
-    return [
-        one
-        for one in dict.fromkeys(_conditions(formula))
-        if settled(one) not in (TRUE, FALSE) and _has_names(one)
-    ]
+    """As hypotheses that a claim can state, inner ones first. Those that hold anyway are left out."""
+    found = dict.fromkeys(_conditions(formula))
+    implied = {weaker(one.args[0], 0) for one in found if one.op == ">" for weaker in (ge, ne)}
+    named = (one for one in found if one not in implied and any(part.op in NAMED for part in subterms(one)))
+    return [one for one in named if not is_shown(nothing_known(), meaning(one))]
 
 
-def ranges_over(binder: Term, formula: Term) -> Term:
-    """That a formula holds wherever the binder looks. It must have a range that `ForAll` can have."""
-    if binder.bound not in formula.free:
-        return formula
-    return make("ForAll", (formula, *binder.args[1:]), bound=binder.bound)
+def nothing_known() -> Context:
+    search = new_search(20 * _STEPS)
+    return Context(search, search.nothing_known, Effort.QUICK)
+
+
+def is_shown(context: Context, formula: Term) -> bool:
+    """Whether a glance shows it."""
+    return bool(formula.size < 30 and within(context.search, _STEPS, lambda: context.quickly(formula)))
 
 
 def has_a_range(binder: Term) -> bool:
-    return binder.op in (*_FINITE, "sum_over", "product_over", "Sup", "Inf", "ForAll")
+    """Whether it is one that `ForAll` can have too."""
+    return binder.op in (*_ADDING, "Sup", "Inf", "ForAll")
 
 
-def _has_names(formula: Term) -> bool:
-    return bool(
-        formula.free
-        or formula.binders
-        or formula.op in ("index", "apply")
-        or any(map(_has_names, formula.args))
-    )
+def throughout(binder: Term, formula: Term) -> Term:
+    """That a formula holds over the binder's range, or everywhere if `ForAll` cannot have that."""
+    if binder.bound is None or binder.bound not in formula.free:
+        return formula
+    return bind("ForAll", binder.bound, formula, *(binder.args[1:] if has_a_range(binder) else ()))
 
 
 def _conditions(node: Term) -> Iterator[Term]:
-    if defined(node) is TRUE and not node.binders:
+    if (defined(node) is TRUE and not node.binders) or infinity(node):
         return
-    if node.sort is Sort.FORMULA and node.bound is None:
-        for arg in node.args:
-            yield from _conditions(arg) if not any(map(infinity, node.args)) else ()
-    elif node.bound is not None and has_a_range(node):
-        yield from (
-            one
-            for end in node.args[1:]
-            if end.sort is not Sort.FORMULA and not infinity(end)
-            for one in _conditions(end)
-        )
-        yield from _is_in_order(node)
-        yield from (ranges_over(node, one) for one in _conditions(node.args[0]))
-        if (
-            node.op != "ForAll"
-            and (len(node.args) < 3 or any(map(infinity, node.args)))
-            and "_over" not in node.op
-        ):
-            yield from _exists(node)
-    elif node.bound is not None or node.op == "Piecewise":
+    if node.op == "Piecewise" or (
+        node.sort is Sort.FORMULA and any(map(infinity, node.args)) and not node.bound
+    ):
         yield from _exists(node)
+    elif node.bound is not None:
+        yield from _of_a_binder(node)
     else:
         for arg in node.args:
             yield from _conditions(arg)
-        yield from _power(*node.args) if node.op == "pow" else () if node.op in OVER_OUTCOMES else _own(node)
+        yield from _of_a_power(*node.args) if node.op == "pow" else _own(node)
+
+
+def _of_a_binder(node: Term) -> Iterator[Term]:
+    body, *ends = node.args
+    if node.sort is Sort.REGION:
+        return
+    yield from (one for end in ends for one in _conditions(end))
+    inner = [*_conditions(body)]
+    # Nothing could meet `x > 0` for all x, but an unknown function of x may be positive everywhere.
+    can_be_said = has_a_range(node) or not any(_is_bare_in(one, node.bound) for one in inner)
+    if can_be_said:
+        yield from (throughout(node, one) for one in inner)
+    if has_a_range(node) and len(ends) == 2 and not any(map(infinity, ends)):
+        yield from _in_order(node) if node.op != "ForAll" else ()
+    elif not can_be_said or node.op not in _TAKEN_TO_EXIST:
+        yield from _exists(node)
+
+
+def _is_bare_in(node: Term, variable: Term | None) -> bool:
+    return node is variable or (node.op not in NAMED and any(_is_bare_in(arg, variable) for arg in node.args))
 
 
 def _own(node: Term) -> Iterator[Term]:
     for condition in conjuncts(own_domain(node)):
-        # That something converges cannot be said in a claim, except by using it.
-        yield from _exists(node) if condition.op == "Converges" else _simplest(condition)
+        if condition.op != "Converges":
+            yield from _simplest(condition)
 
 
 def _simplest(condition: Term) -> Iterator[Term]:
     """A product is not zero where no factor is."""
     if condition.op == "!=" and condition.args[1].value == 0:
         divisor = condition.args[0]
-        if divisor.op in ("mul", "neg") or (divisor.op == "pow" and (divisor.args[1].value or 0) > 0):
-            factors = divisor.args[:1] if divisor.op == "pow" else divisor.args
+        if divisor.op in ("mul", "neg", "div") or (divisor.op == "pow" and divisor.args[1].value):
+            factors = divisor.args[:1] if divisor.op in ("pow", "div") else divisor.args
             yield from (one for factor in factors for one in _simplest(ne(factor, 0)))
             return
         if divisor.op == "sqrt":
@@ -89,24 +102,23 @@ def _simplest(condition: Term) -> Iterator[Term]:
 
 
 def _exists(node: Term) -> Iterator[Term]:
-    """A hypothesis says that its terms are defined."""
+    """A hypothesis says that its terms are defined, which is the only way to say that an integral exists."""
     if node.sort is not Sort.FORMULA and defined(node) is not TRUE:
-        yield make("==", (node, node))
+        yield eq(node, node)
 
 
-def _power(base: Term, exponent: Term) -> Iterator[Term]:
-    """A real power has a positive base, and one that may be negative has a base other than 0."""
+def _of_a_power(base: Term, exponent: Term) -> Iterator[Term]:
+    """A real power has a positive base, and a whole one that may be negative has a base other than 0."""
     if exponent.value is not None:
         yield from _own(base**exponent)
     elif base.value is None and base.op not in ("E", "pi"):
         yield from _simplest(ne(base, 0)) if exponent.sort is Sort.INTEGER else [gt(base, 0)]
 
 
-def _is_in_order(binder: Term) -> Iterator[Term]:
+def _in_order(binder: Term) -> Iterator[Term]:
     """No sum is meant to run backwards, one from 1 to n has a term, and so has a maximum."""
-    if len(binder.args) == 3 and binder.op != "ForAll" and not any(map(infinity, binder.args)):
-        _, low, high = binder.args
-        may_be_empty = binder.op in _FINITE and not (low is ONE and high.op == "var")
-        gap = tidy(high - low + int(may_be_empty))
-        number = next((part.value for part in gap.args if part.value is not None and gap.op == "add"), 0)
-        yield ge(tidy(gap - number), -number)
+    _, low, high = binder.args
+    may_be_empty = binder.op in _ADDING and not (low is ONE and high.op == "var")
+    gap = tidy(high - low + int(may_be_empty))
+    number = next((part.value for part in gap.args if part.value is not None and gap.op == "add"), 0)
+    yield ge(tidy(gap - number), -number)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
 from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
 from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.steps.facts import Rule
@@ -14,7 +14,7 @@ def hidden_dependence(goal: Term, rules: Sequence[Rule]) -> str | None:
     equations = [one.args for one in stated if one.op == "==" and one.args[0].op in NAMED]
     averaged = {part for node in subterms(goal) if node.op in OVER_OUTCOMES for part in subterms(node)}
     for name, value in equations:
-        if value.varies and not name.varies and name in averaged:
+        if value.varies and not name.varies and name in averaged and name.sort is not Sort.INTEGER:
             return f"{name} equals a random quantity: declare it random"
     for binder in subterms(goal):
         if binder.bound is not None:

@@ -8,20 +8,22 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.semantics.meaning import settled
 from symbolic_dkl.core.syntax.logic import MIRRORED, all_of, conjuncts, implies, in_range
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, bind, canonical, substitute, subterms
+from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, canonical, substitute, subterms
 from symbolic_dkl.drafts.jobs import Origin
-from symbolic_dkl.drafts.steps.conditions import conditions_of, has_a_range, ranges_over
+from symbolic_dkl.drafts.steps.conditions import (
+    conditions_of,
+    has_a_range,
+    is_shown,
+    nothing_known,
+    throughout,
+)
 from symbolic_dkl.drafts.steps.facts import Hypothesis, Rule
 from symbolic_dkl.drafts.steps.matching import Match, Site, matches, sites
 from symbolic_dkl.drafts.steps.selection import is_bound, unknowns
 from symbolic_dkl.language.latex.formulas import stem
-from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.indices import tidy_term
-from symbolic_dkl.prover.strategy import new_search
-from symbolic_dkl.verdicts.certification import within
 
 _MAX_INSTANCES = 4
-_GUARD_STEPS = 60
 _EXISTING = (Origin.DERIVED, Origin.LEMMA)
 
 
@@ -41,8 +43,7 @@ class Instances:
         bounds = [
             part for formula in plain for part in conjuncts(formula) if is_bound(part) or part.size < 16
         ]
-        search = new_search(20 * _GUARD_STEPS)
-        self._known = Context(search, search.nothing_known, Effort.QUICK).assuming(*bounds, *self.own)
+        self._known = nothing_known().assuming(*bounds, *self.own)
         self._averages = any(node.op in OVER_OUTCOMES for node in subterms(self.goal))
 
     def hypotheses(self) -> list[Hypothesis]:
@@ -98,7 +99,7 @@ class Instances:
             guard = settled(tidy_term(substitute(stated, match.values)))
             if guard is FALSE:
                 return
-            if guard is TRUE or context.knows(guard) or _is_shown(context, guard):
+            if guard is TRUE or context.knows(guard) or is_shown(context, guard):
                 continue
             is_assumed = (
                 self.assumes_ranges
@@ -152,15 +153,10 @@ def _needed(match: Match) -> list[Term]:
 
 def _throughout(binder: Term, formula: Term, core: Term) -> Term:
     """Over all numbers a fact holds only where it is defined. Otherwise nothing could meet it."""
-    if has_a_range(binder) or binder.bound not in formula.free:
-        return ranges_over(binder, formula)
-    assert binder.bound is not None
-    conditions = [one for one in conditions_of(core) if binder.bound in one.free]
-    return bind("ForAll", binder.bound, implies(all_of(*conditions), formula) if conditions else formula)
-
-
-def _is_shown(context: Context, guard: Term) -> bool:
-    return bool(guard.size < 20 and within(context.search, _GUARD_STEPS, lambda: context.quickly(guard)))
+    conditions = (
+        [] if has_a_range(binder) else [one for one in conditions_of(core) if binder.bound in one.free]
+    )
+    return throughout(binder, implies(all_of(*conditions), formula) if conditions else formula)
 
 
 def _is_a_range(guard: Term, rule: Rule, match: Match) -> bool:

@@ -18,7 +18,7 @@ from symbolic_dkl.verdicts.standard_form import for_the_claim, mirrored, standar
 
 _SHARES = {Effort.ROUTINE: 0.6, Effort.THOROUGH: 1.0}
 _CONSISTENCY_STEPS = 400
-_SHRINKING_STEPS = 2500
+_SHRINKING_STEPS = 2000
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def attempt(claim: Claim, steps: int, options: Options = VERDICT_ONLY) -> tuple[
 
 def shrunk(found: Found, doubtful_first: Sequence[Term], options: Options = VERDICT_ONLY) -> Found:
     """The proof again, without the hypotheses that it can do without."""
-    left = _SHRINKING_STEPS + 2 * found.cost
+    left = _SHRINKING_STEPS
 
     def without(idle: Iterable[Term]) -> Found:
         nonlocal left

@@ -49,7 +49,9 @@ def selections(goal: Term, pool: Sequence[Hypothesis]) -> Iterator[list[Hypothes
     bounds = [one for one in pool if is_bound(one.formula)]
     ranked = _ranked(goal, [one for one in pool if one not in bounds], bounds)
     last = None
-    for size in _SIZES:
+    # If facts speak of what one side alone has, bounds are seldom enough.
+    is_lacking = ranked and not _quantities(ranked[0].formula).isdisjoint(_one_sided(goal))
+    for size in _SIZES[1 if is_lacking else 0 :]:
         chosen = _without_loose_ends(goal, ranked[:size], bounds)
         if chosen != last:
             yield [*_bounds_on(goal, chosen, bounds), *chosen]
@@ -85,16 +87,10 @@ def _subject(formula: Term) -> Term:
 
 def _quantities(node: Term) -> frozenset[Hashable]:
     """Without the indices, which link any two formulas."""
-    return frozenset(
-        one
-        for one in unknowns(node)
-        if not (
-            isinstance(one, Term) and one.op == "var" and one.sort is Sort.INTEGER and _is_an_index(one, node)
-        )
-    )
+    return frozenset(one for one in unknowns(node) if not (_is_an_integer(one) and _is_an_index(one, node)))
 
 
-def _is_an_index(name: Term, root: Term) -> bool:
+def _is_an_index(name: Hashable, root: Term) -> bool:
     return root is not name and (
         root.op in ("index", "apply") or all(_is_an_index(name, arg) for arg in root.args if name in arg.free)
     )
@@ -112,11 +108,14 @@ def _unshared(goal: Term) -> frozenset[Hashable]:
     return frozenset().union(*map(_quantities, (*left, *right))) or _quantities(goal)
 
 
+def _one_sided(goal: Term) -> frozenset[Hashable]:
+    return _quantities(goal.args[0]) ^ _quantities(goal.args[1]) if len(goal.args) == 2 else frozenset()
+
+
 def _ranked(goal: Term, facts: list[Hypothesis], bounds: Sequence[Hypothesis]) -> list[Hypothesis]:
     """The best is about what one side has and the other lacks, and brings little that is new."""
     known, wanted = set(unknowns(goal)), set(_unshared(goal))
-    sides = [_quantities(side) for side in goal.args] if len(goal.args) == 2 else [frozenset[Hashable]()] * 2
-    lacking = set(sides[0] ^ sides[1])
+    lacking = set(_one_sided(goal))
     facts = _without_loose_ends(goal, facts, bounds)
     found: list[Hypothesis] = []
 
@@ -183,11 +182,16 @@ def _bounds_on(goal: Term, chosen: Sequence[Hypothesis], bounds: Sequence[Hypoth
     ]
     # Through one more name, as from m <= n and 1 <= m.
     near = [one for one in bounds if one not in inside and _quantities(one.formula) & known]
+    near = [one for one in near if not any(_is_an_integer(name) for name in unknowns(one.formula) - known)]
     beyond = Counter(name for one in bounds for name in unknowns(one.formula) - known)
     near = [one for one in near if all(beyond[name] > 1 for name in unknowns(one.formula) - known)]
     reached = known.union(*(unknowns(one.formula) for one in near))
     further = [one for one in bounds if one not in (*inside, *near) and unknowns(one.formula) <= reached]
     return [*inside, *near, *further][:_MAX_BOUNDS]
+
+
+def _is_an_integer(name: Hashable) -> bool:
+    return isinstance(name, Term) and name.op == "var" and name.sort is Sort.INTEGER
 
 
 def _subject_names(formula: Term) -> set[str]:

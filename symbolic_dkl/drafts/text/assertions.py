@@ -43,7 +43,14 @@ class Assertions:
         is_free = not (meaning and meaning.is_definition)
         if found.is_circular or mood in (Mood.IF, Mood.EVERY, Mood.SUPPOSE) or _is_a_noun(mention):
             return False
-        if mood in _NAMING or kind == "algorithm" or (kind == "definition" and is_free):
+        # As in "the function f(x) = x^2 is convex".
+        is_a_thing = words.COPULA.match(mention.after) or words.SORTS["function"].search(mention.before[-12:])
+        if (
+            mood in _NAMING
+            or (is_a_thing and key.endswith("(") and found.parameters)
+            or kind == "algorithm"
+            or (kind == "definition" and is_free)
+        ):
             return True
         if kind == "text" and mood is Mood.PLAIN:
             is_recursive = key in names_in(found.value) and not found.name.parameters & INDICES
@@ -85,6 +92,8 @@ class Assertions:
             origin=Origin.DEFINED,
             subjects=(key,),
             defines=True,
+            parameters=found.name.parameters,
+            arbitrary=found.parameters,
             renews=mention.mood not in (Mood.LET, Mood.CHOOSE)
             and (found.is_marked or mention.mood is Mood.DEFINE),
             every=tuple(one for one in found.parameters if is_general or not self._is_pinned(one)),
@@ -190,7 +199,7 @@ class Assertions:
         """The letters that stand for one value, or on which its defined names depend without showing it."""
         meanings = (self.scope.meaning(name) for name in fact.names)
         definitions = [one for one in meanings if one and one.is_definition]
-        return {name for one in definitions for name in (*one.fixed_names, *one.subjects)}
+        return {name for one in definitions for name in (*(one.fixed_names - one.parameters), *one.subjects)}
 
     def _state(self, fact: Fact, frame: Frame) -> Fact:
         if fact.quantifies:

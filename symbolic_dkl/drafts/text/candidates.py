@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from symbolic_dkl.drafts.jobs import Candidate, Nearness, Origin
-from symbolic_dkl.drafts.text.names import INDICES, spelled
+from symbolic_dkl.drafts.text.names import INDICES, counters_in, spelled
 from symbolic_dkl.drafts.text.scope import Fact, Scope
 
 MAX_COMMENTS = 100
@@ -130,6 +130,10 @@ class Search:
     def _guards(self, assumption: Fact, fact: Fact) -> bool:
         """Whether the fact may be used only where this assumption, under which it was stated, is met."""
         if assumption.quality or fact.origin in (Origin.COMMENT, Origin.SIZE):
+            return False
+        if assumption.quantifies and fact.names.isdisjoint(assumption.quantifies):
+            return False
+        if assumption.quantifies and counters_in(fact.tokens).issuperset(assumption.quantifies):
             return False
         if fact.origin is Origin.LEMMA:
             return bool(assumption.tokens)

@@ -17,8 +17,11 @@ class Description(NamedTuple):
 
 def description(mentions: Sequence[Mention], number: int) -> Description:
     """Of the names in one of a sentence's formulas."""
-    found = Description([], [], [])
-    for phrase, rest, first in _phrases(mentions[number], number):
+    found, mention = Description([], [], []), mentions[number]
+    is_a_count = words.COUNTS.match(mention.after) or words.IS_COUNTED.search(f"{mention.before[-50:]}$ ")
+    found.sorts.extend(["integer"] if is_a_count else [])
+    found.bounds.extend([r"# \ge 0"] if is_a_count or words.AS_A_MODULUS.match(mention.after) else [])
+    for phrase, rest, first in _phrases(mention, number):
         found.sorts.extend(sort for sort, noun in words.SORTS.items() if noun.search(phrase))
         found.bounds.extend(bound for bound, word in words.BOUNDS.items() if word.search(phrase))
         for relation, word in words.PROPERTIES.items():

@@ -19,6 +19,7 @@ _UPRIGHT = words.TEXTS | words.commands("mathrm operatorname mathit mathtt")
 _UNSEEN = words.SPACES | words.GAPS | words.SIZES | words.commands("left right limits displaystyle textstyle")
 _MARKS = {"*": "*", r"\star": "*", r"\ast": "*", r"\prime": "'", "+": "+", "-": "-"}
 _POWERS = {*"0123456789T", r"\top", r"\intercal", r"\frac"}
+_BINDERS = words.commands("sum prod max min sup inf bigcup bigcap lim")
 _MAX_DEPTH = 40
 INDICES = frozenset([*"ijklmnrst", r"\ell", r"\tau"])
 
@@ -80,6 +81,16 @@ def indices_in(tokens: Tokens) -> frozenset[str]:
         if following[:1] == ("(",) and len(inside := following[1 : _closing(following)]) < 4:
             found |= _letters(inside)
     return INDICES & found
+
+
+def counters_in(tokens: Tokens) -> set[str]:
+    r"""The letters that a sum or the like binds, as `\sum_{i=1}^n` does i."""
+    texts = [token.text for token in tokens if token.text not in _UNSEEN and token.text != "{"]
+    return {
+        letter
+        for operator, mark, letter in zip(texts, texts[1:], texts[2:], strict=False)
+        if operator in _BINDERS and mark == "_"
+    }
 
 
 def plain_arguments(tokens: Tokens) -> list[str]:

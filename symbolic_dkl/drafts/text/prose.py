@@ -9,7 +9,7 @@ from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.text import shapes, words
 from symbolic_dkl.drafts.text.assertions import Assertions
 from symbolic_dkl.drafts.text.descriptions import description
-from symbolic_dkl.drafts.text.names import Tokens, names_in, spelled
+from symbolic_dkl.drafts.text.names import Tokens, name_of, names_in, spelled
 from symbolic_dkl.drafts.text.passages import Clause, Passage, clauses
 from symbolic_dkl.drafts.text.rewriting import Rule, rewritten
 from symbolic_dkl.drafts.text.scope import Fact, Frame
@@ -18,7 +18,7 @@ from symbolic_dkl.drafts.text.sorts import Region
 from symbolic_dkl.drafts.text.words import Mood
 from symbolic_dkl.language.latex.documents.items import Display
 from symbolic_dkl.language.latex.formulas import Declaration
-from symbolic_dkl.language.latex.tokens import tokenize
+from symbolic_dkl.language.latex.tokens import Token, tokenize
 
 
 @dataclass
@@ -99,6 +99,7 @@ class SentenceReader:
             return
         assertions, tokens, place = self.assertions, self._tokens(mention), mention.formula.start
         self.region.formulas.append(tokens)
+        tokens = self._with_its_value(mention, tokens)
         found = shapes.equation_in(tokens)
         if found and mention.mood is not Mood.UNASSERTED and assertions.is_definition(found, mention):
             assertions.define(found, Fact(tokens, place, Origin.DEFINED), mention)
@@ -108,6 +109,18 @@ class SentenceReader:
             assertions.introduce(tokens, place, mention, condition)
         assertions.note(tokens, place)
         self._describe(mention, tokens)
+
+    def _with_its_value(self, mention: Mention, name: Tokens) -> Tokens:
+        """An equation for "let $a$ denote $x + y$"."""
+        if (
+            mention.mood in (Mood.LET, Mood.DEFINE)
+            and words.STANDS_FOR.match(mention.after)
+            and name_of(name)
+        ):
+            value = self._tokens(self.mentions[self.mentions.index(mention) + 1])
+            if value and not (shapes.is_relation(value) or name_of(value)):
+                return [*name, Token("=", -1), *value]
+        return name
 
     def _describe(self, mention: Mention, tokens: Tokens) -> None:
         if not (named := shapes.described(tokens)):

@@ -7,7 +7,7 @@ from itertools import count, islice
 from typing import Literal
 
 from symbolic_dkl.drafts.jobs import Origin
-from symbolic_dkl.drafts.text.names import Tokens, bare, names_in
+from symbolic_dkl.drafts.text.names import Tokens, bare, counters_in, names_in
 from symbolic_dkl.language.latex.places import Place
 
 # Only the latest of each are looked at, so that reading stays linear.
@@ -29,6 +29,8 @@ class Fact:
     renews: bool = False
     # From which sides it bounds them. It replaces only an earlier fact that does so from one of these.
     sides: frozenset[str] = BOTH_SIDES
+    # Of a definition: the letters in the scripts and arguments of the name.
+    parameters: frozenset[str] = frozenset()
     conditions: tuple[Tokens, ...] = ()
     # Of a range after "for all": the names in which what is said under it is general.
     quantifies: tuple[str, ...] = ()
@@ -56,7 +58,7 @@ class Fact:
 
     @cached_property
     def fixed_names(self) -> frozenset[str]:
-        return self.names.difference(self.every, self.arbitrary)
+        return self.names.difference(self.every, self.arbitrary, counters_in(self.tokens) - self.parameters)
 
     @cached_property
     def watched(self) -> frozenset[str]:

@@ -129,6 +129,8 @@ def is_elementary(tokens: Tokens) -> bool:
 
 def described(tokens: Tokens) -> list[Tokens]:
     r"""The names of which words beside the formula speak: f in `f`, `f(\cdot)` and `f : X \to Y`."""
+    if (defined := equation_in(tokens)) and defined.name.key.endswith("(") and defined.parameters:
+        return [[*takewhile(lambda token: token.text != "(", defined.left)]]
     found = [part for name, part in subjects(tokens) if not name.key.endswith("(") or r"\cdot" in bare(part)]
     return [
         [*takewhile(lambda token: token.text != "(", part)] if r"\cdot" in bare(part) else part

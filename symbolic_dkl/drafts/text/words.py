@@ -105,6 +105,7 @@ DENIED = _words(
 # After a name, these say that it is a new and arbitrary thing, or one that is already known.
 ARBITRARY = _words(r"^(?:(?:, |and )*\$ )*be (?:a|an|any|some|arbitrary|two|real|positive|non\w*)")
 PARTICULAR = _words("^(?:be|is|are) (?:the|as|defined|given|generated)|^denotes?")
+STANDS_FOR = _words(r"^(?:as|be|to be|denotes?|for|stands? for) \$(?= [.,;] | and | $)")
 # Before a bound that only says what a name is, as in "a step size $\eta > 0$".
 APPOSITION = _words(
     """(?:constant|parameter|size|integer|number|real|scalar|probability|level|factor|rate|radius)s?(?= $)
@@ -182,13 +183,20 @@ SORTS = {
 # What a word says of the name #, in LaTeX.
 BOUNDS = {
     "# > 0": _words("(?<!non - )positive(?! (?:- )?(?:semi|def|part))|step ?(?:- )?sizes?|learning rates?"),
-    r"# \ge 0": _words("non ?(?:- )?negative(?! (?:- )?def)"),
+    r"# \ge 0": _words("non ?(?:- )?negative(?! (?:- )?def)|(?:standard deviation|diameter|radius)(?= $)"),
+    r"0 \le # \le 1": _words("(?<!high )probability(?= $)"),
     r"# \ne 0": _words("non ?(?:- )?zero"),
     r"# \succ 0": _words("positive (?:- )?definite(?! kernel| function)"),
     r"# \succeq 0": _words("(?:positive (?:- )?semi ?(?:- )?definite|psd)(?! kernel| function)"),
     r"{#}^\top = #": _words(r"symmetric(?= matri| positive| [.,]| and| $)"),
     r"\|#\| = 1": _words("unit (?:- )?(?:norm )?vectors?"),
 }
+# After a name: a constant of that kind is not negative, and a count is a whole number too.
+AS_A_MODULUS = _words("^(?:- )?(?:smooth|lipschitz|strongly|sub ?(?:- )?gaussian|bounded)")
+COUNTS = _words(
+    r"^(?:be|is|denotes?) the (?:total )?number of|^(?:arms|samples|rounds|points|nodes|workers|actions)"
+)
+IS_COUNTED = _words(r"number of (?:\w+ ){1,2}(?:is |by )?\$(?= $)")
 # Relations of the claim language on a function. `$` is the constant that it takes.
 PROPERTIES = {
     "StronglyConvex": _words(r"\$ (?:- )?strongly (?:- )?convex"),
