@@ -1,68 +1,104 @@
-"""Reading a draft, and one ten times as long, beside pylatexenc's walk: python benchmarks/drafts.py
+"""An author's loop on whole papers: python benchmarks/drafts.py FOLDER [NAME ...]
 
-Nothing is checked. Exits with 1 if ten times the text takes more than 15 times as long.
+FOLDER has a folder for each paper, and `sources.tsv` with the columns `name` and `main`. Each is copied,
+checked by the command line with an empty cache, and checked again after each of three edits of one line.
+Exits with 1 if the median run after an edit takes more than a tenth of the first.
 """
 
+import argparse
+import csv
+import os
+import re
+import shutil
+import subprocess
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from pylatexenc.latexwalker import LatexWalker
+from symbolic_dkl.drafts import read_draft
+from symbolic_dkl.drafts.loop.cache import FOLDER_VARIABLE
+from symbolic_dkl.drafts.loop.review import FINDINGS
+from symbolic_dkl.language.latex.places import Place
 
-from symbolic_dkl.drafts.reading import read_draft
-from symbolic_dkl.language.latex.documents import document
-
-SECTIONS, RUNS, WORST_RATIO = (30, 300), 3, 15
-PREAMBLE = r"""\documentclass{article}
-\newcommand{\eps}{\varepsilon}
-\newcommand{\paren}[1]{\left( #1 \right)}
-\begin{document}
-"""
-SECTION = r"""\section{Round NUMBER}
-The learner pays for the distance to the comparator and for the size of the gradients. A step size $\eta$
-trades one against the other, and the best choice makes the two {\em equal}. The rest is algebra.
-% given: \eta > 0, G > 0, T \ge NUMBER
-\begin{equation}\label{eq:NUMBER}
-  \frac{1}{2\eta} + \frac{\eta G^2 T}{2} \ge G\sqrt{T} .
-\end{equation}
-With probability at least $1 - \eps$, the deviation is then bounded as follows.
-% given: 0 < \eps < 1, n \ge 1
-\begin{align*}
-  \paren{1 + \sqrt{\frac{\ln(NUMBER/\eps)}{n}}}^2
-  &\le 2 + \frac{2\ln(NUMBER/\eps)}{n} && \text{by convexity} \\
-  &\le 2 + \frac{2 \cdot NUMBER}{n\eps} .
-\end{align*}
-
-"""
-READERS: dict[str, Callable[[Path], object]] = {
-    "displays, macros expanded": lambda path: list(document.read(path)),
-    "steps as claims": read_draft,
-    "pylatexenc, no expansion": lambda path: LatexWalker(path.read_text()).get_latex_nodes(),
-}
+EDITS, WORST_SHARE = 3, 0.1
+_FINDING = re.compile(rf".*:\d+:\d+: (?:{'|'.join(FINDINGS)})")
+_SIGN = re.compile(r"\\(?:le|ge)q?(?![A-Za-z])|[=<>]")
 
 
-def seconds(reader: Callable[[Path], object], path: Path) -> float:
-    start = time.process_time()
-    reader(path)
-    return time.process_time() - start
+class Run(NamedTuple):
+    seconds: float
+    # Of the program and its workers.
+    cpu_seconds: float
+    first_finding: float | None
+
+
+def checked(main: Path, cache: Path, jobs: int) -> Run:
+    command = [sys.executable, "-m", "symbolic_dkl", "check", "--file", str(main), "--jobs", str(jobs)]
+    start, before, first = time.perf_counter(), os.times(), None
+    environment = {**os.environ, FOLDER_VARIABLE: str(cache)}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        for line in process.stdout or ():
+            if first is None and _FINDING.match(line):
+                first = time.perf_counter() - start
+    if process.returncode not in (0, 1, 2, 3):
+        raise RuntimeError(f"the check of {main} ended with status {process.returncode}")
+    return Run(time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4]), first)
+
+
+def edit(place: Place) -> bool:
+    """Add a term after the sign there. The lines below it move too."""
+    lines = Path(place.file).read_text(encoding="utf-8", errors="surrogateescape").split("\n")
+    line = lines[place.line - 1]
+    if sign := _SIGN.match(line, place.column - 1):
+        lines[place.line - 1] = f"{line[: sign.end()]} 1 +\n {{}}{line[sign.end() :]}"
+        Path(place.file).write_text("\n".join(lines), encoding="utf-8", errors="surrogateescape")
+    return bool(sign)
+
+
+def measure(folder: Path, main_name: str, jobs: int) -> tuple[int, Run, list[Run]]:
+    with TemporaryDirectory() as scratch:
+        main, cache = Path(shutil.copytree(folder, Path(scratch, "paper")), main_name), Path(scratch, "cache")
+        steps = read_draft(main).steps
+        places = [step.place for step in steps if step.role == "step"]
+        first, later = checked(main, cache, jobs), []
+        # From the end, so that the places of the remaining edits still hold.
+        for number in range(EDITS, 0, -1):
+            if any(map(edit, places[len(places) * number // (EDITS + 1) :: -1])):
+                later.append(checked(main, cache, jobs))
+    return len(steps), first, later
 
 
 def main() -> int:
-    passed = True
-    with TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{count}.tex") for count in SECTIONS]
-        for path, count in zip(paths, SECTIONS, strict=True):
-            body = "".join(SECTION.replace("NUMBER", str(number + 1)) for number in range(count))
-            path.write_text(PREAMBLE + body + r"\end{document}")
-            passed &= len(read_draft(path).steps) == 3 * count
-        print(f"{'':<28}" + "".join(f"{path.stat().st_size // 1000:>7} kB" for path in paths) + "   ratio")
-        for name, reader in READERS.items():
-            short, long = (min(seconds(reader, path) for _ in range(RUNS)) for path in paths)
-            print(f"{name:<28}{short:>8.3f} s{long:>8.3f} s{long / short:>8.1f}")
-            passed &= long / short <= WORST_RATIO or name.startswith("pylatexenc")
-    return not passed
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--jobs", type=int, default=2)
+    options = parser.parse_args()
+    with (options.folder / "sources.tsv").open(encoding="utf-8") as file:
+        papers = list(csv.DictReader(file, delimiter="\t"))
+    print("Seconds on the clock, and of CPU in brackets")
+    print(
+        f"{'':<20}{'steps':>6}{'first run':>16}{'per 200':>16}{'finding':>9}{'after an edit':>16}{'worst':>7}"
+    )
+    shares = []
+    for paper in (paper for paper in papers if paper["name"] in (options.names or [paper["name"]])):
+        count, first, later = measure(options.folder / paper["name"], paper["main"], options.jobs)
+        clock, cpu = (median(run[at] or 0 for run in later or [first]) for at in range(2))
+        pairs = [first[:2], (200 * first.seconds / count, 200 * first.cpu_seconds / count), (clock, cpu)]
+        whole, scaled, again = (f"{one:.1f} ({other:.1f})" for one, other in pairs)
+        finding = "none" if first.first_finding is None else f"{first.first_finding:.1f}"
+        worst = max(run.seconds for run in later or [first])
+        print(
+            f"{paper['name'][:19]:<20}{count:>6}{whole:>16}{scaled:>16}{finding:>9}{again:>16}{worst:>7.1f}"
+        )
+        shares.append(clock / first.seconds)
+    print(
+        f"After an edit: {min(shares):.0%} to {max(shares):.0%} of a first run, median {median(shares):.0%}"
+    )
+    return median(shares) > WORST_SHARE
 
 
 if __name__ == "__main__":

@@ -34,7 +34,13 @@ _PIECES = r"""
 \input \input{draft} \input{draft.tex} \usepackage{ \begin \end \begin{align} \end{align}
 \begin{verbatim} \begin{cases} \end{document} \def\eps{\eps\eps} \def\power#1{\power{#1#1}} \def\le#1.{}
 \frac \sqrt \left \right \sum \int \le = := \text{ \tag \label{ \intertext \ensuremath
-\NewDocumentCommand\abs{O{
+\NewDocumentCommand\abs{O{ \endcsname \edef\eps \noexpand \unexpanded \string \detokenize \the \numexpr \loop
+\repeat \ifcase \or \unless \if \ifpdf \ifthenelse \equal \@ifstar \@for \@tfor \do \foreach\x \uppercase
+\newcounter{c} \stepcounter{c} \advance \count@ \mathpalette \raisebox \mkern \setbox \bgroup \egroup \( \)
+\DeclarePairedDelimiterX \NewEnviron \newcommandx \AtBeginDocument \IfFileExists \subimport \subfile
+\usepackage{physics} \qty \dv \section \paragraph{Proof} \begin{proof} \end{proof} \begin{lemma}
+\end{lemma} \qed \footnote \footnote{ \item \begin{itemize} \begin{algorithm} \If \Else \For \ref
+\begin{restatable} \newtheorem \endinput
 """
 
 

@@ -16,8 +16,8 @@ from symbolic_dkl.checker.files.json_lines import count_lines
 from symbolic_dkl.checker.files.suffixes import DRAFT_SUFFIXES
 from symbolic_dkl.checker.options import Options
 from symbolic_dkl.checker.workers.processes import DEFAULT_TIMEOUT
-from symbolic_dkl.cli.common import AsJson, Jobs, Timeout, complain, progress, status_of
-from symbolic_dkl.cli.drafts import Preambles, checked_steps
+from symbolic_dkl.cli import drafts
+from symbolic_dkl.cli.common import AsJson, Timeout, complain, progress, status_of
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.display.plain import printable
 from symbolic_dkl.verdicts.result import Result
@@ -73,17 +73,29 @@ def check(
             help="A draft (.tex or .md), or claims as one JSON object a line; - is standard input.",
         ),
     ] = None,
-    preambles: Preambles = None,
+    preambles: drafts.Preambles = None,
     latex: Annotated[
         bool, typer.Option("--latex", help="The claim, hypotheses and hints are LaTeX.")
     ] = False,
-    jobs: Jobs = 1,
+    jobs: Annotated[
+        int | None,
+        typer.Option("--jobs", metavar="N", min=1, max=256, help="How many processes work at once."),
+    ] = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: AsJson = False,
     explain: Annotated[bool, typer.Option("--explain", help="Tell each proof in a few lines.")] = False,
     explain_latex: Annotated[
         bool, typer.Option("--explain-latex", help="Print only the explanations, as LaTeX.")
     ] = False,
+    as_sarif: drafts.AsSarif = False,
+    show: drafts.Shown = None,
+    lines: drafts.Lines = None,
+    labels: drafts.Labels = None,
+    theorems: drafts.Theorems = None,
+    watch: drafts.Watches = False,
+    baseline: drafts.BaselinePath = None,
+    update_baseline: drafts.Updates = False,
+    cache: drafts.Cached = True,
 ) -> None:
     """Prove or refute a claim, a file of claims, or the steps of a draft.
 
@@ -91,17 +103,23 @@ def check(
     symbolic-dkl check 'log(1 + x) <= x' --given 'x > -1'
     symbolic-dkl check --file claims.jsonl --jobs 2 --json
     symbolic-dkl check --file appendix.tex --preamble macros.sty
+    symbolic-dkl check --file paper.tex --theorem lem:descent --show open --watch
 
     Exit status: 0 all proved; 1 refuted, undefined or vacuous; 2 bad input; 3 supported or unknown.
     """
     _refuse_stray_words(context, [] if claim is None else [claim, *context.args])
-    forms = {"--json": as_json, "--explain": explain, "--explain-latex": explain_latex}
+    forms = {"--json": as_json, "--explain": explain, "--explain-latex": explain_latex, "--sarif": as_sarif}
     form, *others = [flag for flag, is_chosen in forms.items() if is_chosen] or [""]
     if others:
         context.fail(f"{form} and {others[0]} are different forms of output: choose one.")
     is_draft = file is not None and Path(file).suffix.lower() in DRAFT_SUFFIXES
-    if preambles and not is_draft:
-        context.fail("--preamble goes with --file and a .tex or .md draft.")
+    choices = {"--lines": lines or [], "--label": labels or [], "--theorem": theorems or []}
+    for_drafts = {"--preamble": preambles, "--sarif": as_sarif, "--show": show, "--watch": watch, **choices}
+    for flag, value in (for_drafts | {"--baseline": baseline, "--update-baseline": update_baseline}).items():
+        if value and not is_draft:
+            context.fail(f"{flag} goes with --file and a .tex or .md draft.")
+    if update_baseline and (watch or any(choices.values()) or not baseline):
+        context.fail("--update-baseline goes with --baseline PATH, for one run over the whole draft.")
     listed = {"integers": integers, "functions": functions, "vectors": vectors, "random": random}
     listed |= {"matrices": matrices, "finite_sets": finite_sets, "distributions": distributions}
     listed |= {"filtrations": filtrations, "constants": constants}
@@ -112,14 +130,25 @@ def check(
                 "With --file, the claims, hypotheses, declarations and hints all belong in the file."
             )
         if is_draft:
-            options = Options(repairs, unused)
-            raise typer.Exit(
-                status_of(_show_draft(Path(file), preambles or [], jobs, timeout, options, form))
+            run = drafts.DraftCheck(
+                Path(file),
+                preambles or [],
+                jobs,
+                timeout,
+                Options(repairs, unused),
+                form,
+                show,
+                (lines or [], labels or [], theorems or []),
+                baseline,
+                update_baseline,
+                cache,
+                partial(_print_for_tools, form=form),
             )
+            raise typer.Exit(run.forever() if watch else run.once())
         if latex:
             context.fail('--latex is for one claim. In a file of claims, write "latex" in place of "claim".')
         warn = partial(complain, "warning")
-        results = check_file(file, warn, jobs=jobs, timeout=timeout, repairs=repairs, unused=unused)
+        results = check_file(file, warn, jobs=jobs or 1, timeout=timeout, repairs=repairs, unused=unused)
         raise typer.Exit(status_of(_show_each(results, file, form)))
     if claim is None:
         context.fail("Give a claim, such as 'x**2 >= 0', or --file PATH.")
@@ -186,31 +215,6 @@ def _show_each(results: Iterable[Result], file: str, form: str) -> Counter[str]:
     return verdicts
 
 
-def _show_draft(
-    file: Path, preambles: list[Path], jobs: int, timeout: float, options: Options, form: str
-) -> Counter[str]:
-    from symbolic_dkl.display import terminal
-    from symbolic_dkl.drafts import read_draft
-
-    with progress("Reading", lambda: None):
-        draft = read_draft(file, preambles)
-    for_people = form in ("", "--explain")
-    verdicts: Counter[str] = Counter()
-    for result in checked_steps(draft, jobs, timeout, options):
-        verdicts[result.verdict] += 1
-        if for_people and result.verdict != "error":
-            terminal.show_step(result, explained=form == "--explain")
-        elif form == "--json":
-            print(result.to_json(), flush=True)
-        elif result.verdict != "error":
-            _show(result, form)
-    if not verdicts:
-        raise ClaimError(f"{file} has no step to check: found {draft}")
-    if for_people:
-        terminal.show(terminal.draft_summary(draft, verdicts))
-    return verdicts
-
-
 def _as_latex(result: Result) -> str:
     """Under a comment that says what it is about. A step that was not read has only the comment."""
     place = f"{result.file}:{result.line}: " if result.file else ""
@@ -220,13 +224,15 @@ def _as_latex(result: Result) -> str:
     return printable(f"% {place}{result.claim}{given}") + f"\n{result.explain().latex()}\n"
 
 
+def _print_for_tools(result: Result, form: str) -> None:
+    print(result.to_json() if form == "--json" else _as_latex(result), flush=True)
+
+
 def _show(result: Result, form: str) -> None:
     if result.verdict == "error":
         complain("error", result.reason)
-    if form == "--json":
-        print(result.to_json(), flush=True)
-    elif result.verdict != "error" and form == "--explain-latex":
-        print(_as_latex(result), flush=True)
+    if form == "--json" or (form == "--explain-latex" and result.verdict != "error"):
+        _print_for_tools(result, form)
     elif result.verdict != "error":
         from symbolic_dkl.display import terminal
 

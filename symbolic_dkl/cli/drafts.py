@@ -1,41 +1,199 @@
-"""What `check` and `report` share for drafts. Messages begin with `file:line:`, which editors can follow."""
+"""Drafts on the command line. Messages begin with `file:line:`, which editors can follow."""
 
 from __future__ import annotations
 
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from symbolic_dkl.checker.options import VERDICT_ONLY, Options
-from symbolic_dkl.cli.common import progress
+from symbolic_dkl.checker.options import Options
+from symbolic_dkl.checker.workers.processes import Pool
+from symbolic_dkl.cli.common import Status, complain, progress, status_of
+from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.display.plain import printable
 from symbolic_dkl.verdicts.result import Result
 
 if TYPE_CHECKING:
     from symbolic_dkl.drafts import Draft
+    from symbolic_dkl.drafts.loop.review import Reviewed
+    from symbolic_dkl.drafts.loop.watching import Watch
+
+# Without --jobs, a draft gets a process for so many steps, up to the cores and to this many.
+STEPS_PER_JOB, MOST_JOBS = 10, 8
+
+
+class Show(StrEnum):
+    FINDINGS = "findings"
+    OPEN = "open"
+    ALL = "all"
+
+
+def _option(flag: str, metavar: str, meaning: str) -> Any:
+    return typer.Option(flag, metavar=metavar, readable=False, help=meaning)
+
 
 Preambles = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--preamble", metavar="PATH", readable=False, help="Macros for a draft. Repeat it for more."
-    ),
+    list[Path] | None, _option("--preamble", "PATH", "Macros for a draft. Repeat it for more.")
+]
+Lines = Annotated[
+    list[str] | None, _option("--lines", "[FILE:]A-B", "Only the steps in these lines of a draft.")
+]
+Labels = Annotated[list[str] | None, _option("--label", "LABEL", "Only the steps under this label.")]
+Theorems = Annotated[
+    list[str] | None, _option("--theorem", "NAME", "Only one theorem, by its label or title.")
+]
+Shown = Annotated[
+    Show | None, typer.Option("--show", help="Which steps of a draft to list (default: findings).")
+]
+BaselinePath = Annotated[
+    Path | None, _option("--baseline", "PATH", "Fail only on what this file does not accept.")
+]
+Updates = Annotated[
+    bool, typer.Option("--update-baseline", help="Accept the open steps and suspects of today.")
+]
+Watches = Annotated[bool, typer.Option("--watch", help="Check the draft again whenever it is saved.")]
+AsSarif = Annotated[
+    bool, typer.Option("--sarif", help="Print a draft's findings as SARIF, and nothing else.")
+]
+Cached = Annotated[
+    bool, typer.Option("--cache/--no-cache", help="Keep and reuse the results of a draft's steps.")
 ]
 
 
-def checked_steps(
-    draft: Draft, jobs: int, timeout: float, options: Options = VERDICT_ONLY
-) -> Iterator[Result]:
+def reviewed_steps(
+    draft: Draft, jobs: int | None, timeout: float, options: Options, *, cached: bool
+) -> Generator[Reviewed]:
     """The results, under a progress bar. Warnings and errors go to standard error."""
-    from symbolic_dkl.drafts import check_draft
+    from symbolic_dkl.drafts.loop.cache import CachedPool, cache_folder
+    from symbolic_dkl.drafts.loop.review import review
 
     for place, message in draft.warnings:
         print(printable(f"{place}: warning: {message}"), file=sys.stderr)
-    with progress("Checking", lambda: len(draft.steps)) as advance:
-        for result in check_draft(draft, jobs=jobs, timeout=timeout, options=options):
-            if result.verdict == "error":
-                print(printable(f"{result.file}:{result.line}: error: {result.reason}"), file=sys.stderr)
-            yield result
-            advance()
+    jobs = jobs or min(os.cpu_count() or 1, MOST_JOBS, len(draft.steps) // STEPS_PER_JOB + 1)
+    with (CachedPool if cached else Pool)(timeout, jobs) as pool:
+        with progress("Checking", lambda: len(draft.steps)) as advance:
+            for one in review(pool, draft.steps, options):
+                if one.standing == "error":
+                    print(printable(f"{one.step.place}: error: {one.result.reason}"), file=sys.stderr)
+                yield one
+                advance()
+        if isinstance(pool, CachedPool) and pool.store.fault:
+            complain("warning", f"results are not kept in {cache_folder()}: {pool.store.fault}")
+
+
+@dataclass(frozen=True)
+class DraftCheck:
+    """`check --file` on a draft."""
+
+    file: Path
+    preambles: Sequence[Path]
+    jobs: int | None
+    timeout: float
+    options: Options
+    # The flag that chose the form of the output, if any did.
+    form: str
+    show: Show | None
+    choices: tuple[Sequence[str], Sequence[str], Sequence[str]]
+    baseline: Path | None
+    updates_baseline: bool
+    cached: bool
+    # Prints a result in the forms that claims have too.
+    print_result: Callable[[Result], None]
+
+    def once(self, watch: Watch | None = None) -> Status:
+        """Under a watch, it stops as soon as a file is saved again."""
+        from symbolic_dkl.drafts.loop.baseline import Baseline
+        from symbolic_dkl.drafts.loop.review import deciding_verdicts
+
+        baseline = self.baseline and Baseline(self.baseline, may_be_new=self.updates_baseline)
+        draft, reviewed = self._read(watch), []
+        with closing(
+            reviewed_steps(draft, self.jobs, self.timeout, self.options, cached=self.cached)
+        ) as steps:
+            for one in steps:
+                if watch and watch.has_changed():
+                    return Status.OPEN
+                reviewed.append(baseline.applied(self.file, one) if baseline else one)
+                self._at_once(reviewed[-1])
+        if baseline and self.updates_baseline:
+            baseline.update(self.file, reviewed)
+            reviewed = [baseline.applied(self.file, one) for one in reviewed]
+        self._at_the_end(draft, reviewed)
+        return status_of(deciding_verdicts(reviewed))
+
+    def forever(self) -> NoReturn:
+        from rich.console import Console
+
+        from symbolic_dkl.drafts.loop.watching import Watch
+
+        while True:
+            watch = Watch()
+            watch.add([self.file, *self.preambles, *filter(None, [self.baseline])])
+            if sys.stdout.isatty() and self._is_for_people:
+                Console().clear()
+            print(printable(f"Checking {self.file}"), file=sys.stderr, flush=True)
+            try:
+                self.once(watch)
+            except ClaimError as error:
+                complain("error", str(error))
+            print("Waiting for a change. Ctrl-C stops.", file=sys.stderr, flush=True)
+            watch.wait()
+
+    @property
+    def _is_for_people(self) -> bool:
+        return self.form in ("", "--explain")
+
+    def _read(self, watch: Watch | None) -> Draft:
+        from symbolic_dkl.drafts import read_draft
+        from symbolic_dkl.drafts.loop.selection import selected
+
+        with progress("Reading", lambda: None):
+            draft = read_draft(self.file, self.preambles)
+        if watch:
+            # A file that is missing shows first as a change of its folder.
+            is_faulty = any(step.is_error for step in draft.steps)
+            watch.add([*draft.files, *(file.parent for file in draft.files if is_faulty)])
+        if not draft.steps:
+            for place, message in draft.warnings:
+                print(printable(f"{place}: warning: {message}"), file=sys.stderr)
+            raise ClaimError(f"{self.file} has no step to check: found {draft}")
+        return replace(draft, steps=selected(draft, self.file, *self.choices))
+
+    def _is_listed(self, one: Reviewed) -> bool:
+        """Besides findings: what the author asked to see, vouched for in a comment, or has not accepted."""
+        show = self.show or (Show.ALL if self.form == "--explain" else Show.FINDINGS)
+        if show is Show.ALL or one.is_finding:
+            return True
+        is_new = bool(self.baseline) and not self.updates_baseline
+        asked = show is Show.OPEN or ((is_new or one.step.has_context) and not one.is_accepted)
+        return asked and one.standing in ("open", "unread", "suspect")
+
+    def _at_once(self, one: Reviewed) -> None:
+        if self.form == "--json" or (self.form == "--explain-latex" and one.standing != "error"):
+            self.print_result(one.result)
+        elif self._is_for_people and one.is_finding:
+            from symbolic_dkl.display.drafts.terminal import show_step
+
+            show_step(one, explained=self.form == "--explain")
+
+    def _at_the_end(self, draft: Draft, reviewed: list[Reviewed]) -> None:
+        if self.form == "--sarif":
+            from symbolic_dkl.display.drafts.sarif import sarif
+
+            print(sarif(draft, (one for one in reviewed if one.standing == "error" or self._is_listed(one))))
+        elif self._is_for_people:
+            from symbolic_dkl.display.drafts.terminal import show_step, show_summary
+
+            rest = [one for one in reviewed if self._is_listed(one) and not one.is_finding]
+            for one in (rest := [one for one in rest if one.standing != "error"]):
+                show_step(one, explained=self.form == "--explain")
+            if rest:
+                print()
+            show_summary(draft, reviewed, hints=not (self.show or self.form or self.baseline))

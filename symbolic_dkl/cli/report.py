@@ -18,8 +18,9 @@ from symbolic_dkl.checker.files.claims import check_file
 from symbolic_dkl.checker.files.json_lines import count_lines
 from symbolic_dkl.checker.files.suffixes import DRAFT_SUFFIXES
 from symbolic_dkl.checker.options import Options
-from symbolic_dkl.cli.common import Jobs, Status, Timeout, complain, progress, verified
-from symbolic_dkl.cli.drafts import Preambles, checked_steps
+from symbolic_dkl.checker.workers.processes import DEFAULT_TIMEOUT
+from symbolic_dkl.cli.common import Jobs, Status, complain, progress, verified
+from symbolic_dkl.cli.drafts import Cached, Preambles, reviewed_steps
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.display.places import without_folders
 from symbolic_dkl.display.plain import printable
@@ -27,11 +28,13 @@ from symbolic_dkl.verdicts.result import Result
 
 if TYPE_CHECKING:
     from symbolic_dkl.derivations import Theorem
-    from symbolic_dkl.display.report import Section
+    from symbolic_dkl.display.drafts.page import DraftSection
     from symbolic_dkl.drafts import Draft
+    from symbolic_dkl.drafts.loop.review import Reviewed
 
 # The files that are not Python. Each becomes a section of the page.
 _SUFFIXES = (".jsonl", *DRAFT_SUFFIXES)
+_TIMEOUT = 60
 
 
 def report(
@@ -47,7 +50,15 @@ def report(
     title: Annotated[str | None, typer.Option("--title", metavar="TEXT", help="The page's heading.")] = None,
     preambles: Preambles = None,
     jobs: Jobs = 2,
-    timeout: Timeout = 60,
+    timeout: Annotated[
+        float | None,
+        typer.Option(
+            "--timeout",
+            metavar="SECONDS",
+            help=f"The time for each claim (default: {_TIMEOUT}, and {DEFAULT_TIMEOUT:.0f} in a draft).",
+        ),
+    ] = None,
+    cache: Cached = True,
 ) -> None:
     """Write one HTML file with the graph, every chain and the errata, for the paper or for your own.
 
@@ -61,6 +72,8 @@ def report(
     from symbolic_dkl.display.report import PAPER_TITLE, Section, report_page
 
     target = _writable(output)
+    # A draft's steps get the time that `check` gives them, so that the two commands share their results.
+    for_steps, timeout = (DEFAULT_TIMEOUT, _TIMEOUT) if timeout is None else (timeout, timeout)
     files = _files(source) if source else {}
     drafts = _drafts(files.values(), preambles or [])
     files = {name: file for name, file in files.items() if file in drafts or not _is_draft(file)}
@@ -70,23 +83,35 @@ def report(
     with redirect_stdout(sys.stderr):
         theorems = _theorems(source, required=not files)
         sections = [
-            _draft_section(name, file, drafts[file], preambles or [], jobs, timeout)
-            if file in drafts
-            else Section(name, _claims(name, file, jobs, timeout))
+            Section(name, _claims(name, file, jobs, timeout))
             for name, file in files.items()
+            if file not in drafts
+        ]
+        options = Options(repairs=True)
+        drafted = [
+            _draft_section(
+                name,
+                file,
+                draft,
+                preambles or [],
+                reviewed_steps(draft, jobs, for_steps, options, cached=cache),
+            )
+            for name, file in files.items()
+            if (draft := drafts.get(file))
         ]
         reports = verified(theorems, jobs, timeout) if theorems else ()
     title = title or (source.resolve().name if source else PAPER_TITLE)
     with progress("Typesetting", lambda: None):
-        page = report_page(title, reports, sections, of_paper=source is None)
+        page = report_page(title, reports, sections, drafted, of_paper=source is None)
     with _writing(output), TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
-        draft = Path(scratch, target.name)
-        draft.write_text(page, encoding="utf-8", errors="backslashreplace")
-        draft.replace(target)
+        new = Path(scratch, target.name)
+        new.write_text(page, encoding="utf-8", errors="backslashreplace")
+        new.replace(target)
     if unexpected := [report.id for report in reports if not report.as_expected]:
         complain("warning", f"not as expected: {', '.join(unexpected)}")
     print(f"Wrote {printable(str(output))}", flush=True)
     unreadable = any(result.verdict == "error" for section in sections for result in section.results)
+    unreadable |= any(section.tally["error"] for section in drafted)
     raise typer.Exit(Status.BAD_INPUT if unreadable else Status.SUCCESS)
 
 
@@ -151,25 +176,18 @@ def _drafts(files: Iterable[Path], preambles: list[Path]) -> dict[Path, Draft]:
 
 
 def _draft_section(
-    name: str, file: Path, draft: Draft, preambles: list[Path], jobs: int, timeout: float
-) -> Section:
+    name: str, file: Path, draft: Draft, preambles: list[Path], reviewed: Iterable[Reviewed]
+) -> DraftSection:
     """With places that start at the report's source."""
-    from symbolic_dkl.display.report import Section
+    from symbolic_dkl.display.drafts.page import DraftSection
 
-    results = list(checked_steps(draft, jobs, timeout, Options(repairs=True)))
     root = file.parents[name.count("/")]
-    named = [*(result.file for result in results), *(place.file for place, _ in draft.warnings)]
-    files = [*preambles, *map(Path, filter(None, named))]
+    places = [place for step in draft.steps for place in (step.place, *step.places)]
+    files = {*preambles, *(Path(place.file) for place in {*places, *(place for place, _ in draft.warnings)})}
     # A file outside the source keeps only its name.
     folders = [root, *(one.parent for one in files if not one.resolve().is_relative_to(root.resolve()))]
     spellings = {Path(way) for one in folders for way in (one, one.resolve(), os.path.relpath(one))}
-    hidden = partial(without_folders, folders=spellings)
-    steps = [
-        replace(result, file=hidden(result.file or str(file)), reason=hidden(result.reason))
-        for result in results
-    ]
-    warnings = [(hidden(f"{place.file}:{place.line}"), hidden(message)) for place, message in draft.warnings]
-    return Section(name, steps, str(draft), warnings)
+    return DraftSection(name, draft, list(reviewed), partial(without_folders, folders=spellings))
 
 
 def _claims(name: str, file: Path, jobs: int, timeout: float) -> list[Result]:

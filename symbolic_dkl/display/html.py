@@ -22,6 +22,7 @@ from symbolic_dkl.verdicts.result import Result
 GLYPHS = {
     **{"proved": "✓", "argued": "¶", "cited": "§", "supported": "≈", "gap": "!", "unknown": "?"},
     **{"refuted": "✗", "undefined": "⊘", "vacuous": "∅", "error": "!"},
+    "suspect": "!",
 }
 
 

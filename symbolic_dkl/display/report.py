@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from symbolic_dkl.derivations.reports import Report
 from symbolic_dkl.display import html
+from symbolic_dkl.display.drafts.page import DraftSection
 from symbolic_dkl.display.extras import MissingExtra
 from symbolic_dkl.display.findings import MEANINGS, assumptions, corrections, headlines, stated_assumptions
 from symbolic_dkl.display.graph import anchor, graph_svg
@@ -22,26 +23,15 @@ class Section(NamedTuple):
 
     name: str
     results: Sequence[Result]
-    # For a draft: what was found in it, in words.
-    found: str = ""
-    # For a draft: each place with something that could not be used, and why.
-    warnings: Sequence[tuple[str, str]] = ()
-
-    @property
-    def unread(self) -> list[Result]:
-        return [result for result in self.results if not _was_read(result)]
-
-    @property
-    def shown(self) -> list[Result]:
-        return [result for result in self.results if _was_read(result)]
-
-
-def _was_read(result: Result) -> bool:
-    return result.statement is not None or result.verdict == "error"
 
 
 def report_page(
-    title: str, reports: Sequence[Report], sections: Sequence[Section] = (), *, of_paper: bool = False
+    title: str,
+    reports: Sequence[Report],
+    sections: Sequence[Section] = (),
+    drafts: Sequence[DraftSection] = (),
+    *,
+    of_paper: bool = False,
 ) -> str:
     """`of_paper` adds the source of the bundled paper, and the cautions that go with its findings."""
     versions = [shown for report in reports for shown in report.versions.values()]
@@ -50,8 +40,7 @@ def report_page(
         "checked step": [
             step.verdict for shown in versions for step in shown.steps if step.result is not None
         ],
-        "claim": [result.verdict for section in sections if not section.found for result in section.results],
-        "draft step": [result.verdict for section in sections if section.found for result in section.results],
+        "claim": [result.verdict for section in sections for result in section.results],
     }
     template = html.environment().get_template("report.html.j2")
     return template.render(
@@ -60,6 +49,7 @@ def report_page(
         reports=reports,
         users={used.id: [user.id for user in reports if used.id in user.depends_on] for used in reports},
         sections=sections,
+        drafts=drafts,
         headlines=list(headlines(reports)),
         targets=_targets(reports),
         tallies={noun: Counter(verdicts) for noun, verdicts in checked.items() if verdicts},

@@ -19,6 +19,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     paths: Literal["paths", "args"] = "paths" if _HAS_PATHS else "args"
     parser.addini("symbolic_dkl_paths", "Derivations, claim files and drafts, or their folders.", paths)
     parser.addini("symbolic_dkl_preambles", "Files with the macros that the drafts use.", paths)
+    parser.addini(
+        "symbolic_dkl_baseline", "The file of the open steps and suspects that are accepted.", paths
+    )
     parser.addini("symbolic_dkl_allow_supported", allow, "bool", default=False)
     parser.addini("symbolic_dkl_timeout", timeout, default="60")
     group = parser.getgroup("symbolic-dkl")

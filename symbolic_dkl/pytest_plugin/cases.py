@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from symbolic_dkl.verdicts.result import Result
 
 VERDICT_PROPERTY = "symbolic_dkl_verdict"
+_TOLD_ON_SKIP = ("suspect", "reason", "needs")
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Finding:
     rows: Sequence[tuple[str, str]]
     # Called only if the test fails.
     repairs: Callable[[], Iterable[str]] = tuple
+    # Whether a baseline lets it stay undecided.
+    is_accepted: bool = False
 
     @classmethod
     def of(cls, result: Result, checks: Checks) -> Finding:
@@ -79,8 +82,8 @@ class CaseItem(pytest.Item):
         only_sampled = (finding.verdict, expect) == ("supported", "proved")
         if only_sampled and self.allow_supported:
             return
-        if self.case.optional and finding.verdict in ("supported", "unknown"):
-            why = "".join(f"; {label}: {content}" for label, content in rows if label in ("reason", "needs"))
+        if (self.case.optional or finding.is_accepted) and finding.verdict in ("supported", "unknown"):
+            why = "".join(f"; {label}: {content}" for label, content in rows if label in _TOLD_ON_SKIP)
             message = readable([finding.verdict + why], self.config)
             raise pytest.skip.Exception(message, _use_item_location=True)
         if only_sampled:

@@ -29,10 +29,10 @@ class Checks:
         return self._result(claim, self.timeout, options)
 
     def step(self, job: Job) -> Checked:
-        from symbolic_dkl.checker.workers.processes import Pool
         from symbolic_dkl.drafts.jobs import run_job
+        from symbolic_dkl.drafts.loop.cache import CachedPool
 
-        with Pool(self.timeout) as pool:
+        with CachedPool(self.timeout) as pool:
             return run_job(pool, job)
 
     def repairs(self, result: Result) -> list[str]:

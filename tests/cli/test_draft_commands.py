@@ -41,15 +41,16 @@ def command(tmp_path, monkeypatch, capsys):
 
 
 def test_each_verdict_has_its_place_and_the_end_counts_the_rest(command):
-    status, output, errors = command("check --file paper/main.tex --preamble macros.sty --no-repairs")
+    status, output, errors = command("check --file paper/main.tex --preamble macros.sty --show all")
     lines = output.splitlines()
     assert (status, errors) == (1, "")
-    assert lines[:2] == ["paper/main.tex:1: proved", "  reading   x**2 >= 0"]
-    assert {"paper/part.tex:2: refuted", "paper/part.tex:3: unknown", "  needs     x >= 0"} < set(lines)
-    assert lines[-3:] == [
+    assert lines[0] == "paper/part.tex:2:11: refuted: false at x = 0: both sides are 0"
+    assert {"paper/main.tex:1:11: proved", "paper/part.tex:3:8: open: it is proved if also x >= 0"} < set(
+        lines
+    )
+    assert lines[-2:] == [
         "Found 5 displays (1 with no relation).",
-        "Checked 3 steps: 1 proved, 1 refuted, 1 unknown",
-        "Not checked: 1 outside the language or ambiguous",
+        "In all: 1 of 4 steps proved, 1 refuted, 1 open, 1 unread",
     ]
 
 

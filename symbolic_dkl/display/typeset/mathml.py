@@ -91,7 +91,7 @@ def _unstacked(node: Term) -> Term:
 
 
 def _is_too_wide(node: Term) -> bool:
-    return width(_converted(to_latex(node), display=False)) > _WIDEST
+    return width(converted(to_latex(node), display=False)) > _WIDEST
 
 
 def _entries(text: str) -> Iterator[str]:
@@ -110,11 +110,11 @@ def _entries(text: str) -> Iterator[str]:
 
 @lru_cache(maxsize=4096)
 def _typeset(latex: str, display: bool) -> Markup:
-    pieces = breakable(_converted(latex, display)[:], {"displaystyle": "true"} if display else {})
+    pieces = breakable(converted(latex, display)[:], {"displaystyle": "true"} if display else {})
     return Markup(tostring(pieces, encoding="unicode", short_empty_elements=False))
 
 
-def _converted(latex: str, display: bool) -> Element:
+def converted(latex: str, display: bool) -> Element:
     """The formula's outermost row."""
     # The converter would set each letter of a name apart, so names pass through it as text.
     latex = _WORD.sub(lambda word: r"\text{" + _NAME_MARK + word[1].replace(r"\_", "_") + "}", latex)

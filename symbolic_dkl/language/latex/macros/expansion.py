@@ -197,7 +197,9 @@ class Expander(Machine):
         self._abandon(call)
         self.in_math, self.modes = call.in_math, self.modes[: call.braces]
         name = symbol_for(call.use.text, is_drawn=bool(DRAWS.fullmatch(use.text)))
-        name += in_letters(call.use.start) * isinstance(error, Changing)
+        if isinstance(error, Changing):
+            self.macros.unknown_uses[name] += 1
+            name += in_letters(self.macros.unknown_uses[name])
         opening, closing = made_by(use, "{}")
         arguments = [piece for argument in call.arguments for piece in (opening, *argument, closing)]
         self.put(call.use, [use._replace(text=name, literal=True), *arguments])

@@ -84,6 +84,8 @@ class Macros:
         # Commands that a hook may redefine at any time.
         self._unsettled: set[str] = set()
         self.packages: set[str] = set()
+        # How often each macro was used that may be another thing every time.
+        self.unknown_uses: Counter[str] = Counter()
 
     @property
     def depth(self) -> int:

@@ -1,0 +1,94 @@
+"""The cache gives back only what a worker answered to the same question, whatever happens to its files."""
+
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from symbolic_dkl.checker.workers.processes import Outcome, Pool
+from symbolic_dkl.drafts.loop import cache
+from symbolic_dkl.drafts.loop.cache import CachedPool, Store, cache_folder
+
+
+@pytest.fixture
+def ask(monkeypatch):
+    """Gives the answers of one run, and the questions that reached a worker."""
+
+    def run(*questions, timeout=10, **outcome):
+        asked = []
+
+        def work(pool, task, question):
+            asked.append(question)
+            return Outcome(f"answer to {question}", 0.1, **outcome)
+
+        monkeypatch.setattr(Pool, "run", work)
+        with CachedPool(timeout) as pool:
+            assert [pool.run("task", one).value for one in questions] == [f"answer to {q}" for q in questions]
+        return asked
+
+    return run
+
+
+def test_a_question_is_asked_once_for_a_timeout_and_a_program(ask, monkeypatch):
+    assert (ask("a", "b", "a"), ask("b", "c"), ask("a", timeout=20)) == (["a", "b"], ["c"], ["a"])
+    monkeypatch.setattr(cache, "_program", lambda: b"another version")
+    assert ask("a") == ["a"]
+
+
+def test_a_timeout_is_kept_and_a_killed_worker_is_not(ask):
+    ask("slow", timed_out=True)
+    ask("killed", failure="its process ended with status -9")
+    assert ask("slow", "killed") == ["killed"]
+
+
+@pytest.mark.parametrize(
+    "forgery",
+    [
+        "UPDATE answers SET value = CAST(replace(value, 'answer to a', 'answer to b') AS BLOB)",
+        "UPDATE answers SET (value, signature) = (SELECT value, signature FROM answers ORDER BY stored DESC)",
+        "UPDATE answers SET signature = NULL",
+        "UPDATE answers SET value = CAST(x'ff' AS TEXT)",
+        "ALTER TABLE answers DROP COLUMN signature",
+    ],
+)
+def test_an_edited_entry_is_not_used(ask, forgery):
+    ask("a", "b")
+    with closing(sqlite3.connect(cache_folder() / "answers.sqlite")) as database, database:
+        database.execute(forgery)
+    assert (ask("a"), ask("a")) == (["a"], [])
+
+
+@pytest.mark.parametrize("name", ["answers.sqlite", "secret"])
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[: len(data) // 2], lambda data: data[::-1], lambda _: b""]
+)
+def test_a_damaged_file_is_replaced(ask, name, damage):
+    ask("a")
+    file = cache_folder() / name
+    file.write_bytes(damage(file.read_bytes()))
+    assert (ask("a"), ask("a")) == (["a"], [])
+
+
+def test_a_folder_that_cannot_be_made_costs_only_time(ask):
+    cache_folder().write_text("a file")
+    assert ask("a", "a") == ["a", "a"]
+    assert cache_folder().read_text() == "a file"
+
+
+def test_runs_at_once_keep_each_others_entries():
+    def fill(run):
+        with closing(Store(cache_folder())) as store:
+            for number in range(20):
+                store.put(bytes([run, number]), bytes([number]))
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(fill, range(4)))
+    with closing(Store(cache_folder())) as store:
+        assert all(store.get(bytes([run, n])) == bytes([n]) for run in range(4) for n in range(20))
+
+
+def test_the_oldest_entries_go(ask, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_ENTRIES", 2)
+    ask("a", "b", "c")
+    assert ask("c", "b", "a") == ["a"]
