@@ -22,6 +22,8 @@ CLAIMS = [
     (claim_of("Limit(x*log(x), x, oo) == oo"), "proved"),
     (claim_of("x*z <= y*z", "x <= y", "z == y**2", "log(y) > 1"), "proved"),
     (claim_of("0 < x*y < x", "x > 0", "0 < y <= 1"), "refuted"),
+    (claim_of("n >= d", "u1 > 0", "u2 > 0"), "refuted"),
+    (claim_of("n >= d", "u > 0", "0 < v"), "refuted"),
     (claim_of("log(x) < 1/y + x", "x >= 0", "y > x"), "undefined"),
     (claim_of("x > y", "x < 0 < y", "y < x"), "vacuous"),
 ]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from symbolic_dkl.core.semantics.meaning import defined, settled
 from symbolic_dkl.core.syntax.logic import eq
-from symbolic_dkl.core.syntax.terms import FALSE, ONE, TRUE, ZERO, Term, call, infinity, make, term
+from symbolic_dkl.core.syntax.terms import FALSE, ONE, TRUE, ZERO, Term, call, infinity, make, order, term
 
 # The coordinates of a vector, or of a matrix by rows; a number or a formula is a tuple of one. Likewise the
 # members of a finite set, the atoms of a distribution, and for a sigma-algebra whether each two outcomes
@@ -58,7 +58,8 @@ def total(parts: Iterable[Term]) -> Term:
 def product(*factors: Term) -> Term:
     if any(factor.value == 0 for factor in factors) and all(defined(factor) is TRUE for factor in factors):
         return ZERO
-    return short(fold("mul", [factor for factor in factors if factor.value != 1] or [ONE]))
+    # In one order, so that what is symmetric is seen to be.
+    return short(fold("mul", sorted((factor for factor in factors if factor.value != 1), key=order) or [ONE]))
 
 
 def dot(left: Iterable[Term], right: Iterable[Term]) -> Term:

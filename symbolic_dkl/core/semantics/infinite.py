@@ -57,8 +57,18 @@ def _compound_side(relation: Term) -> Term | None:
     return next((side for side in sides if any(map(must_converge, subterms(side)))), None)
 
 
+def _allowing_infinity(formula: Term) -> list[Term]:
+    """Its comparisons with `oo` that do not assert finiteness."""
+    nodes = subterms(formula) if OO in subterms(formula) else ()
+    tests = (test for node in nodes for test in subterms(with_open_tests(node)))
+    return [test for test in tests if compares_with_infinity(test) and not _says_finite(test)]
+
+
+def allows_an_infinite_value(formula: Term) -> bool:
+    """As `Expectation(X) == oo` does, unlike `Expectation(X) < oo`."""
+    return any(may_be_infinite(side, test) for test in _allowing_infinity(formula) for side in test.args)
+
+
 def arithmetic_with_infinity(formula: Term) -> Term | None:
     """A side such as `2*Expectation(X)` that the formula allows to be infinite. It has no such value."""
-    tests = (test for node in subterms(formula) for test in subterms(with_open_tests(node)))
-    allowing = (test for test in tests if compares_with_infinity(test) and not _says_finite(test))
-    return next(filter(None, map(_compound_side, allowing)), None) if OO in subterms(formula) else None
+    return next(filter(None, map(_compound_side, _allowing_infinity(formula))), None)

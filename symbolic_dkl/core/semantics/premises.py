@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from symbolic_dkl.core.semantics.claim import Claim
-from symbolic_dkl.core.semantics.infinite import compares_with_infinity
+from symbolic_dkl.core.semantics.infinite import allows_an_infinite_value, compares_with_infinity
 from symbolic_dkl.core.semantics.meaning import defined, meaning
 from symbolic_dkl.core.semantics.rates import with_given_factors
 from symbolic_dkl.core.syntax.logic import all_of, any_of, conjuncts, eq, for_all, ge, implies, le, surely
@@ -52,9 +52,11 @@ def _convexity(claim: Claim) -> Iterator[Term]:
 def finiteness(claim: Claim) -> Term:
     """That the means, suprema and the like in the goal are finite: a part of its being defined.
 
-    A goal that compares with `oo` asks that very question, so nothing is assumed for it.
+    A goal that compares with `oo` asks that very question, so nothing is assumed for it. Nor is anything
+    where a hypothesis allows an infinite value, which the assumption would silently rule out.
     """
-    if any(map(compares_with_infinity, subterms(claim.goal))):
+    asks = any(map(compares_with_infinity, subterms(claim.goal)))
+    if asks or any(map(allows_an_infinite_value, claim.given)):
         return TRUE
     return _here_and_surely(_with_own_null_sets(_assumed_part(defined(claim.goal))))
 

@@ -1,5 +1,7 @@
 """Equals for equals, instances of universal facts, and induction."""
 
+from typing import Any
+
 from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
 from symbolic_dkl.core.syntax.logic import MIRRORED, all_of, eq, for_all, ge, in_range
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
@@ -59,13 +61,16 @@ def reflexivity(value: Term) -> Statement:
     return Statement((), eq(value, value))
 
 
-def _regardless_of_order(formula: Term) -> object:
+def _regardless_of_order(formula: Term) -> tuple[str, frozenset[Any]]:
+    """Parts that are one another's mirror images count once, and brackets among `and` or `or` not at all."""
     if formula.op in ("and", "or"):
-        return formula.op, frozenset(map(_regardless_of_order, formula.args))
+        forms = map(_regardless_of_order, formula.args)
+        parts = frozenset(part for form in forms for part in (form[1] if form[0] == formula.op else [form]))
+        return next(iter(parts)) if len(parts) == 1 else (formula.op, parts)
     if formula.op in MIRRORED:
         left, right = map(canonical, formula.args)
-        return frozenset({(left, formula.op, right), (right, MIRRORED[formula.op], left)})
-    return canonical(formula)
+        return "", frozenset({(left, formula.op, right), (right, MIRRORED[formula.op], left)})
+    return "", frozenset({canonical(formula)})
 
 
 @theorem

@@ -59,6 +59,11 @@ class Lessons:
         firsts = (node.args[0] for node in (self.nodes if within is None else within) if node.op in ops)
         return {part.name for first in firsts for part in subterms(first) if part.op in NAMED}
 
+    def is_gram(self, matrix: str) -> bool:
+        """Whether it is to be built as L L^T."""
+        is_definite = not self.stated.isdisjoint({("PSD", matrix), ("PD", matrix)})
+        return is_definite and matrix not in self.defined and self.uses[matrix].op == "var"
+
     def forms(self, use: Term) -> tuple[str, ...]:
         """Those that a function may take, in the order to try them."""
         if not all(part.sort in QUANTITIES for part in (use, *use.args)):

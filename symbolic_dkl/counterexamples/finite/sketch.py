@@ -16,6 +16,7 @@ from symbolic_dkl.core.syntax.logic import all_of, any_of, conjuncts, eq, ge, gt
 from symbolic_dkl.core.syntax.sorts import QUANTITIES, RELATIONS, UNSIZED, Sort
 from symbolic_dkl.core.syntax.terms import (
     FALSE,
+    NAMED,
     ONE,
     TRUE,
     ZERO,
@@ -125,7 +126,7 @@ class Sketch(Unfolding):
     def matrix(self, name: str, use: Term) -> matrices.Matrix:
         """It is symmetric by construction if the hypotheses call it so, and L L^T if they call it PSD."""
         kinds = {op for op in ("Symmetric", "PSD", "PD") if (op, use.name) in self.lessons.stated}
-        is_gram = bool(kinds - {"Symmetric"}) and use.name not in self.lessons.defined
+        is_gram = self.lessons.is_gram(use.name)
         height, width = map(self.extent, use.shape)
         if is_gram and "PD" not in kinds and width > 1:
             # Faults are commonest on the edge of the cone, which draws would miss.
@@ -249,7 +250,10 @@ class Sketch(Unfolding):
         return value
 
     def cases(self, node: Term, scope: Scope, w: int) -> list[Term]:
-        """A norm is compared with a constant by their squares, which spares the search a root."""
+        if node.op == "PSD" and node.args[0].op in NAMED and self.lessons.is_gram(node.args[0].name):
+            self.value(node.args[0], scope, w)
+            return []
+        # A norm is compared with a constant by their squares, which spares the search a root.
         if node.op in RELATIONS and node.args[0].op == "norm" and (node.args[1].value or 0) > 0:
             node = node.with_args(side**2 for side in node.args)
         return super().cases(node, scope, w)
