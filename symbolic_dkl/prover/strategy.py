@@ -18,7 +18,7 @@ from symbolic_dkl.prover.general import (
     transforms,
 )
 from symbolic_dkl.prover.general.abstraction import as_plain_numbers
-from symbolic_dkl.prover.general.drivers import by_drivers, drive, is_concrete
+from symbolic_dkl.prover.general.drivers import by_drivers, by_regrouping, drive, is_concrete
 from symbolic_dkl.prover.general.variables import fewer_variables
 from symbolic_dkl.prover.procedures import calculus, classical_inequalities, extremes
 from symbolic_dkl.prover.procedures.boxes import on_boxes
@@ -41,9 +41,10 @@ RESTATES = 0.85
 TACTICS = (
     Entry(evaluation.by_ranges, QUICK, QUICK, (*RELATIONS, "or")),
     Entry(evaluation.evaluation, QUICK),
+    Entry(by_regrouping, QUICK, QUICK),
     Entry(polynomially, QUICK, QUICK),
     Entry(connectives.one_case, ROUTINE, goals=("or",), share=1),
-    Entry(by_drivers, ROUTINE, share=0.7),
+    Entry(by_drivers, ROUTINE, share=0.6),
     Entry(algebraic.identity, ROUTINE, ROUTINE, RELATIONS),
     Entry(probabilities, ROUTINE, goals=RELATIONS, share=0.8),
     Entry(suprema, ROUTINE, goals=(*RELATIONS, "Converges"), share=0.8),

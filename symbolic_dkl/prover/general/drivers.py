@@ -83,6 +83,10 @@ def by_drivers(context: Context, goal: Term) -> Proof | None:
     return _driven(context, goal) if is_abstract or context.search.cited else None
 
 
+def by_regrouping(context: Context, goal: Term) -> Proof | None:
+    return None if is_concrete(goal) else recalled(context, goal)
+
+
 def is_concrete(formula: Term) -> bool:
     return words(formula) <= _CONCRETE
 

@@ -39,10 +39,9 @@ def under_one_operator(context: Context, goal: Term) -> Proof | None:
     for model in models[:3]:
         method = _of_sums if is_finite_sum(model) else _of_means if model.op == "Expectation" else _by_rows
         sides = [linear_in(side, partial(_is_like, model)) for side in ordered(goal)[::2]]
-        # A rest that holds the operator again is for other drivers, at first.
-        if context.effort is Effort.ROUTINE and any(
-            _is_like(model, node) for _, rest in sides for node in processes(rest)
-        ):
+        # A weight or a rest that holds the operator again is for other drivers, at first.
+        others = (term for parts, rest in sides for term in (rest, *(weight for weight, _ in parts)))
+        if context.effort is Effort.ROUTINE and any(_is_like(model, node) for node in processes(*others)):
             continue
         with context.search.at_most(context.search.steps * (2 if model is not models[-1] else 3) // 3):
             if any(parts for parts, _ in sides) and (proof := method(context, goal, model, sides)):
