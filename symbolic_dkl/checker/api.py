@@ -1,6 +1,6 @@
 """`check`: one claim, from text or from SymPy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from symbolic_dkl.core.semantics.claim import Claim, read_claim
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES
 from symbolic_dkl.core.syntax.terms import subterms
 from symbolic_dkl.core.syntax.tokens import tokens
+from symbolic_dkl.library.citations import with_files_read
 from symbolic_dkl.verdicts.result import Result
 
 EULER_NOTE = "e was read as Euler's number, E"
@@ -34,6 +35,7 @@ def check(
     constants: Any = (),
     lemmas: Any = (),
     cases: Any = (),
+    cites: Any = (),
     latex: bool = False,
     repairs: bool = True,
     unused: bool = False,
@@ -47,6 +49,7 @@ def check(
 
     `lemmas` are proved first and then used, and `cases` are conditions to split on: neither is assumed. A
     false or undefined claim comes with proved `repairs`, and `unused` looks for hypotheses that can go.
+    `cites` are assumed: names of theorems, records of your own, or paths of TOML files of those.
     With `latex`, the claim, the hypotheses and the hints are LaTeX.
 
     >>> check("x**2 >= x", given=["x >= 1"]).verdict
@@ -89,7 +92,8 @@ def check(
         field: [_as_text(hint, field, statement) for hint in _listed(value)]
         for field, value in (("lemmas", lemmas), ("cases", cases))
     }
-    options = Options(repairs, unused, incomplete=doubt is not None).with_hints(hints, statement)
+    cited = {"cites": [*with_files_read([cites] if isinstance(cites, Mapping) else _listed(cites))]}
+    options = Options(repairs, unused, incomplete=doubt is not None).with_hints({**hints, **cited}, statement)
     with Pool(timeout) as pool:
         return with_reading_notes(check_in(pool, statement, options), sources, doubt)
 

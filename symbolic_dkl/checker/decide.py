@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from symbolic_dkl import library
 from symbolic_dkl.checker.hints import guide_for
 from symbolic_dkl.checker.incomplete import without_blame
 from symbolic_dkl.checker.open_goals import open_goal
@@ -79,7 +78,6 @@ class _Inquiry:
     def __init__(self, claim: Claim, steps: int, options: Options) -> None:
         self.claim, self.standard, self.steps = claim, standard_form(claim), steps
         self.search, self.proof_first = new_search(steps), options.proof_first
-        self.search.cited = library.cited_rows(options.cites)
         self.guide = guide_for(self.standard, options, self.search, int(steps * LEMMA_SHARE))
 
     def ordinary_search(self) -> Certificate | None:

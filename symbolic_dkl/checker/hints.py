@@ -1,22 +1,27 @@
-"""A user's lemmas and case splits. They steer the search, and the core sees them only as steps of a proof."""
+"""A user's lemmas and case splits, which the core sees only as steps of a proof, and cited theorems."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
+from symbolic_dkl import library
 from symbolic_dkl.checker.options import Options
+from symbolic_dkl.core.kernel.rows import Row
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning, truth
 from symbolic_dkl.core.syntax.logic import negation
 from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.counterexamples import find_fault
+from symbolic_dkl.library.citations import cited_rows
 from symbolic_dkl.prover.engine.context import Context, Effort, Search
 from symbolic_dkl.prover.engine.proofs import Fact, cases, have
+from symbolic_dkl.prover.strategy import new_search
 from symbolic_dkl.verdicts.certification import certified, hypotheses, within
 
 # The rest of the budget is for the search without hints, which a poor hint must not starve.
 _GUIDED_SHARE = 0.6
+_STEPS_FOR_A_THEOREM = 600
 _LEMMA_SHARES = {Effort.ROUTINE: (0.1, 0.3), Effort.THOROUGH: (0.15, 0.7)}
 
 
@@ -45,10 +50,23 @@ class Guide:
 
 
 def guide_for(claim: Claim, options: Options, search: Search, steps: int) -> Guide:
-    guide = Guide(conditions=tuple(map(truth, options.cases)))
+    faults = {row: _fault_in(row) for row in cited_rows(options.cites)}
+    search.cited = tuple(row for row, fault in faults.items() if not fault)
+    notes = (f"the theorem {row.name} was not used, as it is {why}" for row, why in faults.items() if why)
+    guide = Guide(conditions=tuple(map(truth, options.cases)), notes=tuple(notes))
     for lemma in options.lemmas:
         guide = _with_lemma(guide, replace(claim, goal=lemma), search, steps // len(options.lemmas))
     return guide
+
+
+@lru_cache(maxsize=500)
+def _fault_in(row: Row) -> str | None:
+    """A theorem that is mistyped may prove anything."""
+    if library.row_named(row.name) is row:
+        return None
+    search = new_search(_STEPS_FOR_A_THEOREM)
+    fault = within(search, search.steps, partial(find_fault, row.claim, search, Effort.ROUTINE))
+    return certified(row.claim, fault).reason if fault else None
 
 
 def _with_lemma(guide: Guide, lemma: Claim, search: Search, steps: int) -> Guide:

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from symbolic_dkl import library
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.semantics.claim import Claim, texts
 from symbolic_dkl.core.syntax.terms import Term, variables
+from symbolic_dkl.library.citations import Citation, cited_rows
 
 HINT_FIELDS = ("lemmas", "cases")
 # Each condition can double the number of cases.
@@ -25,7 +25,7 @@ class Options:
     # Whether the claim is most likely true, so that at each effort the search for a proof comes first.
     proof_first: bool = False
     # Theorems that may be used: the name of a row, or the record of one, with its `name` and `source`.
-    cites: tuple[str | Mapping[str, Any], ...] = ()
+    cites: tuple[Citation, ...] = ()
 
     def with_hints(self, record: Mapping[str, Any], claim: Claim) -> "Options":
         """Read the fields `lemmas` and `cases`, in the claim's names, and `cites`."""
@@ -33,7 +33,7 @@ class Options:
         cases = tuple(_hint("case", source, claim) for source in texts(record, "cases"))
         stated = record.get("cites") or self.cites
         cites = tuple(stated) if isinstance(stated, list | tuple) else (stated,)
-        library.cited_rows(cites)
+        cited_rows(cites)
         if len(cases) > MOST_CASES:
             raise ClaimError(f"there are {len(cases)} cases, and at most {MOST_CASES} can be used")
         return replace(self, lemmas=lemmas, cases=cases, cites=cites)

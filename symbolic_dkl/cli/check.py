@@ -63,6 +63,12 @@ def check(
         list[str] | None,
         typer.Option("--case", metavar="CONDITION", help="Split the proof on this. Repeat it for more."),
     ] = None,
+    cites: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--cite", metavar="THEOREM", help="Assume a theorem by name, or those in a .toml file. Repeat it."
+        ),
+    ] = None,
     repairs: Annotated[bool, typer.Option(help="Look for proved variants of a faulty claim.")] = True,
     unused: Annotated[bool, typer.Option("--unused", help="Look for hypotheses that can go.")] = False,
     file: Annotated[
@@ -125,7 +131,7 @@ def check(
     listed |= {"filtrations": filtrations, "constants": constants}
     declared: dict[str, Any] = {field: _split(names) for field, names in listed.items()}
     if file is not None:
-        if claim is not None or given or any(listed.values()) or shapes or lemmas or cases:
+        if claim is not None or given or any(listed.values()) or shapes or lemmas or cases or cites:
             context.fail(
                 "With --file, the claims, hypotheses, declarations and hints all belong in the file."
             )
@@ -161,6 +167,7 @@ def check(
                 shapes=_shapes(shapes or []),
                 lemmas=lemmas,
                 cases=cases,
+                cites=cites,
                 latex=latex,
                 repairs=repairs,
                 unused=unused,

@@ -12,6 +12,7 @@ from symbolic_dkl.checker.files.json_lines import count_lines
 from symbolic_dkl.checker.files.results import Replayed, replay_file
 from symbolic_dkl.checker.workers.processes import DEFAULT_TIMEOUT
 from symbolic_dkl.cli.common import AsJson, Jobs, Status, Timeout, complain, progress
+from symbolic_dkl.core.kernel.rows import CITED
 
 
 def replay(
@@ -54,10 +55,14 @@ def _show(answer: Replayed, as_json: bool) -> None:
     if answer.unreadable:
         complain("error", answer.reason)
     if as_json:
-        fields = ("id", "accepted", "line", "reason", "trusts")
+        fields = ("id", "accepted", "line", "reason", "trusts", *["granted"] * bool(answer.granted))
         print(json.dumps({field: getattr(answer, field) for field in fields}), flush=True)
     elif not answer.unreadable:
         from symbolic_dkl.display import terminal
 
         details = [("reason", answer.reason)] if answer.reason else []
+        details += [
+            ("cites", trust.removeprefix(CITED)) for trust in answer.trusts if trust.startswith(CITED)
+        ]
+        details += [("granted", theorem) for theorem in answer.granted]
         terminal.show(terminal.block(_word(answer), terminal.place(answer.id, answer.line), details))

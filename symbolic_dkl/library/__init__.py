@@ -2,11 +2,9 @@
 
 import json
 import tomllib
-from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
-from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.kernel.certificate import proof_from_json
 from symbolic_dkl.core.kernel.rows import AXIOMS, Row, rows_in
 from symbolic_dkl.core.kernel.rules import Proof
@@ -38,6 +36,11 @@ def all_rows() -> list[Row]:
     return [row for path in subjects() for row in rows_in(path).values()]
 
 
+def row_named(name: str) -> Row | None:
+    files = (path for path in subjects() if path.stem == name.partition(".")[0])
+    return next((rows_in(path)[name] for path in files if name in rows_in(path)), None)
+
+
 def is_among(row: Row, folder: Path) -> bool:
     path = folder / f"{row.name.partition('.')[0]}.toml"
     return path in subjects() and rows_in(path).get(row.name) is row
@@ -54,19 +57,3 @@ def stored_proof(row: Row) -> Proof | None:
     stored = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
     is_current = stored.get("statement") == str(row.statement.formula)
     return proof_from_json(stored["certificate"]) if is_current else None
-
-
-def cited_rows(entries: Iterable[object]) -> tuple[Row, ...]:
-    """Each is the name of a row, or a record that states a theorem of the user's own."""
-    rows = []
-    for entry in entries:
-        name = entry.get("name") if isinstance(entry, Mapping) else entry
-        known = [row for row in all_rows() if row.name == name]
-        if not isinstance(name, str) or not (known or isinstance(entry, Mapping)):
-            raise ClaimError(f"{name!r} is not the name of a theorem: state it with a name and a claim")
-        rows.append(Row(name, entry) if isinstance(entry, Mapping) and not known else known[0])
-        try:
-            _ = rows[-1].statement
-        except ClaimError as error:
-            raise ClaimError(f"in the theorem {name}: {error}") from None
-    return tuple(rows)

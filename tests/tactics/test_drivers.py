@@ -4,7 +4,7 @@ import pytest
 
 from symbolic_dkl.checker.decide import decide
 from symbolic_dkl.checker.options import A_PROOF_STEP
-from symbolic_dkl.core.errors import ClaimError, Refused
+from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.kernel.certificate import replay
 from symbolic_dkl.core.semantics.claim import read_claim
 
@@ -89,8 +89,3 @@ def test_a_result_names_what_it_cites_and_replay_needs_that():
     assert "granted:law 0" in result.trusts and "the sign of a trace (a book)" in str(result)
     with pytest.raises(Refused, match="law 0"):
         replay({**result.record(), "cites": []})
-
-
-def test_an_unknown_theorem_is_an_error():
-    with pytest.raises(ClaimError, match="no.such"):
-        A_PROOF_STEP.with_hints({"cites": ["no.such"]}, read_claim({"claim": "x == x"}))

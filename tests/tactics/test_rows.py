@@ -10,15 +10,14 @@ from abstract_reference import Drawn, Unclear, Undefined
 
 from symbolic_dkl import library
 from symbolic_dkl.checker.lemmas import has_certificate
-from symbolic_dkl.core.semantics.claim import DECLARATION_FIELDS
 from symbolic_dkl.counterexamples import find_fault
+from symbolic_dkl.library.citations import KEYS, LIBRARY_KEYS, TAGS
 from symbolic_dkl.prover.engine.context import Effort
-from symbolic_dkl.prover.engine.laws import TAGS, Law
+from symbolic_dkl.prover.engine.laws import Law
 from symbolic_dkl.prover.strategy import new_search
 from symbolic_dkl.verdicts.certification import certified, within
 
 EFFORT = int(os.environ.get("ROW_EFFORT", "1"))
-KEYS = {"claim", "given", "about", "says", "source", "tags", "on", "events", "lemmas", "cases", "infinite"}
 ROWS = {row.name: row for row in library.all_rows()}
 GUARDS = [
     (name, guard)
@@ -40,7 +39,7 @@ def fault(claim, steps):
 @pytest.mark.parametrize("name", ROWS)
 def test_a_row_is_well_formed(name):
     row = ROWS[name]
-    assert set(row.record) <= KEYS.union(DECLARATION_FIELDS, ["shapes"])
+    assert set(row.record) <= {*KEYS, *LIBRARY_KEYS}
     assert row.record["says"] and set(row.record.get("tags", ())) <= set(TAGS)
     assert set(row.record.get("infinite", ())) <= set(row.record.get("given", ()))
     for pattern in Law(row).triggers:

@@ -17,7 +17,7 @@ from symbolic_dkl.core.errors import ClaimError, UntrustedSolver
 from symbolic_dkl.core.semantics.claim import DECLARATION_FIELDS, Claim, read_claim, texts
 from symbolic_dkl.verdicts.result import Result
 
-FIELDS = ("id", "claim", "latex", "given", "expect", *DECLARATION_FIELDS, "shapes", *HINT_FIELDS)
+FIELDS = ("id", "claim", "latex", "given", "expect", *DECLARATION_FIELDS, "shapes", *HINT_FIELDS, "cites")
 _RESULT_FIELDS = Result(None, "error").record().keys()
 
 

@@ -9,6 +9,8 @@ from typing import Any, get_args
 from symbolic_dkl.checker.files.json_lines import Line, identifier, read_lines
 from symbolic_dkl.checker.workers.processes import DEFAULT_TIMEOUT, REPLAY, Pool
 from symbolic_dkl.core.errors import ClaimError, Refused
+from symbolic_dkl.core.kernel.rows import GRANTED
+from symbolic_dkl.core.semantics.claim import texts
 from symbolic_dkl.verdicts.result import Verdict
 
 _UNCERTIFIED = ("supported", "unknown", "error")
@@ -25,6 +27,8 @@ class Replayed:
     trusts: tuple[str, ...] = ()
     # Whether the line is not a result at all.
     unreadable: bool = False
+    # The theorems of the user's own that the proof assumes, in full.
+    granted: tuple[str, ...] = ()
 
 
 def replay_file(path: str | Path, *, jobs: int = 1, timeout: float = DEFAULT_TIMEOUT) -> Iterator[Replayed]:
@@ -49,9 +53,22 @@ def _replay_line(pool: Pool, line: Line) -> Replayed:
     outcome = pool.run(REPLAY, line)
     if outcome.value is not None:
         refusal, trusts = outcome.value
-        return Replayed(name, line.number, refusal is None, refusal or "", trusts)
+        return Replayed(
+            name, line.number, refusal is None, refusal or "", trusts, granted=_granted(record, trusts)
+        )
     why = f"it passed the timeout of {pool.timeout:g} s" if outcome.timed_out else outcome.failure
     return Replayed(name, line.number, False, f"the replay stopped: {why}")
+
+
+def _granted(record: Mapping[str, Any], trusts: tuple[str, ...]) -> tuple[str, ...]:
+    if not any(trust.startswith(GRANTED) for trust in trusts):
+        return ()
+    stated = (entry for part in (record, *(record.get("repairs") or ())) for entry in part.get("cites") or ())
+    return tuple(
+        f"{entry['name']}: {' given '.join(filter(None, (entry['claim'], ', '.join(texts(entry, 'given')))))}"
+        for entry in stated
+        if GRANTED + entry["name"] in trusts
+    )
 
 
 def _asserts_a_verdict(record: Mapping[str, Any]) -> bool:

@@ -47,7 +47,7 @@ def rows_in(path: Path) -> dict[str, Row]:
 
     Each entry of a table's `also` is a further row, with some keys changed: the same law for vectors, say.
     """
-    entries = tomllib.loads(path.read_text(encoding="utf-8"))
+    entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     tables = {key: entry for key, entry in entries.items() if isinstance(entry, dict) and "claim" in entry}
     shared = {key: entry for key, entry in entries.items() if key not in tables}
     records = {}

@@ -38,7 +38,6 @@ from symbolic_dkl.prover.engine.relevance import heads, near
 from symbolic_dkl.prover.engine.shapes import compares_numbers, pointwise_parts
 from symbolic_dkl.prover.engine.subgoals import each
 
-TAGS = ("backward", "bound", "congruence", "finite", "linear", "rewrite", "sign")
 MOST_MATCHES, MAX_DEPTH = 6, 6
 
 
@@ -209,7 +208,9 @@ def variants(row: Row, labels: tuple[str, ...]) -> tuple[Law, ...]:
 
 def named(name: str, *nodes: Term) -> tuple[Law, ...]:
     """A row of the core or the library at the sizes of these terms, for a procedure that steers it itself."""
-    return variants(next(row for row in library.all_rows() if row.name == name), tuple(sizes_in(*nodes)))
+    row = library.row_named(name)
+    assert row, name
+    return variants(row, tuple(sizes_in(*nodes)))
 
 
 @lru_cache(maxsize=20_000)
