@@ -21,7 +21,7 @@ from symbolic_dkl.derivations import (
 from symbolic_dkl.models import FunctionClass, KernelClass
 from symbolic_dkl.written import Abs, Eq, Expectation, Sum, inner, norm, oo, sqrt, symbols
 
-from .kernel_classes import Ks, P, U_n, diagonal
+from .kernel_classes import VALID, Ks, P, U_n, diagonal
 from .notation import A, n
 from .ramp_risks import F, R_mean, Row, in_ball, within
 from .random_signs import draw, i, j, k, labelled, largest, sigma, signed_sum, unit
@@ -78,7 +78,7 @@ def sections(label: Any, count: Any = n) -> Any:
 
 largest_chaos = largest(Abs(chaos_sum(k) / n))
 correlation = signed_sum(f_at(F, k, draw(P, i)))
-BOUNDED = [n >= 1, diagonal(Ks) <= A**2]
+BOUNDED = [n >= 1, diagonal(Ks) <= A**2, VALID]
 IN_BALL = [in_ball.holds(F, Ks, w), w > 0]
 
 # Definitions, and the reproducing property
@@ -110,6 +110,7 @@ on_the_diagonal = Cited(
 moore_aronszajn = Cited(
     "moore-aronszajn",
     Eq(kernel(Ks, k, x, z), inner(section(Ks, k, x), section(Ks, k, z))),
+    given=[VALID],
     source="the Moore-Aronszajn theorem: a kernel is the inner product of its sections",
 )
 own, vector = home(F, Ks, w, k), element(F, Ks, w, k)
@@ -127,6 +128,13 @@ reproducing = Cited(
 )
 
 # What follows from them
+
+u, v = symbols("u v", vector=True)
+square_of_a_sum = Statement(
+    Eq(norm(u + w * v) ** 2, norm(u) ** 2 + 2 * (w * inner(u, v)) + norm(v) ** 2),
+    given=[Eq(w**2, 1)],
+    name="square-of-a-sum",
+)
 
 
 def one_more_point(count: Any) -> list[Any]:
@@ -160,7 +168,7 @@ def one_more_point(count: Any) -> list[Any]:
                 "expand",
                 "==",
                 norm(sections(k)) ** 2 + 2 * (sigma(count) * inner(sections(k), new)) + norm(new) ** 2,
-                by=["last-term", "unit"],
+                by=["last-term", "unit", square_of_a_sum(u=sections(k), v=new, w=sigma(count))],
             ),
             Link("new-point", "<=", norm(sections(k)) ** 2 + 2 * row + A**2, by=["row", "diagonal"]),
             Link("earlier", "<=", 2 * chaos_sum(k, count) + count * A**2, by=[Hypothesis(), "last-row"]),
@@ -170,7 +178,7 @@ def one_more_point(count: Any) -> list[Any]:
 
 chaos_and_trace = Statement(
     norm(sections(k)) ** 2 <= 2 * chaos_sum(k) + n * A**2,
-    given=[n >= 0, diagonal(Ks) <= A**2],
+    given=[n >= 0, diagonal(Ks) <= A**2, VALID],
     proof=[Induction(n, 0, base=[], step=one_more_point(n + 1))],
     name="chaos-and-trace",
 )

@@ -12,7 +12,13 @@ from math import factorial, prod
 from typing import Any
 
 from symbolic_dkl.derivations import Quantity
-from symbolic_dkl.models import KernelClass, chaos_complexity, covering_number, kernel_pseudo_dimension
+from symbolic_dkl.models import (
+    KernelClass,
+    chaos_complexity,
+    covering_number,
+    is_positive_semidefinite,
+    kernel_pseudo_dimension,
+)
 from symbolic_dkl.written import Eq, symbols
 
 from .notation import A, d, l
@@ -56,6 +62,12 @@ def samples(distribution: Mapping[Any, Fraction], n: int) -> Iterator[tuple[tupl
 
 size = Quantity("size", "the number of points in a sample", len, integer=True)
 diagonal = Quantity("diagonal", "the supremum of K(x, x) over a class of kernels", lambda Ks: Ks.bound)
+valid_kernels = Quantity(
+    "valid_kernels",
+    "whether each member of a set is positive semidefinite",
+    lambda Ks: all(map(is_positive_semidefinite, Ks.grams)),
+)
+VALID = valid_kernels.holds(Ks)
 d_k = Quantity("d_k", "the kernel pseudo-dimension", kernel_pseudo_dimension, integer=True)
 
 N_D = Quantity(
@@ -108,10 +120,10 @@ diagonal_max = Quantity(
 DEEP = [
     *(Eq(depth(Ks), l), l >= 1),
     *(Eq(d_k_max(Ks), d), d_k_min(Ks) >= 1, d >= 1),
-    *(diagonal_max(Ks) <= A**2, A > 0),
+    *(diagonal_max(Ks) <= A**2, A > 0, VALID),
 ]
 # What the repairs ask: only the top class matters, since in eq (2) it holds whole l-layer kernels.
-TOP = [d_k(Ks) <= d, d >= 1, diagonal(Ks) <= A**2, A > 0]
+TOP = [d_k(Ks) <= d, d >= 1, diagonal(Ks) <= A**2, A > 0, VALID]
 
 # The constant kernels 0 and 1, as a domain of one layer.
 TWO_CONSTANTS = DeepKernels(KernelClass([[[0, 0], [0, 0]], [[1, 1], [1, 1]]]))

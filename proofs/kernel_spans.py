@@ -11,7 +11,7 @@ from itertools import pairwise, product
 from sympy import Matrix
 
 from symbolic_dkl.derivations import Quantity
-from symbolic_dkl.models import KernelClass, is_positive_semidefinite
+from symbolic_dkl.models import KernelClass
 from symbolic_dkl.written import symbols
 
 from .feature_maps import dot
@@ -65,11 +65,6 @@ non_decreasing = Quantity(
     "non_decreasing",
     "whether g is non-decreasing on the values that a set takes",
     lambda g, Hs: _keeps_order(g, Hs.on_pairs().values),
-)
-valid_kernels = Quantity(
-    "valid_kernels",
-    "whether each member of a set is positive semidefinite",
-    lambda Ks: all(map(is_positive_semidefinite, Ks.grams)),
 )
 monotone_spans = Quantity(
     "monotone_spans",

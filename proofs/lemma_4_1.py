@@ -124,9 +124,11 @@ RESULT = Theorem(
     erratum=Erratum(
         "reading",
         "With d_p measured on function values, as Lemmas 4.2 and 5.1 use it, the outer layer can stretch "
-        "distances and the lemma fails. It is true in the feature distance of its proof, where a function of "
-        "norm at most 1 is 1-Lipschitz, but Lemma B.1 does not bound covers in that distance. For a "
-        "rho-Lipschitz outer layer the radius is (1 + rho)*eps, so the printed form holds when rho <= 1.",
+        "distances and the lemma fails. It is true in the feature distance of its proof, where a function "
+        "of norm at most 1 is 1-Lipschitz, but Lemma B.1 does not bound covers in that distance. For a "
+        "rho-Lipschitz outer layer the radius is (1 + rho)*eps, so the printed form holds when rho <= 1. "
+        "Two typos do no harm: the statement composes the layers in the reverse of the order of its proof, "
+        "and Definition 3.1 says 'for any eps > 0' inside its condition, where eps must be fixed first.",
     ),
     asides=STEPS,
 )

@@ -260,7 +260,8 @@ RESULT = Theorem(
         "the fault of Lemma 4.1, and the factor l on the radius becomes S = 1 + rho + ... + rho**(l - 1). "
         "There are also two slips: values in [-A, A] have a range of 2*A, and a large eps takes the bound "
         "below 1. The model here shows the first slip only. With the fixed feature maps of Section 3.1, "
-        "l >= 2 and eps <= A, we know of no counterexample.",
+        "l >= 2 and eps <= A, we know of no counterexample. In the third line of the induction, the last "
+        "radius should be (l - 2)*eps and not eps, which may be the transcription's typo.",
     ),
     asides=STEPS,
 )

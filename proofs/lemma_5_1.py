@@ -19,7 +19,7 @@ from symbolic_dkl.derivations import (
 from symbolic_dkl.written import And, E, Product, symbols
 
 from . import lemma_c_1, lemma_c_2
-from .kernel_classes import DEEP, N_2, TOP, TWO_CONSTANTS, Ks, N_sup, d_k, diagonal, layer
+from .kernel_classes import DEEP, N_2, TOP, TWO_CONSTANTS, Ks, N_sup, d_k, diagonal, layer, valid_kernels
 from .notation import A, d, dmax, eps, l, n, r
 
 i = symbols("i", integer=True)
@@ -30,7 +30,7 @@ claim_inf = N_sup(eps, Ks, n) <= base_inf ** (l * d)
 
 one_layer = Cited(
     "section-5/one-layer",
-    And(d_k(layer(Ks, i)) <= d, diagonal(layer(Ks, i)) <= A**2),
+    And(d_k(layer(Ks, i)) <= d, diagonal(layer(Ks, i)) <= A**2, valid_kernels.holds(layer(Ks, i))),
     given=[*DEEP, i >= 1, i <= l],
     source="Section 5: d and A are maxima over the layers",
 )

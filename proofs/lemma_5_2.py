@@ -2,11 +2,22 @@
 
 from typing import Any
 
-from symbolic_dkl.derivations import Chain, Cited, Erratum, ForEvery, Have, Link, Statement, Step, Theorem
+from symbolic_dkl.derivations import (
+    Argued,
+    Chain,
+    Cited,
+    Erratum,
+    ForEvery,
+    Have,
+    Link,
+    Statement,
+    Step,
+    Theorem,
+)
 from symbolic_dkl.written import Abs, Eq, Expectation, Max, Min, Sum, exp, log, oo, sqrt, symbols
 
 from .kernel_balls import ball_complexity, chaos_is_not_negative
-from .kernel_classes import Ks, U_n, diagonal, size
+from .kernel_classes import VALID, Ks, U_n, diagonal, size
 from .notation import A, T, delta, gamma, lam, n
 from .ramp_risks import (
     LIKELY,
@@ -43,23 +54,23 @@ supremum = Cited(
     given=[belongs.holds(f, F), gamma > 0, size(Z) >= 1],
     source="the definition of Phi in C.2: a supremum bounds each of its terms",
 )
-mcdiarmid = Cited(
+mcdiarmid = Argued(
     "mcdiarmid",
     Phi_quantile(F, Q, n, gamma, delta) <= Phi_mean(F, Q, n, gamma) + sqrt(log(1 / delta) / (2 * n)),
     given=[gamma > 0, delta > 0, delta < 1, n >= 1],
-    source="McDiarmid's inequality, for the largest deviation of costs in [0, 1]; eq (6)",
+    argument="McDiarmid's inequality, for the largest deviation of costs in [0, 1]; eq (6)",
 )
-symmetrisation = Cited(
+symmetrisation = Argued(
     "symmetrisation",
     Phi_mean(F, Q, n, gamma) <= 2 * R_cost(F, Q, n, gamma, 0),
     given=[gamma > 0, n >= 1],
-    source="the symmetrisation inequality; eq (7)",
+    argument="the symmetrisation inequality; eq (7)",
 )
-contraction = Cited(
+contraction = Argued(
     "contraction",
     R_cost(F, Q, n, gamma, 1) <= 2 / gamma * R_mean(F, inputs(Q), n),
     given=[gamma > 0, n >= 1],
-    source="the contraction inequality of Ledoux & Talagrand, for the centred cost; eq (8)",
+    argument="the contraction inequality of Ledoux & Talagrand, for the centred cost; eq (8)",
 )
 
 
@@ -133,7 +144,7 @@ chaos = U_n(Ks, inputs(Q), n)
 confidence = sqrt(log(1 / delta) / (2 * n))
 other_terms = 4 * A / (lam * gamma * sqrt(n)) + confidence + 2 / sqrt(n)
 claim = risk <= empirical + 4 / (lam * gamma) * sqrt(2 * chaos / n) + other_terms
-SETTING = [*LIKELY, lam > 0, diagonal(Ks) <= A**2, A > 0]
+SETTING = [*LIKELY, lam > 0, diagonal(Ks) <= A**2, A > 0, VALID]
 
 ball_bound = sqrt(2 * chaos / n) / lam + A / (lam * sqrt(n))
 mean_bound = 4 / (gamma * lam) * sqrt(2 * chaos / n) + 4 * A / (gamma * lam * sqrt(n)) + 2 / sqrt(n)
@@ -175,6 +186,7 @@ repaired = Statement(
             Link("combine", "<=", empirical + mean_bound + confidence, by="mean-deviation"),
         ),
     ],
+    expect="argued",
 )
 
 printed = Statement(
@@ -252,8 +264,8 @@ RESULT = Theorem(
         "The statement speaks of any class of signs, while its proof is about the real functions of norm at"
         " most 1/lam for some kernel of the class. It holds for those, and they include the regularised"
         " minimiser. The middle term of eq (8) needs 1/n**2, which may be a fault of the transcription."
-        " The repair cites McDiarmid's, the symmetrisation and the contraction inequality, each as applied to"
-        " these costs, and the Moore-Aronszajn theorem with its reproducing property. It takes as given"
+        " The repair assumes eqs (6) to (8), and cites"
+        " the Moore-Aronszajn theorem with its reproducing property. It takes as given"
         " Definitions 3.3 and 3.4, that these means exist for bounded kernels, and the definitions of"
         " independent signs, the ball and a supremum.",
     ),

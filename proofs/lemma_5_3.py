@@ -227,7 +227,8 @@ RESULT = Theorem(
         "The statement omits the l >= 3 of its proof, and at l = 1 its bound is 0. Reading eq (2) literally,"
         " the printed bound holds from l = 2, and 124*E*A**2*d holds at every depth, where d is the"
         " dimension of the top class. The entropy integral is 2*A**2 and not 4*A**2, which only loosens the"
-        " constant.",
+        " constant. The proof also assumes that the class holds the zero kernel, which the statement does not"
+        " say and Gaussian classes do not meet; the repair does without it.",
     ),
     repaired=[on_a_sample, any_depth, repaired],
     asides=STEPS,

@@ -3,7 +3,7 @@
 from symbolic_dkl.derivations import Cited, Quantity, Theorem
 from symbolic_dkl.written import E
 
-from .kernel_classes import U_D, D, Ks, diagonal, size
+from .kernel_classes import U_D, VALID, D, Ks, diagonal, size
 from .notation import r
 
 entropy = Quantity("entropy", "the integral of log(1 + N_D(t, Ks, D)) over t from 0 to b")
@@ -12,7 +12,7 @@ has_zero = Quantity("has_zero", "the class holds the zero kernel")
 chaining = Cited(
     "lemma-C.3",
     U_D(Ks, D) <= r**2 + 24 * E * entropy(Ks, D, r**2),
-    given=[diagonal(Ks) <= r**2, r > 0, size(D) >= 1],
+    given=[diagonal(Ks) <= r**2, r > 0, size(D) >= 1, VALID],
     source="Ying & Campbell (2010), Theorem 2, as quoted by the paper",
     note="With r as an upper bound.",
 )

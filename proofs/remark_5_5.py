@@ -36,7 +36,7 @@ printed = Statement(
     expect="gap",
     note="A rate speaks of large l, so l = 1 is left out. Remark 6.3 has the comparison with Theorem 4.3.",
 )
-repaired = Statement(claim, given=theorem_5_4.AS_REPAIRED, proof=proof(theorem_5_4.repaired))
+repaired = Statement(claim, given=theorem_5_4.AS_REPAIRED, proof=proof(theorem_5_4.repaired), expect="argued")
 
 RESULT = Theorem(
     "remark-5.5",

@@ -56,6 +56,7 @@ repaired = Statement(
     risk <= empirical + excess,
     given=AS_REPAIRED,
     proof=[chaos_is_not_negative(P=inputs(Q)), substitution(lemma_5_3.repaired)],
+    expect="argued",
 )
 
 STEPS = [
@@ -76,8 +77,12 @@ RESULT = Theorem(
     printed=printed,
     erratum=Erratum(
         "slip",
-        "It inherits the omissions of Lemmas 5.2 and 5.3. Reading eq (2) literally, the printed bound holds"
-        " for l >= 2 and for functions of norm at most 1/lam.",
+        "It inherits the omissions of Lemmas 5.2 and 5.3. Reading eq (2) literally, the printed bound holds "
+        "for l >= 2 and for functions of norm at most 1/lam. Without that limit it fails for a large lam. "
+        "Take 1000 equally likely points with the label 1, the kernels 0 and [x == x'], identity layers, l "
+        "= 3, n = 100, gamma = 0.1, delta = 0.05 and lam = 10**6. The function that is 0.1 on the sample "
+        "and 0 elsewhere has norm at most 1, and a gap of at least 0.9 against a bound of 0.323. That model "
+        "is too large to enumerate, so the status is gap.",
     ),
     repaired=repaired,
     asides=STEPS,

@@ -11,7 +11,7 @@ from symbolic_dkl.models import KernelClass
 from symbolic_dkl.written import E, Eq, log, symbols
 
 from . import lemma_5_3
-from .kernel_classes import Ks, P, U_n, d_k, depth, diagonal, diagonal_max, layer
+from .kernel_classes import Ks, P, U_n, d_k, depth, diagonal, diagonal_max, layer, valid_kernels
 from .kernel_spans import (
     B,
     Hs,
@@ -24,7 +24,6 @@ from .kernel_spans import (
     monotone_spans,
     non_decreasing,
     span_dimension,
-    valid_kernels,
 )
 from .lemma_d_1 import monotone_map
 from .notation import A, K, l, n

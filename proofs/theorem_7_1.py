@@ -95,7 +95,9 @@ printed = Statement(
         )
     ],
     expect="gap",
-    note="With the c that E.1 supplies, that of the Khintchine-Kahane inequality, and one kernel a layer.",
+    name="proof",
+    note="What E.1 sets out to show, with the best c of the Khintchine-Kahane inequality. The paper names "
+    "no c.",
 )
 
 # Repaired
@@ -260,11 +262,12 @@ RESULT = Theorem(
         "step",
         "The statement stands to the letter: c is chosen after the sample, so it says only that the "
         "complexity is positive. We read c as one constant for all samples, as E.1 and Remark 7.2 do. Then "
-        "two equalities of E.1 fail: G can be smaller than the unit ball, and K(x, x) can be below A**2. "
-        "If the class holds a kernel whose diagonal is A**2 on the sample, c = 1/(2*sqrt(2)) works. "
+        "two equalities of E.1 fail: G can be smaller than the unit ball, and K(x, x) can be below A**2. A "
+        "third, which swaps the supremum and the mean, holds as the inequality that is needed. If F "
+        "contains G, and the last kernel of G has the diagonal A**2 on the sample, c = 1/(2*sqrt(2)) works. "
         "That is derived from the Khintchine-Kahane inequality, with these definitions taken as given: "
-        "Definition 3.3 for a class that is bounded on the sample, the class G, independent signs, a subset, "
-        "a supremum and a trace.",
+        "Definition 3.3 for a class that is bounded on the sample, the class G, independent signs, a "
+        "subset, a supremum and a trace.",
     ),
     asides=STEPS,
 )

@@ -15,7 +15,7 @@ from symbolic_dkl.language.sympy_terms import from_sympy
 
 _TRACE = "2*A/(lam*gamma*sqrt(n)) + sqrt(log(1/delta)/(2*n))"
 # These only say "with probability 1 - delta, for every f in the class".
-_SETTING = {"member_of", "draws", "psi_typical", "error_typical", "size", "belongs", "Phi"}
+_SETTING = {"member_of", "draws", "psi_typical", "error_typical", "size", "belongs", "Phi", "valid_kernels"}
 STATES: Mapping[bool | None, "State"] = {True: "holds", False: "broken", None: "unchecked"}
 
 State = Literal["holds", "broken", "unchecked"]
