@@ -75,13 +75,13 @@ def check(
     declared["shapes"] = shapes or {}
     sources, doubt = [claim, *hypotheses], None
     if latex:
-        from symbolic_dkl.language.latex.claims.reading import in_claim_syntax, notation_of, unstated_link
+        from symbolic_dkl.language.latex.claims.records import in_claim_syntax, notation_of
 
         typed = {"given": hypotheses, "lemmas": _listed(lemmas), "cases": _listed(cases)}
         formulas = {field: [*map(_strict_latex, group)] for field, group in typed.items()}
-        record = in_claim_syntax(claim, formulas, declared)
+        record, doubt = in_claim_syntax(claim, formulas, declared)
         statement, lemmas, cases = read_claim(record), record["lemmas"], record["cases"]
-        sources, doubt = notation_of(sources), unstated_link((statement.goal, *statement.given))
+        sources = notation_of(sources, statement.goal, *statement.given)
     elif is_text:
         statement = read_claim({"claim": claim, "given": hypotheses, **declared})
     else:

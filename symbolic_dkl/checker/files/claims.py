@@ -68,11 +68,12 @@ def check_record(
     elif not isinstance(record["latex"], str):
         raise ClaimError('"latex" must be text')
     else:
-        from symbolic_dkl.language.latex.claims.reading import in_claim_syntax, notation_of, unstated_link
+        from symbolic_dkl.language.latex.claims.records import in_claim_syntax, notation_of
 
-        read = in_claim_syntax(record["latex"], {}, record, texts(record, "given"))
-        claim, sources = read_claim(read), notation_of([record["latex"]])
-        if doubt := unstated_link((claim.goal, *claim.given)):
+        read, doubt = in_claim_syntax(record["latex"], {}, record, texts(record, "given"))
+        claim = read_claim(read)
+        sources = notation_of([record["latex"]], claim.goal)
+        if doubt:
             options = replace(options, incomplete=True)
     result = check(claim, options.with_hints(record, claim))
     return with_reading_notes(result, [*sources, *texts(record, "given")], doubt)

@@ -7,7 +7,7 @@ import re
 
 from symbolic_dkl.language.latex.claims.lists import items
 from symbolic_dkl.language.latex.errors import Unreadable
-from symbolic_dkl.language.latex.formulas.symbols import GREEK
+from symbolic_dkl.language.latex.formulas.typeset.symbols import GREEK
 
 _REPLACEMENTS = {"<=": r" \le ", ">=": r" \ge ", "!=": r" \ne ", "==": "=", r"\(": " ", r"\)": " "}
 _SHORT_WORDS = """

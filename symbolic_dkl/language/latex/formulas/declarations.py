@@ -78,6 +78,9 @@ def _state(kind: str, name: str, traits: Traits) -> None:
     """`x_t` declares the family x, if the formulas have that family."""
     family, _, last = name.rpartition("_")
     is_member = family and traits.get("family", family) and not names.is_label(last)
+    if is_member and kind in _KINDS:
+        _suggest(kind, family, "_", traits)
+        return
     name = family if is_member else name
     if kind in _KINDS:
         traits.own["stated", name, ANY_SHAPE] = _KINDS[kind]

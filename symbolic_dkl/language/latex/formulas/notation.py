@@ -181,6 +181,8 @@ class _Attempt:
             except LatexError:
                 if self.traits.is_strict:
                     raise
+        if self.is_step and not tree.is_relation:
+            raise Unreadable("its sign is part of something else", self.offset)
         tries = []
         for prior in self.priors(tree, *conditions):
             inference = Inference(prior, guesses=True).run(tree, *conditions)
@@ -195,6 +197,7 @@ class _Attempt:
             every=tuple(one for one in reading.every if one.name not in hidden),
             lost=len(conditions) < len(self.conditions) or not all(node.is_relation for node in conditions),
             opaque=lowering.opaque,
+            sizes=lowering.sizes,
             doubts=(*parser.doubts, *lowering.doubts),
             choices=tuple(
                 f"`{one.form}` is read as {one.second if one in flipped else one.first}"

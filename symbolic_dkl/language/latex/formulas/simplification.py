@@ -1,5 +1,7 @@
 """Plainer terms for what a claim says nothing about, and the hypotheses that its notation implies."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from symbolic_dkl.core.syntax.notation import about, applied
@@ -8,7 +10,7 @@ from symbolic_dkl.core.syntax.terms import NAMED, ONE, ZERO, Term, bind, body_at
 from symbolic_dkl.language.latex.formulas.lowering.context import EMBEDDING, named, stem
 
 _PROPERTIES = ("Convex", "convex", "Concave", "Differentiable", "Lipschitz", "Smooth", "StronglyConvex")
-GRADIENT = "nabla_"
+GRADIENT, SIZE_OF = "nabla_", "size_"
 
 
 def rewritten(root: Term, rule: Callable[[Term], Term]) -> Term:
@@ -40,7 +42,7 @@ def simplified(formulas: Sequence[Term]) -> tuple[list[Term], list[Term]]:
                 name.replace(GRADIENT, "hessian_", node.op == "hessian"), at.args, node.sort, random=at.random
             )
         if node.op == "card" and node.args[0].op == "var" and node.args[0] not in in_use:
-            return named(f"size_{stem(node.args[0].name)}", sort=Sort.INTEGER, random=node.args[0].random)
+            return named(f"{SIZE_OF}{stem(node.args[0].name)}", sort=Sort.INTEGER, random=node.args[0].random)
         if any(arg.op == "Lesssim" for arg in node.args):
             # The language has a rate only as a whole formula.
             return node.with_args(
@@ -49,8 +51,40 @@ def simplified(formulas: Sequence[Term]) -> tuple[list[Term], list[Term]]:
             )
         return node
 
-    formulas = [rewritten(formula, plain) for formula in formulas]
+    formulas = _with_plain_subscripts([rewritten(formula, plain) for formula in formulas])
     return formulas, list(dict.fromkeys(_implied(formulas)))
+
+
+def _with_plain_subscripts(formulas: list[Term]) -> list[Term]:
+    """A subscript that the claim never varies is part of the name, as in `sigma_w`."""
+    parts = [node for formula in formulas for node in subterms(formula)]
+    equations = (node.args for node in parts if node.op == "==")
+    varied = {side for sides in equations if all(one.op in ("var", "num") for one in sides) for side in sides}
+    varied.update(node.bound for node in parts if node.bound)
+    scripts: defaultdict[str, list[Term]] = defaultdict(list)
+    for node in parts:
+        if found := re.fullmatch(r"[^#]+#(_+)(\(,*\))?", node.name):
+            scripts[node.name] += node.args[: len(found[1])]
+
+    def is_plain(indices: list[Term]) -> bool:
+        letters = [one for one in indices if one.op != "num"]
+        return bool(letters) and all(
+            one.op == "var" and one.sort is not Sort.INTEGER and one not in varied for one in letters
+        )
+
+    plain = {name for name, indices in scripts.items() if is_plain(indices)}
+
+    def named_so(node: Term) -> Term:
+        if node.name not in plain:
+            return node
+        count = node.name.partition("#")[2].count("_")
+        letters = [stem(one.name) for one in node.args[:count]]
+        joint = "" if all(len(one) == 1 and one.isalpha() for one in letters) else "_"
+        name = f"{stem(node.name)}_{joint.join(letters)}"
+        is_random = node.random or any(one.varies for one in node.args[:count])
+        return named(name, node.args[count:], node.sort, random=is_random)
+
+    return [rewritten(formula, named_so) for formula in formulas] if plain else formulas
 
 
 def _space_of(side: Term) -> Term | None:
@@ -77,7 +111,7 @@ def _vectors_of(side: Term) -> Iterator[str]:
 def _implied(formulas: Sequence[Term]) -> Iterator[Term]:
     free = frozenset[Term]().union(*(formula.free for formula in formulas))
     for node in (node for formula in formulas for node in subterms(formula)):
-        if node in free and node.name.startswith("size_"):
+        if node in free and node.name.startswith(SIZE_OF):
             yield applied(">=", node, ZERO)
         elif node.op in ("Sup", "Inf") and node.args[1].sort is Sort.FINITE_SET and node.args[1].free <= free:
             yield applied(">=", applied("card", node.args[1]), ONE)

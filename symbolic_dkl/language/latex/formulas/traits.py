@@ -42,6 +42,7 @@ class Traits:
     unstepped                     it stands without a superscript that could count steps
     variable                      an e or a pi is not the constant
     kind integer                  its sort; `stated` is a kind that a comment or a formula spells out
+    sizes                         those of a vector or a matrix, if each is a letter or a number
     counted                       the family has an integer index
     random constant               "yes" or "no"; a constant is one on which a rate may depend
     source                        under the name "": the names that comments declare random

@@ -5,7 +5,15 @@ from dataclasses import replace
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas.grammar import ranges, reach
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
-from symbolic_dkl.language.latex.formulas.grammar.tree import ENDS, MEMBERS, POINT, Node, number, opaque
+from symbolic_dkl.language.latex.formulas.grammar.tree import (
+    ENDS,
+    MEMBERS,
+    POINT,
+    Node,
+    nodes,
+    number,
+    opaque,
+)
 from symbolic_dkl.language.latex.formulas.typeset import symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import NAME, SIGNS, Atom, kinds, sole
 
@@ -27,6 +35,8 @@ def big_operator(parser: Parser, head: Atom, cursor: Cursor) -> Node:
             found = None
         if found:
             body = parser.read(reach.body(parser, head, found.letters, cursor), head)
+            if found.is_open and any(node.op == "name" and node.args for node in nodes(body)):
+                parser.doubts[f"the upper end of `{head.kind}` is taken to be infinite"] = None
             return found.around(op + side, body, cursor.since(start))
     reach.body(parser, head, [atom for atom in head.sub or () if atom.kind == NAME], cursor)
     return parser.frozen(head.kind[1:], cursor.since(start))

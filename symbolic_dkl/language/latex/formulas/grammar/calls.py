@@ -47,7 +47,7 @@ def elementary(parser: Parser, head: Atom, cursor: Cursor) -> Node:
     result = Node("call", (argument,), op, source=source)
     is_marked = bool(head.sup) and (head.sup or [])[0].kind in ("-", "(", "+", "*", r"\prime")
     if is_marked or (head.sub is not None and (op != "log" or sole(head.sub, "+"))):
-        result = opaque(op, latex([head]), [argument, parser.frozen("mark", [head])], source)
+        result = opaque(op, latex([head]), [argument, *parser.frozen("mark", [head]).args], source)
     else:
         if head.sub is not None:
             result = Node("div", (result, call(op, parser.inner(head.sub, head))))

@@ -44,6 +44,8 @@ class Ranges:
     # Each variable, the kind of its range, and the range.
     variables: list[tuple[Node, str, tuple[Node, ...]]] = field(default_factory=list)
     conditions: list[Node] = field(default_factory=list)
+    # Whether an upper end is not written, and so taken to be infinite.
+    is_open: bool = False
 
     def around(self, op: str, body: Node, source: Atoms) -> Node:
         if self.conditions:
@@ -284,8 +286,7 @@ class _RangeReader:
                 self.add(first[0], INTEGERS, self.first(), self.end(sides[1], signs[0], "-"))
                 return True
             if signs[0] not in _BELOW and (self.top or not self.is_pair(sides)):
-                if not self.top:
-                    self.parser.doubts[f"the upper end of `{self.head.kind}` is taken to be infinite"] = None
+                self.found.is_open = not self.top
                 self.add(
                     first[0],
                     INTEGERS,

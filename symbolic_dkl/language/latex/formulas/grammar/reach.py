@@ -4,6 +4,7 @@ from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
 from symbolic_dkl.language.latex.formulas.typeset import symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     NAME,
+    NUMBER,
     SEPARATORS,
     SIGNS,
     Atom,
@@ -12,6 +13,7 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     holds,
     kinds,
     latex,
+    sole,
     split,
 )
 
@@ -134,7 +136,12 @@ def _product_size(parser: Parser, head: Atom, letters: Atoms, product: Atoms, *,
     if is_linear or holds(product, _OPERATORS) and not holds(product[1:], (head.kind,)):
         return len(product)
     size = max((at + 1 for at, atom in enumerate(product) if varies([atom])), default=len(product))
-    is_head = product[size - 1].kind in (NAME, r"\nabla", *_OPERATORS, *symbols.ELEMENTARY)
+    is_head = not sole(product[size - 1].sup, NUMBER) and product[size - 1].kind in (
+        NAME,
+        r"\nabla",
+        *_OPERATORS,
+        *symbols.ELEMENTARY,
+    )
     while size < len(product) and (
         (is_head and product[size].kind in symbols.BRACKETS) or product[size].kind == "!"
     ):

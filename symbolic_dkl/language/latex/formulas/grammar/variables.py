@@ -7,6 +7,7 @@ from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser, 
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, call, joined, opaque
 from symbolic_dkl.language.latex.formulas.inference.usage import (
     holds_arguments,
+    is_increment,
     is_letter_t,
     is_step,
     is_transposed,
@@ -100,7 +101,11 @@ def named(parser: Parser, typed: Atom, cursor: Cursor) -> tuple[Node, Atom]:
     variable = parser.bound.get(key)
     if variable and key != typed.text:
         typed = replace(typed, sub=None, sup=None if key == spelling_key(typed) else typed.sup)
-    atom = typed if variable and not typed.sub else labelled(typed, traits)
+    is_indexed = sum(letter.text in parser.bound for letter in typed.sub or () if not letter.font) > 1
+    atom = typed if is_indexed else labelled(typed, traits)
+    if is_increment(typed, after) and "bare" not in traits.uses("d") and not traits.is_integer(("d", "")):
+        parser.choose(typed, "dx", "a differential", r"`d \cdot x`", natural=False)
+        parser.doubts["`dx` is read as a product"] = None
     places = indices(parser, atom.sub, atom) if atom.sub else []
     shape = "_" * len(places)
     if atom.sup and not variable and (raised := _raised_name(parser, atom, after)):
@@ -142,7 +147,7 @@ def named(parser: Parser, typed: Atom, cursor: Cursor) -> tuple[Node, Atom]:
     elif _is_operator(atom, places) and after.kind in _OPERANDS:
         parser.choose(atom, f"{atom.spelling} x", "an operator", "a product", natural=False)
         places, shape = [*places, _operand(parser, cursor)], f"{shape}()"
-    if variable and not shape:
+    if variable and not shape and atom.text == typed.text:
         return variable, carrier
     return _value(parser, typed, atom, shape, places, variable, cursor.since(start)), carrier
 

@@ -31,18 +31,21 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
             traits.own["integer", *unknown[0].symbol] = answer
 
     for node in parts:
+        if node.op == "name" and node.letter == "I" and traits.kind(node.symbol) is Kind.MATRIX:
+            note(node.args[0])
         if node.op == "integers" or (node.op == "binder" and node.shape == INTEGERS):
             for end in node.args[-2:]:
                 note(end)
-        if (
-            node.op == "relation"
-            and node.text == r"\in"
-            and (
-                node.args[1].op == "integers"
-                or (node.args[1].op == "numbers" and node.args[1].text != "R" and not node.args[1].args)
-            )
-        ):
-            note(node.args[0], "declared")
+    for member, members in (pair for tree in trees for pair in _memberships(tree)):
+        sizes = [
+            size.text for size in members.args if size.op == "num" or (size.op == "name" and not size.shape)
+        ]
+        if members.op == "integers" or (members.op == "numbers" and members.text != "R" and not members.args):
+            note(member, "declared")
+        elif members.op == "numbers" and member.op == "name" and sizes and len(sizes) == len(members.args):
+            traits.own["sizes", *member.symbol] = " ".join(sizes)
+            for size in members.args:
+                note(size)
     # An index makes its names integers, which makes more subscripts indices.
     for _ in range(2):
         for node in parts:
@@ -51,6 +54,14 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
                 if is_counted and all(_could_count(part) for part in nodes(index) if part.is_named):
                     traits.own["counted", node.text, place] = "yes"
                     note(index)
+
+
+def _memberships(node: Node) -> Iterator[tuple[Node, ...]]:
+    """Those that a formula asserts."""
+    if node.op == "relation" and node.text == r"\in":
+        yield node.args[:2]
+    elif node.op == "and" or (node.op == "binder" and node.text == "ForAll"):
+        yield from (pair for arg in node.args for pair in _memberships(arg))
 
 
 def _indices(node: Node) -> Iterator[tuple[str, Node]]:

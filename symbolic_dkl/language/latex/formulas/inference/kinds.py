@@ -104,8 +104,7 @@ class Inference:
             case "num":
                 return None if node.text == "0" else NUMBER
             case "add":
-                found = [kind for arg in args if (kind := self.kind(arg))]
-                return min(found, key=lambda kind: (kind is NUMBER, kind is ARRAY), default=None)
+                return self.common(args)
             case "neg" | "div" | "where":
                 return self.kind(args[0])
             case "mul":
@@ -142,6 +141,13 @@ class Inference:
             case "measure" | "everything":
                 return None
         return NUMBER
+
+    def common(self, sides: Sequence[Node]) -> Kind | None:
+        """The most telling kind among terms that must have one. A capital's is the least sure."""
+        kinds = [(side, kind) for side in sides if (kind := self.kind(side))]
+        vague = [side for side, _ in kinds if _is_capital(side) and self.recorded(side) is ARRAY]
+        ranked = (((kind is NUMBER, kind in (ARRAY, Kind.SET), side in vague), kind) for side, kind in kinds)
+        return min(ranked, key=lambda pair: pair[0], default=(None, None))[1]
 
     def of_product(self, node: Node) -> Kind | None:
         result: Kind | None = None
@@ -241,8 +247,7 @@ class Inference:
             self.expect(max(enumerate(factors), key=fitness)[1], kind, min(strength, SUITED))
 
     def alike(self, sides: Sequence[Node]) -> None:
-        found = [kind for side in sides if (kind := self.kind(side))]
-        if kind := min(found, key=lambda kind: (kind is NUMBER, kind in (ARRAY, Kind.SET)), default=None):
+        if kind := self.common(sides):
             for side in sides:
                 self.expect(side, kind)
         elif self._is_guessing:

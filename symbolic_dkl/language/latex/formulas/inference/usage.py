@@ -42,6 +42,12 @@ def is_step(script: Atoms | None) -> bool:
     return script[0].is_plain_name and script[0].text in ("i", "j", "k", "m", "n", "r", "s", "t", "ell", "T")
 
 
+def is_increment(atom: Atom, after: Atom) -> bool:
+    """Whether it is the d of `dt` or `dx`."""
+    is_tight = after.is_plain_name and after.text in ("t", "x") and after.offset == atom.offset + 1
+    return is_tight and atom.is_plain_name and atom.spelling == "d"
+
+
 def holds_arguments(bracket: Atom) -> bool:
     """Whether nobody would bracket this as a factor: a list, a lone name or number, or a call."""
     inside = bracket.inside
@@ -130,14 +136,14 @@ class _Survey:
             )
         ):
             self.flag("raised", name)
-        if name in ("e", "pi") and self.is_variable(atom, before, after, owner):
-            self.flag("variable", name)
+        if atom.letter in ("e", "pi") and self.is_variable(atom, before, after, owner):
+            self.flag("variable", atom.letter)
         uses: set[str] = set()
         if after.kind in ("(", "["):
             is_marked = atom.sup and not sole(atom.sup, "(")
             is_factor = is_transposed(after) and name[0].isupper() and not holds(after.inside, PUNCTUATION)
             uses = {"called"} if holds_arguments(after) and not is_marked and not is_factor else uses
-        elif name == "Delta" and after.kind == NAME:
+        elif (name == "Delta" and after.kind == NAME) or is_increment(atom, after):
             pass
         elif after.kind == TEXT and "convex" in after.text:
             uses = {"called"}
@@ -156,8 +162,8 @@ class _Survey:
             self.uses[name, "_" * bool(atom.sub)] |= uses
 
     def is_variable(self, atom: Atom, before: Atom, after: Atom, owner: str) -> bool:
-        if atom.sub:
-            return atom.text == "pi" or self.is_strict
+        if atom.sub or atom.text != atom.letter:
+            return atom.letter == "pi" or self.is_strict
         if after.kind in ("(", "[") and not atom.sup:
             return holds_arguments(after) and before.kind != NUMBER
         is_subject = before is _NOTHING and (

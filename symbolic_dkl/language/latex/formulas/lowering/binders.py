@@ -73,7 +73,11 @@ def _range(context: Context, node: Node, op: str) -> tuple[Term, Term, list[Term
     ):
         sort = Sort.INTEGER
     elif op.startswith("Limit"):
-        sort = Sort.INTEGER if is_integer and over[0].text == "oo" else Sort.REAL
+        is_index = any(
+            letter in part.args[: part.shape.count("_")] for part in nodes(node) if part.op == "name"
+        )
+        counts = is_integer or (is_index and letter.letter in "ijkmnt")
+        sort = Sort.INTEGER if counts and over[0].text == "oo" else Sort.REAL
     elif node.shape == ENDS or op == "Derivative" or sort is Sort.FIELD:
         sort = Sort.REAL
     elif is_integer and (node.shape == ALL or letter.letter in "ijklmn" or context.traits.is_strict):

@@ -20,6 +20,8 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import latex
 SIZE = "?"
 # The matrix that takes the inner product of a named space to the usual one.
 EMBEDDING = "embedding#"
+# An identity matrix, whose argument is its size.
+IDENTITY = "Identity#"
 SORTS = {
     **{Kind.VECTOR: Sort.VECTOR, Kind.ROW: Sort.VECTOR, Kind.ARRAY: Sort.VECTOR, Kind.MATRIX: Sort.MATRIX},
     **{Kind.FINITE_SET: Sort.FINITE_SET, Kind.LAW: Sort.DISTRIBUTION, Kind.FIELD: Sort.FIELD},
@@ -46,6 +48,7 @@ class Context(ABC):
         self.rows: set[Node] = set()
         self.opaque: dict[str, str] = {}
         self.doubts: dict[str, None] = {}
+        self.sizes: dict[str, tuple[str, ...]] = {}
         self.clashes = 0
         # The free names that a quantifier beside the formula governs.
         self.quantified: set[Symbol] = set()

@@ -1,6 +1,7 @@
 """Relations and events. One that the language lacks is an opaque predicate of its sides."""
 
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.semantics.infinite import arithmetic_with_infinity
 from symbolic_dkl.core.syntax.logic import conjunction, implies, is_integer
 from symbolic_dkl.core.syntax.notation import about, applied
 from symbolic_dkl.core.syntax.sorts import Sort
@@ -77,7 +78,8 @@ def _known(context: Context, sign: str, left: Node, right: Node) -> Term | None:
     one, other = context.value(left), context.value(right)
     if sign == r"\gets" and one not in subterms(other):
         return applied("==", one, other)
-    return applied(symbols.COMPARISONS[sign], one, other) if sign in symbols.COMPARISONS else None
+    found = applied(symbols.COMPARISONS[sign], one, other) if sign in symbols.COMPARISONS else None
+    return None if found and arithmetic_with_infinity(found) else found
 
 
 def _distributed(context: Context, left: Node, right: Node) -> Term:

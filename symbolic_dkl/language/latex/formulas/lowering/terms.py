@@ -12,7 +12,15 @@ from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node
 from symbolic_dkl.language.latex.formulas.inference import randomness
 from symbolic_dkl.language.latex.formulas.lowering import binders, products, relations
-from symbolic_dkl.language.latex.formulas.lowering.context import EMBEDDING, SIZE, SORTS, Context, named, stem
+from symbolic_dkl.language.latex.formulas.lowering.context import (
+    EMBEDDING,
+    IDENTITY,
+    SIZE,
+    SORTS,
+    Context,
+    named,
+    stem,
+)
 from symbolic_dkl.language.latex.formulas.traits import Kind
 from symbolic_dkl.language.latex.formulas.typeset.atoms import latex
 from symbolic_dkl.language.latex.formulas.typeset.grouping import TOO_DEEP
@@ -121,6 +129,9 @@ class Lowering(Context):
             and not node.is_called
             and not randomness.is_estimate(node)
         ):
+            sizes = [self.value(arg) for arg in node.args]
+            if len(sizes) == 1 and sizes[0].op == "var" and sizes[0].is_number and node.args[0].op == "name":
+                return named(IDENTITY, [named(sizes[0].name, sort=sizes[0].sort)], sort)
             return make("Identity", name=SIZE)
         if node.symbol == ("empty", ""):
             return applied("FiniteSet")
@@ -142,7 +153,10 @@ class Lowering(Context):
         is_plain = node.shape.strip("(,)*") == "" or (
             traits.get("function", node.text) and node.shape.strip("_(,)") == ""
         )
-        return named(node.text if is_plain else f"{node.text}#{node.shape}", args, sort, random=is_random)
+        name = node.text if is_plain else f"{node.text}#{node.shape}"
+        if sizes_text := traits.get("sizes", *node.symbol):
+            self.sizes[name] = tuple(sizes_text.split())
+        return named(name, args, sort, random=is_random)
 
     def sum(self, node: Node) -> Term:
         parts = [self.value(arg) for arg in node.args]

@@ -58,7 +58,7 @@ def word(font: Token, tokens: list[Token]) -> Atom:
 
 def spelled_word(text: str, font: Token) -> Atom:
     if text in CONNECTIVES:
-        return Atom(text, font.offset, text)
+        return Atom(TEXT if font.text == r"\mathit" else text, font.offset, text)
     joined = text.replace(" ", "")
     if joined in symbols.OPERATOR_WORDS and "_" not in text and (font.text != r"\mathit" or text[1:]):
         return Atom(symbols.OPERATOR_WORDS[joined], font.offset, text, font=font.text)
@@ -157,7 +157,8 @@ def is_word(script: Atoms) -> bool:
         return False
     if sole(script, *_LABEL_SIGNS) or any(atom.is_upright or atom.letters for atom in script):
         return all(atom.kind != NAME or (atom.font and not atom.sub) for atom in script)
-    return all(atom.is_plain_name for atom in script) and bool(_SHORT_LABELS.fullmatch(text))
+    is_spelled = len(script) > 2 and all(atom.is_plain_name and len(atom.text) == 1 for atom in script)
+    return is_spelled and not set(text) <= set("ijklmnpqrst") or text == "min"
 
 
 def is_label(text: str) -> bool:

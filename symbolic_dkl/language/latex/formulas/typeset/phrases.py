@@ -21,7 +21,7 @@ from symbolic_dkl.language.latex.tokens import Token
 
 _WORD = re.compile(
     r"""(?=.*[aeiouy]).*[A-Za-z][a-z]{3}.* | [A-Z](?:[aeiou][a-z]|[a-z][aeiou]) | [A-Z]{4,}
-      | .*(?:log|exp|max|min|sin|cos|tan|sup|inf) | ln | VC.* | .*dim
+      | .*(?:log|exp|max|min|sin|cos|tan|sup|inf) | ln | sqrt | VC.* | .*dim
       | KL|TV|JS|MSE|MMD|ERM|OPT|ALG|UCB|LCB|SGD|AUC|Pr|Tr|tr|Err|err|var|cov|sgn|det|opt|reg|gap|new|old
       | avg|val|est|std|abs|lim|arg|erf|eps | or|and|not|if|iff|for|all|any|the""",
     re.VERBOSE,
