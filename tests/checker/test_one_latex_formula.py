@@ -40,7 +40,7 @@ def test_latex_in_a_claim_file_has_plain_hypotheses(tmp_path):
 
 def test_a_function_and_its_derivative_are_unrelated():
     result = check("f'(x) = 2x", ["f(x) = x^2"], latex=True)
-    assert (result.verdict, result.notes[-1]) == ("unknown", "f_prime and f are read as unrelated functions")
+    assert (result.verdict, result.notes[-1]) == ("unknown", "f and f_prime are read as unrelated")
 
 
 def test_the_size_of_a_set_is_a_count():

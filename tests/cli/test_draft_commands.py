@@ -8,7 +8,7 @@ import pytest
 
 # Loaded here, since pytester unloads what is first imported during its test.
 import symbolic_dkl.pytest_plugin.draft_cases  # noqa: F401
-from symbolic_dkl import ClaimError, Result
+from symbolic_dkl import Result
 from symbolic_dkl.checker.files.claims import check_record
 from symbolic_dkl.cli.app import run
 
@@ -107,10 +107,11 @@ def test_under_pytest_an_undecided_step_fails_only_with_context(pytester, monkey
 
 
 def test_a_hypothesis_in_claim_syntax_shows_that_a_capital_is_a_number():
-    record = {"latex": "|A| > 0", "given": ["A > 0"]}
-    assert check_record(record, lambda claim, options: Result(claim, "unknown")).claim == "Abs(A) > 0"
-    with pytest.raises(ClaimError, match="the size of a set"):
-        check_record({"latex": "|A| > 0"}, lambda claim, options: Result(claim, "unknown"))
+    def notes(**record):
+        return check_record(record, lambda claim, options: Result(claim, "unknown")).notes
+
+    assert notes(latex="|A| > 0", given=["A > 0"]) == ()
+    assert "the size of a set" in notes(latex="|A| > 0")[0]
 
 
 def test_latex_explanations_have_places_and_what_a_step_needs(command):

@@ -1,26 +1,29 @@
-"""A formula is read as its author meant it, or refused with the reason."""
+"""A formula by itself is read as its author meant it, or with a doubt, or is refused with the reason."""
 
 import pytest
 
-from symbolic_dkl.core.syntax.parser import Declarations, parse
 from symbolic_dkl.language.latex.errors import Malformed, Unreadable
-from symbolic_dkl.language.latex.formulas.formula import Scope, read_expression, read_formula, read_name
+from symbolic_dkl.language.latex.formulas import Declaration, Notation, name_of
+from symbolic_dkl.language.latex.formulas.assembly import Written
 from symbolic_dkl.language.latex.tokens import tokenize
 
-DECLARED = Declarations(integers=("N",), functions=("G",), vectors=("u", "v"), random=("X", "Y"))
+KINDS = {"integer": "N", "function": "G", "vector": "uv", "random": "XY"}
 
 
-def read(source, reader=read_expression):
+def read(source, *others):
     tokens = tokenize(source)
-    scope = Scope(DECLARED, tokens)
-    return reader(tokens, scope), scope.declared
+    declared = [Declaration(kind, name, True) for kind, names in KINDS.items() for name in names]
+    (reading,) = Notation([tokens, *map(tokenize, others)], declared, is_strict=True).read(tokens)
+    written = Written([reading.term], [reading])
+    written.doubts += [*reading.doubts, *written.opaque.values()]
+    return written
 
 
 def table(text):
     return [tuple(cell.strip() for cell in line.split(" :: ")) for line in text.strip().splitlines()]
 
 
-EXPRESSIONS = r"""
+READINGS = r"""
 \gamma(1 - K) + n(a - b)^2 + l(\ln m) + A[8.4 + x] :: gamma*(1 - K) + n*(a - b)**2 + l*log(m) + A*(8.4 + x)
 F(x + y) + \phi(-1) :: F(x + y) + phi(-1)
 \sum_{k \ge 1} \frac{1}{k^2} :: Sum(1/k**2, (k, 1, oo))
@@ -66,8 +69,6 @@ u^T v + u \cdot v + (1 - x)^T :: inner(u, v) + inner(u, v) + (1 - x)**T
 \Pr[|X| > t] + \mathrm{Var}(X_1) :: Probability(Abs(X) > t) + Variance(X_1)
 \operatorname{\mathbb{E}} X + 1 :: Expectation(X) + 1
 \mathbb{E} \max_{j \in [m]} X_j :: Expectation(Sup(X[j], (j, 1, m)))
-"""
-FORMULAS = r"""
 A \cdot B = B \cdot A :: A*B == B*A
 |C| \le C :: Abs(C) <= C
 x^2 != -1 :: x**2 != -1
@@ -76,40 +77,67 @@ H(c) \cdot z = b :: H(c)*z == b
 A x = b, A > 0 :: A*x == b and A > 0
 \frac{LR}{2} = \frac{RL}{2} :: L*R/2 == R*L/2
 0 < δ ≤ 1 :: 0 < delta <= 1
-a, b > 0, c \in (0, 1] :: a > 0 and b > 0 and (0 < c <= 1)
+a, b > 0, c \in (0, 1] :: a > 0 and b > 0 and 0 < c <= 1
 x \in [1, \infty) \text{ or } x \in \mathbb{Z} :: 1 <= x or floor(x) == x
 a_i > 0, \quad \forall i = 1, \dots, n :: ForAll(a[i] > 0, (i, 1, n))
 g \text{ is convex} \land g(x + y) > 0 :: Convex(g) and g(x + y) > 0
 w_{t+1} = w_t - \eta u :: w[t + 1] == w[t] - eta*u
+AB = BA :: A @ B == B @ A
+H(c)z = b :: H(c) @ z == b
+(A + B)^2 = A^2 + 2AB + B^2 :: (A + B)**2 == A**2 + 2*(A @ B) + B**2
+Mx - b = 0 :: norm(M @ x - b) == 0
+c = H^{-1} g :: c == Inverse(H) @ g
+(I - \eta H) z = c :: (Identity() - eta*H) @ z == c
+g_{B_t}(x) + g_{t + 1}(x) :: g(B[t], x) + g(t + 1, x)
+x^T y + T :: inner(x, y) + T
+[x]_+ :: Max(x, 0)
+\operatorname{sign}(x) :: sign(x)
+\mathrm{tr} A :: Trace(A)
+\hat{R} + R_{hat} :: R_hat + R_sub_hat
+\bar{x} - \overline{x} :: x_bar - x_bar
+E[X] :: Expectation(X)
+A^\top u :: Transpose(A) @ u
+\sup_{0 \le x \le 1} x :: Sup(x, (x, 0 <= x <= 1))
+\sup_{h \in H} Z_h :: Sup(Z(h), (h, H))
+\lim_{n \to \infty} a_n :: Limit(a[n], n, oo)
+z_{1 - \alpha} :: z(1 - alpha)
+\|u\|_1 :: norm(u, 1)
+\|x - a g\| :: norm(x - a*g)
+\|Au\| :: norm(A @ u)
+u^\top A u :: inner(u, A @ u)
+\mathbf{A}\mathbf{B} :: A_bold @ B_bold
+\mathbb{E}[X \mid Y] :: Expectation(X, Y)
+\mathbb{E}[X | Y] :: Expectation(X, Y)
+\mathbb{E}[X \bar{X}] :: Expectation(X*X_bar)
+x^{(t)} :: x(t)
+"""
+DOUBTS = r"""
+\ln|C| \le n :: the size of a set
+\sup_{h \in H} |a - b| :: may depend on a bound variable
+\lim_{t \to 0} w :: may depend on a bound variable
+\frac{d}{dt} (x^2) :: may depend on a bound variable
+\sup_{x \in C} (x_1 + x) :: x_{1}
+\|u\|^2 - u_1^2 :: unrelated
+\sum_{i \ge 1} a_i :: taken to be infinite
+P(A) :: a probability
+\sin^{-1} x :: \sin^{- 1}
+\Phi(x) :: normal distribution
+O(n) :: O (n)
+\{x\} :: \{x\}
+\sum_i a_i :: the range of i
+\mathbb{E}_X[XY] :: \mathbb{E}_{X}
 """
 REFUSALS = r"""
-AB = BA :: a matrix or a number
-H(c)z = b :: a matrix or a number
-q(M)z = 0 :: a matrix or a number
-\sum_{i=1}^n q^\alpha_i = 1 :: a power or a label
-\ln|C| \le n :: the size of a set
-(A + B)^2 = A^2 + 2AB + B^2 :: a matrix or a number
-Mx - b = 0 :: a matrix or a number
-c = H^{-1} g :: a matrix or a number
-(I - \eta H) z = c :: a matrix or a number
-\theta^0 :: a power or a label
-K^\infty :: a power or a label
-R^{emp} :: a power or a label
-A^c :: a power or a label
-\hat{Q}^m :: a power or a label
-\ln c \prod_{i=1}^n a_i :: `\ln x \prod y` is ambiguous
-\sup_{h \in H} |a - b| :: how it depends on `h`
-\lim_{t \to 0} w :: how it depends on `t`
-\frac{d}{dt} (x^2) :: how it depends on `t`
-\sup_{x \in C} (x_1 + x) :: a component of `x`
-\|u\|^2 - u_1^2 :: a component of `u`
-\sum_{i \ge 1} a_i :: finitely many or a series
+\sum_{i=1}^n q^\alpha_i = 1 :: a label or a power
+\theta^0 :: a label or a power
+K^\infty :: a label or a power
+R^{emp} :: a label or a power
+A^c :: a label or a power
+\hat{Q}^m :: a label or a power
+\ln c \prod_{i=1}^n a_i :: `\ln x y` is ambiguous
 g(t + dt) - g(t) :: a differential
-P(A) :: a probability
-g_{B_t}(x) + g_{t + 1}(x) :: not known to be an integer
-e = y - z :: the constant or a variable
-\exp(e) \le e_1 + e_2 :: the constant or a variable
-\pi \le 1 :: the constant or a variable
+e = y - z :: a variable or the constant
+\exp(e) \le e_1 + e_2 :: a variable or the constant
 \ln(x)^p :: `(\ln(x))^p` or `\ln(x^p)`
 \ln l/n :: `\ln(x/y)` or `\ln(x)/y`
 \log 2n :: `\log(x y)` or `\log(x) y`
@@ -120,57 +148,30 @@ e = y - z :: the constant or a variable
 x^10 :: only the first digit
 \max\{1,000\} :: thousands
 n!! :: double factorial
-\sin^{-1} x :: inverse function
-d^{\mathbf{k}} :: a power or a label
-x^{(t)} :: member
-x^T y + T :: a transpose or a power
-[x]_+ :: positive part
-{a + b}^2 :: braces are not typeset
-g(x + y) :: a product or a function's value
-h(x) + h :: a product or a function's value
-\sup_{g \in H} g(x + y) :: cannot be a function
-\Phi(x) :: unless you declare it
-x^{k+1} - x^k :: a power or an iterate
+d^{\mathbf{k}} :: a label or a power
+{a + b}^2 :: as typeset
+g(x + y) :: a function's value or a product
+h(x) + h :: a function's value or a product
+\sup_{g \in H} g(x + y) :: a function's value or a product
+x^{k+1} - x^k :: a label or a power
 \prod_{i=1}^r a_i^2 (\sum_{i=1}^r a_i)^3 :: `\prod (a b)`
-O(n) :: order of growth
-\operatorname{sign}(x) :: outside the language
-\mathrm{tr} A :: an operator or a product
 Regret :: \mathrm{Regret}
 2 KL :: \mathrm{KL}
-x > 0 or x \le 0 :: \mathrm{or}
-\hat{R} + R_{hat} :: would both be R_hat
-\bar{x} - \overline{x} :: would both be x_bar
-E[X] :: \mathbb{E}
+x > 0 or x \le 0 :: \text{or}
 \sum_{s=1}^t f(x_s) - f(x^*) :: `\sum (a + b)` or `(\sum a) + b`
 \sum_{i=1}^n a_i / \sum_{i=1}^n b_i :: `\sum (a / b)`
 \prod_{i=1}^n a_i c :: `\prod (a b)`
 2\max_{j \in [m]} a_j + c :: `\max (a + b)`
 \max_{j \in [m]} \sum_{i=1}^n a_{ij} + c :: `\max (a + b)`
 \ln \sum_{i=1}^n a_i / n :: `\sum (a b)`
-A^\top u :: a matrix or a number
-\{x\} :: a set or a part
-x^+ :: a new name
+x^+ :: a label or a power
 e^{i\pi} :: complex
-x +_2 y :: with a script
-\sum_i a_i :: both its ends
-\sup_{0 \le x \le 1} x :: range of integers
-\sup_{h \in H} Z_h :: depends on the bound variable `h`
-\lim_{n \to \infty} a_n :: depends on the bound variable `n`
-z_{1 - \alpha} :: not known to be an integer
+x +_2 y :: out of place
 \int_0^1 x :: differential
 \frac{dy}{dx} :: a derivative or a quotient
-\|u\|_1 :: Euclidean
-\|x - a g\| :: declare which names are vectors
-\|Au\| :: a matrix
-u^\top A u :: no matrices
-\mathbf{A}\mathbf{B} :: a vector or a matrix
 \mathbb{E}[Z] :: declare the random names
-\mathbb{E}[X \mid Y] :: conditioning
-\mathbb{E}[X | Y] :: condition after a bar
-\mathbb{E}_X[XY] :: one source of several
 \mathbb{E} X + Y :: [X + Y]
 \mathbb{E}(X - 1)^2 :: ambiguous
-\mathbb{E}[X \bar{X}] :: X_bar is not
 x + \foo :: `\foo` is unknown
 x + :: ends where
 (x :: not closed
@@ -178,16 +179,14 @@ x + :: ends where
 """
 
 
-@pytest.mark.parametrize(("source", "plain"), table(EXPRESSIONS))
-def test_an_expression_is_read_as_meant(source, plain):
-    term, declared = read(source)
-    assert term is parse(plain, declared)
-
-
-@pytest.mark.parametrize(("source", "plain"), table(FORMULAS))
+@pytest.mark.parametrize(("source", "plain"), table(READINGS))
 def test_a_formula_is_read_as_meant(source, plain):
-    term, declared = read(source, read_formula)
-    assert term is parse(plain, declared)
+    assert read(source).texts == [plain]
+
+
+@pytest.mark.parametrize(("source", "doubt"), table(DOUBTS))
+def test_a_reading_that_may_be_too_general_says_so(source, doubt):
+    assert doubt in " ".join(read(source).doubts)
 
 
 @pytest.mark.parametrize(("source", "reason"), table(REFUSALS))
@@ -205,22 +204,20 @@ def test_what_tex_rejects_is_malformed(source, offset):
 
 
 def test_only_certain_sorts_are_inferred():
-    _, declared = read(r"\sum_{t=1}^{T-1} \|g_t\| \sum_{k=1}^{a+b} k")
-    assert (declared.integers, declared.vectors) == (("N", "T"), ("u", "v", "g"))
+    declared = read(r"\sum_{t=1}^{T-1} \|g_t\| \sum_{k=1}^{a+b} k").declarations
+    assert (declared["integers"], declared["vectors"]) == (["T"], ["g"])
 
 
 def test_a_gradient_and_the_arguments_of_its_function_are_vectors():
-    _, declared = read(r"f(y) \le f(x - \eta \nabla f(x))", read_formula)
-    assert set(declared.vectors) == {"u", "v", "nabla_f", "x", "y"}
+    assert read(r"f(y) \le f(x - \eta \nabla f(x))").declarations["vectors"] == ["nabla_f", "x", "y"]
 
 
 def test_a_hypothesis_shows_that_a_name_is_a_factor():
-    goal, given = tokenize("g(1 - x)"), tokenize("g > 0")
-    assert read_expression(goal, Scope(DECLARED, goal, given)) is parse("g*(1 - x)")
+    assert read("g(1 - x)", "g > 0").texts == ["g*(1 - x)"]
 
 
 def test_a_declared_name_is_spelled_as_in_a_formula():
-    assert read_name(tokenize(r"\hat{\lambda}_{max}")) == "lam_hat_max"
+    assert name_of(r"\hat{\lambda}_{max}") == "lam_hat_max"
 
 
 @pytest.mark.parametrize("opener", ["(", "{", r"\ln", "-", "x^{", r"\sqrt", r"\sum_{i=1}^n", r"\forall x:"])

@@ -3,19 +3,22 @@
 import random
 from contextlib import suppress
 
+import pytest
 from core.term_grammar import DECLARED, terms
 from hypothesis import given, settings
-from language.test_latex_formulas import EXPRESSIONS, FORMULAS, REFUSALS, table
+from language.test_latex_formulas import DOUBTS, READINGS, REFUSALS, table
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.core.syntax.printer import text
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
 from symbolic_dkl.core.syntax.terms import subterms
 from symbolic_dkl.language.latex.errors import LatexError
-from symbolic_dkl.language.latex.formulas.formula import Scope, read_expression, read_formula
+from symbolic_dkl.language.latex.formulas import Declaration, Notation
+from symbolic_dkl.language.latex.formulas.assembly import Written
 from symbolic_dkl.language.latex.printer import to_latex
 from symbolic_dkl.language.latex.tokens import tokenize
+
+KINDS = {"integers": "integer", "functions": "function", "vectors": "vector", "random": "random"}
 
 
 def is_refused_on_purpose(node):
@@ -40,29 +43,29 @@ def is_refused_on_purpose(node):
 @given(terms())
 def test_printed_latex_reads_back(term):
     tokens = tokenize(to_latex(term))
+    declared = [Declaration(KINDS[field], name, True) for field in KINDS for name in getattr(DECLARED, field)]
     # Without another member of the family, a_1 is a name.
-    scope = Scope(DECLARED, tokens, tokenize("a_n"))
-    try:
-        found = (read_formula if term.sort is Sort.FORMULA else read_expression)(tokens, scope)
-    except LatexError:
-        assert any(map(is_refused_on_purpose, subterms(term)))
-    else:
-        # The end of a sum has become an integer.
-        assert found is parse(text(term), scope.declared)
+    notation = Notation([tokens, tokenize("a_n")], declared, is_strict=True)
+    found = None
+    with suppress(LatexError):
+        readings = notation.read(tokens)
+        (found,) = Written([readings[0].term], readings).texts
+    assert found == text(term) or any(map(is_refused_on_purpose, subterms(term)))
 
 
-def test_shuffled_tokens_give_a_term_or_a_claim_error():
+@pytest.mark.parametrize("is_strict", [True, False])
+def test_shuffled_tokens_give_a_term_or_a_claim_error(is_strict):
     seeded = random.Random(0)
-    samples = [tokenize(source) for source, _ in table(EXPRESSIONS) + table(FORMULAS) + table(REFUSALS)]
+    samples = [tokenize(source) for source, _ in table(READINGS) + table(DOUBTS) + table(REFUSALS)]
     texts = [token.text for sample in samples for token in sample]
-    readings = 0
-    for _ in range(1200):
+    count = 0
+    for _ in range(800):
         pieces = [token.text for token in seeded.choice(samples)]
         for _ in range(seeded.randint(1, 3)):
             at = seeded.randrange(len(pieces) + 1)
             pieces[at : at + seeded.randint(0, 2)] = seeded.choices(texts, k=seeded.randint(0, 2))
         tokens = tokenize(" ".join(pieces))
-        scope = Scope(DECLARED, tokens)
         with suppress(ClaimError):
-            readings += read_expression(tokens, scope).size > 0
-    assert readings > 50
+            readings = Notation([tokens], is_strict=is_strict).read(tokens)
+            count += len(Written([readings[0].term], readings).texts)
+    assert count > 50

@@ -43,7 +43,7 @@ def group(parser: Parser, atom: Atom, cursor: Cursor) -> Node:
         return parser.inner(inside, atom)
     if kind == r"\{" and holds(inside, (":", symbols.GIVEN, ";")):
         return ranges.set_builder(parser, atom)
-    if holds(inside, (",", ";")) and not holds(inside, symbols.RELATIONS):
+    if holds(inside, (",", ";")) and not holds(inside, symbols.RELATIONS) and inside[-1].kind != TEXT:
         if holds(inside, (r"\dots",)):
             return parser.frozen("listed", whole)
         items = [parser.inner(item, atom) for item in split(inside, (",", ";"))]

@@ -43,6 +43,10 @@ def relation(context: Context, node: Node) -> Term:
         if sign in symbols.COMPARISONS and {*map(context.inference.kind, (left, right))} != {Kind.MATRIX}:
             context.clash(str(error))
     if found is None:
+        if context.traits.is_strict:
+            raise Unreadable(
+                f"`{node.text}` between these sides is no relation that can be checked", context.offset
+            )
         word = _WORDS.get(sign, sign[1:] if sign[1:].isalpha() else "equal")
         return context.predicate(word, sign, [*map(context.value, (left, right, *marks))], sign)
     return found
@@ -78,8 +82,8 @@ def _known(context: Context, sign: str, left: Node, right: Node) -> Term | None:
     one, other = context.value(left), context.value(right)
     if sign == r"\gets" and one not in subterms(other):
         return applied("==", one, other)
-    found = applied(symbols.COMPARISONS[sign], one, other) if sign in symbols.COMPARISONS else None
-    return None if found and arithmetic_with_infinity(found) else found
+    compared = applied(symbols.COMPARISONS[sign], one, other) if sign in symbols.COMPARISONS else None
+    return None if compared and arithmetic_with_infinity(compared) else compared
 
 
 def _distributed(context: Context, left: Node, right: Node) -> Term:

@@ -53,7 +53,9 @@ def _outside_text(tokens: Sequence[Token]) -> Iterator[Token]:
         depth -= token.text == "}"
         font, inside, is_left = texts[-1] if texts else (token, -1, False)
         leaves = token.text in ("_", "^") and font.text not in symbols.PROSE and not is_left
-        if depth < inside:
+        if not texts:
+            yield from [token] * (token.text != "$")
+        elif depth < inside:
             texts.pop()
             yield from [] if is_left else [token]
         elif depth == inside and (leaves or token.text in ("$", r"\(", r"\)")):

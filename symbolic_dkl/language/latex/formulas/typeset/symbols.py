@@ -107,6 +107,7 @@ ELEMENTARY = {
     **{f"\\{name}": name for name in ("log", "exp", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
     **{r"\arcsin": "asin", r"\arccos": "acos", r"\arctan": "atan", r"\erf": "erf", r"\erfc": "erfc"},
     **{r"\sign": "sign", r"\tr": "Trace", r"\det": "Determinant"},
+    **{command: command[1:] for command in commands("sech asinh atanh Heaviside harmonic digamma LambertW")},
 }
 BIG_OPERATORS = {
     **{r"\sum": "Sum", r"\prod": "Product", r"\lim": "Limit"},
@@ -122,7 +123,8 @@ QUANTIFIERS = (r"\forall", r"\exists")
 # Upright words and letters in special fonts that are operators rather than names.
 OPERATOR_WORDS = {
     **{command[1:]: command for command in (*ELEMENTARY, *BIG_OPERATORS)},
-    **{"ln": r"\log", "d": DIFFERENTIAL, "sgn": r"\sign"},
+    **{"ln": r"\log", "d": DIFFERENTIAL, "sgn": r"\sign", "Sign": r"\sign"},
+    **{f"{arc}{name}": f"\\a{name}" for arc in ("ar", "arc") for name in ("sinh", "tanh")},
     **dict.fromkeys(("Tr", "trace", "Trace"), r"\tr"),
     **dict.fromkeys(("Var", "var", "V_bb", "Var_bb"), VARIANCE),
     **dict.fromkeys(("E", "E_bb", "E_bold"), EXPECTATION),
