@@ -44,8 +44,9 @@ class Lessons:
         self.normal = self.names_in("Normal", within=stated) | self.names_in("SubGaussian", within=stated)
         universals = (part for part in asserted(claim.goal) if part.op == "ForAll")
         self.asked = {over_all_values(p) if p.args[-1].sort is Sort.REGION else p for p in universals}
-        self.analytic = self.names_in("Convex", "Integral", "Limit", "Derivative", "such_that")
-        self.analytic |= self.names_in(*(n.op for n in self.nodes if has_form(n.op, Form.FUNCTION)))
+        # Functions of which something is said as a whole.
+        self.described = self.names_in("Convex", *(n.op for n in self.nodes if has_form(n.op, Form.FUNCTION)))
+        self.analytic = self.described | self.names_in("Integral", "Limit", "Derivative", "such_that")
         regions = [n for n in self.nodes if n.bound and n.args[-1].sort is Sort.REGION]
         everywhere = [n for n in self.nodes if n.bound and len(n.args) == 1]
         # Functions that are constrained at infinitely many points, so that a table will seldom do.

@@ -40,7 +40,6 @@ _FINITE_SETS = ((1,), (1, 2), (), (2,), (1, 2, 3), (2, 3), (3,))
 _SUPPORTS = ((0, 1), (0,), (1,), (0, 1, 2), (-1, 1), (-2, 0, 1))
 # The last time at which a filtration knows nothing.
 _STARTS = (2, 0, -1, -3, 1, 3)
-_MOST_UNKNOWNS = 48
 # Where a statement about all numbers is tested. The core demands a proof of it in the end.
 _TEST_POINTS = (0, 1, -1, 30)
 # A function's values at the arguments that it is applied to.
@@ -52,6 +51,8 @@ class Resketch(Exception):
 
 
 class Sketch(Unfolding):
+    most_unknowns = 48
+
     def __init__(self, claim: Claim, choices: Choices, lessons: Lessons, coins: int = 1) -> None:
         self.claim, self.choices, self.lessons = claim, choices, lessons
         self.space = choose_space(claim, choices)
@@ -112,7 +113,7 @@ class Sketch(Unfolding):
         return super().integer(closed)
 
     def vector_of(self, name: str, use: Term) -> Value:
-        require(len(self.unknowns) <= _MOST_UNKNOWNS, "the shape is too large to search")
+        require(len(self.unknowns) <= self.most_unknowns, "the shape is too large to search")
         if use.sort is Sort.FINITE_SET:
             return sets.finite_set(self.choices.pick(f"members of {name}", _FINITE_SETS))
         if use.sort is Sort.DISTRIBUTION:
