@@ -13,7 +13,9 @@ from collections.abc import Callable
 from typing import Any
 
 import sympy
+from sympy.core.function import UndefinedFunction
 from sympy.functions.elementary.piecewise import ExprCondPair
+from sympy.logic.boolalg import Boolean
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.parser import parse
@@ -29,7 +31,12 @@ __all__ = [
     *("sign", "Heaviside", "asinh", "acosh", "atanh", "sech", "digamma", "harmonic", "LambertW"),
     *("Sum", "Product", "Integral", "Limit", "Derivative", "Piecewise", "Eq", "Ne", "And", "Or", "Not"),
     *("norm", "inner", "Expectation", "Variance", "Probability", "Sup", "Inf"),
-    *("ForAll", "Convex", "Independent"),
+    *("ForAll", "Exists", "Convex", "Independent", "Indicator", "Lesssim", "Lambda"),
+    *("Transpose", "Inverse", "Identity", "outer", "diag", "Trace", "Determinant", "entry"),
+    *("lambda_min", "lambda_max", "Symmetric", "PSD", "PD", "Norm", "dual_norm", "grad", "hessian"),
+    *("Concave", "Continuous", "Differentiable", "Lipschitz", "Smooth", "StronglyConvex"),
+    *("card", "Union", "Intersection", "Complement", "Member", "Subset"),
+    *("Known", "IID", "KL", "TV", "Distributed", "Normal", "SubGaussian"),
 ]
 
 E, pi, oo = Written(sympy.E), Written(sympy.pi), Written(sympy.oo)
@@ -91,9 +98,40 @@ sinh, cosh, tanh = map(_applied, (sympy.sinh, sympy.cosh, sympy.tanh))
 asinh, acosh, atanh, sech = map(_applied, (sympy.asinh, sympy.acosh, sympy.atanh, sympy.sech))
 sign, Heaviside, LambertW = map(_applied, (sympy.sign, sympy.Heaviside, sympy.LambertW))
 digamma, harmonic = map(_applied, (sympy.digamma, sympy.harmonic))
-norm, inner, Expectation, Variance = map(
-    _applied, (nodes.norm, nodes.inner, nodes.Expectation, nodes.Variance)
+
+
+def _operand(value: Any) -> Node:
+    if isinstance(value, Function | UndefinedFunction):
+        return nodes.as_a_node(value)
+    return nodes.FROBENIUS if isinstance(value, str) and value == "fro" else tree(value)
+
+
+def _word(word: str) -> Callable[..., Any]:
+    """A word of claim text. A tuple after the first argument is a range."""
+
+    def build(*args: Any) -> Any:
+        is_ranged = len(args) == 2 and isinstance(args[1], tuple)
+        if (head := getattr(nodes, f"{word}_over" if is_ranged else word, None)) is None:
+            raise ClaimError(f"{word} {'takes no' if is_ranged else 'needs a'} range")
+        node = head(tree(args[0]), _range(args[1])) if is_ranged else head(*map(_operand, args))
+        return node if isinstance(node, Boolean) else Written(node)
+
+    return build
+
+
+norm, inner, Expectation, Variance = map(_word, ("norm", "inner", "Expectation", "Variance"))
+Transpose, Inverse, Identity, outer, diag = map(_word, ("Transpose", "Inverse", "Identity", "outer", "diag"))
+Trace, Determinant, entry = map(_word, ("Trace", "Determinant", "entry"))
+lambda_min, lambda_max, Symmetric, PSD, PD = map(
+    _word, ("lambda_min", "lambda_max", "Symmetric", "PSD", "PD")
 )
+Norm, dual_norm, grad, hessian = map(_word, ("Norm", "dual_norm", "grad", "hessian"))
+Concave, Continuous, Differentiable = map(_word, ("Concave", "Continuous", "Differentiable"))
+Lipschitz, Smooth, StronglyConvex = map(_word, ("Lipschitz", "Smooth", "StronglyConvex"))
+card, Union, Intersection, Complement = map(_word, ("card", "Union", "Intersection", "Complement"))
+Member, Subset, Lesssim, Known = map(_word, ("Member", "Subset", "Lesssim", "Known"))
+Independent, IID, KL, TV = map(_word, ("Independent", "IID", "KL", "TV"))
+Distributed, Normal, SubGaussian = map(_word, ("Distributed", "Normal", "SubGaussian"))
 
 
 def sqrt(value: Any) -> Written:
@@ -105,7 +143,13 @@ def _range(over: Any) -> Node:
 
 
 def _ranged(head: Any) -> Callable[..., Written]:
-    return lambda body, over, *outer: _applied(head)(body, *map(_range, (over, *outer)))
+    def build(body: Any, over: Any, *others: Any) -> Written:
+        # SymPy's own sums and products have two ends.
+        is_over_a_set = head in (sympy.Sum, sympy.Product) and len(_range(over)) == 2 and not others
+        chosen = getattr(nodes, f"{head.__name__}_over") if is_over_a_set else head
+        return _applied(chosen)(body, *map(_range, (over, *others)))
+
+    return build
 
 
 Sum, Product, Integral = map(_ranged, (sympy.Sum, sympy.Product, sympy.Integral))
@@ -132,8 +176,17 @@ def Piecewise(first: tuple[Any, Any], *more: tuple[Any, Any]) -> Written:
     return _applied(sympy.Piecewise)(*(unevaluated(ExprCondPair, *pair) for pair in pairs))
 
 
-def Probability(event: Any) -> Written:
-    return _applied(nodes.Probability)(condition(event))
+def Probability(event: Any, *given: Any) -> Written:
+    result: Written = _word("Probability")(condition(event), *given)
+    return result
+
+
+def Indicator(event: Any) -> Written:
+    return Piecewise((1, event), (0, True))
+
+
+def Lambda(variable: Any, body: Any) -> Node:
+    return nodes.Parameter([tree(variable)], tree(body))
 
 
 def Eq(left: Any, right: Any) -> Node:
@@ -160,9 +213,9 @@ def ForAll(formula: Any, over: Any) -> Node:
     return nodes.ForAll(condition(formula), _range(over))
 
 
-def Convex(function: Function) -> Node:
+def Exists(formula: Any, over: Any) -> Node:
+    return nodes.WORDS["Exists"](condition(formula), _range(over))
+
+
+def Convex(function: Any) -> Node:
     return nodes.Convex(function)
-
-
-def Independent(*values: Any) -> Node:
-    return nodes.Independent(*map(tree, values))

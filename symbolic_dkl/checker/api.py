@@ -69,9 +69,10 @@ def check(
         "filtrations": _listed(filtrations),
         "constants": _listed(constants),
     }
+    sizes = [[name, *_listed(shape)] for name, shape in shapes.items()] if isinstance(shapes, Mapping) else []
     is_text = all(
         isinstance(part, str) for group in ([claim], hypotheses, *declared.values()) for part in group
-    )
+    ) and all(isinstance(part, str | int) for group in sizes for part in group)
     declared["shapes"] = shapes or {}
     sources, doubt = [claim, *hypotheses], None
     if latex:
@@ -85,9 +86,9 @@ def check(
     elif is_text:
         statement = read_claim({"claim": claim, "given": hypotheses, **declared})
     else:
-        from symbolic_dkl.language.sympy_claims import claim_from
+        from symbolic_dkl.language.sympy_claims import claim_from, lost_hypothesis
 
-        statement = claim_from(claim, hypotheses, **declared)
+        statement, doubt = claim_from(claim, hypotheses, **declared), lost_hypothesis(claim, hypotheses)
     hints = {
         field: [_as_text(hint, field, statement) for hint in _listed(value)]
         for field, value in (("lemmas", lemmas), ("cases", cases))

@@ -50,7 +50,7 @@ def assumed(*values: Any) -> tuple[Term, ...]:
     """What SymPy assumes of the symbols in these values, as hypotheses."""
     found = {symbol for value in values for symbol in getattr(value, "free_symbols", ())}
     return tuple(
-        substitute(template(relation), {var("x"): var(symbol.name)})
+        substitute(template(relation), {var("x"): exact_term(symbol)})
         for symbol in sorted(found, key=str)
         for name, relation in _ASSUMPTIONS.items()
         if getattr(symbol, f"is_{name}")

@@ -1,6 +1,6 @@
 """A claim from text, SymPy relations or a mix of both."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import sympy
@@ -8,10 +8,13 @@ from sympy.core.facts import InconsistentAssumptions
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.semantics.claim import Claim, read_claim, read_declarations
-from symbolic_dkl.core.syntax.parser import CONSTANTS, KEYWORDS, Declarations
+from symbolic_dkl.core.syntax.parser import CONSTANTS, KEYWORDS, Declarations, function_uses
 from symbolic_dkl.core.syntax.printer import text
+from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.core.syntax.tokens import tokens
+from symbolic_dkl.language.sympy_matrices import shape_of
+from symbolic_dkl.language.sympy_names import claim_name
 from symbolic_dkl.language.sympy_nodes import Node
 from symbolic_dkl.language.sympy_reader import KINDS, Reader, assumptions, bare, kinds
 
@@ -45,25 +48,48 @@ def claim_from(
     """
     parts = [claim, *_listed(given)]
     for place, part in enumerate(parts):
-        _require_text_or_tree(part, f"hypothesis {place}" if place else "the claim")
+        if not (place and _is_evaluated(part)):
+            _require_text_or_tree(part, f"hypothesis {place}" if place else "the claim")
+    parts[1:] = [part for part in parts[1:] if not _is_evaluated(part)]
     listed = {"integers": integers, "functions": functions, "vectors": vectors, "random": random, **others}
     owners = {kind: [bare(item) for item in _listed(items)] for kind, items in listed.items()}
-    names = {kind: [_declared_name(item, kind) for item in items] for kind, items in owners.items()}
+    names: dict[str, Any] = {kind: [_name(item, kind) for item in items] for kind, items in owners.items()}
+    names["shapes"] = _named_shapes(shapes)
 
-    survey, _ = _read(parts, read_declarations({**names, "shapes": shapes}))
+    survey, _ = _read(parts, read_declarations(names))
     for owner in (item for items in owners.values() for item in items if hasattr(item, "assumptions0")):
         survey.meet(owner.name, owner)
+    laws = _laws(survey)
     hypotheses = _take_assumptions(survey, names)
 
     # Read again, now that every name has its sort.
-    _, terms = _read(parts, read_declarations({**names, "shapes": shapes}))
+    _, terms = _read(parts, read_declarations(names))
     texts = [part if term is None else text(term) for part, term in zip(parts, terms, strict=True)]
     # Certificates are replayed from the text, so the text is the claim.
-    result = read_claim({"claim": texts[0], "given": [*texts[1:], *hypotheses], **names, "shapes": shapes})
+    result = read_claim({"claim": texts[0], "given": [*texts[1:], *hypotheses, *map(text, laws)], **names})
+    _, terms = _read(parts, result.declared, result.goal, *result.given)
     for term, read_back in zip(terms, (result.goal, *result.given), strict=False):
         if term is not None and term is not read_back:
             raise ClaimError(f"a name has two meanings in `{term}`: rename one of them")
     return result
+
+
+def lost_hypothesis(claim: Any, given: Sequence[Any]) -> str | None:
+    """A note, if a hypothesis that arrived as true may have said something.
+
+    SymPy's `true` repeats the assumptions of symbols, which are read unless they stand only in text. Python's
+    `True` may be any `a != b`.
+    """
+    has_text = any(isinstance(part, str) for part in (claim, *given))
+    for place, part in enumerate(given, 1):
+        if part is True or (part is sympy.true and has_text):
+            return f"hypothesis {place} arrived as True, so it is lost: give it as text, or use Eq or Ne"
+    return None
+
+
+def _is_evaluated(hypothesis: Any) -> bool:
+    """Whether it arrived as true, and so says nothing."""
+    return hypothesis is True or hypothesis is sympy.true
 
 
 def _listed(items: Any) -> list[Any]:
@@ -80,21 +106,43 @@ def _require_text_or_tree(part: Any, place: str) -> None:
         raise ClaimError(f"{place} must be text or a SymPy relation, not {type(part).__name__}")
 
 
-def _declared_name(item: Any, kind: str) -> str:
+def _name(item: Any, kind: str) -> str:
     name = item if isinstance(item, str) else getattr(item, "name", None)
     if not isinstance(name, str):
         raise ClaimError(f'{item} in "{kind}" is not a name')
-    return name
+    return claim_name(name)
 
 
-def _read(parts: Sequence[Any], declared: Declarations) -> tuple[Reader, list[Term | None]]:
-    """The term for each part that is a SymPy tree."""
-    special = (*declared.integers, *declared.vectors, *declared.random)
-    reader = Reader({name: declared.named("var", name) for name in special})
+def _named_shapes(shapes: Any) -> Any:
+    """Symbols may stand for names and sizes. What is malformed is left for the core to name."""
+
+    def named(item: Any) -> Any:
+        if isinstance(item, list | tuple):
+            return [*map(named, item)]
+        return claim_name(str(getattr(bare(item), "name", item))) if type(item) not in (int, str) else item
+
+    return {named(k): named(v) for k, v in shapes.items()} if isinstance(shapes, Mapping) else shapes or {}
+
+
+def _read(parts: Sequence[Any], declared: Declarations, *known: Term) -> tuple[Reader, list[Term | None]]:
+    """The term for each part that is a SymPy tree. The known formulas show what the functions take."""
+    listed = (name for names in declared.record().values() for name in names)
+    special = [name for name in listed if name in declared.random or declared.kind(name)[0] is not Sort.REAL]
+    arguments = {name: use.args[-1] for name, use in function_uses(*known).items()}
+    takes = {name: (Sort.REAL, ()) if x.is_number else x.kind for name, x in arguments.items()}
+    reader = Reader({name: declared.named("var", name) for name in special}, takes)
     return reader, [None if isinstance(part, str) else reader.read(part) for part in parts]
 
 
-def _take_assumptions(reader: Reader, names: dict[str, list[str]]) -> list[str]:
+def _laws(reader: Reader) -> list[Term]:
+    if not reader.random:
+        return []
+    from symbolic_dkl.language.sympy_statistics import laws
+
+    return laws(reader)
+
+
+def _take_assumptions(reader: Reader, names: dict[str, Any]) -> list[str]:
     """Add to `names` what the symbols declare, and return their signs as hypotheses."""
     hypotheses = []
     for name, owner in reader.free.items():
@@ -107,19 +155,27 @@ def _take_assumptions(reader: Reader, names: dict[str, list[str]]) -> list[str]:
         names["functions"] += [name] if isinstance(owner, type) else []
         for kind in kinds(owner):
             names[KINDS[kind]].append(name)
-    names["functions"] += reader.convex
+        _take_shape(name, owner, names)
+    names["functions"] += reader.functions
+    names["random"] += reader.random
     for symbol, binder in reader.binders:
-        _require_readable(symbol.name)
+        _require_readable(name := claim_name(symbol.name))
         if not isinstance(symbol, sympy.Dummy):
-            reader.meet(symbol.name, symbol)
-        is_integer, sign = _expressible(symbol.name, symbol)
+            reader.meet(name, symbol)
+        is_integer, sign = _expressible(name, symbol)
         # Two ends say all that there is to say about their variable.
         if len(binder.args) < 3:
             if sign and binder.op != "Limit":
                 raise ClaimError(f"{binder.op} cannot use that {symbol} is {sign}: write it as a condition")
-            names["integers"] += [symbol.name] if is_integer else []
-            names["vectors"] += [symbol.name] if "vector" in kinds(symbol) else []
+            names["integers"] += [name] if is_integer else []
+            names["vectors"] += [name] if "vector" in kinds(symbol) else []
+            _take_shape(name, symbol, names)
     return hypotheses
+
+
+def _take_shape(name: str, owner: Node, names: dict[str, Any]) -> None:
+    if isinstance(owner, sympy.MatrixSymbol) and (shape := shape_of(owner)):
+        names["shapes"] = {**dict(names["shapes"]), name: shape}
 
 
 def _require_readable(name: str) -> None:

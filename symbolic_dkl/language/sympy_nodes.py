@@ -13,6 +13,8 @@ from sympy.core.operations import AssocOp, LatticeOp
 from sympy.logic.boolalg import Boolean
 
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.operators import OPERATORS, word_of
+from symbolic_dkl.core.syntax.row import Form
 
 # SymPy ships no type annotations.
 Node = Any
@@ -82,6 +84,16 @@ class DerivativeAt(sympy.Subs):
         return arguments(self)
 
 
+def as_a_node(function: Any) -> Node:
+    """An undefined function is a class, which is no SymPy node, so its name stands for it."""
+    return function if isinstance(function, sympy.Lambda) else sympy.Symbol(function.name)
+
+
+def word_in(node: Node) -> str:
+    """The word of claim text that one of this module's nodes stands for."""
+    return type(node).__name__.removesuffix("_over")
+
+
 class _Operator(sympy.Basic):
     """A node that SymPy carries along and prints, and knows nothing else about."""
 
@@ -100,6 +112,17 @@ class _Operator(sympy.Basic):
 
 class _Quantity(_Operator, sympy.Expr):
     is_commutative = True
+
+
+class _Formula(_Operator, Boolean):
+    pass
+
+
+class Parameter(sympy.Lambda):
+    """The function of `Smooth(f, L)` or `grad(f, x)`. SymPy's own `Lambda` turns `x -> x` into a constant."""
+
+    def __new__(cls, variables: Node, body: Node) -> Node:
+        return sympy.Basic.__new__(cls, sympy.Tuple(*variables), body)
 
 
 class norm(_Quantity):
@@ -127,12 +150,12 @@ class Independent(_Operator, Boolean):
 
 
 class Convex(_Operator, Boolean):
-    """`Convex(f)`, for an undefined function `f`. It holds the name, since a class is no SymPy node."""
+    """`Convex(f)`, for a `Lambda` or an undefined function."""
 
     typeset = r"@ \text{ convex}"
 
     def __new__(cls, function: Any) -> Node:
-        return super().__new__(cls, sympy.Symbol(function.name))
+        return super().__new__(cls, as_a_node(function))
 
 
 class Binder(_Operator):
@@ -161,9 +184,7 @@ class Binder(_Operator):
 
     def _sympystr(self, printer: Any) -> str:
         body, over = self.args
-        return (
-            f"{type(self).__name__}({printer._print(body)}, {printer._print(over if over[1:] else over[0])})"
-        )
+        return f"{word_in(self)}({printer._print(body)}, {printer._print(over if over[1:] else over[0])})"
 
     def _latex(self, printer: Any) -> str:
         variable, *ends = map(printer._print, self.args[1])
@@ -197,6 +218,20 @@ class Verbatim(sympy.Expr):
         return self.args[0].doit(**hints)
 
 
+def _word_class(op: str) -> type:
+    """A class of this module, so that it can be pickled. The words that have a range get a second one."""
+    word, row = word_of(op), OPERATORS[op]
+    name = f"{word}_over" if row.form is Form.RANGE else word
+    if name not in globals():
+        base = _Formula if row.signature.endswith("formula") else _Quantity
+        bases = (Binder, base) if row.form is Form.RANGE else (base,)
+        typeset = rf"\operatorname{{{word}}}".replace("_", r"\_")
+        typeset += r"_{#}\left(@\right)" if row.form is Form.RANGE else r"\left(@\right)"
+        globals()[name] = type(name, bases, {"typeset": typeset, "__module__": __name__})
+    found: type = globals()[name]
+    return found
+
+
 # The SymPy class for each operator whose arguments carry over one for one.
 HEADS: dict[str, Any] = {
     **{name: getattr(sympy, row.sympy or name) for name, row in FUNCTIONS.items() if name != "sqrt"},
@@ -206,4 +241,12 @@ HEADS: dict[str, Any] = {
     **{"and": sympy.And, "or": sympy.Or, "not": sympy.Not},
 }
 BINDERS = {head.__name__: head for head in (sympy.Sum, sympy.Product, sympy.Integral, Sup, Inf, ForAll)}
+FROBENIUS = sympy.Symbol("'fro'")
 CONSTANTS = {"E": sympy.E, "pi": sympy.pi, "oo": sympy.oo, "True": sympy.true, "False": sympy.false}
+# Every other operator is carried under its word, with the arguments that it has in claim text.
+WORDS: dict[str, Any] = {
+    op: _word_class(op)
+    for op, row in OPERATORS.items()
+    if (row.form is not Form.SPECIAL or op in ("matmul", "matrix_power"))
+    and op not in (*HEADS, *BINDERS, *FUNCTIONS, "convex", "matrix_sqrt")
+}

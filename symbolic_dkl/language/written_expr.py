@@ -16,7 +16,7 @@ from sympy.printing.precedence import precedence
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.parser import parse
-from symbolic_dkl.language.sympy_nodes import Node, Verbatim, arguments, negated, unevaluated
+from symbolic_dkl.language.sympy_nodes import WORDS, Node, Verbatim, arguments, negated, unevaluated
 from symbolic_dkl.language.sympy_reader import from_sympy
 from symbolic_dkl.language.sympy_terms import to_sympy
 
@@ -99,6 +99,7 @@ class Written(Verbatim):
     __mul__, __rmul__ = _both_ways(_product)
     __truediv__, __rtruediv__ = _both_ways(_quotient)
     __pow__, __rpow__ = _both_ways(_power)
+    __matmul__, __rmatmul__ = _both_ways(WORDS["matmul"])
 
     def __neg__(self) -> Written:
         return Written(negated(tree(self)))

@@ -95,7 +95,7 @@ def test_vectors_and_random_names_are_declared_by_symbol_or_name():
         (written.ForAll(y > 0, Symbol("p", positive=True)), [], "ForAll cannot use that p is positive"),
         (Function("log")(x) > sympy.log(x), [], "two meanings"),
         *((Symbol(name) > 0, [], "would read as the constant") for name in ("E", "e", "pi", "π", "oo")),
-        *((Symbol(name) > 0, [], "cannot be a name") for name in ("a b", "x+1", r"\eta", "or", "2", "ϵ")),
+        *((Symbol(name) > 0, [], "cannot be a name") for name in ("a b", "x+1", "x^2", "or", "2", "ϵ")),
         (x > sympy.Integer(10) ** 200_000, [], "limit"),
     ],
     ids=lambda part: part if isinstance(part, str) else "",
