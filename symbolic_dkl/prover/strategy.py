@@ -18,6 +18,7 @@ from symbolic_dkl.prover.general import (
     transforms,
 )
 from symbolic_dkl.prover.general.abstraction import as_plain_numbers
+from symbolic_dkl.prover.general.chance.means import at_every_point
 from symbolic_dkl.prover.general.drivers import by_drivers, by_regrouping, drive, is_concrete
 from symbolic_dkl.prover.general.variables import fewer_variables
 from symbolic_dkl.prover.procedures import calculus, classical_inequalities, extremes
@@ -43,6 +44,7 @@ TACTICS = (
     Entry(evaluation.evaluation, QUICK),
     Entry(by_regrouping, QUICK, QUICK),
     Entry(polynomially, QUICK, QUICK),
+    Entry(at_every_point, ROUTINE, goals=("or",), share=0.9),
     Entry(connectives.one_case, ROUTINE, goals=("or",), share=1),
     Entry(by_drivers, ROUTINE, share=0.6),
     Entry(algebraic.identity, ROUTINE, ROUTINE, RELATIONS),

@@ -8,6 +8,8 @@ from symbolic_dkl.prover.engine.proofs import steps
 # By theorem, or by the module that holds it; the more telling come first.
 _METHODS = {
     "induction": "induction",
+    "iterated_means": "iterated expectations",
+    "samples": "independence",
     "independence": "independence",
     "probabilities": "laws of probability",
     "suprema": "laws of suprema",
@@ -22,6 +24,7 @@ _METHODS = {
     "special": "the gamma function",
     "mean_value": "derivatives",
     "boxes": "enclosures on boxes (Arb)",
+    "measurability": "measurability",
     "simplification": "simplification",
     "rearrangement": "simplification",
     "regrouping": "simplification",

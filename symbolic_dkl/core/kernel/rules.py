@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import cast
 
@@ -11,12 +11,14 @@ import symbolic_dkl.core.theorems  # noqa: F401  (registers the theorems)
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.kernel.instantiation import Values, instantiated
 from symbolic_dkl.core.kernel.rows import GRANTED, Row
+from symbolic_dkl.core.kernel.spaces import on_another_space
 from symbolic_dkl.core.semantics.theorem import Argument, Statement, Trust, has_type, require, state
-from symbolic_dkl.core.syntax.logic import conjuncts, disjuncts, in_range, negation
+from symbolic_dkl.core.syntax.logic import conjuncts, disjuncts, eq, in_range, negation
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import FALSE, Term, body_at, canonical
+from symbolic_dkl.core.syntax.terms import FALSE, Term, body_at, call, canonical, subterms
 
 NOTHING_GRANTED: Mapping[str, Row] = MappingProxyType({})
+_OF_NULL_SETS = ("Surely", "Known", "coarser")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +32,18 @@ class Proof:
 
 @dataclass(frozen=True)
 class Sequent:
-    """Wherever all the facts hold, the goal does."""
+    """Wherever all the facts hold, the goal does.
+
+    Countably many null sets may be left out. So none may depend on an `arbitrary` variable, which takes
+    uncountably many values. That is None in a lemma, whose every name may.
+    """
 
     facts: frozenset[Term]
     goal: Term
+    arbitrary: frozenset[Term] | None = frozenset()
 
     def then(self, goal: Term, *facts: Term) -> Sequent:
-        return Sequent(self.facts | _parts(*facts), goal)
+        return Sequent(self.facts | _parts(*facts), goal, self.arbitrary)
 
 
 def _parts(*formulas: Term) -> frozenset[Term]:
@@ -77,19 +84,36 @@ def subgoals(proof: Proof, claimed: Sequent, trusts: set[Trust]) -> Iterator[Seq
             require(goal.op == "ForAll" and goal.bound and goal.bound.sort is point.sort, "nothing to fix")
             require(point not in goal.free, f"{point} is not arbitrary")
             about_others = frozenset(fact for fact in claimed.facts if point not in fact.free)
-            yield Sequent(about_others, goal).then(body_at(goal, point), in_range(goal, point))
+            many = claimed.arbitrary
+            many = many if many is None or point.sort is Sort.INTEGER else many | {point}
+            yield Sequent(about_others, goal, many).then(body_at(goal, point), in_range(goal, point))
         case "outcome", ():
             require(goal.op == "Surely", "the goal does not speak of every outcome")
             lasting = frozenset(fact for fact in claimed.facts if not fact.varies)
             sure = (fact.args[0] for fact in lasting if fact.op == "Surely")
-            yield Sequent(lasting, goal).then(goal.args[0], *sure)
+            yield replace(claimed, facts=lasting).then(goal.args[0], *sure)
+        case "almost_surely", ():
+            require(goal.op == "Surely", "the goal does not speak of every outcome")
+            is_countable = claimed.arbitrary is not None and claimed.arbitrary.isdisjoint(goal.free)
+            require(is_countable, "uncountably many null sets cannot be left out")
+            parts = subterms(goal.args[0])
+            require(
+                not any(part.op in _OF_NULL_SETS for part in parts), "the event depends on what is left out"
+            )
+            yield claimed.then(eq(call("Probability", goal.args[0]), 1))
         case "apply", (str(name), *args):
             yield from _premises(name, state(name, tuple(args)), claimed, trusts)
         case "lemma", (str(name), tuple(premises), Term() as conclusion, values) if has_type(values, Values):
             # What is proved from no other facts holds whatever its names stand for.
             general = Statement(_formulas(premises), _formulas((conclusion,))[0])
-            yield sequent(conclusion, *general.premises)
+            yield Sequent(_parts(*general.premises), conclusion, None)
             yield from _premises(name, instantiated(general, cast(Values, values)), claimed, trusts)
+        case "space", (Term() as where, tuple(names), tuple(premises), Term() as conclusion, values):
+            require(has_type(names, tuple[Term, ...]) and has_type(values, Values), "the step is malformed")
+            general = Statement(_formulas(premises), _formulas((conclusion,))[0])
+            yield Sequent(_parts(*general.premises), conclusion, None)
+            moved = on_another_space(general, where, cast(tuple[Term, ...], names))
+            yield from _premises("the lemma", instantiated(moved, cast(Values, values)), claimed, trusts)
         case _:
             raise Refused(f"there is no rule {proof.rule} with these arguments")
 

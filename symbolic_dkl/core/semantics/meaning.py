@@ -13,10 +13,11 @@ with the relation. Four formulas exist only for this purpose:
     Surely(p)            p holds at every outcome
 
 A formula is read at one outcome. Hypotheses that hold almost surely hold at every outcome once a null set is
-left out, which changes no expectation. So no rule may lead from a probability of 1 to `Surely`.
+left out, which changes no expectation. Only `almost_surely` leads from a probability of 1 to `Surely`.
 
-A conditional mean at an outcome is an integral against a regular conditional distribution, and `Converges`
-says that it exists at that outcome.
+A sigma-algebra parts the outcomes into cells, on each of which all that it knows is constant. A conditional
+mean at an outcome is the mean over that outcome's cell, under a regular conditional distribution, and
+`Converges` says that it exists there.
 
 A sum or product runs over the integers between its ends.
 """
@@ -38,6 +39,7 @@ from symbolic_dkl.core.syntax.logic import (
     any_of,
     between,
     conjunction,
+    conjuncts,
     eq,
     for_all,
     ge,
@@ -240,9 +242,10 @@ def _range_and_body_defined(node: Term) -> Term:
     elif node.op in ("Sup", "Inf") and ends[0].sort is Sort.FINITE_SET:
         conditions.append(ge(call("card", ends[0]), 1))
     each = throughout(node, defined(body))
-    if ends and ends[0].sort is Sort.DISTRIBUTION and each is not TRUE:
+    if ends and ends[0].sort is Sort.DISTRIBUTION:
         # The second case implies the first, and is the easier to show.
-        each = any_of(eq(bind("probability_over", x, defined(body), *ends), 1), each)
+        chances = ((bind("probability_over", x, part, *ends), part) for part in conjuncts(defined(body)))
+        each = all_of(*(any_of(eq(chance, 1), throughout(node, part)) for chance, part in chances))
     return all_of(*conditions, surely(each) if node.op in OVER_OUTCOMES else each)
 
 

@@ -8,10 +8,11 @@ from typing import cast
 
 from symbolic_dkl.core.kernel.instantiation import Values, instantiated
 from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.kernel.spaces import on_another_space
 from symbolic_dkl.core.semantics.theorem import Argument, Statement, state
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, negation
 from symbolic_dkl.core.syntax.sorts import RELATIONS
-from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, body_at, canonical
+from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, body_at, call, canonical
 from symbolic_dkl.display.explain import phrases
 from symbolic_dkl.display.explain.axioms import cited
 from symbolic_dkl.display.explain.essentials import needed_lemmas
@@ -27,6 +28,7 @@ from symbolic_dkl.display.explain.layout import (
     remaining,
 )
 from symbolic_dkl.display.explain.tidy import tidy
+from symbolic_dkl.verdicts.methods import method_of
 
 _REDUCED = "It is enough to show, after simplifying, that "
 _USES = "This uses "
@@ -99,6 +101,10 @@ class _Scene:
                 return self.row(
                     name, instantiated(Statement(premises, conclusion), values), proof.children[1:]
                 )
+            case "almost_surely":
+                return self.tell(proof.children[0], eq(call("Probability", goal.args[0]), 1))
+            case "space":
+                return self.elsewhere(proof)
         return self.theorem(str(proof.args[0]), proof.args[1:], proof.children, goal)
 
     def recalled(self, goal: Term) -> list[Line]:
@@ -169,6 +175,15 @@ class _Scene:
         if said and (is_footnote or name in phrases.ANNOUNCED):
             return said + deeper(reasons_given)
         return reasons_given + said
+
+    def elsewhere(self, proof: Proof) -> list[Line]:
+        """A lemma about plain expectations, which is used for a distribution or given a sigma-algebra."""
+        where, names, premises, conclusion, values = cast(
+            tuple[Term, tuple[Term, ...], tuple[Term, ...], Term, Values], proof.args
+        )
+        statement = instantiated(on_another_space(Statement(premises, conclusion), where, names), values)
+        words = phrases.on_another_space(where, method_of(proof.children[0]), statement.conclusion)
+        return self.aside.each(proof.children[1:], statement.premises) + (self.once(words) if words else [])
 
     def row(self, name: str, statement: Statement, children: tuple[Proof, ...]) -> list[Line]:
         words = phrases.by_a_row(name, statement.conclusion)

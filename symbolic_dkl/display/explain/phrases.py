@@ -9,6 +9,7 @@ from symbolic_dkl.core.algebra.linear import combined
 from symbolic_dkl.core.semantics.derivatives import derivative
 from symbolic_dkl.core.semantics.theorem import THEOREMS, Argument
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, lt
+from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ZERO, Term, call, canonical, infinity, substitute
 from symbolic_dkl.display.explain.explanation import Words, say
 from symbolic_dkl.display.explain.tidy import tidy
@@ -241,6 +242,11 @@ def by_a_row(name: str, conclusion: Term) -> Words:
     """A row that this release does not have, such as a user's own, is told by its name."""
     says = next((row.record["says"] for row in library.all_rows() if row.name == name), name)
     return _concluded((f"By {says}",), conclusion)
+
+
+def on_another_space(where: Term, method: str, conclusion: Term) -> Words:
+    place = "conditionally" if where.sort is Sort.FIELD else "over the distribution"
+    return _concluded((f"By {method}, {place}",), conclusion)
 
 
 def _concluded(opening: Words, conclusion: Term) -> Words:

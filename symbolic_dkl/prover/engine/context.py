@@ -52,6 +52,8 @@ class Search:
         self.nothing_known = Known()
         # The theorems that the user asks for by name.
         self.cited: tuple[Row, ...] = ()
+        # The variables that have stood for an arbitrary point.
+        self.points: set[Term] = set()
 
     def spend(self, steps: int) -> None:
         self.steps -= steps
@@ -124,7 +126,9 @@ class Context:
         return None
 
     def fresh(self, like: Term, *avoid: Term) -> Term:
-        return fresh(like, *avoid, *self.facts)
+        point = fresh(like, *avoid, *self.facts)
+        self.search.points.add(point)
+        return point
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute once for these facts at this effort."""

@@ -28,23 +28,32 @@ from symbolic_dkl.prover.general import (
     signs,
 )
 from symbolic_dkl.prover.general.cancellation import cancelled
+from symbolic_dkl.prover.general.chance import conditioning, means, measurability, samples, spaces
 
 COMPARISONS = (*ORDERS, "==")
 AS_WRITTEN = (
+    Entry(measurability.measurability, goals=measurability.GOALS, share=0.9),
     Entry(finiteness.finiteness, goals=("Converges",), share=0.7),
     Entry(finiteness.by_a_bound, goals=("Converges",), share=0.7),
+    Entry(spaces.on_its_own_space, goals=("Converges",), share=0.7),
     Entry(signs.by_signs, goals=RELATIONS),
     Entry(bounding.from_facts, goals=RELATIONS),
     Entry(backward),
 )
 AFTER_CANCELLING = (
+    Entry(means.by_fubini, goals=COMPARISONS, share=0.8),
     Entry(congruence.same_operation, goals=COMPARISONS, share=0.9),
     Entry(extrema.each_term, goals=COMPARISONS, share=0.9),
     Entry(bounding.from_members, goals=ORDERS),
     Entry(extrema.chosen_term, goals=ORDERS, share=0.8),
+    Entry(samples.by_samples, goals=(*RELATIONS, "Converges"), share=0.8),
+    Entry(conditioning.by_conditioning, goals=(*RELATIONS, "Converges"), share=0.8),
+    Entry(means.under_one_mean, goals=COMPARISONS, share=0.6),
     Entry(rewriting.means_outside, goals=COMPARISONS, share=0.7),
     Entry(linearity.under_one_operator, goals=COMPARISONS, share=0.8),
     Entry(bounding.bounding, goals=RELATIONS),
+    Entry(spaces.on_its_own_space, goals=RELATIONS, share=0.7),
+    Entry(means.by_linearity, goals=RELATIONS, share=0.7),
     Entry(congruence.term_by_term, goals=COMPARISONS, share=0.7),
     Entry(congruence.factor_by_factor, goals=ORDERS, share=0.7),
     Entry(estimates.by_inverting, goals=COMPARISONS, share=0.7),

@@ -1,0 +1,1 @@
+"""Goals about distributions, conditioning and samples, brought back to goals about plain expectations."""
