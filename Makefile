@@ -16,6 +16,9 @@ fuzz: .venv/installed
 	$(BIN)/python -m fuzz replay 0 20000
 	$(BIN)/python -m fuzz claims 0 20000
 	$(BIN)/python -m fuzz derivations 0 20000
+	$(BIN)/python -m fuzz subjects 0 50000
+	$(BIN)/python -m fuzz models 0 20000
+	$(BIN)/python -m fuzz spellings 0 5000
 	ROW_EFFORT=30 $(BIN)/pytest tests/tactics/test_rows.py
 
 lemmas: .venv/installed

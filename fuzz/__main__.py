@@ -1,4 +1,4 @@
-"""`python -m fuzz claims|derivations|drafts|macros|reader|replay START STOP`."""
+"""`python -m fuzz FUZZER START STOP`."""
 
 import argparse
 import importlib
@@ -11,10 +11,12 @@ from typing import Any
 
 from symbolic_dkl.checker.workers.processes import Pool
 
+FUZZERS = ("claims", "derivations", "drafts", "macros", "models", "reader", "replay", "spellings", "subjects")
+
 
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m fuzz", description="Try the seeds START to STOP - 1.")
-    parser.add_argument("fuzzer", choices=("claims", "derivations", "drafts", "macros", "reader", "replay"))
+    parser.add_argument("fuzzer", choices=FUZZERS)
     parser.add_argument("start", type=int)
     parser.add_argument("stop", type=int)
     parser.add_argument("--log", type=Path, help="append each trial here, and skip those already there")
@@ -39,6 +41,9 @@ def _summarise(rows: list[dict[str, Any]]) -> int:
     compared = Counter(row["answer"] for row in rows if row["compared"])
     for answer, count in Counter(row["answer"] for row in rows).most_common():
         print(f"{answer:<14}{count:>7}" + f"  ({compared[answer]} compared)" * (answer in compared))
+    for group in sorted({row.get("group", "") for row in rows} - {""}):
+        answers = Counter(row["answer"] for row in rows if row["group"] == group)
+        print(f"  {group:<14}" + ", ".join(f"{count} {answer}" for answer, count in sorted(answers.items())))
     if repairs := sum(row["repairs"] for row in rows):
         print(f"{'repairs':<14}{repairs:>7}")
     problems = Counter(kind for row in rows for kind, _ in row["problems"])

@@ -27,7 +27,7 @@ _STEPS_FOR_A_FALSE_PROOF = 400
 _SEEDS_PER_REPAIR = 5
 
 
-class _Raise(logging.Handler):
+class Raise(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         cause = traceback.format_exc().strip().splitlines()[-1]
         raise RuntimeError(f"{cause}: {record.getMessage()}")
@@ -35,7 +35,7 @@ class _Raise(logging.Handler):
 
 def decide_task(claim: Claim, repairs: bool) -> Iterator[Result]:
     """Runs in the worker. A fault that the product would log and survive ends the task."""
-    logging.getLogger("symbolic_dkl").handlers = [_Raise(logging.ERROR)]
+    logging.getLogger("symbolic_dkl").handlers = [Raise(logging.ERROR)]
     return decide(claim, BUDGET_SECONDS, Options(repairs=repairs))
 
 

@@ -14,7 +14,16 @@ from fuzz.generation import STEPS, claim_from
 
 @pytest.mark.parametrize(
     ("fuzzer", "seeds"),
-    [("claims", 12), ("derivations", 16), ("drafts", 20), ("reader", 100), ("replay", 25)],
+    [
+        ("claims", 12),
+        ("derivations", 16),
+        ("drafts", 20),
+        ("reader", 100),
+        ("replay", 25),
+        ("subjects", 36),
+        ("models", 30),
+        ("spellings", 9),
+    ],
 )
 def test_a_short_run_finds_nothing_and_can_be_resumed(fuzzer, seeds, tmp_path):
     log = tmp_path / "log.jsonl"

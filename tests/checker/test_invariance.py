@@ -24,6 +24,7 @@ CLAIMS = [
     (claim_of("0 < x*y < x", "x > 0", "0 < y <= 1"), "refuted"),
     (claim_of("n >= d", "u1 > 0", "u2 > 0"), "refuted"),
     (claim_of("n >= d", "u > 0", "0 < v"), "refuted"),
+    (claim_of("Lesssim(x*c, y*c)", "sqrt(c) >= 0", "0 < y < 2"), "refuted"),
     (claim_of("log(x) < 1/y + x", "x >= 0", "y > x"), "undefined"),
     (claim_of("x > y", "x < 0 < y", "y < x"), "vacuous"),
 ]

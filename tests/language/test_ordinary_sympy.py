@@ -89,7 +89,7 @@ def test_each_operator_reads_back_from_text_and_from_sympy(source):
         (W.norm(A * u, 1) <= W.norm(A, "fro"), "norm(A @ u, 1) <= norm(A, 'fro')"),
         (W.And(W.Smooth(f, c), W.inner(W.grad(f, u), v) > 0), "Smooth(f, c) and inner(grad(f, u), v) > 0"),
         (stats.Expectation(Y**2) >= stats.Variance(Y), "Expectation(Y**2) >= Variance(Y)"),
-        (stats.Probability(c < Y, Z > 0) <= 1, "Probability(Y > 1, Z > 0) <= 1"),
+        (stats.Probability(Y > 1, Z > 0) <= 1, "Probability(Y > 1, Z > 0) <= 1"),
         (stats.Expectation(Y, Z) <= c, "Expectation(Y, Z) <= c"),
         (
             stats.Expectation(Y, Z > 0) <= c,

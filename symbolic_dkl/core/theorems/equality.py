@@ -67,6 +67,12 @@ def _regardless_of_order(formula: Term) -> tuple[str, frozenset[Any]]:
         forms = map(_regardless_of_order, formula.args)
         parts = frozenset(part for form in forms for part in (form[1] if form[0] == formula.op else [form]))
         return next(iter(parts)) if len(parts) == 1 else (formula.op, parts)
+    if formula.op == "Eventually":
+        # Two things hold in the end exactly if each does.
+        body, point = formula.args
+        if body.op == "and":
+            return _regardless_of_order(all_of(*(formula.with_args((part, point)) for part in body.args)))
+        return "", frozenset({(formula.name, formula.bound, point, _regardless_of_order(body))})
     if formula.op in MIRRORED:
         left, right = map(canonical, formula.args)
         return "", frozenset({(left, formula.op, right), (right, MIRRORED[formula.op], left)})
