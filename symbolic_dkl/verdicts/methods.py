@@ -17,6 +17,7 @@ _METHODS = {
     "integrals": "integration",
     "convexity": "convexity",
     "sums": "summation",
+    "sets": "finite sets",
     "finite_sums": "summation",
     "series": "summation",
     "vectors": "inner-product algebra",

@@ -12,7 +12,7 @@ from flint import fmpz
 
 from symbolic_dkl.core.errors import UntrustedSolver
 from symbolic_dkl.core.semantics.theorem import require
-from symbolic_dkl.core.syntax.logic import negation
+from symbolic_dkl.core.syntax.logic import membership, negation
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import Term, canonical
 
@@ -80,6 +80,8 @@ class Problem:
 
     def translate(self, node: Term) -> str | None:
         op = node.op
+        if op == "Member" and (spelled := membership(*node.args)) is not node:
+            return self.of(spelled)
         if node.bound is not None or not all(arg.is_number or arg.sort is Sort.FORMULA for arg in node.args):
             return None
         if op in ("True", "False"):

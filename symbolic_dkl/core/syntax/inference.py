@@ -95,10 +95,17 @@ def _uses(formula: Term) -> Iterator[Term]:
     return (part for part in parts if part.op in NAMED and part.args)
 
 
+def _members(terms: list[Term]) -> list[str]:
+    """The variables that a hypothesis puts in a finite set, which makes them integers."""
+    bound = {node.bound for formula in terms for node in subterms(formula)}
+    points = dict.fromkeys(given.args[0] for given in terms[1:] if given.op == "Member")
+    return [x.name for x in points if x.op == "var" and x not in bound]
+
+
 def _with_integer_sizes(
     sources: Sequence[str], declared: Declarations, same: Mapping[str, str], terms: list[Term]
 ) -> tuple[list[Term], Declarations]:
-    missing = [size for size in size_names(*terms) if size not in declared.integers]
+    missing = [name for name in (*size_names(*terms), *_members(terms)) if name not in declared.integers]
     if not missing:
         return terms, declared
     if taken := [size for size in missing if declared.kind(size)[0] is not Sort.REAL]:

@@ -130,6 +130,20 @@ def between(low: Term, point: Term, high: Term, *, strictly: bool) -> Term:
     return all_of(precedes(low, point, strictly=strictly), precedes(point, high, strictly=strictly))
 
 
+def membership(point: Term, members: Term) -> Term:
+    """That the point is in a finite set, in terms of the named sets that it is made of."""
+    match members.op:
+        case "Union" | "Intersection" | "Complement":
+            first, second = (membership(point, part) for part in members.args)
+            second = negation(second) if members.op == "Complement" else second
+            return (any_of if members.op == "Union" else all_of)(first, second)
+        case "FiniteSet":
+            return all_of(is_integer(point), any_of(*(eq(point, member) for member in members.args)))
+        case "Integers":
+            return all_of(is_integer(point), between(members.args[0], point, members.args[1], strictly=False))
+    return call("Member", point, members)
+
+
 def in_range(binder: Term, point: Term) -> Term:
     """That a point of the bound variable's sort is one that the binder ranges over."""
     match binder.op, binder.args[1:]:

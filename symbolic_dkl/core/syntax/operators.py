@@ -144,6 +144,8 @@ _SETS = {
     "Complement": _row(_SET_ALGEBRA, r"#1 \setminus #2"),
     "FiniteSet": _row("-> finite_set | number ... -> finite_set", r"\{#*\}"),
     "Integers": _row("number number -> finite_set", r"\{#1, \dots, #2\}"),
+    # The members in increasing order, from the first. Only proofs use it.
+    "nth": _special("finite_set integer -> integer"),
     "Member": _row("number finite_set -> formula", r"#1 \in #2"),
     "In": _row("quantity set -> formula", r"#1 \in #2", word="Member"),
     "Subset": _row("finite_set finite_set -> formula", r"#1 \subseteq #2"),

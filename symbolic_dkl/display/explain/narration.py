@@ -98,6 +98,9 @@ class _Scene:
                 name, premises, conclusion, values = cast(
                     tuple[str, tuple[Term, ...], Term, Values], proof.args
                 )
+                if not name:
+                    # It is no row, but the goal itself in other names.
+                    return self.once(phrases.NUMBERED) + self.tell(proof.children[0], conclusion)
                 return self.row(
                     name, instantiated(Statement(premises, conclusion), values), proof.children[1:]
                 )
@@ -158,7 +161,7 @@ class _Scene:
                 return [_SAME] * self.is_main
             case "equal_arguments":
                 return self.aside.each(children[:-1], premises[:-1]) + self.tell(children[-1], premises[-1])
-            case "mirroring" | "regrouping":
+            case "mirroring" | "regrouping" | "numbering":
                 return self.tell(children[-1], premises[-1])
             case "substitution":
                 return self.substituted(children, premises)

@@ -16,6 +16,7 @@ from symbolic_dkl.display.explain.tidy import tidy
 
 Arguments = Mapping[str, Any]
 _LARGEST_SHOWN = 56
+NUMBERED: Words = ("Number the members of the set from 1.",)
 
 # Steps that a written proof would not mention.
 BOOKKEEPING = frozenset(
@@ -23,7 +24,7 @@ BOOKKEEPING = frozenset(
         *("simplification", "rearrangement", "arithmetic", "bounds", "evaluation", "substitution"),
         *("congruence", "instance", "reflexivity", "whole_power", "limit_value", "limit_is_unique"),
         "probability_as_expectation",
-        *("mirroring", "this_outcome", "equal_bodies"),
+        *("mirroring", "this_outcome", "equal_bodies", "extensionality"),
         *("limit_of_equal", "derivative_of_equal", "consequence_nearby", "somewhere_nearby"),
         "vector_algebra",
         *("two_sided_limit", "empty_range", "empty_integral", "tail_of_series", "integral_restriction"),

@@ -15,7 +15,7 @@ from symbolic_dkl.core.kernel.rows import AXIOMS, Row
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.claim import texts
 from symbolic_dkl.core.semantics.meaning import truth
-from symbolic_dkl.core.syntax.logic import conjuncts, eq
+from symbolic_dkl.core.syntax.logic import all_of, conjuncts, eq
 from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import (
@@ -211,6 +211,18 @@ def named(name: str, *nodes: Term) -> tuple[Law, ...]:
     row = library.row_named(name)
     assert row, name
     return variants(row, tuple(sizes_in(*nodes)))
+
+
+def at_values(context: Context, name: str, **values: Term | tuple[Term, ...]) -> Fact | None:
+    """A row without sizes, at terms for its names. A function is its variables, and then its value."""
+    (law,) = named(name)
+    formula, binding = law.row.statement.formula, {}
+    for use in (*formula.free, *(node for node in subterms(formula) if node.op in ("index", "apply"))):
+        if (value := values.get(use.name)) is not None:
+            *holes, body = value if isinstance(value, tuple) else (value,)
+            binding[head(use)] = (use.with_args(holes), body)
+    fact = law.use(context, binding)
+    return fact and Fact(all_of(*(filled(part, binding) for part in law.conclusions)), fact.proof)
 
 
 @lru_cache(maxsize=20_000)

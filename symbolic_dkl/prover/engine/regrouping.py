@@ -4,13 +4,15 @@ from functools import lru_cache
 
 from symbolic_dkl.core.algebra.regrouping import PLAIN, Regrouping, is_finite_sum
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.logic import eq, le, ne
+from symbolic_dkl.core.syntax.logic import eq, gt, le, ne
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import TRUE, Term, canonical, subterms
 from symbolic_dkl.prover.engine.context import Context
-from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, proof_of
+from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, proof_of
 from symbolic_dkl.prover.engine.relevance import heads
 from symbolic_dkl.prover.engine.shapes import multiplicands
+
+_STEPS_FOR_A_SIGN = 150
 
 
 @lru_cache(maxsize=20_000)
@@ -33,6 +35,12 @@ def conditions_for(context: Context, *nodes: Term) -> dict[Term, Proof]:
         if context.ranges.holds(condition):
             facts = context.known.relations
             return Proof("apply", ("bounds", condition, facts), (ASSUMPTION,) * len(facts))
+        if condition.op == "!=" and is_finite_sum(condition.args[0]) and context.effort:
+            positive = gt(*condition.args)
+            sign = context.remember(
+                positive, lambda: context.briefly(_STEPS_FOR_A_SIGN, Context.subgoal, positive)
+            )
+            return sign and by("bounds", condition, (positive,), premises=[sign]).proof
         is_cheap = condition.op == "<=" and len(condition.free) > 1
         return fact.proof if is_cheap and (fact := context.quickly(condition)) else None
 

@@ -11,6 +11,7 @@ from symbolic_dkl.numerics.solving import solutions
 from symbolic_dkl.prover.engine.arithmetic import Instance, combine
 from symbolic_dkl.prover.engine.context import Context, Effort, Tactic
 from symbolic_dkl.prover.engine.indices import tidy, tidy_fact
+from symbolic_dkl.prover.engine.members import decided, is_about_members
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
 from symbolic_dkl.prover.engine.relevance import subjects
 from symbolic_dkl.prover.engine.shapes import summands
@@ -76,6 +77,8 @@ def placed(context: Context, condition: Term) -> Fact | None:
         return Fact(condition)
     if condition.op == "In":
         return None
+    if is_about_members(condition):
+        return decided(context, condition)
     is_plain = all(_is_guard(part) or not part.free for part in conjuncts(condition))
     return (_about_indices(context) if is_plain else context).quickly(condition)
 

@@ -229,7 +229,8 @@ class World:
 
 def seems_false(context: Context, goal: Term) -> bool:
     """Whether the goal fails in a world that meets the facts."""
-    if not goal.args:
+    # A witness may meet its bound exactly, which rounding hides.
+    if not goal.args or (goal.op == "not" and goal.args[0].op == "ForAll"):
         return False
     memory = context.search.memory
     worlds = memory.get("worlds") or memory.setdefault("worlds", [World(seed) for seed in range(WORLDS)])

@@ -22,9 +22,11 @@ from symbolic_dkl.prover.general import (
     estimates,
     extrema,
     finiteness,
+    indicators,
     linearity,
     ranges,
     rewriting,
+    sets,
     signs,
 )
 from symbolic_dkl.prover.general.cancellation import cancelled
@@ -51,6 +53,11 @@ AFTER_CANCELLING = (
     Entry(means.under_one_mean, goals=COMPARISONS, share=0.6),
     Entry(rewriting.means_outside, goals=COMPARISONS, share=0.7),
     Entry(linearity.under_one_operator, goals=COMPARISONS, share=0.8),
+    Entry(sets.sums_by_index, goals=COMPARISONS, share=0.7),
+    Entry(sets.products_by_index, goals=COMPARISONS, share=0.7),
+    Entry(sets.by_sifting, goals=COMPARISONS, share=0.7),
+    Entry(sets.by_regions, goals=RELATIONS, share=0.6),
+    Entry(indicators.by_indicators, goals=RELATIONS, share=0.7),
     Entry(bounding.bounding, goals=RELATIONS),
     Entry(spaces.on_its_own_space, goals=RELATIONS, share=0.7),
     Entry(means.by_linearity, goals=RELATIONS, share=0.7),

@@ -1,0 +1,16 @@
+"""Finite sets: their members, their sizes, and sums and products over them."""
+
+from symbolic_dkl.prover.general.sets.indices import by_a_member, by_members, products_by_index, sums_by_index
+from symbolic_dkl.prover.general.sets.numbering import by_numbering
+from symbolic_dkl.prover.general.sets.regions import by_regions
+from symbolic_dkl.prover.general.sets.sifting import by_sifting
+
+__all__ = [
+    "by_a_member",
+    "by_members",
+    "by_numbering",
+    "by_regions",
+    "by_sifting",
+    "products_by_index",
+    "sums_by_index",
+]
