@@ -11,6 +11,8 @@ from symbolic_dkl.verdicts.result import Result
 from symbolic_dkl.verdicts.steps import Role
 
 CHECK_STEP = "symbolic_dkl.drafts.steps.task:check_step"
+# The quality of a function whose values lie in a set.
+VALUES = "values"
 
 
 class Origin(StrEnum):
@@ -21,10 +23,10 @@ class Origin(StrEnum):
     ASSUMED = "assumed"
     # An earlier line, which may be wrong itself.
     DERIVED = "derived"
-    # The conclusion of a result that is cited. It holds at other values of its names too.
+    # The conclusion of a result that is cited.
     LEMMA = "lemma"
-    # That what counts the terms of a sum is at least 1.
-    SIZE = "size"
+    # What another formula takes for granted: that a sum has a term, or a logarithm a positive argument.
+    IMPLIED = "implied"
 
 
 class Nearness(IntEnum):
@@ -45,17 +47,23 @@ class Candidate:
     guards: tuple["Candidate", ...] = ()
     # The names for all values of which it holds.
     every: tuple[str, ...] = ()
-    # Indices that were left arbitrary, so that it holds for each term of a sum over them.
+    # Names that were left arbitrary, so that it holds for each term of a sum or a mean over them.
     arbitrary: tuple[str, ...] = ()
     # Whether it may hold only on an event.
     by_chance: bool = False
     # If it is said in words of the function `formula`: a relation such as Smooth, and its constant.
     quality: tuple[str, ...] = ()
+    # Of a guard: whether it is in force at the step, and so in question only at other values of its names.
+    is_met: bool = False
+    # If it joins the ends of a chain, and the step may do the same: the chain.
+    chain: str = ""
+    # Whether the step's sentence refers to it.
+    is_cited: bool = False
 
     @property
     def formulas(self) -> list[str]:
         inner = (formula for guard in self.guards for formula in guard.formulas)
-        return [self.formula, *self.every, *self.arbitrary, *self.quality[1:], *inner]
+        return [self.formula, *self.every, *self.arbitrary, *self.quality[1:], self.chain, *inner]
 
 
 @dataclass(frozen=True)

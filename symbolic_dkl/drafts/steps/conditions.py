@@ -103,7 +103,7 @@ def _simplest(condition: Term) -> Iterator[Term]:
 
 def _exists(node: Term) -> Iterator[Term]:
     """A hypothesis says that its terms are defined, which is the only way to say that an integral exists."""
-    if node.sort is not Sort.FORMULA and defined(node) is not TRUE:
+    if node.sort is not Sort.FORMULA and node.op not in ("grad", "hessian") and defined(node) is not TRUE:
         yield eq(node, node)
 
 

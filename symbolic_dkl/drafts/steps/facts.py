@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.logic import all_of, conjuncts, implies, in_range
 from symbolic_dkl.core.syntax.notation import about
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import Term, bind, substitute, var, variables
-from symbolic_dkl.drafts.jobs import Candidate, Nearness, Origin
+from symbolic_dkl.drafts.jobs import VALUES, Candidate, Nearness, Origin
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas import Notation, Reading, stem
 from symbolic_dkl.language.latex.tokens import tokenize
@@ -27,10 +27,17 @@ class Rule:
     general: tuple[Term, ...] = ()
     # Those that only a bound variable may stand for.
     arbitrary: tuple[Term, ...] = ()
+    # The guards that are in force at the step.
+    met: frozenset[Term] = frozenset()
+    # The chain whose ends it joins.
+    chain: Term | None = None
+    # If it holds of every value of a function, for which its one variable stands: the function's name.
+    values_of: str = ""
 
     @property
     def closed(self) -> Term:
-        formula = implies(all_of(*self.guards), self.formula) if self.guards else self.formula
+        guards = [one for one in self.guards if one not in self.met or not one.free.isdisjoint(self.general)]
+        formula = implies(all_of(*guards), self.formula) if guards else self.formula
         for variable in reversed(self.general):
             fixed = var(variable.name, variable.sort, variable.shape)
             formula = bind("ForAll", fixed, substitute(formula, {variable: fixed}))
@@ -72,28 +79,43 @@ class Facts:
         return reading
 
     def _rule(self, index: int, candidate: Candidate) -> Rule:
+        if candidate.quality[:1] == (VALUES,):
+            return self._values(index, candidate)
         if candidate.quality:
             formula, hidden = self._quality(candidate.formula, *candidate.quality), set[str]()
         else:
             reading = self.formula(candidate.formula)
             formula, hidden = reading.statement, set(reading.hidden)
-        guards = [part for guard in candidate.guards for part in conjuncts(self._rule(index, guard).closed)]
+        guards, met, is_fixed = list[Term](), set[Term](), False
+        for guard in candidate.guards:
+            try:
+                parts = conjuncts(self._rule(index, guard).closed)
+            except ClaimError:
+                if not guard.is_met:
+                    raise
+                parts, is_fixed = (), True
+            guards += parts
+            met.update(parts if guard.is_met else ())
         quantified: list[Term] = []
         while formula.op == "ForAll" and formula.bound is not None and candidate.origin is not Origin.COMMENT:
             quantified.append(formula.bound)
             guards += _range(formula)
             formula = formula.args[0]
-        free = [name for name in variables(formula, *guards) if stem(name.name) not in hidden]
-        general = free if candidate.origin is Origin.LEMMA else self._among(free, candidate.every)
-        arbitrary = self._among(free, candidate.arbitrary)
-        return Rule(
-            index,
-            candidate,
-            formula,
-            tuple(guards),
-            tuple(dict.fromkeys((*quantified, *general))),
-            tuple(arbitrary),
-        )
+        free = [name for name in variables(formula) if stem(name.name) not in hidden and not is_fixed]
+        general = tuple(dict.fromkeys((*quantified, *self._among(free, candidate.every))))
+        arbitrary = tuple(self._among(free, candidate.arbitrary))
+        rule = Rule(index, candidate, formula, tuple(guards), general, arbitrary, frozenset(met))
+        with suppress(ClaimError):
+            return replace(rule, chain=self.formula(candidate.chain).term) if candidate.chain else rule
+        return rule
+
+    def _values(self, index: int, candidate: Candidate) -> Rule:
+        formula = self.formula(rf"\upsilon \in {candidate.quality[1]}").term
+        value = [one for one in variables(formula) if one.name == "upsilon" and one.is_number]
+        _, call = self.notation.function(tokenize(candidate.formula))
+        if not value:
+            raise Unreadable("its values are no numbers")
+        return Rule(index, candidate, formula, general=tuple(value), values_of=stem(call.name))
 
     def _among(self, free: Sequence[Term], names: Iterable[str]) -> list[Term]:
         meant = {term.name for term in self._terms(names) if term.op == "var"}

@@ -23,7 +23,7 @@ from symbolic_dkl.verdicts.result import Result
 from symbolic_dkl.verdicts.steps import Opaque
 
 # Where facts contradict each other, the one whose origin comes first here is given up.
-_TRUST = (Origin.SIZE, Origin.DERIVED, Origin.LEMMA, Origin.ASSUMED, Origin.DEFINED, Origin.COMMENT)
+_TRUST = (Origin.IMPLIED, Origin.DERIVED, Origin.LEMMA, Origin.ASSUMED, Origin.DEFINED, Origin.COMMENT)
 _MAX_CONTRADICTIONS = 3
 
 

@@ -39,7 +39,7 @@ class Instances:
     restated: int | None = None
 
     def __post_init__(self) -> None:
-        plain = (rule.formula for rule in self.rules if not rule.guards and not rule.general)
+        plain = (rule.formula for rule in self.rules if rule.met.issuperset(rule.guards) and not rule.general)
         bounds = [
             part for formula in plain for part in conjuncts(formula) if is_bound(part) or part.size < 16
         ]
@@ -64,7 +64,7 @@ class Instances:
 
     def _of(self, rule: Rule, among: Sequence[Site]) -> Iterator[Hypothesis]:
         candidate = rule.candidate
-        if candidate.by_chance and rule.formula.varies and self._averages:
+        if candidate.by_chance and _depends_on_the_outcome(rule.formula) and self._averages:
             return
         source = Hypothesis(TRUE, rule.index, candidate.origin, candidate.nearness)
         if candidate.origin is Origin.COMMENT:
@@ -77,12 +77,11 @@ class Instances:
         wanted = unknowns(self.goal)
         made.sort(key=lambda one: len(unknowns(one[0]) - wanted) - len(unknowns(one[0]) & wanted))
         for formula, ranges in made[: _MAX_INSTANCES * len(conjuncts(rule.formula))]:
-            if (
-                candidate.origin in _EXISTING
-                and _has_the_same_sides(formula, self.goal)
-                and formula.free <= rule.formula.free
-            ):
-                self.restated = rule.index
+            is_repeated = _has_the_same_sides(formula, self.goal) and formula.free <= rule.formula.free
+            if is_repeated and candidate.origin in _EXISTING and not candidate.is_cited:
+                # To join the ends of a chain is a step of its own.
+                self.restated = None if rule.chain else rule.index
+                yield from [replace(source, formula=rule.chain)] if rule.chain else []
                 continue
             yield from (replace(source, formula=one) for one in (*ranges, formula))
 
@@ -99,6 +98,9 @@ class Instances:
             guard = settled(tidy_term(substitute(stated, match.values)))
             if guard is FALSE:
                 return
+            is_unchanged = all(match.values.get(one, one) is one for one in stated.free)
+            if stated in rule.met and is_unchanged and all(one.bound not in stated.free for one in binders):
+                continue
             if guard is TRUE or context.knows(guard) or is_shown(context, guard):
                 continue
             is_assumed = (
@@ -116,6 +118,11 @@ class Instances:
 
 
 def _matches(rule: Rule, among: Sequence[Site]) -> list[Match]:
+    if rule.values_of:
+        calls = (site for site in among if site.term.op == "apply" and stem(site.term.name) == rule.values_of)
+        return [
+            Match({rule.general[0]: call}, binders) for call, binders in calls if call.fits(rule.general[0])
+        ]
     free = (*rule.general, *rule.arbitrary)
     first = next(iter(conjuncts(rule.formula)), rule.formula)
     if rule.candidate.origin is Origin.DEFINED and first.op == "==":
@@ -132,7 +139,11 @@ def _matches(rule: Rule, among: Sequence[Site]) -> list[Match]:
     def is_allowed(match: Match) -> bool:
         bound = {binder.bound for binder in match.binders}
         return all(
-            value is name or not bound.isdisjoint(value.free)
+            value is name
+            or (
+                not bound.isdisjoint(value.free)
+                and (name.sort is Sort.INTEGER or stem(value.name) == stem(name.name))
+            )
             for name, value in match.values.items()
             if name in only_bound
         )
@@ -179,6 +190,15 @@ def _is_a_range(guard: Term, rule: Rule, match: Match) -> bool:
         end.value in (0, 1)
         if sign == ">="
         else end.value is None and end.size <= 4 and rule.candidate.origin is not Origin.DERIVED
+    )
+
+
+def _depends_on_the_outcome(node: Term) -> bool:
+    """A relation between conditional means is not one that holds on an event only."""
+    return (
+        node.varies
+        and node.op not in OVER_OUTCOMES
+        and (node.random or any(map(_depends_on_the_outcome, node.args)))
     )
 
 

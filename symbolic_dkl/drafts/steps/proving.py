@@ -11,6 +11,7 @@ from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning
 from symbolic_dkl.core.syntax.logic import conjuncts
 from symbolic_dkl.core.syntax.terms import FALSE, Term, canonical
+from symbolic_dkl.drafts.steps.selection import unknowns
 from symbolic_dkl.prover.engine.context import Effort
 from symbolic_dkl.prover.strategy import new_search
 from symbolic_dkl.verdicts.certification import establish, hypotheses, within
@@ -18,7 +19,7 @@ from symbolic_dkl.verdicts.standard_form import for_the_claim, mirrored, standar
 
 _SHARES = {Effort.ROUTINE: 0.6, Effort.THOROUGH: 1.0}
 _CONSISTENCY_STEPS = 400
-_SHRINKING_STEPS = 2000
+_SHRINKING_STEPS = 3500
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,9 @@ def shrunk(found: Found, doubtful_first: Sequence[Term], options: Options = VERD
         return again if again and again.certificate.verdict == "proved" else found
 
     found = without(set(found.claim.given).difference(found.touched))
+    # Those that bring in other names go together, if they can.
+    names = unknowns(found.claim.goal)
+    found = without({one for one in found.claim.given if not unknowns(one) <= names})
     for hypothesis in doubtful_first:
         found = without({hypothesis})
     return found

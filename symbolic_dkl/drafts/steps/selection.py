@@ -11,8 +11,11 @@ from symbolic_dkl.drafts.steps.facts import Hypothesis
 from symbolic_dkl.prover.engine.shapes import multiplicands, summands
 
 # How many facts other than bounds each selection has.
-_SIZES = (0, 3, 9)
+_SIZES = (0, 1, 3, 8)
 _MAX_BOUNDS = 16
+_PLAIN = frozenset(
+    {*RELATIONS, *NAMED, "add", "mul", "neg", "div", "num", "and", "or", "not", "ForAll", "E", "pi"}
+)
 _OF_ONE_SIGN = ("Abs", "norm", "exp", "sqrt", "Probability")
 
 
@@ -33,6 +36,21 @@ def _outline(node: Term, bound: set[Term | None]) -> Hashable:
     )
 
 
+@lru_cache(maxsize=20_000)
+def _pieces(node: Term) -> frozenset[Hashable]:
+    """Its norms, sums, means and the like. A fact that shares one with a step is seldom beside the point."""
+    bound = {part.bound for part in subterms(node)} - node.free
+    shapes: dict[Term, Hashable] = {}
+    for part in subterms(node):
+        args = part.args[:1] if part.bound else part.args
+        shapes[part] = None if part in bound else (part.op, part.name, *map(shapes.get, args))
+    return frozenset(shape for part, shape in shapes.items() if part.op not in _PLAIN and part.value is None)
+
+
+def _features(node: Term) -> frozenset[Hashable]:
+    return _quantities(node) | _pieces(node)
+
+
 def is_bound(formula: Term) -> bool:
     """Whether it says only where a name lies, or what kind of function it is."""
     if formula.op == "ForAll":
@@ -50,12 +68,12 @@ def selections(goal: Term, pool: Sequence[Hypothesis]) -> Iterator[list[Hypothes
     ranked = _ranked(goal, [one for one in pool if one not in bounds], bounds)
     last = None
     # If facts speak of what one side alone has, bounds are seldom enough.
-    is_lacking = ranked and not _quantities(ranked[0].formula).isdisjoint(_one_sided(goal))
+    is_lacking = ranked and _quantities(ranked[0].formula) & _one_sided(goal)
     for size in _SIZES[1 if is_lacking else 0 :]:
         chosen = _without_loose_ends(goal, ranked[:size], bounds)
-        if chosen != last:
+        if chosen != last and (chosen or not is_lacking or size == _SIZES[-1]):
             yield [*_bounds_on(goal, chosen, bounds), *chosen]
-        last = chosen
+            last = chosen
 
 
 def linked(formulas: Sequence[Term], pool: Sequence[Hypothesis]) -> list[Hypothesis]:
@@ -79,12 +97,17 @@ def _names(node: Term) -> set[str]:
     return {part.name for part in subterms(node) if part.op in ("index", "apply") or part in node.free}
 
 
+def _body(formula: Term) -> Term:
+    return _body(formula.args[0]) if formula.op == "ForAll" else formula
+
+
 def _subject(formula: Term) -> Term:
     while formula.op in ("ForAll", "or"):
         formula = formula.args[0 if formula.op == "ForAll" else -1]
     return formula.args[0] if formula.args else formula
 
 
+@lru_cache(maxsize=20_000)
 def _quantities(node: Term) -> frozenset[Hashable]:
     """Without the indices, which link any two formulas."""
     return frozenset(one for one in unknowns(node) if not (_is_an_integer(one) and _is_an_index(one, node)))
@@ -99,40 +122,41 @@ def _is_an_index(name: Hashable, root: Term) -> bool:
 def _unshared(goal: Term) -> frozenset[Hashable]:
     """What is left of the two sides without their common terms, and then their common factors."""
     if len(goal.args) != 2 or goal.bound is not None:
-        return _quantities(goal)
+        return _features(goal)
     left, right = [goal.args[0]], [goal.args[1]]
     for parts in (summands, multiplicands):
         if len(left) == len(right) == 1:
             counts = [Counter(map(canonical, parts(side))) for side in (*left, *right)]
             left, right = [*(counts[0] - counts[1])], [*(counts[1] - counts[0])]
-    return frozenset().union(*map(_quantities, (*left, *right))) or _quantities(goal)
+    return frozenset().union(*map(_features, (*left, *right))) or _features(goal)
 
 
 def _one_sided(goal: Term) -> frozenset[Hashable]:
-    return _quantities(goal.args[0]) ^ _quantities(goal.args[1]) if len(goal.args) == 2 else frozenset()
+    return _features(goal.args[0]) ^ _features(goal.args[1]) if len(goal.args) == 2 else frozenset()
 
 
 def _ranked(goal: Term, facts: list[Hypothesis], bounds: Sequence[Hypothesis]) -> list[Hypothesis]:
     """The best is about what one side has and the other lacks, and brings little that is new."""
-    known, wanted = set(unknowns(goal)), set(_unshared(goal))
+    known, wanted = set(unknowns(goal) | _pieces(goal)), set(_unshared(goal))
     lacking = set(_one_sided(goal))
     facts = _without_loose_ends(goal, facts, bounds)
     found: list[Hypothesis] = []
 
     def promise(one: Hypothesis) -> float:
-        own = _quantities(one.formula)
+        own = _features(one.formula)
         if own.isdisjoint(wanted):
             return 0
         fit = (2 * len(own & lacking) + len(own & wanted) + len(own & known)) / (
             len(own) + 2 * len(own - known) + 1
         )
-        return fit * (1.5, 1.2, 1)[one.nearness]
+        is_conditional = _body(one.formula).op == "or"
+        return fit * (1.4, 1.2, 1)[one.nearness] * (0.5 if is_conditional else 1)
 
     while facts and len(found) < _SIZES[-1] and promise(best := max(facts, key=promise)):
         facts.remove(best)
         found.append(best)
-        new = _quantities(best.formula) - known
-        lacking = (lacking - _quantities(best.formula)) | new
+        new = _features(best.formula) - known
+        lacking = (lacking - _features(best.formula)) | new
         known |= new
         wanted |= new
     return found

@@ -19,7 +19,7 @@ from symbolic_dkl.language.latex.tokens import Token, tokenize
 from symbolic_dkl.verdicts.result import Result
 
 # The search for one step, in steps of the prover. A timeout above the default raises it in proportion.
-STEPS = 4500
+STEPS = 6000
 _SHARES = {"step": 1.0, "citation": 0.5, "statement": 0.15, "definition": 0.1}
 _USUAL_TIMEOUT = 10
 # What a plain claim that stays open gets, for spot-checks and the hypotheses that would prove it.
@@ -65,6 +65,7 @@ def budget(job: Job, seconds: float) -> int:
 def first_proof(inquiries: Sequence[Inquiry], steps: int) -> Checked | None:
     """Every reading from few facts, before any from many. What an attempt leaves goes to the next."""
     tiers = [list(inquiry.selections()) for inquiry in inquiries]
+    tiers[1:] = [some[:1] + some[1:3][-1:] for some in tiers[1:]]
     attempts = [
         (inquiry, some[tier], 1.0 if inquiry is inquiries[0] else 0.5)
         for tier in range(max(map(len, tiers)))

@@ -15,7 +15,11 @@ def functions_in(rules: Iterable[Rule]) -> dict[str, Rule]:
     """Those that are defined outright at all arguments, and not by themselves."""
     found: dict[str, Rule] = {}
     for rule in rules:
-        if rule.candidate.origin is Origin.DEFINED and rule.formula.op == "==" and not rule.guards:
+        if (
+            rule.candidate.origin is Origin.DEFINED
+            and rule.formula.op == "=="
+            and rule.met.issuperset(rule.guards)
+        ):
             call, value = rule.formula.args
             is_plain = (
                 call.op == "apply"
@@ -34,7 +38,7 @@ def unfolded(formula: Term, functions: Mapping[str, Rule], used: set[str]) -> Te
     def walk(node: Term, depth: int) -> Term:
         if node.size > MAX_UNFOLDED or depth > len(functions):
             raise ClaimError("it is too long once its definitions are written out")
-        if not node.args:
+        if not node.args or node.op in ("grad", "hessian"):
             return node
         args = [walk(arg, depth) for arg in node.args]
         if node.bound is not None and node.bound in args[0].free - node.args[0].free:

@@ -4,7 +4,17 @@ from dataclasses import dataclass, field, replace
 
 from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.text import shapes, words
-from symbolic_dkl.drafts.text.names import INDICES, Tokens, indices_in, names_in, plain_arguments
+from symbolic_dkl.drafts.text.implied import implied_by
+from symbolic_dkl.drafts.text.names import (
+    INDICES,
+    Tokens,
+    bare,
+    counters_in,
+    indices_in,
+    letters_in,
+    names_in,
+    plain_arguments,
+)
 from symbolic_dkl.drafts.text.scope import Fact, Frame, Scope
 from symbolic_dkl.drafts.text.sentences import Mention
 from symbolic_dkl.drafts.text.settings import Setting, is_set_apart
@@ -13,7 +23,6 @@ from symbolic_dkl.drafts.text.words import Mood
 from symbolic_dkl.language.latex.documents.blocks import Block
 from symbolic_dkl.language.latex.documents.items import Display
 from symbolic_dkl.language.latex.places import Place
-from symbolic_dkl.language.latex.tokens import tokenize
 
 _NAMING = (Mood.LET, Mood.CHOOSE, Mood.DEFINE)
 _ASSUMING = (Mood.LET, Mood.CHOOSE, Mood.SUPPOSE, Mood.IF, Mood.EVERY)
@@ -31,6 +40,7 @@ class Assertions:
     seen: set[str]
     # What the sentence gives or cites in support of its displays.
     reasons: list[Fact] = field(default_factory=list)
+    cited: list[Fact] = field(default_factory=list)
     introduced: set[str] = field(default_factory=set)
     # Its ranges after "for all".
     ranges: list[Fact] = field(default_factory=list)
@@ -62,20 +72,22 @@ class Assertions:
         kind, mood = self.setting.kind, mention.mood
         if mood is Mood.UNASSERTED or not shapes.is_relation(tokens):
             return None
-        if words.APPOSITION.search(mention.before[-20:]) and shapes.is_bound(tokens):
+        if self._is_an_apposition(tokens, mention):
             return Origin.ASSUMED
         if _is_a_noun(mention):
             return None
         if kind in ("definition", "algorithm"):
-            return Origin.ASSUMED if mood in (Mood.LET, Mood.EVERY) else None
+            if mood in (Mood.LET, Mood.EVERY):
+                return Origin.ASSUMED
+            # What a definition asks of a thing is known only to a step that cites it.
+            return Origin.LEMMA if kind == "definition" and not shapes.is_bound(tokens) else None
         if mood in _ASSUMING or kind == "assumption":
             return Origin.ASSUMED
         if mood is Mood.DEFINE and (kind == "claim" or shapes.is_bound(tokens)):
             return Origin.ASSUMED
         if kind == "claim":
             return Origin.LEMMA
-        is_idle = kind == "text" and mood is Mood.PLAIN and not isinstance(mention.formula, Display)
-        return None if is_idle else Origin.DERIVED
+        return Origin.DERIVED
 
     def define(self, found: Equation, fact: Fact, mention: Mention) -> Fact | None:
         key, is_indexed = (
@@ -86,17 +98,21 @@ class Assertions:
             # It is a variable of the program, whose value changes.
             return None
         is_general = found.is_marked or mention.mood is Mood.DEFINE or self.ranges
+        used = names_in(found.value) if mention.mood is not Mood.CHOOSE else frozenset()
         fact = replace(
             fact,
             tokens=() if found.is_circular or self._leads_back(found) else shapes.as_equality(fact.tokens),
             origin=Origin.DEFINED,
             subjects=(key,),
             defines=True,
+            head=found.name.letter,
             parameters=found.name.parameters,
             arbitrary=found.parameters,
             renews=mention.mood not in (Mood.LET, Mood.CHOOSE)
             and (found.is_marked or mention.mood is Mood.DEFINE),
-            every=tuple(one for one in found.parameters if is_general or not self._is_pinned(one)),
+            every=tuple(
+                one for one in found.parameters if is_general or f"~{one}" in used or not self._is_pinned(one)
+            ),
         )
         # To give a value to a name that is in use is to look at a special case.
         is_special = (
@@ -114,20 +130,45 @@ class Assertions:
         fact = replace(fact, subjects=tuple(named), sides=shapes.sides_bounded(fact.tokens))
         if fact.origin is Origin.ASSUMED:
             fact = self._as_assumed(fact, mention, is_condition=frame is not None)
-        else:
-            fact.arbitrary = tuple(sorted(indices_in(fact.tokens) - self._hidden_in(fact)))
-            fact.by_chance |= self.setting.by_chance
+            return self._state(fact, frame or self._home(lasts=True))
+        left = (
+            (letters_in(fact.names) | indices_in(fact.tokens))
+            - self._hidden_in(fact)
+            - self.setting.particular
+        )
+        fact.arbitrary = tuple(sorted(left & (indices_in(fact.tokens) - counters_in(fact.tokens))))
+        fact.loose = left - INDICES
+        fact.by_chance |= self.setting.by_chance
         if fact.origin is Origin.LEMMA:
-            self._quantify(fact)
+            self._generalise(fact, left)
             self.setting.exports.append(self.scope.noted(fact))
             return fact
-        return self._state(fact, frame or self._home(lasts=fact.origin is Origin.ASSUMED))
+        is_inline = not isinstance(mention.formula, Display)
+        if self.setting.kind == "text" and mention.mood is Mood.PLAIN and is_inline:
+            # Running text mentions formulas for many reasons, so it is of use only close by.
+            self.reasons.append(self.scope.noted(fact))
+            self.setting.recent.append(fact)
+            return fact
+        return self._state(fact, frame or self._home(lasts=self._says_what_a_name_is(fact)))
 
     def introduce(self, tokens: Tokens, place: Place, mention: Mention, frame: Frame | None = None) -> None:
         """Names with no relation, as in "let f be a function" and "for all t"."""
         named = tuple(name.key for name, _ in shapes.subjects(tokens))
-        is_new = mention.mood is Mood.EVERY or (
-            mention.mood is Mood.LET and words.ARBITRARY.match(mention.after)
+        is_governed = mention.mood is Mood.EVERY and words.GOVERNS.fullmatch(
+            mention.before[mention.cued_at :]
+        )
+        is_new = is_governed or (mention.mood is Mood.LET and words.ARBITRARY.match(mention.after))
+        is_singled_out = mention.mood in _NAMING and words.SINGLED_OUT.match(mention.after)
+        if is_singled_out or words.EXISTS.search(mention.before[-60:]):
+            self.setting.particular.update(named if self.setting.kind != "text" else ())
+        elif is_new:
+            self.setting.general.update(named)
+            self.setting.particular.difference_update(named)
+        # "For all t, the iterate x_t" brings in no other sequence.
+        named = tuple(
+            name
+            for name in named
+            if mention.mood is Mood.LET or not self._is_particular(name) or "#" not in name
         )
         if named and is_new:
             quantified = named if mention.mood is Mood.EVERY else ()
@@ -141,7 +182,11 @@ class Assertions:
                 quantifies=quantified,
             )
             self.ranges.append(self.scope.state(fact, frame or self._home(lasts=False)))
-        elif named and mention.mood in _NAMING and (particular := tuple(INDICES.intersection(named))):
+        elif (
+            is_singled_out
+            and self.setting.kind != "text"
+            and (particular := tuple(INDICES.intersection(named) - {"n", "m"}))
+        ):
             # "Let t be the first round in which": what is shown of it holds for no other.
             self.scope.state(Fact((), place, Origin.DEFINED, particular, True), self._home(lasts=False))
 
@@ -154,31 +199,69 @@ class Assertions:
         self._state(replace(fact, every=tuple(every)), home)
 
     def note(self, tokens: Tokens, place: Place) -> None:
-        """What any formula shows: which names are in use, and which count something."""
-        self.seen |= names_in(tokens)
-        for size in shapes.sizes_in(tokens):
-            if f"size {size}" not in self.seen:
-                self.seen.add(f"size {size}")
-                self.scope.state(
-                    Fact(tokenize(rf"{size} \ge 1"), place, Origin.SIZE, (size,)), self.scope.frames[0]
-                )
+        """What a formula takes for granted."""
+        for bound, is_size in implied_by(tokens):
+            frame = self.scope.frames[0] if is_size else self._home(lasts=True)
+            if bare(bound) not in frame.implied:
+                frame.implied.add(bare(bound))
+                named = tuple(name.key for name, _ in shapes.subjects(bound))
+                self.scope.state(Fact(bound, place, Origin.IMPLIED, named), frame)
+
+    def _is_an_apposition(self, tokens: Tokens, mention: Mention) -> bool:
+        """Whether it only says what a name is, as in "a step size $\\eta > 0$"."""
+        before = mention.before[-20:]
+        if words.APPOSITION.search(before):
+            return shapes.is_bound(tokens)
+        if (
+            self.setting.kind != "text"
+            or isinstance(mention.formula, Display)
+            or not before
+            or words.NO_NOUN.search(before)
+        ):
+            return False
+        is_new = not any(self._is_particular(name.key) for name, _ in shapes.subjects(tokens))
+        return (
+            is_new
+            and mention.mood is Mood.PLAIN
+            and (shapes.is_bound(tokens) or shapes.is_membership(tokens))
+        )
+
+    def _says_what_a_name_is(self, fact: Fact) -> bool:
+        """Such an equation in the running text holds beyond its section, and at every index."""
+        found = shapes.equation_in(fact.tokens)
+        if self.setting.kind != "text" or not found or found.is_a_number or fact.by_chance:
+            return False
+        fact.every += tuple(one for one in found.parameters if not self._is_pinned(one))
+        return bool(found.name.parameters) or not self._is_particular(found.name.key)
 
     def _as_assumed(self, fact: Fact, mention: Mention, *, is_condition: bool) -> Fact:
         mood, is_equation = mention.mood, shapes.equation_in(fact.tokens) is not None
-        is_new = mood in (Mood.LET, Mood.EVERY) or bool(words.APPOSITION.search(mention.before[-20:]))
+        is_new = mood in (Mood.LET, Mood.EVERY) or self._is_an_apposition(fact.tokens, mention)
         is_plain = not any("(" in name or "#" in name for name in fact.subjects)
+        fact.is_range = mood is Mood.EVERY
+        if words.EXISTS.search(mention.before[-60:]) and self.setting.kind != "text":
+            self.setting.particular.update(fact.subjects)
         if is_new and is_plain and not (is_equation or words.PARTICULAR.match(mention.after)):
             fact.quantifies = fact.subjects if mood is Mood.EVERY else ()
             fact.defines, fact.renews = bool(self._new(fact.subjects)), mood is Mood.LET
+            self.setting.general.update(fact.subjects if mood in (Mood.LET, Mood.EVERY) else ())
         indices = tuple(one for one in sorted(indices_in(fact.tokens)) if not self._is_pinned(one))
-        if is_condition or self.setting.kind == "proof":
+        if mood in _NAMING and self.setting.kind == "proof" and not is_plain:
+            # As in "let x_t be a maximiser", which names one for each t.
+            fact.arbitrary = tuple(
+                sorted(indices_in(fact.tokens) - self._hidden_in(fact) - self.setting.particular)
+            )
+        elif is_condition or self.setting.kind == "proof":
             # In a proof it may be one case of several, or a hypothesis of induction.
             fact.by_chance = mood in (Mood.IF, Mood.SUPPOSE)
         elif self.setting.kind == "claim":
             fact.arbitrary = indices
         else:
             arguments = plain_arguments(fact.tokens) if self.setting.kind == "assumption" else ()
-            fact.every += (*indices, *(one for one in arguments if not self._is_pinned(one)))
+            fact.every += (
+                *indices,
+                *(one for one in arguments if _is_a_point(one) and not self._is_pinned(one)),
+            )
         return fact
 
     def _new(self, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -186,6 +269,13 @@ class Assertions:
         new = tuple(name for name in names if name not in known)
         known.update(new)
         return new
+
+    def _generalise(self, lemma: Fact, left: frozenset[str]) -> None:
+        """It holds at other values of its own variables, but not of the constants of the paper."""
+        self._quantify(lemma)
+        is_elementary = all(name in left or name[0] == "~" for name in lemma.names)
+        own = self.setting.general.union(lemma.arbitrary, filter(_is_a_point, plain_arguments(lemma.tokens)))
+        lemma.every = tuple(sorted({*lemma.every, *(left if is_elementary else left & own)} - {"c", "C"}))
 
     def _quantify(self, fact: Fact) -> None:
         """It holds for all values of the names over which the assumptions in force range."""
@@ -204,7 +294,7 @@ class Assertions:
     def _state(self, fact: Fact, frame: Frame) -> Fact:
         if fact.quantifies:
             self.ranges.append(fact)
-        elif frame.kind != "condition" and not fact.is_definition:
+        elif frame.kind != "condition" and not (fact.is_definition or fact.is_range):
             self._quantify(fact)
         self.reasons.append(self.scope.state(fact, frame))
         if self.setting.kind in ("assumption", "definition", "algorithm") and not frame.is_local:
@@ -241,6 +331,12 @@ class Assertions:
             ):
                 pending |= meaning.fixed_names - reached
         return found.name.key in reached
+
+
+def _is_a_point(letter: str) -> bool:
+    """Whether an argument so written may stand for any. A capital or a letter with an accent is one thing."""
+    *marks, bare_letter = letter.split()
+    return bare_letter.islower() and set(marks) <= {r"\boldsymbol", r"\mathbf", r"\bm", r"\vec"}
 
 
 def _is_a_noun(mention: Mention) -> bool:

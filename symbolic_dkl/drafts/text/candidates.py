@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from symbolic_dkl.drafts.jobs import Candidate, Nearness, Origin
+from symbolic_dkl.drafts.text import shapes
 from symbolic_dkl.drafts.text.names import INDICES, counters_in, spelled
 from symbolic_dkl.drafts.text.scope import Fact, Scope
 
 MAX_COMMENTS = 100
-_MAX_REASONS, _MAX_DEFINITIONS, _MAX_BOUNDS, _MAX_OTHERS = 16, 12, 16, 10
-_SHORT = 16
+_MAX_REASONS, _MAX_DEFINITIONS, _MAX_BOUNDS, _MAX_LATEST, _MAX_OTHERS = 14, 14, 20, 4, 10
+_INDICES = frozenset(f"~{letter}" for letter in INDICES)
 
 
 class Found(NamedTuple):
@@ -23,6 +24,9 @@ class Search:
     scope: Scope
     # What the step's sentence gives or cites.
     reasons: Sequence[Fact]
+    cited: Collection[Fact]
+    # What the sentences before it cited or mentioned.
+    recent: Sequence[Fact]
     # What is yet to be proved, which nothing may restate.
     forbidden: Collection[str]
     # Names of which nothing is to be taken from the text.
@@ -31,45 +35,43 @@ class Search:
     # The facts of assumptions other than those under which the theorem is stated.
     excluded: Collection[Fact]
 
-    def candidates(self, names: frozenset[str]) -> list[Found]:
-        """In order of their promise."""
+    def candidates(self, names: frozenset[str], bound: frozenset[str]) -> list[Found]:
+        """In order of their promise. `bound` are the letters that the step may sum or average over."""
         reasons = [fact for fact in self.reasons if fact.origin is Origin.COMMENT]
         cited = [fact for fact in self.reasons if fact.origin is not Origin.COMMENT and self._may_use(fact)]
+        cited = [fact for fact in cited if _overlap(fact, names) or fact.is_short or fact.every]
         reasons += sorted(cited, key=lambda fact: -_overlap(fact, names))[:_MAX_REASONS]
         definitions = self._definitions(names, reasons)
         wider = names.union(*(fact.names for fact in (*reasons, *definitions)))
-        nearby = [fact for fact in self.scope.about(_letters(wider)) if self._may_use(fact)]
-        nearby.sort(key=lambda fact: (-round(_overlap(fact, names), 1), -fact.number))
-        bounds = [
+        recent = (fact for fact in self.recent if self.scope.is_current(fact, is_cited=not self.has_context))
+        nearby = [fact for fact in (*self.scope.about(_letters(wider)), *recent) if self._may_use(fact)]
+        nearby = [
             fact
             for fact in nearby
-            if len(fact.tokens) <= _SHORT and fact.fixed_names <= _with_indices(fact, wider)
+            if all(one.tokens for one in self._guards(fact, frozenset()) if not self.scope.holds(one))
         ]
-        bounded = {
-            name
-            for fact in (*reasons, *bounds)
-            if fact.origin is not Origin.SIZE and "below" in fact.sides
-            for name in fact.subjects
-        }
-        nearby = [fact for fact in nearby if fact.origin is not Origin.SIZE]
-        bounds = [
-            fact
-            for fact in bounds
-            if fact.origin is not Origin.SIZE
-            or not (bounded.issuperset(fact.subjects) and fact.subjects[0] in INDICES - {"n"})
-        ]
-        others = [fact for fact in nearby if fact not in bounds and _overlap(fact, wider) >= 0.5]
-        chosen = [
-            *reasons,
-            *definitions,
-            *bounds[:_MAX_BOUNDS],
-            *others[:_MAX_OTHERS],
-            *self._comments(wider),
-        ]
+        nearby.sort(key=lambda fact: (-round(_overlap(fact, names), 1), -fact.number))
+        others = self._others([fact for fact in nearby if fact not in (*reasons, *definitions)], names, wider)
+        wider = wider.union(*(fact.names for fact in others[:_MAX_LATEST]))
+        bounds = _bounds([*reasons, *nearby], wider)
+        chosen = [*reasons, *definitions, *bounds, *others, *self._comments(wider)]
         distinct = {
             (fact.text, fact.quality, fact.origin is Origin.COMMENT): fact for fact in reversed(chosen)
         }
-        return [self._found(fact) for fact in dict.fromkeys(chosen) if fact in distinct.values()]
+        kept = (fact for fact in dict.fromkeys(chosen) if fact in distinct.values())
+        return [Found(fact, self._candidate(fact, names, bound)) for fact in kept]
+
+    def _others(self, nearby: Sequence[Fact], names: frozenset[str], wider: frozenset[str]) -> list[Fact]:
+        """The last lines that touch the step, and then those that are most like it."""
+        long = [fact for fact in nearby if fact.origin is not Origin.IMPLIED and not _is_bound(fact, wider)]
+        touching = (fact for fact in long if self.scope.is_local(fact) and _overlap(fact, names) >= 0.3)
+        latest = sorted(touching, key=lambda fact: -fact.number)[:_MAX_LATEST]
+        alike = [
+            fact
+            for fact in long
+            if fact not in latest and _overlap(fact, wider) >= 0.5 and _overlap(fact, names)
+        ]
+        return [*latest, *alike[:_MAX_OTHERS]]
 
     def _may_use(self, fact: Fact) -> bool:
         if fact.origin is Origin.COMMENT or not fact.tokens or not fact.names.isdisjoint(self.without):
@@ -79,7 +81,7 @@ class Search:
         if fact.origin in (Origin.DERIVED, Origin.LEMMA) and fact.text in self.forbidden:
             return False
         # A comment says what is assumed, so what the text merely suggests does not count beside it.
-        is_suggested = fact.origin is Origin.SIZE or (
+        is_suggested = fact.origin is Origin.IMPLIED or (
             fact.origin is Origin.DERIVED and not self.scope.is_local(fact)
         )
         return not (self.has_context and is_suggested and fact not in self.reasons)
@@ -87,14 +89,25 @@ class Search:
     def _definitions(self, names: frozenset[str], reasons: Sequence[Fact]) -> list[Fact]:
         """Those in force, and those that a cited line had where it stands."""
         found: dict[Fact, None] = {}
-        pending = [*sorted(names), *(name for fact in reasons for name in sorted(fact.names - names))]
         elsewhere = {name: one for fact in reasons for name, one in fact.meanings.items()}
-        for name in pending:
-            meaning = self.scope.meaning(name) or elsewhere.get(name)
+        # `T_{b_t}` is a use of `T_a`, though their keys differ.
+        scripted = (
+            name[1:] for name in sorted(_letters(names)) if any(_is_scripted(key, name[1:]) for key in names)
+        )
+        pending = [
+            *(self.scope.meaning(name) or elsewhere.get(name) for name in sorted(names)),
+            *(fact for letter in scripted for fact in self.scope.families(letter)[:3]),
+            *(
+                self.scope.meaning(name) or elsewhere.get(name)
+                for fact in reasons
+                for name in sorted(fact.names - names)
+            ),
+        ]
+        for meaning in pending:
             is_new = meaning and meaning.is_definition and meaning not in found
             if meaning and is_new and self._may_use(meaning) and self.scope.is_current(meaning):
                 found[meaning] = None
-                pending += sorted(meaning.names)
+                pending += map(self.scope.meaning, sorted(meaning.fixed_names))
             if len(found) == (MAX_COMMENTS if self.has_context else _MAX_DEFINITIONS):
                 break
         return list(found)
@@ -111,39 +124,63 @@ class Search:
                     seen |= fact.letters
         return sorted(found, key=lambda fact: fact.number)
 
-    def _found(self, fact: Fact) -> Found:
-        is_reason = fact in self.reasons
+    def _candidate(self, fact: Fact, names: frozenset[str], bound: frozenset[str]) -> Candidate:
+        is_near = self.scope.is_local(fact) or fact in self.recent
         nearness = (
-            Nearness.REASON
-            if is_reason
-            else Nearness.SAME_BLOCK
-            if self.scope.is_local(fact)
-            else Nearness.FAR
+            Nearness.REASON if fact in self.reasons else Nearness.SAME_BLOCK if is_near else Nearness.FAR
         )
-        assumptions = [one for one in fact.under if self._guards(one, fact)]
-        if is_reason:
-            # Who cites a line answers for the conditions that were said in words, or of other names.
-            assumptions = [one for one in assumptions if one.letters & fact.letters]
-        guards = (_candidate(one, _quantified_ranges(one)) for one in assumptions)
-        return Found(fact, replace(_candidate(fact, guards), nearness=nearness))
+        guards = (
+            replace(_as_stated(one, _quantified_ranges(one)), is_met=self.scope.holds(one))
+            for one in self._guards(fact, bound)
+        )
+        return replace(
+            _as_stated(fact, guards),
+            nearness=nearness,
+            arbitrary=(*fact.arbitrary, *sorted(fact.loose & bound)),
+            chain=spelled(fact.chain) if fact.letters == frozenset(_letters(names)) else "",
+            is_cited=fact in self.cited,
+        )
 
-    def _guards(self, assumption: Fact, fact: Fact) -> bool:
-        """Whether the fact may be used only where this assumption, under which it was stated, is met."""
-        if assumption.quality or fact.origin in (Origin.COMMENT, Origin.SIZE):
+    def _guards(self, fact: Fact, bound: frozenset[str]) -> list[Fact]:
+        """The assumptions under which it was stated that must be met where it is used."""
+        if fact.origin in (Origin.COMMENT, Origin.IMPLIED):
+            return []
+        varied = (fact.loose & bound).union(fact.every, fact.arbitrary)
+        found = [one for one in fact.under if self._limits(one, fact, varied)]
+        if fact in self.reasons or fact in self.recent:
+            # Who cites a line answers for the conditions that were said in words, or of other names.
+            found = [
+                one
+                for one in found
+                if (one.letters & fact.letters) - (_INDICES - {f"~{name}" for name in varied})
+            ]
+        return found
+
+    def _limits(self, assumption: Fact, fact: Fact, varied: frozenset[str]) -> bool:
+        if assumption.quality or (assumption.is_range and assumption.letters.isdisjoint(fact.letters)):
             return False
         if assumption.quantifies and fact.names.isdisjoint(assumption.quantifies):
             return False
         if assumption.quantifies and counters_in(fact.tokens).issuperset(assumption.quantifies):
             return False
-        if fact.origin is Origin.LEMMA:
-            return bool(assumption.tokens)
+        # A point at which a function is taken lies in its domain.
+        if (space := shapes.whole_space(assumption.tokens)) and not self.scope.meaning(space):
+            return False
+        if fact.is_definition:
+            # Whoever uses a name means its definition, unless that is for some indices or in one case only.
+            is_of_an_index = not (INDICES & varied).isdisjoint(assumption.subjects) and assumption.is_short
+            is_a_case = assumption.by_chance and not assumption.letters.isdisjoint(fact.letters)
+            if not (is_of_an_index or (is_a_case and not self.scope.holds(assumption))):
+                return False
         if self.scope.holds(assumption):
-            return not assumption.fixed_names.isdisjoint((*fact.every, *fact.arbitrary))
-        return bool(assumption.tokens) or not assumption.defines
+            return not assumption.fixed_names.isdisjoint(varied)
+        return bool(assumption.tokens) or not (assumption.defines or fact.origin is Origin.LEMMA)
 
 
-def _candidate(fact: Fact, guards: Iterable[Candidate] = ()) -> Candidate:
-    conditions = (Candidate(spelled(tokens), Origin.ASSUMED) for tokens in fact.conditions)
+def _as_stated(fact: Fact, guards: Iterable[Candidate] = ()) -> Candidate:
+    conditions = (
+        Candidate(spelled(one), Origin.ASSUMED) for one in fact.conditions if not shapes.whole_space(one)
+    )
     return Candidate(
         spelled(fact.tokens),
         fact.origin,
@@ -156,19 +193,41 @@ def _candidate(fact: Fact, guards: Iterable[Candidate] = ()) -> Candidate:
 
 
 def _quantified_ranges(fact: Fact) -> list[Candidate]:
-    return [_candidate(one) for one in fact.under if one.tokens and set(one.quantifies) & set(fact.every)]
+    return [_as_stated(one) for one in fact.under if one.tokens and set(one.quantifies) & set(fact.every)]
 
 
 def _letters(names: Iterable[str]) -> list[str]:
     return [name for name in names if name.startswith("~")]
 
 
-def _with_indices(fact: Fact, names: frozenset[str]) -> frozenset[str]:
-    general = (f"~{name}" for name in (*fact.every, *fact.arbitrary))
-    return names.union(general, (name for name in fact.names if "mathbb" in name or "mathds" in name))
+def _is_scripted(key: str, letter: str) -> bool:
+    return key.startswith((f"{letter}_", f"{letter}^", f"{letter}("))
+
+
+def _own(fact: Fact) -> frozenset[str]:
+    """Its names without those that could be any, and without those of sets of numbers."""
+    general = {f"~{name}" for name in (*fact.every, *fact.arbitrary, *counters_in(fact.tokens))}
+    return frozenset(name for name in fact.fixed_names - general if "mathbb" not in name)
+
+
+def _is_bound(fact: Fact, names: frozenset[str]) -> bool:
+    return fact.is_short and (_own(fact) <= names or bool(fact.quality) and fact.letters <= names)
+
+
+def _bounds(facts: Sequence[Fact], names: frozenset[str]) -> list[Fact]:
+    """The short facts about these names. A range that is stated for an index wins over one that is implied."""
+    found = [fact for fact in facts if _is_bound(fact, names)]
+    stated = (fact for fact in found if fact.origin is not Origin.IMPLIED and "below" in fact.sides)
+    bounded = {name for fact in stated for name in fact.subjects} & (INDICES - {"n"})
+    return [fact for fact in found if fact.origin is not Origin.IMPLIED or bounded.isdisjoint(fact.subjects)][
+        :_MAX_BOUNDS
+    ]
 
 
 def _overlap(fact: Fact, names: frozenset[str]) -> float:
-    """The share of its names that are among these."""
-    own = fact.fixed_names - _with_indices(fact, frozenset())
-    return len(own & names) / len(own) if own else 0
+    """The share of its names that are among these. A letter counts for more than its scripts."""
+    weights = {
+        name: 0.1 if name in _INDICES else 1 if name[0] == "~" else 0.4 for name in _own(fact) - INDICES
+    }
+    shared = sum(weight for name, weight in sorted(weights.items()) if name in names)
+    return shared / sum(sorted(weights.values())) if shared > 0.3 else 0

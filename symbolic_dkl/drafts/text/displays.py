@@ -10,7 +10,7 @@ from symbolic_dkl.drafts.text import chains, shapes, words
 from symbolic_dkl.drafts.text.assertions import Assertions
 from symbolic_dkl.drafts.text.candidates import MAX_COMMENTS, Search
 from symbolic_dkl.drafts.text.comments import Context
-from symbolic_dkl.drafts.text.names import bare, name_of, names_in, spelled
+from symbolic_dkl.drafts.text.names import bare, name_of, names_in, spelled, subscripts_in
 from symbolic_dkl.drafts.text.scope import Fact, Frame
 from symbolic_dkl.drafts.text.sentences import Mention
 from symbolic_dkl.drafts.text.words import Mood
@@ -63,6 +63,7 @@ class DisplayReader:
             self._conclude(chain)
         for link in self.links:
             self.assertions.note(link.tokens, self.display.place(link.offset))
+            self.assertions.seen |= names_in(link.tokens)
 
     def labelled(self, offset: int) -> Labelled:
         row_end = self.display.source.find("\\\\", offset) % (len(self.display.source) + 1)
@@ -136,7 +137,7 @@ class DisplayReader:
         reasons = [*context.given, *self.assertions.reasons]
         if before and not (context.place or self._is_hedged(before)):
             reasons.append(self.assertions.scope.noted(self._fact(before, Origin.DERIVED)))
-        found = self.search(reasons).candidates(names)
+        found = self.search(reasons).candidates(names, subscripts_in(link.tokens))
         if sum(one.fact.origin is Origin.COMMENT for one in found) > MAX_COMMENTS:
             return replace(step, reason=f"more than {MAX_COMMENTS} hypotheses bear on it")
         doubts = tuple(dict.fromkeys(self._doubts(link, names)))
@@ -196,6 +197,8 @@ class DisplayReader:
             if is_definition or link.unreadable or self._is_hedged(link):
                 continue
             fact = self._fact(link, origin)
+            if link is main[-1] and link not in chain and link.left == chain[0].left:
+                fact.chain = [*link.left, *(token for one in chain for token in one.tokens[len(one.left) :])]
             fact.conditions += tuple(one.tokens for one in self.context.given)
             # A display with comments is assumed only where it is cited.
             is_in_scope = link in main and not (self.context.place and origin is Origin.DERIVED)

@@ -1,5 +1,6 @@
 r"""The names in a formula, as far as its tokens show them: enough to tell what it is about."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,7 +17,8 @@ _DECORATIONS = words.commands(
     mathbb mathfrak mathscr mathsf"""
 )
 _UPRIGHT = words.TEXTS | words.commands("mathrm operatorname mathit mathtt")
-_UNSEEN = words.SPACES | words.GAPS | words.SIZES | words.commands("left right limits displaystyle textstyle")
+_BLANK = words.SPACES | words.GAPS | words.commands("displaystyle textstyle")
+_UNSEEN = _BLANK | words.SIZES | words.commands("left right limits")
 _MARKS = {"*": "*", r"\star": "*", r"\ast": "*", r"\prime": "'", "+": "+", "-": "-"}
 _POWERS = {*"0123456789T", r"\top", r"\intercal", r"\frac"}
 _BINDERS = words.commands("sum prod max min sup inf bigcup bigcap lim")
@@ -93,6 +95,24 @@ def counters_in(tokens: Tokens) -> set[str]:
     }
 
 
+def letters_in(names: frozenset[str]) -> frozenset[str]:
+    """Those among the keys of a formula that are a letter alone."""
+    return frozenset(name for name in names if f"~{name}" in names)
+
+
+def subscripts_in(tokens: Tokens) -> frozenset[str]:
+    """The letters that a sum, a mean or an integral in the formula may bind."""
+    found = set[str]()
+
+    def walk(nodes: tuple[Node, ...]) -> None:
+        for before, node in zip(("", *nodes), nodes, strict=False):
+            found.update(_letters((node,)) if before in ("_", "d") else ())
+            walk(node) if isinstance(node, tuple) else None
+
+    walk(_tree(tuple(token.text for token in tokens)))
+    return frozenset(found)
+
+
 def plain_arguments(tokens: Tokens) -> list[str]:
     """The letters that stand alone as an argument, as x does in `f(x)`."""
     found = set[str]()
@@ -105,6 +125,21 @@ def plain_arguments(tokens: Tokens) -> list[str]:
                 else set()
             )
     return sorted(found)
+
+
+def ungrouped(tokens: Tokens) -> Tokens:
+    """Without the spaces and the braces around all of it."""
+    start, end = 0, len(tokens)
+    for _ in range(_MAX_DEPTH):
+        while start < end and tokens[start].text in _BLANK:
+            start += 1
+        while start < end and tokens[end - 1].text in _BLANK:
+            end -= 1
+        nodes = _tree(tuple(token.text for token in tokens[start:end]))
+        if len(nodes) != 1 or isinstance(nodes[0], str) or tokens[start].text + tokens[end - 1].text != "{}":
+            break
+        start, end = start + 1, end - 1
+    return tokens[start:end]
 
 
 def split(tokens: Tokens, separators: frozenset[str] | set[str]) -> tuple[list[Tokens], list[str]]:
@@ -177,13 +212,13 @@ def _name_at(nodes: Sequence[Node], at: int) -> tuple[Name, int, bool] | None:
         text, letters = _flat(script), _letters(script)
         is_word = len(text) > 2 and text.isalpha()
         if nodes[end] == "_":
-            below = "_#" if letters & INDICES and not is_word else f"_{text}"
+            below = "_#" + "," * text.count(",") if letters & INDICES and not is_word else f"_{text}"
         elif text in _MARKS:
             above += _MARKS[text]
         elif text.lstrip("-")[:1] in _POWERS or text.startswith(tuple(_POWERS)):
             is_power = True
         else:
-            above += "^#"
+            above += "^#" + "," * text.count(",")
         parameters |= set() if is_word else letters
         end += 1 + width
     return Name(name.letter, name.key + below + above, frozenset(parameters)), end, is_power
@@ -217,7 +252,7 @@ def _letters(nodes: tuple[Node, ...]) -> frozenset[str]:
 def _keys(nodes: tuple[Node, ...]) -> frozenset[str]:
     found = set[str]()
     for name, following in _each_name(nodes):
-        keys = {name.key, name.key.replace("^#", "")}
+        keys = {name.key, re.sub(r"\^#,*", "", name.key)}
         found |= keys | {f"{key}(" for key in keys if following[:1] in (("(",), ("[",))}
         found.add(f"~{name.letter}")
     return frozenset(found)

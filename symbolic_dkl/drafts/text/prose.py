@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.drafts.jobs import Origin
+from symbolic_dkl.drafts.jobs import VALUES, Origin
 from symbolic_dkl.drafts.text import shapes, words
 from symbolic_dkl.drafts.text.assertions import Assertions
 from symbolic_dkl.drafts.text.descriptions import description
@@ -19,6 +19,9 @@ from symbolic_dkl.drafts.text.words import Mood
 from symbolic_dkl.language.latex.documents.items import Display
 from symbolic_dkl.language.latex.formulas import Declaration
 from symbolic_dkl.language.latex.tokens import Token, tokenize
+
+# A quantifier within so many letters of the start of a sentence in a proof holds from there on.
+_OPENING = 30
 
 
 @dataclass
@@ -34,8 +37,6 @@ class SentenceReader:
     def read(self, mood: Mood) -> None:
         sentence, passage, setting = self.sentence, self.passage, self.assertions.setting
         opens_case = setting.kind in ("proof", "text") and passage.begin(sentence)
-        setting.by_chance |= words.BY_CHANCE.search(sentence.wording) is not None
-        setting.by_contradiction |= words.BY_CONTRADICTION.search(sentence.wording) is not None
         self.mentions = list(sentence.mentions(mood))
         supposed = [self._tokens(one) for one in self.mentions if one.mood is Mood.SUPPOSE]
         if setting.kind == "proof" and not opens_case and words.CUES[Mood.SUPPOSE].search(sentence.wording):
@@ -47,9 +48,9 @@ class SentenceReader:
             if number and any(one.mood is Mood.IF for one in clause.leading) and passage.condition_is_spent:
                 passage.end_condition()
             for mention in clause.leading:
-                lasts = opens_case or (
-                    mention.mood is Mood.EVERY and setting.block.kind == "proof" and not number
-                )
+                sets_out = mention.mood is Mood.EVERY and setting.block.kind == "proof" and not number
+                is_a_value = shapes.equation_in(self._tokens(mention)) is not None
+                lasts = opens_case or (sets_out and not is_a_value and mention.cued_at < _OPENING)
                 self._formula(mention, None if lasts else passage.open_condition())
             self._clause(clause)
         if example:
@@ -97,18 +98,39 @@ class SentenceReader:
         if isinstance(mention.formula, Display):
             self.read_display(mention, self.assertions, condition)
             return
-        assertions, tokens, place = self.assertions, self._tokens(mention), mention.formula.start
+        tokens = self._tokens(mention)
         self.region.formulas.append(tokens)
         tokens = self._with_its_value(mention, tokens)
-        found = shapes.equation_in(tokens)
+        for part in shapes.statements(tokens):
+            self._assert(part, mention, condition)
+        if said := self._in_words(mention, tokens):
+            self._assert(said, mention, condition)
+        if mention.mood is not Mood.UNASSERTED:
+            self.assertions.note(tokens, mention.formula.start)
+        self.assertions.seen |= names_in(tokens)
+        self._describe(mention, tokens)
+
+    def _assert(self, tokens: Tokens, mention: Mention, condition: Frame | None) -> None:
+        assertions, place, found = self.assertions, mention.formula.start, shapes.equation_in(tokens)
         if found and mention.mood is not Mood.UNASSERTED and assertions.is_definition(found, mention):
             assertions.define(found, Fact(tokens, place, Origin.DEFINED), mention)
         elif origin := assertions.origin(tokens, mention):
-            assertions.state(Fact(shapes.as_equality(tokens), place, origin), mention, condition)
+            fact = Fact(shapes.as_equality(tokens), place, origin)
+            if members := shapes.for_each_member(fact.tokens):
+                fact = Fact(members[0], place, origin, every=members[1:2], conditions=members[2:])
+            assertions.state(fact, mention, condition)
         elif not shapes.is_relation(tokens):
             assertions.introduce(tokens, place, mention, condition)
-        assertions.note(tokens, place)
-        self._describe(mention, tokens)
+
+    def _in_words(self, mention: Mention, first: Tokens) -> Tokens:
+        """The relation in "$u$ is orthogonal to $v$", unless the first only ends a longer phrase."""
+        for template, phrase in words.BETWEEN.items():
+            if (found := phrase.match(mention.after)) and not words.AS_A_NOUN.search(mention.before[-12:]):
+                second = self._tokens(self.mentions[self.mentions.index(mention) + 1])
+                is_whole = not words.GOES_FURTHER.match(mention.after[found.end() + 1 :])
+                if is_whole and first and second and not any(map(shapes.is_relation, (first, second))):
+                    return tokenize(template.replace("#1", spelled(first)).replace("#2", spelled(second)))
+        return ()
 
     def _with_its_value(self, mention: Mention, name: Tokens) -> Tokens:
         """An equation for "let $a$ denote $x + y$"."""
@@ -136,6 +158,8 @@ class SentenceReader:
                 Declaration(sort, spelled(name)) for sort in sorts if is_known or sort != "integer"
             ]
             facts = [Fact(shapes.filled(bound, name), place, Origin.ASSUMED) for bound in bounds]
+            if values := shapes.values_of_a_map(tokens):
+                qualities = [*qualities, (VALUES, spelled(values))]
             facts += [Fact(name, place, Origin.ASSUMED, quality=quality) for quality in qualities]
             for fact in facts if is_known else ():
                 fact.subjects = tuple(one.key for one, _ in shapes.subjects(name))

@@ -13,6 +13,7 @@ from symbolic_dkl.language.latex.places import Place
 # Only the latest of each are looked at, so that reading stays linear.
 MAX_ABOUT_A_NAME = 40
 MAX_ASSUMPTIONS = 30
+_SHORT = 20
 BOTH_SIDES = frozenset({"above", "below"})
 
 
@@ -29,12 +30,18 @@ class Fact:
     renews: bool = False
     # From which sides it bounds them. It replaces only an earlier fact that does so from one of these.
     sides: frozenset[str] = BOTH_SIDES
-    # Of a definition: the letters in the scripts and arguments of the name.
+    # Of a definition: the letter of the name, and those in its scripts and arguments.
+    head: str = ""
     parameters: frozenset[str] = frozenset()
     conditions: tuple[Tokens, ...] = ()
     # Of a range after "for all": the names in which what is said under it is general.
     quantifies: tuple[str, ...] = ()
+    # Whether it follows "for all", and so only says which values are meant.
+    is_range: bool = False
+    # Letters other than indices that it leaves arbitrary.
+    loose: frozenset[str] = frozenset()
     # As for a `Candidate`.
+    chain: Tokens = ()
     every: tuple[str, ...] = ()
     arbitrary: tuple[str, ...] = ()
     by_chance: bool = False
@@ -66,6 +73,10 @@ class Fact:
         return self.fixed_names.union(self.subjects) - self.letters
 
     @property
+    def is_short(self) -> bool:
+        return len(self.tokens) <= _SHORT
+
+    @property
     def is_definition(self) -> bool:
         return self.defines and self.origin is Origin.DEFINED
 
@@ -78,6 +89,8 @@ class Frame:
     facts: list[Fact] = field(default_factory=list)
     assumptions: list[Fact] = field(default_factory=list)
     meanings: dict[str, tuple[int, Fact]] = field(default_factory=dict)
+    # The bounds that its formulas have implied so far.
+    implied: set[str] = field(default_factory=set)
 
     @property
     def is_local(self) -> bool:
@@ -89,7 +102,9 @@ class Scope:
         self.frames = [Frame("document")]
         self._turns = count(1)
         self._home: dict[Fact, Frame] = {}
-        self._about: dict[str, dict[Fact, None]] = {}
+        # Short facts are kept apart, so that no run of long ones hides a bound.
+        self._about: dict[tuple[str, bool], dict[Fact, None]] = {}
+        self._keys: dict[str, dict[str, None]] = {}
         self._meanings: dict[str, Fact] = {}
         self.has_comments = False
 
@@ -104,7 +119,7 @@ class Scope:
                 if self._home.get(fact) is closed:
                     del self._home[fact]
                     for letter in fact.letters:
-                        del self._about[letter][fact]
+                        del self._about[letter, fact.is_short][fact]
             for name in closed.meanings:
                 del self._meanings[name]
                 if outer := [frame.meanings[name] for frame in self.frames if name in frame.meanings]:
@@ -131,6 +146,7 @@ class Scope:
         if fact.defines:
             frame.meanings |= dict.fromkeys(_keys(fact), (next(self._turns), fact))
             self._meanings |= dict.fromkeys(_keys(fact), fact)
+            self._keys.setdefault(fact.head, {}).update(dict.fromkeys(fact.subjects))
         self.has_comments |= fact.origin is Origin.COMMENT
         if fact not in self._home:
             self._home[fact] = frame
@@ -138,11 +154,16 @@ class Scope:
             if frame.is_local and fact.origin is Origin.ASSUMED:
                 frame.assumptions.append(fact)
             for letter in fact.letters:
-                self._about.setdefault(letter, {})[fact] = None
+                self._about.setdefault((letter, fact.is_short), {})[fact] = None
 
     def meaning(self, name: str) -> Fact | None:
         """Its latest definition, or the latest place that says it is something new."""
         return self._meanings.get(name)
+
+    def families(self, letter: str) -> list[Fact]:
+        """The definitions in force of names with this letter and some parameter."""
+        found = map(self.meaning, islice(reversed(self._keys.get(letter, {})), 8))
+        return [fact for fact in found if fact and fact.is_definition and fact.arbitrary]
 
     def assumptions(self) -> tuple[Fact, ...]:
         """Those that will not outlast their environment."""
@@ -156,7 +177,12 @@ class Scope:
         return fact in self._home and self._home[fact].is_local
 
     def about(self, letters: Iterable[str], most: int = MAX_ABOUT_A_NAME) -> Iterator[Fact]:
-        found = (islice(reversed(self._about.get(letter, {})), most) for letter in sorted(letters))
+        shelves = (
+            self._about.get((letter, is_short), {})
+            for letter in sorted(letters)
+            for is_short in (True, False)
+        )
+        found = (islice(reversed(shelf), most) for shelf in shelves)
         return filter(self.is_current, dict.fromkeys(fact for some in found for fact in some))
 
     def is_current(self, fact: Fact, *, is_cited: bool = False) -> bool:
@@ -183,7 +209,9 @@ class Scope:
         for name in fact.watched:
             if (now := self._meanings.get(name)) and now is not fact:
                 then = fact if fact.is_definition and name in fact.subjects else fact.meanings.get(name)
-                if now is not then and not (then and then.tokens and then.text == now.text):
+                # Two accounts of one sequence, as in the text and in an algorithm, leave its uses alone.
+                is_retold = then is not fact and "_#" in name and not self.is_local(now) and now.is_definition
+                if now is not then and not (is_retold or (then and then.tokens and then.text == now.text)):
                     yield name, then, now
 
 

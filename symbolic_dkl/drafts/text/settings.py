@@ -5,9 +5,11 @@ from typing import Literal
 
 from symbolic_dkl.drafts.text import words
 from symbolic_dkl.drafts.text.scope import Fact
+from symbolic_dkl.drafts.text.sentences import Sentence
 from symbolic_dkl.language.latex.documents.blocks import CLAIMS, Block
 from symbolic_dkl.language.latex.documents.kinds import wording
 
+_MAX_RECENT = 12
 Kind = Literal["text", "proof", "claim", "assumption", "definition", "algorithm"]
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys((*CLAIMS, "conjecture"), "claim"),
@@ -31,9 +33,23 @@ class Setting:
     assumptions: set[Block] = field(default_factory=set)
     # The names that it has introduced. A statement does so only once.
     introduced: set[str] = field(default_factory=set)
+    # Those of them for all values of which a claim holds, and the letters that words give one value.
+    general: set[str] = field(default_factory=set)
+    particular: set[str] = field(default_factory=set)
+    # What it has cited or mentioned of late, which the next steps may lean on without saying so again.
+    recent: list[Fact] = field(default_factory=list)
     # Whether what it derives from here on may hold only on an event, or be meant to be absurd.
     by_chance: bool = False
     by_contradiction: bool = False
+
+    def note(self, sentence: Sentence) -> None:
+        """Running text begins afresh with each paragraph."""
+        if self.kind == "text" and sentence.opens_paragraph:
+            self.by_chance = self.by_contradiction = False
+            self.recent.clear()
+        del self.recent[:-_MAX_RECENT]
+        self.by_chance |= words.BY_CHANCE.search(sentence.wording) is not None
+        self.by_contradiction |= words.BY_CONTRADICTION.search(sentence.wording) is not None
 
 
 def setting_of(block: Block, outer: Setting | None) -> Setting | None:

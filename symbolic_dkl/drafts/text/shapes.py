@@ -4,7 +4,17 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from symbolic_dkl.drafts.text.names import INDICES, Name, Tokens, bare, name_of, names_in, spelled, split
+from symbolic_dkl.drafts.text.names import (
+    INDICES,
+    Name,
+    Tokens,
+    bare,
+    name_of,
+    names_in,
+    spelled,
+    split,
+    ungrouped,
+)
 from symbolic_dkl.language.latex.layout import words
 from symbolic_dkl.language.latex.tokens import Token, tokenize
 
@@ -41,13 +51,13 @@ class Equation(NamedTuple):
         """Those for all values of which it holds. `f(a) := 1` may speak of one point."""
         used = names_in(self.value)
         is_call = self.name.key.endswith("(")
-        general = (one for one in self.name.parameters if is_call or one in INDICES)
+        general = self.name.parameters
         return tuple(sorted(one for one in general if f"~{one}" in used or (one in "ijkt" and not is_call)))
 
 
 def normalised(typed: Tokens) -> list[Token]:
     """Without the punctuation at its end, and with one token for a sign that defines."""
-    tokens = list(typed)
+    tokens = list(ungrouped(typed))
     while tokens[1:] and tokens[-1].text in (".", ",", ";", *words.SPACES) and tokens[-2].text != r"\right":
         tokens.pop()
     found: list[Token] = []
@@ -81,7 +91,7 @@ def equation(left: Tokens, value: Tokens, *, is_marked: bool) -> Equation | None
     """None unless a name is set equal to something, other than a list as in `t = 1, ..., T`."""
     name, (_, *others) = name_of(left), split(value, {","})[0]
     is_range = any(token.text in words.DOTS for part in others for token in part)
-    return Equation(name, left, value, is_marked) if name and value and not is_range else None
+    return Equation(name, left, value, is_marked) if name and bare(value) and not is_range else None
 
 
 def equation_in(tokens: Tokens) -> Equation | None:
@@ -153,20 +163,53 @@ def sides_bounded(tokens: Tokens) -> frozenset[str]:
     return frozenset({"above" if (signs[0] in words.BELOW) == bool(names_in(first)) else "below"})
 
 
-def sizes_in(tokens: Tokens) -> list[str]:
-    r"""The n of `\sum_{i=1}^n`, `[n]` and `\mathbb{R}^n`."""
-    texts = [token.text for token in tokens]
-    found = []
-    for at, text in enumerate(texts):
-        before = "".join(texts[max(at - 6, 0) : at])
-        if text == "^" and before.endswith(("=1}", r"\mathbb{R}", r"\mathbbR", r"\mathbb{R}}")):
-            size = (
-                texts[at + 2 : at + 3] if texts[at + 1 : at + 4 : 2] == ["{", "}"] else texts[at + 1 : at + 2]
-            )
-            found += size
-        elif text == "[" and before.endswith(r"\in") and texts[at + 2 : at + 3] == ["]"]:
-            found.append(texts[at + 1])
-    return [size for size in found if words.is_letter(size)]
+def statements(tokens: Tokens) -> list[Tokens]:
+    r"""Each of `a = 1, \quad b = 2`, if all are equations."""
+    parts = [ungrouped(part) for part in split(tokens, {",", ";"})[0]]
+    return parts if all(map(equation_in, parts)) else [tokens]
+
+
+def for_each_member(tokens: Tokens) -> tuple[Tokens, str, Tokens] | None:
+    r"""For `x_1, \dots, x_n > 0`: the relation `x_i > 0`, its index, and the range `1 \le i \le n`."""
+    (left, *_), signs = split(tokens, _SIGNS)
+    members = [part for part in split(left, {","})[0] if not any(t.text in words.DOTS for t in part)]
+    if not (signs and members[1:] and any(token.text in words.DOTS for token in left)):
+        return None
+    (family, *low), (other, *high) = (split(ungrouped(one), {"_"})[0] for one in (members[0], members[-1]))
+    index = next((one for one in "ijk" if f"~{one}" not in names_in(tokens)), None)
+    if not (index and len(low) == len(high) == 1 and name_of(members[0]) and bare(family) == bare(other)):
+        return None
+    first, last = (spelled(ungrouped(end[0])) for end in (low, high))
+    if not first.isdigit() or "^" in last:
+        return None
+    member = tokenize(f"{spelled(family)}_{index} {spelled(tokens[len(left) :])}")
+    return member, index, tokenize(rf"{first} \le {index} \le {last}")
+
+
+def values_of_a_map(tokens: Tokens) -> Tokens:
+    r"""The set `[0, 1]` in `f : X \to [0, 1]`, if it is an interval or a half-line."""
+    sides, signs = split(tokens, {":", r"\colon", r"\to", r"\rightarrow", r"\longrightarrow", r"\mapsto"})
+    text = bare(sides[-1]).replace(" ", "")
+    is_map = len(signs) == 2 and signs[0] in (":", r"\colon")
+    is_interval = text[:1] + text[-1:] in ("[]", "[)", "(]", "()") and text.count(",") == 1
+    is_half_line = text.startswith(r"\mathbbR") and any(sign in text for sign in ("+", ">", r"\ge"))
+    is_plain = r"\times" not in text and not names_in(sides[-1]).intersection("dnmpk" * is_half_line)
+    return sides[-1] if is_map and is_plain and (is_interval or is_half_line) else ()
+
+
+def is_membership(tokens: Tokens) -> bool:
+    return split(tokens, _SIGNS)[1] == [r"\in"] and bool(subjects(tokens))
+
+
+def whole_space(tokens: Tokens) -> str | None:
+    r"""The key of the set in `x \in \mathcal{X}` or `a \in A^h`: a capital with no subscript."""
+    if not is_membership(tokens):
+        return None
+    members = split(split(tokens, _SIGNS)[0][-1], {r"\times"})[0][0]
+    name = name_of(split(members, {"^"})[0][0])
+    is_capital = name and name.key == name.letter and name.letter.rpartition(" ")[2].lstrip("\\")[0].isupper()
+    is_numbers = name and name.key in (r"\mathbb R", r"\mathbb N", r"\mathbb Z")
+    return name.key if name and is_capital and not is_numbers else None
 
 
 def filled(template: str, name: Tokens) -> list[Token]:

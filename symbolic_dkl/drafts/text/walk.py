@@ -185,6 +185,7 @@ class Walk:
     def _sentence(self, sentence: Sentence) -> None:
         here = self.stack[-1]
         assertions = Assertions(self.scope, here.setting, here.block, sentence.wording, self.seen)
+        here.setting.note(sentence)
         self._cite(sentence.labels, assertions)
 
         def read_display(mention: Mention, assertions: Assertions, condition: Frame | None) -> None:
@@ -200,7 +201,10 @@ class Walk:
 
     def _cite(self, labels: Sequence[str], assertions: Assertions) -> None:
         setting = assertions.setting
-        assertions.reasons += self.references.facts(labels, setting)
+        named = [*self.references.facts(labels, setting)]
+        assertions.reasons += named
+        assertions.cited += named
+        setting.recent += named
         for cited in filter(None, map(self.references.setting, labels)):
             if (
                 cited.kind == "assumption"
@@ -291,7 +295,14 @@ class Walk:
 
         def search(reasons: Sequence[Fact]) -> Search:
             return Search(
-                self.scope, reasons, forbidden, context.without, context.place is not None, excluded
+                self.scope,
+                reasons,
+                assertions.cited,
+                assertions.setting.recent,
+                forbidden,
+                context.without,
+                context.place is not None,
+                excluded,
             )
 
         reader = DisplayReader(display, links, mention, assertions, context, search, cites, condition)

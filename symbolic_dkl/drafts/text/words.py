@@ -105,12 +105,28 @@ DENIED = _words(
 # After a name, these say that it is a new and arbitrary thing, or one that is already known.
 ARBITRARY = _words(r"^(?:(?:, |and )*\$ )*be (?:a|an|any|some|arbitrary|two|real|positive|non\w*)")
 PARTICULAR = _words("^(?:be|is|are) (?:the|as|defined|given|generated)|^denotes?")
+# After an index, these say that it is one that is singled out.
+SINGLED_OUT = _words(
+    r"""^(?:be|is|denotes?|as|to be) (?:the|such|an? \w+ (?:such|that|which|where|at|with|for|in which))
+    ^(?:such|so) that|^(?:large|small|sufficiently)"""
+)
+# Between "for all" and a name that it governs.
+GOVERNS = re.compile(
+    r"(?:for|at|over|in) (?:(?!(?:of|in|on|by|to|we|the|with|from|is|be|let) )[\w-]+ ){0,5}(?:\$ (?:, |and |, and )(?:\w+ ){0,2})*"
+)
+# Before a name whose value is not ours to choose.
+EXISTS = _words(r"(?:exists?|there (?:is|are)|some|constants?)(?= (?:(?!for |such |that )\S+ )*$)")
 STANDS_FOR = _words(r"^(?:as|be|to be|denotes?|for|stands? for) \$(?= [.,;] | and | $)")
 # Before a bound that only says what a name is, as in "a step size $\eta > 0$".
 APPOSITION = _words(
     """(?:constant|parameter|size|integer|number|real|scalar|probability|level|factor|rate|radius)s?(?= $)
     (?:accuracy|confidence|threshold|variance|dimension|weight|coefficient|tolerance|budget|gap)s?(?= $)
     (?:horizon|exists?)(?= $)"""
+)
+# In running text, any word before a bound is taken for such a noun, but for these.
+NO_NOUN = _words(
+    r"""(?:[^a-z ]+|is|are|be|not|that|and|or|then|but|cases?|regime|only|even|e|g|also|now|hold|holds)(?= $)
+    (?:at|until|before|after|over|in|into|of|between|to|near|around|on|than|terms?|requires?|needs?)(?= $)"""
 )
 
 # Sentences
@@ -182,15 +198,48 @@ SORTS = {
 }
 # What a word says of the name #, in LaTeX.
 BOUNDS = {
-    "# > 0": _words("(?<!non - )positive(?! (?:- )?(?:semi|def|part))|step ?(?:- )?sizes?|learning rates?"),
-    r"# \ge 0": _words("non ?(?:- )?negative(?! (?:- )?def)|(?:standard deviation|diameter|radius)(?= $)"),
-    r"0 \le # \le 1": _words("(?<!high )probability(?= $)"),
+    "# > 0": _words(
+        """(?<!non - )positive(?! (?:- )?(?:semi|def|part|root|side))|step ?(?:- )?sizes?|learning rates?
+        (?:bandwidth|temperature|horizon|dimension|(?:sample|batch) size)(?= $)"""
+    ),
+    r"# \ge 0": _words(
+        """non ?(?:- )?negative(?! (?:- )?def)|(?:standard deviation|diameter|radius|variance)(?= $)
+        (?:regulari[sz]ation|lipschitz|smoothness|strong convexity) (?:parameter|constant|coefficient)s?(?= $)"""
+    ),
+    r"0 \le # \le 1": _words("(?:(?<!high )probability|discount(?: factor| rate)?)(?= $)"),
+    r"\mathbb{E}[#] = 0": _words("zero (?:- )?mean|mean (?:- )?zero|cent(?:e)?red random|rademacher"),
+    "{#}^2 = 1": _words("rademacher(?= random| variable| [.,]| $)"),
     r"# \ne 0": _words("non ?(?:- )?zero"),
     r"# \succ 0": _words("positive (?:- )?definite(?! kernel| function)"),
     r"# \succeq 0": _words("(?:positive (?:- )?semi ?(?:- )?definite|psd)(?! kernel| function)"),
     r"{#}^\top = #": _words(r"symmetric(?= matri| positive| [.,]| and| $)"),
     r"\|#\| = 1": _words("unit (?:- )?(?:norm )?vectors?"),
 }
+# What words between two formulas say of them, #1 and #2.
+_IS = r"^(?:is|are|be|being) (?:\w+ly |also |always )?"
+BETWEEN = {
+    r"\langle #1, #2 \rangle = 0": _words(rf"{_IS}(?:orthogonal|perpendicular) to \$"),
+    r"#1 \le #2": _words(
+        rf"{_IS}(?:at most|no (?:more|larger|greater) than|(?:upper (?:- )?)?bounded (?:above |from above )?by) \$"
+    ),
+    r"#1 \ge #2": _words(
+        rf"{_IS}(?:at least|no (?:less|smaller) than|(?:lower (?:- )?bounded|bounded (?:from )?below) by) \$"
+    ),
+    "#1 < #2": _words(rf"{_IS}(?:less|smaller) than \$"),
+    "#1 > #2": _words(rf"{_IS}(?:greater|larger) than \$"),
+    "#1 = #2": _words(rf"{_IS}equal to \$|^equals \$"),
+    r"\mathbb{E}[#1] = #2": _words(
+        rf"{_IS}an unbiased estimat\w+ (?:of|for) \$|^has (?:mean|expectation) \$"
+    ),
+    r"\operatorname{Var}[#1] = #2": _words(r"^has variance \$"),
+    r"#1, #2 \text{ are independent}": _words(
+        rf"{_IS}independent (?:of|from) \$|^and \$ are independent(?! of| given| cond)"
+    ),
+}
+# After the second, these show that it was only the start of a phrase.
+GOES_FURTHER = _words(
+    r"^(?:times|plus|minus|-|with (?:\w+ )?probability|w \.|up to|in|on|given|condition\w+|\$)"
+)
 # After a name: a constant of that kind is not negative, and a count is a whole number too.
 AS_A_MODULUS = _words("^(?:- )?(?:smooth|lipschitz|strongly|sub ?(?:- )?gaussian|bounded)")
 COUNTS = _words(

@@ -1,0 +1,54 @@
+"""What a formula takes for granted of its constants: that n counts something, that `\\log \\delta` exists."""
+
+import re
+from collections.abc import Iterator
+
+from symbolic_dkl.drafts.text.names import Tokens, bare, counters_in, name_of, spelled
+from symbolic_dkl.language.latex.layout import words
+from symbolic_dkl.language.latex.tokens import tokenize
+
+# A capital, a Greek letter or a usual size, perhaps with a label. Other letters are as often variables.
+_CONSTANT = r"(?P<name>(?:[A-Zdmnp]|\\[a-zA-Z]+)(?: _ (?:\d|\\m(?:in|ax)|\{ (?:\d|\\m(?:in|ax)) \}))?)"
+_ALONE = r"(?! [_^('\[])"
+_LOGARITHM = r"\\l(?:og|n) (?:\{ )?"
+_NUMBER = r"\d(?: \d)*"
+# Each is matched against the tokens of a formula, with a blank between any two. # stands for the name.
+_BOUNDS = {
+    r"# \ge 1": (
+        r"= 1 \} \^ (?:\{ (?=\S+ \}))?(?P<name>[a-zA-Z])(?! [_^])",
+        r"\\mathbb (?:\{ R \}|R) (?:\} )?\^ (?:\{ (?=\S+ (?:\}|\\times)))?(?P<name>[a-zA-Z])",
+        r"\\in \[ (?P<name>[a-zA-Z]) \]",
+    ),
+    "# > 0": (
+        rf"{_LOGARITHM}(?:\( )?(?:{_NUMBER} (?:/ )?)?{_CONSTANT}(?= [)}}]|$)",
+        rf"\\l(?:og|n) {_CONSTANT}{_ALONE}",
+        rf"{_LOGARITHM}(?:\( )?\\[dt]?frac \{{ {_NUMBER} \}} \{{ {_CONSTANT} \}}(?! [-+])",
+    ),
+    r"# \ge 0": (
+        rf"\\sqrt \{{ (?:{_NUMBER} )?{_CONSTANT} \}}",
+        rf"\\sqrt {_CONSTANT}",
+        rf"^(?:\\\||\||\\l?[vV]ert) [^-+]*(?:- [^-+]*)?(?:\\\||\||\\r?[vV]ert)(?: _ \S+| _ \{{ (?:\S+ )?\}})?"
+        rf" (?:<|\\le|\\leq) {_CONSTANT}$",
+        r"(?P<name>\\sigma) \^ (?:\{ )?2(?! \} \(| \()",
+    ),
+}
+_PATTERNS = [
+    (bound, re.compile(rf"(?<![^ ]){one}(?![^ ])")) for bound, some in _BOUNDS.items() for one in some
+]
+_UNSEEN = words.SPACES | words.SIZES | words.commands("left right limits")
+_LONGEST = 600
+
+
+def implied_by(tokens: Tokens) -> Iterator[tuple[Tokens, bool]]:
+    r"""Each bound, and whether it is on a size.
+
+    >>> [spelled(bound) for bound, _ in implied_by(tokenize(r"\sum_{i=1}^n \log(2/\delta) \sqrt{x}"))]
+    ['n \\ge 1', '\\delta > 0']
+    """
+    text = " ".join(token.text for token in tokens[:_LONGEST] if token.text not in _UNSEEN)
+    counters = counters_in(tokens)
+    for bound, pattern in _PATTERNS:
+        for found in pattern.finditer(text):
+            typed = tokenize(found["name"])
+            if name_of(typed) and bare(typed) not in (*counters, r"\pi"):
+                yield tokenize(bound.replace("#", spelled(typed).replace(" ", ""))), bound.endswith("1")
