@@ -1,11 +1,13 @@
 """A step is taken to be defined: an author who divides by x means that x is not 0."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from symbolic_dkl.core.semantics.meaning import defined, meaning, own_domain
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, ge, gt, ne
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, TRUE, Term, bind, infinity, subterms
+from symbolic_dkl.language.latex.formulas import stem
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.indices import tidy
 from symbolic_dkl.prover.strategy import new_search
@@ -15,6 +17,10 @@ _ADDING = ("Sum", "Product", "sum_over", "product_over")
 # They are finite, or every claim takes them to be.
 _TAKEN_TO_EXIST = ("sum_over", "product_over", "Sup", "Inf", "mean_over", "variance_over", "probability_over")
 _STEPS = 40
+# The letters that stand for sizes, rates and scales. The others are as often quantities of either sign.
+_PARAMETER = re.compile(
+    "[BCDGHKLMNRSTdmnp]|alpha|beta|gamma|[dD]elta|(?:var)?epsilon|eta|kappa|lam|rho|sigma|tau"
+)
 
 
 def conditions_of(formula: Term) -> list[Term]:
@@ -23,6 +29,19 @@ def conditions_of(formula: Term) -> list[Term]:
     implied = {weaker(one.args[0], 0) for one in found if one.op == ">" for weaker in (ge, ne)}
     named = (one for one in found if one not in implied and any(part.op in NAMED for part in subterms(one)))
     return [one for one in named if not is_shown(nothing_known(), meaning(one))]
+
+
+def positive_divisors(conditions: Sequence[Term], step: Term) -> Iterator[Term]:
+    """In an inequality, a parameter by which the author divides is positive: `\\delta`, `L`, `n_i`."""
+    for condition in conditions if step.op not in ("==", "!=") else ():
+        if condition.op == "ForAll":
+            inner = positive_divisors(condition.args[:1], step)
+            yield from (throughout(condition, one) for one in inner)
+        elif condition.op == "!=" and condition.args[1].value == 0:
+            divisor = condition.args[0]
+            is_a_name = divisor.op in NAMED and all(arg.sort is Sort.INTEGER for arg in divisor.args)
+            if is_a_name and _PARAMETER.fullmatch(stem(divisor.name).partition("_")[0]):
+                yield gt(divisor, 0)
 
 
 def nothing_known() -> Context:

@@ -9,14 +9,13 @@ from symbolic_dkl.checker.options import VERDICT_ONLY, Options
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
 from symbolic_dkl.drafts.jobs import Checked, Job, Nearness, Origin
-from symbolic_dkl.drafts.steps.conditions import conditions_of, has_a_range
+from symbolic_dkl.drafts.steps.conditions import conditions_of, positive_divisors
 from symbolic_dkl.drafts.steps.dependence import hidden_dependence
 from symbolic_dkl.drafts.steps.facts import Facts, Hypothesis
 from symbolic_dkl.drafts.steps.instances import Instances
-from symbolic_dkl.drafts.steps.matching import sites
 from symbolic_dkl.drafts.steps.proving import Found, attempt, contradiction_in, shrunk
-from symbolic_dkl.drafts.steps.selection import linked, selections
-from symbolic_dkl.drafts.steps.unfolding import functions_in, unfolded
+from symbolic_dkl.drafts.steps.selection import linked, selections, strongest
+from symbolic_dkl.drafts.steps.unfolding import functions_in, under_calculus, unfolded
 from symbolic_dkl.language.latex.formulas import Assembled, Reading, assemble
 from symbolic_dkl.verdicts.certification import certified
 from symbolic_dkl.verdicts.result import Result
@@ -59,18 +58,15 @@ class Inquiry:
     def __post_init__(self) -> None:
         functions, self._written_out = functions_in(self.facts.rules), set[str]()
         if not self.job.has_context:
-            hidden = (
-                site.term.name
-                for site in sites([self.reading.term])
-                if not all(map(has_a_range, site.binders))
-            )
+            hidden = under_calculus(self.reading.term)
             functions = functions if not functions.keys().isdisjoint(hidden) else {}
         self._functions = functions
         self.goal = unfolded(self.reading.term, functions, self._written_out)
         self.own = [Hypothesis(one) for one in self.reading.given]
-        self.conditions = (
-            [] if self.job.has_context else [Hypothesis(one) for one in conditions_of(self.goal)]
-        )
+        conditions = [] if self.job.has_context else conditions_of(self.goal)
+        self.conditions = [
+            Hypothesis(one) for one in (*positive_divisors(conditions, self.goal), *conditions)
+        ]
         rules = [
             replace(
                 rule,
@@ -131,7 +127,7 @@ class Inquiry:
         commented = [one for one in self.stated if one.origin is Origin.COMMENT]
         for chosen in selections(self.goal, self.pool):
             # Bounds come first, so that a condition that the draft states is shown with its line.
-            yield [*commented, *self.own, *chosen, *self.conditions]
+            yield strongest([*commented, *self.own, *chosen, *self.conditions])
 
     def prove(self, hypotheses: Sequence[Hypothesis], steps: int) -> tuple[Checked | None, int]:
         """A proof from facts that do not contradict each other, and the steps that the search took."""

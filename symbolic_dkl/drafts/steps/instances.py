@@ -8,7 +8,7 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.semantics.meaning import settled
 from symbolic_dkl.core.syntax.logic import MIRRORED, all_of, conjuncts, implies, in_range
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, canonical, substitute, subterms
+from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, canonical, subterms
 from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.steps.conditions import (
     conditions_of,
@@ -18,8 +18,8 @@ from symbolic_dkl.drafts.steps.conditions import (
     throughout,
 )
 from symbolic_dkl.drafts.steps.facts import Hypothesis, Rule
-from symbolic_dkl.drafts.steps.matching import Match, Site, matches, sites
-from symbolic_dkl.drafts.steps.selection import is_bound, unknowns
+from symbolic_dkl.drafts.steps.features import features, is_bound, unknowns
+from symbolic_dkl.drafts.steps.matching import Match, Site, instance, matches, sites
 from symbolic_dkl.language.latex.formulas import stem
 from symbolic_dkl.prover.engine.indices import tidy_term
 
@@ -49,7 +49,7 @@ class Instances:
     def hypotheses(self) -> list[Hypothesis]:
         """Instances at the step's terms, and then at the terms that those bring in."""
         found: dict[Term, Hypothesis] = {}
-        among = sites([self.goal])
+        among, self._free = sites([self.goal]), self.goal.free
         for _ in range(2):
             for rule in self.rules:
                 for one in self._of(rule, among):
@@ -59,7 +59,11 @@ class Instances:
                 for one in found.values()
                 if not unknowns(one.formula).isdisjoint(unknowns(self.goal))
             )
-            among = sites([self.goal, *(formula for formula in linked if not is_bound(formula))])
+            brought = [formula for formula in linked if not is_bound(formula)]
+            among, self._free = (
+                sites([self.goal, *brought]),
+                self.goal.free.union(*(one.free for one in brought)),
+            )
         return list(found.values())
 
     def _of(self, rule: Rule, among: Sequence[Site]) -> Iterator[Hypothesis]:
@@ -71,12 +75,23 @@ class Instances:
             yield replace(source, formula=rule.closed)
             return
         made: list[tuple[Term, list[Term]]] = []
-        for match in _matches(rule, among):
+        # As it stands, a general fact is about its own variables, which the step may not have.
+        is_beside = self.assumes_ranges and not self._free.issuperset((*rule.general, *rule.arbitrary))
+        found = _matches(rule, among)
+        for match in found if is_beside and (found or rule.general) else [*found, Match({})]:
             with suppress(ClaimError):
                 made += self._at(rule, match)
-        wanted = unknowns(self.goal)
-        made.sort(key=lambda one: len(unknowns(one[0]) - wanted) - len(unknowns(one[0]) & wanted))
-        for formula, ranges in made[: _MAX_INSTANCES * len(conjuncts(rule.formula))]:
+        wanted = features(self.goal)
+        made.sort(
+            key=lambda one: (len(features(one[0]) - wanted) - 2 * len(features(one[0]) & wanted), one[0].size)
+        )
+        as_stated = [
+            one
+            for one in made
+            if one[0].free <= rule.formula.free and not one[0].binders > rule.formula.binders
+        ]
+        most = _MAX_INSTANCES * len(conjuncts(rule.formula))
+        for formula, ranges in [*made[:most], *as_stated[:1]]:
             is_repeated = _has_the_same_sides(formula, self.goal) and formula.free <= rule.formula.free
             if is_repeated and candidate.origin in _EXISTING and not candidate.is_cited:
                 # To join the ends of a chain is a step of its own.
@@ -95,7 +110,7 @@ class Instances:
         )
         guards, ranges = list[Term](), list[Term]()
         for stated in rule.guards:
-            guard = settled(tidy_term(substitute(stated, match.values)))
+            guard = settled(tidy_term(instance(stated, match.values)))
             if guard is FALSE:
                 return
             is_unchanged = all(match.values.get(one, one) is one for one in stated.free)
@@ -109,7 +124,7 @@ class Instances:
                 and not any(binder.bound in guard.free for binder in binders)
             )
             (ranges if is_assumed else guards).append(guard)
-        for part in conjuncts(tidy_term(substitute(rule.formula, match.values))):
+        for part in conjuncts(tidy_term(instance(rule.formula, match.values))):
             formula = implies(all_of(*guards), part) if guards else part
             for binder in reversed(binders):
                 formula = _throughout(binder, formula, part)
@@ -135,20 +150,25 @@ def _matches(rule: Rule, among: Sequence[Site]) -> list[Match]:
         patterns += [side for side in sides if side.args and rule.general]
     found = matches([one for one in patterns if not one.free.isdisjoint(free)], free, among)
     only_bound = set(rule.arbitrary).difference(rule.general)
+    # `a` cannot change while `a_t` stays, nor is the length of a sum one of its terms.
+    parts = [*subterms(rule.formula)]
+    families = {stem(node.name) for node in parts if node.op in ("index", "apply")}
+    lengths = {end for node in parts if node.bound for end in node.args[1:]}
 
     def is_allowed(match: Match) -> bool:
         bound = {binder.bound for binder in match.binders}
-        return all(
-            value is name
-            or (
-                not bound.isdisjoint(value.free)
-                and (name.sort is Sort.INTEGER or stem(value.name) == stem(name.name))
-            )
-            for name, value in match.values.items()
-            if name in only_bound
-        )
+        for name, value in match.values.items():
+            if value is name:
+                continue
+            is_renamed = value.op == "var" and stem(value.name) == stem(name.name)
+            if stem(name.name) in families and name.sort is not Sort.INTEGER and not is_renamed:
+                return False
+            is_counted = name.sort is Sort.INTEGER and name not in lengths
+            if name in only_bound and (bound.isdisjoint(value.free) or not (is_counted or is_renamed)):
+                return False
+        return True
 
-    return [*filter(is_allowed, found), Match({})]
+    return [*filter(is_allowed, found)]
 
 
 def _needed(match: Match) -> list[Term]:
@@ -176,8 +196,9 @@ def _is_a_range(guard: Term, rule: Rule, match: Match) -> bool:
     if len(names) != 1 or rule.candidate.origin is Origin.LEMMA:
         return False
     value = match.values.get(name := names[0], name)
-    if guard.op in ("In", "Member"):
-        return guard.args[0] is name and stem(value.name) == stem(name.name)
+    member = guard.args[0] if guard.op == "==" and stem(guard.args[0].name) == "member" else guard
+    if member.op in ("In", "Member", "apply"):
+        return member.args[0] is name and stem(value.name) == stem(name.name)
     if (
         guard.op not in ("<=", ">=")
         or name.sort is not Sort.INTEGER

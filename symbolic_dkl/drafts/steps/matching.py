@@ -1,10 +1,12 @@
 """The values of a general fact's variables at which it speaks of a step's own terms."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import Term, body_at, canonical, infinity
+from symbolic_dkl.core.syntax.terms import Term, body_at, canonical, infinity, renamed, substitute, subterms
+from symbolic_dkl.language.latex.formulas.simplification import rewritten
 from symbolic_dkl.prover.engine.indices import tidy
 from symbolic_dkl.prover.engine.shapes import summands
 
@@ -45,6 +47,21 @@ def matches(patterns: Sequence[Term], general: Collection[Term], among: Sequence
     return found
 
 
+def instance(formula: Term, values: Mapping[Term, Term]) -> Term:
+    """A value of another sort will do for a variable that is nothing but an argument of unknown functions."""
+    misfits = {name: value for name, value in values.items() if not value.fits(name) and name in formula.free}
+    parts = subterms(formula) if misfits else ()
+    if any(
+        node.bound in misfits or (node.op != "apply" and misfits.keys() & set(node.args)) for node in parts
+    ):
+        raise ClaimError("a value is of another sort than its variable")
+    # Each first becomes a variable of the right sort, under a name that no formula has.
+    stand_ins = {name: renamed(value, f"{name.name}#value") for name, value in misfits.items()}
+    formula = rewritten(formula, lambda node: stand_ins.get(node, node)) if misfits else formula
+    used = (name for name in values if stand_ins.get(name, name) in formula.free)
+    return substitute(formula, {stand_ins.get(name, name): values[name] for name in used})
+
+
 def _places(pattern: Term, general: Collection[Term], among: Sequence[Site]) -> Iterator[Match]:
     for node, binders in among:
         values: dict[Term, Term] = {}
@@ -69,7 +86,8 @@ def _match(pattern: Term, node: Term, general: Collection[Term], values: dict[Te
     if not (unknown := pattern.free.intersection(general)):
         return canonical(pattern) is canonical(node)
     if pattern in unknown:
-        is_new = node.sort.fits(pattern.sort) and not infinity(node)
+        fits = node.fits(pattern) if node.is_number and pattern.is_number else node.sort is not Sort.FORMULA
+        is_new = fits and not infinity(node)
         return is_new and canonical(values.setdefault(pattern, node)) is canonical(node)
     if pattern.op == "add" and pattern.sort is node.sort is Sort.INTEGER and len(unknown) == 1:
         (index,) = unknown

@@ -11,7 +11,7 @@ from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning
 from symbolic_dkl.core.syntax.logic import conjuncts
 from symbolic_dkl.core.syntax.terms import FALSE, Term, canonical
-from symbolic_dkl.drafts.steps.selection import unknowns
+from symbolic_dkl.drafts.steps.features import unknowns
 from symbolic_dkl.prover.engine.context import Effort
 from symbolic_dkl.prover.strategy import new_search
 from symbolic_dkl.verdicts.certification import establish, hypotheses, within

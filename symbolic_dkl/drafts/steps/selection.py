@@ -2,103 +2,137 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from fractions import Fraction
 
-from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import NAMED, Term, canonical, subterms
+from symbolic_dkl.core.syntax.logic import MIRRORED
+from symbolic_dkl.core.syntax.sorts import RELATIONS
+from symbolic_dkl.core.syntax.terms import Term, canonical
 from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.steps.facts import Hypothesis
-from symbolic_dkl.prover.engine.shapes import multiplicands, summands
-
-# How many facts other than bounds each selection has.
-_SIZES = (0, 1, 3, 8)
-_MAX_BOUNDS = 16
-_PLAIN = frozenset(
-    {*RELATIONS, *NAMED, "add", "mul", "neg", "div", "num", "and", "or", "not", "ForAll", "E", "pi"}
+from symbolic_dkl.drafts.steps.features import (
+    Features,
+    body,
+    features,
+    is_an_integer,
+    is_bound,
+    names,
+    quantities,
+    slack,
+    unknowns,
 )
-_OF_ONE_SIGN = ("Abs", "norm", "exp", "sqrt", "Probability")
+from symbolic_dkl.prover.engine.shapes import ORDERS, multiplicands, summands
 
-
-@lru_cache(maxsize=20_000)
-def unknowns(node: Term) -> frozenset[Hashable]:
-    """Its free variables, families and functions, in whose arguments all bound variables look alike."""
-    bound = {part.bound for part in subterms(node)} - node.free
-    return frozenset(
-        _outline(part, bound) for part in subterms(node) if part.op in NAMED and part not in bound
-    )
-
-
-def _outline(node: Term, bound: set[Term | None]) -> Hashable:
-    if node.free.isdisjoint(bound):
-        return node
-    return (
-        (node.name, *(_outline(arg, bound) for arg in node.args)) if node.op in ("index", "apply") else None
-    )
-
-
-@lru_cache(maxsize=20_000)
-def _pieces(node: Term) -> frozenset[Hashable]:
-    """Its norms, sums, means and the like. A fact that shares one with a step is seldom beside the point."""
-    bound = {part.bound for part in subterms(node)} - node.free
-    shapes: dict[Term, Hashable] = {}
-    for part in subterms(node):
-        args = part.args[:1] if part.bound else part.args
-        shapes[part] = None if part in bound else (part.op, part.name, *map(shapes.get, args))
-    return frozenset(shape for part, shape in shapes.items() if part.op not in _PLAIN and part.value is None)
-
-
-def _features(node: Term) -> frozenset[Hashable]:
-    return _quantities(node) | _pieces(node)
-
-
-def is_bound(formula: Term) -> bool:
-    """Whether it says only where a name lies, or what kind of function it is."""
-    if formula.op == "ForAll":
-        return is_bound(formula.args[0])
-    if formula.op not in RELATIONS:
-        return formula.op not in ("and", "or", "Lesssim")
-    if formula.op == "==" and all(side.value is None for side in formula.args):
-        return False
-    return all(side.op in NAMED or side.size <= 4 for side in formula.args)
+_MAX_FACTS, _MAX_BOUNDS, _MAX_STARTS, _MAX_MOVE = 9, 16, 8, 4
+# How much more a fact promises, by its nearness.
+_WEIGHTS = (1.4, 1.2, 1)
 
 
 def selections(goal: Term, pool: Sequence[Hypothesis]) -> Iterator[list[Hypothesis]]:
-    """Ever wider ones."""
-    bounds = [one for one in pool if is_bound(one.formula)]
-    ranked = _ranked(goal, [one for one in pool if one not in bounds], bounds)
-    last = None
+    """The likeliest first, and the widest last."""
+    bounds = strongest([one for one in pool if is_bound(one.formula)])
+    facts = [one for one in pool if not is_bound(one.formula)]
+    anchored = frozenset[Hashable]().union(*(unknowns(one.formula) for one in bounds))
+    state = _State(facts, anchored, unknowns(goal) | features(goal), _unshared(goal), _one_sided(goal))
+    first = state.moves()
+    widening: list[list[Hypothesis]] = [[]]
+    while len(widening[-1]) < _MAX_FACTS and (moves := state.moves()):
+        widening.append([*widening[-1], *moves[0]])
+        state = state.after(moves[0])
     # If facts speak of what one side alone has, bounds are seldom enough.
-    is_lacking = ranked and _quantities(ranked[0].formula) & _one_sided(goal)
-    for size in _SIZES[1 if is_lacking else 0 :]:
-        chosen = _without_loose_ends(goal, ranked[:size], bounds)
-        if chosen != last and (chosen or not is_lacking or size == _SIZES[-1]):
-            yield [*_bounds_on(goal, chosen, bounds), *chosen]
-            last = chosen
+    lacking = _one_sided(goal) & frozenset().union(*(quantities(one.formula) for one in widening[:2][-1]))
+    opening = widening[:2] if not lacking else widening[1::-1] if lacking <= anchored else widening[1:2]
+    tried = [*opening, *widening[2:3], *first[1:2], widening[-1]]
+    for chosen in {frozenset(some): some for some in tried}.values():
+        yield [*_bounds_on(goal, chosen, bounds), *chosen]
+
+
+@dataclass(frozen=True)
+class _State:
+    """A move is a fact, with those that tie up what it brings in. Otherwise it says nothing of the step."""
+
+    facts: list[Hypothesis]
+    # What bounds speak of, what the step and the chosen facts have, and which of that matters.
+    anchored: Features
+    known: Features
+    wanted: Features
+    # What only one side has, or only one fact.
+    lacking: Features
+
+    def moves(self) -> list[list[Hypothesis]]:
+        """The best first."""
+        touching = [one for one in self.facts if not features(one.formula).isdisjoint(self.wanted)]
+        starts = sorted(touching, key=lambda one: -self._promise([one]))
+        found = [*filter(None, map(self._tied_up, starts[: 3 * _MAX_STARTS]))][:_MAX_STARTS]
+        return sorted(
+            {frozenset(move): move for move in found}.values(), key=lambda move: -self._promise(move)
+        )
+
+    def after(self, move: Sequence[Hypothesis]) -> "_State":
+        counts = Counter(name for one in move for name in features(one.formula))
+        new = frozenset(counts.keys() - self.known)
+        lacking = self.lacking.difference(counts).union(name for name in new if counts[name] == 1)
+        others = [one for one in self.facts if one not in move]
+        return _State(others, self.anchored, self.known | new, self.wanted | new, lacking)
+
+    def _promise(self, move: Sequence[Hypothesis]) -> float:
+        """The best is about what one side has and the other lacks, and brings little that is new."""
+        counts = Counter(name for one in move for name in features(one.formula))
+        own = counts.keys()
+        new = sum(2 if counts[name] == 1 else 0 for name in own - self.known)
+        gain = 2 * len(own & self.lacking) + len(own & self.wanted) + len(own & self.known)
+        fit = gain / (len(own & self.known) + 1.5 * new + 1 + len(move))
+        return fit * _WEIGHTS[move[0].nearness] * 0.5 ** sum(body(one.formula).op == "or" for one in move)
+
+    def _tied_up(self, start: Hypothesis) -> list[Hypothesis]:
+        move = [start]
+        while True:
+            counts = Counter(name for one in move for name in quantities(one.formula))
+            loose = {name for one in move for name in slack(one.formula) if counts[name] == 1}
+            if not (loose := loose - self.known - self.anchored):
+                return move
+            later = self.after(move)
+            ties = [one for one in later.facts if not loose.isdisjoint(quantities(one.formula))]
+            if not ties or len(move) == _MAX_MOVE:
+                return []
+            move.append(max(ties, key=lambda one: later._promise([one])))
 
 
 def linked(formulas: Sequence[Term], pool: Sequence[Hypothesis]) -> list[Hypothesis]:
     """All that share a name with the formulas, even through others. A definition matters where it is used."""
-    names, taken = set[str]().union(*map(_names, formulas)), set[Hypothesis]()
-    defined = {one: _names(_subject(one.formula)) for one in pool if one.origin is Origin.DEFINED}
+    reached, taken = set[str]().union(*map(names, formulas)), set[Hypothesis]()
+    defined = {one: names(_subject(one.formula)) for one in pool if one.origin is Origin.DEFINED}
 
     def reach(one: Hypothesis) -> set[str]:
-        own = _names(one.formula)
+        own = names(one.formula)
         return defined.get(one) or own.union(
-            *(_names(other.formula) for other, name in defined.items() if name <= own)
+            *(names(other.formula) for other, name in defined.items() if name <= own)
         )
 
-    while new := [one for one in pool if one not in taken and not reach(one).isdisjoint(names)]:
+    while new := [one for one in pool if one not in taken and not reach(one).isdisjoint(reached)]:
         taken.update(new)
-        names = names.union(*(_names(one.formula) for one in new))
+        reached = reached.union(*(names(one.formula) for one in new))
     return [one for one in pool if one in taken]
 
 
-def _names(node: Term) -> set[str]:
-    return {part.name for part in subterms(node) if part.op in ("index", "apply") or part in node.free}
-
-
-def _body(formula: Term) -> Term:
-    return _body(formula.args[0]) if formula.op == "ForAll" else formula
+def strongest(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
+    """Of several bounds by a number on one side of a term, the first that implies the rest."""
+    best: dict[Hashable, tuple[tuple[Fraction, bool], Hypothesis]] = {}
+    for one in hypotheses:
+        key: Hashable = one.formula
+        strength = Fraction(0), False
+        if one.formula.op in ORDERS and one.origin is not Origin.COMMENT:
+            (left, right), sign = one.formula.args, one.formula.op
+            if left.value is not None:
+                left, right, sign = right, left, MIRRORED[sign]
+            if right.value is not None:
+                key, strength = (
+                    (left, sign[0]),
+                    (right.value if sign[0] == ">" else -right.value, "=" not in sign),
+                )
+        if key not in best or strength > best[key][0]:
+            best[key] = strength, one
+    return [one for _, one in best.values()]
 
 
 def _subject(formula: Term) -> Term:
@@ -107,116 +141,49 @@ def _subject(formula: Term) -> Term:
     return formula.args[0] if formula.args else formula
 
 
-@lru_cache(maxsize=20_000)
-def _quantities(node: Term) -> frozenset[Hashable]:
-    """Without the indices, which link any two formulas."""
-    return frozenset(one for one in unknowns(node) if not (_is_an_integer(one) and _is_an_index(one, node)))
-
-
-def _is_an_index(name: Hashable, root: Term) -> bool:
-    return root is not name and (
-        root.op in ("index", "apply") or all(_is_an_index(name, arg) for arg in root.args if name in arg.free)
-    )
-
-
-def _unshared(goal: Term) -> frozenset[Hashable]:
+def _unshared(goal: Term) -> Features:
     """What is left of the two sides without their common terms, and then their common factors."""
     if len(goal.args) != 2 or goal.bound is not None:
-        return _features(goal)
+        return features(goal)
     left, right = [goal.args[0]], [goal.args[1]]
     for parts in (summands, multiplicands):
         if len(left) == len(right) == 1:
             counts = [Counter(map(canonical, parts(side))) for side in (*left, *right)]
             left, right = [*(counts[0] - counts[1])], [*(counts[1] - counts[0])]
-    return frozenset().union(*map(_features, (*left, *right))) or _features(goal)
+    return frozenset().union(*map(features, (*left, *right))) or features(goal)
 
 
-def _one_sided(goal: Term) -> frozenset[Hashable]:
-    return _features(goal.args[0]) ^ _features(goal.args[1]) if len(goal.args) == 2 else frozenset()
-
-
-def _ranked(goal: Term, facts: list[Hypothesis], bounds: Sequence[Hypothesis]) -> list[Hypothesis]:
-    """The best is about what one side has and the other lacks, and brings little that is new."""
-    known, wanted = set(unknowns(goal) | _pieces(goal)), set(_unshared(goal))
-    lacking = set(_one_sided(goal))
-    facts = _without_loose_ends(goal, facts, bounds)
-    found: list[Hypothesis] = []
-
-    def promise(one: Hypothesis) -> float:
-        own = _features(one.formula)
-        if own.isdisjoint(wanted):
-            return 0
-        fit = (2 * len(own & lacking) + len(own & wanted) + len(own & known)) / (
-            len(own) + 2 * len(own - known) + 1
-        )
-        is_conditional = _body(one.formula).op == "or"
-        return fit * (1.4, 1.2, 1)[one.nearness] * (0.5 if is_conditional else 1)
-
-    while facts and len(found) < _SIZES[-1] and promise(best := max(facts, key=promise)):
-        facts.remove(best)
-        found.append(best)
-        new = _features(best.formula) - known
-        lacking = (lacking - _features(best.formula)) | new
-        known |= new
-        wanted |= new
-    return found
-
-
-def _without_loose_ends(
-    goal: Term, facts: list[Hypothesis], bounds: Sequence[Hypothesis]
-) -> list[Hypothesis]:
-    """A fact says nothing of the step if it has a quantity that nothing else has."""
-    anchored = unknowns(goal).union(*(unknowns(one.formula) for one in bounds))
-    while True:
-        counts = Counter(name for one in facts for name in _quantities(one.formula))
-        kept = [
-            one for one in facts if all(counts[name] > 1 or name in anchored for name in _loose(one.formula))
-        ]
-        if len(kept) == len(facts):
-            return kept
-        facts = kept
-
-
-def _loose(formula: Term) -> frozenset[Hashable]:
-    """The quantities that could take up any slack in it. Those in an unknown function or a norm cannot."""
-    shields = ("index", "apply", *(_OF_ONE_SIGN if formula.op == "==" else ()))
-    shielding = (
-        node
-        for node in subterms(formula)
-        if node.op in shields or (formula.op == "==" and _is_a_square(node))
-    )
-    return _quantities(formula).difference(*(unknowns(arg) for node in shielding for arg in node.args))
-
-
-def _is_a_square(node: Term) -> bool:
-    return node.op == "pow" and node.args[1].value == 2
+def _one_sided(goal: Term) -> Features:
+    return features(goal.args[0]) ^ features(goal.args[1]) if len(goal.args) == 2 else frozenset()
 
 
 def _bounds_on(goal: Term, chosen: Sequence[Hypothesis], bounds: Sequence[Hypothesis]) -> list[Hypothesis]:
-    known = unknowns(goal).union(*(unknowns(one.formula) for one in chosen))
-    names = _names(goal).union(*(_names(one.formula) for one in chosen))
-    inside = [
-        one
-        for one in bounds
-        if (
-            unknowns(one.formula) <= known
-            if one.formula.op in (*RELATIONS, "ForAll")
-            else _subject_names(one.formula) & names
-        )
-    ]
+    formulas = [goal, *(one.formula for one in chosen)]
+    known = frozenset[Hashable]().union(*map(unknowns, formulas))
+    used = set[str]().union(*map(names, formulas))
+    inside = [one for one in bounds if _is_about(one.formula, known, used)]
     # Through one more name, as from m <= n and 1 <= m.
-    near = [one for one in bounds if one not in inside and _quantities(one.formula) & known]
-    near = [one for one in near if not any(_is_an_integer(name) for name in unknowns(one.formula) - known)]
-    beyond = Counter(name for one in bounds for name in unknowns(one.formula) - known)
-    near = [one for one in near if all(beyond[name] > 1 for name in unknowns(one.formula) - known)]
+    orders = [one for one in bounds if one not in inside and body(one.formula).op in ORDERS]
+    beyond = Counter(name for one in orders for name in unknowns(one.formula) - known)
+    near = [
+        one
+        for one in orders
+        if quantities(one.formula) & known
+        and all(beyond[name] > 1 and not is_an_integer(name) for name in unknowns(one.formula) - known)
+    ]
     reached = known.union(*(unknowns(one.formula) for one in near))
-    further = [one for one in bounds if one not in (*inside, *near) and unknowns(one.formula) <= reached]
+    further = [one for one in orders if one not in near and unknowns(one.formula) <= reached]
     return [*inside, *near, *further][:_MAX_BOUNDS]
 
 
-def _is_an_integer(name: Hashable) -> bool:
-    return isinstance(name, Term) and name.op == "var" and name.sort is Sort.INTEGER
-
-
-def _subject_names(formula: Term) -> set[str]:
-    return _names(formula.args[0]) if formula.args else set()
+def _is_about(bound: Term, known: Features, used: set[str]) -> bool:
+    relation = body(bound)
+    if relation.op not in (*RELATIONS, "not", "In", "Member", "Subset", "PSD", "PD"):
+        return bool(relation.args) and not names(relation.args[0]).isdisjoint(used)
+    if relation.op in ("PSD", "PD"):
+        return not slack(bound).isdisjoint(known)
+    # A relation that the language lacks, such as membership of an unknown set, matters where it is asked for.
+    is_opaque = relation.op == "==" and relation.args[0].name in used and relation.args[1].value == 1
+    return unknowns(bound) <= known or (
+        is_opaque and all(unknowns(arg) <= known for arg in relation.args[0].args)
+    )

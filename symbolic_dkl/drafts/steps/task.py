@@ -10,8 +10,8 @@ from symbolic_dkl.core.models.model import needs_a_model
 from symbolic_dkl.core.syntax.terms import subterms
 from symbolic_dkl.drafts.jobs import Checked, Job, Nearness, Origin
 from symbolic_dkl.drafts.steps.facts import Facts, Rule
+from symbolic_dkl.drafts.steps.features import unknowns
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
-from symbolic_dkl.drafts.steps.selection import unknowns
 from symbolic_dkl.language.latex.errors import Malformed
 from symbolic_dkl.language.latex.formulas import Notation, Reading
 from symbolic_dkl.language.latex.layout import Step
@@ -21,6 +21,7 @@ from symbolic_dkl.verdicts.result import Result
 # The search for one step, in steps of the prover. A timeout above the default raises it in proportion.
 STEPS = 6000
 _SHARES = {"step": 1.0, "citation": 0.5, "statement": 0.15, "definition": 0.1}
+_SHARERS = 3.5
 _USUAL_TIMEOUT = 10
 # What a plain claim that stays open gets, for spot-checks and the hypotheses that would prove it.
 _OPEN_SECONDS = 0.4
@@ -73,7 +74,8 @@ def first_proof(inquiries: Sequence[Inquiry], steps: int) -> Checked | None:
         if tier < len(some)
     ]
     for at, (inquiry, hypotheses, weight) in enumerate(attempts):
-        share = weight / sum(later for _, _, later in attempts[at:])
+        # Most that fail do so at once, so the first ones can have more than their share.
+        share = weight / min(sum(later for _, _, later in attempts[at:]), _SHARERS)
         proved, spent = inquiry.prove(hypotheses, max(int(steps * share), 0))
         if proved:
             return proved

@@ -31,6 +31,12 @@ def functions_in(rules: Iterable[Rule]) -> dict[str, Rule]:
     return found
 
 
+def under_calculus(formula: Term) -> set[str]:
+    """The functions that it takes at the variable of an integral, a limit or a derivative."""
+    binders = (node for node in subterms(formula) if node.op in ("Integral", "Limit", "Derivative"))
+    return {call.name for node in binders for call in subterms(node.args[0]) if node.bound in call.free}
+
+
 def unfolded(formula: Term, functions: Mapping[str, Rule], used: set[str]) -> Term:
     """It adds the names of the functions that it writes out to `used`."""
 

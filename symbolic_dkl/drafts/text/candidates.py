@@ -148,12 +148,10 @@ class Search:
         varied = (fact.loose & bound).union(fact.every, fact.arbitrary)
         found = [one for one in fact.under if self._limits(one, fact, varied)]
         if fact in self.reasons or fact in self.recent:
-            # Who cites a line answers for the conditions that were said in words, or of other names.
-            found = [
-                one
-                for one in found
-                if (one.letters & fact.letters) - (_INDICES - {f"~{name}" for name in varied})
-            ]
+            # Who cites a line answers for its hypotheses, but for the ranges of its own names.
+            shared = fact.letters - (_INDICES - {f"~{name}" for name in varied})
+            ranges = (one for one in found if shapes.is_bound(one.tokens) or _bears_on(one, varied))
+            return [one for one in ranges if one.letters & shared]
         return found
 
     def _limits(self, assumption: Fact, fact: Fact, varied: frozenset[str]) -> bool:
@@ -164,17 +162,24 @@ class Search:
         if assumption.quantifies and counters_in(fact.tokens).issuperset(assumption.quantifies):
             return False
         # A point at which a function is taken lies in its domain.
-        if (space := shapes.whole_space(assumption.tokens)) and not self.scope.meaning(space):
+        space = shapes.whole_space(assumption.tokens)
+        # But `a \in A^h` also says what h is.
+        ties = space and len(assumption.letters & fact.letters - {f"~{space}"}) > len(assumption.subjects)
+        if space and not (ties or self.scope.meaning(space)):
             return False
-        if fact.is_definition:
+        if fact.is_definition and not ties:
             # Whoever uses a name means its definition, unless that is for some indices or in one case only.
             is_of_an_index = not (INDICES & varied).isdisjoint(assumption.subjects) and assumption.is_short
             is_a_case = assumption.by_chance and not assumption.letters.isdisjoint(fact.letters)
             if not (is_of_an_index or (is_a_case and not self.scope.holds(assumption))):
                 return False
         if self.scope.holds(assumption):
-            return not assumption.fixed_names.isdisjoint(varied)
+            return _bears_on(assumption, varied)
         return bool(assumption.tokens) or not (assumption.defines or fact.origin is Origin.LEMMA)
+
+
+def _bears_on(assumption: Fact, varied: frozenset[str]) -> bool:
+    return not varied.difference(assumption.arbitrary).isdisjoint(assumption.fixed_names)
 
 
 def _as_stated(fact: Fact, guards: Iterable[Candidate] = ()) -> Candidate:
@@ -215,7 +220,7 @@ def _is_bound(fact: Fact, names: frozenset[str]) -> bool:
 
 
 def _bounds(facts: Sequence[Fact], names: frozenset[str]) -> list[Fact]:
-    """The short facts about these names. A range that is stated for an index wins over one that is implied."""
+    """The short facts about these names. A stated range of an index wins over an implied one."""
     found = [fact for fact in facts if _is_bound(fact, names)]
     stated = (fact for fact in found if fact.origin is not Origin.IMPLIED and "below" in fact.sides)
     bounded = {name for fact in stated for name in fact.subjects} & (INDICES - {"n"})

@@ -12,6 +12,7 @@ from symbolic_dkl.drafts.text.assertions import Assertions
 from symbolic_dkl.drafts.text.candidates import Search
 from symbolic_dkl.drafts.text.comments import Comments, Context
 from symbolic_dkl.drafts.text.displays import DisplayReader, Labelled
+from symbolic_dkl.drafts.text.names import counters_in, indices_in
 from symbolic_dkl.drafts.text.passages import Passage
 from symbolic_dkl.drafts.text.prose import SentenceReader
 from symbolic_dkl.drafts.text.references import References
@@ -176,6 +177,12 @@ class Walk:
             for one in (conclusions[0].under if conclusions else ())
             if all(one in other.under for other in conclusions)
         ]
+        # In "if a_t < 1, then the sum is less than T", every t is meant.
+        free = {name for fact in conclusions for name in indices_in(fact.tokens) - counters_in(fact.tokens)}
+        for fact in shared:
+            fact.arbitrary = fact.arbitrary or tuple(
+                sorted(indices_in(fact.tokens) - free - claim.general - claim.particular)
+            )
         meanings = [one for fact in conclusions for one in fact.meanings.values() if one.is_definition]
         current = (
             fact for fact in around if fact.origin is not Origin.DERIVED or self.scope.is_current(fact)

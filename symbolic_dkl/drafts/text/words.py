@@ -112,7 +112,8 @@ SINGLED_OUT = _words(
 )
 # Between "for all" and a name that it governs.
 GOVERNS = re.compile(
-    r"(?:for|at|over|in) (?:(?!(?:of|in|on|by|to|we|the|with|from|is|be|let) )[\w-]+ ){0,5}(?:\$ (?:, |and |, and )(?:\w+ ){0,2})*"
+    r"(?:for|at|over|in) (?:(?!(?:of|in|on|by|to|we|the|with|from|is|be|let) )[\w-]+ ){0,5}"
+    r"(?:\$ (?:, |and |, and )(?:\w+ ){0,2})*"
 )
 # Before a name whose value is not ours to choose.
 EXISTS = _words(r"(?:exists?|there (?:is|are)|some|constants?)(?= (?:(?!for |such |that )\S+ )*$)")
@@ -204,7 +205,7 @@ BOUNDS = {
     ),
     r"# \ge 0": _words(
         """non ?(?:- )?negative(?! (?:- )?def)|(?:standard deviation|diameter|radius|variance)(?= $)
-        (?:regulari[sz]ation|lipschitz|smoothness|strong convexity) (?:parameter|constant|coefficient)s?(?= $)"""
+        (?:regulari[sz]ation|lipschitz|smoothness|convexity) (?:parameter|constant|coefficient)s?(?= $)"""
     ),
     r"0 \le # \le 1": _words("(?:(?<!high )probability|discount(?: factor| rate)?)(?= $)"),
     r"\mathbb{E}[#] = 0": _words("zero (?:- )?mean|mean (?:- )?zero|cent(?:e)?red random|rademacher"),
@@ -220,7 +221,8 @@ _IS = r"^(?:is|are|be|being) (?:\w+ly |also |always )?"
 BETWEEN = {
     r"\langle #1, #2 \rangle = 0": _words(rf"{_IS}(?:orthogonal|perpendicular) to \$"),
     r"#1 \le #2": _words(
-        rf"{_IS}(?:at most|no (?:more|larger|greater) than|(?:upper (?:- )?)?bounded (?:above |from above )?by) \$"
+        rf"""{_IS}(?:at most|no (?:more|larger|greater) than) \$
+        {_IS}(?:upper (?:- )?)?bounded (?:above |from above )?by \$"""
     ),
     r"#1 \ge #2": _words(
         rf"{_IS}(?:at least|no (?:less|smaller) than|(?:lower (?:- )?bounded|bounded (?:from )?below) by) \$"
