@@ -1,4 +1,4 @@
-"""One spelling for terms that differ by the laws of rings, inner products and finite sums, at any depth.
+"""One spelling for terms that differ by the laws of rings, matrices, inner products and finite sums, at any depth.
 
 These laws need no guards, so they reach under binders and expectations. For that the total logic fixes one
 value that it otherwise leaves open: `x/0` is 0, so that `x/y` is always `x*(1/y)`. No verdict depends on it,
@@ -7,11 +7,13 @@ since a claim must also be defined.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
 from itertools import permutations
 
+from symbolic_dkl.core.algebra import matrices
 from symbolic_dkl.core.algebra.ring import (
     Monomial,
     Poly,
@@ -24,10 +26,11 @@ from symbolic_dkl.core.algebra.ring import (
     scaled,
     total,
 )
+from symbolic_dkl.core.algebra.words import flipped, letters
 from symbolic_dkl.core.semantics.meaning import settled
 from symbolic_dkl.core.semantics.theorem import require
 from symbolic_dkl.core.syntax.logic import MIRRORED, all_of, any_of, le
-from symbolic_dkl.core.syntax.sorts import QUANTITIES, Sort
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, QUANTITIES, Sort
 from symbolic_dkl.core.syntax.terms import (
     ONE,
     TRUE,
@@ -40,12 +43,19 @@ from symbolic_dkl.core.syntax.terms import (
     canonical,
     fresh,
     infinity,
+    make,
     mul,
     order,
     term,
 )
 
 MAX_TERMS, MAX_POWER, MAX_INDICES = 200, 4, 3
+_NORMS = ("norm", "p_norm", "max_norm", "operator_norm", "frobenius_norm")
+_SQUARES: dict[str, Callable[[Term], Term]] = {
+    "Abs": lambda x: x**2,
+    "norm": lambda u: call("inner", u, u),
+    "frobenius_norm": lambda a: call("Trace", call("matmul", call("Transpose", a), a)),
+}
 # A variable of summation, and its range.
 Index = tuple[Term, tuple[Term, ...]]
 
@@ -78,7 +88,10 @@ def _atom(node: Term) -> Poly:
 
 @dataclass(frozen=True)
 class Regrouping:
-    """A condition `x != 0` lets x cancel, and `low <= high + 1` lets a range be counted. None may vary."""
+    """A condition `x != 0` lets x cancel, and `low <= high + 1` lets a range be counted.
+
+    `matrices` says what others do. One that varies holds at this outcome alone.
+    """
 
     conditions: frozenset[Term] = frozenset()
 
@@ -87,6 +100,15 @@ class Regrouping:
         polys = [PLAIN.poly(c.args[0] - c.args[1]) for c in self.conditions if c.op == "!="]
         return frozenset(base for poly in polys if len(poly) == 1 for base, _ in next(iter(poly)))
 
+    @cached_property
+    def products(self) -> matrices.Products:
+        return matrices.Products(self)
+
+    @cached_property
+    def at_any_outcome(self) -> Regrouping:
+        kept = frozenset(c for c in self.conditions if not c.varies)
+        return self if kept == self.conditions else Regrouping(kept)
+
     def without(self, *bound: Term | None) -> Regrouping:
         kept = frozenset(c for c in self.conditions if c.free.isdisjoint(bound))
         return self if kept == self.conditions else Regrouping(kept)
@@ -94,10 +116,12 @@ class Regrouping:
     @lru_cache(maxsize=50_000)  # noqa: B019  (an instance is a value)
     def form(self, node: Term) -> Term:
         """An equal term, or an equivalent formula."""
-        if infinity(node) or not node.args:
+        if infinity(node) or not (node.args or node.shape):
             return node if node.value is None else term(node.value)
         if node.sort in QUANTITIES:
             poly = self.poly(node)
+            if not poly and node.sort is Sort.MATRIX:
+                return make("ZeroMatrix", name=",".join(node.shape))
             return written(poly) if poly or node.is_number else node
         if node.op in ("and", "or"):
             return (all_of if node.op == "and" else any_of)(*sorted(map(self.form, node.args), key=order))
@@ -121,6 +145,8 @@ class Regrouping:
 
     def inside(self, node: Term) -> Term:
         """The same operation on regrouped arguments."""
+        if node.op in OVER_OUTCOMES and self.at_any_outcome is not self:
+            return self.at_any_outcome.inside(node)
         if node.bound is None:
             args = map(self.form, node.args)
             return node.with_args(sorted(args, key=order) if node.op in ("Min", "Max") else args)
@@ -137,8 +163,12 @@ class Regrouping:
     def poly(self, node: Term) -> Poly:
         """Each monomial of a term that is not a number has exactly one such factor."""
         require(node.sort in QUANTITIES and not infinity(node), f"{node} is not a quantity")
+        poly = self._poly(node)
+        return self.products.rewritten(poly, node.shape[0]) if node.shape else poly
+
+    def _poly(self, node: Term) -> Poly:
         match node.op, node.args:
-            case "ZeroMatrix", _:
+            case op, args if op == "ZeroMatrix" or (op == "mul" and ZERO in args):
                 return {}
             case _ if node.value is not None or not node.args:
                 return _atom(node)
@@ -154,8 +184,12 @@ class Regrouping:
                 return self.power(base, int(n.value))
             case "inner", (u, v):
                 return self.inner(self.poly(u), self.poly(v))
-            case "Abs" | "norm", (arg,) if arg.is_number or arg.sort is Sort.VECTOR:
-                return self.size(self.poly(arg))
+            case op, (arg, *others) if op == "Abs" or op in _NORMS:
+                return self.size(self.poly(arg), lambda part: call(op, part, *map(self.form, others)))
+            case op, _ if op in matrices.OPERATIONS:
+                return self.products.poly(node)
+            case "matrix_power", (base, n) if n.value in range(matrices.MAX_POWER):
+                return self.products.power(base, int(n.value or 0))
             case _, (body, *ends) if is_finite_sum(node) and node.bound is not None:
                 return self.summed(
                     (node.bound, tuple(map(self.form, ends))), self.without(node.bound).poly(body)
@@ -186,9 +220,8 @@ class Regrouping:
         return monomial_of(powers)
 
     def power(self, base: Term, n: int) -> Poly:
-        inside = base.args[0] if base.op in ("Abs", "norm") and len(base.args) == 1 else None
-        if n > 0 and n % 2 == 0 and inside is not None and (base.op == "Abs" or inside.sort is Sort.VECTOR):
-            poly, n = self.poly(inside**2 if base.op == "Abs" else call("inner", inside, inside)), n // 2
+        if n > 0 and n % 2 == 0 and base.op in _SQUARES:
+            poly, n = self.poly(_SQUARES[base.op](*base.args)), n // 2
         else:
             poly, n = self.poly(base) if n >= 0 else self.reciprocal(base), abs(n)
         is_small = n <= (MAX_POWER if len(poly) > 1 else MAX_TERMS)
@@ -212,12 +245,13 @@ class Regrouping:
         )
         return self.product(constant(1 / c), *flipped)
 
-    def size(self, poly: Poly) -> Poly:
+    def size(self, poly: Poly, norm: Callable[[Term], Term]) -> Poly:
         def of(node: Term) -> Poly:
             if node.op == "div" and node.args[0] is ONE:
                 return self.reciprocal(call("Abs", node.args[1]))
-            is_size = node.op == "Abs" or (node.op == "norm" and len(node.args) == 1)
-            return _atom(node if is_size else call("Abs" if node.is_number else "norm", node))
+            if node.op == "Abs" or node.op in _NORMS:
+                return _atom(node)
+            return _atom(call("Abs", node) if node.is_number else norm(node))
 
         if not poly:
             return {}
@@ -236,7 +270,9 @@ class Regrouping:
                 (b for b, _ in m + n if b.sort is Sort.VECTOR), key=lambda b: (not is_finite_sum(b), order(b))
             )
             m, n = (tuple(power for power in side if power[0].sort is not Sort.VECTOR) for side in (m, n))
-            if is_finite_sum(u) and u.bound is not None:
+            if "matmul" in (u.op, v.op):
+                value = self.products.inner(self.products.plain(flipped(letters(u)) + letters(v)))
+            elif is_finite_sum(u) and u.bound is not None:
                 k = fresh(u.bound, u, v)
                 value = self.poly(_sum(k, call("inner", body_at(u, k), v), *u.args[1:]))
             else:

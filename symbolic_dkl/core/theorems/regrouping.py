@@ -1,20 +1,39 @@
 """Equals for equals under binders and expectations."""
 
-from symbolic_dkl.core.algebra.regrouping import Regrouping
+from symbolic_dkl.core.algebra.regrouping import Regrouping, written
 from symbolic_dkl.core.semantics.meaning import converges
 from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
 from symbolic_dkl.core.syntax.logic import all_of, eq, for_all, implies, in_range
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
-from symbolic_dkl.core.syntax.terms import Term, body_at, call, fresh, infinity
+from symbolic_dkl.core.syntax.terms import Term, body_at, call, fresh, infinity, substitute
 
 
 @theorem
 def regrouping(source: Term, target: Term, conditions: tuple[Term, ...]) -> Statement:
     """Terms are multiplied out and collected, and finite sums are split, exchanged and renamed."""
-    require(not any(condition.varies for condition in conditions), "a condition is random")
     laws = Regrouping(frozenset(conditions))
-    require(laws.form(source) is laws.form(target), "the formulas differ in more than their grouping")
+    alike = laws.form(source) in (target, laws.form(target)) or source is laws.form(target)
+    require(alike, "the formulas differ in more than their grouping")
     return Statement((*conditions, source), target)
+
+
+@theorem
+def combination_of_equations(
+    goal: Term, multiples: tuple[tuple[Term, Term, Term], ...], conditions: tuple[Term, ...]
+) -> Statement:
+    """An equation between matrices or vectors holds if, less what known ones give, its coefficients vanish.
+
+    A multiple is an equation, and a term with a variable for which each of its sides is put.
+    """
+    equations = [equation for equation, _, _ in multiples]
+    require(all(e.op == "==" for e in (goal, *equations)), "these are not equations")
+    require(goal.args[0].shape, "this is not about matrices or vectors")
+    gap, laws = goal.args[0] - goal.args[1], Regrouping(frozenset(conditions))
+    for equation, whole, hole in multiples:
+        left, right = (substitute(whole, {hole: side}) for side in equation.args)
+        gap += right - left
+    weights = laws.products.coefficients(laws.poly(gap)).values()
+    return Statement((*conditions, *equations, *(eq(written(weight), 0) for weight in weights)), goal)
 
 
 @theorem
