@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from symbolic_dkl.core.algebra.regrouping import Regrouping
 
 MAX_POWER = 8
-OPERATIONS = ("matmul", "outer", "Transpose", "Trace", "entry")
+OPERATIONS = ("matmul", "outer", "Transpose", "Trace", "entry", "Inverse")
 
 
 def _is_sum(node: Term) -> bool:
@@ -85,11 +85,18 @@ class Products:
                 return self.linear(first, lambda word: self.reduced(self.flipped(word), label))
             case "Trace":
                 return self.linear(first, lambda word: self.trace(word, label))
+            case "Inverse":
+                return self.inverse(first, label) if len(first) == 1 else _single(self.laws.inside(node))
             case "entry":
                 indices = [*map(self.laws.form, node.args[1:])]
                 return self.linear(first, lambda word: self.entry(word, label, indices))
         second, turn = self.laws.poly(node.args[1]), self.flipped if node.op == "outer" else self.plain
         return self.linear(first, lambda a: self.linear(second, lambda b: self.reduced(a + turn(b), label)))
+
+    def inverse(self, multiple: Poly, label: str) -> Poly:
+        ((c, word),) = self.terms(multiple)
+        inverse = call("Inverse", spelled(word)) if word else spelled(word, label)
+        return self.laws.product(self.laws.inverted(c), _single(inverse))
 
     def power(self, matrix: Term, n: int) -> Poly:
         return self.laws.poly(spelled((Letter(matrix),) * n, matrix.shape[0]))

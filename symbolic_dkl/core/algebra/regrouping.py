@@ -1,4 +1,4 @@
-"""One spelling for terms that differ by the laws of rings, matrices, inner products and finite sums, at any depth.
+"""One spelling for terms that differ by the laws of rings, matrices, inner products and finite sums.
 
 These laws need no guards, so they reach under binders and expectations. For that the total logic fixes one
 value that it otherwise leaves open: `x/0` is 0, so that `x/y` is always `x*(1/y)`. No verdict depends on it,
@@ -234,16 +234,18 @@ class Regrouping:
             return self.product(self.reciprocal(node.args[0]), self.poly(node.args[1]))
         if node.op == "pow" and (n := node.args[1].value) and n.denominator == 1:
             return self.power(node.args[0], -int(n))
-        poly = self.poly(node)
+        return self.inverted(self.poly(node))
+
+    def inverted(self, poly: Poly) -> Poly:
         if len(poly) != 1:
             return scaled(_atom(ONE / written(scaled(poly, 1 / content(poly)))), 1 / content(poly))
         ((monomial, c),) = poly.items()
-        flipped = (
+        factors = (
             self.poly(b.args[1]) if b.op == "div" else _atom(ONE / b)
             for b, n in monomial
             for _ in range(int(n))
         )
-        return self.product(constant(1 / c), *flipped)
+        return self.product(constant(1 / c), *factors)
 
     def size(self, poly: Poly, norm: Callable[[Term], Term]) -> Poly:
         def of(node: Term) -> Poly:

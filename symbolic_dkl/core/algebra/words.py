@@ -61,8 +61,9 @@ def spelled(word: Word, size: str = "") -> Term:
 
 
 def weight(word: Word) -> tuple[object, ...]:
-    """An order that products keep: by length, and then letter by letter."""
-    return len(word), [(order(term), transposed) for term, transposed in word]
+    """An order that products keep: by the number of matrices, by length, and then letter by letter."""
+    matrices = sum(term.sort is Sort.MATRIX for term, _ in word)
+    return matrices, len(word), [(order(term), transposed) for term, transposed in word]
 
 
 def places(part: Word, word: Word) -> Iterator[int]:

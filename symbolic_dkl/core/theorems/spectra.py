@@ -1,0 +1,39 @@
+"""The spectral theorem: a function of a symmetric matrix has its eigenvectors, and the function of its eigenvalues."""
+
+from symbolic_dkl.core.semantics.meaning import own_domain
+from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
+from symbolic_dkl.core.syntax.logic import all_of, eq, for_all
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, call, fresh, var
+
+_ON_EIGENVALUES = {
+    **{op: op for op in ("add", "neg", "mul", "div")},
+    **{"matmul": "mul", "matrix_sqrt": "sqrt", "matrix_power": "pow"},
+}
+
+
+def _eigenvalue(function: Term, matrix: Term, x: Term, domain: list[Term]) -> Term:
+    """The function at a number. What it needs in order to be defined at the matrix is added to the domain."""
+    if function is matrix or function.is_number:
+        return x if function is matrix else function
+    require(function.shape == matrix.shape, f"{function} is not a function of {matrix}")
+    if function.op in ("Identity", "ZeroMatrix"):
+        return ONE if function.op == "Identity" else ZERO
+    require(function.op in (*_ON_EIGENVALUES, "Inverse"), f"{function} is not a function of {matrix}")
+    args = [_eigenvalue(arg, matrix, x, domain) for arg in function.args]
+    domain.append(own_domain(function))
+    return ONE / args[0] if function.op == "Inverse" else call(_ON_EIGENVALUES[function.op], *args)
+
+
+@theorem
+def spectral_mapping(extreme: Term, matrix: Term, formula: Term) -> Statement:
+    """An extreme eigenvalue of a function of a symmetric matrix is taken at a unit eigenvector of the matrix.
+
+    The operator norm is the size of one of them.
+    """
+    require(extreme.op in ("lambda_min", "lambda_max", "operator_norm"), f"{extreme} is no eigenvalue")
+    symmetric, domain = call("Symmetric", matrix), list[Term]()
+    z = fresh(var("z", Sort.VECTOR, matrix.shape[:1]), extreme, matrix, formula)
+    value = _eigenvalue(extreme.args[0], matrix, call("inner", z, call("matmul", matrix, z)), domain)
+    taken = eq(extreme, call("Abs", value) if extreme.op == "operator_norm" else value)
+    return Statement((symmetric, *domain, for_all(z, all_of(eq(call("norm", z), 1), taken), formula)), formula)
