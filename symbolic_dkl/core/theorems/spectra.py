@@ -1,4 +1,4 @@
-"""The spectral theorem: a function of a symmetric matrix has its eigenvectors, and the function of its eigenvalues."""
+"""The spectral theorem: a function of a symmetric matrix acts on each eigenvalue."""
 
 from symbolic_dkl.core.semantics.meaning import own_domain
 from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
@@ -36,4 +36,5 @@ def spectral_mapping(extreme: Term, matrix: Term, formula: Term) -> Statement:
     z = fresh(var("z", Sort.VECTOR, matrix.shape[:1]), extreme, matrix, formula)
     value = _eigenvalue(extreme.args[0], matrix, call("inner", z, call("matmul", matrix, z)), domain)
     taken = eq(extreme, call("Abs", value) if extreme.op == "operator_norm" else value)
-    return Statement((symmetric, *domain, for_all(z, all_of(eq(call("norm", z), 1), taken), formula)), formula)
+    found = all_of(call("Symmetric", *extreme.args), eq(call("norm", z), 1), taken)
+    return Statement((symmetric, *domain, for_all(z, found, formula)), formula)

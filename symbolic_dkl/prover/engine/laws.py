@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice, product
 
 from symbolic_dkl import library
@@ -30,7 +30,7 @@ from symbolic_dkl.core.syntax.terms import (
     var,
 )
 from symbolic_dkl.prover.engine.arithmetic import atoms, combine
-from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.context import Context, Tactic
 from symbolic_dkl.prover.engine.matching import Binding, Matcher, filled, same
 from symbolic_dkl.prover.engine.proofs import Fact, have
 from symbolic_dkl.prover.engine.regrouping import regrouped
@@ -47,6 +47,11 @@ class Law:
 
     row: Row
     sizes: tuple[tuple[str, str], ...] = ()
+
+    @staticmethod
+    @cache
+    def of(row: Row, sizes: tuple[tuple[str, str], ...] = ()) -> Law:
+        return Law(row, sizes)
 
     def sized(self, node: Term) -> Term:
         return resized(node, dict(self.sizes)) if self.sizes else node
@@ -149,7 +154,7 @@ class Law:
                         return have([Fact(said, fact.proof)], finish.proof)
         return None
 
-    def use(self, context: Context, binding: Binding) -> Fact | None:
+    def use(self, context: Context, binding: Binding, then: Tactic = Context.subgoal) -> Fact | None:
         """Its whole conclusion at these values, if its premises can be proved."""
         values: Values = (*self.sizes, *binding.values())
         general = self.row.statement
@@ -158,7 +163,7 @@ class Law:
         except (ClaimError, Refused):
             return None
         context.spend(2 + statement.conclusion.size // 20)
-        if (proofs := each(context, statement.premises)) is None:
+        if (proofs := each(context, statement.premises, then)) is None:
             return None
         if library.is_among(self.row, AXIOMS):
             return Fact(statement.conclusion, Proof("apply", ("row", self.row.name, values), tuple(proofs)))
@@ -213,16 +218,32 @@ def named(name: str, *nodes: Term) -> tuple[Law, ...]:
     return variants(row, tuple(sizes_in(*nodes)))
 
 
-def at_values(context: Context, name: str, **values: Term | tuple[Term, ...]) -> Fact | None:
-    """A row without sizes, at terms for its names. A function is its variables, and then its value."""
-    (law,) = named(name)
-    formula, binding = law.row.statement.formula, {}
-    for use in (*formula.free, *(node for node in subterms(formula) if node.op in ("index", "apply"))):
-        if (value := values.get(use.name)) is not None:
-            *holes, body = value if isinstance(value, tuple) else (value,)
-            binding[head(use)] = (use.with_args(holes), body)
-    fact = law.use(context, binding)
+def at_values(
+    context: Context, name: str, then: Tactic = Context.subgoal, /, **values: Term | tuple[Term, ...]
+) -> Fact | None:
+    """A row at terms for its names. A function is its variables, and then its value."""
+    row = library.row_named(name)
+    assert row, name
+    given = {key: value if isinstance(value, tuple) else (value,) for key, value in values.items()}
+    sizes: dict[str, str] = {}
+    for use in (use for use in _uses(Law.of(row)) if use.name in given):
+        for own, value in zip((*use.args, use), given[use.name], strict=True):
+            sizes.update(zip(own.shape, value.shape, strict=True))
+    law = Law.of(row, tuple(pair for pair in sizes.items() if pair[0] != pair[1]))
+    binding = dict(law.start)
+    for use in (use for use in _uses(law) if use.name in given):
+        *holes, body = given[use.name]
+        binding[head(use)] = (use.with_args(holes), body)
+    fact = law.use(context, binding, then)
     return fact and Fact(all_of(*(filled(part, binding) for part in law.conclusions)), fact.proof)
+
+
+@cache
+def _uses(law: Law) -> list[Term]:
+    """One use of each of its names."""
+    formula = law.sized(law.row.statement.formula)
+    uses = (*formula.free, *(node for node in subterms(formula) if node.op in ("index", "apply")))
+    return list({head(use): use for use in uses}.values())
 
 
 @lru_cache(maxsize=20_000)

@@ -203,6 +203,16 @@ class Matcher:
         return 1 + 2 * len(name.args) + (head(name) not in self.steady) + (not name.is_number)
 
 
+class Literal(Matcher):
+    """For a caller that has written the term as it wants it read: sums and products match as they stand."""
+
+    def _matches(self, pattern: Term, node: Term, binding: Binding) -> Iterator[Binding]:
+        if pattern.op not in ("add", "mul") or not self.is_open(pattern, binding):
+            yield from super()._matches(pattern, node, binding)
+        elif (pattern.op, len(pattern.args)) == (node.op, len(node.args)):
+            yield from self.arguments(pattern, node, binding)
+
+
 def _is_alike(left: Term, right: Term) -> bool:
     return left.kind == right.kind or (left.is_number and right.is_number)
 

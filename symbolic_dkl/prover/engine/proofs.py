@@ -17,6 +17,10 @@ class Fact:
     formula: Term
     proof: Proof = ASSUMPTION
 
+    def later(self) -> Proof:
+        """For callers that take the means to a proof."""
+        return self.proof
+
 
 def proof_of(fact: Fact | None) -> Proof | None:
     return fact.proof if fact else None

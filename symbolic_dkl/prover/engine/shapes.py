@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from symbolic_dkl.core.syntax.logic import MIRRORED, conjuncts, disjuncts
+from symbolic_dkl.core.syntax.operators import has_form
+from symbolic_dkl.core.syntax.row import Form
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES
 from symbolic_dkl.core.syntax.terms import ONE, Term, add, canonical, mul, subterms
 
@@ -89,12 +91,14 @@ def is_process(node: Term) -> bool:
 def pointwise_parts(node: Term) -> tuple[Term, ...]:
     """The subterms outside binders and expectations, parts first."""
     inner = () if is_process(node) or node.op == "Converges" else node.args
+    inner = node.args[1:] if has_form(node.op, Form.FUNCTION) else inner
     return tuple(dict.fromkeys((*(part for arg in inner for part in pointwise_parts(arg)), node)))
 
 
 def processes(*nodes: Term) -> list[Term]:
-    """The outermost ones."""
-    return list(dict.fromkeys(part for node in nodes for part in pointwise_parts(node) if is_process(part)))
+    """The outermost ones. A gradient or a dual norm binds a variable too, but stands for one point."""
+    found = dict.fromkeys(part for node in nodes for part in pointwise_parts(node) if is_process(part))
+    return [part for part in found if not has_form(part.op, Form.FUNCTION)]
 
 
 def times(*factors: Term) -> Term:

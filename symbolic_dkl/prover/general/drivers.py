@@ -31,6 +31,7 @@ from symbolic_dkl.prover.general import (
 )
 from symbolic_dkl.prover.general.cancellation import cancelled
 from symbolic_dkl.prover.general.chance import conditioning, means, measurability, samples, spaces
+from symbolic_dkl.prover.general.linear_algebra import linear_algebra
 
 COMPARISONS = (*ORDERS, "==")
 AS_WRITTEN = (
@@ -40,6 +41,7 @@ AS_WRITTEN = (
     Entry(spaces.on_its_own_space, goals=("Converges",), share=0.7),
     Entry(signs.by_signs, goals=RELATIONS),
     Entry(bounding.from_facts, goals=RELATIONS),
+    Entry(linear_algebra, Effort.QUICK, share=0.8),
     Entry(backward),
 )
 AFTER_CANCELLING = (

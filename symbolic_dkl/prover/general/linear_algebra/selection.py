@@ -1,0 +1,148 @@
+"""Z3 on a few of many lemmas: it is given those that its models break, the simplest first."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from flint import arb
+
+from symbolic_dkl.core.algebra.smt import Problem
+from symbolic_dkl.core.enclosures.balls import Evaluator, exact, precision
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.syntax.functions import FUNCTIONS
+from symbolic_dkl.core.syntax.logic import ge
+from symbolic_dkl.core.syntax.terms import Term, canonical, order, subterms, var
+from symbolic_dkl.prover.engine.arithmetic import atoms
+from symbolic_dkl.prover.engine.arithmetic.solver import Answer, solve
+from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
+from symbolic_dkl.prover.general.linear_algebra.pool import NORMS, Lemma, Pool, unknowns, unsquared
+
+_ENGINES = (("smt", 40), ("nlsat", 60))
+_ADDED_PER_ROUND, _MOST_CHOSEN, _STEPS_TO_TIDY_UP, _MOST_NAMED = 4, 36, 1500, 12
+
+
+@lru_cache(maxsize=20_000)
+def _degree(node: Term) -> int:
+    """In the unknowns, with the square of a norm as one of them."""
+    if not unknowns(node):
+        return 0
+    if node in unknowns(node) or (node.op == "pow" and node.args[0].op == "norm" and node.args[1].value == 2):
+        return 1
+    if node.op == "mul":
+        return sum(map(_degree, node.args))
+    return max(map(_degree, node.args)) * (2 if node.op in ("pow", "div", "sqrt") else 1)
+
+
+class Selection:
+    def __init__(self, pool: Pool) -> None:
+        self.pool, self.context, self.goal = pool, pool.context, pool.goal
+        given, own = [lemma for lemma in pool.lemmas.values() if lemma.is_given], unknowns(self.goal)
+        self.chosen = [x for x in given if not unknowns(x.formula) or unknowns(x.formula) & own]
+        self.model: Evaluator | None = None
+        self.is_stuck = False
+
+    def posed(self, lemmas: Sequence[Lemma], engine: str) -> tuple[Problem, list[Term]]:
+        """With the signs of its norms. One that is only ever squared is no unknown, but its square is."""
+        formulas = (self.goal, *(lemma.formula for lemma in lemmas))
+        norms = sorted({node for f in formulas for node in unknowns(f) if node.op in NORMS}, key=order)
+        bare = frozenset().union(*map(unsquared, formulas))
+        squares = [node**2 for node in norms if node not in bare]
+        signs = [ge(node if node in bare else node**2, 0) for node in norms]
+        return Problem(self.goal, (*formulas[1:], *signs), squares, engine), signs
+
+    def solved(self) -> tuple[Answer, str]:
+        for engine, steps in _ENGINES:
+            answer = solve(
+                self.context, self.posed(self.chosen, engine)[0], steps * (1 + self.context.effort)
+            )
+            if answer.status != "unknown":
+                break
+        return answer, engine
+
+    def proof(self) -> Proof | None:
+        """Of the goal in normal form. After a failure it can go on, once the pool has grown."""
+        while not self.is_stuck:
+            if self.model is not None:
+                if not (broken := self.broken(self.model)):
+                    return None
+                self.chosen += broken
+            answer, engine = self.solved()
+            if answer.status == "unsat":
+                return self.concluded(engine)
+            self.model, self.is_stuck = (
+                answer.model,
+                answer.status != "sat" or len(self.chosen) > _MOST_CHOSEN,
+            )
+        return None
+
+    def broken(self, model: Evaluator) -> list[Lemma]:
+        present = unknowns(self.goal).union(*(unknowns(lemma.formula) for lemma in self.chosen))
+        waiting = [lemma for lemma in self.pool.useful() if lemma not in self.chosen]
+        waiting.sort(
+            key=lambda x: (not x.is_given, len(unknowns(x.formula) - present) + 2 * _degree(x.formula))
+        )
+        self.context.spend(len(waiting) // 8)
+        found: list[Lemma] = []
+        with precision(100):
+            for lemma in waiting:
+                formula = canonical(lemma.formula)
+                for node in (node for node in unknowns(formula) if node not in model.known):
+                    square = model.known.get(node**2)
+                    model.known[node] = arb(square).sqrt() if square else exact(Fraction(0))
+                if model.holds(formula) is not True and lemma.proof:
+                    found.append(lemma)
+                    if sum(max(_degree(x.formula), 1) for x in found) >= _ADDED_PER_ROUND:
+                        break
+        return found
+
+    def concluded(self, engine: str) -> Proof:
+        lemmas, search = self.chosen, self.context.search
+        with search.on_credit(_STEPS_TO_TIDY_UP), search.at_most(_STEPS_TO_TIDY_UP):
+            for lemma in reversed(self.chosen):
+                fewer = [other for other in lemmas if other is not lemma]
+                if (
+                    unknowns(lemma.formula)
+                    and solve(self.context, self.posed(fewer, engine)[0], 30).status == "unsat"
+                ):
+                    lemmas = fewer
+        problem, signs = self.posed(lemmas, engine)
+        facts = [*map(self.fact, lemmas), *(by("bounds", sign, ()) for sign in signs)]
+        args = (
+            "arithmetic",
+            self.goal,
+            tuple(f.formula for f in facts),
+            tuple(sorted(problem.opaque, key=order)),
+            engine,
+        )
+        return have(facts, Proof("apply", args, (ASSUMPTION,) * len(facts)))
+
+    def fact(self, lemma: Lemma) -> Fact:
+        assert lemma.proof
+        return Fact(lemma.formula, self.pool.rules.restated(Fact(lemma.source, lemma.proof), lemma.formula))
+
+    def with_functions(self) -> Proof | None:
+        """Where logarithms or powers matter, the unknowns become variables, for the other tactics."""
+        own = unknowns(self.goal)
+        others = (x for x in self.pool.useful() if x not in self.chosen and unknowns(x.formula) <= own)
+        lemmas = [*self.chosen, *(x for x in others if _degree(x.formula) <= 1 and x.proof)]
+        formulas = (self.goal, *(lemma.formula for lemma in lemmas))
+        has_functions = any(atom.op in (*FUNCTIONS, "pow") and atom.free for atom in atoms(*formulas))
+        quantities = sorted(frozenset().union(*map(unknowns, formulas)), key=order)
+        if not has_functions or not 0 < len(quantities) <= _MOST_NAMED:
+            return None
+        sizes = [
+            node for node in dict.fromkeys(n for f in formulas for n in subterms(f)) if node.op == "size"
+        ]
+        names: dict[Term, Term] = {}
+        for quantity in (*quantities, *sizes):
+            names[quantity] = self.context.fresh(var("q", quantity.sort), *formulas, *names.values())
+
+        def named(node: Term) -> Term:
+            return names.get(node) or (node.with_args(map(named, node.args)) if node.args else node)
+
+        signs = [by("bounds", ge(node, 0), ()) for node in quantities if node.op in NORMS]
+        goal, *premises = map(named, (*formulas, *(sign.formula for sign in signs)))
+        if not (proof := self.context.only(premises).deeper().prove(goal)):
+            return None
+        args = ("a fact about plain numbers", tuple(premises), goal, tuple((v, q) for q, v in names.items()))
+        return Proof("lemma", args, (proof, *(fact.proof for fact in (*map(self.fact, lemmas), *signs))))
