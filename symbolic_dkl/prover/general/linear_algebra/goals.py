@@ -124,7 +124,7 @@ def function_of(binder: Term) -> tuple[Term, Term]:
 def _by_hypothesis(context: Context, gradient: Term, names: tuple[str, str]) -> Proof | None:
     for fact in context.facts:
         if fact.op in ("Differentiable", "Smooth") and subjects(fact.args[0]) & subjects(gradient):
-            values = {
+            values: dict[str, Term | tuple[Term, ...]] = {
                 "f": function_of(gradient),
                 "x": gradient.args[1],
                 **dict(zip("L", fact.args[1:], strict=False)),
@@ -144,7 +144,7 @@ def _of_a_matrix(context: Context, goal: Term) -> Proof | None:
 def _invertible(context: Context, goal: Term) -> Proof | None:
     (matrix,) = goal.args[0].args
     sign = at_values(context, "determinants.positive", _again, A=matrix) if goal.args[1].value == 0 else None
-    return sign and combine(context, goal, [sign], goal.args)
+    return combine(context, goal, [sign], goal.args) if sign else None
 
 
 def _equation(context: Context, goal: Term) -> Proof | None:
@@ -175,7 +175,7 @@ def _equation(context: Context, goal: Term) -> Proof | None:
         )
     if processes(rules.laws.form(goal)):
         return proof_of(applied(context, "equal_inner_products", left, right, then=_again))
-    if proof := context.effort and _again(context, distance := eq(call("norm", left - right), 0)):
+    if context.effort and (proof := _again(context, distance := eq(call("norm", left - right), 0))):
         equation, later = vanishing(Fact(distance, proof))
         return replace(rules, conditions={}).restated(Fact(equation, later()), goal)
     return None
@@ -312,4 +312,4 @@ def _by_drivers(rules: Rules, goal: Term) -> Proof | None:
     if PLAIN.form(simpler) is PLAIN.form(goal) and not any(node.shape for node in processes(goal)):
         return None
     fact = shown(context.deeper(), simpler)
-    return fact and rules.restated(Fact(form, back(fact.proof)), goal)
+    return rules.restated(Fact(form, back(fact.proof)), goal) if fact else None

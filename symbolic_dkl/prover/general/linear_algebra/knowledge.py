@@ -12,7 +12,7 @@ from symbolic_dkl.core.syntax.logic import conjuncts, eq
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, TRUE, ZERO, Term, call, subterms
 from symbolic_dkl.prover.engine.context import Context, Effort, Tactic
 from symbolic_dkl.prover.engine.laws import at_values
-from symbolic_dkl.prover.engine.proofs import Fact, by
+from symbolic_dkl.prover.engine.proofs import Fact, by, proof_of
 from symbolic_dkl.prover.engine.regrouping import conditions_for
 from symbolic_dkl.prover.engine.shapes import times
 from symbolic_dkl.prover.engine.subgoals import applied
@@ -49,7 +49,7 @@ def _with_symmetry(rules: Rules, fact: Term) -> Rules:
 
     def own() -> Proof:
         found = at_values(context, "matrices.own_transpose" + _TRANSPOSES[fact.op], A=matrix)
-        return granted(found and found.proof)
+        return granted(proof_of(found))
 
     found = rules.coefficients(equation.args[0] - matrix)
     if len(found) != 2 or any(len(word) != 1 for word in found) or len({x.term for (x,) in found}) > 1:
@@ -63,7 +63,7 @@ def _with_symmetry(rules: Rules, fact: Term) -> Rules:
         multiple = (equation, lambda side: side / written(found[lead]))
         turned = granted(rules.combination(eq(spelled(lead), letter), [(multiple, own())]))
         shown = at_values(context, "matrices.symmetric", lambda *_: turned, A=letter)
-        return granted(shown and shown.proof)
+        return granted(proof_of(shown))
 
     is_solvable = written(found[lead]).value or context.quickly(call("!=", written(found[lead]), 0))
     return rules.plus(call("Symmetric", letter), proof) if is_solvable else rules

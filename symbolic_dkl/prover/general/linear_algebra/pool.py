@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import combinations, islice
 
 from symbolic_dkl import library
@@ -88,6 +88,10 @@ def _rows(about: frozenset[str]) -> list[Row]:
     return [
         row for row in library.rows_about(about) if {"joint", "comparison"} & {*row.record.get("tags", ())}
     ]
+
+
+def _briefly(context: Context, method: Callable[[Context, Term], Fact | None], node: Term) -> Proof | None:
+    return proof_of(context.briefly(_STEPS_FOR_A_SUM * max(context.effort, 1), method, node))
 
 
 @cache
@@ -300,23 +304,17 @@ class Pool:
         self.context.spend(len(vectors) ** 2 * (1 + len(forms)) // 8)
 
     def add_sums(self) -> None:
+        """The signs of sums and expectations, and what the facts say of their terms."""
         context = self.context
-        for node in sorted(self.unknowns - self.seen | set(), key=str):
-            if node.is_number and node in processes(node) and ("sum", node) not in self.seen:
+        for node in sorted(self.unknowns, key=order):
+            if node in processes(node) and ("sum", node) not in self.seen:
                 self.seen.add(("sum", node))
-                self.add(
-                    ge(node, 0), lambda node=node: proof_of(context.briefly(_STEPS_FOR_A_SUM, positive, node))
-                )  # type: ignore[misc]
+                self.add(ge(node, 0), partial(_briefly, context, positive, node))
                 for way in (1, -1) if context.effort else ():
                     bound = estimated(context, node, way, known_bounds(context, node))
                     if canonical(bound) is not canonical(node):
                         wanted = le(*(node, bound)[::way])
-                        self.add(
-                            wanted,
-                            lambda w=wanted: proof_of(
-                                context.briefly(_STEPS_FOR_A_SUM * context.effort, shown, w)
-                            ),
-                        )  # type: ignore[misc]
+                        self.add(wanted, partial(_briefly, context, shown, wanted))
         for closed in self.closed_sums():
             if closed not in self.seen:
                 self.seen.add(closed)

@@ -74,7 +74,7 @@ def as_a_function(rules: Rules, matrix: Term) -> tuple[Term, Term] | None:
 def _gathered(rules: Rules, goal: Term) -> Iterator[Term]:
     """Matrices whose form at one vector, or whose trace, is what must be large in the goal."""
     small, _, large = ordered(goal)
-    found: dict[object, dict[Word, Poly]] = {}
+    found: dict[tuple[Term | None, str], dict[Word, Poly]] = {}
     for monomial, c in rules.laws.poly(large - small).items():
         for power in (power for power in monomial if power[0].op in ("inner", "norm", "Trace")):
             node, rest = power[0], {tuple(other for other in monomial if other is not power): c}
@@ -91,7 +91,7 @@ def _gathered(rules: Rules, goal: Term) -> Iterator[Term]:
                 words[word[1:-1] if is_form else word] = total(
                     words.get(word[1:-1] if is_form else word, {}), rest
                 )
-    for (_, label), words in found.items():  # type: ignore[misc]
+    for (_, label), words in found.items():
         if any(word[1:] or (word and word[0].term.op in _FUNCTIONS) for word in words):
             yield joined(words, label)
 
