@@ -76,6 +76,6 @@ def test_a_row_holds_in_finite_models(name):
 def test_a_row_fails_without_a_guard(name, guard):
     row = ROWS[name]
     kept = tuple(g for source, g in zip(row.record["given"], row.claim.given, strict=True) if source != guard)
-    assert fault(replace(row.claim, given=kept), 12_000), (
+    assert fault(replace(row.claim, given=kept), 12_000) is not None, (
         "list it under `infinite` if no finite model can show it"
     )
