@@ -78,6 +78,10 @@ def _relation(notation: Notation, tokens: Sequence[Token]) -> Reading:
     (reading,) = notation.read(tokens)
     if reading.term.sort is not Sort.FORMULA:
         raise Unreadable(r"there is no relation: expected one of = \ne \le < \ge >", tokens[0].offset)
+    if reading.lost:
+        raise Unreadable(
+            r"this order of growth cannot be a hypothesis: write it with `\lesssim`", tokens[0].offset
+        )
     return reading
 
 

@@ -8,8 +8,9 @@ from typing import Any
 from symbolic_dkl.core.errors import ShapeError
 from symbolic_dkl.core.semantics.claim import Claim, read_claim
 from symbolic_dkl.core.syntax.printer import text
-from symbolic_dkl.core.syntax.terms import Term, make
-from symbolic_dkl.language.latex.formulas.lowering.context import IDENTITY, SIZE, stem
+from symbolic_dkl.core.syntax.terms import NAMED, Term, make, subterms
+from symbolic_dkl.language.latex.formulas.entries import with_entries
+from symbolic_dkl.language.latex.formulas.lowering.context import SIZE, SIZED, stem
 from symbolic_dkl.language.latex.formulas.naming import Naming
 from symbolic_dkl.language.latex.formulas.readings import Reading
 from symbolic_dkl.language.latex.formulas.simplification import rewritten, simplified
@@ -26,6 +27,14 @@ class Assembled:
     doubts: tuple[str, ...]
 
 
+def _names(formulas: Sequence[Term]) -> set[str]:
+    return {node.name for formula in formulas for node in subterms(formula) if node.op in NAMED}
+
+
+def _of_any_size(node: Term) -> Term:
+    return make(stem(node.name), name=SIZE) if node.name in SIZED else node
+
+
 class Written:
     """Formulas in claim syntax. `texts` has one for each, and `implied` what their notation adds."""
 
@@ -33,12 +42,16 @@ class Written:
         self, formulas: Sequence[Term], readings: Sequence[Reading], *, is_sized: bool = True
     ) -> None:
         """`is_sized` keeps the sizes that the document gives to matrices, and else they are all inferred."""
+        sizes = {name: shape for reading in readings for name, shape in reading.sizes.items() if is_sized}
         if not is_sized:
-            identity = make("Identity", name=SIZE)
-            formulas = [
-                rewritten(one, lambda node: identity if node.name == IDENTITY else node) for one in formulas
-            ]
-        plain, implied = simplified(formulas)
+            formulas = [rewritten(formula, _of_any_size) for formula in formulas]
+        count, names = len(formulas), _names(formulas)
+        granted = dict.fromkeys(one for reading in readings for one in reading.implied)
+        formulas, bounds = with_entries(
+            [*formulas, *(one for one in granted if _names([one]) <= names)], sizes
+        )
+        simple, implied = simplified([*formulas, *bounds])
+        plain, implied = simple[:count], [*simple[count:], *implied]
         naming = Naming([*plain, *implied])
         texts = [text(formula) for formula in naming.formulas]
         self.texts, self.implied, self.origins = texts[: len(plain)], texts[len(plain) :], naming.origins
@@ -46,7 +59,7 @@ class Written:
         self.opaque = {
             name: shown.get(old, stem(old))
             for name, old in self.origins.items()
-            if (old in shown or old.endswith("#")) and old != IDENTITY
+            if (old in shown or old.endswith("#")) and old not in SIZED
         }
         self.doubts = [
             f"{one} and {other} are read as unrelated" for one, other in naming.unrelated(self.opaque)
@@ -59,8 +72,11 @@ class Written:
             self.declarations["constants"] = [
                 n for n, old in self.origins.items() if old in constants and n not in others
             ]
-        if is_sized and ("matrices" in lists or IDENTITY in self.origins.values()):
-            self._add_shapes({name: sizes for reading in readings for name, sizes in reading.sizes.items()})
+        has_entries = any(node.op == "entry" for formula in plain for node in subterms(formula))
+        if is_sized and (
+            "matrices" in lists or has_entries or set(SIZED).intersection(self.origins.values())
+        ):
+            self._add_shapes(sizes)
 
     def _add_shapes(self, sizes: Mapping[str, tuple[str, ...]]) -> None:
         taken = {name for field, names in self.declarations.items() if field != "integers" for name in names}

@@ -7,14 +7,16 @@ from collections.abc import Collection, Iterator, Sequence
 
 from symbolic_dkl.core.syntax.declarations import SORT_FIELDS
 from symbolic_dkl.core.syntax.notation import ARGUMENT
+from symbolic_dkl.core.syntax.operators import OPERATORS, word_of
 from symbolic_dkl.core.syntax.parser import ALIASES, BUILT_IN, CONSTANTS, KEYWORDS
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
 from symbolic_dkl.core.syntax.terms import NAMED, Term, make, subterms
-from symbolic_dkl.language.latex.formulas.lowering.context import IDENTITY, stem
+from symbolic_dkl.language.latex.formulas.lowering.context import SIZED, stem
 from symbolic_dkl.language.latex.formulas.simplification import SIZE_OF, rewritten
 
 _FIELDS = {**{sort: field for field, sort in SORT_FIELDS.items()}, Sort.MATRIX: "matrices"}
 _NEED_INTEGERS = {"index", "binomial", "factorial", "Member", "FiniteSet", "Integers", "matrix_power"}
+_WORDS = frozenset({*BUILT_IN, *ALIASES, *map(word_of, OPERATORS)})
 _DERIVED = re.compile(r"^nabla_|^hessian_|_prime|_d?dot")
 _FAMILY = re.compile(r"[^#]+#[_^]+")
 # A name in the terms, its sort, whether it is random, and the sorts of its arguments.
@@ -56,9 +58,9 @@ class Naming:
         if (signature := self._signature(use)) not in self._names:
             plain = re.sub(r"\W", "_", unicodedata.normalize("NFKC", stem(use.name)))
             name = plain = plain if plain.isidentifier() else f"x{plain}"
-            reserved = {*CONSTANTS, *KEYWORDS, "π", *((*BUILT_IN, *ALIASES) if use.args else ())}
+            reserved = {*CONSTANTS, *KEYWORDS, "π", *(_WORDS if use.args else ())}
             count = 0
-            while (name in self.origins or name in reserved) and use.name not in (ARGUMENT, IDENTITY):
+            while (name in self.origins or name in reserved) and use.name not in (ARGUMENT, *SIZED):
                 count += 1
                 name = f"{plain}_" + f"_{count}" * (count > 1)
             self._names[signature], self.origins[name] = name, use.name
@@ -81,7 +83,7 @@ class Naming:
         counting = {part for node in parts for place in _integer_places(node) for part in subterms(place)}
         lists: defaultdict[str, set[str]] = defaultdict(set)
         for use in uses:
-            if (origin := self.origins[use.name]) in (ARGUMENT, IDENTITY):
+            if (origin := self.origins[use.name]) in (ARGUMENT, *SIZED):
                 continue
             is_said = use not in free or use in counting or origin in integers or origin.startswith(SIZE_OF)
             fields = [_FIELDS[use.sort]] if use.sort in _FIELDS and (is_said or not use.is_number) else []

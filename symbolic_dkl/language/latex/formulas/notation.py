@@ -9,13 +9,13 @@ from functools import cached_property, lru_cache
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import TRUE, Term
+from symbolic_dkl.core.syntax.terms import TRUE, Term, subterms
 from symbolic_dkl.language.latex.errors import LatexError, Unreadable
 from symbolic_dkl.language.latex.formulas.declarations import Declaration, declare
 from symbolic_dkl.language.latex.formulas.grammar.parser import Ambiguity
 from symbolic_dkl.language.latex.formulas.grammar.statements import FormulaParser
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, Symbol, nodes
-from symbolic_dkl.language.latex.formulas.inference import integers, randomness, usage, votes
+from symbolic_dkl.language.latex.formulas.inference import integers, knowledge, randomness, usage, votes
 from symbolic_dkl.language.latex.formulas.inference.kinds import Inference
 from symbolic_dkl.language.latex.formulas.lowering import relations
 from symbolic_dkl.language.latex.formulas.lowering.terms import Lowering
@@ -106,6 +106,7 @@ class Notation:
         integers.survey(trees, traits)
         if not self._is_strict:
             randomness.survey(trees, traits)
+            knowledge.survey(trees, traits)
         traits.is_strict = self._is_strict
         return traits
 
@@ -127,7 +128,7 @@ class Notation:
             scripts = tree.shape.partition("(")[0]
             tree = Node("name", tree.args[: len(scripts)], tree.text, scripts)
         return relations.as_function(
-            Lowering(self._traits, Inference(self._traits.kind, guesses=True), 0), tree
+            Lowering(self._traits, Inference(self._traits.kind, guesses=True), 0, tree), tree
         )
 
     def _read(
@@ -195,7 +196,14 @@ class _Attempt:
         return replace(
             reading,
             every=tuple(one for one in reading.every if one.name not in hidden),
-            lost=len(conditions) < len(self.conditions) or not all(node.is_relation for node in conditions),
+            lost=len(conditions) < len(self.conditions)
+            or not all(node.is_relation for node in conditions)
+            # Each O(...) is a quantity of its own, which no other formula can speak of.
+            or (
+                bool(lowering.growth.intersection(n.name for n in subterms(reading.term)))
+                and not self.is_step
+            ),
+            implied=tuple(lowering.implied),
             opaque=lowering.opaque,
             sizes=lowering.sizes,
             doubts=(*parser.doubts, *lowering.doubts),
@@ -231,7 +239,7 @@ class _Attempt:
     def lowered(
         self, inference: Inference, tree: Node, conditions: list[Node], letters: list[Node]
     ) -> tuple[Reading, Lowering]:
-        lowering = Lowering(self.traits, inference, self.offset)
+        lowering = Lowering(self.traits, inference, self.offset, tree, is_step=self.is_step)
         lowering.quantified = {letter.symbol for letter in letters if letter.op == "name" and not letter.args}
         try:
             term = lowering.term(tree)

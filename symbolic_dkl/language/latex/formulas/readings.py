@@ -28,6 +28,8 @@ class Reading:
     # Names that are said to be integers, and not just used as such, and those on which a rate may depend.
     integers: frozenset[str] = frozenset()
     constants: frozenset[str] = frozenset()
+    # What its notation takes for granted.
+    implied: tuple[Term, ...] = ()
     # The sizes that the document gives to vectors and matrices.
     sizes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from symbolic_dkl.core.syntax.notation import about, applied
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, ZERO, Term, bind, body_at, subterms
-from symbolic_dkl.language.latex.formulas.lowering.context import EMBEDDING, named, stem
+from symbolic_dkl.language.latex.formulas.lowering.context import ALL_OF, EMBEDDING, named, stem
 
 _PROPERTIES = ("Convex", "convex", "Concave", "Differentiable", "Lipschitz", "Smooth", "StronglyConvex")
 GRADIENT, SIZE_OF = "nabla_", "size_"
@@ -27,6 +27,8 @@ def simplified(formulas: Sequence[Term]) -> tuple[list[Term], list[Term]]:
     described = {node.args[0].name for node in parts if node.op in _PROPERTIES}
     in_use = {arg for node in parts if node.op != "card" for arg in node.args}
 
+    # Calculus can say nothing of f'(x) unless something else is differentiated or integrated.
+    are_plain = all(_is_of_a_call(node) for node in parts if node.op in ("Derivative", "Integral", "Limit"))
     is_one_space = _has_one_space_for_each_vector(parts)
 
     def plain(node: Term) -> Term:
@@ -41,6 +43,10 @@ def simplified(formulas: Sequence[Term]) -> tuple[list[Term], list[Term]]:
             return named(
                 name.replace(GRADIENT, "hessian_", node.op == "hessian"), at.args, node.sort, random=at.random
             )
+        if node.op == "Derivative" and are_plain and node.args[0].name not in described:
+            at, place = body_at(node, node.args[1]), node.args[0].args.index(node.bound)
+            head, _, shape = at.name.partition("#")
+            return named(f"{head}_prime#{shape}{place}", at.args, random=at.random)
         if node.op == "card" and node.args[0].op == "var" and node.args[0] not in in_use:
             return named(f"{SIZE_OF}{stem(node.args[0].name)}", sort=Sort.INTEGER, random=node.args[0].random)
         if any(arg.op == "Lesssim" for arg in node.args):
@@ -53,6 +59,14 @@ def simplified(formulas: Sequence[Term]) -> tuple[list[Term], list[Term]]:
 
     formulas = _with_plain_subscripts([rewritten(formula, plain) for formula in formulas])
     return formulas, list(dict.fromkeys(_implied(formulas)))
+
+
+def _is_of_a_call(node: Term) -> bool:
+    body = node.args[0]
+    if node.op != "Derivative" or body.op == "Derivative":
+        return node.op == "Derivative" and body.args[1] is node.bound
+    moving = [arg for arg in body.args if node.bound in arg.free]
+    return body.op == "apply" and moving == [node.bound]
 
 
 def _with_plain_subscripts(formulas: list[Term]) -> list[Term]:
@@ -115,9 +129,34 @@ def _implied(formulas: Sequence[Term]) -> Iterator[Term]:
             yield applied(">=", node, ZERO)
         elif node.op in ("Sup", "Inf") and node.args[1].sort is Sort.FINITE_SET and node.args[1].free <= free:
             yield applied(">=", applied("card", node.args[1]), ONE)
+        if node.bound is not None and node.args[-1].name.startswith(ALL_OF):
+            yield from (
+                applied("Member", index, node.args[-1]) for index in _other_indices(node, formulas, free)
+            )
         elif node.op == "grad" and node.bound is not None:
             # Whoever writes a gradient means that it exists.
             formula = about("Differentiable", node.bound, node.args[0])
             for variable in sorted(formula.free - free, key=str):
                 formula = bind("ForAll", variable, formula)
             yield formula
+
+
+def _other_indices(binder: Term, formulas: Sequence[Term], free: frozenset[Term]) -> Iterator[Term]:
+    r"""The j of `a_j \le \max_i a_i`. A range that is not written has every index of the family."""
+    calls = (node for node in subterms(binder.args[0]) if node.op == "apply" and binder.bound in node.args)
+    places = {(node.name, node.args.index(binder.bound)) for node in calls}
+    for node in (node for formula in formulas for node in subterms(formula) if node.op == "apply"):
+        for at, index in enumerate(node.args):
+            if (node.name, at) in places and index.op in NAMED and index.is_number and index.free <= free:
+                is_alike = stem(index.name)[0].lower() in (
+                    "i",
+                    "j",
+                    "k",
+                    "l",
+                    binder.args[-1].name[len(ALL_OF)],
+                )
+                yield from [index] * (is_alike and index not in _bound_in(formulas))
+
+
+def _bound_in(formulas: Sequence[Term]) -> set[Term | None]:
+    return {node.bound for formula in formulas for node in subterms(formula)}

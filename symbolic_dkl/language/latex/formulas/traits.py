@@ -30,19 +30,23 @@ ANY_SHAPE = "any"
 Key = tuple[str, str, str]
 Excerpt = tuple[tuple[str, str, str, str], ...]
 # What any region shows of these holds in all that it contains.
-_FLAGS = ("function", "family", "raised", "unstepped", "variable")
+_FLAGS = ("function", "family", "raised", "unstepped", "unraised", "variable")
 
 
 class Traits:
     """The questions:
 
-    use                           "bare" as a value, "called", or plainly a "number"
+    use                           "bare" as a value, an "operand", "called", or plainly a "number"
     function                      a comment declares it one
     family raised                 its subscripts, or its superscripts, are indices
+    paired                        it has two indices with no comma, so that 12 is 1 and 2
     unstepped                     it stands without a superscript that could count steps
-    variable                      an e or a pi is not the constant
+    unraised                      it stands with a subscript, and with no letter above
+    variable                      an e or a pi is not the constant, or an f' is no derivative
     kind integer                  its sort; `stated` is a kind that a comment or a formula spells out
     sizes                         those of a vector or a matrix, if each is a letter or a number
+    ends                          those of every sum over the letter, such as "1 n", if they are all the same
+    known                         under its spelling and what is given: a conditional mean holds it fixed
     counted                       the family has an integer index
     random constant               "yes" or "no"; a constant is one on which a rate may depend
     source                        under the name "": the names that comments declare random

@@ -82,7 +82,7 @@ def _product(parser: Parser, cursor: Cursor) -> Node:
             cursor.take()
             factors, joints = [Node("div", (so_far(), _divisor(parser, atom, cursor)))], ""
             continue
-        if atom.kind == r"\cdot":
+        if atom.kind == r"\cdot" or (atom.kind == "." and not parser.traits.is_strict):
             joints += "x" if cursor.take().text == r"\times" else "."
         elif _is_mixed_number(parser, cursor.peek(-1), atom):
             factors[-1] = joined("add", [factors[-1], parser.factor(cursor)])

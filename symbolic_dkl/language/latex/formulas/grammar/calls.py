@@ -127,9 +127,8 @@ def indicator(parser: Parser, head: Atom, cursor: Cursor) -> Node:
         return Node("pow", (value, parser.inner(bracket.sup, head))) if bracket.sup else value
     event = parser.inner(head.sub, head)
     if not event.is_relation and bracket.kind == "(" and holds_arguments(bracket):
-        event = Node(
-            "relation", (parser.inner(cursor.take().inside, head), event), r"\in", source=cursor.since(start)
-        )
+        sides = parser.inner(cursor.take().inside, head), ranges.collection(parser, head.sub, head)
+        event = Node("relation", sides, r"\in", source=cursor.since(start))
     return Node("cases", (number("1"), event, number("0")))
 
 
@@ -179,7 +178,12 @@ def _conditions(atoms: Atoms) -> list[Atoms]:
 def _measure(parser: Parser, head: Atom, marks: Atoms) -> Node:
     """What a script holds fixed or averages over. Either way the mean is a conditional one."""
     letters = [atom for atom in every(marks) if atom.kind == NAME]
-    if kinds(marks) == [NAME] and parser.traits.stated_random() == {marks[0].text}:
+    averaged = {atom.text for atom in marks if atom.kind == NAME}
+    if (
+        len(averaged) == 1
+        and averaged == parser.traits.stated_random()
+        and (marks[0].sub is None or marks[1:])
+    ):
         return Node("everything")
     is_time = len(letters) == 1 and letters[0].text in ("t", "k", "n", "s", "i", "j", "m", "tau")
     if is_time and not letters[0].has_scripts and kinds(marks[1:]) in ([], ["+", NUMBER], ["-", NUMBER]):

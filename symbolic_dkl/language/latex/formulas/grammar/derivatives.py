@@ -8,7 +8,7 @@ from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
 from symbolic_dkl.language.latex.formulas.grammar.tree import POINT, Node, opaque
 from symbolic_dkl.language.latex.formulas.inference.usage import is_letter_t, is_transposed
 from symbolic_dkl.language.latex.formulas.typeset import symbols
-from symbolic_dkl.language.latex.formulas.typeset.atoms import NAME, Atom, kinds, latex, sole, split
+from symbolic_dkl.language.latex.formulas.typeset.atoms import NAME, Atom, Atoms, kinds, latex, sole, split
 from symbolic_dkl.language.latex.formulas.typeset.phrases import is_d
 
 _NO_SCRIPTS = Atom("", 0)
@@ -29,13 +29,16 @@ def derivative(parser: Parser, head: Atom, cursor: Cursor) -> Node:
     if len(top) > 1:
         if top[0].spelling == "d":
             parser.choose(head, r"\frac{dy}{dx}", "a derivative", "a quotient", natural=False)
-        cursor.position += cursor.peek().kind == "(" and len(top) == 2
-        return parser.frozen("derivative", cursor.since(start))
-    if cursor.peek().kind in ENDS_A_PRODUCT:
+        body = [*top[1:], *([cursor.take()] if cursor.peek().kind == "(" and len(top) == 2 else [])]
+        is_shown = letter.kind == NAME and kinds(body) != [NAME] and reach.mentions(body, letter)
+        if not is_shown or body[-1].sup or _hides_a_dependence(body, letter):
+            return parser.frozen("derivative", cursor.since(start))
+    elif cursor.peek().kind in ENDS_A_PRODUCT:
         raise head.refusal("nothing follows the sign of a derivative")
-    body = cursor.until(reach.term_end(cursor.atoms, cursor.position))
+    else:
+        body = cursor.until(reach.term_end(cursor.atoms, cursor.position))
     is_one_factor = len(body) == 1 or (len(body) == 2 and kinds(body) != [NAME, NAME])
-    if not sole(body, *symbols.BRACKETS) and (cursor.peek().kind or not is_one_factor):
+    if len(top) == 1 and not sole(body, *symbols.BRACKETS) and (cursor.peek().kind or not is_one_factor):
         parser.choose(
             head, "d/dx a b", "the derivative of the product", "that of its first factor", natural=False
         )
@@ -48,6 +51,13 @@ def derivative(parser: Parser, head: Atom, cursor: Cursor) -> Node:
         return Node(
             "binder", (parser.read(body, head), point), "Derivative", POINT, variable, cursor.since(start)
         )
+
+
+def _hides_a_dependence(body: Atoms, letter: Atom) -> bool:
+    r"""In `\partial f(x, y) / \partial x` all is in sight, but not in `\partial f(g) / \partial x`."""
+    return kinds(body) == [NAME, "("] and not any(
+        sole(piece, NAME) and piece[0].text == letter.text for piece in split(body[1].inside, (",", ";"))
+    )
 
 
 def evaluated(parser: Parser, bar: Atom) -> Node:

@@ -19,6 +19,7 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     UNKNOWN,
     Atom,
     Atoms,
+    holds,
     kinds,
     latex,
     sole,
@@ -113,6 +114,8 @@ def _primary(parser: Parser, atom: Atom, cursor: Cursor) -> tuple[Node, Atom]:
         return groups.norm(parser, atom), replace(atom, sub=None)
     if kind == r"\langle":
         return groups.inner_product(parser, atom), replace(atom, sub=None)
+    if kind in symbols.BRACKETS and holds(atom.sub, symbols.RELATIONS):
+        return parser.frozen("family", [atom]), Atom("", atom.offset)
     if kind in groups.KINDS:
         return groups.group(parser, atom, cursor), atom
     if kind == NUMBER:
@@ -163,7 +166,7 @@ def _subscripted(parser: Parser, base: Node, script: Atoms, source: Atoms) -> No
     if names.is_word(script):
         return opaque("part", latex(script), [base], source)
     indices = variables.indices(parser, script, source[0])
-    return opaque("entry", "," * len(indices), [base, *indices], source)
+    return opaque("component", "," * len(indices), [base, *indices], source)
 
 
 def _raised(parser: Parser, base: Node, first: Atom, carrier: Atom, cursor: Cursor, source: Atoms) -> Node:

@@ -29,6 +29,8 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     sole,
     split,
 )
+from symbolic_dkl.language.latex.formulas.typeset.grouping import grouped
+from symbolic_dkl.language.latex.tokens import tokenize
 
 # Under `max`, `0 \le x \le 1` is an interval, unless the letter is one that counts.
 _COUNTING_LETTERS = frozenset("ijklmn")
@@ -261,12 +263,8 @@ class _RangeReader:
             if ends := (sides[1], self.top) if self.top else dotted(sides[1]):
                 self.add(first[0], INTEGERS, self.end(ends[0]), self.end(ends[1]))
             return bool(ends)
-        if (
-            self.is_new(first)
-            and not signs
-            and (self.top or (self.is_additive and first[0].text in self.parser.ranges))
-        ):
-            low, high = self.parser.ranges.get(first[0].text, ([], []))
+        low, high = self.usual_ends(first[0]) if self.is_new(first) and not signs else ([], [])
+        if high or (self.is_new(first) and not signs and self.top):
             self.add(first[0], INTEGERS, self.end(low) if low else self.first(), self.end(self.top or high))
             return True
         middle = sides[1:-1]
@@ -295,6 +293,20 @@ class _RangeReader:
                 )
                 return True
         return False
+
+    def usual_ends(self, letter: Atom) -> tuple[Atoms, Atoms]:
+        """Those that the formula gives to the letter elsewhere, or else the region."""
+        if self.head.kind not in (*_ADDITIVE, r"\max", r"\min", r"\argmax", r"\argmin"):
+            return [], []
+        if letter.text in self.parser.ranges:
+            return self.parser.ranges[letter.text]
+        ends = [grouped(tokenize(end)) for end in (self.parser.traits.get("ends", letter.text) or "").split()]
+        if len(ends) != 2 or letter.has_scripts or ends[1][0].text in self.parser.bound:
+            return [], []
+        self.parser.doubts[f"`{letter.spelling}` is taken to run up to `{latex(ends[1])}`, as elsewhere"] = (
+            None
+        )
+        return ends[0], ends[1]
 
     def first(self) -> Node:
         """The lower end that is not written."""
@@ -339,15 +351,29 @@ class _RangeReader:
         elif len(sides) == 2 and self.is_new(sides[1]) and not holds([*every(sides[0])], (NAME,)):
             letters = sides[1]
         else:
-            # The w of \|w\| \le 1.
-            named = [replace(atom, sup=None) for atom in every(sides[0]) if atom.kind == NAME]
-            if len(named) != 1 or not signs:
+            letters = _constrained(sides[0], self.parser)
+            if len(letters) != 1 or not signs:
                 raise self.head.refusal(f"it is not clear which variable `{self.head.kind}` binds")
-            letters = named
         for letter in letters:
             self.add(letter, ALL)
         if signs:
             self.found.conditions.append(self.parser.inner(item, self.head))
+
+
+def _constrained(side: Atoms, parser: Parser) -> Atoms:
+    r"""The w of `\|w\|_p \le 1` and of `d(w, w^*) \le r`: no function, script or marked name."""
+    found: dict[str, Atom] = {}
+    for atom, after in zip(side, [*side[1:], None], strict=False):
+        if atom.kind == NAME and not (after and after.kind == "("):
+            found[spelling_key(replace(atom, sup=None))] = replace(atom, sup=None)
+        found |= {spelling_key(one): one for part in atom.parts for one in _constrained(part, parser)}
+    if len(found) > 1 and not parser.traits.is_strict:
+        return [
+            one
+            for key, one in found.items()
+            if key not in parser.bound and not one.sub and not one.has_font("star", "hat", "bar", "tilde")
+        ]
+    return [*found.values()]
 
 
 def _builder_parts(bracket: Atom) -> tuple[Atoms, Atoms]:

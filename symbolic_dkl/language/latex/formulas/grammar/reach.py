@@ -19,6 +19,7 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
 
 _OPERATORS = frozenset({*symbols.BIG_OPERATORS, *symbols.OVER_OUTCOMES, *symbols.INTEGRALS})
 _TAKE_A_SIGN = frozenset({r"\cdot", "/", *SIGNS, *symbols.BIG_OPERATORS, *symbols.OVER_OUTCOMES})
+_INDICES = frozenset("dijklmnt")
 _SET_OPERATORS = (r"\cup", r"\cap", r"\setminus")
 
 
@@ -54,7 +55,10 @@ def bound_by(atom: Atom) -> Atoms:
 def _is_same(atom: Atom, letter: Atom) -> bool:
     if atom.kind != NAME or letter.text not in (atom.text, atom.root):
         return any(one.text == letter.text for one in atom.letters)
-    return letter.sub is None or latex(atom.sub) == latex(letter.sub)
+    if letter.sub is None:
+        # `x_1` is a part of x, but `t_0` is no part of the index t.
+        return atom.sub is None or letter.text not in _INDICES
+    return latex(atom.sub) == latex(letter.sub)
 
 
 def mentions(atoms: Atoms | None, letter: Atom) -> bool:
@@ -108,7 +112,9 @@ def body(parser: Parser, head: Atom, letters: Atoms, cursor: Cursor) -> Atoms:
         op in ("Sup", "Inf", "Limit") and cursor.term_start == start - 1 and not holds(inside, _OPERATORS)
     )
     is_fenced = len(inside) == 1 and inside[0].kind in symbols.BRACKETS and not inside[0].has_scripts
-    if following and not is_harmless and not is_fenced:
+    # As in `\sum_{i=1}^n x_i^2 - n m^2`.
+    is_total = len(following) > 2 and head.sup is not None and latex(following[1:2]) == latex(head.sup)
+    if following and not (is_harmless or is_fenced or is_total):
         # As in the regret `\sum_t f(x_t) - f(x^*)`.
         is_difference = following[0].kind == "-" and op != "Product"
         is_twin = is_difference and following[1:2] != [] and following[1].letter == inside[0].letter != ""

@@ -5,14 +5,14 @@ import re
 from symbolic_dkl.language.latex.formulas.grammar import factors, ranges
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import expression
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
-from symbolic_dkl.language.latex.formulas.grammar.tree import Node, as_law, joined
+from symbolic_dkl.language.latex.formulas.grammar.tree import OPTIMA, Node, as_law, joined
+from symbolic_dkl.language.latex.formulas.inference.usage import counted
 from symbolic_dkl.language.latex.formulas.typeset import symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     NAME,
     TEXT,
     Atom,
     Atoms,
-    every,
     holds,
     kinds,
     latex,
@@ -34,9 +34,8 @@ _PROPERTY = re.compile(rf"(?:is |are |-)?\s*({'|'.join(_PROPERTIES)})")
 
 class FormulaParser(Parser):
     def whole(self, atoms: Atoms, owner: Atom) -> Node:
-        for atom in every(atoms):
-            if atom.kind in (r"\sum", r"\prod") and atom.sup and kinds((atom.sub or [])[:2]) == [NAME, "="]:
-                self.ranges.setdefault((atom.sub or [])[0].text, ((atom.sub or [])[2:], atom.sup))
+        for letter, low, high in counted(atoms):
+            self.ranges.setdefault(letter, (low, high))
         return self.read(atoms, owner)
 
     def factor(self, cursor: Cursor) -> Node:
@@ -123,11 +122,16 @@ class FormulaParser(Parser):
         sides = split(atoms, RELATIONS)
         if [sign.kind for sign in signs] == ["="] and holds(sides[1], (",",)) and ranges.dotted(sides[1]):
             signs = [Atom(r"\in", signs[0].offset)]
+        if [sign.kind for sign in signs] == [r"\in"] and kinds(sides[1]) == [NAME, "("]:
+            signs = [Atom("=", signs[0].offset)] if sides[1][0].text in ("O", "O_cal") else signs
         nodes = [self.side(side, sign, signs[0]) for side, sign in zip(sides, [None, *signs], strict=True)]
         links = []
         for at, sign in enumerate(signs):
             source = [*sides[at], sign, *sides[at + 1]]
             link = Node("relation", (nodes[at], nodes[at + 1]), sign.kind, source=source)
+            if sign.kind == "=" and all(side.op == "binder" and side.text in OPTIMA for side in link.args):
+                meanings = "that f - g is constant", "that f and g order points alike"
+                link.shape = "shift" if self.choose(sign, "argmin f = argmin g", *meanings) else "order"
             if sign.has_scripts or sign.parts:
                 link.args = (*link.args, self.frozen("mark", [sign]))
             links.append(Node("not", (link,)) if sign.font == r"\not" else link)

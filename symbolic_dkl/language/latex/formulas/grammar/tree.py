@@ -6,6 +6,7 @@ bound                         a variable of a binder around it
 add neg mul div pow           `mul` has "." or " " in `text` for each joint
 transpose call inner cases    `call` is the built-in function in `text`
 norm gradient                 `text` says which
+derivative                    of a call, as often as `text` says, in the argument that `shape` numbers
 infix                         `text` is an operator such as \\cup or \\land
 mean                          `text` is Expectation, Variance or Probability: body, conditions
 binder                        `text` is the operator and `shape` the kind of range: body, range
@@ -24,6 +25,7 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import Atoms
 
 # The kinds of a binder's range.
 INTEGERS, MEMBERS, ALL, LAW, ENDS, POINT = "integers", "members", "all", "law", "ends", "point"
+OPTIMA = {"argmin": "Inf", "arginf": "Inf", "argmax": "Sup", "argsup": "Sup"}
 # A name, and how it takes its indices and arguments: `x_t(a, b)` is ("x", "_(,)").
 Symbol = tuple[str, str]
 
@@ -69,6 +71,20 @@ def nodes(root: Node) -> Iterator[Node]:
     while pending:
         yield (node := pending.pop())
         pending += node.args[::-1]
+
+
+def outside_means(node: Node, *, with_means: bool = False) -> Iterator[Node]:
+    if node.op != "mean":
+        yield node
+        for arg in node.args:
+            yield from outside_means(arg, with_means=with_means)
+    elif with_means:
+        yield node
+
+
+def spelled(root: Node) -> str:
+    """The same text for two nodes exactly if they are typed alike."""
+    return " ".join(f"{node.op * (not node.is_named)}{node.text}{node.shape}" for node in nodes(root))
 
 
 def number(digits: str) -> Node:

@@ -13,6 +13,7 @@ from symbolic_dkl.language.latex.formulas.inference.usage import (
     is_transposed,
     labelled,
 )
+from symbolic_dkl.language.latex.formulas.traits import Kind
 from symbolic_dkl.language.latex.formulas.typeset import names, symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     BINARY,
@@ -39,6 +40,11 @@ _COEFFICIENTS = (*"cdklmn", "gamma", "epsilon", "varepsilon", "eta", "kappa", "l
 # Reading one of these as any function at all may lose its meaning.
 _SPECIAL = {"psi": "the digamma function", "Phi": "the normal distribution function", "zeta": "Riemann's"}
 _SPECIAL |= {"P": "a probability"}
+# What is an exponent wherever it is raised, and what is often raised to the number of steps.
+_EXPONENTS = ("p", "q", "alpha", "beta", "gamma", "eta", "nu", "lam")
+_RATES = ("p", "q", "r", "alpha", "beta", "gamma", "lam", "mu", "rho", "sigma")
+_COUNTS = ("n", "K", "N", "T")
+_OF_ARRAYS = {"lam_min": "lambda_min", "lam_max": "lambda_max", "sigma_max": "norm", "diag": "diag"}
 _OPERANDS = (NAME, r"\frac", r"\sqrt", r"\{", "|", r"\|", *symbols.ELEMENTARY, r"\langle")
 
 
@@ -72,6 +78,8 @@ def as_operator(parser: Parser, atom: Atom, cursor: Cursor) -> Atom:
             if is_density
             else replace(atom, kind=symbols.PROBABILITY if atom.letter in "Pp" else symbols.INDICATOR)
         )
+    if atom.text in ("I", "I_bold", "chi") and atom.sub and _is_event(atom.sub, after):
+        return replace(atom, kind=symbols.INDICATOR)
     if atom.text in ("E", "E_sf"):
         is_free = "bare" not in parser.traits.uses("E") and after.kind in (*symbols.BRACKETS, r"\|", "|")
         if after.kind == "[" or is_free or holds(atom.sub, (r"\sim",)):
@@ -81,7 +89,11 @@ def as_operator(parser: Parser, atom: Atom, cursor: Cursor) -> Atom:
 
 def _is_event(script: Atoms | None, after: Atom) -> bool:
     if script:
-        return holds(script, symbols.RELATIONS) or (kinds(script)[0] in symbols.BRACKETS and len(script) == 1)
+        bracket = sole(script, *symbols.BRACKETS)
+        is_set = bracket is not None and (
+            bracket.kind == r"\{" or holds(bracket.inside, (",", *symbols.RELATIONS))
+        )
+        return is_set or holds(script, symbols.RELATIONS)
     return after.kind in symbols.BRACKETS and holds(
         split(after.inside, (symbols.GIVEN,))[0], symbols.RELATIONS
     )
@@ -95,6 +107,14 @@ def named(parser: Parser, typed: Atom, cursor: Cursor) -> tuple[Node, Atom]:
     if typed.letters and _is_product(parser, typed, after):
         cursor.atoms = [*cursor.atoms[:start], *typed.letters, *cursor.atoms[start + 1 :]]
         return named(parser, typed.letters[0], cursor)
+    if typed.text == "Delta" and sole(typed.sup, "(") and not typed.sub and after.kind == NAME:
+        parser.factor(cursor)
+        return parser.frozen("difference", cursor.since(start)), Atom("", 0)
+    if _is_difference(parser, typed, after):
+        spelling = f"{typed.spelling} {after.spelling}"
+        change = replace(after, text=f"{after.text}_change", spelling=spelling, offset=typed.offset)
+        cursor.atoms = [*cursor.atoms[:start], change, *cursor.atoms[start + 2 :]]
+        return named(parser, change, cursor)
     if constant := _constant(parser, typed, cursor):
         return constant, typed
     key = parser.variable_key(typed)
@@ -106,27 +126,18 @@ def named(parser: Parser, typed: Atom, cursor: Cursor) -> tuple[Node, Atom]:
     if is_increment(typed, after) and "bare" not in traits.uses("d") and not traits.is_integer(("d", "")):
         parser.choose(typed, "dx", "a differential", r"`d \cdot x`", natural=False)
         parser.doubts["`dx` is read as a product"] = None
+    if (digits := sole(atom.sub, NUMBER)) and len(digits.text) == 2 and traits.get("paired", atom.text):
+        first, second = (replace(digits, text=digit) for digit in digits.text)
+        atom = replace(atom, sub=[first, Atom(",", digits.offset), second])
     places = indices(parser, atom.sub, atom) if atom.sub else []
     shape = "_" * len(places)
     if atom.sup and not variable and (raised := _raised_name(parser, atom, after)):
         atom, upper = raised
         places, shape = places + upper, shape + "^" * len(upper)
     carrier = replace(atom, sub=None)
-    if (
-        atom.text == "Delta"
-        and not atom.sub
-        and not carrier.sup
-        and after.kind == NAME
-        and (after.sub or traits.is_strict)
-        and parser.choose(
-            atom, r"\Delta x", "a difference", r"`\Delta \cdot x`", prefer="bare" not in traits.uses("Delta")
-        )
-    ):
-        parser.factor(cursor)
-        return parser.frozen("difference", cursor.since(start)), Atom("", 0)
     if after.kind in symbols.BRACKETS and _is_call(parser, typed, atom, after):
         bracket = cursor.take()
-        separators, passed = arguments(parser, bracket)
+        separators, passed = arguments(parser, replace(bracket, kind="(") if atom.font else bracket)
         if (
             atom.text in GROWTH
             and not shape
@@ -149,7 +160,18 @@ def named(parser: Parser, typed: Atom, cursor: Cursor) -> tuple[Node, Atom]:
         places, shape = [*places, _operand(parser, cursor)], f"{shape}()"
     if variable and not shape and atom.text == typed.text:
         return variable, carrier
+    if variable and _is_another_point(parser, atom, shape):
+        return Node("name", tuple(places), atom.text, shape), carrier
     return _value(parser, typed, atom, shape, places, variable, cursor.since(start)), carrier
+
+
+def _is_another_point(parser: Parser, atom: Atom, shape: str) -> bool:
+    r"""Whether it is the `w_t` of `\min_w \|w - w_t\|`, rather than an entry of the variable."""
+    own, other = (parser.traits.kind((atom.text, one)) for one in ("", shape))
+    is_coordinate = any(one.text in ("i", "j", "k", "l") for one in atom.sub or ())
+    is_alike = own is other and own in (Kind.VECTOR, Kind.MATRIX) and not is_coordinate
+    is_past = is_step(atom.sub) and (atom.sub or [])[0].text == "t" and "t" not in parser.bound
+    return not parser.traits.is_strict and "(" not in shape and (is_alike or is_past)
 
 
 def _value(
@@ -163,7 +185,7 @@ def _value(
 ) -> Node:
     is_stated = "function" in parser.traits.uses(atom.text)
     if variable and atom.text == typed.text and typed.text not in parser.counters:
-        return opaque("value" if shape.endswith(")") else "entry", shape, [variable, *places], source)
+        return opaque("value" if shape.endswith(")") else "component", shape, [variable, *places], source)
     if atom.text == "Gamma" and shape == "()" and not is_stated:
         return call("gamma", *places)
     if (
@@ -172,12 +194,16 @@ def _value(
         and not is_stated
     ):
         return Node("call", tuple(places), atom.text[-2:], source=source)
-    if atom.text in ("lam_min", "lam_max") and shape == "()":
-        return Node("call", tuple(places), f"lambda_{atom.text[4:]}", source=source)
-    if atom.text in _SPECIAL and shape == "()" and not is_stated:
+    if atom.text in _OF_ARRAYS and shape == "()" and not is_stated:
+        return Node("call", tuple(places), _OF_ARRAYS[atom.text], source=source)
+    is_special = atom.text in _SPECIAL and (parser.traits.is_strict or atom.text[0] == "P")
+    if is_special and shape == "()" and not is_stated:
         parser.doubts[f"`{atom.spelling}` may be {_SPECIAL[atom.text]}: declare it if it is any function"] = (
             None
         )
+    if order := _order_of_derivative(parser, atom, shape):
+        called = Node("name", tuple(places), atom.text.removesuffix("_prime" * order), shape)
+        return Node("derivative", (called,), str(order), str(len(places) - 1), source=source)
     # An accent or a label may depend on its letter, and a word on each of its own.
     letters = {typed.root, *(letter.text for letter in typed.letters)} - {atom.text} - parser.counters
     parser.hidden.update(letters)
@@ -187,6 +213,27 @@ def _value(
     if hidden or is_unknown:
         return opaque(atom.text, f"{shape}{len(hidden) or ''}", [*hidden, *places], source)
     return Node("name", tuple(places), atom.text, shape)
+
+
+def _order_of_derivative(parser: Parser, atom: Atom, shape: str) -> int:
+    """0 unless it is `f'(x)` or `f''(x)`, where f' is nowhere a second member of a class."""
+    function = atom.text.removesuffix("_prime").removesuffix("_prime")
+    uses, own = parser.traits.uses(function, "_" in shape), parser.traits.uses(atom.text, "_" in shape)
+    is_plain = shape.lstrip("_") == "()" and "called" in uses and function not in parser.bound
+    if parser.traits.is_strict or not is_plain or own & {"variable", "operand"}:
+        return 0
+    return atom.text[len(function) :].count("_prime")
+
+
+def _is_difference(parser: Parser, atom: Atom, after: Atom) -> bool:
+    if atom.text != "Delta" or atom.has_scripts or after.kind != NAME or after.letters:
+        return False
+    is_alone = "bare" in parser.traits.uses("Delta")
+    if is_alone and after.text in _COUNTS and not parser.traits.is_strict:
+        return False
+    is_typical = after.letter in ("theta", "w", "W", "x")
+    prefer = not is_alone and after.text not in _COUNTS or is_typical
+    return parser.choose(atom, r"\Delta x", "a difference", r"`\Delta \cdot x`", prefer=prefer)
 
 
 def _is_product(parser: Parser, word: Atom, after: Atom) -> bool:
@@ -213,7 +260,8 @@ def _constant(parser: Parser, atom: Atom, cursor: Cursor) -> Node | None:
     if is_surely or "variable" not in parser.traits.uses(atom.text):
         return constant
     parser.choose(atom, atom.spelling, "a variable", "the constant", natural=False)
-    parser.doubts[f"`{atom.spelling}` is read as a variable"] = None
+    if cursor.peek().kind not in ("(", "[") and "number" in parser.traits.uses(atom.text):
+        parser.doubts[f"`{atom.spelling}` is read as a variable"] = None
     return None
 
 
@@ -254,7 +302,7 @@ def arguments(parser: Parser, bracket: Atom) -> tuple[str, list[Node]]:
     passed = [
         parser.inner(piece, bracket) for piece, is_blank in zip(pieces, blanks, strict=True) if not is_blank
     ]
-    return f"({shape})" if bracket.kind != "[" else f"([{shape}])", passed
+    return f"({shape})" if bracket.kind != "[" or "‖" in shape else f"([{shape}])", passed
 
 
 def _raised_name(parser: Parser, atom: Atom, after: Atom) -> tuple[Atom, list[Node]] | None:
@@ -308,7 +356,7 @@ def _is_index(parser: Parser, name: Atom, script: Atoms, is_called: bool) -> boo
     )
     if (
         (is_called or name.has_font("bold", "cal", "bb") or "raised" in uses or is_label)
-        and "number" not in uses
+        and ("number" not in uses or ("raised" in uses and is_step(script)))
         and not parser.traits.is_strict
     ):
         return parser.choose(
@@ -318,7 +366,11 @@ def _is_index(parser: Parser, name: Atom, script: Atoms, is_called: bool) -> boo
     is_marked = name.text[0].isupper() and ("_" in name.text or first.text == "c")
     if (is_step(script) and first.text in "kst" and "unstepped" not in uses) or is_written_first or is_marked:
         return parser.choose(name, form, "a label", "a power", prefer="number" not in uses)
-    return False
+    if not name.sub or parser.traits.is_strict or first.text in _EXPONENTS:
+        return False
+    is_iterate = first.text == "t" and name.letter not in _RATES
+    prefer = "unraised" not in uses or is_iterate or (name.text[0].isupper() and first.text not in "kmn")
+    return parser.choose(name, form, "a label", "a power", prefer=prefer)
 
 
 def _is_operator(atom: Atom, places: list[Node]) -> bool:

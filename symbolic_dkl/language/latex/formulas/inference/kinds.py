@@ -11,12 +11,13 @@ NUMBER, VECTOR, ROW, MATRIX, ARRAY = Kind.NUMBER, *ARRAYS
 # How a kind was found, from the weakest reason to the strongest.
 GUESSED, SUITED, FORCED, SPELLED = range(4)
 SET_OPERATORS = (r"\cup", r"\cap", r"\setminus")
-OF_MATRICES = ("Trace", "Determinant", "lambda_min", "lambda_max")
+OF_MATRICES = ("Trace", "Determinant", "lambda_min", "lambda_max", "norm")
 LINEAR = ("Sum", "mean", "Integral", "Limit", "Limit+", "Limit-")
 _SETS = (Kind.SET, Kind.FINITE_SET)
 # The other capitals are mostly constants and counts.
 _MATRIX_LETTERS = (*"ABDGHIJMPQSUVWX", "Sigma", "Lambda", "Phi")
 _VECTOR_LETTERS = (*"gsuvwxyz", "theta", "xi", "nabla", "phi", "varphi")
+_FIELDS = ("F_cal_E", *(f"{letter}_{font}" for letter in "FGH" for font in ("cal", "scr")))
 _SCALAR_LETTERS = ("alpha", "beta", "gamma", "eta", "lam", "sigma", "tau", "rho", "kappa", *"cknmtL", "pm")
 
 
@@ -26,6 +27,14 @@ def _is_capital(node: Node) -> bool:
 
 def _is_bold(node: Node) -> bool:
     return node.is_named and not {"bold", "vec"}.isdisjoint(node.text.split("_")[1:])
+
+
+def _is_a_weight(mark: Node) -> bool:
+    """Whether what stands below a norm is a matrix, as `V_t^{-1}` is, rather than a space, as `H_0` is."""
+    if mark.op in ("pow", "add", "mul", "gradient"):
+        return any(part.is_named and part.letter in _MATRIX_LETTERS for part in nodes(mark))
+    is_indexed = mark.shape.startswith("_") and mark.args[0].op != "num"
+    return mark.letter in _MATRIX_LETTERS and (is_indexed or not (mark.letter in "HXW" or "cal" in mark.text))
 
 
 def times(left: Kind | None, right: Kind | None) -> Kind | None:
@@ -105,7 +114,7 @@ class Inference:
                 return None if node.text == "0" else NUMBER
             case "add":
                 return self.common(args)
-            case "neg" | "div" | "where":
+            case "neg" | "div" | "where" | "derivative":
                 return self.kind(args[0])
             case "mul":
                 return self.of_product(node)
@@ -134,6 +143,8 @@ class Inference:
                     if node.text in SET_OPERATORS
                     else next(iter(found), None)
                 )
+            case "call" if node.text == "diag":
+                return VECTOR if self.kind(args[0]) is MATRIX else MATRIX
             case "call" if node.text == "sqrt":
                 return self.kind(args[0])
             case "interval" | "integers" | "listed" | "numbers":
@@ -280,15 +291,7 @@ class Inference:
                     SUITED if node.text == "by" else FORCED,
                 )
                 self.expect(args[0], ARRAY, FORCED)
-                if (
-                    args[1:]
-                    and (weight := args[1].args[0] if args[1].op == "pow" else args[1]).letter
-                    in _MATRIX_LETTERS
-                ) and (
-                    args[1].op == "pow"
-                    or (weight.letter not in "HXW" and "cal" not in weight.text)
-                    or weight.shape.startswith("_")
-                ):
+                if args[1:] and _is_a_weight(args[1]):
                     self.expect(args[1], MATRIX)
             case "inner":
                 kind = (
@@ -321,7 +324,7 @@ class Inference:
                 self.visit_arguments(node)
         if op == "mean":
             for condition in args[1:]:
-                if condition.letter in ("F", "G", "H") and condition.text[1:] in ("_cal", "_scr", "_cal_E"):
+                if condition.text in _FIELDS or condition.symbol == ("F", "_"):
                     self.expect(condition, Kind.FIELD, FORCED)
 
     def visit_arguments(self, node: Node) -> None:
@@ -366,6 +369,8 @@ class Inference:
         for arg in node.args:
             if node.text in OF_MATRICES:
                 self.expect(arg, MATRIX, FORCED)
+            elif node.text == "diag":
+                self.expect(arg, ARRAY)
             elif node.text in ("KL", "TV"):
                 self.expect(arg, Kind.LAW)
             elif node.text == "card" or (node.text == "Abs" and self.kind(arg) in _SETS):

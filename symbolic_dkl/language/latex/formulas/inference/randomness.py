@@ -2,14 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes
+from symbolic_dkl.language.latex.formulas.grammar.tree import MEMBERS, Node, nodes, outside_means
 from symbolic_dkl.language.latex.formulas.grammar.variables import FUNCTION_LETTERS
 from symbolic_dkl.language.latex.formulas.traits import ARRAYS, Traits
+from symbolic_dkl.language.latex.formulas.typeset import symbols
 
 # Without a script, these are parameters and indices unless a formula shows otherwise.
 _PARAMETERS = frozenset(
     {*"cCdijkKLmnNpqstTH", "alpha", "beta", "gamma", "delta", "eta", "kappa", "lam", "rho", "sigma", "mu"}
 )
+# These are noise or stopping times in one paper, and thresholds in another.
+_THRESHOLDS = frozenset({*"abruxz", "epsilon", "varepsilon", "tau", "nu", "zeta", "theta", "Delta"})
+# Sets that stay as they are, unlike a sample S or a batch B.
+_DOMAINS = frozenset({*"ACFGHKVWXYZ", "Theta", "Omega", "Pi"})
+_SIGNS = ("sigma", "epsilon", "varepsilon")
 _ESTIMATES = frozenset({"hat", "tilde"})
 
 
@@ -55,13 +61,6 @@ def is_random(node: Node, traits: Traits) -> bool:
     return not (is_labelled or is_parameter)
 
 
-def _outside_means(node: Node) -> Iterator[Node]:
-    if node.op != "mean":
-        yield node
-        for arg in node.args:
-            yield from _outside_means(arg)
-
-
 def _names(parts: Iterator[Node]) -> list[Node]:
     return [node for node in parts if node.op == "name"]
 
@@ -85,16 +84,22 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
         if not is_kept and not (answer == "no" and is_estimate(node)):
             traits.own[_key(node)] = answer
 
-    relations = [node for tree in trees for node in _outside_means(tree) if node.op == "relation"]
+    relations = [node for tree in trees for node in outside_means(tree) if node.op == "relation"]
     for relation in relations:
         if relation.text == r"\sim":
             for node in _names(nodes(relation.args[0]))[:1]:
                 note(node, "yes")
-        elif (means := list(_means(relation))) and all(len(mean.args) == 1 for mean in means):
+        elif (compared := list(_means(relation))) and all(len(mean.args) == 1 for mean in compared):
             # A mean is a number, and so is what it is compared with.
-            for node in _names(_outside_means(relation)):
+            for node in _names(outside_means(relation)):
                 note(node, "no")
-    for mean in (mean for tree in trees for mean in _means(tree)):
+    for node in (node for tree in trees for node in _fixed(tree, traits)):
+        if traits.own.get(_key(node)) != "yes":
+            traits.own[_key(node)] = "no"
+    means = [mean for tree in trees for mean in _means(tree)]
+    if len(letters := {*map(_sole_source, means)}) == 1 and not traits.stated_random():
+        traits.own["source", "", ""] = letters.pop()
+    for mean in means:
         inside = _names(nodes(mean.args[0]))
         for condition in mean.args[1:]:
             scripted = condition.args[0].args if condition.op == "measure" else _names(nodes(condition))[:1]
@@ -111,9 +116,40 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
         if (
             relation.text in ("=", ":=")
             and left.op == "name"
-            and any(is_shown_random(node, traits) for node in _names(_outside_means(right)))
+            and any(is_shown_random(node, traits) for node in _names(outside_means(right)))
         ):
             note(left, "yes")
+
+
+def _fixed(tree: Node, traits: Traits) -> Iterator[Node]:
+    r"""A domain, and the `\tau` of `\Pr[X_i > \tau]`."""
+    for node in nodes(tree):
+        if (node.op == "binder" and node.shape == MEMBERS) or (node.op == "relation" and node.text == r"\in"):
+            domain = node.args[1]
+            if domain.op == "name" and not domain.shape and domain.text.removesuffix("_cal") in _DOMAINS:
+                yield domain
+        elif node.op == "relation" and node.text in symbols.ORDERS:
+            left, right = (_names(nodes(side)) for side in node.args[:2])
+            if any(name.shape or is_estimate(name) or name.text in ("X", "Y", "Z") for name in left):
+                yield from (
+                    name
+                    for name in right
+                    if not name.shape
+                    and name.text.removesuffix("_prime") in _THRESHOLDS
+                    and traits.kind(name.symbol) not in ARRAYS
+                    and all(other.text != name.text for other in left)
+                    and not (is_shown_random(name, traits) and name.text in "abruxz")
+                )
+
+
+def _sole_source(mean: Node) -> str:
+    r"""The letter of `\mathbb{E}_\sigma`, if it is one for random signs, on which nothing hidden depends."""
+    scripts = [condition.args[0].args for condition in mean.args[1:] if condition.op == "measure"]
+    letters = {name.text for script in scripts for name in script if name.text not in _PARAMETERS - {"sigma"}}
+    names = _names(nodes(mean.args[0]))
+    is_plain = len(letters) == len(mean.args[1:]) == 1 and not any(map(is_estimate, names))
+    shown = {name.text for name in names if name.shape == "_"}
+    return letters.pop() if is_plain and letters <= shown.intersection(_SIGNS) else ""
 
 
 def _likeliest(inside: list[Node], traits: Traits) -> list[Node]:
@@ -121,6 +157,7 @@ def _likeliest(inside: list[Node], traits: Traits) -> list[Node]:
     suspects = [node for node in inside if is_random(node, traits)]
     if suspects:
         return suspects if len({_key(node) for node in suspects}) == 1 else []
-    free = [node for node in inside if not traits.is_integer(node.symbol) and not node.is_opaque] or inside
+    free = [node for node in inside if node.shape or not traits.is_integer(node.symbol)]
+    free = [node for node in free if not node.is_opaque] or inside
     values = [node for node in free if not (node.is_called and node.text in FUNCTION_LETTERS)]
     return [node for node in values if node.shape or node.text not in _PARAMETERS] or free

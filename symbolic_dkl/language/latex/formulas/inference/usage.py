@@ -1,7 +1,7 @@
 """How letters are used, as far as that can be seen before a formula is parsed."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from symbolic_dkl.language.latex.formulas.traits import Traits
@@ -11,18 +11,19 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     NUMBER,
     PUNCTUATION,
     SEPARATORS,
-    SIGNS,
     TEXT,
     Atom,
     Atoms,
     every,
+    has_sign,
     holds,
     kinds,
+    latex,
     sole,
 )
 
 _NOTHING = Atom(",", 0)
-_ARITHMETIC = frozenset({*SIGNS, *symbols.ORDERS, "/", r"\cdot"})
+_RATES = ("e", "c", "p", "q", "alpha", "beta", "gamma", "eta", "lam", "rho")
 
 
 def is_transposed(atom: Atom) -> bool:
@@ -40,6 +41,21 @@ def is_step(script: Atoms | None) -> bool:
     if not script or kinds(script[1:]) not in ([], ["+", NUMBER], ["-", NUMBER]):
         return False
     return script[0].is_plain_name and script[0].text in ("i", "j", "k", "m", "n", "r", "s", "t", "ell", "T")
+
+
+def _may_be_iterate(atom: Atom) -> bool:
+    return atom.text[0].islower() and atom.text not in _RATES and not is_letter_t(atom.sup)
+
+
+def _updated(formula: Atoms) -> str | None:
+    """The x of `x^{k+1} = x^k - g`, where nobody means a power."""
+    if kinds(formula[:2]) not in ([NAME, "="], [NAME, r"\gets"]) or not is_step((first := formula[0]).sup):
+        return None
+    is_recursive = has_sign(formula[2:]) and any(
+        atom.text == first.text and is_step(atom.sup) for atom in every(formula[2:])
+    )
+    is_next = len(first.sup or []) > 1 and _may_be_iterate(first)
+    return first.text if is_next or (is_recursive and first.text != "e") else None
 
 
 def is_increment(atom: Atom, after: Atom) -> bool:
@@ -71,14 +87,29 @@ def labelled(atom: Atom, traits: Traits) -> Atom:
     return atom
 
 
+def counted(formula: Atoms) -> Iterator[tuple[str, Atoms, Atoms]]:
+    """The letter and the ends of each sum and product that shows them."""
+    for atom in every(formula):
+        if atom.kind in (r"\sum", r"\prod") and atom.sub and atom.sup and kinds(atom.sub[:2]) == [NAME, "="]:
+            yield atom.sub[0].text, atom.sub[2:], atom.sup
+
+
 def survey(formulas: Iterable[Atoms], traits: Traits, *, is_strict: bool) -> None:
     formulas = list(formulas)
     for atom in (atom for formula in formulas for atom in every(formula) if atom.kind == NAME):
         if atom.sub and set(kinds(atom.sub)) - {NUMBER, ","} and not names.is_word(atom.sub):
             traits.own["family", atom.text, ""] = "yes"
+        if kinds(atom.sub) == [NAME, NAME]:
+            traits.own["paired", atom.text, ""] = "yes"
+    for letter, low, high in (found for formula in formulas for found in counted(formula)):
+        ends = f"{latex(low)} {latex(high)}" if sole(low, NUMBER) and sole(high, NAME) else ""
+        if traits.own.setdefault(("ends", letter, ""), ends) != ends:
+            traits.own["ends", letter, ""] = ""
     found = _Survey(traits, is_strict)
     for formula in formulas:
         found.level(formula, "")
+        if not is_strict and (name := _updated(formula)):
+            found.flag("raised", name)
     for (name, shape), uses in found.uses.items():
         traits.own["use", name, shape] = " ".join(sorted(uses))
 
@@ -114,50 +145,39 @@ class _Survey:
         name, is_alone = atom.text, before.kind in SEPARATORS and after.kind in SEPARATORS
         if not is_step(atom.sup):
             self.flag("unstepped", name)
-        elif (
-            not is_letter_t(atom.sup)
-            and (
-                owner in (r"\|", r"\langle")
-                or (before is _NOTHING and after.kind == "=" and not owner and len(atom.sup or []) > 1)
-            )
-            and name[0].islower()
-            and name
-            not in (
-                "e",
-                "gamma",
-                "beta",
-                "rho",
-                "alpha",
-                "lam",
-                "eta",
-                "q",
-                "p",
-                "c",
-            )
-        ):
+        elif owner in (r"\|", r"\langle") and _may_be_iterate(atom):
             self.flag("raised", name)
+        if atom.sub and not holds(atom.sup, (NAME,)):
+            self.flag("unraised", name)
         if atom.letter in ("e", "pi") and self.is_variable(atom, before, after, owner):
             self.flag("variable", atom.letter)
+        is_member = after.kind in (r"\in", r"\sim") or (owner == "script" and after.kind != "(")
+        if is_member and name.endswith("_prime"):
+            self.flag("variable", name)
         uses: set[str] = set()
         if after.kind in ("(", "["):
             is_marked = atom.sup and not sole(atom.sup, "(")
             is_factor = is_transposed(after) and name[0].isupper() and not holds(after.inside, PUNCTUATION)
             uses = {"called"} if holds_arguments(after) and not is_marked and not is_factor else uses
-        elif (name == "Delta" and after.kind == NAME) or is_increment(atom, after):
+        elif name == "Delta" and after.kind == NAME and not atom.has_scripts:
+            uses = {"prefix"}
+        elif is_increment(atom, after):
             pass
         elif after.kind == TEXT and "convex" in after.text:
             uses = {"called"}
         elif is_alone:
             if {before.kind, after.kind} & symbols.ORDERS.keys() or owner in ("divisor", r"\sqrt"):
-                uses = {"bare", "number"}
-            elif owner in (r"\frac", "^", r"\binom") or (not owner and "=" in (before.kind, after.kind)):
+                uses = {"bare", "operand", "number"}
+            elif owner in (r"\frac", "^", r"\binom"):
+                uses = {"bare", "operand"}
+            elif not owner and "=" in (before.kind, after.kind):
                 uses = {"bare"}
         elif (
             not atom.letters
             and before.kind not in (r"\nabla", r"\partial", r"\circ")
             and after.kind != r"\circ"
         ):
-            uses = {"bare", "number"} if owner == "divisor" or before.kind == "/" else {"bare"}
+            uses = {"bare", "operand", *["number"] * (owner == "divisor" or before.kind == "/")}
         if uses:
             self.uses[name, "_" * bool(atom.sub)] |= uses
 

@@ -4,18 +4,28 @@ from collections.abc import Callable
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.logic import implies
-from symbolic_dkl.core.syntax.notation import about, applied, ranged
+from symbolic_dkl.core.syntax.notation import applied, ranged
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ONE, OO, TRUE, Term, bind, canonical, fresh, infinity, make
 from symbolic_dkl.language.latex.errors import Unreadable
-from symbolic_dkl.language.latex.formulas.grammar.tree import ALL, ENDS, INTEGERS, LAW, MEMBERS, Node, nodes
-from symbolic_dkl.language.latex.formulas.inference import randomness
-from symbolic_dkl.language.latex.formulas.lowering.context import SORTS, Context, named
+from symbolic_dkl.language.latex.formulas.grammar.tree import (
+    ALL,
+    ENDS,
+    INTEGERS,
+    LAW,
+    MEMBERS,
+    Node,
+    nodes,
+    spelled,
+)
+from symbolic_dkl.language.latex.formulas.inference import knowledge, randomness
+from symbolic_dkl.language.latex.formulas.lowering.context import ALL_OF, SORTS, Context, named
 from symbolic_dkl.language.latex.formulas.lowering.relations import both, membership, plain_set
 from symbolic_dkl.language.latex.formulas.traits import Kind
 from symbolic_dkl.language.latex.formulas.typeset.atoms import latex
 
 _SHOW_NO_DEPENDENCE = ("Sum", "Product", "ForAll", "Exists")
+_INDICES = ("i", "j", "k", "l")
 _EVENTS = {"cup": "Exists", "cap": "ForAll"}
 
 
@@ -60,6 +70,11 @@ def _only_names_things(variable: Node, root: Node) -> bool:
     return all(node.op == "name" or node.text in ("=", r"\ne", r"\in", r"\notin") for node in users)
 
 
+def _is_summed(context: Context, members: Node) -> bool:
+    sums = (node for node in nodes(context.tree) if node.text in ("Sum", "Product") and node.shape == MEMBERS)
+    return any(spelled(node.args[1]) == spelled(members) for node in sums)
+
+
 def _range(context: Context, node: Node, op: str) -> tuple[Term, Term, list[Term]]:
     """The variable, what the letter stands for, and the range. A membership may be left to a condition."""
     letter, over = node.variable, node.args[1:]
@@ -85,6 +100,9 @@ def _range(context: Context, node: Node, op: str) -> tuple[Term, Term, list[Term
     variable = value = named(letter.text, sort=sort)
     is_finite = node.shape == MEMBERS and (is_additive or context.inference.kind(over[0]) is Kind.FINITE_SET)
     if node.shape == LAW or (op == "Integral" and node.shape == MEMBERS):
+        if sort in (Sort.FINITE_SET, Sort.DISTRIBUTION):
+            variable = named(letter.text)
+            value = context.unknown("member", "drawn", [variable], letter.text, sort)
         return variable, value, [context.fitted(over[0], Sort.DISTRIBUTION)]
     if node.shape not in (MEMBERS, ALL):
         return (
@@ -92,21 +110,22 @@ def _range(context: Context, node: Node, op: str) -> tuple[Term, Term, list[Term
             value,
             [context.value(end) if op == "Derivative" else context.number(end) for end in over],
         )
-    if is_finite or is_additive:
-        if sort is Sort.REAL and _only_names_things(letter, node):
-            variable = value = named(letter.text, sort=Sort.INTEGER)
-        elif sort is not Sort.INTEGER:
-            if not is_additive:
-                return variable, value, []
+    is_index = sort is Sort.INTEGER or (sort is Sort.REAL and _only_names_things(letter, node))
+    if op in ("Sup", "Inf") and not over:
+        is_finite = is_index and letter.letter in _INDICES
+        if not is_finite and node.args[0].op != "where":
+            context.doubts[f"`{letter.text}` is taken to range over all values"] = None
+    if is_additive or (is_finite and (is_index or _is_summed(context, over[0]))):
+        variable = value = named(letter.text, sort=Sort.INTEGER)
+        if not is_index:
             # The members are numbered.
-            variable = named(letter.text, sort=Sort.INTEGER)
             value = context.unknown("member", "numbered", [variable], letter.text, sort)
         # The usual indices may be exchanged for each other.
-        key = "i" if letter.letter in "ijkl" else letter.letter
+        key = "i" if letter.letter in _INDICES else letter.letter
         members = (
             context.fitted(over[0], Sort.FINITE_SET)
             if over
-            else context.unknown(f"all_{key}", "", [], f"the range of {key}", Sort.FINITE_SET)
+            else context.unknown(f"{ALL_OF}{key}", "", [], f"the range of {key}", Sort.FINITE_SET)
         )
         return variable, value, [members]
     if (
@@ -232,7 +251,12 @@ def _conditions(context: Context, mean: Node) -> tuple[Term, list[Term]]:
         elif context.inference.kind(condition) is Kind.EVENT:
             events.append(context.formula(condition))
         elif condition.op != "everything":
-            known.append(context.term(condition))
+            found = context.term(condition)
+            if not found.varies and found.sort is not Sort.FIELD:
+                # What is given is random, or else it would be as good as nothing.
+                shown = latex(mean.source)
+                found = context.unknown("given", "value", [context.value(condition)], shown, random=True)
+            known.append(found)
     return both(*events), known
 
 
@@ -261,6 +285,10 @@ def mean(context: Context, node: Node) -> Term:
             node.source[0].offset,
         )
     try:
+        for name in nodes(node.args[0]) if known and event is TRUE else ():
+            is_free = all(part in context.bound for part in nodes(name) if part.op == "bound")
+            if name.op == "name" and is_free and knowledge.is_known(name, node, context.traits):
+                context.imply(applied("Known", context.value(name), *known))
         return _averaged(context, node, lambda word, body: applied(word, body, *known), event)
     except Unreadable:
         raise
@@ -301,27 +329,3 @@ def _mean_over(context: Context, node: Node, variable: Term, body: Node, law: Te
         raise
     except ClaimError:
         return _unknown(context, node, variable, context.value(body.args[0]), [law], event)
-
-
-def gradient(context: Context, node: Node) -> Term:
-    called, at = node.args[0], int(node.shape)
-    point, placeholder = context.value(called.args[at]), Node("bound", text="_")
-    others = [context.value(arg) for arg in called.args]
-    variable = fresh(
-        make("var", name="v", sort=Sort.REAL if point.is_number else point.sort, shape=point.shape), *others
-    )
-    with context.binding(placeholder, variable):
-        arguments = (*called.args[:at], placeholder, *called.args[at + 1 :])
-        body = context.value(Node(called.op, arguments, called.text, called.shape, source=called.source))
-    try:
-        return about(node.text, variable, body, point)
-    except ClaimError:
-        sort = SORTS.get(context.inference.kind(node) or Kind.NUMBER, Sort.REAL)
-        return context.unknown(
-            f"{node.text}_{called.text}",
-            f"{called.shape}{at}",
-            others,
-            latex(node.source),
-            sort,
-            random=body.varies,
-        )

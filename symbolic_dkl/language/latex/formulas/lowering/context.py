@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.notation import applied
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, make, subterms
+from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, bind, make, subterms
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, Symbol
 from symbolic_dkl.language.latex.formulas.inference.kinds import Inference
@@ -20,8 +20,10 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import latex
 SIZE = "?"
 # The matrix that takes the inner product of a named space to the usual one.
 EMBEDDING = "embedding#"
-# An identity matrix, whose argument is its size.
-IDENTITY = "Identity#"
+# An identity matrix and a vector of ones, whose argument is the size.
+SIZED = ("Identity#", "Ones#")
+# How the name of a range that is not written begins.
+ALL_OF = "all_"
 SORTS = {
     **{Kind.VECTOR: Sort.VECTOR, Kind.ROW: Sort.VECTOR, Kind.ARRAY: Sort.VECTOR, Kind.MATRIX: Sort.MATRIX},
     **{Kind.FINITE_SET: Sort.FINITE_SET, Kind.LAW: Sort.DISTRIBUTION, Kind.FIELD: Sort.FIELD},
@@ -39,8 +41,14 @@ def named(name: str, args: Sequence[Term] = (), sort: Sort = Sort.REAL, *, rando
 
 
 class Context(ABC):
-    def __init__(self, traits: Traits, inference: Inference, offset: int) -> None:
+    def __init__(
+        self, traits: Traits, inference: Inference, offset: int, tree: Node, *, is_step: bool = False
+    ) -> None:
         self.traits, self.inference, self.offset = traits, inference, offset
+        self.tree, self.is_step = tree, is_step
+        self.implied: dict[Term, None] = {}
+        # The names of the opaque pieces that stand for orders of growth.
+        self.growth: set[str] = set()
         self.bound: dict[Node, Term] = {}
         # Bound variables on which names may depend without showing it, each with a test for those names.
         self.floating: list[tuple[Term, Callable[[Node], bool]]] = []
@@ -113,6 +121,13 @@ class Context(ABC):
         kind = self.inference.kind(node)
         sort = SORTS.get(kind, Sort.REAL) if kind else next((a.sort for a in args if a.shape), Sort.REAL)
         return self.unknown(f"{word}_of", "", args, latex(node.source) or word, sort)
+
+    def imply(self, formula: Term) -> None:
+        """It holds for all values of the variables that are bound here."""
+        bound = {part for value in self.bound.values() for part in value.free} & formula.free
+        for variable in sorted(bound, key=str):
+            formula = bind("ForAll", variable, formula)
+        self.implied[formula] = None
 
     @contextmanager
     def apart(self) -> Iterator[None]:

@@ -5,10 +5,11 @@ from symbolic_dkl.core.semantics.infinite import arithmetic_with_infinity
 from symbolic_dkl.core.syntax.logic import conjunction, implies, is_integer
 from symbolic_dkl.core.syntax.notation import about, applied
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import TRUE, ZERO, Term, add, infinity, make, mul, subterms, var
+from symbolic_dkl.core.syntax.terms import NAMED, TRUE, ZERO, Term, add, infinity, make, mul, subterms, var
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes
-from symbolic_dkl.language.latex.formulas.lowering.context import SORTS, Context, named
+from symbolic_dkl.language.latex.formulas.lowering.context import SORTS, Context, named, stem
+from symbolic_dkl.language.latex.formulas.lowering.optima import optimality, same_optimum
 from symbolic_dkl.language.latex.formulas.traits import Kind
 from symbolic_dkl.language.latex.formulas.typeset import symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import latex
@@ -36,7 +37,8 @@ def relation(context: Context, node: Node) -> Term:
         sign, left, right = _MIRRORED[sign], right, left
     found = None
     try:
-        found = None if marks else _known(context, sign, left, right)
+        found = same_optimum(context, node) if node.shape and context.is_step else None
+        found = found or (None if marks else _known(context, sign, left, right))
     except Unreadable:
         raise
     except ClaimError as error:
@@ -54,6 +56,13 @@ def relation(context: Context, node: Node) -> Term:
 
 def _known(context: Context, sign: str, left: Node, right: Node) -> Term | None:
     kinds = {context.inference.kind(side) for side in (left, right)}
+    if (
+        not context.is_step
+        and sign in ("=", ":=", r"\gets", r"\in")
+        and (facts := optimality(context, left, right))
+    ):
+        named_so = [] if sign == r"\in" else [applied("==", context.value(left), context.value(right))]
+        return both(*named_so, *facts)
     if sign in (r"\in", r"\notin"):
         found = membership(context, context.value(left.args[0] if left.op == "listed" else left), right)
         return found if sign == r"\in" else make("not", (found,))
@@ -152,17 +161,18 @@ def membership(context: Context, member: Term, members: Node) -> Term:
         return make("or", options) if options[1:] else options[0]
     if members.op == "numbers" and len(member.shape) == len(members.args):
         return _among_numbers(context, member, members) if member.is_number else TRUE
-    kind = context.inference.kind(members)
-    if (
-        members.op == "name"
-        and not members.args
-        and kind is Kind.SET
-        and (plain := plain_set(member, members))
-    ):
-        return applied("Member", member, plain)
-    whole = context.value(members)
-    if whole.sort is Sort.FINITE_SET and member.sort is Sort.INTEGER:
+    kind, whole = context.inference.kind(members), context.value(members)
+    # What is never computed with may as well be an integer.
+    is_index = member.sort is Sort.INTEGER or (
+        member.is_number
+        and member.op in NAMED
+        and "operand" not in context.traits.uses(stem(member.name), "#_" in member.name)
+    )
+    if whole.sort is Sort.FINITE_SET and is_index:
         return applied("Member", member, whole)
+    is_fixed = members.op == "name" and not members.args and kind in (Kind.SET, Kind.FINITE_SET)
+    if is_fixed and (plain := plain_set(member, members)):
+        return applied("Member", member, plain)
     return context.predicate("member", "", [member, whole], r"\in")
 
 

@@ -1,6 +1,7 @@
 """The term of each kind of node."""
 
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.logic import OPPOSITE
@@ -9,12 +10,11 @@ from symbolic_dkl.core.syntax.parser import MAX_DEPTH, MAX_DIGITS, is_too_large
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ONE, OO, ZERO, Term, make
 from symbolic_dkl.language.latex.errors import Unreadable
-from symbolic_dkl.language.latex.formulas.grammar.tree import Node
+from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes, spelled
 from symbolic_dkl.language.latex.formulas.inference import randomness
-from symbolic_dkl.language.latex.formulas.lowering import binders, products, relations
+from symbolic_dkl.language.latex.formulas.lowering import binders, derivatives, products, relations
 from symbolic_dkl.language.latex.formulas.lowering.context import (
     EMBEDDING,
-    IDENTITY,
     SIZE,
     SORTS,
     Context,
@@ -31,6 +31,13 @@ _SET_ALGEBRA = {r"\cup": "Union", r"\cap": "Intersection", r"\setminus": "Comple
 _LATTICE = {r"\land": "Min", r"\lor": "Max"}
 _EVENT_ALGEBRA = {r"\cup": "or", r"\lor": "or", r"\cap": "and", r"\land": "and", r"\setminus": "and"}
 _GROWTH = ("O", "o", "Omega", "omega", "Theta")
+
+
+def _is_size(*scripts: Node) -> bool:
+    r"""Whether `\mathbf{1}_n` has n entries, unlike `\mathbf{1}_i` and `\mathbf{1}_S`."""
+    return len(scripts) < 2 and all(
+        one.op == "name" and not one.shape and one.text in "dDkKmMnNpqrT" for one in scripts
+    )
 
 
 class Lowering(Context):
@@ -67,7 +74,11 @@ class Lowering(Context):
                 )
             case "pow" if node.args[1].symbol == ("c", ""):
                 return make("not", (self.formula(node.args[0]),))
-        found = self.quantity(node)
+            case "name" if node.text.endswith("_bar") and not node.is_opaque:
+                return make("not", (self.formula(replace(node, text=node.text.removesuffix("_bar"))),))
+            case "name" if node.shape.endswith("^") and node.args[-1].symbol == ("c", ""):
+                return make("not", (self.formula(replace(node, args=node.args[:-1], shape=node.shape[:-1])),))
+        found = self.name(node, is_event=True) if node.op == "name" else self.quantity(node)
         if found.sort is Sort.FORMULA:
             return found
         return (
@@ -104,7 +115,9 @@ class Lowering(Context):
             case "mean":
                 return binders.mean(self, node)
             case "gradient":
-                return binders.gradient(self, node)
+                return derivatives.gradient(self, node)
+            case "derivative":
+                return derivatives.derivative(self, node)
             case "call":
                 return self.call(node)
             case "norm" | "inner":
@@ -118,21 +131,19 @@ class Lowering(Context):
             return applied("FiniteSet" if op == "listed" else "Integers", *parts)
         return self.unknown(op, f"{node.text}{node.shape}", parts, latex(node.source))
 
-    def name(self, node: Node) -> Term:
+    def name(self, node: Node, *, is_event: bool = False) -> Term:
         kind, traits = self.inference.of_name(node), self.traits
         sort = SORTS.get(kind or Kind.NUMBER, Sort.REAL)
         if sort is Sort.REAL and traits.is_integer(node.symbol):
             sort = Sort.INTEGER
-        if (
-            sort is Sort.MATRIX
-            and node.letter == "I"
-            and not node.is_called
-            and not randomness.is_estimate(node)
-        ):
-            sizes = [self.value(arg) for arg in node.args]
-            if len(sizes) == 1 and sizes[0].op == "var" and sizes[0].is_number and node.args[0].op == "name":
-                return named(IDENTITY, [named(sizes[0].name, sort=sizes[0].sort)], sort)
-            return make("Identity", name=SIZE)
+        is_identity = sort is Sort.MATRIX and node.letter == "I" and not randomness.is_estimate(node)
+        if not node.is_called and (is_identity or (node.text == "one_bold" and _is_size(*node.args))):
+            word = "Identity" if is_identity else "Ones"
+            if node.args and _is_size(*node.args) and (size := self.value(node.args[0])).is_number:
+                return named(f"{word}#", [named(size.name, sort=size.sort)], sort)
+            return make(word, name=SIZE)
+        if node.is_opaque and node.letter in ("O", "o") and ")" in node.shape:
+            return self.order_of_growth(node, [*map(self.value, node.args)])
         if node.symbol == ("empty", ""):
             return applied("FiniteSet")
         hidden = sorted((variable for variable, floats in self.floating if floats(node)), key=str)
@@ -142,7 +153,8 @@ class Lowering(Context):
             len(args) > 1 or any(arg.varies or arg.sort is not Sort.INTEGER for arg in args)
         ):
             sort = Sort.REAL
-        is_random = sort is not Sort.FIELD and (randomness.is_random(node, traits) or kind is Kind.FIELD)
+        is_random = is_event or kind in (Kind.FIELD, Kind.EVENT) or randomness.is_random(node, traits)
+        is_random = is_random and sort is not Sort.FIELD
         is_random = is_random and node.symbol not in self.quantified
         if hidden and sort is not Sort.FIELD:
             self.doubts["a name may depend on a bound variable without showing it"] = None
@@ -189,16 +201,27 @@ class Lowering(Context):
             and not args[0].varies
         ):
             self.doubts[f"`{latex(node.source)}` may be the size of a set"] = None
-        try:
-            if word not in _GROWTH:
-                return applied(word, *args)
-        except ClaimError:
-            pass
+        if word in _GROWTH:
+            return self.order_of_growth(node, args)
+        with suppress(ClaimError):
+            return applied(word, *args)
         is_elementwise = word in ("exp", "log", "sign", "sqrt", "tanh", "Max", "Min")
         sort = next((arg.sort for arg in args if arg.shape and is_elementwise), Sort.REAL)
-        return self.unknown(
-            word if word in _GROWTH else f"{word}_of", "", args, latex(node.source) or word, sort
+        sort = SORTS[self.inference.kind(node) or Kind.MATRIX] if word == "diag" else sort
+        return self.unknown(f"{word}_of", "", args, latex(node.source) or word, sort)
+
+    def order_of_growth(self, node: Node, args: list[Term]) -> Term:
+        """Those of one side are all different. The other side may choose its own to be the same."""
+        sides = self.tree.args if self.tree.op == "relation" else ()
+        side = next((side for side in sides if node in nodes(side)), self.tree)
+        alike = [part for part in nodes(side) if part.text == node.text and spelled(part) == spelled(node)]
+        place = alike.index(node) if node in alike else -1
+        bound = sorted({part for value in self.bound.values() for part in value.free}, key=str)
+        found = self.unknown(
+            node.text, f"{place} {len(bound)}", [*args, *bound], latex(node.source), random=True
         )
+        self.growth.add(found.name)
+        return found
 
     def root(self, node: Node, radicand: Term, degree: Term) -> Term:
         """A negative number has an odd root, though it has no power 1/3."""

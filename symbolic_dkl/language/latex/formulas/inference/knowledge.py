@@ -1,0 +1,42 @@
+r"""What a conditional mean holds fixed: the `x_t` of `\mathbb{E}_t[f(x_{t+1})] \le f(x_t)`."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes, outside_means, spelled
+from symbolic_dkl.language.latex.formulas.inference.randomness import is_random
+from symbolic_dkl.language.latex.formulas.traits import Key, Traits
+from symbolic_dkl.language.latex.formulas.typeset import symbols
+
+# One slip must not make a name known, and a side of a chain stands in two relations.
+_LEAST_SIDES = 2
+
+
+def _key(name: Node, mean: Node) -> Key:
+    return "known", name.text, " | ".join(map(spelled, (name, *mean.args[1:])))
+
+
+def is_known(name: Node, mean: Node, traits: Traits) -> bool:
+    return traits.get(*_key(name, mean)) == "yes"
+
+
+def survey(trees: Sequence[Node], traits: Traits) -> None:
+    """What bounds a conditional mean is known, unless it is all that some such mean averages."""
+
+    def uncertain(parts: Sequence[Node]) -> list[Node]:
+        return [one for one in parts if one.op == "name" and not one.is_called and is_random(one, traits)]
+
+    sides: defaultdict[Key, set[str]] = defaultdict(set)
+    for node in (node for tree in trees for node in nodes(tree)):
+        if node.op == "mean" and node.args[1:]:
+            if len(keys := {_key(name, node) for name in uncertain([*nodes(node.args[0])])}) == 1:
+                traits.own[keys.pop()] = "no"
+        elif node.op == "relation" and node.text in symbols.COMPARISONS:
+            left, right = ([*outside_means(side, with_means=True)] for side in node.args[:2])
+            means = [part for part in left if part.op == "mean" and part.args[1:]]
+            if means and not uncertain(left):
+                for name in uncertain(right):
+                    sides[_key(name, means[0])].add(spelled(node.args[1]))
+    for key, found in sides.items():
+        if len(found) >= _LEAST_SIDES and traits.get(*key) is None:
+            traits.own[key] = "yes"

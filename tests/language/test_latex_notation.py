@@ -1,0 +1,103 @@
+"""A formula of a document is read under what the rest of the document shows."""
+
+import pytest
+from language.test_latex_formulas import table
+
+from symbolic_dkl.language.latex import layout
+from symbolic_dkl.language.latex.formulas import Notation, assemble
+from symbolic_dkl.language.latex.tokens import tokenize
+
+
+def readings(row):
+    """Of the last formula of the row, as a step."""
+    *others, source = row.split(" ;; ")
+    (step,) = layout.steps(source)
+    return Notation(map(tokenize, (*others, source))).read_step(step)
+
+
+def claim(row):
+    first = readings(row)[0]
+    return assemble(first.term, first.given, [first]).claim
+
+
+def fact(source):
+    return Notation([tokenize(source)]).read(tokenize(source))[0]
+
+
+GOALS = r"""
+\sum_{d=0}^{d_0} a_d + \sum_{d=d_0}^{d_1} a_d > 0 :: Sum(a[d], (d, 0, d_0)) + Sum(a[d], (d, d_0, d_1)) > 0
+\sum_{i=1}^n b_i ;; \sum_i a_i \le n \max_i a_i :: Sum(a[i], (i, 1, n)) <= n*Sup(a[i], (i, 1, n))
+\sum_{i=1}^n b_i ;; \sum_{i=1}^m c_i ;; \sum_i a_i > 0 :: Sum(a[i], (i, all_i)) > 0
+\sup_{\|v - v^*\|_1 \le t} L(v) \le 1 :: Sup(L(v), (v, norm(v - v_star, 1) <= t)) <= 1
+u \in \mathbb{R}^d ;; \|u\|^2 = \sum_{i=1}^d u_i^2 :: norm(u)**2 == Sum(entry(u, i)**2, (i, 1, d))
+u \in \mathbb{R}^d ;; \|u\|^2 = \sum_{i=1}^n u_i^2 :: norm(u)**2 == Sum(u_[i]**2, (i, 1, n))
+H \in \mathbb{R}^{n \times n} ;; H_{ij} ;; H_{11} = \det H :: entry(H, 1, 1) == Determinant(H)
+\mathbf{1}_n^\top \mathbf{1}_n = n :: inner(Ones(n), Ones(n)) == n
+x + O(h) - O(h) = y + O(h) :: x + O(h) - O_(h) == y + O(h)
+\sum_{i=1}^n (a_i + O(1)) = n (b + O(1)) :: Sum(a[i] + O(1, i), (i, 1, n)) == n*(b + O_(1))
+a \in O(n) :: Lesssim(a, n)
+\Pr[\bar A] = 1 - \Pr[A] :: Probability(not (A == 1)) == 1 - Probability(A == 1)
+\Pr[C_t^c] \le \Pr[C_t] :: Probability(not (C_t == 1)) <= Probability(C_t == 1)
+I_{\{x > 0\}} \le I_{[a, b]}(x) :: Piecewise((1, x > 0), (0, True)) <= Piecewise((1, a <= x <= b), (0, True))
+\|\Delta \theta\| \le 1 :: norm(theta_change) <= 1
+\beta^{t+1} = \beta^t - 1 ;; \beta^t \le \beta^0 :: beta[t] <= beta[0]
+\gamma^{t+1} = \gamma \gamma^t :: gamma**(t + 1) == gamma*gamma**t
+\sum_{h=1}^H Q_h^k \le 1 :: Sum(Q(h, k), (h, 1, H)) <= 1
+\lambda_i > 0 ;; \sum_{i=1}^n \lambda_i^k \le 1 :: Sum(lam[i]**k, (i, 1, n)) <= 1
+\min_w \|w - w_t\| = 0 :: Inf(norm(w - w_t), (w, w == w)) == 0
+f(y) - f(x) = \int_x^y f'(t) dt :: f(y) - f(x) == Integral(Derivative(f(t), t), (t, x, y))
+f' \in F ;; f(y) = \int_x^y f'(t) dt :: f(y) == Integral(f_prime(t), (t, x, y))
+\mathrm{kl}[q \| p] = \mathrm{kl}(q \| p) :: kl(q, p) == kl(q, p)
+\|y\| = 1 ;; K(x, y) \le K(x, x) + K(y, y) :: K(x, y) <= K(x, x) + K(y, y)
+f \in H_0 ;; \|f\|_{H_0}^2 = \langle f, f \rangle_{H_0} :: norm(f)**2 == inner(f, f)
+\sigma_{\max}(A) \le \mathrm{tr}(\mathrm{diag}(v)) :: norm(A) <= Trace(diag(v))
+"""
+RANDOM = r"""
+P(|x_i| > \tau) \le E[x_i^2]/\tau^2 :: x_i
+\mathbb{E}_\sigma \|\sum_{i=1}^n \sigma_i x_i\|^2 = \sum_{i=1}^n \|x_i\|^2 :: sigma
+\mathbb{E}_\xi [\xi x_{t+1}] = x_{t+1} \mathbb{E}_\xi [\xi] :: given x xi
+\mathbb{E}[\sup_{f \in \mathcal{F}} Z_f] \le 1 :: Z
+\Pr[C] = \Pr[C]^2 :: C
+\mathbb{E}[W \mid c] = \mathbb{E}[W] :: W given
+"""
+DESCENT = r"\mathbb{E}_t[g_t] = \nabla f(x_t) ;; \mathbb{E}_t f(x_{t+1}) \le f(x_t) ;; "
+
+
+@pytest.mark.parametrize(("row", "goal"), table(GOALS))
+def test_a_step_is_read_as_meant(row, goal):
+    assert str(claim(row).goal) == goal
+
+
+@pytest.mark.parametrize(("row", "names"), table(RANDOM))
+def test_what_may_be_random_is(row, names):
+    assert sorted(claim(row).record()["random"]) == names.split()
+
+
+@pytest.mark.parametrize(
+    ("row", "given"),
+    [
+        (DESCENT + r"\mathbb{E}_t \langle x_t, g_t \rangle = \|x_t\|", ["Known(x[t], F_cal_E[t])"]),
+        (DESCENT + r"\mathbb{E}_t \|x_{t+1}\| = \|x_{t+1}\|", []),
+        (r"\mathbb{E}_t [a_t b_t] = a_t b_t", []),
+        (r"a_j \le \max_i a_i", ["card(all_i) >= 1", "Member(j, all_i)"]),
+        (r"u \in \mathbb{R}^d ;; \sum_{j=1}^d u_j ;; |u_j| \le \|u\|", ["j >= 1", "j <= d"]),
+    ],
+)
+def test_notation_grants_no_more_than_it_says(row, given):
+    assert [*map(str, claim(row).given)] == given
+
+
+def test_a_minimiser_is_no_worse_than_any_other_point():
+    parts = [*map(str, fact(r"g \in \arg\min_{h \in H} L(h)").term.args)]
+    assert parts == ["Member(g, H)", "ForAll(L(g) <= L(h), (h, H))", "L(g) == Inf(L(h), (h, H))"]
+
+
+def test_equal_optima_are_a_condition_on_the_objectives_in_a_step_only():
+    source = r"\arg\min_x f(x) = \arg\max_y g(y)"
+    assert str(claim(source).goal) == "ForAll(ForAll(f(x) - f(x_) == g(x_) - g(x), x_), x)"
+    assert fact(source).term.args[0].args[0].name.startswith("argmin")
+
+
+def test_an_order_of_growth_inside_a_fact_is_of_no_use_elsewhere():
+    assert fact(r"a = b^{1 + O(h)}").lost
+    assert not fact(r"a = b + O(h)").lost
