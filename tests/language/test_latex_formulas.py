@@ -3,8 +3,7 @@
 import pytest
 
 from symbolic_dkl.language.latex.errors import Malformed, Unreadable
-from symbolic_dkl.language.latex.formulas import Declaration, Notation, name_of
-from symbolic_dkl.language.latex.formulas.assembly import Written
+from symbolic_dkl.language.latex.formulas import Declaration, Notation, Written, name_of
 from symbolic_dkl.language.latex.tokens import tokenize
 
 KINDS = {"integer": "N", "function": "G", "vector": "uv", "random": "XY"}

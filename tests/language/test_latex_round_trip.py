@@ -13,8 +13,7 @@ from symbolic_dkl.core.syntax.printer import text
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
 from symbolic_dkl.core.syntax.terms import subterms
 from symbolic_dkl.language.latex.errors import LatexError
-from symbolic_dkl.language.latex.formulas import Declaration, Notation
-from symbolic_dkl.language.latex.formulas.assembly import Written
+from symbolic_dkl.language.latex.formulas import Declaration, Notation, Written
 from symbolic_dkl.language.latex.printer import to_latex
 from symbolic_dkl.language.latex.tokens import tokenize
 

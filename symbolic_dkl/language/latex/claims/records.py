@@ -13,8 +13,7 @@ from symbolic_dkl.core.syntax.terms import TRUE, Term, make, subterms
 from symbolic_dkl.language.latex import layout
 from symbolic_dkl.language.latex.claims.lists import hypotheses_in
 from symbolic_dkl.language.latex.errors import LatexError, Unreadable
-from symbolic_dkl.language.latex.formulas import Declaration, Notation, Reading, name_of, stem
-from symbolic_dkl.language.latex.formulas.assembly import Written
+from symbolic_dkl.language.latex.formulas import Declaration, Notation, Reading, Written, name_of, stem
 from symbolic_dkl.language.latex.printer import to_latex
 from symbolic_dkl.language.latex.tokens import Token, tokenize
 

@@ -1,9 +1,19 @@
 """From the tokens of formulas to terms, under what a document shows of its notation."""
 
-from symbolic_dkl.language.latex.formulas.assembly import Assembled, assemble
+from symbolic_dkl.language.latex.formulas.assembly import Assembled, Written, assemble
 from symbolic_dkl.language.latex.formulas.declarations import Declaration, name_of
 from symbolic_dkl.language.latex.formulas.lowering.context import stem
 from symbolic_dkl.language.latex.formulas.notation import Notation, letters_of
 from symbolic_dkl.language.latex.formulas.readings import Reading
 
-__all__ = ["Assembled", "Declaration", "Notation", "Reading", "assemble", "letters_of", "name_of", "stem"]
+__all__ = [
+    "Assembled",
+    "Declaration",
+    "Notation",
+    "Reading",
+    "Written",
+    "assemble",
+    "letters_of",
+    "name_of",
+    "stem",
+]

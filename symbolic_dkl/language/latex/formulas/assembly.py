@@ -53,7 +53,9 @@ class Written:
         simple, implied = simplified([*formulas, *bounds])
         plain, implied = simple[:count], [*simple[count:], *implied]
         naming = Naming([*plain, *implied])
-        texts = [text(formula) for formula in naming.formulas]
+        # The terms under their final names.
+        self.formulas = naming.formulas
+        texts = [text(formula) for formula in self.formulas]
         self.texts, self.implied, self.origins = texts[: len(plain)], texts[len(plain) :], naming.origins
         shown = {name: latex for reading in readings for name, latex in reading.opaque.items()}
         self.opaque = {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -68,7 +68,7 @@ class Notation:
         """A strict notation refuses what is ambiguous, and takes only declared names to be random."""
         self._formulas = list(dict.fromkeys(map(tuple, formulas)))
         self._declarations, self._parent, self._is_strict = list(declarations), parent, is_strict
-        self._readings: dict[tuple[_Formula | None, ...], list[Reading]] = {}
+        self._readings: dict[Hashable, list[Reading]] = {}
 
     def within(self, formulas: Iterable[Tokens], declarations: Iterable[Declaration] = ()) -> Notation:
         """A part of this region. What it shows of a name wins there."""
@@ -110,14 +110,14 @@ class Notation:
         traits.is_strict = self._is_strict
         return traits
 
-    def read(self, tokens: Tokens) -> list[Reading]:
+    def read(self, tokens: Tokens, *, most: int = MOST_READINGS) -> list[Reading]:
         """The natural readings of a relation or an expression, the most natural first."""
-        return self._read(tuple(tokens), (), (), is_step=False)
+        return self._read(tuple(tokens), (), (), is_step=False, most=most)
 
-    def read_step(self, step: Step) -> list[Reading]:
+    def read_step(self, step: Step, *, most: int = MOST_READINGS) -> list[Reading]:
         if step.unreadable or step.sign is None:
             raise Unreadable(step.unreadable or "there is no relation", step.offset)
-        return self._read(step.tokens, step.conditions, step.every, is_step=True)
+        return self._read(step.tokens, step.conditions, step.every, is_step=True, most=most)
 
     def function(self, tokens: Tokens) -> tuple[Term, Term]:
         """A variable, and the value there of the function that the tokens name."""
@@ -138,14 +138,15 @@ class Notation:
         quantified: Sequence[_Formula],
         *,
         is_step: bool,
+        most: int = MOST_READINGS,
     ) -> list[Reading]:
-        key = (tokens, *conditions, None, *quantified, *[None] * is_step)
+        key = (tokens, tuple(conditions), tuple(quantified), is_step, most)
         if key not in self._readings:
             attempt = _Attempt(self._traits, tokens, conditions, quantified, is_step)
             first, ambiguities = attempt.reading(())
             found = {(first.term, first.given): first}
             flips = [[one] for one in ambiguities] + [ambiguities] * (len(ambiguities) > 1)
-            for flipped in flips[: MOST_READINGS - 1]:
+            for flipped in flips[: most - 1]:
                 with suppress(LatexError):
                     other, _ = attempt.reading(flipped)
                     found.setdefault((other.term, other.given), other)
