@@ -24,6 +24,7 @@ from symbolic_dkl.numerics.solving import Equation, all_seams, solutions
 
 _PLAIN = [fmpq(*ratio) for ratio in ((1, 1), (1, 1), (2, 1), (2, 1), (3, 1), (4, 1), (5, 1), (10, 1))]
 _PLAIN += [fmpq(*ratio) for ratio in ((1, 2), (1, 2), (1, 3), (1, 4), (1, 10), (3, 2))]
+_COARSE = [*map(fmpq, (0, 0, 0, 1, 1, 1, -1, -1, 2))]
 _SHARES = [fmpq(*ratio) for ratio in ((1, 2), (1, 2), (1, 3), (1, 4), (1, 10))]
 _CONSTANTS = (E, 1 / E, E**2, PI, PI / 2, PI / 4, 2 * PI, call("sqrt", 2), call("log", 2))
 _TRIES = 7
@@ -61,6 +62,8 @@ class Sampler:
         self.bounds = {x: self.bounds_of(x) for x in self.variables}
         # Once set, points are also put where the goal's sides meet or come closest.
         self.curious = False
+        # While set, values are drawn from a few small ones, so that many of them are equal or 0.
+        self.coarse = False
 
     def eliminate(self, equations: list[Term]) -> list[Term]:
         """Choose a variable for each equation to define; return what then follows for the others."""
@@ -143,6 +146,13 @@ class Sampler:
             if not self.assign(x, point, scale, on_edges):
                 return None
         return point
+
+    def draw_coarsely(self) -> Point | None:
+        self.coarse = True
+        try:
+            return self.draw(Scale.PLAIN, on_edges=0.05)
+        finally:
+            self.coarse = False
 
     def anywhere(self, scale: Scale) -> Point:
         """A point that keeps to each variable's own bounds, and perhaps to nothing else."""
@@ -261,6 +271,10 @@ class Sampler:
     def within_bounds(self, x: Term, scale: Scale) -> Value:
         low, high = self.bounds[x]
         chance, whole = self.random.random, x.sort is Sort.INTEGER
+        if self.coarse and (low is None or high is None):
+            fitting = [v for v in _COARSE if (low is None or low <= v) and (high is None or v <= high)]
+            if fitting:
+                return self.random.choice(fitting)
         if scale is Scale.ASTRONOMICAL and chance() < 0.3 and (high is None or (low == 0 and not whole)):
             large = high is None and (whole or chance() < 0.6)
             return tower(self.random.choice((5, 10, 20, 30)), large=large, whole=whole)

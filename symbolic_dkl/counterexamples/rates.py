@@ -1,6 +1,6 @@
 """The search for a path along which the two sides of a `Lesssim` have an unbounded ratio."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from flint import arb, fmpq
@@ -11,7 +11,7 @@ from symbolic_dkl.core.models.model import needs_a_model
 from symbolic_dkl.core.models.witness import PATH
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning
-from symbolic_dkl.core.semantics.rates import with_given_factors
+from symbolic_dkl.core.semantics.rates import factors, with_given_factors
 from symbolic_dkl.core.syntax.logic import conjuncts
 from symbolic_dkl.core.syntax.parser import Declarations, parse
 from symbolic_dkl.core.syntax.sorts import Sort
@@ -27,6 +27,7 @@ _COURSES = (
     "c",
     "s",
     "1/s",
+    "2*s",
     "s**2",
     "1/s**2",
     "exp(-s)",
@@ -37,6 +38,8 @@ _COURSES = (
     "-s",
 )
 _STEPS = tuple(fmpq(2) ** k for k in (6, 12, 24, 48))
+# Sums are added up term by term.
+_SHORT_STEPS = tuple(fmpq(2) ** k for k in (1, 2, 4, 8))
 _MOST_PATHS = {Effort.THOROUGH: 150, Effort.EXHAUSTIVE: 1_500}
 _MOST_ATTEMPTS = 4
 _PROOF_STEPS = 2_000
@@ -49,7 +52,7 @@ def find_path(claim: Claim, search: Search, effort: Effort) -> Certificate | Non
     if claim.goal.op != "Lesssim" or effort not in _MOST_PATHS or needs_a_model(plain):
         return None
     step = fresh(var("s", Sort.INTEGER), *plain.variables)
-    paths = islice(_paths(plain, step, search), _MOST_PATHS[effort])
+    paths = islice(_paths(plain, factors(claim).values(), step, search), _MOST_PATHS[effort])
     for path in islice((p for p in paths if _seems_unbounded(plain, p, step, search)), _MOST_ATTEMPTS):
         witness = {**{x.name: str(tidied(path[x])) for x in plain.variables}, PATH: step.name}
         with search.on_credit(_PROOF_STEPS), search.at_most(_PROOF_STEPS):
@@ -58,11 +61,16 @@ def find_path(claim: Claim, search: Search, effort: Effort) -> Certificate | Non
     return None
 
 
-def _paths(claim: Claim, step: Term, search: Search) -> Iterator[Path]:
+def _paths(claim: Claim, roomy: Iterable[Term], step: Term, search: Search) -> Iterator[Path]:
     """Those in which few variables move come first. One that an equation defines follows the others."""
     sampler = Hunt(Claim(TRUE, claim.given), search).sampler
     point = next(filter(None, (sampler.draw(Scale.PLAIN) for _ in range(20))), {})
-    start = {**dict.fromkeys(claim.variables, parse("1")), **closed(point)}
+    # A factor of a hypothesis must leave room for the others to move.
+    start = {
+        **dict.fromkeys(claim.variables, parse("1")),
+        **closed(point),
+        **dict.fromkeys(roomy, parse("2")),
+    }
     definitions = _definitions(claim)
     moving = [x for x in claim.variables if x not in definitions and x.name not in claim.declared.constants]
     options = [
@@ -106,8 +114,8 @@ def _seems_unbounded(claim: Claim, path: Path, step: Term, search: Search) -> bo
     conditions = [substitute(meaning(given), path) for given in claim.given]
     ratios = []
     with precision(_BITS):
-        for s in _STEPS:
-            at = Evaluator({step: s}, [200])
+        for s in _SHORT_STEPS if a.binders or b.binders else _STEPS:
+            at = Evaluator({step: s}, [600])
             try:
                 if any(at.holds(condition) is False for condition in conditions) or not at.value(b) > 0:
                     return False

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 
 from symbolic_dkl.core.enclosures.ranges import ranges_under
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.models.matrices import p_norm
+from symbolic_dkl.core.models.matrices import Matrix, eigenvalue, p_norm, semidefinite
 from symbolic_dkl.core.models.normal import noise_in
 from symbolic_dkl.core.models.plain import (
     Scope,
     Value,
     difference,
-    dot,
     every,
     needing,
     product,
@@ -61,6 +60,25 @@ class _Map:
     def gradient(self, of: Term) -> Value:
         return tuple(derivative(truth(of), x) for x in self.xs)
 
+    def hessian(self, of: Term) -> Matrix | None:
+        """None unless it is seen to exist everywhere. It is then symmetric."""
+        slopes = self.gradient(of)
+        if not ranges_under(()).holds(all_of(*(smooth(truth(f), x) for f in (of, *slopes) for x in self.xs))):
+            return None
+        rows = [self.gradient(slope) for slope in slopes]
+        return [tuple(rows[min(i, j)][max(i, j)] for j in range(len(rows))) for i in range(len(rows))]
+
+    def everywhere(self, formula: Term) -> Term:
+        return self.model.for_all(len(self.xs), lambda x: self.at((formula,), x)[0], [formula])
+
+    def curved_above(self, hessian: Matrix, least: Term, sign: int = 1) -> Term:
+        """That sign*hessian - least*I is positive semidefinite everywhere."""
+        shifted = [
+            tuple(total((h if sign > 0 else -h, -least if i == j else ZERO)) for j, h in enumerate(row))
+            for i, row in enumerate(hessian)
+        ]
+        return self.everywhere(semidefinite(shifted))
+
     def for_pairs(self, formula: Callable[[Value, Value], Term], *others: Term) -> Term:
         count = len(self.xs)
         return self.model.for_all(2 * count, lambda z: formula(z[:count], z[count:]), [*self.body, *others])
@@ -69,11 +87,8 @@ class _Map:
         def value(point: Value) -> Term:
             return self.at((f,), point)[0]
 
-        if ranges_under(()).holds(self.regularity()):
-            slope = self.gradient(f)
-            return self.for_pairs(
-                lambda x, y: ge(value(y), value(x) + dot(self.at(slope, x), difference(y, x))), f
-            )
+        if (hessian := self.hessian(f)) is not None:
+            return self.curved_above(hessian, ZERO)
 
         # A function that is given by a formula is measurable, so it is convex if it is so at midpoints.
         def at_midpoint(x: Value, y: Value) -> Term:
@@ -120,6 +135,10 @@ def _property(model: Unfolding, node: Term, scope: Scope, w: int) -> Value:
             formula = f.convexity(f.body[0] if node.op == "convex" else -f.body[0])
         case "StronglyConvex", [mu]:
             formula = f.convexity(f.body[0] - mu * squares(f.xs) / 2)
+        case "Smooth", [constant] if (hessian := f.hessian(f.body[0])) is not None:
+            formula = every(f.curved_above(hessian, -constant, sign) for sign in (1, -1))
+        case "Lipschitz", [constant] if not f.body[1:] and ranges_under(()).holds(f.regularity()):
+            formula = every([ge(constant, 0), f.everywhere(le(squares(f.gradient(f.body[0])), constant**2))])
         case "Lipschitz" | "Smooth", [constant]:
             formula = f.lipschitz(f.body if node.op == "Lipschitz" else f.gradient(f.body[0]), constant)
         case "Norm", _:
@@ -146,7 +165,8 @@ def _at_a_point(model: Unfolding, node: Term, scope: Scope, w: int) -> Value:
 
 
 def extreme_on_a_ball(model: Unfolding, node: Term, scope: Scope, w: int) -> Value:
-    """The Sup or the Inf of an affine function, where a norm is at most, below or equal to a radius."""
+    """The Sup or the Inf where a norm is at most, below or equal to a radius: of an affine function, of a
+    quadratic form, or of its root."""
     f, region = _Map(model, node, scope, w), node.args[1]
     assert region.bound is not None
     condition, inside = region.args[0], {**scope, region.bound: f.xs}
@@ -154,18 +174,31 @@ def extreme_on_a_ball(model: Unfolding, node: Term, scope: Scope, w: int) -> Val
     if region.bound in condition.args[1].free:
         condition = call(MIRRORED[condition.op], *condition.args[::-1])
     size, radius = (model.one(side, inside, w) for side in condition.args)
-    found, slope = f.as_a_norm(size), f.gradient(f.body[0])
-    is_plain = all(part.free.isdisjoint(f.xs) for part in (radius, *slope)) and f.regularity() is TRUE
-    if (
-        found is None
-        or not is_plain
-        or region.bound.sort is Sort.INTEGER
-        or condition.op not in ("<", "<=", "==")
-    ):
-        raise Refused(f"{node} is written out only for an affine function on a ball")
+    found = f.as_a_norm(size)
+    is_a_ball = radius.free.isdisjoint(f.xs) and condition.op in ("<", "<=", "==")
+    if found is None or not is_a_ball or region.bound.sort is Sort.INTEGER:
+        raise Refused(f"{node} is written out only on a ball")
     model.assume(all_of(gt(found[0], 0), (lt if condition.op == "<" else le)(0, radius)))
-    reach = radius * p_norm(slope, _CONJUGATES[found[1]]) / found[0]
-    return (total((f.needs[0], reach if node.op == "Sup" else -reach)),)
+    body, radius, p = f.body[0], radius / found[0], found[1]
+    if f.regularity() is TRUE and all(part.free.isdisjoint(f.xs) for part in f.gradient(body)):
+        reach = radius * p_norm(f.gradient(body), _CONJUGATES[p])
+        return (total((f.needs[0], reach if node.op == "Sup" else -reach)),)
+    require(p == 2 or not f.xs[1:], f"{node} is written out only on a round ball")
+    form = body.args[0] ** 2 if body.op == "Abs" else body.args[0] if body.op == "sqrt" else body
+    extreme = "Max" if node.op == "Sup" else "Min"
+    value = radius**2 * eigenvalue(_matrix_of(f, form), extreme)
+    value = value if condition.op == "==" else call(extreme, value, 0)
+    return (needing(value if form is body else call("sqrt", value), f.needs),)
+
+
+def _matrix_of(f: _Map, form: Term) -> Matrix:
+    """The symmetric one of a quadratic form."""
+    hessian, origin = f.hessian(form), (ZERO,) * len(f.xs)
+    is_polynomial = all(smooth(truth(form), x) is TRUE for x in f.xs)
+    if not hessian or not is_polynomial or any(set(f.gradient(h)) != {ZERO} for row in hessian for h in row):
+        raise Refused(f"{f.node} is written out only for an affine function or a quadratic form")
+    f.model.assume(all_of(*(eq(low, 0) for low in f.at((form, *f.gradient(form)), origin))))
+    return [tuple(h / 2 for h in f.at(row, origin)) for row in hessian]
 
 
 RULES: dict[str, Callable[[Unfolding, Term, Scope, int], Value]] = {

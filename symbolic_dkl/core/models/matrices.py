@@ -84,7 +84,7 @@ def _symmetric(matrix: Matrix) -> Term:
     return needing(equal(above, below), flat(matrix))
 
 
-def _semidefinite(matrix: Matrix) -> Term:
+def semidefinite(matrix: Matrix) -> Term:
     places = range(len(matrix))
     subsets = (chosen for count in places for chosen in combinations(places, count + 1))
     return every([_symmetric(matrix), *(ge(_minor(matrix, chosen, chosen), 0) for chosen in subsets)])
@@ -100,7 +100,7 @@ def _diagonal_of(matrix: Matrix) -> Value | None:
     return tuple(row[i] for i, row in enumerate(matrix)) if all(x.value == 0 for x in others) else None
 
 
-def _eigenvalue(matrix: Matrix, extreme: str) -> Term:
+def eigenvalue(matrix: Matrix, extreme: str) -> Term:
     """The "Min" or the "Max", of a matrix that is taken to be symmetric."""
     if (entries := _diagonal_of(matrix)) is not None:
         return fold(extreme, entries)
@@ -114,7 +114,7 @@ def _operator_norm(matrix: Matrix) -> Term:
     wide = matrix if len(matrix) <= len(matrix[0]) else transposed(matrix)
     if len(wide) == 1:
         return p_norm(wide[0], 2)
-    return call("sqrt", _eigenvalue(multiplied(wide, transposed(wide)), "Max"))
+    return call("sqrt", eigenvalue(multiplied(wide, transposed(wide)), "Max"))
 
 
 def _square_root(matrix: Matrix) -> Value:
@@ -125,7 +125,7 @@ def _square_root(matrix: Matrix) -> Value:
     root, trace = call("sqrt", _determinant(matrix)), total((matrix[0][0], matrix[1][1]))
     shifted = (total(pair) for pair in zip(flat(matrix), (root, ZERO, ZERO, root), strict=True))
     entries = tuple(either(ZERO, eq(trace, 0), x / call("sqrt", trace + 2 * root)) for x in shifted)
-    return tuple(either(entry, _semidefinite(matrix), UNDEFINED) for entry in entries)
+    return tuple(either(entry, semidefinite(matrix), UNDEFINED) for entry in entries)
 
 
 def p_norm(coordinates: Value, p: int | Term | None) -> Term:
@@ -139,7 +139,7 @@ def p_norm(coordinates: Value, p: int | Term | None) -> Term:
 
 
 def _extreme(which: str) -> Callable[[Matrix], Value]:
-    return lambda matrix: (either(_eigenvalue(matrix, which), _symmetric(matrix), UNDEFINED),)
+    return lambda matrix: (either(eigenvalue(matrix, which), _symmetric(matrix), UNDEFINED),)
 
 
 # Each takes its arguments as matrices.
@@ -159,6 +159,6 @@ RULES: dict[str, Callable[..., Value]] = {
     "p_norm": lambda column, p: (p_norm(flat(column), p[0][0]),),
     "max_norm": lambda column: (p_norm(flat(column), None),),
     "Symmetric": lambda matrix: (_symmetric(matrix),),
-    "PSD": lambda matrix: (_semidefinite(matrix),),
+    "PSD": lambda matrix: (semidefinite(matrix),),
     "PD": lambda matrix: (_definite(matrix),),
 }

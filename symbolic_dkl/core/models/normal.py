@@ -1,6 +1,7 @@
 """Terms in independent standard normal variables, whose means are worked out exactly.
 
-They are sums of polynomials times exponentials of affine terms. Anything else is refused.
+They are sums of polynomials times exponentials of affine terms. The mean of another term stays an integral,
+if it is sure to exist, and anything else is refused.
 """
 
 from collections.abc import Iterable
@@ -8,12 +9,29 @@ from functools import reduce
 
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.models.plain import needing, product, total
+from symbolic_dkl.core.semantics.meaning import defined
 from symbolic_dkl.core.semantics.theorem import require
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, call, term, var, variables
+from symbolic_dkl.core.syntax.sorts import RELATIONS
+from symbolic_dkl.core.syntax.terms import (
+    ONE,
+    OO,
+    PI,
+    TRUE,
+    ZERO,
+    Term,
+    bind,
+    call,
+    fresh,
+    substitute,
+    term,
+    var,
+    variables,
+)
 
 # No claim or witness can spell a name that starts so.
 _MARK = "normal part of "
 _MOST_PARTS = 400
+_SLOW = ("add", "mul", "neg", "Abs", "Max", "Min", "sign", "tanh", "erf", "Piecewise", *RELATIONS)
 # The coefficient of each z**k*exp(slope*z), by k and the slope.
 Parts = dict[tuple[int, Term], Term]
 
@@ -28,9 +46,25 @@ def noise_in(*terms: Term) -> list[Term]:
 
 def mean_over_noise(value: Term) -> Term:
     for z in noise_in(value):
-        parts = _parts(value, z).items()
-        value = total(product(c, _moment(k, slope)) for (k, slope), c in parts)
+        try:
+            value = total(product(c, _moment(k, slope)) for (k, slope), c in _parts(value, z).items())
+        except Refused:
+            if not (_grows_slowly(value, z) and defined(value) is TRUE):
+                raise
+            x = fresh(var("z"), value)
+            density = call("exp", -(x**2) / 2) / call("sqrt", 2 * PI)
+            value = bind("Integral", x, substitute(value, {z: x}) * density, -OO, OO)
     return value
+
+
+def _grows_slowly(node: Term, z: Term) -> bool:
+    """Whether it is seen to be below a polynomial in z."""
+    if z not in node.free or node is z:
+        return True
+    if node.op in ("pow", "div"):
+        is_tame = node.args[1].value in range(17) if node.op == "pow" else z not in node.args[1].free
+        return is_tame and _grows_slowly(node.args[0], z)
+    return node.op in _SLOW and all(_grows_slowly(arg, z) for arg in node.args)
 
 
 def _moment(k: int, slope: Term) -> Term:

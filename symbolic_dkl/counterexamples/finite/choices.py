@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Sequence
+from random import Random
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -19,6 +20,18 @@ class Choices:
     def pick(self, question: str, options: Sequence[T]) -> T:
         self.asked[question] = len(options)
         return options[min(self.levels.get(question, 0), len(options) - 1)]
+
+
+class Haphazard(Choices):
+    """A shape that is larger in many ways at once, which the frontier would reach only late."""
+
+    def __init__(self, seed: int) -> None:
+        super().__init__()
+        self.random = Random(seed)
+
+    def pick(self, question: str, options: Sequence[T]) -> T:
+        self.levels.setdefault(question, self.random.choice((0, 1, 1, 2, 2, 3)) % len(options))
+        return super().pick(question, options)
 
 
 class Frontier:

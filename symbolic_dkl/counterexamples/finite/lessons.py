@@ -12,6 +12,8 @@ from symbolic_dkl.core.syntax.terms import NAMED, Term, size_names, subterms, va
 
 # The forms of a function that is a multiple of a norm, with their p.
 NORMS = {"1-norm": 1, "2-norm": 2, "oo-norm": None}
+# These are written out only for small or diagonal matrices.
+_SPECTRAL = ("lambda_min", "lambda_max", "operator_norm", "matrix_sqrt")
 
 
 def asserted(formula: Term) -> Iterator[Term]:
@@ -51,6 +53,7 @@ class Lessons:
         everywhere = [n for n in self.nodes if n.bound and len(n.args) == 1]
         # Functions that are constrained at infinitely many points, so that a table will seldom do.
         self.untabulated = self.analytic | {p.name for n in (*regions, *everywhere) for p in subterms(n)}
+        self.has_spectra = any(node.op in _SPECTRAL for node in self.nodes)
         self.norms = self.names_in("Norm", "dual_norm")
         self.smooth = self.names_in("Smooth", "Differentiable", "grad", "hessian")
         self.curved = self.names_in("StronglyConvex", "Smooth", "hessian")
@@ -74,9 +77,11 @@ class Lessons:
         if use.name in self.norms and use.is_number and use.args[-1].sort is Sort.VECTOR:
             return tuple(NORMS)
         if use.name in self.curved | self.smooth:
-            return ("quadratic",) if use.name in self.smooth else ("quadratic", "kinked")
+            return ("quadratic", "wavy") if use.name in self.smooth else ("quadratic", "kinked", "wavy")
         if use.name in self.analytic:
-            return ("affine", "quadratic", "kinked")
+            return ("affine", "quadratic", "bump", "kinked")
         if any(part.sort is Sort.DISTRIBUTION for part in self.uses.values()):
             return ("table", "affine", "quadratic")
-        return ("affine", "quadratic", "kinked") if use.name in self.untabulated else ("affine", "table")
+        if use.name in self.untabulated:
+            return ("affine", "quadratic", "bump", "kinked")
+        return ("affine", "table")

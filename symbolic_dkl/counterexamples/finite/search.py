@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, takewhile, zip_longest
 
 from flint import fmpq
 
@@ -16,7 +16,7 @@ from symbolic_dkl.core.syntax.logic import negation
 from symbolic_dkl.core.syntax.terms import ZERO, subterms
 from symbolic_dkl.counterexamples.certify import certify_one_of
 from symbolic_dkl.counterexamples.examine import Reading
-from symbolic_dkl.counterexamples.finite.choices import Choices, Frontier
+from symbolic_dkl.counterexamples.finite.choices import Choices, Frontier, Haphazard
 from symbolic_dkl.counterexamples.finite.lessons import Lessons
 from symbolic_dkl.counterexamples.finite.sketch import Resketch, Sketch
 from symbolic_dkl.counterexamples.finite.spelling import Spelling
@@ -29,7 +29,7 @@ from symbolic_dkl.prover.engine.context import Effort, Search
 
 # For all shapes together, and for one of them.
 _STEPS = {Effort.QUICK: 200, Effort.ROUTINE: 900, Effort.THOROUGH: 4_000, Effort.EXHAUSTIVE: 8_000}
-_SHAPE_STEPS = {Effort.QUICK: 60, Effort.ROUTINE: 130, Effort.THOROUGH: 350, Effort.EXHAUSTIVE: 600}
+_SHAPE_STEPS = {Effort.QUICK: 60, Effort.ROUTINE: 130, Effort.THOROUGH: 350, Effort.EXHAUSTIVE: 400}
 _SOLVER_STEPS = 150
 # With more square roots than this, Z3 does work that it fails to count.
 _MOST_ROOTS = 2
@@ -39,6 +39,7 @@ _MOST_FAILED_PROOFS = 4
 _LARGEST_CLAIM = 3_000
 _LONGEST_SUM = 200
 _MORE_ROUNDS = 6
+_HAPHAZARD_SHAPES = 40
 _FEW_UNKNOWNS = range(4, 15)
 _SCALES = tuple(map(Scale, (0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 2)))
 
@@ -68,7 +69,7 @@ class _ModelHunt:
 
     def run(self, effort: Effort) -> Certificate | None:
         stop = max(self.search.steps - _STEPS[effort], 0)
-        for shape in chain(self.in_turn(stop), self.again() if effort is Effort.EXHAUSTIVE else ()):
+        for shape in self.widely(stop) if effort is Effort.EXHAUSTIVE else self.in_turn(stop):
             if self.search.steps <= stop or self.failed_proofs >= _MOST_FAILED_PROOFS:
                 break
             points = self.points(shape.hunt, effort)
@@ -85,21 +86,30 @@ class _ModelHunt:
 
     def in_turn(self, stop: int) -> Iterator[_Shape]:
         yield from self.shapes[:]
+        yield from self.new_shapes(stop)
+
+    def new_shapes(self, stop: int) -> Iterator[_Shape]:
         while self.search.steps > stop and (choices := self.frontier.peek()):
-            shape = None
-            with suppress(ClaimError, Refused):
-                shape = self.shaped(choices)
+            shape = self.shaped(choices)
             self.frontier.advance(choices)
             if shape:
                 self.shapes.append(shape)
                 yield shape
 
-    def again(self) -> Iterator[_Shape]:
-        """With few shapes, there is room for more points in those of middling size."""
-        for _ in range(_MORE_ROUNDS):
-            yield from (shape for shape in self.shapes if len(shape.sketch.unknowns) in _FEW_UNKNOWNS)
+    def widely(self, stop: int) -> Iterator[_Shape]:
+        """By turns a new shape, a haphazard one, and one of middling size again."""
+        seeds = takewhile(lambda _: self.search.steps > stop, range(_HAPHAZARD_SHAPES))
+        haphazard = (self.shaped(Haphazard(seed)) for seed in seeds)
+        middling = [shape for shape in self.shapes if len(shape.sketch.unknowns) in _FEW_UNKNOWNS]
+        again = self.shapes[:1] + (middling or self.shapes[1:]) * _MORE_ROUNDS
+        return filter(None, chain.from_iterable(zip_longest(self.new_shapes(stop), haphazard, again)))
 
     def shaped(self, choices: Choices) -> _Shape | None:
+        with suppress(ClaimError, Refused):
+            return self.sketched(choices)
+        return None
+
+    def sketched(self, choices: Choices) -> _Shape | None:
         coins = 1
         while True:
             self.search.spend(3)
@@ -125,11 +135,14 @@ class _ModelHunt:
         hunt.examiner.longest_sum = _LONGEST_SUM if effort >= Effort.THOROUGH else hunt.examiner.longest_sum
         if effort is Effort.THOROUGH and _roots(hunt.claim) <= _MOST_ROOTS:
             yield itinerary.model(negation(meaning(hunt.claim.goal)), _SOLVER_STEPS)
-        yield from map(sampler.draw, _SCALES)
+        for scale in _SCALES:
+            yield sampler.draw(scale)
+            yield sampler.draw_coarsely()
         if effort is Effort.EXHAUSTIVE:
             for turn in range(4):
                 yield from itinerary.descent(turn)
                 yield from map(sampler.draw, _SCALES)
+                yield from (sampler.draw_coarsely() for _ in _SCALES)
 
     def pursue(self, shape: _Shape, point: Point, reading: Reading) -> Certificate | None:
         found = [(point, reading)]

@@ -5,11 +5,13 @@ from fractions import Fraction
 from itertools import chain, combinations, islice
 
 from symbolic_dkl.core.enclosures.balls import Evaluator, precision
+from symbolic_dkl.core.enclosures.ranges import ranges_under
 from symbolic_dkl.core.models import chance, matrices, sets
 from symbolic_dkl.core.models.normal import normal
 from symbolic_dkl.core.models.plain import Scope, Value, every, total
 from symbolic_dkl.core.models.unfolding import Unfolding
 from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.semantics.derivatives import derivative, smooth
 from symbolic_dkl.core.semantics.meaning import settled
 from symbolic_dkl.core.semantics.theorem import require
 from symbolic_dkl.core.syntax.logic import all_of, any_of, conjuncts, eq, ge, gt, ne
@@ -22,6 +24,7 @@ from symbolic_dkl.core.syntax.terms import (
     ZERO,
     Term,
     add,
+    body_at,
     call,
     sizes_in,
     substitute,
@@ -36,12 +39,12 @@ from symbolic_dkl.counterexamples.finite.spaces import MOST_COINS, choose_space
 _SIZES = (1, 2, 3, 4, 0, -1, 5, 8, 12, 6, 7)
 _MOST_SIZES = 8
 _EXTENTS = (1, 2, 3, 4)
-_FINITE_SETS = ((1,), (1, 2), (), (2,), (1, 2, 3), (2, 3), (3,))
+_FINITE_SETS = ((1,), (1, 2), (), (2,), (1, 2, 3), (2, 3), (3,), tuple(range(1, 7)), tuple(range(1, 13)))
 _SUPPORTS = ((0, 1), (0,), (1,), (0, 1, 2), (-1, 1), (-2, 0, 1))
 # The last time at which a filtration knows nothing.
 _STARTS = (2, 0, -1, -3, 1, 3)
 # Where a statement about all numbers is tested. The core demands a proof of it in the end.
-_TEST_POINTS = (0, 1, -1, 30)
+_TEST_POINTS = (0, 1, -1, 30, -30, Fraction(1, 4))
 # A function's values at the arguments that it is applied to.
 Table = dict[Value, Value]
 
@@ -129,11 +132,14 @@ class Sketch(Unfolding):
         kinds = {op for op in ("Symmetric", "PSD", "PD") if (op, use.name) in self.lessons.stated}
         is_gram = self.lessons.is_gram(use.name)
         height, width = map(self.extent, use.shape)
-        if is_gram and "PD" not in kinds and width > 1:
+        is_diagonal = self.lessons.has_spectra and min(height, width) > 2
+        if is_gram and "PD" not in kinds and width > 1 and not is_diagonal:
             # Faults are commonest on the edge of the cone, which draws would miss.
             width = self.choices.pick(f"rank of {use.name}", (width, 1))
 
         def entry(i: int, j: int) -> Term:
+            if is_diagonal and i != j:
+                return ZERO
             if j > i and kinds:
                 return ZERO if is_gram else entry(j, i)
             return self.unknown(f"{name} .{i}.{j}", Sort.REAL)
@@ -188,7 +194,8 @@ class Sketch(Unfolding):
         self.constraints += conjuncts(settled(condition))
 
     def for_all(self, count: int, formula: Callable[[Value], Term], others: Sequence[Term]) -> Term:
-        axes = [[scale * (k == axis) for k in range(count)] for axis in range(count) for scale in (1, -30)]
+        scales = (1, -30) if count > 2 else (0, 1, 3, -30)
+        axes = [[scale * (k == axis) for k in range(count)] for axis in range(count) for scale in scales]
         across = [1 if 2 * k < count else -1 for k in range(count)]
         return every(formula(tuple(map(term, point))) for point in (*axes, across))
 
@@ -235,11 +242,13 @@ class Sketch(Unfolding):
             if point not in table:
                 table[point] = self.vector_of(f"{use.name} @{state} #{len(table)}", use)
             return table[point]
+        size = add(*(x**2 for x in point))
         bends = {
-            "quadratic": [add(*(x**2 for x in point))],
+            "quadratic": [size],
             "kinked": [add(*(call("Abs", x) for x in point))],
+            "wavy": [size, call("cos", add(*point[:1]))],
         }
-        basis = (ONE, *point, *bends.get(form, ()))
+        basis = (ONE, 1 / (1 + size)) if form == "bump" else (ONE, *point, *bends.get(form, ()))
         columns = [self.coefficient(use, state, k) for k in range(len(basis))]
         return tuple(
             add(*(c * b for c, b in zip(row, basis, strict=True))) for row in zip(*columns, strict=True)
@@ -267,8 +276,29 @@ class Sketch(Unfolding):
             return TRUE
         if self.form(use) in NORMS:
             return ge(self.coefficient(use, self.state(use.name, use, w), 0)[0], 0)
-        last = 1 + sum(map(self.width, use.args))
-        return ge(self.coefficient(use, self.state(use.name, use, w), last)[0], 0)
+        state, last = self.state(use.name, use, w), 1 + sum(map(self.width, use.args))
+        if self.form(use) == "bump":
+            return eq(self.coefficient(use, state, 1)[0], 0)
+        wave = call("Abs", self.coefficient(use, state, last + 1)[0]) if self.form(use) == "wavy" else ZERO
+        return ge(self.coefficient(use, state, last)[0], wave if wave is ZERO else wave / 2)
+
+    def universal(self, node: Term, scope: Scope, w: int) -> list[Term]:
+        cases = super().universal(node, scope, w)
+        return cases if node.args[1:] or node in self.lessons.asked else cases + self.tangency(node, scope, w)
+
+    def tangency(self, node: Term, scope: Scope, w: int) -> list[Term]:
+        """Where the sides of an inequality for all x are one term, as at a minimiser, so are their slopes."""
+        x, relation = node.bound, node.args[0]
+        if x is None or relation.op not in ("<=", ">=") or x.sort not in (Sort.REAL, Sort.VECTOR):
+            return []
+        places = (part for part in subterms(relation) if part.fits(x) and x not in part.free and part.free)
+        for place in (place for place in places if len(set(body_at(node, place).args)) == 1):
+            xs = self.variables(x, [*scope.values(), tuple(self.unknowns)])
+            gap = self.one(relation.args[0] - relation.args[1], {**scope, x: xs}, w)
+            if ranges_under(()).holds(all_of(*(smooth(gap, y) for y in xs))):
+                at = dict(zip(xs, self.value(place, scope, w), strict=True))
+                return [eq(substitute(derivative(gap, y), at), 0) for y in xs]
+        return []
 
     def independent(self, columns: Sequence[Sequence[Value]]) -> list[Term]:
         """What depends on different coins is independent by construction."""

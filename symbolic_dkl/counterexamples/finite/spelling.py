@@ -8,7 +8,7 @@ from symbolic_dkl.core.models.model import WEIGHTS
 from symbolic_dkl.core.models.plain import Value
 from symbolic_dkl.core.models.unfolding import Unfolding
 from symbolic_dkl.core.syntax.sorts import QUANTITIES, UNSIZED, Sort
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, substitute, var
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, mul, replace, substitute, var
 from symbolic_dkl.counterexamples.finite.lessons import NORMS
 from symbolic_dkl.counterexamples.finite.sketch import Sketch
 from symbolic_dkl.counterexamples.numbers import tidied
@@ -86,12 +86,23 @@ class Spelling:
 
     def formula(self, use: Term, names: Sequence[str], w: int) -> list[str]:
         # Each coordinate of a parameter is a name that prints as the way to get it.
-        point = (
+        point = tuple(
             var(x) for name, arg in zip(names, use.args, strict=True) for x in self.coordinates(name, arg)
         )
-        sums = self.sketch.at_coordinates(use, tuple(point), self.sketch.state(use.name, use, w))
+        sums = self.sketch.at_coordinates(use, point, self.sketch.state(use.name, use, w))
+        if [arg.sort for arg in use.args] == [Sort.VECTOR]:
+            size = var(f"norm({names[0]})") ** 2
+            sums = tuple(replace(total, add(*(x**2 for x in point)), size) for total in sums)
         return [
-            str(add(*(piece for part in _summands(total) for piece in self.multiple(*part.args))))
+            str(
+                add(
+                    *(
+                        piece
+                        for part in _summands(total)
+                        for piece in self.multiple(part.args[0], mul(*part.args[1:]))
+                    )
+                )
+            )
             for total in sums
         ]
 
