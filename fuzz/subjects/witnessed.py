@@ -47,7 +47,7 @@ class Witnessed(World):
         ]
         self.dimension = len(plain[0].elts) if plain else 1
         if normal := [tree for tree in self.trees.values() if _calls(tree, "Normal")]:
-            if normal[1:] or len(weights) > 1:
+            if sum(len(getattr(tree, "args", ())) == 2 for tree in normal) > 1 or len(weights) > 1:
                 raise Unclear
             self.noise, self.weights = NODES, NODE_WEIGHTS
 
@@ -68,7 +68,9 @@ class Witnessed(World):
         return self.read[key]
 
     def entry_of(self, key: str, use: Term) -> Value:
-        if (tree := self.trees.get(key)) is None:
+        if (tree := self.trees.get(key)) is None and "[" in key and use.name in self.trees:
+            return self.function(use)(*map(constant, ast.literal_eval(key.removeprefix(use.name))))
+        if tree is None:
             raise Unclear
         if isinstance(tree, ast.Call) and _calls(tree, "Normal"):
             return self.listed(tree.args[0]) + np.sqrt(self.listed(tree.args[1])) * NODES

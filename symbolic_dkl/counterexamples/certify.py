@@ -21,7 +21,7 @@ from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, cases, have
 
 _BITS = (128, 640, 4096, 32768)
 _TIDYING_STEPS = 400
-_SMALL_POINTS = tuple(map(term, (0, 1, -1, 30, -30, Fraction(1, 2))))
+_SMALL_POINTS = tuple(map(term, (0, 1, -1, 30, -30, Fraction(1, 2), 3)))
 _MOST_POINTS = 250
 
 

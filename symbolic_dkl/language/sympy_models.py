@@ -18,8 +18,9 @@ def sympy_model(claim: Claim, model: Model) -> dict[Any, Any]:
     found: dict[Any, Any] = {}
     for key, values in model.entries.items():
         use = model.uses[key.partition("[")[0]]
-        name = to_sympy(parse(key, claim.declared) if use.op == "index" else use)
-        found[name.func if use.op == "apply" else name] = (
+        name = to_sympy(parse(key, claim.declared) if "[" in key else use)
+        is_whole = use.op == "index" and "[" not in key
+        found[name.func if use.op == "apply" else name.base if is_whole else name] = (
             [*map(_entry, values)]
             if use.random and not isinstance(values[0], Normal) or use.sort is Sort.FIELD
             else _entry(values[0])
@@ -33,7 +34,8 @@ def _entry(entry: Entry) -> Any:
     if isinstance(entry, Function):
         return sympy.Lambda(tuple(map(to_sympy, entry.parameters)), _value(entry.body))
     if isinstance(entry, Normal):
-        return sympy.Function("Normal")(_value(entry.mean), _value(entry.variance))
+        source = [sympy.Symbol(entry.source)] if entry.source else []
+        return sympy.Function("Normal")(_value(entry.mean), _value(entry.variance), *source)
     return sympy.FiniteSet(*map(_value, entry)) if isinstance(entry, tuple) else _value(entry)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from symbolic_dkl.core.enclosures.ranges import ranges_under
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.models.matrices import Matrix, eigenvalue, p_norm, semidefinite
+from symbolic_dkl.core.models.matrices import Matrix, p_norm, semidefinite
 from symbolic_dkl.core.models.normal import noise_in
 from symbolic_dkl.core.models.plain import (
     Scope,
@@ -22,18 +22,17 @@ from symbolic_dkl.core.models.plain import (
 from symbolic_dkl.core.semantics.derivatives import continuous, derivative, smooth
 from symbolic_dkl.core.semantics.meaning import defined, specialised, truth
 from symbolic_dkl.core.semantics.theorem import require
-from symbolic_dkl.core.syntax.logic import MIRRORED, all_of, conjuncts, eq, ge, gt, le, lt
-from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.logic import all_of, conjuncts, eq, ge, gt, le
 from symbolic_dkl.core.syntax.terms import ONE, TRUE, ZERO, Term, call
 
 if TYPE_CHECKING:
     from symbolic_dkl.core.models.unfolding import Unfolding
 
 # Each p whose norm is recognised, with its conjugate. None is `oo`.
-_CONJUGATES = {1: None, 2: 2, None: 1}
+CONJUGATES = {1: None, 2: 2, None: 1}
 
 
-class _Map:
+class Map:
     """A binder's body, written out in new variables."""
 
     def __init__(self, model: Unfolding, node: Term, scope: Scope, w: int) -> None:
@@ -108,7 +107,7 @@ class _Map:
         inner = [arg for arg in size.args if not arg.free.isdisjoint(self.xs)]
         if size.op == "mul" and len(inner) == 1 and (found := self.as_a_norm(inner[0])):
             return product(*(found[0] if arg is inner[0] else arg for arg in size.args)), found[1]
-        return next(((ONE, p) for p in _CONJUGATES if size is p_norm(self.xs, p)), None)
+        return next(((ONE, p) for p in CONJUGATES if size is p_norm(self.xs, p)), None)
 
     def norm_axioms(self) -> Term:
         if found := self.as_a_norm(self.body[0]):
@@ -127,7 +126,7 @@ class _Map:
 
 
 def _property(model: Unfolding, node: Term, scope: Scope, w: int) -> Value:
-    f, constants = _Map(model, node, scope, w), [model.one(arg, scope, w) for arg in node.args[1:]]
+    f, constants = Map(model, node, scope, w), [model.one(arg, scope, w) for arg in node.args[1:]]
     if node.op in ("Differentiable", "Smooth"):
         f.require_everywhere(f.regularity())
     match node.op, constants:
@@ -150,55 +149,18 @@ def _property(model: Unfolding, node: Term, scope: Scope, w: int) -> Value:
 
 
 def _at_a_point(model: Unfolding, node: Term, scope: Scope, w: int) -> Value:
-    f, point = _Map(model, node, scope, w), model.value(node.args[1], scope, w)
+    f, point = Map(model, node, scope, w), model.value(node.args[1], scope, w)
     if node.op == "dual_norm":
         if (found := f.as_a_norm(f.body[0])) is None:
             raise Refused("only the duals of multiples of the 1-, 2- and oo-norm are written out")
         model.assume(gt(found[0], 0))
-        return (p_norm(point, _CONJUGATES[found[1]]) / found[0],)
+        return (p_norm(point, CONJUGATES[found[1]]) / found[0],)
     model.assume(f.at((f.regularity(),), point)[0])
     slopes = f.gradient(f.body[0])
     if node.op == "hessian":
         model.assume(f.at((all_of(*(smooth(slope, x) for slope in slopes for x in f.xs)),), point)[0])
         slopes = tuple(entry for slope in slopes for entry in f.gradient(slope))
     return tuple(needing(entry, (*f.needs, *point)) for entry in f.at(slopes, point))
-
-
-def extreme_on_a_ball(model: Unfolding, node: Term, scope: Scope, w: int) -> Value:
-    """The Sup or the Inf where a norm is at most, below or equal to a radius: of an affine function, of a
-    quadratic form, or of its root."""
-    f, region = _Map(model, node, scope, w), node.args[1]
-    assert region.bound is not None
-    condition, inside = region.args[0], {**scope, region.bound: f.xs}
-    require(condition.op in ("<", "<=", "==", ">=", ">") and condition.args[0].is_number, "this is no ball")
-    if region.bound in condition.args[1].free:
-        condition = call(MIRRORED[condition.op], *condition.args[::-1])
-    size, radius = (model.one(side, inside, w) for side in condition.args)
-    found = f.as_a_norm(size)
-    is_a_ball = radius.free.isdisjoint(f.xs) and condition.op in ("<", "<=", "==")
-    if found is None or not is_a_ball or region.bound.sort is Sort.INTEGER:
-        raise Refused(f"{node} is written out only on a ball")
-    model.assume(all_of(gt(found[0], 0), (lt if condition.op == "<" else le)(0, radius)))
-    body, radius, p = f.body[0], radius / found[0], found[1]
-    if f.regularity() is TRUE and all(part.free.isdisjoint(f.xs) for part in f.gradient(body)):
-        reach = radius * p_norm(f.gradient(body), _CONJUGATES[p])
-        return (total((f.needs[0], reach if node.op == "Sup" else -reach)),)
-    require(p == 2 or not f.xs[1:], f"{node} is written out only on a round ball")
-    form = body.args[0] ** 2 if body.op == "Abs" else body.args[0] if body.op == "sqrt" else body
-    extreme = "Max" if node.op == "Sup" else "Min"
-    value = radius**2 * eigenvalue(_matrix_of(f, form), extreme)
-    value = value if condition.op == "==" else call(extreme, value, 0)
-    return (needing(value if form is body else call("sqrt", value), f.needs),)
-
-
-def _matrix_of(f: _Map, form: Term) -> Matrix:
-    """The symmetric one of a quadratic form."""
-    hessian, origin = f.hessian(form), (ZERO,) * len(f.xs)
-    is_polynomial = all(smooth(truth(form), x) is TRUE for x in f.xs)
-    if not hessian or not is_polynomial or any(set(f.gradient(h)) != {ZERO} for row in hessian for h in row):
-        raise Refused(f"{f.node} is written out only for an affine function or a quadratic form")
-    f.model.assume(all_of(*(eq(low, 0) for low in f.at((form, *f.gradient(form)), origin))))
-    return [tuple(h / 2 for h in f.at(row, origin)) for row in hessian]
 
 
 RULES: dict[str, Callable[[Unfolding, Term, Scope, int], Value]] = {

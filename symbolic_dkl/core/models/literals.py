@@ -17,10 +17,12 @@ class Function:
 
 @dataclass(frozen=True)
 class Normal:
-    """A normal variable that is independent of all else."""
+    """A normal variable that is independent of all else, unless it rises and falls with another."""
 
     mean: Term
     variance: Term
+    # The name of that other one.
+    source: str = ""
 
 
 # A tuple holds the members of a set.
@@ -49,9 +51,11 @@ class Reader(Parser):
     """It reads `(1, 0)`, `((1, 0), (2, 1))`, `{0, 1}`, `{0: 1/2, 1: 1/2}`, `Lambda(z, -z)`, `Normal(0, 1)`,
     and lists of those. `labels` gives the number that each size of the claim stands for."""
 
-    def __init__(self, source: str, use: Term, labels: Mapping[str, str]) -> None:
+    def __init__(
+        self, source: str, use: Term, labels: Mapping[str, str], is_a_function: bool = False
+    ) -> None:
         super().__init__(source, NOTHING_DECLARED)
-        self.use, self.labels = use, labels
+        self.use, self.labels, self.is_a_function = use, labels, is_a_function
 
     def entries(self) -> tuple[list[Entry], bool]:
         is_list = bool(self.accept("["))
@@ -65,14 +69,14 @@ class Reader(Parser):
         return values, is_list
 
     def entry(self) -> Entry:
-        if self.use.op == "apply":
+        if self.is_a_function:
             return self.function()
         if self.use.random and self.use.sort is Sort.REAL and self.position == 0 and self.accept("Normal"):
             self.expect("(")
             parameters = self.arguments()
             self.expect(")")
-            require(len(parameters) == 2, "Normal takes a mean and a variance")
-            return Normal(*parameters)
+            require(len(parameters) in (2, 3), "Normal takes a mean and a variance")
+            return Normal(parameters[0], parameters[1], "".join(map(str, parameters[2:])))
         if self.use.sort is not Sort.SET:
             return self.formula()
         self.expect("{")

@@ -15,7 +15,7 @@ from symbolic_dkl.core.syntax.logic import all_of, eq, gt
 from symbolic_dkl.core.syntax.operators import has_form
 from symbolic_dkl.core.syntax.parser import function_uses, parse
 from symbolic_dkl.core.syntax.row import Form
-from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, UNSIZED, Sort, described
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, QUANTITIES, UNSIZED, Sort, described
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, add, resized, size_names, sizes_in, subterms, var
 
 MAX_ENTRIES = 500
@@ -65,6 +65,7 @@ class Model:
                 key.partition("[")[0] in self.uses or key in (WEIGHTS, *wanted),
                 f"the claim has no name {key}",
             )
+            require("[" not in key or key.partition("[")[0] not in witness, f"{key} is given twice")
         self.weights = _weights(witness.get(WEIGHTS, "[1]"))
         # The digits that each size of the claim stands for.
         self.labels = {name: _size(name, witness[name]) for name in size_names(claim.goal, *claim.given)}
@@ -93,8 +94,10 @@ class Model:
 
     def read(self, key: str, source: str, use: Term) -> tuple[Entry, ...]:
         require(_KEY.fullmatch(key), f"{key} is not spelled as `y[1, 2]` is")
-        require((use.op == "index") == ("[" in key), f"{key} does not fit the claim's {use}")
-        values, is_list = Reader(source, use, self.labels).entries()
+        is_a_function = use.op in ("apply", "index") and "[" not in key
+        fits = use.op == "index" if "[" in key else use.op != "index" or use.sort in QUANTITIES
+        require(fits, f"{key} does not fit the claim's {use}")
+        values, is_list = Reader(source, use, self.labels, is_a_function).entries()
         require(
             not is_list or use.random or use.sort is Sort.FIELD, f"{key} is not random, so it has one value"
         )

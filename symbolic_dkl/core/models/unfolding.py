@@ -13,7 +13,7 @@ from flint import fmpq
 from symbolic_dkl.core.enclosures.balls import Evaluator, NoValue, precision
 from symbolic_dkl.core.enclosures.ranges import ranges_under
 from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.models import chance, functions, matrices, sets
+from symbolic_dkl.core.models import chance, extremes, functions, matrices, sets
 from symbolic_dkl.core.models.literals import entry_name, is_literal
 from symbolic_dkl.core.models.normal import noise_in
 from symbolic_dkl.core.models.plain import UNDEFINED, Scope, Value, each, fold, needing, short, squares
@@ -75,6 +75,10 @@ class Unfolding(ABC):
     def takes(self, function: str) -> Term:
         """A use of the function, which shows the sorts of its arguments."""
 
+    @abstractmethod
+    def has_a_formula(self, family: str) -> bool:
+        """Whether it is given as a function of its indices, and not entry by entry."""
+
     def assume(self, condition: Term) -> None:
         """What the writing out relies on."""
         with precision(128):
@@ -134,6 +138,9 @@ class Unfolding(ABC):
 
     def operation(self, node: Term, args: Sequence[Value], w: int) -> Value:
         match node.op:
+            case "index" if self.has_a_formula(node.name):
+                require(all(index.sort is Sort.INTEGER for (index,) in args), f"{node} may have no index")
+                return self.application(node, args, w)
             case "index":
                 return self.named(entry_name(node.name, self.integers(node, args)), node, w)
             case "apply" if is_literal(node):
@@ -255,7 +262,7 @@ class Unfolding(ABC):
     def folded(self, node: Term, scope: Scope, w: int) -> Value:
         assert node.bound is not None
         if node.args[-1].sort is Sort.REGION:
-            return functions.extreme_on_a_ball(self, node, scope, w)
+            return extremes.extreme(self, node, scope, w)
         if (points := self.points(node, scope, w)) is None:
             return (self.kept(node, scope, w),)
         values = [self.value(node.args[0], {**scope, node.bound: point}, w) for point in points]

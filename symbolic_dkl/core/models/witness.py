@@ -96,7 +96,7 @@ class InModel(Unfolding):
         value = self.model.entries[key][w]
         if isinstance(value, Normal):
             mean, variance = (self.one(part, {}, w) for part in (value.mean, value.variance))
-            return (normal(key, mean, call("sqrt", variance)),)
+            return (normal(value.source or key, mean, call("sqrt", variance)),)
         require(isinstance(value, Term), f"{key} can only be ranged over")
         assert isinstance(value, Term)
         return self.value(value, {}, w)
@@ -114,6 +114,9 @@ class InModel(Unfolding):
             all(member.fits(wanted) for member in listed), f"each member of {members} must be a {like.sort}"
         )
         return [self.value(member, {}, 0) for member in listed]
+
+    def has_a_formula(self, family: str) -> bool:
+        return family in self.model.entries
 
     def takes(self, function: str) -> Term:
         return self.model.uses[function]

@@ -8,7 +8,8 @@ from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.syntax.operators import has_form
 from symbolic_dkl.core.syntax.row import Form
 from symbolic_dkl.core.syntax.sorts import QUANTITIES, Sort
-from symbolic_dkl.core.syntax.terms import NAMED, Term, size_names, subterms, var
+from symbolic_dkl.core.syntax.terms import NAMED, Term, infinity, size_names, subterms, var
+from symbolic_dkl.counterexamples.finite.definitions import definitions, formulas, is_endless
 
 # The forms of a function that is a multiple of a norm, with their p.
 NORMS = {"1-norm": 1, "2-norm": 2, "oo-norm": None}
@@ -53,6 +54,13 @@ class Lessons:
         everywhere = [n for n in self.nodes if n.bound and len(n.args) == 1]
         # Functions that are constrained at infinitely many points, so that a table will seldom do.
         self.untabulated = self.analytic | {p.name for n in (*regions, *everywhere) for p in subterms(n)}
+        self.definitions = definitions(claim)
+        self.formulas = formulas(self.definitions)
+        endless = [n for n in self.nodes if n.bound and (is_endless(n) or any(map(infinity, n.args)))]
+        entries = ((n.bound, part) for n in endless for part in subterms(n.args[0]) if part.op == "index")
+        # Families with infinitely many entries that matter, which are given as functions.
+        self.sequences = {part.name for k, part in entries if k in part.free and part.sort in QUANTITIES}
+        self.untabulated |= self.sequences
         self.has_spectra = any(node.op in _SPECTRAL for node in self.nodes)
         self.norms = self.names_in("Norm", "dual_norm")
         self.smooth = self.names_in("Smooth", "Differentiable", "grad", "hessian")
@@ -72,6 +80,8 @@ class Lessons:
         """Those that a function may take, in the order to try them."""
         if not all(part.sort in QUANTITIES for part in (use, *use.args)):
             return ("affine",)
+        if use.name in self.formulas:
+            return ("defined",)
         if use.sort is Sort.INTEGER:
             return ("table",)
         if use.name in self.norms and use.is_number and use.args[-1].sort is Sort.VECTOR:

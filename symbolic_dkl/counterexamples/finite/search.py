@@ -12,7 +12,7 @@ from symbolic_dkl.core.kernel.certificate import Certificate, Certified
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning
 from symbolic_dkl.core.semantics.premises import assumed_finite
-from symbolic_dkl.core.syntax.logic import negation
+from symbolic_dkl.core.syntax.logic import all_of, negation
 from symbolic_dkl.core.syntax.terms import ZERO, subterms
 from symbolic_dkl.counterexamples.certify import certify_one_of
 from symbolic_dkl.counterexamples.examine import Reading
@@ -36,7 +36,8 @@ _MOST_ROOTS = 2
 _SHRINKING_STEPS = 1_000
 _PROOF_STEPS = 2_500
 _MOST_FAILED_PROOFS = 4
-_LARGEST_CLAIM = 3_000
+# Written out, and counting each distinct subterm once.
+_LARGEST_CLAIM, _MOST_PARTS = 30_000, 1_500
 _LONGEST_SUM = 200
 _MORE_ROUNDS = 6
 _HAPHAZARD_SHAPES = 40
@@ -121,9 +122,11 @@ class _ModelHunt:
                 continue
             finally:
                 self.search.spend(sketch.work // 10)
-            if plain is None or sum(f.size for f in (plain.goal, *plain.given)) > _LARGEST_CLAIM:
+            if plain is None or (whole := all_of(plain.goal, *plain.given)).size > _LARGEST_CLAIM:
                 return None
             self.search.spend(5 + sum(h.size for h in plain.given) // 3)
+            if len(list(subterms(whole))) > _MOST_PARTS:
+                return None
             return _Shape(sketch, Hunt(plain, self.search))
 
     def points(self, hunt: Hunt, effort: Effort) -> Iterator[Point | None]:

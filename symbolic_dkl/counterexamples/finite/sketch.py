@@ -7,12 +7,12 @@ from itertools import chain, combinations, islice
 from symbolic_dkl.core.enclosures.balls import Evaluator, precision
 from symbolic_dkl.core.enclosures.ranges import ranges_under
 from symbolic_dkl.core.models import chance, matrices, sets
+from symbolic_dkl.core.models.literals import entry_name
 from symbolic_dkl.core.models.normal import normal
-from symbolic_dkl.core.models.plain import Scope, Value, every, total
+from symbolic_dkl.core.models.plain import Scope, Value, every, short, total
 from symbolic_dkl.core.models.unfolding import Unfolding
 from symbolic_dkl.core.semantics.claim import Claim
-from symbolic_dkl.core.semantics.derivatives import derivative, smooth
-from symbolic_dkl.core.semantics.meaning import settled
+from symbolic_dkl.core.semantics.meaning import defined, settled
 from symbolic_dkl.core.semantics.theorem import require
 from symbolic_dkl.core.syntax.logic import all_of, any_of, conjuncts, eq, ge, gt, ne
 from symbolic_dkl.core.syntax.sorts import QUANTITIES, RELATIONS, UNSIZED, Sort
@@ -24,8 +24,9 @@ from symbolic_dkl.core.syntax.terms import (
     ZERO,
     Term,
     add,
-    body_at,
+    bind,
     call,
+    renamed,
     sizes_in,
     substitute,
     subterms,
@@ -33,13 +34,27 @@ from symbolic_dkl.core.syntax.terms import (
     var,
 )
 from symbolic_dkl.counterexamples.finite.choices import Choices
+from symbolic_dkl.counterexamples.finite.definitions import Definition, is_endless
+from symbolic_dkl.counterexamples.finite.everywhere import consequences
 from symbolic_dkl.counterexamples.finite.lessons import NORMS, Lessons
 from symbolic_dkl.counterexamples.finite.spaces import MOST_COINS, choose_space
 
 _SIZES = (1, 2, 3, 4, 0, -1, 5, 8, 12, 6, 7)
 _MOST_SIZES = 8
 _EXTENTS = (1, 2, 3, 4)
-_FINITE_SETS = ((1,), (1, 2), (), (2,), (1, 2, 3), (2, 3), (3,), tuple(range(1, 7)), tuple(range(1, 13)))
+_FINITE_SETS = (
+    (1,),
+    (1, 2),
+    (),
+    (2,),
+    (1, 2, 3),
+    (2, 3),
+    (3,),
+    (0,),
+    (-1, 1),
+    tuple(range(1, 7)),
+    tuple(range(1, 13)),
+)
 _SUPPORTS = ((0, 1), (0,), (1,), (0, 1, 2), (-1, 1), (-2, 0, 1))
 # The last time at which a filtration knows nothing.
 _STARTS = (2, 0, -1, -3, 1, 3)
@@ -68,6 +83,10 @@ class Sketch(Unfolding):
         self.coefficients: dict[Term, None] = {}
         # Unknown points at which the goal's universal statements are tested.
         self.tests: list[Term] = []
+        # What defines an entry that is not being worked out right now, and the values found so.
+        self.pending: dict[str, tuple[Term, Scope]] = {}
+        self.derived: dict[tuple[str, int], Value] = {}
+        self.first_normal = ""
         has_vectors = UNSIZED in sizes_in(claim.goal, *claim.given)
         count = 2**coins if self.space.tossed else self.space.outcomes
         weights = [term(Fraction(1, count))] * count
@@ -77,6 +96,8 @@ class Sketch(Unfolding):
 
     def plain_claim(self) -> Claim | None:
         """None if the shape alone breaks a hypothesis."""
+        for definition in self.lessons.definitions:
+            self.note(definition, definition.ranges, {})
         given = []
         for hypothesis in self.claim.given:
             given += [part for case in self.hypothesis(hypothesis) for part in conjuncts(settled(case))]
@@ -84,6 +105,32 @@ class Sketch(Unfolding):
                 return None
         goal = self.goal(self.claim.goal)
         return Claim(goal, tuple(dict.fromkeys((*given, *self.constraints, *self.consistency()))))
+
+    def note(self, definition: Definition, ranges: Sequence[Term], scope: Scope) -> None:
+        """Remember what defines each entry, without working any out: they may come in any order."""
+        name = definition.name
+        if (
+            name.op == "apply"
+            or name.name in self.lessons.sequences
+            or any(r.args[-1].varies for r in ranges if r.args[1:])
+        ):
+            return
+        if ranges and (x := ranges[0].bound) is not None:
+            for point in super().points(ranges[0], scope, 0) or ():
+                self.note(definition, ranges[1:], {**scope, x: point})
+        elif not any(index.varies for index in name.args):
+            indices = self.integers(name, [self.value(index, scope, 0) for index in name.args])
+            key = entry_name(name.name, indices) if indices else name.name
+            if key not in self.entries:
+                self.pending.setdefault(key, (definition.value, scope))
+
+    def by_definition(self, key: str, use: Term, w: int) -> Value | None:
+        if found := self.pending.pop(key, None):
+            outcomes = range(len(self.weights) if use.random else 1)
+            values = {(key, v): self.value(*found, v) for v in outcomes}
+            # If it was needed on the way, it is an unknown by now.
+            self.derived |= {} if key in self.entries else values
+        return self.derived.get((key, w * use.random))
 
     def consistency(self) -> list[Term]:
         """A tabulated function has equal values at equal arguments."""
@@ -183,15 +230,37 @@ class Sketch(Unfolding):
         may_be = (
             use.name in self.lessons.normal and use.random and use.sort is Sort.REAL and use.op != "apply"
         )
-        if not may_be or not self.choices.pick(f"{use.name} is normal", (True, False)):
+        if (
+            not may_be
+            or (key, 0) in self.derived
+            or not self.choices.pick(f"{use.name} is normal", (True, False))
+        ):
             return None
         mean, deviation = (self.unknown(f"{key} {part}", Sort.REAL) for part in ("mean", "deviation"))
         self.constraints.append(gt(deviation, 0))
         return mean, deviation
 
+    def source_of(self, key: str) -> str:
+        """The normal variable that this one rises and falls with: itself, or the first of all."""
+        self.first_normal = self.first_normal or key
+        return (
+            key if key == self.first_normal else self.choices.pick("source", ("", self.first_normal)) or key
+        )
+
     def assume(self, condition: Term) -> None:
         require(condition.free <= self.unknowns.keys(), "the condition depends on a bound variable")
-        self.constraints += conjuncts(settled(condition))
+        self.constraints += (
+            part for part in conjuncts(settled(condition)) if not ranges_under(()).holds(part)
+        )
+
+    def has_a_formula(self, family: str) -> bool:
+        return family in self.lessons.sequences
+
+    def equations(self, sort: Sort, left: Value, right: Value) -> list[Term]:
+        """One that a definition has met says only that its sides are defined, and is not to be solved."""
+        if sort in QUANTITIES and left == right:
+            return [ge(side, side) for side in left if defined(side) is not TRUE]
+        return super().equations(sort, left, right)
 
     def for_all(self, count: int, formula: Callable[[Value], Term], others: Sequence[Term]) -> Term:
         scales = (1, -30) if count > 2 else (0, 1, 3, -30)
@@ -214,11 +283,14 @@ class Sketch(Unfolding):
         return w >> coin & 1
 
     def entry(self, key: str, use: Term, w: int) -> Value:
+        derived = self.by_definition(key, use, w)
         self.entries[key] = use
+        if derived:
+            return derived
         if use.sort is Sort.FIELD:
             return (self.cell(key, use, w),)
         if law := self.normal_law(key, use):
-            return (normal(key, *law),)
+            return (normal(self.source_of(key), *law),)
         state = self.state(key, use, w)
         if use.name in self.space.signs and use.is_number:
             return (term(1 - 2 * state),)
@@ -231,9 +303,19 @@ class Sketch(Unfolding):
         state, form = self.state(use.name, use, w), self.form(use)
         if use.sort not in QUANTITIES:
             return self.vector_of(f"{use.name} @{state}", use)
+        if form == "defined":
+            return self.by_formula(self.lessons.formulas[use.name], arguments, w)
         if form in NORMS:
             return (self.coefficient(use, state, 0)[0] * matrices.p_norm(arguments[-1], NORMS[form]),)
         return self.at_coordinates(use, tuple(chain(*map(_coordinates, use.args, arguments))), state)
+
+    def by_formula(self, definition: Definition, arguments: Sequence[Value], w: int) -> Value:
+        """Before its range starts, it keeps its first value."""
+        scope = dict(zip(definition.name.args, arguments, strict=True))
+        for binder in definition.ranges:
+            if binder.args[1:] and binder.bound is not None:
+                scope[binder.bound] = (call("Max", *scope[binder.bound], binder.args[1]),)
+        return self.value(definition.value, scope, w)
 
     def at_coordinates(self, use: Term, point: Value, state: int) -> Value:
         if (form := self.form(use)) == "table":
@@ -274,6 +356,10 @@ class Sketch(Unfolding):
     def convex(self, use: Term, w: int) -> Term:
         if self.form(use) == "affine":
             return TRUE
+        if self.form(use) == "defined":
+            require(len(use.args) == 1, "the shape cannot be searched")
+            x = renamed(use.args[0], "x") if use.args[0].shape else var("x")
+            return self.one(bind("convex", x, use.with_args([x])), {}, w)
         if self.form(use) in NORMS:
             return ge(self.coefficient(use, self.state(use.name, use, w), 0)[0], 0)
         state, last = self.state(use.name, use, w), 1 + sum(map(self.width, use.args))
@@ -284,21 +370,8 @@ class Sketch(Unfolding):
 
     def universal(self, node: Term, scope: Scope, w: int) -> list[Term]:
         cases = super().universal(node, scope, w)
-        return cases if node.args[1:] or node in self.lessons.asked else cases + self.tangency(node, scope, w)
-
-    def tangency(self, node: Term, scope: Scope, w: int) -> list[Term]:
-        """Where the sides of an inequality for all x are one term, as at a minimiser, so are their slopes."""
-        x, relation = node.bound, node.args[0]
-        if x is None or relation.op not in ("<=", ">=") or x.sort not in (Sort.REAL, Sort.VECTOR):
-            return []
-        places = (part for part in subterms(relation) if part.fits(x) and x not in part.free and part.free)
-        for place in (place for place in places if len(set(body_at(node, place).args)) == 1):
-            xs = self.variables(x, [*scope.values(), tuple(self.unknowns)])
-            gap = self.one(relation.args[0] - relation.args[1], {**scope, x: xs}, w)
-            if ranges_under(()).holds(all_of(*(smooth(gap, y) for y in xs))):
-                at = dict(zip(xs, self.value(place, scope, w), strict=True))
-                return [eq(substitute(derivative(gap, y), at), 0) for y in xs]
-        return []
+        is_assumed_everywhere = not node.args[1:] and node not in self.lessons.asked
+        return cases + consequences(self, node, scope, w) if is_assumed_everywhere else cases
 
     def independent(self, columns: Sequence[Sequence[Value]]) -> list[Term]:
         """What depends on different coins is independent by construction."""
@@ -339,6 +412,8 @@ class Sketch(Unfolding):
         )
 
     def points(self, binder: Term, scope: Scope, w: int) -> Sequence[Value] | None:
+        if binder.op == "ForAll" and binder.args[1:] and is_endless(binder):
+            return [(short(binder.args[1] + k),) for k in (0, 1, 2, 30)]
         if binder.op != "ForAll" or binder.args[1:] or binder.bound is None:
             return super().points(binder, scope, w)
         if binder.bound.sort in (Sort.FINITE_SET, Sort.DISTRIBUTION):
@@ -348,7 +423,8 @@ class Sketch(Unfolding):
             self.tests += point
             return [point]
         width = self.width(binder.bound)
-        return [tuple(term(x * (k == i % width)) for k in range(width)) for i, x in enumerate(_TEST_POINTS)]
+        places = _TEST_POINTS[: -1 if binder.bound.sort is Sort.INTEGER else None]
+        return [tuple(term(x * (k == i % width)) for k in range(width)) for i, x in enumerate(places)]
 
 
 def _coordinates(argument: Term, value: Value) -> Value:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice, product
 
-from symbolic_dkl.core.models import chance
+from symbolic_dkl.core.models import chance, plain
 from symbolic_dkl.core.models.model import WEIGHTS
-from symbolic_dkl.core.models.plain import Value
+from symbolic_dkl.core.models.plain import Value, short
 from symbolic_dkl.core.models.unfolding import Unfolding
 from symbolic_dkl.core.syntax.sorts import QUANTITIES, UNSIZED, Sort
 from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, mul, replace, substitute, var
@@ -29,7 +29,7 @@ class Spelling:
             like = sketch.lessons.members[members.name]
             listed = sketch.sets.get(members.name) or [(ZERO,) * sketch.width(like)]
             witness[members.name] = f"{{{', '.join(dict.fromkeys(self.text(m, like) for m in listed))}}}"
-        for name in sketch.claim.declared.functions:
+        for name in (*sketch.claim.declared.functions, *sorted(sketch.lessons.sequences)):
             witness[name] = self.function(uses[name]) if name in uses else "Lambda(z, 0)"
         if any(use.random for use in uses.values()):
             witness[WEIGHTS] = _listed([str(tidied(self.number(weight))) for weight in sketch.weights])
@@ -51,7 +51,8 @@ class Spelling:
 
     def entry(self, key: str, use: Term) -> str:
         if law := self.sketch.normal_law(key, use):
-            return f"Normal({self.number(law[0])}, {self.number(law[1] ** 2)})"
+            source = "" if (other := self.sketch.source_of(key)) == key else f", {other}"
+            return f"Normal({self.number(law[0])}, {self.number(law[1] ** 2)}{source})"
         return self.for_outcomes(use, lambda w: self.text(self.sketch.entry(key, use, w), use))
 
     def function(self, use: Term) -> str:
@@ -65,6 +66,11 @@ class Spelling:
         if (form := self.sketch.form(use)) in NORMS:
             (factor,) = self.sketch.coefficient(use, self.sketch.state(use.name, use, w), 0)
             return str(add(*self.multiple(factor, var(f"norm({names[-1]}, {NORMS[form] or 'oo'})"))))
+        if form == "defined":
+            point = [tuple(map(var, self.coordinates(*pair))) for pair in zip(names, use.args, strict=True)]
+            values = {x: self.values.get(x, ZERO) for x in self.sketch.unknowns}
+            parts = (substitute(part, values) for part in self.sketch.applied(use, point, w))
+            return spelled([str(_without_zeros(part)) for part in parts], use, self.sketch)
         return spelled((self.table if form == "table" else self.formula)(use, names, w), use, self.sketch)
 
     def table(self, use: Term, names: Sequence[str], w: int) -> list[str]:
@@ -137,6 +143,17 @@ def spelled(parts: Sequence[str], like: Term, model: Unfolding) -> str:
 def spelled_law(weights: Mapping[tuple[str, ...], str]) -> str:
     atoms = (f"{_tupled(point) if point[1:] else point[0]}: {p}" for point, p in weights.items())
     return f"{{{', '.join(atoms)}}}"
+
+
+def _without_zeros(node: Term) -> Term:
+    args = [*map(_without_zeros, node.args)]
+    return (
+        plain.total(args)
+        if node.op == "add"
+        else plain.product(*args)
+        if node.op == "mul"
+        else short(node.with_args(args))
+    )
 
 
 def _summands(total: Term) -> tuple[Term, ...]:
