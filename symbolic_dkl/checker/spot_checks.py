@@ -7,6 +7,7 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.syntax.terms import Term, bits, subterms
 from symbolic_dkl.counterexamples import suspicion
+from symbolic_dkl.counterexamples.finite.search import models_passed
 from symbolic_dkl.counterexamples.points import Scale
 from symbolic_dkl.counterexamples.probe import Point, as_term
 from symbolic_dkl.counterexamples.search import Hunt, hunt_for
@@ -22,6 +23,8 @@ _MOST_POINTS = 100
 # without and with integrals, limits and series.
 _DIGITS: dict[bool, tuple[int, ...]] = {False: (20, 50), True: (13,)}
 _CONSTANT_DIGITS: dict[bool, tuple[int, ...]] = {False: (100, 1000), True: (20, 40)}
+# The fewest of the search's own reading, which is all that a finite model gets.
+_MODEL_DIGITS = 7
 _SMALL_FOR_SYMPY = 40
 
 
@@ -29,7 +32,8 @@ def spot_check(claim: Claim, search: Search) -> Support | None:
     """None unless the search for a fault saw nothing, and every point that could be evaluated passed."""
     hunt = hunt_for(claim, search)
     if hunt is None:
-        return None
+        models = models_passed(claim, search)
+        return Support(models, _MODEL_DIGITS) if models >= POINTS else None
     for effort in (Effort.THOROUGH, Effort.EXHAUSTIVE):
         if suspicion(claim, search) or (effort not in hunt.efforts and hunt.run(effort)):
             return None

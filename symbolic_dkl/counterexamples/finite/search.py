@@ -40,6 +40,7 @@ _MOST_FAILED_PROOFS = 4
 _LARGEST_CLAIM, _MOST_PARTS = 30_000, 1_500
 _LONGEST_SUM = 200
 _MORE_ROUNDS = 6
+_FEWEST_SHAPES = 3
 _HAPHAZARD_SHAPES = 40
 _FEW_UNKNOWNS = range(4, 15)
 _SCALES = tuple(map(Scale, (0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 2)))
@@ -51,6 +52,16 @@ def find_model(claim: Claim, search: Search, effort: Effort) -> Certificate | No
         search.memory[key] = _ModelHunt(claim, search)
     hunt: _ModelHunt = search.memory[key]
     return hunt.run(effort)
+
+
+def models_passed(claim: Claim, search: Search) -> int:
+    """In how many models the claim was seen to hold. 0 if the search saw a fault, or too little variety."""
+    hunt: _ModelHunt | None = search.memory.get(("models", claim))
+    if hunt is None or hunt.failed_proofs or hunt.is_partly_blind:
+        return 0
+    counts = [len(shape.hunt.itinerary.sound) for shape in hunt.shapes]
+    # In the first shape most inequalities are equalities.
+    return sum(counts) if sum(map(bool, counts[1:])) >= min(len(counts) - 1, _FEWEST_SHAPES) else 0
 
 
 @dataclass(frozen=True)
@@ -65,6 +76,8 @@ class _ModelHunt:
         self.lessons, self.frontier = Lessons(claim), Frontier()
         self.shapes: list[_Shape] = []
         self.failed_proofs = 0
+        # Whether even a small shape could not be written out.
+        self.is_partly_blind = False
         # An integral that the claim takes to exist is no fault where it does not.
         self.assumes_integrals = any(process.op == "Integral" for process in assumed_finite(claim))
 
@@ -106,9 +119,11 @@ class _ModelHunt:
         return filter(None, chain.from_iterable(zip_longest(self.new_shapes(stop), haphazard, again)))
 
     def shaped(self, choices: Choices) -> _Shape | None:
-        with suppress(ClaimError, Refused):
+        try:
             return self.sketched(choices)
-        return None
+        except (ClaimError, Refused):
+            self.is_partly_blind |= sum(choices.levels.values()) < 2
+            return None
 
     def sketched(self, choices: Choices) -> _Shape | None:
         coins = 1
