@@ -14,7 +14,7 @@ from symbolic_dkl.drafts.steps.dependence import hidden_dependence
 from symbolic_dkl.drafts.steps.facts import Facts, Hypothesis
 from symbolic_dkl.drafts.steps.instances import Instances
 from symbolic_dkl.drafts.steps.proving import Found, attempt, contradiction_in, shrunk
-from symbolic_dkl.drafts.steps.selection import linked, selections, strongest
+from symbolic_dkl.drafts.steps.selection import beside_them, linked, selections, strongest
 from symbolic_dkl.drafts.steps.unfolding import functions_in, under_calculus, unfolded
 from symbolic_dkl.language.latex.formulas import Assembled, Reading, assemble
 from symbolic_dkl.verdicts.certification import certified
@@ -139,6 +139,8 @@ class Inquiry:
             if found and found.certificate.verdict == "proved":
                 found = shrunk(found, question.doubtful_first(found.claim.given), question.options)
                 found = contradiction_in(found.claim, found.cost) or found
+            if found and found.certificate.verdict == "proved" and self._leans_on_a_conflict(question, found):
+                continue
             if found and found.certificate.verdict == "vacuous":
                 found = shrunk(found, question.doubtful_first(found.claim.given))
             if found and (found.certificate.verdict == "proved" or self._is_the_authors(question, found)):
@@ -146,6 +148,24 @@ class Inquiry:
             if not (found and self._give_up_one(question, found)):
                 break
         return None, spent
+
+    def _leans_on_a_conflict(self, question: Question, found: Found) -> bool:
+        """Whether lines that a proof uses contradict what else is known, as those of two cases do."""
+        used = [question.source(one) for one in found.claim.given]
+        if self.job.has_context or all(one.origin is not Origin.DERIVED for one in used):
+            return False
+        beside = [one for one in beside_them(used, self.pool) if one not in self.dropped]
+        wider = self.question([*used, *beside])
+        if not beside or not (absurd := contradiction_in(wider.assembled.claim)):
+            return False
+        absurd = shrunk(absurd, wider.doubtful_first(absurd.claim.given)[::-1])
+        conflict = {
+            one
+            for one in map(wider.source, absurd.claim.given)
+            if one in used and one.origin is Origin.DERIVED
+        }
+        self.dropped |= conflict
+        return bool(conflict)
 
     def _is_the_authors(self, question: Question, absurd: Found) -> bool:
         """Whether comments contradict each other or a definition, which no prose can mend."""

@@ -128,7 +128,7 @@ class Instances:
             formula = implies(all_of(*guards), part) if guards else part
             for binder in reversed(binders):
                 formula = _throughout(binder, formula, part)
-            if part.op not in RELATIONS or part.args[0] is not part.args[1]:
+            if unknowns(part) and (part.op not in RELATIONS or part.args[0] is not part.args[1]):
                 yield formula, ranges
 
 

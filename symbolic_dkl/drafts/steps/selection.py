@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from symbolic_dkl.core.syntax.logic import MIRRORED
 from symbolic_dkl.core.syntax.sorts import RELATIONS
-from symbolic_dkl.core.syntax.terms import Term, canonical
+from symbolic_dkl.core.syntax.terms import TRUE, Term, canonical
 from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.steps.facts import Hypothesis
 from symbolic_dkl.drafts.steps.features import (
@@ -113,6 +113,18 @@ def linked(formulas: Sequence[Term], pool: Sequence[Hypothesis]) -> list[Hypothe
         taken.update(new)
         reached = reached.union(*(names(one.formula) for one in new))
     return [one for one in pool if one in taken]
+
+
+def beside_them(used: Sequence[Hypothesis], pool: Sequence[Hypothesis]) -> list[Hypothesis]:
+    """The definitions of the quantities in some hypotheses, and the bounds on them."""
+    known = frozenset[Hashable]().union(*(unknowns(one.formula) for one in used))
+    others = [one for one in pool if one not in used]
+    definitions = [
+        one for one in others if one.origin is Origin.DEFINED and unknowns(_subject(one.formula)) <= known
+    ]
+    bounds = strongest([one for one in others if is_bound(one.formula) and one.origin is not Origin.DERIVED])
+    chosen = [one for one in definitions if not one.formula.binders][:_MAX_MOVE]
+    return [*_bounds_on(TRUE, [*used, *chosen], bounds), *chosen]
 
 
 def strongest(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:

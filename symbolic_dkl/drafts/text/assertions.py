@@ -36,8 +36,9 @@ class Assertions:
     setting: Setting
     block: Block
     wording: str
-    # The keys of all the names that formulas have had so far.
+    # The keys of all the names that formulas have had before it, and in it.
     seen: set[str]
+    met: set[str] = field(default_factory=set)
     # What the sentence gives or cites in support of its displays.
     reasons: list[Fact] = field(default_factory=list)
     cited: list[Fact] = field(default_factory=list)
@@ -62,10 +63,17 @@ class Assertions:
             or (kind == "definition" and is_free)
         ):
             return True
-        if kind == "text" and mood is Mood.PLAIN:
-            is_recursive = key in names_in(found.value) and not found.name.parameters & INDICES
-            return is_free and not (found.is_a_number or is_recursive)
-        return key not in self.seen and kind == "proof" and mood is Mood.PLAIN and not found.is_a_number
+        if kind not in ("text", "proof") or found.is_a_number or not is_free:
+            return False
+        # Nothing could be derived of a name that the reader meets here.
+        if key not in self.seen and (key not in self.met if kind == "proof" else True):
+            return (
+                mood is Mood.PLAIN
+                or isinstance(mention.formula, Display)
+                and f"~{found.name.letter}" not in self.seen
+            )
+        is_recursive = key in names_in(found.value) and not found.name.parameters & INDICES
+        return kind == "text" and mood is Mood.PLAIN and not is_recursive
 
     def origin(self, tokens: Tokens, mention: Mention) -> Origin | None:
         """Of a formula that is no definition. None if it is not asserted."""
@@ -149,7 +157,10 @@ class Assertions:
             self.reasons.append(self.scope.noted(fact))
             self.setting.recent.append(fact)
             return fact
-        return self._state(fact, frame or self._home(lasts=self._says_what_a_name_is(fact)))
+        lasts = self._says_what_a_name_is(fact)
+        if lasts:
+            self.scope.supersede(fact)
+        return self._state(fact, frame or self._home(lasts=lasts))
 
     def introduce(self, tokens: Tokens, place: Place, mention: Mention, frame: Frame | None = None) -> None:
         """Names with no relation, as in "let f be a function" and "for all t"."""
@@ -239,11 +250,11 @@ class Assertions:
         is_new = mood in (Mood.LET, Mood.EVERY) or self._is_an_apposition(fact.tokens, mention)
         is_plain = not any("(" in name or "#" in name for name in fact.subjects)
         fact.is_range = mood is Mood.EVERY
-        if words.EXISTS.search(mention.before[-60:]) and self.setting.kind != "text":
+        if (exists := words.EXISTS.search(mention.before[-60:])) and self.setting.kind != "text":
             self.setting.particular.update(fact.subjects)
         if is_new and is_plain and not (is_equation or words.PARTICULAR.match(mention.after)):
             fact.quantifies = fact.subjects if mood is Mood.EVERY else ()
-            fact.defines, fact.renews = bool(self._new(fact.subjects)), mood is Mood.LET
+            fact.defines, fact.renews = bool(self._new(fact.subjects)), mood is Mood.LET and not exists
             self.setting.general.update(fact.subjects if mood in (Mood.LET, Mood.EVERY) else ())
         indices = tuple(one for one in sorted(indices_in(fact.tokens)) if not self._is_pinned(one))
         if mood in _NAMING and self.setting.kind == "proof" and not is_plain:

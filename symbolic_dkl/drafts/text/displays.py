@@ -63,7 +63,7 @@ class DisplayReader:
             self._conclude(chain)
         for link in self.links:
             self.assertions.note(link.tokens, self.display.place(link.offset))
-            self.assertions.seen |= names_in(link.tokens)
+            self.assertions.met |= names_in(link.tokens)
 
     def labelled(self, offset: int) -> Labelled:
         row_end = self.display.source.find("\\\\", offset) % (len(self.display.source) + 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.drafts.jobs import VALUES, Origin
@@ -37,7 +37,9 @@ class SentenceReader:
     def read(self, mood: Mood) -> None:
         sentence, passage, setting = self.sentence, self.passage, self.assertions.setting
         opens_case = setting.kind in ("proof", "text") and passage.begin(sentence)
-        self.mentions = list(sentence.mentions(mood))
+        self.mentions = [
+            _in_a_claim(one) if setting.kind == "claim" else one for one in sentence.mentions(mood)
+        ]
         supposed = [self._tokens(one) for one in self.mentions if one.mood is Mood.SUPPOSE]
         if setting.kind == "proof" and not opens_case and words.CUES[Mood.SUPPOSE].search(sentence.wording):
             passage.suppose(frozenset().union(*map(names_in, supposed)) or frozenset({sentence.wording}))
@@ -58,6 +60,7 @@ class SentenceReader:
         if setting.kind not in ("proof", "text") and passage.condition_is_spent:
             passage.end_condition()
         passage.end(sentence)
+        self.assertions.seen |= self.assertions.met
 
     def _condition_in_words(self, opens_case: bool) -> None:
         """As in "if the arm is pulled, then". What is derived under it is of no use elsewhere."""
@@ -107,7 +110,7 @@ class SentenceReader:
             self._assert(said, mention, condition)
         if mention.mood is not Mood.UNASSERTED:
             self.assertions.note(tokens, mention.formula.start)
-        self.assertions.seen |= names_in(tokens)
+        self.assertions.met |= names_in(tokens)
         self._describe(mention, tokens)
 
     def _assert(self, tokens: Tokens, mention: Mention, condition: Frame | None) -> None:
@@ -155,12 +158,27 @@ class SentenceReader:
         is_known &= not (is_concluded and setting.kind == "claim")
         for name in named:
             self.region.declarations += [
-                Declaration(sort, spelled(name)) for sort in sorts if is_known or sort != "integer"
+                Declaration(sort, spelled(name))
+                for sort in sorts
+                if (is_known or sort != "integer") and name is shapes.uncalled(name)
             ]
             facts = [Fact(shapes.filled(bound, name), place, Origin.ASSUMED) for bound in bounds]
             if values := shapes.values_of_a_map(tokens):
                 qualities = [*qualities, (VALUES, spelled(values))]
-            facts += [Fact(name, place, Origin.ASSUMED, quality=quality) for quality in qualities]
+            facts += [
+                Fact(shapes.uncalled(name), place, Origin.ASSUMED, quality=quality) for quality in qualities
+            ]
             for fact in facts if is_known else ():
                 fact.subjects = tuple(one.key for one, _ in shapes.subjects(name))
                 self.assertions.describe(fact, mention)
+
+
+def _in_a_claim(mention: Mention) -> Mention:
+    """In "the method with $a = 1$ satisfies $b < 2$", the first is a hypothesis, and the second is not."""
+    if isinstance(mention.formula, Display):
+        return mention
+    if mention.mood in (Mood.PLAIN, Mood.THEN) and words.WITH.search(mention.before[-80:]):
+        return replace(mention, mood=Mood.CHOOSE)
+    is_named = mention.mood in (Mood.LET, Mood.CHOOSE, Mood.DEFINE, Mood.SUPPOSE)
+    concludes = words.CONCLUDES.search(mention.before[mention.cued_at :])
+    return replace(mention, mood=Mood.THEN) if is_named and concludes else mention

@@ -106,6 +106,8 @@ class Scope:
         self._about: dict[tuple[str, bool], dict[Fact, None]] = {}
         self._keys: dict[str, dict[str, None]] = {}
         self._meanings: dict[str, Fact] = {}
+        self._equations: dict[tuple[str, ...], tuple[list[Fact], Frame]] = {}
+        self._superseded: set[Fact] = set()
         self.has_comments = False
 
     def open(self, frame: Frame) -> Frame:
@@ -156,6 +158,16 @@ class Scope:
             for letter in fact.letters:
                 self._about.setdefault((letter, fact.is_short), {})[fact] = None
 
+    def supersede(self, equation: Fact) -> None:
+        """An earlier section's equation for the same name may be about another algorithm."""
+        earlier = self._equations.get(equation.subjects)
+        section = self.innermost("section")
+        if earlier and earlier[1] is not section:
+            self._superseded.update(earlier[0])
+        kept = earlier[0] if earlier and earlier[1] is section else []
+        kept.append(equation)
+        self._equations[equation.subjects] = kept, section
+
     def meaning(self, name: str) -> Fact | None:
         """Its latest definition, or the latest place that says it is something new."""
         return self._meanings.get(name)
@@ -191,11 +203,13 @@ class Scope:
             return True
         if is_cited:
             return not self.was_redefined(fact)
+        if fact in self._superseded:
+            return False
         for name, then, now in self._changes(fact):
             if then and then.is_definition:
                 return False
             is_replaced = name in fact.subjects and (
-                now.renews if now.is_definition else now.sides & fact.sides
+                now.renews or fact.origin is Origin.DERIVED if now.is_definition else now.sides & fact.sides
             )
             if now.number > fact.number and (is_replaced or (now.renews and fact.origin is Origin.DERIVED)):
                 return False
@@ -210,7 +224,12 @@ class Scope:
             if (now := self._meanings.get(name)) and now is not fact:
                 then = fact if fact.is_definition and name in fact.subjects else fact.meanings.get(name)
                 # Two accounts of one sequence, as in the text and in an algorithm, leave its uses alone.
-                is_retold = then is not fact and "_#" in name and not self.is_local(now) and now.is_definition
+                is_retold = (
+                    name not in fact.subjects
+                    and "_#" in name
+                    and not self.is_local(now)
+                    and now.is_definition
+                )
                 if now is not then and not (is_retold or (then and then.tokens and then.text == now.text)):
                     yield name, then, now
 

@@ -95,7 +95,8 @@ class _Clause:
             is_close = self.wording_since_cue(wording[:at]).count(" ") < 4 and not self.spent_at
             self.is_within_supposition, self.passing = self.main is Mood.SUPPOSE and is_close, cue
         else:
-            stays = self.main is Mood.UNASSERTED or self.is_within_supposition
+            is_supposed = self.main is Mood.SUPPOSE and wording[:at].endswith("that ")
+            stays = self.main is Mood.UNASSERTED or self.is_within_supposition or is_supposed
             self.main = self.main if cue is Mood.THEN and stays else cue
             self.passing, self.is_within_supposition = None, False
         self.cued_at, self.spent_at = at, 0
@@ -107,7 +108,9 @@ class _Clause:
         """End the moods that do not reach as far as this formula."""
         gap, is_display = self.wording_since_cue(before), isinstance(formula, Display)
         is_first = not self.spent_at and not (
-            is_display and gap.endswith((", ", ": ")) and self.main is not Mood.DEFINE
+            is_display
+            and gap.endswith(", " if self.main is Mood.SUPPOSE else (", ", ": "))
+            and self.main is not Mood.DEFINE
         )
         is_joined = is_first or bool(words.GOES_ON.search(gap))
         if self.passing and not (self.passing is Mood.IF and then_follows):

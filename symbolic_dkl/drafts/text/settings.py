@@ -41,6 +41,8 @@ class Setting:
     # Whether what it derives from here on may hold only on an event, or be meant to be absurd.
     by_chance: bool = False
     by_contradiction: bool = False
+    # Whether it has a "then", after which its conclusion may stand in words alone.
+    concludes_in_words: bool = False
 
     def note(self, sentence: Sentence) -> None:
         """Running text begins afresh with each paragraph."""
@@ -48,6 +50,7 @@ class Setting:
             self.by_chance = self.by_contradiction = False
             self.recent.clear()
         del self.recent[:-_MAX_RECENT]
+        self.concludes_in_words |= words.CUES[words.Mood.THEN].search(sentence.wording) is not None
         self.by_chance |= words.BY_CHANCE.search(sentence.wording) is not None
         self.by_contradiction |= words.BY_CONTRADICTION.search(sentence.wording) is not None
 

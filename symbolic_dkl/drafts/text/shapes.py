@@ -11,6 +11,7 @@ from symbolic_dkl.drafts.text.names import (
     bare,
     name_of,
     names_in,
+    plain_arguments,
     spelled,
     split,
     ungrouped,
@@ -140,12 +141,21 @@ def is_elementary(tokens: Tokens) -> bool:
 def described(tokens: Tokens) -> list[Tokens]:
     r"""The names of which words beside the formula speak: f in `f`, `f(\cdot)` and `f : X \to Y`."""
     if (defined := equation_in(tokens)) and defined.name.key.endswith("(") and defined.parameters:
-        return [[*takewhile(lambda token: token.text != "(", defined.left)]]
-    found = [part for name, part in subjects(tokens) if not name.key.endswith("(") or r"\cdot" in bare(part)]
+        return [uncalled(defined.left)]
     return [
-        [*takewhile(lambda token: token.text != "(", part)] if r"\cdot" in bare(part) else part
-        for part in found
+        uncalled(part) if r"\cdot" in bare(part) else part
+        for name, part in subjects(tokens)
+        if not name.key.endswith("(")
+        or r"\cdot" in bare(part)
+        or (plain_arguments(part) and not is_relation(tokens))
     ]
+
+
+def uncalled(name: Tokens) -> Tokens:
+    """f for `f(x)`."""
+    head = [*takewhile(lambda token: token.text not in ("(", r"\left"), name)]
+    is_in_a_script = sum((token.text == "{") - (token.text == "}") for token in head)
+    return name if len(head) == len(name) or is_in_a_script else head
 
 
 def is_bound(tokens: Tokens) -> bool:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from symbolic_dkl.drafts.draft import Draft, DraftStep
 from symbolic_dkl.drafts.jobs import Origin
-from symbolic_dkl.drafts.text import words
+from symbolic_dkl.drafts.text import shapes, words
 from symbolic_dkl.drafts.text.assertions import Assertions
 from symbolic_dkl.drafts.text.candidates import Search
 from symbolic_dkl.drafts.text.comments import Comments, Context
@@ -187,7 +187,13 @@ class Walk:
         current = (
             fact for fact in around if fact.origin is not Origin.DERIVED or self.scope.is_current(fact)
         )
-        return sorted({*current, *shared, *meanings}, key=lambda fact: fact.number)
+        found = sorted({*current, *shared, *meanings}, key=lambda fact: fact.number)
+        # A theorem claims something. If no word marks that, it is the last relation that bounds no bare name.
+        own = (
+            fact for fact in self.scope.frames[-1].facts if fact.origin is Origin.ASSUMED and not fact.quality
+        )
+        unmarked = [fact for fact in own if fact.tokens and not shapes.is_bound(fact.tokens)][-1:]
+        return [fact for fact in found if conclusions or claim.concludes_in_words or fact not in unmarked]
 
     def _sentence(self, sentence: Sentence) -> None:
         here = self.stack[-1]

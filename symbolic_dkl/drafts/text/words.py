@@ -102,6 +102,15 @@ DENIED = _words(
     r"""^is (?:false|not|violated|impossible|equivalent|enough|sufficient)
     ^(?:does not|fails|cannot|if and only if|iff|implies|suffices)"""
 )
+# In a theorem: before a formula that sets a parameter, and before its conclusion.
+WITH = re.compile(
+    r"(?<![^ ])(?<!together )(?<!along )with (?:(?!probability|high|respect|that|and )\w+ |- ){0,4}"
+    r"(?:\$ (?:, |and |, and )(?:\w+ ){0,2})*$"
+)
+CONCLUDES = re.compile(
+    r"[,;] (?!and |where |which |such |with )(?:(?!that |which |and )\S+ ){1,12}"
+    r"(?:satisf(?:y|ies)|guarantees?|achieves?|obeys?|holds) (?:that |: )?$"
+)
 # After a name, these say that it is a new and arbitrary thing, or one that is already known.
 ARBITRARY = _words(r"^(?:(?:, |and )*\$ )*be (?:a|an|any|some|arbitrary|two|real|positive|non\w*)")
 PARTICULAR = _words("^(?:be|is|are) (?:the|as|defined|given|generated)|^denotes?")
