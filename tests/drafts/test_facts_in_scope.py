@@ -153,7 +153,7 @@ def test_a_step_that_is_nowhere_defined_is_not_proved(checked, step):
             r"<proof \begin{equation}\label{e} a \le y \end{equation} By \eqref{e}, \[ a \le 2y \] proof>",
             ["step"] * 2,
         ),
-        (r"<proof Setting $y = 1$, \[ a = y + 1 \] proof>", ["step"]),
+        (r"<proof We bound $a$. Setting $y = 1$, \[ a = y + 1 \] proof>", ["step"]),
         (r"<proof Let $a > 0$. To prove the bound, we note that \[ a = y + 1 \] proof>", ["step"]),
     ],
 )
