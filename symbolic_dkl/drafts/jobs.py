@@ -83,6 +83,10 @@ class Job:
     is_doubted: bool = False
     lemmas: tuple[str, ...] = ()
     cases: tuple[str, ...] = ()
+    # Whether its left side is the right side of the link before it.
+    continues: bool = False
+    # Whether it is an inequality, and the others in its chain all go the other way.
+    against_its_chain: bool = False
 
 
 class Checked(NamedTuple):

@@ -17,6 +17,7 @@ _ADDING = ("Sum", "Product", "sum_over", "product_over")
 # They are finite, or every claim takes them to be.
 _TAKEN_TO_EXIST = ("sum_over", "product_over", "Sup", "Inf", "mean_over", "variance_over", "probability_over")
 _STEPS = 40
+_INDICES = frozenset("aijkst")
 # The letters that stand for sizes, rates and scales. The others are as often quantities of either sign.
 _PARAMETER = re.compile(
     "[BCDGHKLMNRSTdmnp]|alpha|beta|gamma|[dD]elta|(?:var)?epsilon|eta|kappa|lam|rho|sigma|tau"
@@ -39,7 +40,9 @@ def positive_divisors(conditions: Sequence[Term], step: Term) -> Iterator[Term]:
             yield from (throughout(condition, one) for one in inner)
         elif condition.op == "!=" and condition.args[1].value == 0:
             divisor = condition.args[0]
-            is_a_name = divisor.op in NAMED and all(arg.sort is Sort.INTEGER for arg in divisor.args)
+            is_a_name = divisor.op in NAMED and all(
+                arg.sort is Sort.INTEGER or arg.name in _INDICES for arg in divisor.args
+            )
             if is_a_name and _PARAMETER.fullmatch(stem(divisor.name).partition("_")[0]):
                 yield gt(divisor, 0)
 

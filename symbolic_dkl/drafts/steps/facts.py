@@ -64,7 +64,7 @@ class Facts:
     def read(self, candidates: Iterable[Candidate]) -> "Facts":
         for index, candidate in enumerate(candidates):
             try:
-                self.rules.append(self._rule(index, candidate))
+                self.rules += _apart(self._rule(index, candidate))
             except ClaimError as error:
                 self.unread[index] = str(error)
         return self
@@ -72,7 +72,7 @@ class Facts:
     def formula(self, latex: str) -> Reading:
         if not latex:
             raise Unreadable("it holds under a condition that is said in words")
-        reading = self.notation.read(tokenize(latex))[0]
+        reading = self.notation.read(tokenize(latex), most=1)[0]
         if reading.term.sort is not Sort.FORMULA or reading.lost:
             raise Unreadable("it is no relation, or has a condition that was not read")
         self.readings.append(reading)
@@ -96,13 +96,8 @@ class Facts:
                 parts, is_fixed = (), True
             guards += parts
             met.update(parts if guard.is_met else ())
-        quantified: list[Term] = []
-        while formula.op == "ForAll" and formula.bound is not None and candidate.origin is not Origin.COMMENT:
-            quantified.append(formula.bound)
-            guards += _range(formula)
-            formula = formula.args[0]
         free = [name for name in variables(formula) if stem(name.name) not in hidden and not is_fixed]
-        general = tuple(dict.fromkeys((*quantified, *self._among(free, candidate.every))))
+        general = tuple(self._among(free, candidate.every))
         arbitrary = tuple(self._among(free, candidate.arbitrary))
         rule = Rule(index, candidate, formula, tuple(guards), general, arbitrary, frozenset(met))
         with suppress(ClaimError):
@@ -130,6 +125,19 @@ class Facts:
         variable, value = self.notation.function(tokenize(function))
         values = (self.notation.read(tokenize(constant))[0].term for constant in constants)
         return about(relation, variable, value, *values)
+
+
+def _apart(rule: Rule) -> list[Rule]:
+    """With the variables of its quantifiers as general ones, so that it can be taken at a step's terms."""
+    formula = rule.formula
+    if rule.candidate.origin is Origin.COMMENT or all(part.op != "ForAll" for part in conjuncts(formula)):
+        return [rule]
+    if formula.bound is None:
+        return [one for part in conjuncts(formula) for one in _apart(replace(rule, formula=part))]
+    guards, general = (*rule.guards, *_range(formula)), (*rule.general, formula.bound)
+    return _apart(
+        replace(rule, formula=formula.args[0], guards=guards, general=tuple(dict.fromkeys(general)))
+    )
 
 
 def _range(universal: Term) -> tuple[Term, ...]:

@@ -31,6 +31,17 @@ def features(node: Term) -> Features:
     return quantities(node).union(pieces)
 
 
+def shifts(node: Term) -> Features:
+    """The indices such as `t - 1` in it, which its features do not tell from `t`."""
+    indexed = (part for part in subterms(node) if part.op in NAMED)
+    return frozenset((part.name, arg.args[1:]) for part in indexed for arg in part.args if arg.op == "add")
+
+
+def family(quantity: Hashable) -> str | None:
+    """The name of one that has a bound variable."""
+    return quantity[1] if isinstance(quantity, tuple) else None
+
+
 @lru_cache(maxsize=20_000)
 def slack(formula: Term) -> Features:
     """The quantities that could take up any slack in it. Those in an unknown function cannot.

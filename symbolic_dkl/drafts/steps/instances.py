@@ -8,7 +8,7 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.semantics.meaning import settled
 from symbolic_dkl.core.syntax.logic import MIRRORED, all_of, conjuncts, implies, in_range
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, canonical, subterms
+from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, canonical, make, subterms
 from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.steps.conditions import (
     conditions_of,
@@ -98,7 +98,8 @@ class Instances:
                 self.restated = None if rule.chain else rule.index
                 yield from [replace(source, formula=rule.chain)] if rule.chain else []
                 continue
-            yield from (replace(source, formula=one) for one in (*ranges, formula))
+            known = _measurable(formula) if candidate.origin is Origin.ASSUMED else ()
+            yield from (replace(source, formula=one) for one in (*ranges, formula, *known))
 
     def _at(self, rule: Rule, match: Match) -> Iterator[tuple[Term, list[Term]]]:
         """Each part of the fact at these values, with the ranges that are assumed for it."""
@@ -212,6 +213,19 @@ def _is_a_range(guard: Term, rule: Rule, match: Match) -> bool:
         if sign == ">="
         else end.value is None and end.size <= 4 and rule.candidate.origin is not Origin.DERIVED
     )
+
+
+def _measurable(formula: Term) -> Iterator[Term]:
+    """Who assumes that `E[g_t | F_t]` is `f(x_t)` takes `x_t` to be known at that time."""
+    if formula.op == "ForAll":
+        yield from (throughout(formula, one) for one in _measurable(formula.args[0]))
+    elif formula.op == "==":
+        for mean, value in (formula.args, formula.args[::-1]):
+            if mean.op == "conditional_mean" and not any(
+                node.op in OVER_OUTCOMES for node in subterms(value)
+            ):
+                names = (node for node in subterms(value, under_binders=False) if node.random)
+                yield from (make("Known", (name, mean.args[1])) for name in names)
 
 
 def _depends_on_the_outcome(node: Term) -> bool:

@@ -13,11 +13,13 @@ from symbolic_dkl.drafts.steps.facts import Hypothesis
 from symbolic_dkl.drafts.steps.features import (
     Features,
     body,
+    family,
     features,
     is_an_integer,
     is_bound,
     names,
     quantities,
+    shifts,
     slack,
     unknowns,
 )
@@ -33,6 +35,10 @@ def selections(goal: Term, pool: Sequence[Hypothesis]) -> Iterator[list[Hypothes
     bounds = strongest([one for one in pool if is_bound(one.formula)])
     facts = [one for one in pool if not is_bound(one.formula)]
     anchored = frozenset[Hashable]().union(*(unknowns(one.formula) for one in bounds))
+    # A sum of `a[t + 1] - a[t]` leaves only terms that the step may have.
+    own = names(goal)
+    anchored |= {one for fact in facts for one in slack(fact.formula) if family(one) in own}
+    facts.sort(key=lambda one: len(shifts(one.formula) - shifts(goal)))
     state = _State(facts, anchored, unknowns(goal) | features(goal), _unshared(goal), _one_sided(goal))
     first = state.moves()
     widening: list[list[Hypothesis]] = [[]]

@@ -43,6 +43,14 @@ def joined(first: Step, second: Step) -> Step | None:
     )
 
 
+def goes_against(link: Step, chain: Sequence[Step]) -> bool:
+    signs = {one.sign.text for one in chain if one.sign and one is not link} & (_ASCENDING | _DESCENDING)
+    own = link.sign.text if link.sign else ""
+    return bool(signs) and (
+        signs <= _DESCENDING if own in _ASCENDING else own in _DESCENDING and signs <= _ASCENDING
+    )
+
+
 def spans(chain: Sequence[Step]) -> Iterator[Step]:
     """For each link, what the chain has shown of its first side once that link is passed."""
     so_far = None

@@ -19,6 +19,8 @@ from symbolic_dkl.language.latex.layout import Step
 from symbolic_dkl.language.latex.places import Place
 from symbolic_dkl.verdicts.steps import Role
 
+_MAX_LINKS = 50
+
 
 @dataclass
 class Labelled:
@@ -58,7 +60,7 @@ class DisplayReader:
         for chain in chains.chains_in(self.links):
             before = None
             for link, span in zip(chain, chains.spans(chain), strict=True):
-                self._link(link, before, is_first=link is chain[0])
+                self._link(link, before, chain)
                 before = span
             self._conclude(chain)
         for link in self.links:
@@ -75,19 +77,19 @@ class DisplayReader:
         facts = [fact for some in shown for fact in some]
         return Labelled(self.display.start, facts, links, len(plain) == len(asserted), self.context)
 
-    def _link(self, link: Step, before: Step | None, *, is_first: bool) -> None:
+    def _link(self, link: Step, before: Step | None, chain: Sequence[Step]) -> None:
         is_equation = link.sign is not None and link.sign.text == "="
         found = shapes.equation(link.left, link.right, is_marked=link.defines) if is_equation else None
         stated = self._stated_role(link)
         is_definition = stated == "definition" or (link.defines and not stated)
         # Beside a comment, only words can make an equation a definition.
         is_said = not self.context.place or self.mention.mood in (Mood.DEFINE, Mood.LET, Mood.CHOOSE)
-        if is_first and is_said and not (stated or is_definition or link.premise):
+        if link is chain[0] and is_said and not (stated or is_definition or link.premise):
             is_definition = self.assertions.is_definition(found, self.mention)
         role = self._roles[link.offset] = "definition" if is_definition else stated or self._role()
         # There is nothing to report of `a := x^2`.
         if stated or link.unreadable or not (link.defines and found and shapes.is_elementary(link.tokens)):
-            self.steps.append(self._step(link, role, before))
+            self.steps.append(self._step(link, role, before, chain[:_MAX_LINKS]))
         if is_definition:
             fact = self._fact(link, Origin.DEFINED)
             defined = (
@@ -120,7 +122,7 @@ class DisplayReader:
             return "statement"
         return "citation" if self.cites and len(self.links) == 1 else "step"
 
-    def _step(self, link: Step, role: Role, before: Step | None) -> DraftStep:
+    def _step(self, link: Step, role: Role, before: Step | None, chain: Sequence[Step]) -> DraftStep:
         context, labels = self.context, self.display.labels
         step = DraftStep(
             self.display.place(link.offset),
@@ -158,6 +160,8 @@ class DisplayReader:
             bool(doubts),
             hints["lemma"],
             hints["cases"],
+            before is not None,
+            chains.goes_against(link, chain),
         )
         return replace(step, job=job, places=tuple(one.fact.place for one in found), doubts=doubts)
 

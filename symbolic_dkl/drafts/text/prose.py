@@ -50,7 +50,12 @@ class SentenceReader:
             if number and any(one.mood is Mood.IF for one in clause.leading) and passage.condition_is_spent:
                 passage.end_condition()
             for mention in clause.leading:
-                sets_out = mention.mood is Mood.EVERY and setting.block.kind == "proof" and not number
+                sets_out = (
+                    mention.mood is Mood.EVERY
+                    and setting.block.kind == "proof"
+                    and not number
+                    and clause.main is not None
+                )
                 is_a_value = shapes.equation_in(self._tokens(mention)) is not None
                 lasts = opens_case or (sets_out and not is_a_value and mention.cued_at < _OPENING)
                 self._formula(mention, None if lasts else passage.open_condition())
@@ -108,6 +113,7 @@ class SentenceReader:
             self._assert(part, mention, condition)
         if said := self._in_words(mention, tokens):
             self._assert(said, mention, condition)
+        self._event(mention, tokens, condition)
         if mention.mood is not Mood.UNASSERTED:
             self.assertions.note(tokens, mention.formula.start)
         self.assertions.met |= names_in(tokens)
@@ -125,6 +131,22 @@ class SentenceReader:
         elif not shapes.is_relation(tokens):
             assertions.introduce(tokens, place, mention, condition)
 
+    def _event(self, mention: Mention, name: Tokens, condition: Frame | None) -> None:
+        """After "on the event $E$", what defines it holds."""
+        is_meant = words.ON_AN_EVENT.search(mention.before[-40:]) or (
+            mention.mood in (Mood.IF, Mood.SUPPOSE) and words.OCCURS.match(mention.after)
+        )
+        scope, found = self.assertions.scope, name_of(name)
+        meaning = (
+            scope.meaning(found.key) if found and is_meant and mention.mood is not Mood.UNASSERTED else None
+        )
+        if meaning and meaning.is_definition and (event := shapes.event_in(meaning.tokens, name)):
+            fact = Fact(event, meaning.place, Origin.ASSUMED, by_chance=True)
+            home = condition or scope.innermost("section", "block", "case")
+            self.assertions.reasons.append(
+                scope.state(fact, home if home.is_local else self.passage.open_condition())
+            )
+
     def _in_words(self, mention: Mention, first: Tokens) -> Tokens:
         """The relation in "$u$ is orthogonal to $v$", unless the first only ends a longer phrase."""
         for template, phrase in words.BETWEEN.items():
@@ -132,7 +154,8 @@ class SentenceReader:
                 second = self._tokens(self.mentions[self.mentions.index(mention) + 1])
                 is_whole = not words.GOES_FURTHER.match(mention.after[found.end() + 1 :])
                 if is_whole and first and second and not any(map(shapes.is_relation, (first, second))):
-                    return tokenize(template.replace("#1", spelled(first)).replace("#2", spelled(second)))
+                    values = shapes.uncalled(second) if "#2(" in template else second
+                    return tokenize(template.replace("#1", spelled(first)).replace("#2", spelled(values)))
         return ()
 
     def _with_its_value(self, mention: Mention, name: Tokens) -> Tokens:
@@ -146,6 +169,12 @@ class SentenceReader:
             if value and not (shapes.is_relation(value) or name_of(value)):
                 return [*name, Token("=", -1), *value]
         return name
+
+    def _values_in_words(self, mention: Mention) -> Tokens:
+        if not words.TAKES_VALUES.match(mention.after):
+            return ()
+        values = self._tokens(self.mentions[self.mentions.index(mention) + 1])
+        return values if shapes.is_interval(values) else ()
 
     def _describe(self, mention: Mention, tokens: Tokens) -> None:
         if not (named := shapes.described(tokens)):
@@ -163,11 +192,13 @@ class SentenceReader:
                 if (is_known or sort != "integer") and name is shapes.uncalled(name)
             ]
             facts = [Fact(shapes.filled(bound, name), place, Origin.ASSUMED) for bound in bounds]
-            if values := shapes.values_of_a_map(tokens):
+            if values := shapes.values_of_a_map(tokens) or self._values_in_words(mention):
                 qualities = [*qualities, (VALUES, spelled(values))]
             facts += [
                 Fact(shapes.uncalled(name), place, Origin.ASSUMED, quality=quality) for quality in qualities
             ]
+            if values and not shapes.values_of_a_map(tokens):
+                facts.append(Fact(tokenize(rf"{spelled(name)} \in {spelled(values)}"), place, Origin.ASSUMED))
             for fact in facts if is_known else ():
                 fact.subjects = tuple(one.key for one, _ in shapes.subjects(name))
                 self.assertions.describe(fact, mention)

@@ -1,6 +1,6 @@
 r"""What `\ref`, `\eqref` and `% by:` bring to a step."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
@@ -21,6 +21,20 @@ class References:
     # Those that have been read to their end.
     settings: dict[Block, Setting] = field(default_factory=dict)
 
+    # From a first reading: the lemmas that are stated only after a proof has used them.
+    later: Mapping[Block, Setting] = field(default_factory=dict)
+    lacks_a_lemma: bool = False
+
+    def forward(self, labels: Iterable[str], citing: Setting) -> Iterator[Fact]:
+        """A theorem might rest on what is being proved, so only a lemma counts."""
+        for target in filter(None, map(self.document.labels.get, labels)):
+            block = target.block
+            if block.kind == "lemma" and block not in self.settings and citing.kind == "proof":
+                is_itself = block in citing.theorems or block.restates in citing.theorems
+                self.lacks_a_lemma |= not is_itself
+                exports = self.later[block].exports if block in self.later and not is_itself else []
+                yield from (fact for fact in exports if self.scope.agrees_with(fact))
+
     def setting(self, label: str) -> Setting | None:
         """The statement or algorithm that holds what the label names."""
         target = self.document.labels.get(label)
@@ -35,7 +49,11 @@ class References:
             else:
                 found = home.exports if home and home.kind != "proof" else []
             # Of the theorem that is being proved, only the hypotheses are facts.
-            if home and home.kind == "claim" and not set(home.theorems[:2]).isdisjoint(citing.theorems):
+            if (
+                home
+                and home.kind == "claim"
+                and not set(home.theorems[:2]).isdisjoint((*citing.theorems, *citing.aims))
+            ):
                 found = [fact for fact in found if fact not in home.exports]
             yield from (fact for fact in found if self.scope.is_current(fact, is_cited=True))
 

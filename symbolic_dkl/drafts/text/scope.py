@@ -215,6 +215,15 @@ class Scope:
                 return False
         return True
 
+    def agrees_with(self, fact: Fact) -> bool:
+        """Whether no name of a fact from another reading of the draft is defined otherwise here."""
+        pairs = ((fact.meanings.get(name), self.meaning(name)) for name in fact.watched)
+        return all(
+            then.text == now.text
+            for then, now in pairs
+            if then and now and then.is_definition and now.is_definition
+        )
+
     def was_redefined(self, fact: Fact) -> bool:
         return any(then and then.is_definition and now.is_definition for _, then, now in self._changes(fact))
 

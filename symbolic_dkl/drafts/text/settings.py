@@ -26,6 +26,8 @@ class Setting:
     block: Block
     # The statements that it proves or is, or that those around it do, innermost first.
     theorems: tuple[Block, ...] = ()
+    # Those that its words set out to prove, where no environment says so.
+    aims: set[Block] = field(default_factory=set)
     # What a reference to it brings: a claim's conclusions, and all the facts of an assumption or algorithm.
     exports: list[Fact] = field(default_factory=list)
     # Of a claim: what its proof starts from, and the assumptions that it names.

@@ -1,5 +1,6 @@
 """What kind of statement a formula is, by its tokens: a definition, a bound, a range."""
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -26,6 +27,11 @@ _ELEMENTARY = set("+-*/=.,_^'!|(){}[]") | words.commands(
     """left right frac tfrac dfrac sqrt cdot times pi infty ln log exp sin cos tan tanh min max binom sum prod
     int limits lfloor rfloor lceil rceil lvert rvert hat bar tilde overline { }"""
 )
+_HALF_LINE = re.compile(r"\\mathbbR[_^](?:\+\+?|(?:>|\\geq?)0)")
+_INTERSECTION = re.compile(
+    r"\\(?:big)?cap\s*(?:\\limits)?\s*_\s*(?:\{([^{}]*)\}|(\w))(?:\s*\^\s*(\{[^{}]*\}|\\?\w+))?"
+)
+_SIZES = words.SIZES | words.commands("left right")
 _LABELLED = (r"\stackrel", r"\overset")
 
 
@@ -197,14 +203,40 @@ def for_each_member(tokens: Tokens) -> tuple[Tokens, str, Tokens] | None:
 
 
 def values_of_a_map(tokens: Tokens) -> Tokens:
-    r"""The set `[0, 1]` in `f : X \to [0, 1]`, if it is an interval or a half-line."""
+    r"""The set `[0, 1]` in `f : X \to [0, 1]`."""
     sides, signs = split(tokens, {":", r"\colon", r"\to", r"\rightarrow", r"\longrightarrow", r"\mapsto"})
-    text = bare(sides[-1]).replace(" ", "")
-    is_map = len(signs) == 2 and signs[0] in (":", r"\colon")
-    is_interval = text[:1] + text[-1:] in ("[]", "[)", "(]", "()") and text.count(",") == 1
-    is_half_line = text.startswith(r"\mathbbR") and any(sign in text for sign in ("+", ">", r"\ge"))
-    is_plain = r"\times" not in text and not names_in(sides[-1]).intersection("dnmpk" * is_half_line)
-    return sides[-1] if is_map and is_plain and (is_interval or is_half_line) else ()
+    return sides[-1] if len(signs) == 2 and signs[0] in (":", r"\colon") and is_interval(sides[-1]) else ()
+
+
+def is_interval(tokens: Tokens) -> bool:
+    r"""As `[0, 1)` and `\mathbb{R}_+` are, and `[0, 1]^d` is not."""
+    text = bare(tokens).replace(" ", "")
+    is_bracketed = text[:1] + text[-1:] in ("[]", "[)", "(]", "()") and text.count(",") == 1
+    return is_bracketed or _HALF_LINE.fullmatch(text) is not None
+
+
+def event_in(definition: Tokens, name: Tokens) -> Tokens:
+    r"""The relation in `E = \{ a_t \le 1 \}` or `E = \bigcap_t \{ a_t \le 1 \}`, if E is this very name."""
+    found = equation_in(definition)
+    if not found or bare(found.left) != bare(name):
+        return ()
+    value = [token for token in ungrouped(found.value) if token.text not in _SIZES]
+    opening = next((at for at, token in enumerate(value) if token.text in (r"\{", r"\lbrace")), len(value))
+    before, inside = value[:opening], value[opening + 1 : -1]
+    if not inside or value[-1].text not in (r"\}", r"\rbrace") or not is_relation(inside):
+        return ()
+    if inside[0].text != r"\forall" and split(inside, {":", r"\mid", r"\colon", r"\}"})[1]:
+        return ()
+    ranges = _INTERSECTION.findall(spelled(before))
+    if _INTERSECTION.sub("", spelled(before)).strip():
+        return ()
+    quantifiers = (
+        rf"\forall {low.partition('=')[2]} \le {low.partition('=')[0]} \le {high}: "
+        if high
+        else rf"\forall {low or letter}: "
+        for low, letter, high in ranges
+    )
+    return tokenize("".join(quantifiers) + spelled(inside)) if ranges else inside
 
 
 def is_membership(tokens: Tokens) -> bool:

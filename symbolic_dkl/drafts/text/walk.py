@@ -1,7 +1,7 @@
 """Going through a document in reading order, with the facts in scope."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
@@ -24,7 +24,7 @@ from symbolic_dkl.drafts.text.sorts import Region
 from symbolic_dkl.drafts.text.words import Mood
 from symbolic_dkl.language.latex import layout
 from symbolic_dkl.language.latex.documents.blocks import Block, Document
-from symbolic_dkl.language.latex.documents.items import Comment, Display, Problem, Prose
+from symbolic_dkl.language.latex.documents.items import Comment, Display, Problem, Prose, Reference
 from symbolic_dkl.language.latex.errors import LatexError, Malformed
 
 _REFERENCE = re.compile(r"\\(?:[cC]|eq|auto)?ref\s*\{([^{}]*)\}")
@@ -57,9 +57,12 @@ class _Pending:
 
 
 class Walk:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, later: Mapping[Block, Setting] | None = None) -> None:
         self.document, self.draft, self.scope = document, Draft(files=document.files), Scope()
-        self.comments, self.references = Comments(self.draft), References(document, self.scope)
+        self.comments, self.references = (
+            Comments(self.draft),
+            References(document, self.scope, later=later or {}),
+        )
         self.paper = Region()
         self.regions: dict[Block, Region] = {}
         self.seen: set[str] = set()
@@ -88,6 +91,8 @@ class Walk:
                     self._problem(problem)
                 case Sentence() as sentence:
                     self._sentence(sentence)
+        if self.references.lacks_a_lemma and not self.references.later:
+            return Walk(self.document, self.references.settings).read()
         if place := self._context(len(self.before) + 10**9, comments).place:
             self.draft.warnings.append((place, "no display follows this comment"))
         self.draft.warnings.sort()
@@ -99,6 +104,8 @@ class Walk:
     def _enter(self, block: Block) -> None:
         outer = self.stack[-1] if self.stack else None
         own = setting_of(block, outer.setting if outer else None)
+        if outer and block.kind == "section" and block.level < 4:
+            outer.setting.aims.clear()
         setting = own or self.stack[-1].setting
         region = self._region(block, own) or self.stack[-1].region
         frame = None
@@ -199,7 +206,9 @@ class Walk:
         here = self.stack[-1]
         assertions = Assertions(self.scope, here.setting, here.block, sentence.wording, self.seen)
         here.setting.note(sentence)
-        self._cite(sentence.labels, assertions)
+        self._cite(
+            sentence.labels, assertions, [part for part in sentence.parts if isinstance(part, Reference)]
+        )
 
         def read_display(mention: Mention, assertions: Assertions, condition: Frame | None) -> None:
             self._display(mention, assertions, condition, self._applies_a_result(sentence))
@@ -212,9 +221,16 @@ class Walk:
             here.mood = Mood.PLAIN
         here.last_mood = sentence.last_mood
 
-    def _cite(self, labels: Sequence[str], assertions: Assertions) -> None:
+    def _cite(
+        self, labels: Sequence[str], assertions: Assertions, references: Sequence[Reference] = ()
+    ) -> None:
         setting = assertions.setting
+        for found in words.TO_BE_PROVED.finditer(assertions.wording) if references else ():
+            aimed = references[assertions.wording.count("@", 0, found.start())].labels
+            setting.aims.update(one.block for one in map(self.references.setting, aimed) if one)
         named = [*self.references.facts(labels, setting)]
+        if words.LEANS_ON.search(assertions.wording) and not words.TO_BE_PROVED.search(assertions.wording):
+            named += self.references.forward(labels, setting)
         assertions.reasons += named
         assertions.cited += named
         setting.recent += named

@@ -190,6 +190,13 @@ ARGUES = _words(
     r"""and|combin\w+|together|plug\w*|substitut\w+|hence|thus|therefore|so|since|summing|taking|rearrang\w+
     above|previous"""
 )
+# Around a reference to a result that is being proved, and not used.
+TO_BE_PROVED = _words(
+    r"""(?:prov(?:e|es|ing)|proofs? of|show(?:ing)?|establish\w*) (?:(?!by |that |using |from )\w+ ){0,3}@
+    (?:yields|implies|gives|obtain|deduce) (?:theorem |lemma |proposition |corollary )?@
+    @ (?:\) )?(?:\w+ )?(?:follows|is (?:proved|proven|obtained|a consequence))"""
+)
+LEANS_ON = _words(r"(?:by|using|use|appl(?:y|ying)|from|invok\w+|with|to|of|and|via) (?:\w+ ){0,2}(?:\( )?@")
 RANGE_OF_REFERENCES = _words(r"@ (?:\) )?(?:(?:- )+|– |to |through )(?:\( )?@")
 
 # Descriptions of a name
@@ -242,11 +249,23 @@ BETWEEN = {
     r"\mathbb{E}[#1] = #2": _words(
         rf"{_IS}an unbiased estimat\w+ (?:of|for) \$|^has (?:mean|expectation) \$"
     ),
+    r"\forall \upsilon: #2(#1) \le #2(\upsilon)": _words(
+        rf"{_IS}(?:a|the|any) (?:global |unique )?minimi[sz]er of \$(?! on| over| in)"
+    ),
     r"\operatorname{Var}[#1] = #2": _words(r"^has variance \$"),
     r"#1, #2 \text{ are independent}": _words(
         rf"{_IS}independent (?:of|from) \$|^and \$ are independent(?! of| given| cond)"
     ),
 }
+TAKES_VALUES = _words(
+    r"^(?:\w+ ){0,4}(?:values|ranges?|bounded|supported|lies|lie|lying) (?:in|on|within) \$"
+)
+# Before and after the name of an event that is taken to occur.
+ON_AN_EVENT = _words(
+    r"""(?:on|under|within) (?:the )?(?:\w+ ){0,2}event(?= $)|(?:^|(?<=, ))(?:on|under)(?= $)
+    condition\w+ on(?= $)"""
+)
+OCCURS = _words("^(?:holds|occurs|happens|is true)")
 # After the second, these show that it was only the start of a phrase.
 GOES_FURTHER = _words(
     r"^(?:times|plus|minus|-|with (?:\w+ )?probability|w \.|up to|in|on|given|condition\w+|\$)"
