@@ -84,5 +84,5 @@ def _own_row(text: str) -> Row:
         parse(pattern, row.claim.declared)
     if {"rewrite", "linear"} & set(texts(record, "tags")) and row.claim.goal.op != "==":
         raise ClaimError("only an equation can have the tag rewrite or linear")
-    _ = row.statement
+    _ = row.sure_statement
     return row

@@ -8,13 +8,14 @@ from flint import fmpq
 
 from symbolic_dkl.core.enclosures.balls import Evaluator, NoValue, exact, precision
 from symbolic_dkl.core.errors import ClaimError, Refused
+from symbolic_dkl.core.models import model
 from symbolic_dkl.core.models.witness import at_witness
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning
 from symbolic_dkl.core.syntax.logic import conjuncts
 from symbolic_dkl.core.syntax.parser import parse
-from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
-from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.counterexamples.examine import Examiner, Level, Status
 from symbolic_dkl.counterexamples.numbers import rational
 from symbolic_dkl.counterexamples.point_order import Itinerary
@@ -31,14 +32,7 @@ _HUNTING_STEPS = {Effort.ROUTINE: 250, Effort.THOROUGH: 1_300}
 
 def is_plain(*formulas: Term) -> bool:
     """Whether they speak only of numbers, so that a point gives every name a value."""
-    return not any(
-        (node.op in NAMED and node.args)
-        or node.op in OVER_OUTCOMES
-        or node.random
-        or node.sort in (Sort.VECTOR, Sort.SET)
-        for formula in formulas
-        for node in subterms(formula)
-    )
+    return all(model.is_plain(formula) and formula.op != "Lesssim" for formula in formulas)
 
 
 class _Recalling(Examiner):

@@ -9,6 +9,7 @@ import pytest
 
 from fuzz.subjects.judging import judge_witness
 from symbolic_dkl.checker.decide import decide
+from symbolic_dkl.checker.options import Options
 from symbolic_dkl.checker.spot_checks import spot_check
 from symbolic_dkl.core.kernel.certificate import replay
 from symbolic_dkl.core.semantics.claim import read_claim
@@ -141,3 +142,18 @@ def test_an_open_claim_that_holds_in_many_models_is_supported():
     hadamard = "Determinant(A) <= Product(entry(A, i, i), (i, 1, d)) | PSD(A) | A=d,d"
     *_, result = decide(claim_of(hadamard), 1)
     assert result.verdict == "supported" and result.support.points >= 30
+
+
+@pytest.mark.parametrize("options", [Options(repairs=True), Options(incomplete=True)])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Lesssim(log(n)*x, x) | n >= 2; x > 0 | i:n",
+        "Trace(A) >= 0 | Symmetric(A) | A=d,d",
+        "TV(P, Q) <= KL(P, Q)/2 | | D:P,Q",
+        "card(S) >= 1 | | S:S",
+    ],
+)
+def test_a_witness_of_any_sort_can_be_followed_up(line, options):
+    *_, result = decide(claim_of(line), 0.5, options)
+    assert result.verdict == ("unknown" if options.incomplete else "refuted")

@@ -7,12 +7,15 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.kernel.instantiation import Values, instantiated
 from symbolic_dkl.core.semantics.claim import Claim, read_claim
 from symbolic_dkl.core.semantics.meaning import meaning
+from symbolic_dkl.core.semantics.null_sets import fragile_names
 from symbolic_dkl.core.semantics.premises import finiteness, hypotheses
 from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
 from symbolic_dkl.core.syntax.logic import all_of, conjuncts
+from symbolic_dkl.core.syntax.sorts import Sort
 
 AXIOMS = Path(__file__).parents[1] / "axioms"
 # What a proof trusts, in front of the name of a cited theorem: one that the core knows, or one of the user's.
@@ -37,8 +40,18 @@ class Row:
     @cached_property
     def statement(self) -> Statement:
         """Exactly what the verdict `proved` would say of the claim."""
+        if self.claim.goal.op == "Lesssim":
+            raise ClaimError("a rate cannot be cited, since its factor depends on names: state the factor")
         premises = conjuncts(all_of(hypotheses(self.claim), finiteness(self.claim)))
         return Statement(premises, meaning(self.claim.goal), (CITED + self.name,) if self.source else ())
+
+    @cached_property
+    def sure_statement(self) -> Statement:
+        """That of a user's theorem, which may be meant almost surely and is then used for any terms."""
+        names = (x for x in fragile_names(self.statement.conclusion) if not x.random)
+        if many := sorted(x.name for x in names if x.sort not in (Sort.INTEGER, Sort.FINITE_SET)):
+            raise ClaimError(f"it may fail on a null set for each {many[0]}: say that its Probability is 1")
+        return self.statement
 
 
 @cache

@@ -129,7 +129,7 @@ def _premises(name: str, statement: Statement, claimed: Sequent, trusts: set[Tru
 def _granted(step: Proof, claimed: Sequent, granted: Mapping[str, Row]) -> Trust:
     name = str(step.args[0]) if step.args else ""
     require(name in granted, f"the proof cites {name}, which is not among the claim's theorems")
-    statement = granted[name].statement
+    statement = granted[name].sure_statement
     stated = sequent(statement.conclusion, *statement.premises)
     require(
         stated.facts <= claimed.facts and _parts(claimed.goal) <= _parts(stated.goal), f"{name} says less"

@@ -9,11 +9,13 @@ from fractions import Fraction
 from flint import arb, fmpq
 
 from symbolic_dkl.core.enclosures.balls import NoValue, exact, precision
+from symbolic_dkl.core.models.model import needs_a_model
 from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.semantics.rates import at_one_point
 from symbolic_dkl.core.syntax.logic import conjuncts
 from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import NAMED, Term, infinity, subterms
+from symbolic_dkl.core.syntax.terms import Term, infinity
 from symbolic_dkl.counterexamples.examine import Examiner, Status
 from symbolic_dkl.counterexamples.numbers import literal
 from symbolic_dkl.counterexamples.points import Sampler, Scale
@@ -23,7 +25,6 @@ from symbolic_dkl.verdicts.result import Result
 _LEVEL = (256, 7)
 _STEPS = 60_000
 _LARGEST = 1e150
-_NUMBERLESS = ("Expectation", "Variance", "Probability", "Independent", "Convex", "In")
 _MOST_VARIABLES = 10
 _SIDES = ("left", "right")
 
@@ -63,11 +64,7 @@ class Section:
 
 def has_numbers(claim: Claim) -> bool:
     """Whether numbers for its variables give values to the sides of a relation."""
-    nodes = [node for formula in (claim.goal, *claim.given) for node in subterms(formula)]
-    abstract = any(
-        node.op in _NUMBERLESS or (node.op in NAMED and node.args) or node.sort in (Sort.VECTOR, Sort.SET)
-        for node in nodes
-    )
+    abstract = needs_a_model(claim) or at_one_point(claim) is not claim
     return bool(claim.goal.free and _relations(claim)) and not abstract
 
 
