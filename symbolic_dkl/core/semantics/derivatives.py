@@ -8,7 +8,21 @@ from symbolic_dkl.core.semantics.meaning import instance, own_domain, settled
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
 from symbolic_dkl.core.syntax.logic import all_of, any_of, ge, gt, le, ne
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import FALSE, ONE, TRUE, ZERO, Term, add, call, make, mul, term
+from symbolic_dkl.core.syntax.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    add,
+    bind,
+    call,
+    fresh,
+    make,
+    mul,
+    term,
+    var,
+)
 
 
 def _sum(*parts: Term) -> Term:
@@ -110,6 +124,9 @@ def continuous(f: Term, x: Term) -> Term:
             return all_of(*values, *joins)
         case op if op in FUNCTIONS:
             own = instance(FUNCTIONS[op].continuous or FUNCTIONS[op].domain, *f.args)
+        case "apply" if f.args[-1].is_number and all(x not in arg.free for arg in f.args[:-1]):
+            y = fresh(var("y"), f)
+            own = bind("Continuous", y, f.with_args((*f.args[:-1], y)))
         case _:
             return FALSE
     return settled(all_of(*inner, own))

@@ -23,6 +23,7 @@ from symbolic_dkl.prover.general import (
     extrema,
     finiteness,
     indicators,
+    integrals,
     linearity,
     ranges,
     rewriting,
@@ -36,6 +37,7 @@ from symbolic_dkl.prover.general.linear_algebra import linear_algebra
 COMPARISONS = (*ORDERS, "==")
 AS_WRITTEN = (
     Entry(measurability.measurability, goals=measurability.GOALS, share=0.9),
+    Entry(integrals.integrable, goals=("Converges",), share=0.8),
     Entry(finiteness.finiteness, goals=("Converges",), share=0.7),
     Entry(finiteness.by_a_bound, goals=("Converges",), share=0.7),
     Entry(spaces.on_its_own_space, goals=("Converges",), share=0.7),
@@ -45,6 +47,9 @@ AS_WRITTEN = (
     Entry(backward),
 )
 AFTER_CANCELLING = (
+    Entry(integrals.by_tails, goals=COMPARISONS, share=0.7),
+    Entry(integrals.by_an_identity, goals=COMPARISONS, share=0.7),
+    Entry(integrals.by_unit_steps, goals=COMPARISONS, share=0.7),
     Entry(means.by_fubini, goals=COMPARISONS, share=0.8),
     Entry(congruence.same_operation, goals=COMPARISONS, share=0.9),
     Entry(extrema.each_term, goals=COMPARISONS, share=0.9),
@@ -55,6 +60,9 @@ AFTER_CANCELLING = (
     Entry(means.under_one_mean, goals=COMPARISONS, share=0.6),
     Entry(rewriting.means_outside, goals=COMPARISONS, share=0.7),
     Entry(linearity.under_one_operator, goals=COMPARISONS, share=0.8),
+    Entry(integrals.by_an_inequality, goals=ORDERS),
+    Entry(integrals.by_bounding_integrands, goals=ORDERS),
+    Entry(integrals.by_integrands, goals=COMPARISONS, share=0.7),
     Entry(sets.sums_by_index, goals=COMPARISONS, share=0.7),
     Entry(sets.products_by_index, goals=COMPARISONS, share=0.7),
     Entry(sets.by_sifting, goals=COMPARISONS, share=0.7),
@@ -70,6 +78,7 @@ AFTER_CANCELLING = (
     Entry(rewriting.by_definitions, share=0.7),
     Entry(ranges.by_shifting, goals=COMPARISONS, share=0.7),
     Entry(ranges.by_splitting, goals=COMPARISONS, share=0.7),
+    Entry(integrals.by_orientation, goals=COMPARISONS, share=0.7),
     Entry(extrema.some_term, goals=ORDERS, share=0.6),
     Entry(estimates.by_estimates, goals=ORDERS, share=0.7),
 )

@@ -25,7 +25,7 @@ from symbolic_dkl.core.theorems.sets import numbered, over_the_set, ranged_inste
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.members import decided
-from symbolic_dkl.prover.engine.proofs import Fact, by
+from symbolic_dkl.prover.engine.proofs import Fact, by, steps
 from symbolic_dkl.prover.engine.relevance import near
 from symbolic_dkl.prover.engine.subgoals import introduced
 from symbolic_dkl.prover.engine.universals import instance_at, uses_in
@@ -159,6 +159,9 @@ def _by_the_general_case(
     whole = _for_all(numbering.points, members, implies(all_of(*(fact.formula for fact in local)), goal))
     general, there = numbering.general(whole), context.only(premises)
     if not (proof := introduced(there, general, Context.prove) if placed else there.prove(general)):
+        return None
+    if any(step.rule == "almost_surely" for step in steps(proof)):
+        # A lemma may not leave out null sets.
         return None
     lemma = Proof("lemma", ("", tuple(premises), general, numbering.values), (proof, *premises.values()))
     found = by("numbering", numbering.special(whole), whole, members, premises=[lemma])
