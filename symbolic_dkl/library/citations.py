@@ -14,7 +14,18 @@ from symbolic_dkl.core.kernel.rows import Row, rows_in
 from symbolic_dkl.core.semantics.claim import DECLARATION_FIELDS, texts
 from symbolic_dkl.core.syntax.parser import parse
 
-TAGS = ("backward", "bound", "comparison", "congruence", "finite", "joint", "linear", "rewrite", "sign")
+TAGS = (
+    "backward",
+    "bound",
+    "comparison",
+    "congruence",
+    "finite",
+    "joint",
+    "linear",
+    "order",
+    "rewrite",
+    "sign",
+)
 KEYS = ("name", "claim", "given", "says", "source", "tags", "on", "events", "shapes", *DECLARATION_FIELDS)
 # Only the library's own machinery reads these.
 LIBRARY_KEYS = ("about", "lemmas", "cases", "infinite")

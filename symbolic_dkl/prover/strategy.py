@@ -31,7 +31,7 @@ from symbolic_dkl.prover.procedures.families import sequences
 from symbolic_dkl.prover.procedures.integrals import integrals
 from symbolic_dkl.prover.procedures.limits import limits
 from symbolic_dkl.prover.procedures.probabilities import probabilities
-from symbolic_dkl.prover.procedures.special import special_functions
+from symbolic_dkl.prover.procedures.special import harmonic_sums, special_functions
 from symbolic_dkl.prover.procedures.sums import induction, running_totals, sums
 from symbolic_dkl.prover.procedures.suprema import suprema
 from symbolic_dkl.prover.procedures.vectors import by_a_potential, sums_of_vectors, vectors
@@ -71,6 +71,7 @@ TACTICS = (
     Entry(limits, ROUTINE, share=0.8),
     Entry(integrals, ROUTINE, share=0.8),
     Entry(sums, ROUTINE, share=0.8),
+    Entry(harmonic_sums, THOROUGH, goals=RELATIONS),
     Entry(special_functions, ROUTINE, goals=RELATIONS),
     Entry(monotone_operations.same_function, ROUTINE, goals=RELATIONS, share=RESTATES),
     Entry(monotone_operations.descent, ROUTINE, ROUTINE, ORDERS, share=0.3),

@@ -9,13 +9,16 @@ from symbolic_dkl.core.algebra.smt import z3_version
 from symbolic_dkl.core.kernel.certificate import Certificate, accept, proof_to_json
 from symbolic_dkl.core.kernel.rows import CITED, GRANTED, Row, trusted_row
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.semantics import premises
+from symbolic_dkl.core.semantics import premises, rates
 from symbolic_dkl.core.semantics.claim import Claim
-from symbolic_dkl.core.semantics.meaning import meaning
+from symbolic_dkl.core.semantics.meaning import defined, meaning, truth
+from symbolic_dkl.core.syntax.logic import gt, le
 from symbolic_dkl.core.syntax.terms import FALSE
 from symbolic_dkl.counterexamples import describe_fault, satisfying_point
 from symbolic_dkl.prover.engine.context import Context, Effort, OutOfSteps, Search, Tactic
+from symbolic_dkl.prover.engine.proofs import Fact, have
 from symbolic_dkl.prover.engine.sampling import can_be_sampled, is_elementary
+from symbolic_dkl.prover.procedures.rates import with_some_factor
 from symbolic_dkl.prover.strategy import new_search
 from symbolic_dkl.verdicts.methods import method_of
 from symbolic_dkl.verdicts.result import Result
@@ -55,7 +58,12 @@ def establish(
     claim: Claim, search: Search, effort: Effort, steps: int, for_vacuity: int, prove: Tactic = Context.prove
 ) -> Certificate | None:
     context = proof_context(claim, search, effort)
-    proof = within(search, steps, lambda: prove(context, meaning(claim.goal)))
+    is_a_rate = claim.goal.op == "Lesssim"
+    proof = within(
+        search,
+        steps,
+        lambda: _of_a_rate(claim, context) if is_a_rate else prove(context, meaning(claim.goal)),
+    )
 
     def contradiction() -> Proof | None:
         is_met = not claim.given or (all(map(can_be_sampled, claim.given)) and context.samples.points)
@@ -72,6 +80,28 @@ def establish(
     if absurd:
         return Certificate("vacuous", absurd)
     return Certificate("proved", proof) if proof else None
+
+
+def _of_a_rate(claim: Claim, context: Context) -> Proof | None:
+    """The factor comes first, and the rest proves the ordinary claim that it makes."""
+    constants, given = rates.with_given_factors(claim).declared.constants, list(rates.factors(claim).values())
+    if not (exists := context.fact(defined(claim.goal))):
+        return None
+    context = context.assuming(exists.formula)
+    if not (found := with_some_factor(context, truth(claim.goal), constants, given)):
+        return None
+    factor, proof = found
+    plain, (small, large) = rates.with_factor(claim, factor), truth(claim.goal).args
+    # That claim takes its terms to be finite only where the factor is positive.
+    start = [meaning(gt(factor, 0)), premises.finiteness(claim)]
+    proofs = proof_context(plain, context.search, context.effort).prove_each(start)
+    bound = Fact(le(small, factor * large), proof)
+    rest = proofs and context.assuming(*start).using([bound], meaning(plain.goal))
+    return (
+        Proof("factor", (factor,), (have([*map(Fact, start, proofs), exists], rest),))
+        if proofs and rest
+        else None
+    )
 
 
 def certified(claim: Claim, certificate: Certificate, cited: Sequence[Row] = ()) -> Result:

@@ -69,6 +69,9 @@ def _as_a_hypothesis(formula: Term) -> tuple[object, ...]:
 
 def for_the_claim(claim: Claim, standard: Claim, certificate: Certificate) -> Certificate:
     """A certificate for the standard form as one for the claim."""
+    if (step := certificate.proof).rule == "factor":
+        rest = for_the_claim(claim, standard, replace(certificate, proof=step.children[0])).proof
+        return replace(certificate, proof=replace(step, children=(rest,)))
     wanted, shown = (obligation(c, certificate.verdict, certificate.witness) for c in (claim, standard))
     proof = certificate.proof
     if set(conjuncts(wanted.goal)) != set(conjuncts(shown.goal)):

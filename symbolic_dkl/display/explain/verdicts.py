@@ -6,6 +6,7 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.kernel.certificate import proof_from_json
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import defined, meaning, truth
+from symbolic_dkl.core.semantics.rates import with_factor
 from symbolic_dkl.core.syntax.logic import conjuncts, eq
 from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.core.syntax.terms import FALSE, Term
@@ -43,6 +44,10 @@ def _proof(result: Result, claim: Claim) -> list[Line]:
     if result.verdict == "vacuous":
         opening = Line(("No point meets all the hypotheses, so the claim says nothing. Assume them.",))
         return [opening, *_shortened(narrate(proof, FALSE, ()))]
+    if proof.rule == "factor" and isinstance(factor := proof.args[0], Term):
+        claim = with_factor(claim, factor)
+        lines = narrate(proof.children[0], truth(claim.goal.args[1]), conjuncts(defined(claim.goal)))
+        return [Line(say("Take the factor {factor}.", factor=factor)), *_shortened(lines)]
     routine = set(conjuncts(defined(claim.goal))) - set(conjuncts(truth(claim.goal)))
     lines = narrate(proof, meaning(claim.goal), routine)
     if not lines:

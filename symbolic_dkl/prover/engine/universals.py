@@ -180,7 +180,10 @@ def instances_at(context: Context, point: Term, about: Term) -> list[Fact]:
         if is_near and fact.bound and fact.bound.kind == point.kind:
             *guards, _ = disjuncts(body_at(fact, point)) or (fact,)
             conditions = [in_range(fact, point)] if fact.args[1:] else list(map(negation, guards))
-            if conditions and all(placed(context, condition) for condition in conditions):
+            # Without a family or a function in it, nothing else would call for it.
+            if (conditions or not uses_in(fact)) and all(
+                placed(context, condition) for condition in conditions
+            ):
                 context.spend(1)
                 found.append(instance_at(context, fact, point))
     return [tidy_fact(context, fact) for fact in found if fact and not context.knows(fact.formula)]

@@ -1,15 +1,17 @@
-"""Relations with factorials, the gamma function and binomial coefficients."""
+"""Relations with factorials, the gamma function, binomial coefficients and harmonic numbers."""
 
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, permutations
 
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.logic import conjuncts, eq, ge, gt, le, negation
+from symbolic_dkl.core.syntax.logic import conjuncts, disjuncts, eq, ge, gt, le, negation
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import Term, call, replace, subterms, term
+from symbolic_dkl.prover.engine.arithmetic import Instance, combine
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, cases, have
+from symbolic_dkl.prover.engine.shapes import outer_subterms
 
 _SPECIAL = ("gamma", "factorial", "binomial")
 _MAX_DEPTH = 8
@@ -200,6 +202,25 @@ def _through_gamma(context: Context, goal: Term) -> Proof | None:
         written = call("factorial", top) / (call("factorial", left) * call("factorial", right))
         if equation := context.at(Effort.ROUTINE).fact(eq(part, written)):
             equations.append(equation)
+    rewritten, back = context.rewritten(goal, equations)
+    proof = context.deeper().prove(rewritten) if equations else None
+    return proof and back(proof)
+
+
+def harmonic_sums(context: Context, goal: Term) -> Proof | None:
+    """A harmonic number at an integer is written as its sum."""
+    equations = []
+    for node in outer_subterms(goal):
+        if (
+            node.op == "harmonic"
+            and node.args[0].sort is Sort.INTEGER
+            and (sign := context.quickly(ge(node.args[0], 0)))
+        ):
+            law = Instance("axiom", ("harmonic.sum", node.args))
+            equation = disjuncts(law.formula)[-1]
+            whole = context.quickly(eq(call("floor", *node.args), *node.args))
+            if whole and (proof := combine(context, equation, [sign, whole], (), law)):
+                equations.append(Fact(equation, proof))
     rewritten, back = context.rewritten(goal, equations)
     proof = context.deeper().prove(rewritten) if equations else None
     return proof and back(proof)

@@ -110,7 +110,7 @@ _ORDERED_PAIRS = {
     "log": ("below_tangent",),
     "sin": ("increasing",),
     "cos": ("decreasing",),
-    "gamma": ("recurrence", "increasing"),
+    **dict.fromkeys(("gamma", "digamma", "harmonic"), ("recurrence", "increasing")),
 }
 _PAIRS = {"sin": ("lipschitz",), "cos": ("lipschitz",), "atan": ("reciprocal",)}
 _SUM_LAWS = {"exp": "exp.sum", "log": "log.product", "atan": "atan.sum"}

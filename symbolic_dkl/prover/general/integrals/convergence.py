@@ -45,7 +45,7 @@ def opened(context: Context, integral: Term, *avoid: Term) -> tuple[Term, Term]:
 def terms_of(context: Context, integral: Term) -> Iterator[Parts]:
     """The integrand as constants times simpler ones: as it is written, and then multiplied out."""
     t, body = opened(context, integral)
-    seen = {((ONE, bind("Integral", t, body, *integral.args[1:])),)}
+    seen: set[Parts] = {((ONE, bind("Integral", t, body, *integral.args[1:])),)}
     for terms in (summands(body), summands(written(PLAIN.poly(body)))):
         parts = []
         for factors in map(multiplicands, terms):

@@ -55,8 +55,8 @@ def _fundamental(context: Context, goal: Term) -> Iterator[Fact | None]:
         primitive = substitute(value, {x: t})
         for a, b in dict.fromkeys((*(integral.args[1:] for integral in integrals_in(goal)), *pairs)):
             if not infinity(a) and not infinity(b):
-                values = {"F": (t, primitive), "f": (t, _slope(t, primitive)), "a": a, "b": b}
-                yield at_values(context, "integration.antiderivative", **values)
+                rate = (t, _slope(t, primitive))
+                yield at_values(context, "integration.antiderivative", F=(t, primitive), f=rate, a=a, b=b)
 
 
 def _by_parts(context: Context, goal: Term) -> Iterator[Fact | None]:
