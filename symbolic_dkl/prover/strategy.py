@@ -20,7 +20,7 @@ from symbolic_dkl.prover.general import (
     transforms,
 )
 from symbolic_dkl.prover.general.abstraction import as_plain_numbers
-from symbolic_dkl.prover.general.chance.means import at_every_point
+from symbolic_dkl.prover.general.chance import at_every_point
 from symbolic_dkl.prover.general.drivers import by_drivers, by_regrouping, drive, is_concrete
 from symbolic_dkl.prover.general.variables import fewer_variables
 from symbolic_dkl.prover.procedures import calculus, classical_inequalities, extremes

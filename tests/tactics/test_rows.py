@@ -2,15 +2,20 @@
 
 import os
 import random
+import re
+import tomllib
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from abstract_reference import Drawn, Unclear, Undefined
 
 from symbolic_dkl import library
 from symbolic_dkl.checker.lemmas import has_certificate
+from symbolic_dkl.core.syntax.terms import subterms
 from symbolic_dkl.counterexamples import find_fault
+from symbolic_dkl.counterexamples.certify import certify_one_of
 from symbolic_dkl.library.citations import KEYS, LIBRARY_KEYS, TAGS
 from symbolic_dkl.prover.engine.context import Effort
 from symbolic_dkl.prover.engine.laws import Law
@@ -26,6 +31,24 @@ GUARDS = [
     # A lemma has a proof, so a needless guard only makes it weaker.
     if guard not in row.record.get("infinite", ()) and (EFFORT > 1 or row not in library.lemmas())
 ]
+
+
+WITNESSES = {
+    (name, entry["without"]): dict(part.strip().split(" = ") for part in re.split("[;\n]", entry["model"]))
+    for entry in tomllib.loads(Path(__file__).with_name("guard_witnesses.toml").read_text())["witness"]
+    for name in entry["rows"]
+}
+
+
+def fault_in(claim, model):
+    """A model that serves several rows has entries to spare."""
+    uses = (node for formula in (claim.goal, *claim.given) for node in subterms(formula))
+    named = (*(node for node in uses if node.args), *claim.variables)
+    names = {(node.name, node.op == "index") for node in named} | {("Probability", False)}
+    model = {key: value for key, value in model.items() if (key.partition("[")[0], "[" in key) in names}
+    search = new_search(20_000)
+    found = (certify_one_of(claim, [model], v, search, Effort.THOROUGH) for v in ("refuted", "undefined"))
+    return next((certified(claim, certificate) for certificate in found if certificate), None)
 
 
 def fault(claim, steps):
@@ -76,6 +99,7 @@ def test_a_row_holds_in_finite_models(name):
 def test_a_row_fails_without_a_guard(name, guard):
     row = ROWS[name]
     kept = tuple(g for source, g in zip(row.record["given"], row.claim.given, strict=True) if source != guard)
-    assert fault(replace(row.claim, given=kept), 12_000) is not None, (
-        "list it under `infinite` if no finite model can show it"
+    claim, model = replace(row.claim, given=kept), WITNESSES.get((name, row.record["given"].index(guard)))
+    assert (fault_in(claim, model) if model else fault(claim, 12_000)) is not None, (
+        "give a model in guard_witnesses.toml, or list it under `infinite` if no finite model can show it"
     )

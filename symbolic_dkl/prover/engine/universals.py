@@ -14,7 +14,7 @@ from symbolic_dkl.prover.engine.indices import tidy, tidy_fact
 from symbolic_dkl.prover.engine.members import decided, is_about_members
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
 from symbolic_dkl.prover.engine.relevance import subjects
-from symbolic_dkl.prover.engine.shapes import summands
+from symbolic_dkl.prover.engine.shapes import summands, unquantified
 
 MAX_INSTANCES = 40
 MAX_FACTS = 120
@@ -132,9 +132,15 @@ def _instances(context: Context, universal: Term, arguments: list[tuple[_Place, 
                     yield from _instances(context, part, arguments)
 
 
+def is_a_filtration(fact: Term) -> bool:
+    return [(part.op, len(bound)) for part, bound in unquantified(fact)] == [("coarser", 2)]
+
+
 def new_instances(context: Context, *about: Term) -> list[Fact]:
     """Instances that say something new about the given terms, or about what the other facts mention."""
     universals = [fact for fact in context.facts if fact.op == "ForAll" and (uses_in(fact) or fact.args[1:])]
+    # That a filtration increases is asked for where it is needed.
+    universals = [fact for fact in universals if not is_a_filtration(fact)]
     if not universals or len(context.facts) > MAX_FACTS:
         return []
     # Instances of a recurrence would call for others without end.

@@ -18,6 +18,7 @@ from symbolic_dkl.prover.engine.universals import with_instances
 from symbolic_dkl.prover.engine.worlds import seems_false
 from symbolic_dkl.prover.general import (
     bounding,
+    chance,
     congruence,
     estimates,
     extrema,
@@ -31,16 +32,14 @@ from symbolic_dkl.prover.general import (
     signs,
 )
 from symbolic_dkl.prover.general.cancellation import cancelled
-from symbolic_dkl.prover.general.chance import conditioning, means, measurability, samples, spaces
 from symbolic_dkl.prover.general.linear_algebra import linear_algebra
 
 COMPARISONS = (*ORDERS, "==")
 AS_WRITTEN = (
-    Entry(measurability.measurability, goals=measurability.GOALS, share=0.9),
     Entry(integrals.integrable, goals=("Converges",), share=0.8),
     Entry(finiteness.finiteness, goals=("Converges",), share=0.7),
+    Entry(chance.as_written, share=0.9),
     Entry(finiteness.by_a_bound, goals=("Converges",), share=0.7),
-    Entry(spaces.on_its_own_space, goals=("Converges",), share=0.7),
     Entry(signs.by_signs, goals=RELATIONS),
     Entry(bounding.from_facts, goals=RELATIONS),
     Entry(linear_algebra, Effort.QUICK, share=0.8),
@@ -50,14 +49,12 @@ AFTER_CANCELLING = (
     Entry(integrals.by_tails, goals=COMPARISONS, share=0.7),
     Entry(integrals.by_an_identity, goals=COMPARISONS, share=0.7),
     Entry(integrals.by_unit_steps, goals=COMPARISONS, share=0.7),
-    Entry(means.by_fubini, goals=COMPARISONS, share=0.8),
+    Entry(chance.at_once, share=0.75),
     Entry(congruence.same_operation, goals=COMPARISONS, share=0.9),
     Entry(extrema.each_term, goals=COMPARISONS, share=0.9),
     Entry(bounding.from_members, goals=ORDERS),
     Entry(extrema.chosen_term, goals=ORDERS, share=0.8),
-    Entry(samples.by_samples, goals=(*RELATIONS, "Converges"), share=0.8),
-    Entry(conditioning.by_conditioning, goals=(*RELATIONS, "Converges"), share=0.8),
-    Entry(means.under_one_mean, goals=COMPARISONS, share=0.6),
+    Entry(chance.by_bodies, share=0.6),
     Entry(rewriting.means_outside, goals=COMPARISONS, share=0.7),
     Entry(linearity.under_one_operator, goals=COMPARISONS, share=0.8),
     Entry(integrals.by_an_inequality, goals=ORDERS),
@@ -69,8 +66,7 @@ AFTER_CANCELLING = (
     Entry(sets.by_regions, goals=RELATIONS, share=0.6),
     Entry(indicators.by_indicators, goals=RELATIONS, share=0.7),
     Entry(bounding.bounding, goals=RELATIONS),
-    Entry(spaces.on_its_own_space, goals=RELATIONS, share=0.7),
-    Entry(means.by_linearity, goals=RELATIONS, share=0.7),
+    Entry(chance.at_length, share=0.8),
     Entry(congruence.term_by_term, goals=COMPARISONS, share=0.7),
     Entry(congruence.factor_by_factor, goals=ORDERS, share=0.7),
     Entry(estimates.by_inverting, goals=COMPARISONS, share=0.7),

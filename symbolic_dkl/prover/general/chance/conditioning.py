@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from symbolic_dkl.core.algebra.regrouping import PLAIN, is_finite_sum, written
+from symbolic_dkl.core.algebra.regrouping import PLAIN, written
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import converges
 from symbolic_dkl.core.syntax.logic import all_of, eq
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, call, replace
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, call, replace, subterms
 from symbolic_dkl.core.theorems.expectations import expectation
 from symbolic_dkl.core.theorems.probabilities import indicator
 from symbolic_dkl.core.theorems.sources import CONDITIONAL
@@ -16,15 +16,14 @@ from symbolic_dkl.prover.engine.laws import words
 from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
 from symbolic_dkl.prover.engine.relevance import near, subjects
-from symbolic_dkl.prover.engine.shapes import ORDERS, linear_in, ordered, pointwise_parts, processes
+from symbolic_dkl.prover.engine.shapes import ORDERS, Parts, linear_in, ordered, processes
 from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part, introduced, shown
 from symbolic_dkl.prover.general.bounding import from_lemmas
-from symbolic_dkl.prover.general.chance.means import multiplied_out
+from symbolic_dkl.prover.general.chance.linear_forms import random_parts
 from symbolic_dkl.prover.general.chance.measurability import established
 from symbolic_dkl.prover.general.chance.null_sets import almost_surely, everywhere, informed, sure_instances
 from symbolic_dkl.prover.general.chance.restating import is_indicator
 from symbolic_dkl.prover.general.chance.spaces import free_parts, on_the_space_of, one_for_each_space
-from symbolic_dkl.prover.general.rewriting import Rewriter
 
 MOMENTS = ("Expectation", "Variance", "Probability")
 _CALLS_FOR_IT = frozenset({*CONDITIONAL, "independent_of"})
@@ -37,10 +36,7 @@ def by_conditioning(context: Context, goal: Term) -> Proof | None:
         return None
     if all(words(formula).isdisjoint(_CALLS_FOR_IT) for formula in (goal, *near(context.facts, goal, 1))):
         return None
-    if goal.op != "Converges" and (
-        proof := context.briefly(context.search.steps * 2 // 3, sums_outside, goal)
-    ):
-        return proof
+
     memory["conditioning"] = True
     try:
         return _by_the_facts(context, goal, moments)
@@ -48,26 +44,25 @@ def by_conditioning(context: Context, goal: Term) -> Proof | None:
         del memory["conditioning"]
 
 
-def sums_outside(context: Context, goal: Term) -> Proof | None:
-    """Each term of a sum may have its own sigma-algebra."""
-
-    def has_a_sum(node: Term) -> bool:
-        return node.op == "Expectation" and any(map(is_finite_sum, pointwise_parts(node.args[0])))
-
-    return Rewriter(multiplied_out, has_a_sum, rounds=2).on_goal(context, goal)
+def _sources(node: Term) -> set[Term]:
+    return {PLAIN.form(part) for part in subterms(node) if part.random}
 
 
 def _by_the_facts(context: Context, goal: Term, moments: list[Term]) -> Proof | None:
     lemmas = sure_instances(context, goal)
     context = informed(context, lemmas)
-    facts = [fact for fact in near(context.facts, goal, 1) if fact.op not in ("ForAll", "Surely")]
-    means = [mean for mean in free_parts([goal, *facts], CONDITIONAL) if subjects(mean) & subjects(goal)]
+    facts = [fact for fact in near(context.facts, goal, 1) if fact.op not in ("ForAll", "Surely", "or")]
+    own = _sources(goal)
+    own = own.union(
+        *(_sources(f) for f in facts if f.varies and not processes(*f.args) and own & _sources(f))
+    )
+    means = [mean for mean in free_parts([goal, *facts], CONDITIONAL) if own & _sources(mean.args[0])]
     means += [call("conditional_mean", *fact.args) for fact in facts if fact.op == "independent_of"]
     fields = [mean.args[1] for mean in one_for_each_space(means)][:3]
     if not means:
         return None
-    towers = [fact for mean in means for fact in _towers(context, mean)]
-    lemmas, context = lemmas + towers, informed(context, towers)
+    iterated = [fact for mean in means for fact in towers(context, mean)]
+    lemmas, context = lemmas + iterated, informed(context, iterated)
     is_linear = goal.op in (*ORDERS, "==")
     if is_linear and (proof := from_lemmas(context, goal, [])):
         return have(lemmas, proof)
@@ -75,12 +70,40 @@ def _by_the_facts(context: Context, goal: Term, moments: list[Term]) -> Proof | 
     lemmas, context = lemmas + products, informed(context, products)
     if is_linear and products and (proof := from_lemmas(context, goal, [])):
         return have(lemmas, proof)
+    if is_linear and (averaged := [*_averaged(context, goal, [*facts, *(f.formula for f in iterated)])]):
+        lemmas, context = lemmas + averaged, informed(context, averaged)
+        if proof := from_lemmas(context, goal, []):
+            return have(lemmas, proof)
+    if is_linear and (variances := [node for node in processes(goal) if node.op == "Variance"]):
+        laws = [first_part(applied(context, "variance_by_moments", node.args[0])) for node in variances]
+        expanded, back = context.rewritten(goal, [law for law in laws if law])
+        if all(laws) and (proof := _by_the_facts(context, expanded, moments)):
+            return have(lemmas, back(proof))
     for field in fields if is_linear else ():
         with context.search.at_most(context.search.steps // 2):
             if proof := _conditioned(context, goal, field):
                 return have(lemmas, proof)
-    proof = context.prove(goal) if towers or products else None
+    proof = context.prove(goal) if iterated or products else None
     return proof and have(lemmas, proof)
+
+
+def _averaged(context: Context, goal: Term, facts: list[Term]) -> Iterator[Fact]:
+    """The expectations of the facts about conditional means, and variances by their moments."""
+    for variance in (node for node in processes(goal) if node.op == "Variance"):
+        yield from filter(None, [applied(context, "variance_by_moments", variance.args[0])])
+    for fact in dict.fromkeys(facts):
+        if subjects(fact) & subjects(goal) and is_conditional(fact):
+            yield from filter(None, [context.briefly(400 * context.effort, in_expectation, fact)])
+
+
+def is_conditional(fact: Term) -> bool:
+    return fact.op in (*ORDERS, "==") and any(node.op in CONDITIONAL for node in processes(fact))
+
+
+def in_expectation(context: Context, fact: Term) -> Fact | None:
+    sides = (random_parts(side) for side in fact.args)
+    left, right = ((*parts, *([] if rest is ZERO and parts else [(ONE, rest)])) for parts, rest in sides)
+    return applied(context, "monotonicity_of_expectation", left, right, fact.op)
 
 
 def _on_the_cell(context: Context, formula: Term, field: Term) -> Fact | None:
@@ -90,7 +113,7 @@ def _on_the_cell(context: Context, formula: Term, field: Term) -> Fact | None:
     return Fact(sure, proof) if proof else None
 
 
-def _towers(context: Context, mean: Term) -> Iterator[Fact]:
+def towers(context: Context, mean: Term) -> Iterator[Fact]:
     value, field = mean.args
     if mean.op == "conditional_mean":
         if is_indicator(value):
@@ -103,11 +126,19 @@ def _towers(context: Context, mean: Term) -> Iterator[Fact]:
     law = moments and _on_the_cell(context, eq(mean, second - first**2), field)
     if moments and law:
         there = context.assuming(moments.formula)
-        yield from (moments, *everywhere(law), *_towers(there, first), *_towers(there, second))
+        yield from (moments, *everywhere(law), *towers(there, first), *towers(there, second))
 
 
 def _is_known(context: Context, value: Term, field: Term) -> bool:
     return not value.varies or established(context, call("Known", value, field)) is not None
+
+
+def _linear_part(side: Term) -> tuple[Parts, Term]:
+    """A product of means is a constant like any other."""
+    parts, rest = linear_in(side, lambda node: node.op in ("Expectation", "Probability"))
+    products = [part for part in parts if processes(part[0])]
+    constants = [*([rest] * (rest is not ZERO)), *(weight * mean for weight, mean in products)]
+    return tuple(part for part in parts if part not in products), add(*constants)
 
 
 def _conditioned(context: Context, goal: Term, field: Term) -> Proof | None:
@@ -115,7 +146,7 @@ def _conditioned(context: Context, goal: Term, field: Term) -> Proof | None:
     lemmas: list[Fact] = []
     sides = []
     for side in ordered(goal)[::2]:
-        parts, rest = linear_in(side, lambda node: node.op in ("Expectation", "Probability"))
+        parts, rest = _linear_part(side)
         conditioned = []
         for weight, mean in parts:
             body = indicator(mean.args[0]) if mean.op == "Probability" else mean.args[0]
@@ -123,7 +154,7 @@ def _conditioned(context: Context, goal: Term, field: Term) -> Proof | None:
                 lemmas.append(by("probability_as_expectation", mean))
             if not _is_known(context, body, field):
                 body = call("conditional_mean", body, field)
-                lemmas += _towers(informed(context, lemmas), body)
+                lemmas += towers(informed(context, lemmas), body)
                 if not context.knows(converges(body)):
                     lemmas += almost_surely(informed(context, lemmas), "conditional_mean_exists", body)
             conditioned.append((weight, body))

@@ -45,7 +45,7 @@ def under_one_mean(context: Context, goal: Term) -> Proof | None:
 def _sealed_side(space: Space, side: Term) -> Parts | None:
     parts, rest = linear_in(side, lambda node: node.op in _LINEAR and space.holds(node))
     constants = [weight for weight, _ in parts] + [rest]
-    if any(space.holds(node) for constant in constants for node in processes(constant)):
+    if any(space.holds(node) for constant in constants for node in subterms(constant)):
         return None
     if isinstance(space, Cell) and not all(space.is_known(c) for c in constants if c.varies):
         return None
@@ -63,23 +63,28 @@ def _certain_events(context: Context, space: Space) -> Iterator[tuple[Term, Term
             yield chance, chance.args[0]
 
 
-def at_every_point(context: Context, goal: Term) -> Proof | None:
-    """What a mean needs almost everywhere is shown everywhere."""
-    first, last = goal.args[0], goal.args[-1]
-    if first.op != "==" or first.args[0].op != "probability_over" or last.op != "ForAll":
-        return None
-    proof = context.prove(last)
-    return proof and Proof("otherwise", (last,), (proof,))
-
-
 def by_linearity(context: Context, goal: Term) -> Proof | None:
     return Rewriter(multiplied_out, lambda node: node.op in _LINEAR, rounds=3).on_goal(context, goal)
 
 
-def multiplied_out(context: Context, mean: Term) -> Fact | None:
+def sums_outside(context: Context, goal: Term) -> Proof | None:
+    """Where there is a mean of a sum, and a sum of such means."""
+    totals = [node for node in subterms(goal) if is_finite_sum(node)]
+    laws = {node.args[1] for total in totals for node in subterms(total) if node.op in _LINEAR}
+
+    def has_a_sum(node: Term) -> bool:
+        return (
+            node.op in _LINEAR and node.args[1] in laws and any(map(is_finite_sum, processes(node.args[0])))
+        )
+
+    step = partial(multiplied_out, expand=False)
+    return Rewriter(step, has_a_sum, rounds=3).on_goal(context, goal) if laws else None
+
+
+def multiplied_out(context: Context, mean: Term, *, expand: bool = True) -> Fact | None:
     """A mean of a combination or of a finite sum, as that of the means."""
     space = None if mean.op == "Expectation" else space_of(context, mean)
-    parts = _parts(context, mean, space)
+    parts = _parts(context, mean, space, expand=expand)
     if parts[1:] or (parts and (parts[0][0] is not ONE or not _moves(mean, parts[0][1], space))):
         if space is None:
             return first_part(applied(context, "linearity_of_expectation", mean.args[0], parts))
@@ -116,12 +121,12 @@ def _moves(mean: Term, part: Term, space: Space | None) -> bool:
     return part.varies and not (isinstance(space, Cell) and space.is_known(part))
 
 
-def _parts(context: Context, mean: Term, space: Space | None) -> Parts:
+def _parts(context: Context, mean: Term, space: Space | None, *, expand: bool) -> Parts:
     """Constants, each with what it multiplies. A finite sum stays whole."""
     totals, rest = linear_in(mean.args[0], lambda node: is_finite_sum(node) and _moves(mean, node, space))
     if any(_moves(mean, weight, space) for weight, _ in totals):
         totals, rest = (), mean.args[0]
-    if mean.op == "Expectation" or not _moves(mean, rest, space):
+    if not expand or not _moves(mean, rest, space):
         return (*totals, *([] if rest is ZERO and totals else [(ONE, rest)]))
     found: dict[Term, Term] = {}
     for monomial, number in PLAIN.poly(rest).items():

@@ -3,17 +3,20 @@
 from collections.abc import Iterator
 
 from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.syntax.logic import le
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import Term, call, canonical
 from symbolic_dkl.core.theorems.measurability import within
 from symbolic_dkl.core.theorems.samples import FAMILIES, index_in
 from symbolic_dkl.core.theorems.sources import GENERATED
+from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have, proof_of
 from symbolic_dkl.prover.engine.regrouping import as_goal, recalled
+from symbolic_dkl.prover.engine.relevance import subjects
 from symbolic_dkl.prover.engine.subgoals import applied, introduced
-from symbolic_dkl.prover.engine.universals import instance_at, with_instances
+from symbolic_dkl.prover.engine.universals import instance_at, is_a_filtration, placed, with_instances
 
 GOALS = ("Known", "coarser", "Independent", "independent_of", *FAMILIES)
 _MAX_NESTING = 6
@@ -44,6 +47,8 @@ def established(context: Context, formula: Term) -> Fact | None:
 
 def _known(context: Context, goal: Term) -> Proof | None:
     value, field = goal.args
+    if value.op == field.op == "index" and goal.op == "coarser" and (proof := _earlier(context, goal)):
+        return proof
     stated = [fact for fact in context.facts if fact.op == goal.op]
     for fact in (fact for fact in stated if same(fact.args[0], value)):
         if later := applied(context, "known_later", fact, field, then=_premise):
@@ -55,6 +60,16 @@ def _known(context: Context, goal: Term) -> Proof | None:
     if not value.random and (value.sort is not Sort.FIELD or value.op in GENERATED):
         return proof_of(applied(context, "known_function", goal, others, then=_premise))
     return _by_equations(context, goal)
+
+
+def _earlier(context: Context, goal: Term) -> Proof | None:
+    (s, *_), (t, *_) = (field.args for field in goal.args)
+    for fact in filter(is_a_filtration, context.facts):
+        if subjects(fact) == subjects(goal) and (order := placed(context, le(s, t))):
+            first = by("instance", fact, s)
+            second = by("instance", first.formula, t, premises=[first.proof])
+            return combine(context, goal, [second, order], (s, t))
+    return None
 
 
 def _by_generators(context: Context, goal: Term) -> Proof | None:

@@ -1,6 +1,6 @@
 """Facts at every outcome: the instances of those that are given, and laws that may fail on a null set."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import conjuncts, surely
@@ -14,7 +14,7 @@ from symbolic_dkl.prover.engine.universals import new_instances
 _OPENED = Proof("outcome", (), (ASSUMPTION,))
 
 
-def informed(context: Context, lemmas: list[Fact]) -> Context:
+def informed(context: Context, lemmas: Iterable[Fact]) -> Context:
     return context.assuming(*(lemma.formula for lemma in lemmas))
 
 

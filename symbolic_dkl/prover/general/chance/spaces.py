@@ -15,7 +15,8 @@ from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import Fact, by, have
 from symbolic_dkl.prover.engine.regrouping import as_goal
-from symbolic_dkl.prover.engine.relevance import near
+from symbolic_dkl.prover.engine.relevance import near, subjects
+from symbolic_dkl.prover.engine.shapes import processes
 from symbolic_dkl.prover.engine.subgoals import applied
 from symbolic_dkl.prover.engine.universals import new_instances
 from symbolic_dkl.prover.general.chance.measurability import established
@@ -52,6 +53,17 @@ def on_its_own_space(context: Context, goal: Term) -> Proof | None:
     return None
 
 
+def with_its_facts(context: Context, goal: Term) -> Proof | None:
+    """At once, where more is needed than a comparison of the bodies."""
+    means = [node for node in processes(goal) if node.op in MEANS]
+    others = [node for fact in near(context.known.relations, goal, 1) for node in processes(fact)]
+    others += (node for mean in means for node in subterms(mean.args[0]) if node.op in CONDITIONAL)
+    is_given = any(
+        other.op in MEANS and subjects(other) & subjects(mean) for mean in means for other in others
+    )
+    return on_its_own_space(context, goal) if is_given else None
+
+
 def _is_inside_a_mean(mean: Term, node: Term) -> bool:
     if node is mean or node.op in (*MEANS, *OF_A_LAW):
         return node is not mean
@@ -78,7 +90,7 @@ def on_the_space_of(context: Context, goal: Term, model: Term) -> Proof | None:
 
 
 def _restated_facts(space: Space, facts: list[Term]) -> Iterator[Term]:
-    for fact in facts:
+    for fact in (fact for fact in facts if fact.op != "or" or fact.args[-1].op != "ForAll"):
         with suppress(ClaimError, Refused):
             said = space.restated(fact)
             if said.op != "Surely" or said.args[0].varies:

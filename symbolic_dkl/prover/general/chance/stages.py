@@ -1,0 +1,48 @@
+"""The order in which this subject's drivers are tried, at each of its four turns among the general ones."""
+
+from symbolic_dkl.core.syntax.sorts import RELATIONS
+from symbolic_dkl.prover.engine.attempts import Entry
+from symbolic_dkl.prover.engine.shapes import ORDERS
+from symbolic_dkl.prover.general.chance import (
+    conditioning,
+    divergences,
+    existence,
+    means,
+    measurability,
+    moments,
+    recurrences,
+    samples,
+    spaces,
+    tails,
+)
+
+_COMPARISONS, _FINITE = (*ORDERS, "=="), ("Converges",)
+STAGES = {
+    "as written": (
+        Entry(measurability.measurability, goals=measurability.GOALS, share=1),
+        Entry(tails.has_the_law, goals=("Normal", "SubGaussian"), share=1),
+        Entry(moments.finite_by_law, goals=_FINITE, share=0.8),
+        Entry(tails.by_concentration, goals=_FINITE, share=0.8),
+        Entry(existence.by_bounded_factors, goals=_FINITE, share=0.8),
+        Entry(spaces.on_its_own_space, goals=_FINITE, share=0.8),
+    ),
+    "at once": (
+        Entry(means.by_fubini, goals=_COMPARISONS, share=0.9),
+        Entry(means.sums_outside, goals=RELATIONS, share=0.9),
+        Entry(divergences.by_change_of_measure, goals=RELATIONS, share=0.8),
+        Entry(tails.by_concentration, goals=_COMPARISONS, share=0.8),
+        Entry(moments.by_working_out, goals=RELATIONS, share=0.9),
+        Entry(recurrences.by_a_recurrence, goals=_COMPARISONS, share=0.9),
+        Entry(conditioning.by_conditioning, goals=(*RELATIONS, *_FINITE), share=0.9),
+        Entry(spaces.with_its_facts, goals=RELATIONS, share=0.8),
+        Entry(tails.by_their_moments, goals=(*RELATIONS, *_FINITE), share=0.9),
+    ),
+    "by bodies": (
+        Entry(means.under_one_mean, goals=_COMPARISONS, share=0.9),
+        Entry(samples.by_samples, goals=RELATIONS, share=0.9),
+    ),
+    "at length": (
+        Entry(spaces.on_its_own_space, goals=RELATIONS, share=0.8),
+        Entry(means.by_linearity, goals=RELATIONS, share=0.9),
+    ),
+}

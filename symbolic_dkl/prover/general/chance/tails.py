@@ -1,0 +1,379 @@
+"""Tail bounds, and bounds on moments, from the law of a term."""
+
+from collections.abc import Callable, Iterator
+
+from symbolic_dkl.core.algebra.regrouping import PLAIN
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.syntax.logic import conjuncts, eq, le, negation
+from symbolic_dkl.core.syntax.terms import ONE, Term, add, body_at, call, replace, subterms
+from symbolic_dkl.core.theorems.expectations import expectation
+from symbolic_dkl.core.theorems.samples import FAMILIES
+from symbolic_dkl.prover.engine.arithmetic import combine
+from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.laws import words
+from symbolic_dkl.prover.engine.proofs import Fact, have, proof_of
+from symbolic_dkl.prover.engine.regrouping import regrouped
+from symbolic_dkl.prover.engine.relevance import near, subjects
+from symbolic_dkl.prover.engine.shapes import ORDERS, ordered, pointwise_parts, processes
+from symbolic_dkl.prover.engine.subgoals import applied
+from symbolic_dkl.prover.engine.universals import new_instances
+from symbolic_dkl.prover.general.bounding import from_lemmas
+from symbolic_dkl.prover.general.chance.laws_of_terms import normal_law, sub_gaussian_part, variance_of
+from symbolic_dkl.prover.general.chance.linear_forms import as_total, interval, random_parts, tidied
+from symbolic_dkl.prover.general.chance.measurability import established
+from symbolic_dkl.prover.general.chance.moments import WORKED_OUT, is_about, throughout
+from symbolic_dkl.prover.general.chance.null_sets import informed
+from symbolic_dkl.prover.general.chance.rows import Index, by_row
+from symbolic_dkl.prover.general.estimates import estimated, known_bounds
+from symbolic_dkl.prover.general.polarity import leanings
+from symbolic_dkl.prover.general.signs import signed
+
+_CALLS_FOR_IT = frozenset({*FAMILIES, "Normal", "SubGaussian", "conditional_mean"})
+# Bounds on the chance of an event that `0 <= gap` implies, each with the lemmas that show as much.
+Tails = Iterator[tuple[Fact, list[Fact]]]
+Method = Callable[[Context, Term, str], Tails]
+
+
+def has_the_law(context: Context, goal: Term) -> Proof | None:
+    """That a term is normal, or sub-Gaussian."""
+    value = goal.args[0]
+    if goal.op == "Normal":
+        if not (law := normal_law(context, value)):
+            return None
+        _, m, v = law.formula.args
+        wanted = by_row(
+            context, "normal.parameters", [law], X=value, m=m, v=v, p=goal.args[1], w=goal.args[2]
+        )
+        return proof_of(wanted)
+    fact = _centred(context, value, goal.args[1]) or by_row(
+        context, "sub_gaussian.definition", X=value, s=goal.args[1]
+    )
+    return proof_of(fact)
+
+
+def _centred(context: Context, value: Term, s: Term) -> Fact | None:
+    if not (found := _around_its_mean(context, value)):
+        return None
+    law, lemmas, _ = found
+    x, r = law.formula.args
+    return by_row(context, "sub_gaussian.multiple", lemmas, X=x, r=r, Y=value, c=1, s=s)
+
+
+def _around_its_mean(context: Context, value: Term) -> tuple[Fact, list[Fact], Term] | None:
+    """The law of the centred term; lemmas that say by how much the value exceeds it; and that constant."""
+    if not value.is_number or not (law := sub_gaussian_part(context, value)):
+        return None
+    lemmas, mean = _worked_out(context, value - law.formula.args[0])
+    return law, [law, *lemmas], mean
+
+
+def _worked_out(context: Context, constant: Term) -> tuple[list[Fact], Term]:
+    constant = tidied(context, constant)
+    equation = WORKED_OUT.equation(context, constant)
+    return ([equation], tidied(context, equation.formula.args[1])) if equation else ([], constant)
+
+
+def by_concentration(context: Context, goal: Term) -> Proof | None:
+    return by_laws(context, goal) if is_about(context, goal, _CALLS_FOR_IT) else None
+
+
+def by_laws(context: Context, goal: Term) -> Proof | None:
+    """Each probability or mean that the goal wants small gives way to a bound on it."""
+    if goal.op == "Converges":
+        return _finite(context, goal)
+    wanted = leanings(context, goal) if goal.op in ORDERS else [(node, 0) for node in processes(goal)]
+    for node, direction in wanted:
+        if node.op in ("Probability", "Expectation", "Variance") and node.args[0].varies:
+            for bound in _bounds(context, goal, node, direction):
+                with context.search.at_most(context.search.steps * 2 // 3):
+                    if proof := _through(context, goal, node, bound):
+                        return proof
+    return None
+
+
+def _through(context: Context, goal: Term, node: Term, bound: Fact) -> Proof | None:
+    value = bound.formula.args[bound.formula.args[0] is node]
+    stronger = replace(goal, node, value)
+    finish = combine(context, goal, [Fact(stronger), Fact(bound.formula)], (node, value))
+    if not finish:
+        return context.deeper().using([bound], goal) if context.depth < 2 else None
+    if processes(stronger):
+        proof = context.deeper().subgoal(stronger)
+    else:
+        plain = (
+            fact
+            for fact in context.facts
+            if not fact.varies and not fact.binders and fact.op in (*ORDERS, "==", "!=")
+        )
+        proof = context.only(near(plain, stronger, 3)).prove(stronger)
+    return proof and have([Fact(stronger, proof), bound], finish)
+
+
+def _bounds(context: Context, goal: Term, node: Term, direction: int) -> Iterator[Fact]:
+    body, said = node.args[0], words(goal).union(*map(words, near(context.known.relations, goal, 1)))
+    is_exponential = not said.isdisjoint(("exp", "log"))
+    method = (
+        _exactly if not direction or said & {"erf", "erfc"} else _by_chernoff if is_exponential else _by_any
+    )
+    if node.op != "Probability":
+        yield from filter(None, [_of_a_mean(context, node)])
+    elif direction >= 0:
+        yield from _tails(context, body, method)
+    if node.op == "Probability" and direction <= 0:
+        other = call("Probability", negation(body))
+        for bound in _tails(context, negation(body), method):
+            wanted = call(bound.formula.op, 1 - bound.formula.args[1], node)
+            both = _of_events(context, eq(node + other, 1), node, other)
+            if both and (proof := combine(context, wanted, [both, bound], (node, *bound.formula.args))):
+                yield Fact(wanted, proof)
+
+
+def _of_events(context: Context, relation: Term, *chances: Term) -> Fact | None:
+    """A linear relation between probabilities, which holds between the indicators."""
+
+    def pointwise(there: Context, goal: Term) -> Proof | None:
+        events = [node.args[1] for node in pointwise_parts(goal) if node.op == "Piecewise"]
+        opaque = [part for event in events for part in pointwise_parts(event) if part.op == "Abs"]
+        opaque = [size.args[0] for size in opaque] + processes(*events)
+        plain = combine(there, goal, [], opaque)
+        return plain or from_lemmas(there, goal, [], patient=True)
+
+    return applied(context, "taking_expectations", relation, chances, then=pointwise)
+
+
+def _tails(context: Context, event: Term, method: Method) -> Iterator[Fact]:
+    """Facts `Probability(event) <= bound`."""
+    chance, is_exact = call("Probability", event), method is _exactly
+    if method is _by_any and event.op in ORDERS and _cases(event):
+        yield from _of_a_comparison(context, chance, _chebyshev)
+        method = _exactly if is_about(context, event, frozenset({"Normal"})) else _by_chernoff
+    if cases := _cases(event):
+        chances = [call("Probability", case) for case in cases]
+        for bounds in zip(*(_tails(context, case, method) for case in cases), strict=False):
+            op, values = "==" if is_exact else "<=", [bound.formula.args[1] for bound in bounds]
+            wanted = call(op, chance, add(*values))
+            cover = _of_events(context, call(op, chance, add(*chances)), chance, *chances)
+            if cover and (proof := combine(context, wanted, [cover, *bounds], (chance, *chances, *values))):
+                yield Fact(wanted, proof)
+    elif (none := throughout(negation(event))) and not is_exact:
+        yield from _of_a_union(context, chance, none, method)
+    elif event.op in ORDERS:
+        yield from _of_a_comparison(context, chance, method)
+
+
+def _of_a_comparison(context: Context, chance: Term, method: Method) -> Iterator[Fact]:
+    small, op, large = ordered(chance.args[0])
+    for bound, lemmas in method(context, large - small, op):
+        other, value = bound.formula.args
+        wanted = call(bound.formula.op, chance, value)
+        link = _of_events(informed(context, lemmas), call(bound.formula.op, chance, other), chance, other)
+        if link and (proof := combine(context, wanted, [link, bound], (chance, other, value))):
+            yield _simplified(context, Fact(wanted, have(lemmas, proof)))
+
+
+def _simplified(context: Context, bound: Fact) -> Fact:
+    chance, value = bound.formula.args
+    simple, equation = context.simplified(value)
+    wanted = bound.formula.with_args((chance, simple))
+    proof = combine(context, wanted, [bound, equation], (chance, value, simple))
+    return Fact(wanted, proof) if proof else bound
+
+
+def _cases(event: Term) -> list[Term]:
+    """Events of which one happens if this does."""
+    if event.op not in ORDERS:
+        return list(event.args) if event.op == "or" else []
+    small, op, large = ordered(event)
+    parts, _ = random_parts(large - small)
+    if len(parts) != 1 or parts[0][1].op != "Abs" or parts[0][1] not in subterms(large):
+        return []
+    size = parts[0][1]
+    return [replace(event, size, side) for side in (size.args[0], -size.args[0])]
+
+
+def _of_a_union(context: Context, chance: Term, none: Term, method: Method) -> Iterator[Fact]:
+    index = Index(context, none, chance)
+    event = negation(body_at(none, index.k))
+    for bound in _tails(index.about(event), event, method):
+        total, most = (index.over("Sum", side) for side in bound.formula.args)
+        each = index.for_each(bound)
+        union = applied(context, "union_bound", chance, total)
+        termwise = applied(context.assuming(each.formula), "termwise", total, most, "<=")
+        if (
+            union
+            and termwise
+            and (proof := combine(context, le(chance, most), [union, termwise], (chance, total, most)))
+        ):
+            fact = Fact(le(chance, most), have([each], proof))
+            yield regrouped(context, fact, le(chance, tidied(context, most))) or fact
+
+
+def _of_a_normal(context: Context, gap: Term, name: str) -> Fact | None:
+    if not (normal := normal_law(context, gap)):
+        return None
+    x, m, v = normal.formula.args
+    return by_row(context, f"normal.{name}", [normal], X=x, m=m, v=v)
+
+
+def _exactly(context: Context, gap: Term, op: str) -> Tails:
+    if fact := _of_a_normal(context, gap, "tail"):
+        yield Fact(conjuncts(fact.formula)[0 if op == "<" else -1], fact.proof), []
+
+
+def _by_chernoff(context: Context, gap: Term, op: str) -> Tails:
+    if fact := _of_a_normal(context, gap, "tail_bound"):
+        yield fact, []
+        return
+    yield from _bernstein(context, gap)
+    if found := _around_its_mean(context, gap):
+        law, lemmas, mean = found
+        x, v, t = law.formula.args[0], variance_of(law), tidied(context, -mean)
+        if fact := by_row(context, "sub_gaussian.tail", lemmas, X=x, v=v, t=t):
+            yield fact, lemmas
+
+
+def _by_any(context: Context, gap: Term, op: str) -> Tails:
+    for method in (_exactly, _chebyshev, _by_chernoff):
+        yield from method(context, gap, op)
+
+
+def _chebyshev(context: Context, gap: Term, op: str) -> Tails:
+    parts, rest = random_parts(gap)
+    lemmas: list[Fact] = []
+    if len(parts) == 1 and parts[0][1].op in ("Abs", "norm") and parts[0][0] is ONE:
+        x, t = parts[0][1].args[0], tidied(context, -rest)
+    elif as_total(gap):
+        lemmas, mean = _worked_out(context, expectation(gap))
+        x, t = tidied(context, gap - mean), tidied(context, -mean)
+    else:
+        return
+    if fact := by_row(context, "chance.chebyshev", (), x if x.shape else None, X=x, t=t):
+        yield fact, lemmas
+
+
+def _bernstein(context: Context, gap: Term) -> Tails:
+    """Where the facts bound the variances."""
+    if not (total := as_total(gap)) or total.parts[1:]:
+        return
+    ((c, model),) = total.parts
+    index = Index(context, model, gap)
+    parts, _ = random_parts(body_at(model, index.k))
+    if len(parts) != 1 or not (sign := signed(context, c := c * parts[0][0], strict=True)):
+        return
+    x = parts[0][1]
+    inside = index.about(x)
+    spread = next(
+        filter(None, (_bound_on(inside, m) for m in (call("Variance", x), expectation(x**2)))), None
+    )
+    if spread is None or not established(context, index.over("independent_family", x)):
+        return
+    lemmas, centre = _worked_out(inside, expectation(x))
+    reaches = (interval(inside, x - own)[sign[0] > 0] for own in (centre, expectation(x)))
+    reach = next((end for end in reaches if end is not None and not processes(end)), None)
+    if reach is None:
+        low, high = interval(inside, x)
+        if low is None or high is None:
+            return
+        reach = sign[0] * (high - low)
+    member = c * x
+    lemmas, mean = _worked_out(context, gap - index.over("Sum", member - expectation(member)))
+    v, t = tidied(context, index.over("Sum", c**2 * spread)), tidied(context, -mean)
+    first, last = index.ends
+    if fact := by_row(
+        context,
+        "concentration.bernstein",
+        [sign[1], *lemmas],
+        X=(index.k, member),
+        l=first,
+        n=last,
+        b=tidied(context, c * reach),
+        v=v,
+        t=t,
+    ):
+        yield fact, lemmas
+
+
+def _bound_on(context: Context, moment: Term) -> Term | None:
+    """What a hypothesis puts above it, or above the same moment of another member."""
+    _, value = _worked_out(context, moment)
+    bound = estimated(context, value, 1, known_bounds(context, moment))
+    return None if processes(bound) else bound
+
+
+def _of_a_mean(context: Context, mean: Term) -> Fact | None:
+    body = mean.args[0]
+    if mean.op != "Expectation" or body.op not in ("exp", "Sup"):
+        return None
+    if body.op == "Sup":
+        return _of_a_maximum(context, body) if len(body.args) == 3 else None
+    if not (found := _around_its_mean(context, body.args[0])):
+        return None
+    law, lemmas, d = found
+    x, v = law.formula.args[0], variance_of(law)
+    return by_row(context, "sub_gaussian.exponential", lemmas, X=x, v=v, Y=body.args[0], d=d)
+
+
+def _of_a_maximum(context: Context, largest: Term) -> Fact | None:
+    index = Index(context, largest)
+    value = body_at(largest, index.k)
+    name, value = ("absolute_maximum", value.args[0]) if value.op == "Abs" else ("maximum", value)
+    law = sub_gaussian_part(index.context, value)
+    if not law or index.k in (v := variance_of(law)).free:
+        return None
+    if not (member := _centred(index.context, value, law.formula.args[1])):
+        return None
+    low, high = index.ends
+    return by_row(
+        context, f"sub_gaussian.{name}", [index.for_each(member)], X=(index.k, value), v=v, l=low, n=high
+    )
+
+
+def by_their_moments(context: Context, goal: Term) -> Proof | None:
+    """A sub-Gaussian term has mean 0, and moments of all orders."""
+    if not is_about(context, goal, frozenset({"SubGaussian"})) or words(goal).isdisjoint(
+        ("Expectation", "Variance")
+    ):
+        return None
+    instances = new_instances(context, goal)
+    there = informed(context, instances)
+    lemmas: list[Fact | None] = []
+    powers = {node.args[1].value for node in subterms(goal) if node.op == "pow"}
+    for x, s in (
+        fact.args
+        for fact in near(there.facts, goal, 1)
+        if fact.op == "SubGaussian" and subjects(fact.args[0]) & subjects(goal)
+    ):
+        if not there.knows(le(expectation(x**2), s**2)):
+            higher = [k for k in (2, 3, 4) if 2 * k in powers]
+            finite = (
+                by_row(there, "sub_gaussian.finite_moments", X=x, s=s, k=k)
+                for k in (1, 2, *(2 * k for k in higher))
+            )
+            lemmas += (
+                exist := [fact and regrouped(there, fact, PLAIN.form(fact.formula)) for fact in finite]
+            )
+            known = [fact for fact in exist if fact]
+            lemmas.append(by_row(there, "sub_gaussian.variance", known, X=x, s=s))
+            lemmas += (by_row(there, "sub_gaussian.moments", known, X=x, s=s, k=k) for k in higher)
+    proof = there.using([lemma for lemma in lemmas if lemma], goal) if lemmas and all(lemmas) else None
+    return proof and have(instances, proof)
+
+
+def _finite(context: Context, goal: Term) -> Proof | None:
+    mean = goal.args[0]
+    if mean.op != "Expectation" or mean.args[0].op != "exp":
+        return None
+    exponent = mean.args[0].args[0]
+    if not (law := sub_gaussian_part(context, exponent)):
+        return None
+    x, s = law.formula.args
+    fact = by_row(
+        context,
+        "sub_gaussian.finite_exponential",
+        [law],
+        X=x,
+        s=s,
+        Y=exponent,
+        d=tidied(context, exponent - x),
+    )
+    return proof_of(fact)
