@@ -51,6 +51,10 @@ f' \in F ;; f(y) = \int_x^y f'(t) dt :: f(y) == Integral(f_prime(t), (t, x, y))
 \|y\| = 1 ;; K(x, y) \le K(x, x) + K(y, y) :: K(x, y) <= K(x, x) + K(y, y)
 f \in H_0 ;; \|f\|_{H_0}^2 = \langle f, f \rangle_{H_0} :: norm(f)**2 == inner(f, f)
 \sigma_{\max}(A) \le \mathrm{tr}(\mathrm{diag}(v)) :: norm(A) <= Trace(diag(v))
+x^{k+1} = x^k - g ;; x^T A x \ge 0 :: inner(x, A @ x) >= 0
+\sum_{\mathbf{x} \in X} w^{\mathbf{x}} = 1 :: Sum(w(member(x_bold)), (x_bold, X)) == 1
+\mathbf{1}_{A_s} \le \frac{n}{2} \cdot :: Piecewise((1, A_s == 1), (0, True)) <= n/2
+\langle g, x \rangle \le \|g\|_* \|x\| :: inner(g, x) <= dual_norm(any_norm, g)*any_norm(x)
 """
 RANDOM = r"""
 P(|x_i| > \tau) \le E[x_i^2]/\tau^2 :: x_i
@@ -59,6 +63,7 @@ P(|x_i| > \tau) \le E[x_i^2]/\tau^2 :: x_i
 \mathbb{E}[\sup_{f \in \mathcal{F}} Z_f] \le 1 :: Z
 \Pr[C] = \Pr[C]^2 :: C
 \mathbb{E}[W \mid c] = \mathbb{E}[W] :: W given
+\mathbb{E}[g(x_t) \mid x_t] = \nabla f(x_t) :: g x_t
 """
 DESCENT = r"\mathbb{E}_t[g_t] = \nabla f(x_t) ;; \mathbb{E}_t f(x_{t+1}) \le f(x_t) ;; "
 
@@ -79,6 +84,8 @@ def test_what_may_be_random_is(row, names):
         (DESCENT + r"\mathbb{E}_t \langle x_t, g_t \rangle = \|x_t\|", ["Known(x[t], F_cal_E[t])"]),
         (DESCENT + r"\mathbb{E}_t \|x_{t+1}\| = \|x_{t+1}\|", []),
         (r"\mathbb{E}_t [a_t b_t] = a_t b_t", []),
+        (r"\|x\|_{V^{-1}} \le \|x\|_A", ["PD(V)", "PSD(A)"]),
+        (r"\|g\|_* \le 1", ["Norm(any_norm)"]),
         (r"a_j \le \max_i a_i", ["card(all_i) >= 1", "Member(j, all_i)"]),
         (r"u \in \mathbb{R}^d ;; \sum_{j=1}^d u_j ;; |u_j| \le \|u\|", ["j >= 1", "j <= d"]),
     ],

@@ -7,6 +7,7 @@ from typing import Any
 
 from symbolic_dkl.core.errors import ShapeError
 from symbolic_dkl.core.semantics.claim import Claim, read_claim
+from symbolic_dkl.core.syntax.notation import ARGUMENT
 from symbolic_dkl.core.syntax.printer import text
 from symbolic_dkl.core.syntax.terms import NAMED, Term, make, subterms
 from symbolic_dkl.language.latex.formulas.entries import with_entries
@@ -28,7 +29,7 @@ class Assembled:
 
 
 def _names(formulas: Sequence[Term]) -> set[str]:
-    return {node.name for formula in formulas for node in subterms(formula) if node.op in NAMED}
+    return {node.name for formula in formulas for node in subterms(formula) if node.op in NAMED} - {ARGUMENT}
 
 
 def _of_any_size(node: Term) -> Term:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symbolic_dkl.language.latex.errors import LatexError, Unreadable
 from symbolic_dkl.language.latex.formulas.inference.usage import labelled
-from symbolic_dkl.language.latex.formulas.traits import ANY_SHAPE, Kind, Traits
+from symbolic_dkl.language.latex.formulas.traits import ANY_SHAPE, Kind, Traits, shape_of_chance
 from symbolic_dkl.language.latex.formulas.typeset import names
 from symbolic_dkl.language.latex.formulas.typeset.atoms import NAME, Atom, kinds, sole, split
 from symbolic_dkl.language.latex.formulas.typeset.grouping import grouped
@@ -89,7 +89,7 @@ def _state(kind: str, name: str, traits: Traits) -> None:
     if kind == "random":
         traits.own["source", "", ""] = " ".join(sorted({name, *traits.stated_random()}))
     if kind in ("fixed", "constant"):
-        traits.own["random", name, ""] = traits.own["random", name, "_"] = "no"
+        traits.own.update({("random", name, shape): "no" for shape in ("", "_", "(")})
 
 
 def _suggest(kind: str, name: str, shape: str, traits: Traits) -> None:
@@ -105,6 +105,7 @@ def _suggest(kind: str, name: str, shape: str, traits: Traits) -> None:
         }
         traits.own[key] = " ".join(sorted(uses))
     if kind in ("random", "fixed", "constant"):
-        traits.own["random", name, "_" * bool(shape)] = "yes" if kind == "random" else "no"
+        for form in {shape_of_chance(shape), *["("] * (kind == "random" and not shape)}:
+            traits.own["random", name, form] = "said" if kind == "random" else "no"
     if kind == "constant":
         traits.own["constant", name, ""] = "yes"

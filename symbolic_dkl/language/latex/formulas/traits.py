@@ -33,6 +33,11 @@ Excerpt = tuple[tuple[str, str, str, str], ...]
 _FLAGS = ("function", "family", "raised", "unstepped", "unraised", "variable")
 
 
+def shape_of_chance(shape: str) -> str:
+    """A name may be random when it is bare, called or indexed, and not otherwise."""
+    return "(" if shape.startswith("(") else "_" * bool(shape)
+
+
 class Traits:
     """The questions:
 
@@ -48,7 +53,8 @@ class Traits:
     ends                          those of every sum over the letter, such as "1 n", if they are all the same
     known                         under its spelling and what is given: a conditional mean holds it fixed
     counted                       the family has an integer index
-    random constant               "yes" or "no"; a constant is one on which a rate may depend
+    random constant               "yes", "said" or "no"; a constant is one on which a rate may depend
+    dual                          under the name "": a dual norm is used
     source                        under the name "": the names that comments declare random
     """
 

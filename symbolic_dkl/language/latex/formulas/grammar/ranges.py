@@ -340,6 +340,7 @@ class _RangeReader:
             atom.text == letter.text for atom in every(item) for letter in self.found.letters
         )
         is_index = self.is_additive and self.is_new(sides[0]) and sides[0][0].text in _COUNTING_LETTERS
+        is_index = is_index and sides[0][0].sub is None
         if is_about_earlier and signs:
             letters = sides[0] if is_index and sides[0][0].text not in self.parser.bound else []
         elif len(sides) == 2 and self.is_new(sides[0]) and self.is_pair(sides):

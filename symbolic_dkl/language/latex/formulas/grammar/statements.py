@@ -36,7 +36,8 @@ class FormulaParser(Parser):
     def whole(self, atoms: Atoms, owner: Atom) -> Node:
         for letter, low, high in counted(atoms):
             self.ranges.setdefault(letter, (low, high))
-        return self.read(atoms, owner)
+        # Some put a centred dot for the full stop after a fraction.
+        return self.read(atoms[:-1] if kinds(atoms[1:][-1:]) == [r"\cdot"] else atoms, owner)
 
     def factor(self, cursor: Cursor) -> Node:
         with self.nested(cursor.peek()):

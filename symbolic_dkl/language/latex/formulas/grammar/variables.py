@@ -66,7 +66,8 @@ def as_operator(parser: Parser, atom: Atom, cursor: Cursor) -> Atom:
     ):
         return replace(atom, kind=symbols.INDICATOR)
     if atom.kind == symbols.INDICATOR and not _is_event(atom.sub, after):
-        is_named_event = atom.sub and atom.sub[0].text[:1].isupper() and atom.text == "bb"
+        is_size = (size := sole(atom.sub, NAME, NUMBER)) and (size.kind == NUMBER or size.text in "dijkKmnNp")
+        is_named_event = atom.sub and not is_size and atom.sup is None
         if not is_named_event and not (after.kind in symbols.BRACKETS and not has_sign(after.inside)):
             return replace(names.name("one_bold", atom.offset, r"\mathbf{1}"), sub=atom.sub, sup=atom.sup)
     if atom.kind != NAME or atom.text in parser.bound or "function" in parser.traits.uses(atom.text):
@@ -308,17 +309,16 @@ def arguments(parser: Parser, bracket: Atom) -> tuple[str, list[Node]]:
 def _raised_name(parser: Parser, atom: Atom, after: Atom) -> tuple[Atom, list[Node]] | None:
     """The name without a superscript that is no power, and the indices that it holds."""
     script, lowered = atom.sup or [], replace(atom, sup=None)
-    if is_transposed(atom) or (
-        sole(script, NAME) and is_letter_t(script) and "raised" not in parser.traits.uses(atom.text)
-    ):
+    is_last = after.kind in (*ENDS_A_PRODUCT, "/", r"\cdot")
+    is_final_iterate = is_last and "raised" in parser.traits.uses(atom.text)
+    if is_transposed(atom) or (is_letter_t(script) and not is_final_iterate):
         return None
-    if (
-        names.is_word(script)
-        or sole(script, r"\infty", r"\prime")
-        or (script[0].has_font("bold", "cal") and not script[1:])
-    ) and names.label(script):
+    if (names.is_word(script) or sole(script, r"\infty", r"\prime")) and names.label(script):
         parser.choose(atom, "x^a", "a label", "a power", natural=False)
         return names.with_label(lowered, script, "^"), []
+    if script[0].has_font("bold", "cal") and not script[1:]:
+        parser.choose(atom, "x^a", "a label", "a power", natural=False)
+        return lowered, indices(parser, script, atom)
     is_called = after.kind in ("(", "[") and holds_arguments(after)
     if bracket := sole(script, "(", "["):
         is_power = has_sign(bracket.inside) and "number" in parser.traits.uses(atom.text)

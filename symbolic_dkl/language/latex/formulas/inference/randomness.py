@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from symbolic_dkl.language.latex.formulas.grammar.tree import MEMBERS, Node, nodes, outside_means
+from symbolic_dkl.language.latex.formulas.grammar.tree import MEMBERS, Node, nodes, outside_means, spelled
 from symbolic_dkl.language.latex.formulas.grammar.variables import FUNCTION_LETTERS
-from symbolic_dkl.language.latex.formulas.traits import ARRAYS, Traits
+from symbolic_dkl.language.latex.formulas.traits import ARRAYS, Traits, shape_of_chance
 from symbolic_dkl.language.latex.formulas.typeset import symbols
 
 # Without a script, these are parameters and indices unless a formula shows otherwise.
@@ -20,7 +20,11 @@ _ESTIMATES = frozenset({"hat", "tilde"})
 
 
 def _key(node: Node) -> tuple[str, str, str]:
-    return "random", node.text, "_" * bool(node.shape)
+    return "random", node.text, shape_of_chance(node.shape)
+
+
+def _is_a_usual_function(node: Node) -> bool:
+    return node.shape.startswith("(") and node.text in FUNCTION_LETTERS
 
 
 def is_estimate(node: Node) -> bool:
@@ -28,7 +32,7 @@ def is_estimate(node: Node) -> bool:
 
 
 def is_shown_random(node: Node, traits: Traits) -> bool:
-    return traits.get(*_key(node)) == "yes"
+    return traits.get(*_key(node)) in ("yes", "said")
 
 
 def is_random(node: Node, traits: Traits) -> bool:
@@ -36,7 +40,7 @@ def is_random(node: Node, traits: Traits) -> bool:
     if stated or traits.is_strict:
         return node.text in stated or node.letter in stated
     if answer := traits.get(*_key(node)):
-        return answer == "yes"
+        return answer != "no"
     if is_estimate(node):
         return True
     if node.text == "one_bold":
@@ -53,7 +57,7 @@ def is_random(node: Node, traits: Traits) -> bool:
             "measure",
         )
     if node.is_called:
-        return not (node.shape.startswith("(") and node.text in FUNCTION_LETTERS)
+        return not _is_a_usual_function(node)
     if node.shape:
         return True
     is_labelled = node.text.rpartition("_")[2] in ("star", "max", "min") or node.text[:2] in ("c_", "C_")
@@ -80,10 +84,16 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
     declared = {key for key in traits.own if key[0] == "random"}
 
     def note(node: Node, answer: str) -> None:
-        is_kept = _key(node) in declared or (answer == "no" and traits.get(*_key(node)) == "yes")
+        is_kept = _key(node) in declared or (answer == "no" and is_shown_random(node, traits))
         if not is_kept and not (answer == "no" and is_estimate(node)):
             traits.own[_key(node)] = answer
 
+    means = [mean for tree in trees for mean in _means(tree)]
+    for node in (node for tree in trees for node in _names(nodes(tree)) if means):
+        # That a usual parameter is random somewhere else in a document says little here.
+        is_usual = _is_a_usual_function(node) or (not node.shape and node.text in _PARAMETERS)
+        if is_usual and traits.get(*_key(node)) == "yes" and traits.kind(node.symbol) not in ARRAYS:
+            traits.own[_key(node)] = "no"
     relations = [node for tree in trees for node in outside_means(tree) if node.op == "relation"]
     for relation in relations:
         if relation.text == r"\sim":
@@ -94,9 +104,10 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
             for node in _names(outside_means(relation)):
                 note(node, "no")
     for node in (node for tree in trees for node in _fixed(tree, traits)):
-        if traits.own.get(_key(node)) != "yes":
+        if traits.own.get(_key(node), "no") == "no" and traits.get(*_key(node)) != "said":
             traits.own[_key(node)] = "no"
-    means = [mean for tree in trees for mean in _means(tree)]
+    for node in (node for relation in relations for node in _noisy_functions(relation)):
+        note(node, "yes")
     if len(letters := {*map(_sole_source, means)}) == 1 and not traits.stated_random():
         traits.own["source", "", ""] = letters.pop()
     for mean in means:
@@ -116,9 +127,19 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
         if (
             relation.text in ("=", ":=")
             and left.op == "name"
+            and not (traits.is_integer(left.symbol) and left.text in _PARAMETERS and not left.shape)
             and any(is_shown_random(node, traits) for node in _names(outside_means(right)))
         ):
             note(left, "yes")
+
+
+def _noisy_functions(relation: Node) -> Iterator[Node]:
+    r"""The g of `\mathbb{E}[g(x)] = \nabla f(x)`: its argument is not averaged over, so it is itself."""
+    outside = _names(outside_means(relation))
+    functions, values = {name.text for name in outside}, {*map(spelled, outside)}
+    for name in (name for mean in _means(relation) for name in _names(nodes(mean.args[0]))):
+        if name.is_called and name.text not in functions and {*map(spelled, name.args)} <= values:
+            yield name
 
 
 def _fixed(tree: Node, traits: Traits) -> Iterator[Node]:

@@ -87,6 +87,14 @@ def labelled(atom: Atom, traits: Traits) -> Atom:
     return atom
 
 
+def _is_dual(norm: Atom) -> bool:
+    """Of a capital, it would be the nuclear norm."""
+    is_starred = sole(norm.sub, "*", r"\star") is not None
+    return is_starred and (
+        holds(norm.inside, (r"\nabla",)) or not any(a.text[:1].isupper() for a in norm.inside)
+    )
+
+
 def counted(formula: Atoms) -> Iterator[tuple[str, Atoms, Atoms]]:
     """The letter and the ends of each sum and product that shows them."""
     for atom in every(formula):
@@ -105,6 +113,9 @@ def survey(formulas: Iterable[Atoms], traits: Traits, *, is_strict: bool) -> Non
         ends = f"{latex(low)} {latex(high)}" if sole(low, NUMBER) and sole(high, NAME) else ""
         if traits.own.setdefault(("ends", letter, ""), ends) != ends:
             traits.own["ends", letter, ""] = ""
+    norms = [atom for formula in formulas for atom in every(formula) if atom.kind == r"\|" and atom.parts]
+    if any(map(_is_dual, norms)) or len(norms) > 2:
+        traits.own["dual", "", ""] = "yes" * any(map(_is_dual, norms))
     found = _Survey(traits, is_strict)
     for formula in formulas:
         found.level(formula, "")

@@ -8,18 +8,16 @@ from symbolic_dkl.core.syntax.logic import OPPOSITE
 from symbolic_dkl.core.syntax.notation import applied
 from symbolic_dkl.core.syntax.parser import MAX_DEPTH, MAX_DIGITS, is_too_large
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import ONE, OO, ZERO, Term, make
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, make
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes, spelled
 from symbolic_dkl.language.latex.formulas.inference import randomness
-from symbolic_dkl.language.latex.formulas.lowering import binders, derivatives, products, relations
+from symbolic_dkl.language.latex.formulas.lowering import binders, derivatives, norms, products, relations
 from symbolic_dkl.language.latex.formulas.lowering.context import (
-    EMBEDDING,
     SIZE,
     SORTS,
     Context,
     named,
-    stem,
 )
 from symbolic_dkl.language.latex.formulas.traits import Kind
 from symbolic_dkl.language.latex.formulas.typeset.atoms import latex
@@ -121,7 +119,7 @@ class Lowering(Context):
             case "call":
                 return self.call(node)
             case "norm" | "inner":
-                return self.norm(node)
+                return norms.norm(self, node) if op == "norm" else norms.inner_product(self, node)
             case "cases":
                 return self.cases(node)
             case "infix":
@@ -233,46 +231,6 @@ class Lowering(Context):
         if radicand.size > _LARGEST_RADICAND:
             raise Unreadable("this root is too long: write it as a power", self.offset)
         return applied("Piecewise", root, applied(">=", radicand, ZERO), -((-radicand) ** exponent))
-
-    def norm(self, node: Node) -> Term:
-        """A norm or an inner product. That of a named space is the usual one after a linear embedding."""
-        count = 1 if node.op == "norm" else 2
-        sides, marks = (
-            [self.value(arg) for arg in node.args[:count]],
-            [self.value(arg) for arg in node.args[count:]],
-        )
-        shown, sorts = latex(node.source), {side.sort for side in sides}
-        if marks and sorts == {Sort.VECTOR}:
-            if marks[0].sort is Sort.MATRIX:
-                form = applied("inner", sides[0], applied("matmul", marks[0], sides[-1]))
-                return applied("sqrt", form) if node.op == "norm" else form
-            if (
-                node.op == "norm"
-                and marks[0].is_number
-                and (marks[0].value or node.args[1].symbol in (("p", ""), ("q", "")))
-            ):
-                return applied("norm", sides[0], marks[0])
-            if (
-                node.op == "inner"
-                or node.args[1].letter in ("H", "K", "k")
-                or latex(node.args[1].source).startswith("L^{2}")
-            ):
-                return self.in_a_space(node, sides, marks[0])
-        elif node.op == "inner" and len(sorts) == 1 and sides[0].shape and not marks:
-            return applied("inner", *sides)
-        elif node.op == "norm" and not marks and sides[0].shape:
-            if node.text == "fro" and Sort.MATRIX in sorts:
-                return make("frobenius_norm", (sides[0],))
-            if node.text != "oo" or Sort.VECTOR in sorts:
-                return applied("norm", sides[0], *[OO] * (node.text == "oo"))
-        if not all(side.shape for side in sides):
-            self.clash(f"`{shown}` needs a vector or a matrix")
-        unknown = self.unknown(f"{node.op}_of", node.text, [*sides, *marks], shown)
-        return applied("Abs", unknown) if node.op == "norm" else unknown
-
-    def in_a_space(self, node: Node, sides: list[Term], space: Term) -> Term:
-        embedding = self.unknown(stem(EMBEDDING), "", [space], latex(node.source), Sort.MATRIX)
-        return applied(node.op, *(applied("matmul", embedding, side) for side in sides))
 
     def cases(self, node: Node) -> Term:
         parts = [self.formula(arg) if at % 2 else self.value(arg) for at, arg in enumerate(node.args[:-1])]

@@ -4,11 +4,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from symbolic_dkl.language.latex.formulas.typeset import symbols
-from symbolic_dkl.language.latex.formulas.typeset.atoms import BINARY, SEPARATORS, SIGNS, Atom, Atoms, sole
+from symbolic_dkl.language.latex.formulas.typeset.atoms import (
+    BINARY,
+    SEPARATORS,
+    SIGNS,
+    TEXT,
+    Atom,
+    Atoms,
+    sole,
+)
 
 OPENS, CLOSES, SEPARATES = "opens", "closes", "separates"
 _MOST_TRIES = 400
-_NEEDS_AN_OPERAND = BINARY | symbols.ELEMENTARY.keys() | symbols.BIG_OPERATORS.keys()
+_BINARY = BINARY - {TEXT}
+_NEEDS_AN_OPERAND = _BINARY | symbols.ELEMENTARY.keys() | symbols.BIG_OPERATORS.keys()
 # The open bars, innermost first.
 _Open = tuple[str, "_Open"] | None
 
@@ -90,7 +99,7 @@ def _options(atoms: Atoms, at: int, opened: _Open, previous: str) -> Iterator[st
     # In `\|\cdot\|` and `p(\cdot | x)` the dot is an operand.
     is_blank = before == r"\cdot" and (at == 1 or atoms[at - 2].kind in (*SEPARATORS, *symbols.BARS))
     ends_operand = previous == CLOSES or (not previous and (before not in _NEEDS_AN_OPERAND or is_blank))
-    starts_operand = after not in BINARY or after in (*SIGNS, r"\cdot")
+    starts_operand = after not in _BINARY or after in (*SIGNS, r"\cdot")
     possible = {
         CLOSES: ends_operand and opened is not None and opened[0] == bar.kind,
         OPENS: starts_operand and not bar.has_scripts,
