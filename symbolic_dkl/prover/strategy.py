@@ -12,6 +12,7 @@ from symbolic_dkl.prover.engine.worlds import seems_false
 from symbolic_dkl.prover.general import (
     algebraic,
     connectives,
+    equalities,
     evaluation,
     existence,
     monotone_operations,
@@ -46,6 +47,7 @@ TACTICS = (
     Entry(evaluation.evaluation, QUICK),
     Entry(by_regrouping, QUICK, QUICK),
     Entry(polynomially, QUICK, QUICK),
+    Entry(equalities.by_equal_arguments, QUICK, QUICK, (*RELATIONS, "or"), share=0.3),
     Entry(at_every_point, ROUTINE, goals=("or",), share=0.9),
     Entry(connectives.one_case, ROUTINE, goals=("or",), share=1),
     Entry(sets.by_members, QUICK, goals=("Member", "Subset", "==", "not"), share=0.8),

@@ -360,9 +360,8 @@ class Parser:
     def is_a_set(self) -> bool:
         """Whether a name comes that is not declared a finite set or a distribution."""
         sort, _ = self.declared.kind(self.next.text)
-        return (
-            self.next.kind == "name" and self.is_alone() and sort not in (Sort.FINITE_SET, Sort.DISTRIBUTION)
-        )
+        is_a_name = self.next.kind == "name" and self.next.text != "True"
+        return is_a_name and self.is_alone() and sort not in (Sort.FINITE_SET, Sort.DISTRIBUTION)
 
     def a_set(self) -> Term:
         return var(self.new_name(self.take()), Sort.SET)
