@@ -34,8 +34,19 @@
 ('refuted', 'argued', ('not-empty', 'own-cover'))
 """
 
+from symbolic_dkl.derivations.definitions import Define, Recursion, Selector
 from symbolic_dkl.derivations.evaluation import holds_in
-from symbolic_dkl.derivations.items import Cases, Chain, ForEvery, Have, Hypothesis, Induction, Link
+from symbolic_dkl.derivations.items import (
+    Cases,
+    Chain,
+    ForEvery,
+    Have,
+    Hypothesis,
+    Induction,
+    Link,
+    Obtain,
+    Show,
+)
 from symbolic_dkl.derivations.quantities import Model, Quantity
 from symbolic_dkl.derivations.statements import Argued, Cited, Erratum, Statement, Theorem
 from symbolic_dkl.derivations.step import Step
@@ -43,6 +54,9 @@ from symbolic_dkl.derivations.verification import verify
 
 __all__ = [
     "Quantity",
+    "Define",
+    "Recursion",
+    "Selector",
     "Model",
     "Statement",
     "Cited",
@@ -53,6 +67,8 @@ __all__ = [
     "Chain",
     "Link",
     "ForEvery",
+    "Show",
+    "Obtain",
     "Cases",
     "Induction",
     "Hypothesis",

@@ -6,17 +6,19 @@ An outline is a proof with holes. A "step" hole is filled with a certificate fro
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache, partial
 from itertools import pairwise, starmap
 
-from symbolic_dkl.core.errors import Refused
-from symbolic_dkl.core.kernel.derivation import closure
-from symbolic_dkl.core.kernel.rules import Proof, sequent
+from symbolic_dkl.core.errors import ClaimError, Refused
+from symbolic_dkl.core.kernel.derivation import Use, closure
+from symbolic_dkl.core.kernel.instantiation import Definitions, Instantiation
+from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.claim import Claim
-from symbolic_dkl.core.semantics.meaning import meaning
+from symbolic_dkl.core.semantics.meaning import meaning, truth
 from symbolic_dkl.core.semantics.premises import hypotheses
-from symbolic_dkl.core.syntax.logic import all_of, conjuncts, eq, implies, negation, surely
+from symbolic_dkl.core.syntax.logic import all_of, conjuncts, eq, in_range, negation, surely
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import Term, bind, body_at, call, canonical, substitute, subterms, var
+from symbolic_dkl.core.syntax.terms import Term, body_at, call, canonical, substitute, subterms, var
 from symbolic_dkl.prover.engine.context import Context, Effort, OutOfSteps
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, cases, have
 from symbolic_dkl.prover.strategy import new_search
@@ -44,8 +46,12 @@ def filled(outline: Proof, steps: Sequence[Proof]) -> Proof:
 
 
 def is_among(goal: Term, *facts: Term) -> bool:
-    known = sequent(goal, *facts).facts
-    return all(canonical(part) in known for part in conjuncts(goal))
+    return all(any(part in _parts(fact) for fact in facts) for part in _parts(goal))
+
+
+@lru_cache(maxsize=20_000)
+def _parts(formula: Term) -> frozenset[Term]:
+    return frozenset(map(canonical, conjuncts(formula)))
 
 
 def _routine_proof(goal: Term, *facts: Term) -> Proof:
@@ -95,6 +101,7 @@ def conditional(goal: Term, condition: Term, consequence: Fact) -> Proof:
     return cases(condition, if_true, _by_order(goal, negation(condition)))
 
 
+@lru_cache(maxsize=20_000)
 def known(formula: Term) -> Term:
     """What a hypothesis, or a step that is done, gives to those after it."""
     return hypotheses(Claim(formula, (formula,)))
@@ -118,8 +125,16 @@ def at_every_outcome(fact: Fact) -> list[Fact]:
     return [sure, by("this_outcome", sure.formula), *parts]
 
 
-def at(claim: Claim, values: Mapping[Term, Term]) -> Claim:
-    return Claim(substitute(claim.goal, values), tuple(substitute(part, values) for part in claim.given))
+def at(claim: Claim, values: Mapping[Term, Term], functions: Definitions = ()) -> Claim:
+    try:
+        put = (
+            Instantiation((*values.items(), *functions)).of
+            if functions
+            else partial(substitute, values=values)
+        )
+        return Claim(put(claim.goal), tuple(map(put, claim.given)))
+    except Refused as error:
+        raise ClaimError(str(error)) from None
 
 
 def generalised(claim: Claim, names: Sequence[Term], values: Mapping[Term, Term], inner: Proof) -> Fact:
@@ -149,6 +164,29 @@ def specialised(
     return have(lemmas, routine(meaning(substitute(claim.goal, values)), consequence, *facts).proof)
 
 
+def exchanged(claim: Claim, use: Use, facts: Sequence[Term]) -> Proof:
+    """As `specialised`, where functions are given terms too."""
+    put = Instantiation((*use.values.items(), *use.functions)).of
+    condition, consequence = put(hypotheses(claim)), put(meaning(claim.goal))
+    lemmas, universal = [], use.fact
+    for name in use.ranging:
+        lemmas.append(by("instance", universal, name))
+        universal = body_at(universal, name)
+    lemmas += [routine(condition, *facts), Fact(consequence, _by_order(consequence, universal, condition))]
+    return have(lemmas, routine(meaning(put(claim.goal)), consequence, *facts).proof)
+
+
+def obtained(exists: Term, name: Term, said: Sequence[Term], goal: Fact, facts: Sequence[Term]) -> Proof:
+    """The goal, whose proof assumes what is said of a new variable: otherwise nothing would be such."""
+    none = negation(truth(exists))
+    fails = body_at(none, name)
+    reasons = (negation(fails), in_range(none, name), known(exists), *facts)
+    lemmas = [routine(all_of(*map(meaning, said)), *reasons), goal]
+    absurd = have(lemmas, _by_order(fails, goal.formula, negation(goal.formula)))
+    nothing = Fact(none, Proof("fix", (name,), (cases(fails, ASSUMPTION, absurd),)))
+    return cases(goal.formula, ASSUMPTION, have([nothing], _by_order(goal.formula, none, truth(exists))))
+
+
 def chained(reached: Term, links: Sequence[Term]) -> Proof:
     """The relation between the ends of a chain."""
     facts = [*map(meaning, links)]
@@ -162,13 +200,15 @@ def chained(reached: Term, links: Sequence[Term]) -> Proof:
     return have([general], specialised(law, values, facts))
 
 
-def quantified(claim: Claim, name: Term, inner: Proof, facts: Sequence[Term]) -> tuple[Term, Proof]:
-    """A `ForAll` that a step can take as a hypothesis, and the proof of its meaning."""
-    formula = bind("ForAll", name, implies(all_of(*claim.given), claim.goal))
+def quantified(formula: Term, claim: Claim, name: Term, inner: Proof, facts: Sequence[Term]) -> Proof:
+    """The meaning of a `ForAll`, from a proof of what it says of a new variable."""
     general = generalised(claim, [name], {}, inner)
     here = by("instance", general.formula, name)
     parts = []
     for part in conjuncts(meaning(formula)):
-        at_name = have([here], routine(body_at(part, name), here.formula, *facts).proof)
-        parts.append(Fact(part, Proof("fix", (name,), (at_name,))))
-    return formula, have([general, *parts], ASSUMPTION)
+        if part.op != "ForAll":
+            parts.append(routine(part, *facts))
+            continue
+        wanted = routine(body_at(part, name), here.formula, in_range(part, name), *facts)
+        parts.append(Fact(part, Proof("fix", (name,), (have([here], wanted.proof),))))
+    return have([general, *parts], ASSUMPTION)

@@ -10,7 +10,7 @@ from symbolic_dkl.core.syntax.logic import SIGNS, conjuncts
 from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.core.syntax.terms import Term, canonical
 from symbolic_dkl.derivations.planning import Plan
-from symbolic_dkl.derivations.statements import HOMES, Proposition, Statement, Theorem, label
+from symbolic_dkl.derivations.statements import HOMES, Argued, Cited, Proposition, Theorem, label
 from symbolic_dkl.language.sympy_nodes import Node
 from symbolic_dkl.language.sympy_terms import to_sympy
 
@@ -23,7 +23,7 @@ def require_distinct_ids(theorems: Iterable[Theorem], statements: Iterable[Propo
             raise ClaimError(f"{theorem.place}: the id {theorem.id} is also used at {places[theorem.id]}")
         places[theorem.id] = theorem.place
     first: dict[str, Proposition] = {}
-    for assumption in (statement for statement in statements if not isinstance(statement, Statement)):
+    for assumption in (statement for statement in statements if isinstance(statement, Cited | Argued)):
         name, home = label(assumption), HOMES.get(assumption)
         other = first.setdefault(name, assumption)
         if other is not assumption and (home is None or home != HOMES.get(other)):
@@ -47,7 +47,7 @@ def require_not_assumed(plan: Plan) -> None:
     renamed = [
         line
         for line in plan.instances
-        if not isinstance(line.premise, Statement) and _is_renaming(line.values)
+        if isinstance(line.premise, Cited | Argued) and _is_renaming(line.values)
     ]
     if _restates(claim.goal, [line.claims[0].goal for line in renamed]):
         sources = ", ".join(label(line.premise) for line in renamed if line.premise)

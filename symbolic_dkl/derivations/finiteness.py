@@ -19,9 +19,13 @@ def with_finiteness_shown(step: Claim, proof: Proof, scope: Scope) -> Proof:
     """What the step's proof assumes follows from its facts, or from what any earlier line says is finite."""
     if not is_assumed_in(step):
         return proof
-    earlier = (part for fact in scope.derived for part in conjuncts(known(fact)))
-    facts = [*map(known, step.given), *filter(_speaks_of_existence, earlier)]
-    return have([routine(finiteness(step), *facts)], proof)
+    return have([routine(finiteness(step), *map(known, step.given), *existence(scope))], proof)
+
+
+def existence(scope: Scope) -> list[Term]:
+    """What the hypotheses and the lines so far say is finite."""
+    earlier = (part for fact in (*scope.standing, *scope.derived) for part in conjuncts(known(fact)))
+    return [*filter(_speaks_of_existence, dict.fromkeys(earlier))]
 
 
 def _speaks_of_existence(fact: Term) -> bool:

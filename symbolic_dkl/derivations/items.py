@@ -76,6 +76,26 @@ class ForEvery(Item):
 
 
 @dataclass(frozen=True, eq=False)
+class Show(Item):
+    """A `ForAll`, or a property that is defined as one: `proof` shows what it says of these new variables."""
+
+    name: str
+    claim: Any
+    variables: Any
+    proof: Sequence[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Obtain(Item):
+    """A new variable for what `by` says exists. The items after it may use what is said of it."""
+
+    name: str
+    variable: Any
+    _: KW_ONLY
+    by: Any
+
+
+@dataclass(frozen=True, eq=False)
 class Cases(Item):
     """Two proofs of `claim`, by default the statement's: where a condition holds, and where it fails."""
 

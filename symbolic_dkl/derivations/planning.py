@@ -7,25 +7,40 @@ from typing import Any, get_args
 import sympy
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.kernel.derivation import closure, replaceable
+from symbolic_dkl.core.kernel.derivation import Premise, Use, closure, replaceable
+from symbolic_dkl.core.kernel.instantiation import Definitions
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import defined, meaning, truth
 from symbolic_dkl.core.semantics.premises import hypotheses
 from symbolic_dkl.core.semantics.theorem import state
-from symbolic_dkl.core.syntax.logic import all_of, ge, negation
+from symbolic_dkl.core.syntax.logic import all_of, conjuncts, ge, implies, in_range, negation
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import Term, body_at, call
+from symbolic_dkl.core.syntax.terms import ONE, TRUE, Term, bind, body_at, call
 from symbolic_dkl.derivations import assembly
 from symbolic_dkl.derivations.assembly import is_among, known, routine
+from symbolic_dkl.derivations.definitions import Define, Defining
 from symbolic_dkl.derivations.finiteness import (
+    existence,
     is_assumed_in,
     needs_more_than_finiteness,
     with_finiteness_shown,
 )
-from symbolic_dkl.derivations.items import Cases, Chain, ForEvery, Have, Induction, Instance, Link, listed
+from symbolic_dkl.derivations.items import (
+    Cases,
+    Chain,
+    ForEvery,
+    Have,
+    Induction,
+    Instance,
+    Link,
+    Obtain,
+    Show,
+    listed,
+)
+from symbolic_dkl.derivations.parameters import functions_given
 from symbolic_dkl.derivations.places import LocatedError, located_at
-from symbolic_dkl.derivations.quantities import quantities_in
+from symbolic_dkl.derivations.quantities import merge, quantities_in
 from symbolic_dkl.derivations.scope import Scope, functions_in
 from symbolic_dkl.derivations.statements import Proposition, Statement, label
 from symbolic_dkl.language.sympy_claims import claim_from
@@ -53,6 +68,9 @@ class Line:
     declares: bool = False
     # Those names and values of an instance that stay the same throughout the proof.
     fixed: tuple[tuple[Term, Term], ...] = ()
+    # The terms for its functions and random variables, and the variables in it that range.
+    functions: Definitions = ()
+    ranging: tuple[Term, ...] = ()
 
 
 class Plan:
@@ -74,11 +92,17 @@ class Plan:
     def instances(self) -> list[Line]:
         return [line for line in self.lines if line.premise]
 
+    @property
+    def premises(self) -> list[Proposition]:
+        return list(dict.fromkeys(line.premise for line in self.lines if line.premise))
+
     def formula(self, source: Any) -> Term:
         quantities_in([source], self.quantities)
         return claim_from(source, **self.claim.declared.record()).goal
 
     def value(self, source: Any) -> Term:
+        if isinstance(source, Term):
+            return source
         equation = (
             f"({source}) == ({source})" if isinstance(source, str) else relation(sympy.Eq, source, source)
         )
@@ -92,7 +116,11 @@ class Plan:
     def block(self, items: Sequence[Any], scope: Scope, goal: Term | None, place: str) -> tuple[Term, Proof]:
         """The goal, by default what the last item concludes, and its proof."""
         reached = []
-        for item in items:
+        for number, item in enumerate(items, 1):
+            if isinstance(item, Obtain):
+                with located_at(item.place):
+                    reached.append(self.obtain(item, items[number:], scope, goal))
+                break
             if isinstance(item, Induction) and (len(items) > 1 or scope.prefix):
                 raise LocatedError(
                     f"{item.place}: an Induction is a whole proof: move the other items into it"
@@ -106,15 +134,15 @@ class Plan:
             goal = reached[-1]
         if not is_among(meaning(goal), *map(meaning, (*scope.standing, *reached))):
             self.step(Line("conclusion", "conclusion", (), place), goal, reached, scope)
-        self.consistency[scope.prefix] = scope.consistency()
+        self.consistency.setdefault(scope.prefix, scope.consistency())
         return goal, have(scope.lemmas, ASSUMPTION)
 
     def item(self, item: Any, scope: Scope, goal: Term | None = None) -> Term:
         item = item() if isinstance(item, Proposition) else item
-        if not isinstance(item, Have | Chain | Instance | ForEvery | Cases | Induction):
+        if not isinstance(item, Have | Chain | Instance | ForEvery | Show | Cases | Induction):
             raise ClaimError(
                 f"a {type(item).__name__} cannot be part of a proof: "
-                "use Have, Chain, ForEvery, Cases, Induction or an instance of a statement"
+                "use Have, Chain, ForEvery, Show, Obtain, Cases, Induction or an instance of a statement"
             )
         with located_at(item.place):
             match item:
@@ -128,6 +156,8 @@ class Plan:
                     reached = self.chain(item, scope)
                 case ForEvery():
                     reached = self.for_every(item, scope)
+                case Show():
+                    reached = self.show(item, scope)
                 case Cases():
                     reached = self.split(
                         item, scope, goal if item.claim is None else self.formula(item.claim)
@@ -155,6 +185,13 @@ class Plan:
     def written(self, item: Have | Link, goal: Term, scope: Scope, context: Sequence[Term]) -> Term:
         if item.expect not in (verdicts := [verdict for verdict in get_args(Verdict) if verdict != "error"]):
             raise ClaimError(f"expect is one of {', '.join(verdicts)}, not {item.expect!r}")
+        reasons, labels = self.reasons(item, scope)
+        line = Line(item.name, "step", (), item.place, item.note, labels, item.expect)
+        if isinstance(item, Link):
+            line = replace(line, role="link", shown=f"{goal.op} {goal.args[1]}")
+        return self.step(line, goal, [*context, *reasons], scope)
+
+    def reasons(self, item: Have | Link | Obtain, scope: Scope) -> tuple[list[Term], tuple[str, ...]]:
         reasons: list[Term] = []
         labels = []
         for reason in listed(item.by):
@@ -170,10 +207,7 @@ class Plan:
             else:
                 reasons.append(self.item(reason, scope))
                 labels.append(reason.name)
-        line = Line(item.name, "step", (), item.place, item.note, tuple(filter(None, labels)), item.expect)
-        if isinstance(item, Link):
-            line = replace(line, role="link", shown=f"{goal.op} {goal.args[1]}")
-        return self.step(line, goal, [*context, *reasons], scope)
+        return reasons, tuple(dict.fromkeys(filter(None, labels)))
 
     def chain(self, chain: Chain, scope: Scope) -> Term:
         if not all(isinstance(link, Link) for link in chain.links):
@@ -198,48 +232,120 @@ class Plan:
         claim = instance.of.as_read if instance.of else self.claim
         names = [name for name in replaceable(claim) if instance.of or name is not scope.induction]
         with located_at(instance.place):
-            if unknown := sorted(instance.terms.keys() - {name.name for name in names}):
-                if any(name.name == unknown[0] and name.varies for name in claim.variables):
-                    raise ClaimError(
-                        f"{unknown[0]} is random, so it stands for itself: use a random Quantity"
-                    )
-                others = ", ".join(name.name for name in names)
-                raise ClaimError(f"{_label(instance)} has no name {unknown[0]}; it has {others}")
             if instance.of:
-                quantities_in((instance.of.claim, *instance.of.given), self.quantities)
+                merge(instance.of.quantities, self.quantities)
+            functions = functions_given(instance, names, self.value)
             values = {v: self.value(instance.terms[v.name]) if v.name in instance.terms else v for v in names}
-            special = assembly.at(claim, values)
+            special = assembly.at(claim, values, functions)
             line = Line(
                 prefix + _label(instance), "instance", (special,), instance.place, premise=instance.of
             )
-            known_facts = [known(fact) for fact in (*scope.standing, *reasons)]
-            for number, hypothesis in enumerate(special.given, 1):
-                if not is_among(meaning(hypothesis), *known_facts):
-                    side = Line(f"{line.name}/needs-{number}", "side", (), instance.place)
-                    self.step(side, hypothesis, reasons, scope)
-            fixed = {v: x for v, x in values.items() if instance.of and x.free.isdisjoint(scope.ranging)}
-            proof = assembly.specialised(claim, values, [*map(known, special.given), *known_facts], fixed)
+            facts = self.needed(line, scope, reasons)
+            if functions:
+                used = frozenset().union(*(x.free for x in (*values.values(), *dict(functions).values())))
+                ranging = tuple(name for name in dict.fromkeys(scope.ranging) if name in used)
+                line = replace(line, fixed=tuple(values.items()), functions=functions, ranging=ranging)
+                proof = assembly.exchanged(claim, Use(Premise(claim), values, functions, ranging), facts)
+            else:
+                fixed = {v: x for v, x in values.items() if instance.of and x.free.isdisjoint(scope.ranging)}
+                line = replace(line, fixed=tuple(fixed.items()))
+                proof = assembly.specialised(claim, values, facts, fixed)
         scope.conclude(special.goal, proof)
         scope.taken.append(special.goal)
         if instance.of:
-            line = replace(line, values=tuple(values.values()), fixed=tuple(fixed.items()))
-            self.lines.append(replace(line, name=scope.prefix + line.name))
+            terms = (*values.values(), *dict(functions).values())
+            self.lines.append(replace(line, name=scope.prefix + line.name, values=terms))
         return special.goal
 
-    def for_every(self, item: ForEvery, scope: Scope) -> Term:
-        name, where = self.variable(item.variable), tuple(map(self.formula, listed(item.where)))
+    def needed(self, instance: Line, scope: Scope, reasons: Sequence[Term]) -> list[Term]:
+        """Facts that give the hypotheses of an instance. Those that no line has shown become side steps."""
+        (special,) = instance.claims
+        facts = [known(fact) for fact in (*scope.standing, *reasons)]
+        shown = [*facts, *map(known, scope.derived)]
+        for number, hypothesis in enumerate(special.given, 1):
+            if is_among(meaning(hypothesis), *shown):
+                continue
+            if isinstance(instance.premise, Defining) and _only_says_defined(hypothesis):
+                scope.conclude(hypothesis, routine(meaning(hypothesis), *facts, *existence(scope)).proof)
+            else:
+                self.step(
+                    Line(f"{instance.name}/needs-{number}", "side", (), instance.place),
+                    hypothesis,
+                    reasons,
+                    scope,
+                )
+        return [*map(known, special.given), *facts]
+
+    def new_variable(self, source: Any, scope: Scope, item: str) -> Term:
+        name = self.variable(source)
         if name in self.claim.variables or any(name in fact.free for fact in scope.standing):
-            raise ClaimError(f"{name} is already in use: ForEvery needs a new variable")
-        if name.random or any(condition.varies for condition in where):
-            raise ClaimError("neither the variable of a ForEvery nor its conditions may be random")
-        inner = scope.inside(item.name, *where)
-        inner.ranging = (*scope.ranging, name)
-        inner.derived = [fact for fact in inner.derived if name not in fact.free]
-        inner.named = {step: fact for step, fact in inner.named.items() if name not in fact.free}
+            raise ClaimError(f"{name} is already in use: {item} needs a new variable")
+        return name
+
+    def for_every(self, item: ForEvery, scope: Scope) -> Term:
+        name, where = (
+            self.new_variable(item.variable, scope, "ForEvery"),
+            [*map(self.formula, listed(item.where))],
+        )
+        _require_not_random("ForEvery", name, *where)
+        inner = scope.with_variable(item.name, name, *where)
         reached, proof = self.block(listed(item.proof), inner, None, item.place)
-        facts = [known(fact) for fact in scope.standing]
-        formula, proof = assembly.quantified(Claim(reached, where), name, proof, facts)
-        return scope.conclude(formula, proof)
+        formula = bind("ForAll", name, implies(all_of(*where), reached))
+        facts = [*map(known, scope.standing)]
+        return scope.conclude(
+            formula, assembly.quantified(formula, Claim(reached, tuple(where)), name, proof, facts)
+        )
+
+    def show(self, item: Show, scope: Scope) -> Term:
+        claim = self.formula(item.claim)
+        use = claim.args[0] if claim.op == "==" and claim.args[1] is ONE else claim
+        defined = self.quantities.get(use.name) if use.op == "apply" else None
+        if not isinstance(defined, Define) or "folds" not in defined.facts:
+            return self.universal(item, claim, listed(item.variables), scope)
+        values = dict(zip(defined.head.args, use.args, strict=True))
+        folds = defined.facts["folds"]
+        merge(folds.quantities, self.quantities)
+        self.universal(item, assembly.at(folds.as_read, values).given[0], listed(item.variables), scope)
+        return self.instance(
+            Instance(folds, {x.name: v for x, v in values.items()}, place=item.place), scope, []
+        )
+
+    def universal(self, item: Show, formula: Term, variables: Sequence[Any], scope: Scope) -> Term:
+        if not variables or formula.op != "ForAll" or not formula.bound:
+            raise ClaimError(f"Show takes a ForAll and a new variable for it, not {formula}")
+        name = self.new_variable(variables[0], scope, "Show")
+        if name.kind != formula.bound.kind or name in formula.free:
+            raise ClaimError(f"{name} cannot stand for {formula.bound} in {formula}")
+        where, goal = conjuncts(in_range(formula, name)), body_at(formula, name)
+        _require_not_random("Show", name, *where)
+        inner = scope.with_variable(item.name, name, *where)
+        if variables[1:]:
+            inner.prefix = scope.prefix
+            self.universal(item, goal, variables[1:], inner)
+            proof = have(inner.lemmas, ASSUMPTION)
+        else:
+            proof = self.block(listed(item.proof), inner, goal, item.place)[1]
+        facts = [*map(known, scope.standing)]
+        return scope.conclude(formula, assembly.quantified(formula, Claim(goal, where), name, proof, facts))
+
+    def obtain(self, item: Obtain, rest: Sequence[Any], scope: Scope, goal: Term | None) -> Term:
+        """What the items after it conclude."""
+        *_, exists = self.reasons(item, scope)[0] or [TRUE]
+        name = self.new_variable(item.variable, scope, "Obtain")
+        if exists.op != "Exists" or not exists.bound or name.kind != exists.bound.kind or name in exists.free:
+            raise ClaimError(
+                f"the last reason of an Obtain says that such a {name} exists, and {exists} does not"
+            )
+        said = (*conjuncts(in_range(exists, name)), *conjuncts(body_at(exists, name)))
+        _require_not_random("Obtain", name, *said)
+        inner = scope.with_variable(item.name, name, *said)
+        inner.prefix = scope.prefix
+        self.name(item.name, body_at(exists, name), inner)
+        goal, proof = self.block(rest, inner, goal, item.place)
+        if name in goal.free:
+            raise ClaimError(f"{goal} speaks of {name}, which was only obtained")
+        facts = [*map(known, scope.standing)]
+        return scope.conclude(goal, assembly.obtained(exists, name, said, Fact(meaning(goal), proof), facts))
 
     def split(self, item: Cases, scope: Scope, goal: Term | None) -> Term:
         if goal is None:
@@ -300,6 +406,15 @@ def plan_for(statement: Proposition) -> Plan | None:
     claim = statement.as_read
     in_one_step = is_assumed_in(claim) and not functions_in(claim.goal, *claim.given)
     return Plan(statement) if statement.proof or in_one_step else None
+
+
+def _only_says_defined(formula: Term) -> bool:
+    return formula.op == "==" and formula.args[0] is formula.args[1]
+
+
+def _require_not_random(item: str, *parts: Term) -> None:
+    if any(part.varies for part in parts):
+        raise ClaimError(f"neither the variable of a {item} nor its conditions may be random")
 
 
 def _label(instance: Instance) -> str:

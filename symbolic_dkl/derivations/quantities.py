@@ -1,7 +1,7 @@
 """Declared functions, and the finite data on which their definitions are computed."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
 from typing import Any
 
@@ -52,10 +52,15 @@ def quantities_in(expressions: Iterable[Any], known: dict[str, Quantity]) -> dic
     """Add the quantities that the expressions use to `known`, by name."""
     for expression in expressions:
         for node in sympy.preorder_traversal(expression) if isinstance(expression, sympy.Basic) else ():
-            quantity = getattr(type(node), "quantity", None)
-            if quantity and known.setdefault(quantity.name, quantity) is not quantity:
-                raise ClaimError(f"two different quantities are named {quantity.name}: declare it once")
+            if quantity := getattr(type(node), "quantity", None):
+                merge({quantity.name: quantity}, known)
     return known
+
+
+def merge(quantities: Mapping[str, Quantity], known: dict[str, Quantity]) -> None:
+    for name, quantity in quantities.items():
+        if known.setdefault(name, quantity) is not quantity:
+            raise ClaimError(f"two different quantities are named {name}: declare it once")
 
 
 class Model:

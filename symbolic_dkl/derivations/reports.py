@@ -39,6 +39,8 @@ class StepReport(Viewable):
     statement: Claim | None = None
     # For an instance: the id or name of what it is an instance of.
     of: str = ""
+    # The lemma whose step it is, if that belongs to no result.
+    lemma: str = ""
 
     @property
     def as_expected(self) -> bool:
@@ -75,6 +77,8 @@ class StatementReport(Viewable):
     model: tuple[Table | tuple[str, str], ...] = ()
     # For a citation or an argument: its id, and its source or prose.
     assumed: tuple[str, str] | None = None
+    # Each defined quantity's name, and the quantity at the letters of which its meaning speaks.
+    heads: tuple[tuple[str, str], ...] = ()
 
     @property
     def as_expected(self) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.derivations import circularity
 from symbolic_dkl.derivations.evaluation import closed_in
+from symbolic_dkl.derivations.lemmas import below
 from symbolic_dkl.derivations.planning import Line, Plan, plan_for
 from symbolic_dkl.derivations.scope import functions_in
 from symbolic_dkl.derivations.statements import (
@@ -50,12 +51,13 @@ class Run:
 
     def premises(self, statement: Proposition) -> list[Proposition]:
         plan = self.statements[statement]
-        return list(dict.fromkeys(line.premise for line in plan.instances if line.premise)) if plan else []
+        return plan.premises if plan else []
 
     def uses(self, statement: Proposition) -> set[str]:
         """The results that it uses, directly or through lemmas that belong to none."""
-        found = ({HOMES[p]} if p in HOMES else self.uses(p) for p in self.premises(statement))
-        return set().union(*found)
+        return {
+            HOMES[used] for used in below(self.statements, [statement], across_results=False) if used in HOMES
+        }
 
     def dependencies(self) -> dict[str, set[str]]:
         graph: dict[str, set[str]] = {}

@@ -52,6 +52,14 @@ class Scope:
             lemmas=[],
         )
 
+    def with_variable(self, step: str, name: Term, *conditions: Term) -> Self:
+        """Inside, what was shown of an earlier variable of that name is forgotten."""
+        inner = self.inside(step, *conditions)
+        inner.ranging = (*self.ranging, name)
+        inner.derived = [fact for fact in inner.derived if name not in fact.free]
+        inner.named = {step: fact for step, fact in inner.named.items() if name not in fact.free}
+        return inner
+
     def attempts(self, goal: Term, reasons: Sequence[Term]) -> tuple[Claim, ...]:
         """The step with just the facts that seem to bear on it, which is quick; then with all."""
         functions = functions_in(goal, *reasons)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 from weakref import WeakKeyDictionary
 
 from symbolic_dkl.core.errors import ClaimError
@@ -29,6 +29,10 @@ class Proposition:
     expect: Status
     note: str
     place: str
+    if TYPE_CHECKING:
+
+        @property
+        def id(self) -> str: ...
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "given", listed(self.given))
@@ -68,13 +72,17 @@ class Statement(Proposition):
 
 @dataclass(frozen=True, eq=False)
 class Cited(Proposition):
-    """An assumption that is taken from another work. `surely` says that it holds at every outcome."""
+    """An assumption that is taken from another work.
+
+    `surely` says that it holds at every outcome, and `for_any` lists the functions that may be any.
+    """
 
     id: str
     claim: Any
     given: Sequence[Any] = ()
     _: KW_ONLY
     source: str
+    for_any: Sequence[Any] = ()
     counterexample: Model | None = None
     expect: Status = "cited"
     surely: bool = False
@@ -143,9 +151,14 @@ class Theorem:
         return {"printed": listed(self.printed), **repaired}
 
 
+def general_names(assumption: Proposition) -> set[str]:
+    """Those of the functions and random variables that a citation holds for any of."""
+    named = listed(assumption.for_any) if isinstance(assumption, Cited) else ()
+    return {getattr(name, "name", None) or str(name) for name in named} - assumption.quantities.keys()
+
+
 def label(statement: Proposition) -> str:
     """What a statement is called where it is used."""
     if isinstance(statement, Statement):
         return "/".join(filter(None, (HOMES.get(statement), statement.name))) or "lemma"
-    assert isinstance(statement, Cited | Argued)
     return statement.id

@@ -5,21 +5,23 @@ from dataclasses import replace
 
 from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.kernel.certificate import proof_from_json
-from symbolic_dkl.core.kernel.derivation import Premise, assumed, derived
+from symbolic_dkl.core.kernel.derivation import Premise, Use, assumed, defining, derived
 from symbolic_dkl.derivations import assembly
+from symbolic_dkl.derivations.definitions import Defined, Defining
 from symbolic_dkl.derivations.items import listed
+from symbolic_dkl.derivations.lemmas import own_lemmas
 from symbolic_dkl.derivations.models.tables import Table, tabulated
 from symbolic_dkl.derivations.planning import Line, Plan
 from symbolic_dkl.derivations.reports import Report, StatementReport, StepReport, VersionReport
 from symbolic_dkl.derivations.runs import BRIEF_SECONDS, FAULTS, Run, is_scalar
 from symbolic_dkl.derivations.statements import (
-    HOMES,
     Argued,
     Cited,
     Proposition,
     Statement,
     Status,
     Theorem,
+    general_names,
     label,
 )
 from symbolic_dkl.derivations.step import Step
@@ -45,7 +47,8 @@ class Judge:
     def judge(self, statement: Proposition) -> StatementReport:
         claim, plan = statement.as_read, self.run.statements[statement]
         status, reason = self.derive(plan) if plan else self.unproved(statement)
-        steps = [self.step_report(statement, line) for line in plan.lines] if plan else []
+        lines = [line for line in plan.lines if not isinstance(line.premise, Defining)] if plan else []
+        steps = [self.step_report(statement, line) for line in lines]
         below = [self.reports[premise].rests_on for premise in self.run.premises(statement)]
         # A statement without quantities can be tested directly, and a false citation may have proved it.
         if is_scalar(claim) and (not plan or status == "gap" or any(below)):
@@ -68,7 +71,7 @@ class Judge:
                     values = tuple(tabulated(model.values))
             elif status != "refuted":
                 reason += "; the counterexample does not meet the hypotheses"
-        own = () if isinstance(statement, Statement) else (label(statement),)
+        own = (label(statement),) if isinstance(statement, Cited | Argued) else ()
         return StatementReport(
             statement.name if isinstance(statement, Statement) else "",
             str(claim.goal),
@@ -84,6 +87,11 @@ class Judge:
             claim,
             values,
             (own[0], self.unproved(statement)[1]) if own else None,
+            tuple(
+                (name, str(used.head))
+                for name, used in statement.quantities.items()
+                if isinstance(used, Defined)
+            ),
         )
 
     def unproved(self, statement: Proposition) -> tuple[Status, str]:
@@ -91,6 +99,8 @@ class Judge:
             return "cited", statement.source
         if isinstance(statement, Argued):
             return "argued", statement.argument
+        if isinstance(statement, Defining):
+            return "proved", "it is part of a definition"
         if not is_scalar(statement.as_read):
             return "gap", "no proof is given"
         result = self.run.results[statement.as_read]
@@ -112,7 +122,11 @@ class Judge:
         for premise in premises:
             if (status := self.reports[premise].status) not in PREMISES:
                 return "gap", f"it rests on {label(premise)}, whose status is {status}"
-        uses = ((self.premise(line.premise), dict(line.fixed)) for line in plan.instances if line.premise)
+        uses = (
+            Use(self.premise(line.premise), dict(line.fixed), line.functions, line.ranging)
+            for line in plan.instances
+            if line.premise
+        )
         try:
             self.derived[plan.statement] = derived(plan.claim, assembly.filled(plan.outline, proofs), uses)
         except (Refused, ClaimError) as error:
@@ -123,8 +137,10 @@ class Judge:
 
     def premise(self, statement: Proposition) -> Premise:
         """Of a statement whose status is among `PREMISES`."""
-        if isinstance(statement, Cited | Argued) and not statement.surely:
-            return assumed(statement.as_read)
+        if isinstance(statement, Defining):
+            return defining(statement.of.checked, statement.as_read)
+        if isinstance(statement, Cited | Argued):
+            return assumed(statement.as_read, general_names(statement), sure=statement.surely)
         return self.derived.get(statement, Premise(statement.as_read))
 
     def step_report(self, statement: Proposition, line: Line) -> StepReport:
@@ -143,11 +159,14 @@ class Judge:
 
     def shown_steps(self, statement: Proposition, prefix: str) -> tuple[StepReport, ...]:
         """Its steps under their full ids, after those of the lemmas that no result shows."""
-        lemmas = [p for p in self.run.premises(statement) if isinstance(p, Statement) and p not in HOMES]
-        steps = [step for lemma in lemmas for step in self.shown_steps(lemma, prefix)]
-        report = self.reports[statement]
-        ids = ("/".join(filter(None, (prefix, report.name, step.id))) for step in report.steps)
-        return (*steps, *(replace(step, id=id) for step, id in zip(report.steps, ids, strict=True)))
+        steps = []
+        for shown in (*own_lemmas(self.run.statements, statement), statement):
+            report, lemma = self.reports[shown], "" if shown is statement else label(shown)
+            for step in report.steps:
+                steps.append(
+                    replace(step, id="/".join(filter(None, (prefix, report.name, step.id))), lemma=lemma)
+                )
+        return tuple(steps)
 
     def aside_report(self, aside: Step) -> StepReport:
         step = _checked(aside.id, "aside", self.run.results[aside.statement()], aside.expect, aside.place)

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from symbolic_dkl.derivations import circularity
 from symbolic_dkl.derivations.items import listed
-from symbolic_dkl.derivations.planning import Line, Plan, plan_for
+from symbolic_dkl.derivations.lemmas import own_lemmas, plan_with_premises
+from symbolic_dkl.derivations.planning import Line, Plan
 from symbolic_dkl.derivations.reports import Report
 from symbolic_dkl.derivations.runs import Checker, Run
-from symbolic_dkl.derivations.statements import HOMES, Proposition, Theorem
+from symbolic_dkl.derivations.statements import Proposition, Theorem
 from symbolic_dkl.derivations.statuses import PREMISES, Judge
 from symbolic_dkl.verdicts.result import Result
 
@@ -26,7 +27,7 @@ class Stepwise:
         plans = dict(self._plans)
         for parts in (parts for theorem in theorems for parts in theorem.versions.values()):
             for part in parts:
-                _plan_with_premises(part, plans)
+                plan_with_premises(part, plans)
         circularity.require_distinct_ids([*self._theorems, *theorems], plans)
         self._theorems += theorems
         self._plans = plans
@@ -37,12 +38,9 @@ class Stepwise:
 
     def steps(self, statement: Proposition) -> Iterator[tuple[str, Line]]:
         """The steps that have an expected verdict, by name, after those of lemmas that no result shows."""
-        if plan := self._plans[statement]:
-            for premise in dict.fromkeys(line.premise for line in plan.instances):
-                if premise and premise not in HOMES:
-                    yield from self.steps(premise)
-            for step in plan.steps:
-                if step.expect or statement.expect in PREMISES:
+        for shown in (*own_lemmas(self._plans, statement), statement):
+            for step in plan.steps if (plan := self._plans[shown]) else ():
+                if plan and (step.expect or shown.expect in PREMISES):
                     yield "/".join(filter(None, (plan.statement.name, step.name))), step
 
     def outcome(self, step: Line) -> Result:
@@ -64,12 +62,3 @@ class Stepwise:
             run.statements.clear()
             raise
         return self._judge.report(theorem)
-
-
-def _plan_with_premises(statement: Proposition, plans: dict[Proposition, Plan | None]) -> None:
-    if statement not in plans:
-        plan = plan_for(statement)
-        for line in plan.instances if plan else ():
-            assert line.premise
-            _plan_with_premises(line.premise, plans)
-        plans[statement] = plan

@@ -27,11 +27,13 @@ from symbolic_dkl.core.syntax.terms import (
     call,
     make,
     mul,
+    substitute,
     term,
     var,
 )
 from symbolic_dkl.derivations.closed import Numbers, enclosure, is_true
-from symbolic_dkl.derivations.quantities import Model, Quantity
+from symbolic_dkl.derivations.definitions import Defined
+from symbolic_dkl.derivations.quantities import Model, Quantity, merge
 from symbolic_dkl.derivations.scope import functions_in
 from symbolic_dkl.language.sympy_terms import from_sympy
 from symbolic_dkl.language.written_expr import tree
@@ -111,7 +113,7 @@ class Valuation:
     """Each method takes an outcome, which only a term that varies looks at."""
 
     def __init__(self, quantities: Mapping[str, Quantity], model: Model) -> None:
-        self.quantities, self.model = quantities, model
+        self.quantities, self.model = dict(quantities), model
         self.known: dict[tuple[Term, Any], Any] = {}
         self._law: dict[Any, Fraction] = {}
         self.numbers = Numbers()
@@ -179,6 +181,8 @@ class Valuation:
         if quantity := self.quantities.get(node.name):
             if quantity.definition is not None:
                 return quantity.definition(*[outcome][: node.random], *args)
+            if isinstance(quantity, Defined) and quantity.body is not None:
+                return self.unfolded(quantity, node, outcome)
         elif node.name in self.model.values:
             with suppress(LookupError, TypeError):
                 value = self.model.values[node.name]
@@ -187,6 +191,16 @@ class Valuation:
                 return value(*args) if node.op == "apply" else value
             raise ClaimError(f"the model's {node.name} gives no value to {node}")
         raise ClaimError(f"{node.name} has no definition, so no model gives it a value")
+
+    def unfolded(self, quantity: Defined, node: Term, outcome: Any) -> Any:
+        assert quantity.body
+        merge(quantity.below, self.quantities)
+        pairs = zip(quantity.head.args, node.args, strict=True)
+        body = substitute(
+            quantity.body, {x: self.member(x, self.argument(self.value(arg, outcome))) for x, arg in pairs}
+        )
+        found = self.value(body, outcome)
+        return is_true(found) if body.sort is Sort.FORMULA else self.argument(found)
 
     def over_outcomes(self, node: Term) -> Any:
         if node.op == "Independent":
@@ -237,6 +251,8 @@ class Valuation:
             return make("Max" if node.op == "Sup" else "Min", (parts[0], *parts))
         if node.op == "ForAll":
             return each(parts)
+        if node.op == "Exists":
+            return negation(each([*map(negation, parts)]))
         return _total(parts, node.sort) if node.op == "Sum" else mul(*parts)
 
     def member(self, bound: Term, given: Any) -> Term:
@@ -251,7 +267,17 @@ class Valuation:
 def _is_computable(node: Term) -> bool:
     """Any other operator on plain numbers is left in the closed formula, for the core to give its meaning."""
     if node.bound is not None:
-        return node.op in ("Sum", "Product", "Sup", "Inf", "ForAll", "Integral", "Limit", "Derivative")
+        return node.op in (
+            "Sum",
+            "Product",
+            "Sup",
+            "Inf",
+            "ForAll",
+            "Exists",
+            "Integral",
+            "Limit",
+            "Derivative",
+        )
     if node.op in OVER_OUTCOMES:
         return node.op in ("Expectation", "Variance", "Probability", "Independent")
     if node.op in NAMED or all(part.is_number or part.sort is Sort.FORMULA for part in (node, *node.args)):

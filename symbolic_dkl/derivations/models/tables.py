@@ -27,6 +27,9 @@ def tabulated(values: Mapping[str, object]) -> Iterator[Table | tuple[str, str]]
                 yield _table(name, members, layer.on_pairs().points, *layer.on_pairs().rows)
         elif isinstance(value, FunctionClass):
             yield _table(name, "functions", value.points, *value.rows)
+        elif isinstance(value, tuple) and value and all(isinstance(layer, FunctionClass) for layer in value):
+            for number, layer in enumerate(value, 1):
+                yield _table(name, f"functions of layer {number}", layer.points, *layer.rows)
         elif isinstance(value, Mapping):
             yield _table(name, "", tuple(value), tuple(value.values()))
         elif isinstance(value, tuple | list) and value and all(isinstance(row, tuple) for row in value):
