@@ -1,241 +1,224 @@
-"""Eq (9): the Rademacher complexity of a ball of functions, from the chaos complexity of its kernels.
+"""Eq (9): the Rademacher complexity of a ball of functions, from the chaos complexity of its kernels."""
 
-A kernel and a function are 0 at whatever is not a point of their domain.
-"""
-
-from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any
 
-from symbolic_dkl.derivations import (
-    Chain,
-    Cited,
-    ForEvery,
-    Have,
-    Hypothesis,
-    Induction,
-    Link,
-    Quantity,
-    Statement,
+from symbolic_dkl.derivations import Chain, Have, Hypothesis, Induction, Link, Obtain, Show, Statement
+from symbolic_dkl.written import Abs, And, Eq, Expectation, ForAll, inner, norm, sqrt, symbols
+
+from .complexities import as_a_mean, best_fit, fit_bounds, rademacher, signed_sum
+from .generalities import bounded_mean, bounded_sum, mean_of_a_root
+from .kernel_classes import (
+    KERNELS,
+    U_D,
+    U_n,
+    best_chaos,
+    chaos_bounds,
+    chaos_row,
+    chaos_sum,
+    combination,
+    expansions,
+    gram,
+    in_ball,
 )
-from symbolic_dkl.models import FunctionClass, KernelClass
-from symbolic_dkl.written import Abs, Eq, Expectation, Sum, inner, norm, oo, sqrt, symbols
-
-from .kernel_classes import VALID, Ks, P, U_n, diagonal
-from .notation import A, n
-from .ramp_risks import F, R_mean, Row, in_ball, within
-from .random_signs import draw, i, j, k, labelled, largest, sigma, signed_sum, unit
-
-w, x, z = symbols("w x z")
-
-
-def _coordinates(gram: Sequence[Row], values: Row) -> tuple[str, ...]:
-    """Those of a function of the kernel's space in an orthonormal basis, by Cholesky's elimination."""
-    rows, found = [*gram, values], []
-    for place in range(len(gram)):
-        pivot = rows[place]
-        share = [Fraction(row[place]) / pivot[place] if pivot[place] else 0 for row in rows]
-        found.append(f"({share[-1]})*sqrt({pivot[place]})")
-        rows = [
-            [a - c * b for a, b in zip(row, pivot, strict=True)] for row, c in zip(rows, share, strict=True)
-        ]
-    return tuple(found)
-
-
-def _section(kernels: KernelClass, label: int, point: int) -> tuple[str, ...]:
-    gram = labelled(kernels.grams, label)
-    return _coordinates(gram, gram[point])
-
-
-def _home(functions: FunctionClass, kernels: KernelClass, radius: Fraction, label: int) -> int:
-    return [within(labelled(functions.rows, label), gram, radius) for gram in kernels.grams].index(True)
-
-
-def _element(functions: FunctionClass, kernels: KernelClass, radius: Fraction, label: int) -> tuple[str, ...]:
-    return _coordinates(
-        kernels.grams[_home(functions, kernels, radius, label)], labelled(functions.rows, label)
-    )
-
-
-kernel = Quantity(
-    "kernel", "K(x, z), for the kernel labelled k", lambda Ks, k, x, z: labelled(Ks.grams, k)[x][z]
+from .kernel_spaces import (
+    bounded_ball,
+    bounded_entries,
+    correlation,
+    expansion_value,
+    feature,
+    short_sections,
 )
-section = Quantity("section", "K(., x) in the Hilbert space of the kernel labelled k", _section, vector=True)
-f_at = Quantity("f_at", "f(x), for the function labelled k", lambda F, k, x: labelled(F.rows, k)[x])
-home = Quantity("home", "the label of a kernel in whose ball the function labelled k lies", _home)
-element = Quantity("element", "that function, as a vector of that kernel's space", _element, vector=True)
+from .notation import A, D, F, Ks, P, W, c, h, h1, i, j, k, n, p, s, sigma, w
+from .objects import item, signs, value
+from .samples import Z, fair, fair_signs, inputs
+
+V = symbols("V", vector=True)
+SIGNED = [*KERNELS, signs.holds(s, n), n >= 1]
 
 
-def chaos_sum(label: Any, count: Any = n) -> Any:
-    return Sum(
-        Sum(sigma(i) * sigma(j) * kernel(Ks, label, draw(P, i), draw(P, j)), (i, 1, j - 1)), (j, 1, count)
-    )
+def first(count: Any) -> Any:
+    return combination(Ks, h, D, count, s)
 
 
-def sections(label: Any, count: Any = n) -> Any:
-    return signed_sum(section(Ks, label, draw(P, i)), count)
+def chaos_of(count: Any, member: Any = h) -> Any:
+    return chaos_sum(Ks, member, D, count, s)
 
 
-largest_chaos = largest(Abs(chaos_sum(k) / n))
-correlation = signed_sum(f_at(F, k, draw(P, i)))
-BOUNDED = [n >= 1, diagonal(Ks) <= A**2, VALID]
-IN_BALL = [in_ball.holds(F, Ks, w), w > 0]
-
-# Definitions, and the reproducing property
-
-chaos_complexity = Cited(
-    "definition-3.4",
-    Eq(U_n(Ks, P, n), Expectation(largest_chaos)),
-    given=BOUNDED,
-    source="Definition 3.4 of the paper, for bounded kernels",
+one_more_vector = Statement(
+    norm(W + c * V) ** 2 <= norm(W) ** 2 + 2 * c * inner(W, V) + A**2,
+    given=[Eq(c**2, 1), norm(V) <= A],
+    name="one-more-vector",
 )
-chaos_supremum = Cited(
-    "definition-3.4-supremum",
-    Abs(chaos_sum(k) / n) <= largest_chaos,
-    given=BOUNDED,
-    source="the supremum in Definition 3.4 is over the whole class, so it bounds the term of each kernel",
-)
-mean_complexity = Cited(
-    "definition-3.3",
-    Eq(R_mean(F, P, n), Expectation(largest(Abs(correlation / n)))),
-    given=[*BOUNDED, *IN_BALL],
-    source="Definition 3.3 of the paper, for a ball of bounded kernels",
-)
-on_the_diagonal = Cited(
-    "definition-diagonal",
-    kernel(Ks, k, x, x) <= A**2,
-    given=[diagonal(Ks) <= A**2],
-    source="the definition of the supremum of K(x, x) over a class",
-)
-moore_aronszajn = Cited(
-    "moore-aronszajn",
-    Eq(kernel(Ks, k, x, z), inner(section(Ks, k, x), section(Ks, k, z))),
-    given=[VALID],
-    source="the Moore-Aronszajn theorem: a kernel is the inner product of its sections",
-)
-own, vector = home(F, Ks, w, k), element(F, Ks, w, k)
-ball = Cited(
-    "definition-ball",
-    norm(vector) <= w,
-    given=IN_BALL,
-    source="the definition of the ball in C.2: each member has norm at most w for some kernel of the class",
-)
-reproducing = Cited(
-    "reproducing",
-    Eq(f_at(F, k, x), inner(vector, section(Ks, own, x))),
-    given=IN_BALL,
-    source="the reproducing property",
-)
-
-# What follows from them
-
-u, v = symbols("u v", vector=True)
-square_of_a_sum = Statement(
-    Eq(norm(u + w * v) ** 2, norm(u) ** 2 + 2 * (w * inner(u, v)) + norm(v) ** 2),
-    given=[Eq(w**2, 1)],
-    name="square-of-a-sum",
-)
-
-
-def one_more_point(count: Any) -> list[Any]:
-    """The square of the signed sum grows by a diagonal term and a row of the chaos."""
-    point = draw(P, count)
-    new = section(Ks, k, point)
-    row = Sum(sigma(i) * sigma(count) * kernel(Ks, k, draw(P, i), point), (i, 1, n))
-    return [
-        Have("unit", Eq(sigma(count) ** 2, 1), by=unit(n=count)),
-        Have(
-            "diagonal",
-            norm(new) ** 2 <= A**2,
-            by=[moore_aronszajn(x=point, z=point), on_the_diagonal(x=point)],
-        ),
-        ForEvery("entries", i, [], [moore_aronszajn(x=draw(P, i), z=point)]),
-        Chain(
-            sigma(count) * inner(sections(k), new),
-            Link(
-                "linear",
-                "==",
-                Sum(sigma(i) * sigma(count) * inner(section(Ks, k, draw(P, i)), new), (i, 1, n)),
-            ),
-            Link("as-kernels", "==", row, by="entries"),
-            name="row",
-        ),
-        Have("last-term", Eq(sections(k, count), sections(k) + sigma(count) * new)),
-        Have("last-row", Eq(chaos_sum(k, count), chaos_sum(k) + row)),
-        Chain(
-            norm(sections(k, count)) ** 2,
-            Link(
-                "expand",
-                "==",
-                norm(sections(k)) ** 2 + 2 * (sigma(count) * inner(sections(k), new)) + norm(new) ** 2,
-                by=["last-term", "unit", square_of_a_sum(u=sections(k), v=new, w=sigma(count))],
-            ),
-            Link("new-point", "<=", norm(sections(k)) ** 2 + 2 * row + A**2, by=["row", "diagonal"]),
-            Link("earlier", "<=", 2 * chaos_sum(k, count) + count * A**2, by=[Hypothesis(), "last-row"]),
-        ),
-    ]
-
+sign, new = item(s, p + 1), feature(p + 1)
+row = value(expansions(Ks, h, D, p), s, item(D, p + 1))
 
 chaos_and_trace = Statement(
-    norm(sections(k)) ** 2 <= 2 * chaos_sum(k) + n * A**2,
-    given=[n >= 0, diagonal(Ks) <= A**2, VALID],
-    proof=[Induction(n, 0, base=[], step=one_more_point(n + 1))],
+    norm(first(p)) ** 2 <= 2 * chaos_of(p) + p * A**2,
+    given=[*SIGNED, p >= 0, p <= n],
+    proof=[
+        Induction(
+            p,
+            0,
+            base=[
+                Have("no-vectors", Eq(norm(first(0)), 0), by=combination.means(n=0)),
+                Have("no-pairs", Eq(chaos_of(0), 0), by=chaos_sum.means(n=0)),
+            ],
+            step=[
+                Have(
+                    "last-term",
+                    Eq(first(p + 1), first(p) + sign * new),
+                    by=[combination.means(n=p), combination.means(n=p + 1)],
+                ),
+                Have("row", Eq(chaos_row(p + 1), row), by=expansions.means(n=p, k=s, x=item(D, p + 1))),
+                Have(
+                    "last-row",
+                    Eq(chaos_of(p + 1), chaos_of(p) + sign * chaos_row(p + 1)),
+                    by=[chaos_sum.means(n=p), chaos_sum.means(n=p + 1)],
+                ),
+                Chain(
+                    norm(first(p + 1)) ** 2,
+                    Link("split", "==", norm(first(p) + sign * new) ** 2, by="last-term"),
+                    Link(
+                        "expand",
+                        "<=",
+                        norm(first(p)) ** 2 + 2 * sign * inner(first(p), new) + A**2,
+                        by=[
+                            signs.means(i=p + 1),
+                            short_sections(x=item(D, p + 1)),
+                            one_more_vector(W=first(p), V=new, c=sign),
+                        ],
+                    ),
+                    Link(
+                        "as-kernels",
+                        "==",
+                        norm(first(p)) ** 2 + 2 * sign * row + A**2,
+                        by=expansion_value(n=p, x=item(D, p + 1)),
+                    ),
+                    Link(
+                        "earlier",
+                        "<=",
+                        2 * chaos_of(p + 1) + (p + 1) * A**2,
+                        by=[Hypothesis(), "row", "last-row"],
+                    ),
+                ),
+            ],
+        )
+    ],
     name="chaos-and-trace",
 )
 
-chaos_is_not_negative = Statement(
-    U_n(Ks, P, n) >= 0,
-    given=BOUNDED,
-    proof=[chaos_complexity, Have("mean", Expectation(largest_chaos) >= 0)],
-    name="chaos-sign",
+# The chaos complexity is finite.
+
+small_row = Statement(
+    Abs(chaos_row(j)) <= n * A**2,
+    given=[*SIGNED, j >= 1, j <= n],
+    proof=[
+        Show(
+            "terms",
+            ForAll(Abs(item(s, i) * gram(h, i, j)) <= A**2, (i, 1, j - 1)),
+            i,
+            [signs.means(), bounded_entries(z=item(D, i), x=item(D, j))],
+        ),
+        bounded_sum(term=lambda place: item(s, place) * gram(h, place, j), n=j - 1, b=A**2),
+    ],
+    name="small-row",
+)
+most = n * (n * A**2)
+small_chaos = Statement(
+    Abs(chaos_of(n)) <= most,
+    given=SIGNED,
+    proof=[
+        Show(
+            "rows",
+            ForAll(Abs(item(s, j) * chaos_row(j)) <= n * A**2, (j, 1, n)),
+            j,
+            [signs.means(i=j), small_row],
+        ),
+        bounded_sum(term=lambda place: item(s, place) * chaos_row(place), b=n * A**2),
+        chaos_sum.means(),
+    ],
+    name="small-chaos",
+)
+each_chaos = Statement(
+    And(Abs(chaos_of(n)) <= best_chaos(Ks, D, n, s), best_chaos(Ks, D, n, s) <= most),
+    given=SIGNED,
+    proof=[
+        Show("each", ForAll(Abs(chaos_of(n, h1)) <= most, h1), h1, [small_chaos(h=h1)]),
+        chaos_bounds(k=h, b=most),
+    ],
+    name="each-chaos",
 )
 
-radicand = 2 * n * largest_chaos + n * A**2
+FAIR = [*KERNELS, fair.holds(n), n >= 1]
+random_chaos, on_a_sample, on_the_draws = best_chaos(Ks, D, n, sigma), U_D(Ks, D, n), U_D(Ks, inputs(Z), n)
+_finite = And(Eq(n * on_a_sample, Expectation(random_chaos)), on_a_sample >= 0, on_a_sample <= n * A**2)
+finite_chaos = Statement(
+    _finite,
+    given=FAIR,
+    proof=[
+        fair_signs,
+        each_chaos(s=sigma),
+        Have("mean", _finite, by=[bounded_mean(X=random_chaos, a=0, b=most), U_D.means()]),
+    ],
+    name="finite-chaos",
+)
+bounded_chaos = Statement(
+    And(on_a_sample >= 0, on_a_sample <= n * A**2), given=FAIR, proof=[finite_chaos], name="bounded-chaos"
+)
+mean_chaos = Statement(
+    And(Eq(U_n(Ks, P, n), Expectation(on_the_draws)), U_n(Ks, P, n) >= 0),
+    given=FAIR,
+    proof=[bounded_chaos(D=inputs(Z)), bounded_mean(X=on_the_draws, a=0, b=n * A**2), U_n.means()],
+    name="mean-chaos",
+)
+
+# The ball
+
+IN_BALL = [in_ball.holds(F, Ks, w), w > 0]
+root = sqrt(2 * best_chaos(Ks, D, n, s) + n * A**2)
 
 one_function = Statement(
-    Abs(correlation / n) <= w * sqrt(radicand) / n,
-    given=[*BOUNDED, *IN_BALL],
+    Abs(signed_sum(F, k, D, n, s)) <= w * root,
+    given=[*SIGNED, *IN_BALL],
     proof=[
-        Have(
-            "square", norm(sections(own)) ** 2 <= radicand, by=[chaos_and_trace(k=own), chaos_supremum(k=own)]
-        ),
-        ForEvery("values", i, [], [reproducing(x=draw(P, i))]),
-        Chain(
-            correlation,
-            Link("terms", "==", signed_sum(inner(vector, section(Ks, own, draw(P, i)))), by="values"),
-            Link("linear", "==", inner(vector, sections(own))),
-            name="reproduce",
-        ),
-        Chain(
-            Abs(correlation / n),
-            Link("as-a-product", "==", Abs(inner(vector, sections(own))) / n, by="reproduce"),
-            Link("cauchy-schwarz", "<=", w * norm(sections(own)) / n, by=ball),
-            Link("largest", "<=", w * sqrt(radicand) / n, by="square"),
-        ),
+        Obtain("kernel", h, by=in_ball.means()),
+        each_chaos,
+        Have("length", norm(first(n)) <= root, by=chaos_and_trace(p=n)),
+        Have("cauchy-schwarz", Abs(signed_sum(F, k, D, n, s)) <= w * root, by=["length", correlation]),
     ],
     name="one-function",
 )
-
-ball_complexity = Statement(
-    R_mean(F, P, n) <= w * sqrt(2 * n * U_n(Ks, P, n) + n * A**2) / n,
-    given=[*BOUNDED, *IN_BALL],
+all_functions = Statement(
+    And(best_fit(F, D, n, s) >= 0, best_fit(F, D, n, s) <= w * root),
+    given=one_function.given,
     proof=[
-        chaos_is_not_negative,
-        mean_complexity,
-        chaos_complexity,
-        ForEvery("each", k, [], [one_function]),
-        Have("supremum", largest(Abs(correlation / n)) <= w * sqrt(radicand) / n, by="each"),
-        Have("radicand", Eq(Expectation(radicand), 2 * n * U_n(Ks, P, n) + n * A**2)),
-        Have("not-negative", radicand >= 0, by="supremum"),
-        Have("dominated", sqrt(radicand) <= 1 + radicand, by="not-negative"),
-        Have("finite", Expectation(sqrt(radicand)) < oo, by=["dominated", "radicand"]),
-        Have("root", Expectation(sqrt(radicand)) <= sqrt(Expectation(radicand)), by="not-negative"),
+        each_chaos,
+        Show("each", ForAll(Abs(signed_sum(F, h1, D, n, s)) <= w * root, h1), h1, [one_function(k=h1)]),
+        fit_bounds(b=w * root),
+    ],
+    name="all-functions",
+)
+ball_complexity = Statement(
+    n * rademacher(F, D, n) <= w * sqrt(2 * n * on_a_sample + n * A**2),
+    given=[*FAIR, *IN_BALL],
+    proof=[
+        fair_signs,
+        bounded_ball,
+        each_chaos(s=sigma),
+        all_functions(s=sigma),
+        finite_chaos,
         Chain(
-            R_mean(F, P, n),
-            Link("unfold", "==", Expectation(largest(Abs(correlation / n)))),
-            Link("average", "<=", w * Expectation(sqrt(radicand)) / n, by="supremum"),
-            Link("jensen", "<=", w * sqrt(Expectation(radicand)) / n, by="root"),
-            Link("fold", "==", w * sqrt(2 * n * U_n(Ks, P, n) + n * A**2) / n, by="radicand"),
+            n * rademacher(F, D, n),
+            Link("unfold", "==", Expectation(best_fit(F, D, n, sigma)), by=as_a_mean(B=w * A)),
+            Link(
+                "jensen",
+                "<=",
+                w * sqrt(2 * Expectation(random_chaos) + n * A**2),
+                by=mean_of_a_root(
+                    X=random_chaos, Y=best_fit(F, D, n, sigma), B=most, a=2, t=n * A**2, c=w, b=0
+                ),
+            ),
+            Link("fold", "==", w * sqrt(2 * n * on_a_sample + n * A**2)),
         ),
     ],
     name="ball",

@@ -1,129 +1,148 @@
-"""Classes of kernels, and their measures of complexity (eq (2), Definitions 3.1, 3.4 and 3.5).
+"""Classes of kernels: validity, the metrics of Section 5, and the chaos complexity of Definition 3.4.
 
-`Ks` is a class of valid kernels, `P` a distribution on its points, and `D` a sample of them.
+A class of kernels is a class of functions of pairs. Nothing makes its members valid but `valid`.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
-from itertools import combinations_with_replacement, product
-from math import factorial, prod
+import math
 from typing import Any
 
-from symbolic_dkl.derivations import Quantity
-from symbolic_dkl.models import (
-    KernelClass,
-    chaos_complexity,
-    covering_number,
-    is_positive_semidefinite,
-    kernel_pseudo_dimension,
+from symbolic_dkl import models
+from symbolic_dkl.derivations import Define, Quantity
+from symbolic_dkl.written import Abs, And, Eq, Exists, Expectation, ForAll, Sum, Sup, inner, norm, sqrt
+
+from . import finite
+from .complexities import signed_sum
+from .covers import distance
+from .generalities import supremum
+from .notation import A, D, F, Ks, P, W, b, h, i, j, k, n, s, sigma, w, x, z
+from .objects import item, pair, value
+from .samples import Z, inputs
+
+kernel = Define("kernel", (Ks, h, x, z), value(Ks, h, pair(x, z)), "K(x, z), for the kernel with the label h")
+
+
+def gram(member: Any, first: Any, second: Any) -> Any:
+    return kernel(Ks, member, item(D, first), item(D, second))
+
+
+expansions = value.define(
+    "expansions",
+    (Ks, h, D, n),
+    Sum(item(k, i) * kernel(Ks, h, item(D, i), x), (i, 1, n)),
+    "the sums of alpha_i*K(x_i, x), with the list alpha as their label",
 )
-from symbolic_dkl.written import Eq, symbols
-
-from .notation import A, d, l
-
-Ks, P, D = symbols("Ks P D")
-
-# The weights that the combination h may take, and the map g.
-Layer = tuple[Sequence[Sequence[Fraction | int]], Callable[[Fraction], Fraction]]
-
-
-@dataclass(frozen=True, init=False, repr=False)
-class DeepKernels(KernelClass):
-    """The top class of eq (2), with the class of every layer."""
-
-    layers: tuple[KernelClass, ...]
-
-    def __init__(self, base: KernelClass, *above: Layer) -> None:
-        layers = [base]
-        for weights, g in above:
-            layers.append(_combinations(layers[-1], weights).map(g))
-        super().__init__(layers[-1].grams, base.points)
-        object.__setattr__(self, "layers", tuple(layers))
-
-
-def _combinations(kernels: KernelClass, weights: Sequence[Sequence[Fraction | int]]) -> KernelClass:
-    places = range(len(kernels.points))
-    grams = (
-        [[sum(w * gram[i][j] for w, gram in zip(mix, chosen, strict=True)) for j in places] for i in places]
-        for mix in weights
-        for chosen in product(kernels.grams, repeat=len(mix))
-    )
-    return KernelClass(grams, kernels.points, indefinite=True)
-
-
-def samples(distribution: Mapping[Any, Fraction], n: int) -> Iterator[tuple[tuple[Any, ...], Fraction]]:
-    """Every sample of n independent draws, up to order, with its probability."""
-    for sample in combinations_with_replacement(distribution, n):
-        shares = (Fraction(distribution[z]) ** k / factorial(k) for z, k in Counter(sample).items())
-        yield sample, prod(shares, start=Fraction(factorial(n)))
-
-
-size = Quantity("size", "the number of points in a sample", len, integer=True)
-diagonal = Quantity("diagonal", "the supremum of K(x, x) over a class of kernels", lambda Ks: Ks.bound)
-valid_kernels = Quantity(
-    "valid_kernels",
-    "whether each member of a set is positive semidefinite",
-    lambda Ks: all(map(is_positive_semidefinite, Ks.grams)),
+quadratic = Define(
+    "quadratic",
+    (Ks, h, D, n, s),
+    signed_sum(expansions(Ks, h, D, n), s, D, n, s),
+    "the sum of s_i*s_j*K(x_i, x_j)",
 )
-VALID = valid_kernels.holds(Ks)
-d_k = Quantity("d_k", "the kernel pseudo-dimension", kernel_pseudo_dimension, integer=True)
+trace = Define("trace", (Ks, h, D, n), Sum(gram(h, i, i), (i, 1, n)), "the sum of K(x_i, x_i)")
 
-N_D = Quantity(
-    "N_D",
-    "the covering number of a class of kernels in d_2, on one sample",
-    lambda eps, Ks, D: covering_number(Ks, eps, sample=D, p=2),
-    integer=True,
+_symmetric = ForAll(ForAll(Eq(kernel(Ks, h, x, z), kernel(Ks, h, z, x)), z), x)
+_positive = ForAll(ForAll(ForAll(quadratic(Ks, h, D, n, s) >= 0, s), D), n)
+valid = Define(
+    "valid",
+    Ks,
+    ForAll(And(_symmetric, _positive), h),
+    "each member is symmetric and positive semidefinite",
+    computed=lambda Ks: all(map(models.is_positive_semidefinite, Ks.grams)),
 )
-N_2 = Quantity(
-    "N_2",
-    "the uniform covering number of a class of kernels in d_2",
-    lambda eps, Ks, n: covering_number(Ks, eps, n=n, p=2),
-    integer=True,
-)
-N_sup = Quantity(
-    "N_sup",
-    "the uniform covering number of a class of kernels in d_inf",
-    lambda eps, Ks, n: covering_number(Ks, eps, n=n),
-    integer=True,
+diagonal_at_most = Define(
+    "diagonal_at_most",
+    (Ks, b),
+    ForAll(ForAll(kernel(Ks, h, x, x) <= b, x), h),
+    "K(x, x) <= b throughout the class",
+    computed=lambda Ks, b: Ks.bound <= b,
 )
 
-U_D = Quantity(
-    "U_D", "the empirical Rademacher chaos complexity", lambda Ks, D: chaos_complexity(Ks, sample=D)
+
+def bounded_kernels(kernels: Any, bound: Any = A) -> list[Any]:
+    return [valid.holds(kernels), diagonal_at_most.holds(kernels, bound**2), bound > 0]
+
+
+KERNELS = bounded_kernels(Ks)
+
+# The Hilbert spaces. That a valid kernel has one is the theorem of Moore and Aronszajn.
+
+section = Quantity("section", "K(., x), in the Hilbert space of the kernel with the label h", vector=True)
+combination = Define(
+    "combination",
+    (Ks, h, D, n, s),
+    Sum(item(s, i) * section(Ks, h, item(D, i)), (i, 1, n)),
+    "the sum of s_i*K(., x_i)",
 )
-U_n = Quantity(
+represents = Define(
+    "represents",
+    (F, k, W, Ks, h),
+    ForAll(Eq(value(F, k, x), inner(W, section(Ks, h, x))), x),
+    "the vector W of a kernel's space is that member of F",
+)
+in_space = Define(
+    "in_space",
+    (F, k, Ks, h, w),
+    Exists(And(norm(W) <= w, represents.holds(F, k, W, Ks, h)), W),
+    "the member has norm at most w in that space",
+    computed=finite.in_space,
+)
+in_ball = Define(
+    "in_ball",
+    (F, Ks, w),
+    ForAll(Exists(in_space.holds(F, k, Ks, h, w), h), k),
+    "each member of F has norm at most w for some kernel of Ks",
+)
+
+# The metrics
+
+
+def difference(first: Any, second: Any) -> Any:
+    return gram(k, first, second) - gram(h, first, second)
+
+
+largest_difference = Sup(Sup(Abs(difference(i, j)), (j, 1, n)), (i, 1, n))
+d_sup = distance.define(
+    "d_sup",
+    (Ks, n),
+    largest_difference,
+    "the metric d_inf of Section 5, between kernels on n points",
+    computed=lambda Ks, n: finite.Metric(Ks, n, math.inf),
+)
+squared_differences = Sum(Sum(difference(i, j) ** 2, (i, 1, j - 1)), (j, 1, n))
+d_2 = distance.define(
+    "d_2",
+    (Ks, n),
+    sqrt(squared_differences) / n,
+    "the metric d_2 of Section 5, between kernels on n points",
+    computed=lambda Ks, n: finite.Metric(Ks, n, 2),
+)
+
+# Definition 3.4
+
+
+def chaos_row(place: Any) -> Any:
+    return Sum(item(s, i) * gram(h, i, place), (i, 1, place - 1))
+
+
+chaos_sum = Define(
+    "chaos_sum",
+    (Ks, h, D, n, s),
+    Sum(item(s, j) * chaos_row(j), (j, 1, n)),
+    "the sum of s_i*s_j*K(x_i, x_j) over i < j",
+)
+best_chaos, chaos_bounds = supremum(
+    "best_chaos", (Ks, D, n, s), lambda member: Abs(chaos_sum(Ks, member, D, n, s)), "its largest size in Ks"
+)
+U_D = Define(
+    "U_D",
+    (Ks, D, n),
+    Expectation(best_chaos(Ks, D, n, sigma)) / n,
+    "the empirical Rademacher chaos complexity on n points of D (Definition 3.4)",
+    computed=lambda Ks, D, n: models.chaos_complexity(Ks, sample=D[:n]),
+)
+U_n = Define(
     "U_n",
-    "the Rademacher chaos complexity, for n draws from P",
-    lambda Ks, P, n: chaos_complexity(Ks, n=n, distribution=P),
+    (Ks, P, n),
+    Expectation(U_D(Ks, inputs(Z), n)),
+    "the Rademacher chaos complexity, for n draws from P (Definition 3.4)",
+    computed=finite.mean_chaos,
 )
-
-depth = Quantity("depth", "the number of layers in eq (2)", lambda Ks: len(Ks.layers), integer=True)
-layer = Quantity("layer", "the class of kernels of layer i", lambda Ks, i: Ks.layers[i - 1])
-d_k_min = Quantity(
-    "d_k_min",
-    "the least kernel pseudo-dimension of a layer",
-    lambda Ks: min(map(kernel_pseudo_dimension, Ks.layers)),
-    integer=True,
-)
-d_k_max = Quantity(
-    "d_k_max",
-    "the largest kernel pseudo-dimension of a layer",
-    lambda Ks: max(map(kernel_pseudo_dimension, Ks.layers)),
-    integer=True,
-)
-diagonal_max = Quantity(
-    "diagonal_max", "the supremum of K(x, x) over all layers", lambda Ks: max(k.bound for k in Ks.layers)
-)
-
-# What Section 5 asks of a domain of l-layer kernels.
-DEEP = [
-    *(Eq(depth(Ks), l), l >= 1),
-    *(Eq(d_k_max(Ks), d), d_k_min(Ks) >= 1, d >= 1),
-    *(diagonal_max(Ks) <= A**2, A > 0, VALID),
-]
-# What the repairs ask: only the top class matters, since in eq (2) it holds whole l-layer kernels.
-TOP = [d_k(Ks) <= d, d >= 1, diagonal(Ks) <= A**2, A > 0, VALID]
-
-# The constant kernels 0 and 1, as a domain of one layer.
-TWO_CONSTANTS = DeepKernels(KernelClass([[[0, 0], [0, 0]], [[1, 1], [1, 1]]]))

@@ -1,65 +1,48 @@
 """Lemma 4.2: the covering number of l layers."""
 
+from typing import Any
+
 from symbolic_dkl.derivations import (
-    Chain,
     Erratum,
     Have,
     Hypothesis,
     Induction,
-    Link,
     Model,
+    Show,
     Statement,
     Step,
     Theorem,
 )
 from symbolic_dkl.models import FunctionClass
-from symbolic_dkl.written import E, Eq, Sum, log, symbols
+from symbolic_dkl.written import E, Eq, Sum, log
 
 from . import lemma_4_1, lemma_b_1
-from .function_classes import (
-    F,
-    N,
-    after,
-    below,
-    cover_not_empty,
-    depth,
-    highest,
-    lower_layers,
-    lowest,
-    max_lipschitz,
-    max_pdim,
-    max_value,
-    min_pdim,
-    only_layer,
-    pdim,
-    peel,
-    shift,
-    shifted,
-    top,
-    top_layer,
-    wider_cover,
+from .covers import (
+    all_within,
+    by_the_same_lists,
+    close,
+    close_at,
+    covered,
+    covering_number,
+    d_inf,
+    least_cover,
+    wider,
 )
-from .notation import A, S, d, dmax, eps, l, n, r, rho
+from .dimensions import pdim_at_most
+from .layers import largest_pdim, layer_pdims, layer_slopes, layer_values, network
+from .lemma_d_1 import monotone_map
+from .notation import A, D, F, M, S, d, dmax, eps, h, i, j, k, l, n, p, r, rho, u, v, x
+from .objects import between, increasing, item, mapped, plus, shifted
 
-k = symbols("k", integer=True)
-
-# What the paper assumes of an l-layer class.
-PRINTED_LAYERS = [
-    Eq(depth(F), l),
-    l >= 1,
-    min_pdim(F) >= 1,
-    Eq(max_pdim(F), d),
-    d >= 1,
-    max_value(F) <= A,
-    A > 0,
-]
+PRINTED_LAYERS = [l >= 1, largest_pdim.holds(M, l, d), d >= 1, layer_values.holds(M, l, A), A > 0]
+whole = d_inf(network(M, l), n)
 
 printed = Statement(
-    N(eps, F, n) <= (l * E * n * A / eps) ** (l * d),
+    covering_number(whole, eps) <= (l * E * n * A / eps) ** (l * d),
     given=[*PRINTED_LAYERS, n >= 1, eps > 0],
     counterexample=Model(
         "One layer, w*x at x = 1 for w = -1, 0, 1. Its range has length 2*A, and 3 > e/0.95.",
-        F=FunctionClass([[-1], [0], [1]]),
+        M=(FunctionClass([[-1], [0], [1]]),),
         l=1,
         d=1,
         A=1,
@@ -69,128 +52,127 @@ printed = Statement(
     expect="refuted",
 )
 
-# The bound on one layer, and the factors that l and l + 1 layers put on the radius.
-layer_bound = (2 * E * n * A / eps) ** d
-growth = Sum(rho**k, (k, 0, l - 1))
-next_growth = Sum(rho**k, (k, 0, l + 1 - 1))
-
 SIZES = [A > 0, d >= 1, n >= d]
 LAYERS = [
-    Eq(depth(F), l),
     l >= 1,
-    min_pdim(F) >= 1,
-    max_pdim(F) <= d,
-    max_value(F) <= A,
-    max_lipschitz(F) <= rho,
+    layer_pdims.holds(M, l, d),
+    layer_values.holds(M, l, A),
+    layer_slopes.holds(M, l, rho),
     rho > 0,
     *SIZES,
 ]
 
+layer_bound = (2 * E * n * A / eps) ** d
+# Lemma B.1 is about values from 0.
+raised, quoted = mapped(plus(A), F), (E * n * (2 * A) / (eps * d)) ** d
+
 one_layer = Statement(
-    N(eps, F, n) <= layer_bound,
-    given=[lowest(F) >= -A, highest(F) <= A, Eq(pdim(F), k), k >= 1, k <= d, *SIZES, eps > 0, eps <= 2 * A],
+    covered.holds(d_inf(F, n), eps, layer_bound),
+    given=[between.holds(F, -A, A), pdim_at_most.holds(F, d), *SIZES, eps > 0, eps <= 2 * A],
     proof=[
-        Chain(
-            N(eps, F, n),
-            Link(
-                "range",
-                "<=",
-                (E * n * (2 * A) / (eps * k)) ** k,
-                by=[shift(a=A), lemma_b_1.repaired(F=shifted(F, A), r=2 * A, d=k)],
-            ),
-            Link("smaller-base", "<=", (2 * E * n * A / eps) ** k),
-            Link("larger-exponent", "<=", layer_bound),
-        )
+        Show("range", between.holds(raised, 0, 2 * A), (k, x), [between.means(F, -A, A), shifted(c=A)]),
+        Show("order", increasing.holds(plus(A)), (u, v), [plus.means(A), plus.means(A, u=v)]),
+        monotone_map(g=plus(A)),
+        lemma_b_1.repaired(F=raised, r=2 * A),
+        Have("smaller-base", quoted <= layer_bound),
+        by_the_same_lists(
+            (d_inf(F, n), eps, layer_bound),
+            (d_inf(raised, n), eps, quoted),
+            [
+                Show(
+                    "points",
+                    all_within(F, k, h, eps),
+                    i,
+                    [close_at(F=raised, j=i), shifted(c=A, x=item(D, i)), shifted(c=A, k=h, x=item(D, i))],
+                ),
+                close,
+            ],
+        ),
     ],
-    expect="argued",
     name="one-layer",
 )
-last_layer = [top_layer, one_layer(F=top(F), k=pdim(top(F)))]
 
+
+def growth_at(depth: Any) -> Any:
+    """The factor that so many layers put on the radius."""
+    return Sum(rho**p, (p, 0, depth - 1))
+
+
+def layer_at(depth: Any) -> list[Any]:
+    return [layer_values.means(i=depth), layer_pdims.means(i=depth), one_layer(F=item(M, depth))]
+
+
+def up_to(depth: Any) -> Any:
+    return d_inf(network(M, depth), n)
+
+
+growth, stretched = growth_at(l), rho * (growth_at(j) * eps) + eps
 all_layers = Statement(
-    N(growth * eps, F, n) <= layer_bound**l,
-    given=[*LAYERS, eps > 0, eps <= 2 * A],
+    covered.holds(up_to(j), growth_at(j) * eps, layer_bound**j),
+    given=[*LAYERS, j >= 1, j <= l, eps > 0, eps <= 2 * A],
     proof=[
         Induction(
-            l,
+            j,
             1,
             base=[
-                Chain(
-                    N(Sum(rho**k, (k, 0, 0)) * eps, F, n),
-                    Link(
-                        "first-radius",
-                        "<=",
-                        N(eps, F, n),
-                        by=wider_cover(a=eps, b=Sum(rho**k, (k, 0, 0)) * eps),
-                    ),
-                    Link("first-layer", "<=", layer_bound, by=[only_layer, *last_layer]),
-                )
+                Have(
+                    "first-layer",
+                    covered.holds(up_to(1), eps, layer_bound),
+                    by=[*layer_at(1), network.starts()],
+                ),
+                wider(metric=up_to(1), a=growth_at(1) * eps, N=layer_bound**1, b=eps, N1=layer_bound),
             ],
             step=[
-                Have("positive", growth > 0),
-                Have("recursion", Eq(next_growth, rho * growth + 1)),
-                Chain(
-                    N(next_growth * eps, F, n),
-                    Link(
-                        "radius",
-                        "<=",
-                        N(rho * (growth * eps) + eps, F, n),
-                        by=[
-                            "positive",
-                            "recursion",
-                            wider_cover(a=rho * (growth * eps) + eps, b=next_growth * eps),
-                        ],
-                    ),
-                    Link(
-                        "peel",
-                        "==",
-                        N(rho * (growth * eps) + eps, after(top(F), below(F)), n),
-                        by=["positive", peel(eps=rho * (growth * eps) + eps)],
-                    ),
-                    Link(
-                        "compose",
-                        "<=",
-                        N(growth * eps, below(F), n) * N(eps, top(F), n),
-                        by=[
-                            "positive",
-                            lower_layers,
-                            lemma_4_1.repaired(G=top(F), F=below(F), a=growth * eps, b=eps),
-                        ],
-                    ),
-                    Link(
-                        "lower-layers",
-                        "<=",
-                        layer_bound**l * N(eps, top(F), n),
-                        by=[lower_layers, Hypothesis(F=below(F)), cover_not_empty(F=top(F))],
-                    ),
-                    Link("last-layer", "<=", layer_bound**l * layer_bound, by=last_layer),
-                    Link("product", "==", layer_bound ** (l + 1)),
+                Hypothesis(),
+                *layer_at(j + 1),
+                layer_slopes.means(i=j + 1),
+                Have(
+                    "compose",
+                    covered.holds(up_to(j + 1), stretched, layer_bound**j * layer_bound),
+                    by=[
+                        network.means(l=j),
+                        lemma_4_1.repaired(
+                            G=item(M, j + 1),
+                            F=network(M, j),
+                            a=growth_at(j) * eps,
+                            b=eps,
+                            N1=layer_bound**j,
+                            N2=layer_bound,
+                        ),
+                    ],
+                ),
+                Have("recursion", Eq(growth_at(j + 1), rho * growth_at(j) + 1)),
+                Have("radius", stretched <= growth_at(j + 1) * eps, by="recursion"),
+                wider(
+                    metric=up_to(j + 1),
+                    a=growth_at(j + 1) * eps,
+                    N=layer_bound ** (j + 1),
+                    b=stretched,
+                    N1=layer_bound**j * layer_bound,
                 ),
             ],
         )
     ],
-    expect="argued",
     name="induction",
 )
 
-repaired = Statement(
-    N(eps, F, n) <= (2 * S * E * n * A / eps) ** (l * d),
+bound, rescaled = (2 * S * E * n * A / eps) ** (l * d), ((2 * E * n * A / (eps / S)) ** d) ** l
+small_cover = Statement(
+    covered.holds(whole, eps, bound),
     given=[*LAYERS, S >= growth, S > 0, eps > 0, eps <= 2 * S * A],
     proof=[
-        Have("growth", growth > 0),
-        Chain(
-            N(eps, F, n),
-            Link(
-                "rescale",
-                "<=",
-                N(growth * (eps / S), F, n),
-                by=["growth", wider_cover(a=growth * (eps / S), b=eps)],
-            ),
-            Link("layers", "<=", ((2 * E * n * A / (eps / S)) ** d) ** l, by=all_layers(eps=eps / S)),
-            Link("power", "==", (2 * S * E * n * A / eps) ** (l * d)),
-        ),
+        all_layers(eps=eps / S, j=l),
+        Have("rescale", growth * (eps / S) <= eps),
+        Have("power", Eq(rescaled, bound)),
+        Have("size", rescaled <= bound, by="power"),
+        wider(metric=whole, a=eps, N=bound, b=growth * (eps / S), N1=rescaled),
     ],
-    expect="argued",
+    name="cover",
+)
+repaired = Statement(
+    covering_number(whole, eps) <= bound,
+    given=small_cover.given,
+    proof=[small_cover, least_cover(metric=whole, N=bound)],
     name="bound",
 )
 
@@ -235,7 +217,7 @@ STEPS = [
     ),
     Step(
         "lemma-4.2/induction-sum",
-        Eq(Sum(rho**k, (k, 0, l - 1)), (rho**l - 1) / (rho - 1)),
+        Eq(growth, (rho**l - 1) / (rho - 1)),
         given=[rho > 1, l >= 1],
         variant="repaired",
         note="The factor S that l layers put on the radius.",
@@ -253,7 +235,7 @@ RESULT = Theorem(
     "lemma-4.2",
     "The covering number of l layers",
     printed,
-    repaired=[one_layer, all_layers, repaired],
+    repaired=[one_layer, all_layers, small_cover, repaired],
     erratum=Erratum(
         "reading",
         "If the inner layers are learned maps, as the composition in Section 4 has them, the proof inherits "

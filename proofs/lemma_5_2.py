@@ -2,196 +2,143 @@
 
 from typing import Any
 
-from symbolic_dkl.derivations import (
-    Argued,
-    Chain,
-    Cited,
-    Erratum,
-    ForEvery,
-    Have,
-    Link,
-    Statement,
-    Step,
-    Theorem,
+from symbolic_dkl.derivations import Chain, Erratum, Have, Link, Show, Statement, Step, Theorem
+from symbolic_dkl.written import (
+    Abs,
+    And,
+    Eq,
+    Expectation,
+    ForAll,
+    Max,
+    Min,
+    Probability,
+    Sum,
+    exp,
+    log,
+    sqrt,
+    symbols,
 )
-from symbolic_dkl.written import Abs, Eq, Expectation, Max, Min, Sum, exp, log, oo, sqrt, symbols
 
-from .kernel_balls import ball_complexity, chaos_is_not_negative
-from .kernel_classes import VALID, Ks, U_n, diagonal, size
-from .notation import A, T, delta, gamma, lam, n
-from .ramp_risks import (
-    LIKELY,
-    F,
-    Phi,
-    Phi_mean,
-    Phi_quantile,
-    Q,
-    R_cost,
-    R_mean,
+from .citations import symmetrisation
+from .complexities import as_a_mean, rademacher
+from .generalities import mean_of_a_root, outside_the_tail
+from .kernel_balls import ball_complexity, bounded_chaos, mean_chaos, on_the_draws
+from .kernel_classes import KERNELS, U_D, U_n, in_ball
+from .kernel_spaces import bounded_ball
+from .margin_costs import UNIT_LOSS, concentration, confidence, contracted, largest, loss, lowering
+from .notation import A, D, F, G, Ks, P, T, a, b, delta, gamma, h, i, lam, n, u, w
+from .objects import takes_signs
+from .samples import (
     Z,
-    belongs,
-    cost,
-    empirical,
-    f,
-    in_ball,
+    costs_are_bounded,
+    deviation,
+    each_deviation,
+    fair,
+    gap,
+    gap_bounds,
+    iid,
     inputs,
-    mean_sign,
-    only_signs,
-    risk,
+    worst_gap,
 )
-from .random_signs import centred, draw, i, independent, k, largest, sigma, signed_sum, unit
 
-a, b, loss, U, u, w = symbols("a b loss U u w")
+cost, U = symbols("cost U")
 
 
 def ramp(margin: Any) -> Any:
     return Min(1, Max(0, 1 - margin / gamma))
 
 
-supremum = Cited(
-    "definition-largest-deviation",
-    Abs(risk - empirical) <= Phi(F, Q, Z, gamma),
-    given=[belongs.holds(f, F), gamma > 0, size(Z) >= 1],
-    source="the definition of Phi in C.2: a supremum bounds each of its terms",
-)
-mcdiarmid = Argued(
-    "mcdiarmid",
-    Phi_quantile(F, Q, n, gamma, delta) <= Phi_mean(F, Q, n, gamma) + sqrt(log(1 / delta) / (2 * n)),
-    given=[gamma > 0, delta > 0, delta < 1, n >= 1],
-    argument="McDiarmid's inequality, for the largest deviation of costs in [0, 1]; eq (6)",
-)
-symmetrisation = Argued(
-    "symmetrisation",
-    Phi_mean(F, Q, n, gamma) <= 2 * R_cost(F, Q, n, gamma, 0),
-    given=[gamma > 0, n >= 1],
-    argument="the symmetrisation inequality; eq (7)",
-)
-contraction = Argued(
-    "contraction",
-    R_cost(F, Q, n, gamma, 1) <= 2 / gamma * R_mean(F, inputs(Q), n),
-    given=[gamma > 0, n >= 1],
-    argument="the contraction inequality of Ledoux & Talagrand, for the centred cost; eq (8)",
-)
-
-
-def signed_cost(shift: Any) -> Any:
-    return signed_sum(cost(F, k, draw(Q, i), gamma) - shift)
-
-
-def cost_sum(shift: Any) -> Any:
-    return Abs(signed_cost(shift) / n)
-
-
-sign_sum = Sum(sigma(i), (i, 1, n))
-cost_complexity = Cited(
-    "definition-3.3-costs",
-    Eq(R_cost(F, Q, n, gamma, a), Expectation(largest(cost_sum(a)))),
-    given=[gamma > 0, n >= 1],
-    source="Definition 3.3 of the paper, for the costs less a constant",
-)
-absolute_mean = Cited(
-    "definition-mean-sign",
-    Eq(mean_sign(n), Expectation(Abs(sign_sum / n))),
-    given=[n >= 1],
-    source="the definition of the last term in the first line of eq (8)",
-)
-
-centring = Statement(
-    R_cost(F, Q, n, gamma, 0) <= R_cost(F, Q, n, gamma, 1) + mean_sign(n),
-    given=[gamma > 0, n >= 1],
+one_side = Statement(
+    worst_gap(G, P, D, n) <= largest(D),
+    given=UNIT_LOSS,
     proof=[
-        cost_complexity(a=0),
-        cost_complexity(a=1),
-        absolute_mean,
-        ForEvery(
-            "each",
-            k,
-            [],
-            [
-                Have("linear", Eq(signed_cost(0), signed_cost(1) + sign_sum)),
-                Have("triangle", cost_sum(0) <= cost_sum(1) + Abs(sign_sum / n), by="linear"),
-            ],
-        ),
-        Have("supremum", largest(cost_sum(0)) <= largest(cost_sum(1)) + Abs(sign_sum / n), by="each"),
-        Have(
-            "average",
-            Expectation(largest(cost_sum(0)))
-            <= Expectation(largest(cost_sum(1))) + Expectation(Abs(sign_sum / n)),
-            by="supremum",
-        ),
+        Show("each", ForAll(gap(G, h) <= largest(D), h), h, [each_deviation(k=h)]),
+        gap_bounds(b=largest(D)),
     ],
-    name="centring",
+    name="one-side",
 )
-random_signs = Statement(
-    mean_sign(n) <= 1 / sqrt(n),
-    given=[n >= 1],
+
+BALL = [*KERNELS, lam > 0, in_ball.holds(F, Ks, 1 / lam), gamma > 0, n >= 1, fair.holds(n)]
+factor = 2 / (gamma * lam * n)
+
+
+def by_chaos(complexity: Any) -> Any:
+    return factor * sqrt(2 * n * complexity + n * A**2) + 1 / sqrt(n)
+
+
+_on_a_sample, _of_the_ball = rademacher(loss, D, n), rademacher(F, inputs(D), n)
+one_sample = Statement(
+    And(_on_a_sample >= 0, _on_a_sample <= by_chaos(U_D(Ks, inputs(D), n))),
+    given=BALL,
     proof=[
-        absolute_mean,
-        Have("bounded", Abs(sign_sum) <= n, by=unit),
-        Have("finite", Expectation(sign_sum**2) < oo, by="bounded"),
-        Have("variance", Eq(Expectation(sign_sum**2), n), by=[unit, centred, independent]),
+        *(bounded_ball(w=1 / lam), costs_are_bounded, lowering(G=loss)),
+        Have("sign", _on_a_sample >= 0, by=as_a_mean(F=loss, B=1)),
         Chain(
-            mean_sign(n),
-            Link("unfold", "==", Expectation(Abs(sign_sum / n))),
-            Link("jensen", "<=", sqrt(Expectation(sign_sum**2)) / n),
-            Link("root", "==", 1 / sqrt(n), by="variance"),
+            _on_a_sample,
+            Link("eq-8", "<=", 2 / gamma * _of_the_ball + 1 / sqrt(n), by=contracted(B=1 / lam * A)),
+            Link("eq-9", "<=", by_chaos(U_D(Ks, inputs(D), n)), by=ball_complexity(D=inputs(D), w=1 / lam)),
         ),
     ],
-    name="random-signs",
+    name="one-sample",
 )
 
-chaos = U_n(Ks, inputs(Q), n)
-confidence = sqrt(log(1 / delta) / (2 * n))
-other_terms = 4 * A / (lam * gamma * sqrt(n)) + confidence + 2 / sqrt(n)
-claim = risk <= empirical + 4 / (lam * gamma) * sqrt(2 * chaos / n) + other_terms
-SETTING = [*LIKELY, lam > 0, diagonal(Ks) <= A**2, A > 0, VALID]
+chaos = U_n(Ks, P, n)
+two_roots = Statement(
+    2 * by_chaos(U) <= 4 / (lam * gamma) * sqrt(2 * U / n) + 4 * A / (lam * gamma * sqrt(n)) + 2 / sqrt(n),
+    given=[U >= 0, A > 0, n >= 1, lam > 0, gamma > 0],
+    proof=[Have("split", sqrt(2 * n * U + n * A**2) / n <= sqrt(2 * U / n) + A / sqrt(n))],
+    name="two-roots",
+)
+mean_bound = 4 / (lam * gamma) * sqrt(2 * chaos / n) + 4 * A / (lam * gamma * sqrt(n)) + 2 / sqrt(n)
+mean_deviation, mean_complexity = Expectation(deviation(loss, P, Z, n)), Expectation(rademacher(loss, Z, n))
 
-ball_bound = sqrt(2 * chaos / n) / lam + A / (lam * sqrt(n))
-mean_bound = 4 / (gamma * lam) * sqrt(2 * chaos / n) + 4 * A / (gamma * lam * sqrt(n)) + 2 / sqrt(n)
+on_average = Statement(
+    mean_deviation <= mean_bound,
+    given=[*BALL, iid.holds(P)],
+    proof=[
+        *(costs_are_bounded, lowering(G=loss), mean_chaos, bounded_chaos(D=inputs(Z)), one_sample(D=Z)),
+        Chain(
+            mean_deviation,
+            Link("eq-7", "<=", 2 * mean_complexity, by=symmetrisation(G=loss, B=1)),
+            Link(
+                "jensen",
+                "<=",
+                2 * by_chaos(Expectation(on_the_draws)),
+                by=mean_of_a_root(
+                    X=on_the_draws,
+                    Y=rademacher(loss, Z, n),
+                    B=n * A**2,
+                    a=2 * n,
+                    t=n * A**2,
+                    c=factor,
+                    b=1 / sqrt(n),
+                ),
+            ),
+            Link("fold", "==", 2 * by_chaos(chaos)),
+            Link("split", "<=", mean_bound, by=two_roots(U=chaos)),
+        ),
+    ],
+    name="eq-10",
+)
+
+other_terms = 4 * A / (lam * gamma * sqrt(n)) + confidence + 2 / sqrt(n)
+excess, largest_gap = 4 / (lam * gamma) * sqrt(2 * chaos / n) + other_terms, worst_gap(loss, P, Z, n)
+claim = Probability(largest_gap <= excess) >= 1 - delta
+LIKELY = [gamma > 0, delta > 0, delta < 1, n >= 1, iid.holds(P), fair.holds(n)]
 
 repaired = Statement(
     claim,
-    given=[*SETTING, in_ball.holds(F, Ks, 1 / lam)],
+    given=[*KERNELS, lam > 0, in_ball.holds(F, Ks, 1 / lam), *LIKELY],
     proof=[
-        chaos_is_not_negative(P=inputs(Q)),
-        Chain(
-            R_mean(F, inputs(Q), n),
-            Link(
-                "split",
-                "<=",
-                sqrt(2 * n * chaos + n * A**2) / (lam * n),
-                by=ball_complexity(P=inputs(Q), w=1 / lam),
-            ),
-            Link("two-roots", "<=", ball_bound),
-            name="eq-9",
-        ),
-        Chain(
-            Phi_mean(F, Q, n, gamma),
-            Link("eq-7", "<=", 2 * R_cost(F, Q, n, gamma, 0), by=symmetrisation),
-            Link("centre", "<=", 2 * (R_cost(F, Q, n, gamma, 1) + mean_sign(n)), by=centring),
-            Link(
-                "eq-8",
-                "<=",
-                2 * (2 / gamma * R_mean(F, inputs(Q), n) + 1 / sqrt(n)),
-                by=[contraction, random_signs],
-            ),
-            Link("ball", "<=", 2 * (2 / gamma * ball_bound + 1 / sqrt(n)), by="eq-9"),
-            Link("collect", "==", mean_bound),
-            name="mean-deviation",
-        ),
-        Chain(
-            risk,
-            Link("deviation", "<=", empirical + Phi(F, Q, Z, gamma), by=supremum),
-            Link("concentrate", "<=", empirical + Phi_mean(F, Q, n, gamma) + confidence, by=mcdiarmid),
-            Link("combine", "<=", empirical + mean_bound + confidence, by="mean-deviation"),
-        ),
+        *(costs_are_bounded, concentration(G=loss), one_side(G=loss, D=Z)),
+        Have("combine", mean_deviation + confidence <= excess, by=on_average),
+        outside_the_tail(X=deviation(loss, P, Z, n), Y=largest_gap, a=mean_deviation + confidence, b=excess),
     ],
-    expect="argued",
 )
 
 printed = Statement(
     claim,
-    given=[*SETTING, only_signs.holds(F)],
+    given=[*KERNELS, lam > 0, takes_signs.holds(F), *LIKELY],
     proof=[
         Have(
             "in-ball",
@@ -199,7 +146,7 @@ printed = Statement(
             expect="unknown",
             note="The proof is about this ball. No hypothesis ties F to the kernels or to lam.",
         ),
-        Have("bound", claim, by=["in-ball", repaired]),
+        repaired,
     ],
     expect="gap",
 )
@@ -208,7 +155,7 @@ STEPS = [
     Step(
         "lemma-5.2/norm",
         w <= 1 / lam,
-        given=[lam > 0, w >= 0, loss >= 0, loss + lam * w <= 1],
+        given=[lam > 0, w >= 0, cost >= 0, cost + lam * w <= 1],
         note="The norm w of the regularised minimiser.",
     ),
     Step("lemma-5.2/bounded-difference", Abs(ramp(a) - ramp(b)) / n <= 1 / n, given=[gamma > 0, n >= 1]),
@@ -263,11 +210,7 @@ RESULT = Theorem(
         "slip",
         "The statement speaks of any class of signs, while its proof is about the real functions of norm at"
         " most 1/lam for some kernel of the class. It holds for those, and they include the regularised"
-        " minimiser. The middle term of eq (8) needs 1/n**2, which may be a fault of the transcription."
-        " The repair assumes eqs (6) to (8), and cites"
-        " the Moore-Aronszajn theorem with its reproducing property. It takes as given"
-        " Definitions 3.3 and 3.4, that these means exist for bounded kernels, and the definitions of"
-        " independent signs, the ball and a supremum.",
+        " minimiser. The middle term of eq (8) needs 1/n**2, which may be a fault of the transcription.",
     ),
     repaired=repaired,
     asides=STEPS,

@@ -1,121 +1,132 @@
 """Lemma 5.3: the chaos complexity of l layers, by an entropy integral."""
 
-from symbolic_dkl.derivations import (
-    Chain,
-    Cited,
-    Erratum,
-    ForEvery,
-    Have,
-    Link,
-    Model,
-    Statement,
-    Step,
-    Theorem,
-)
-from symbolic_dkl.written import And, E, Eq, ForAll, Integral, Ne, Or, log, symbols
+from typing import Any
 
-from . import lemma_5_1
-from .kernel_classes import DEEP, N_2, N_D, TOP, TWO_CONSTANTS, U_D, D, Ks, P, U_n, size
-from .lemma_c_3 import chaining, entropy
-from .notation import A, S, d, eps, l, n
+from symbolic_dkl.derivations import Chain, Define, Erratum, Have, Link, Model, Show, Statement, Step, Theorem
+from symbolic_dkl.written import And, E, Eq, ForAll, Integral, exp, log
 
-t, b, c = symbols("t b c")
+from . import lemma_c_1
+from .covers import covered, wider
+from .dimensions import pdim_at_most
+from .finite import TWO_CONSTANTS
+from .generalities import bounded_mean
+from .kernel_balls import FAIR, bounded_chaos, mean_chaos, on_the_draws
+from .kernel_classes import U_D, U_n, d_2
+from .lemma_5_1 import DEEP, TOP, top
+from .lemma_c_3 import bounds_the_entropy, chaining
+from .notation import A, D, Ks, P, S, c, d, eps, l, n, t
+from .samples import Z, fair, inputs
 
 entropy_integral = Integral(log(A**4 / t**2), (t, 0, A**2))
 corrected_bound = 24 * E * l * d * (A**2 * log(8.4 * l**2 * E) + 2 * A**2)
 rounded_bound = 172 * E * A**2 * l * d + 48 * E * A**2 * l * d * log(l)
 stated_bound = 220 * E * A**2 * l * d * log(l)
 
-uniform_cover = Cited(
-    "definition-3.1/uniform",
-    And(1 <= N_D(eps, Ks, D), N_D(eps, Ks, D) <= N_2(eps, Ks, n)),
-    given=[Eq(size(D), n), n >= 1, eps > 0, *TOP],
-    source="Definition 3.1: a cover has a member, and the uniform number is the maximum over samples",
-)
-monotone_integral = Cited(
-    "monotone-integral",
-    entropy(Ks, D, b) <= Integral(log((c / t**2) ** d), (t, 0, b)),
-    given=[b > 0, c > 0, ForAll(Or(t <= 0, t > b, log(N_D(t, Ks, D) + 1) <= log((c / t**2) ** d)), t)],
-    source="monotonicity of the integral",
-)
-monotone_mean = Cited(
-    "monotone-mean",
-    U_n(Ks, P, n) <= b,
-    given=[n >= 1, ForAll(Or(Ne(size(D), n), U_D(Ks, D) <= b), D)],
-    source="monotonicity of the expectation",
-)
-
 printed = Statement(
-    U_n(Ks, P, n) <= stated_bound,
+    U_n(top, P, n) <= stated_bound,
     given=[*DEEP, n >= 1],
-    counterexample=Model("The constant kernels 0 and 1.", Ks=TWO_CONSTANTS, P={0: 1}, n=2, l=1, d=1, A=1),
+    counterexample=Model("The constant kernels 0 and 1.", M=TWO_CONSTANTS, P={(0, 1): 1}, n=2, l=1, d=1, A=1),
     expect="refuted",
     note="The steps of its proof are the asides. It drops the first term of Lemma C.3 by assuming that the"
     " class holds the zero kernel; the repair keeps that term.",
 )
 
-cover = (8 * E * A**4 / t**2) ** d
+
+def power(constant: Any, exponent: Any, radius: Any = t) -> Any:
+    return (constant * A**4 / radius**2) ** exponent
+
+
+def has_small_covers(kernels: Any, constant: Any, exponent: Any) -> Any:
+    """That 1 + N is at most this power, at each radius up to A**2."""
+    return ForAll(
+        covered.holds(d_2(kernels, n), t, power(constant, exponent) - 1), (t, And(t > 0, t <= A**2))
+    )
+
+
+def logarithm(radius: Any) -> Any:
+    return d * log(c * A**4 / radius**2)
+
+
+def integrated(constant: Any, exponent: Any) -> Any:
+    return A**2 + 24 * E * exponent * A**2 * (log(constant) + 2)
+
+
+small_covers = Define(
+    "small_covers",
+    (Ks, n, A, c, d),
+    has_small_covers(Ks, c, d),
+    "in d_2, 1 + N is at most (c*A**4/t**2)**d at each radius t up to A**2",
+)
+integral = Integral(logarithm(t), (t, 0, A**2))
+SMALL = [*FAIR, small_covers.holds(Ks, n, A, c, d), c > 0]
+
 on_a_sample = Statement(
-    U_D(Ks, D) <= 124 * E * A**2 * d,
-    given=[*TOP, Eq(size(D), n), n >= 1],
+    U_D(Ks, D, n) <= integrated(c, d),
+    given=SMALL,
     name="one-sample",
     proof=[
-        ForEvery(
+        Show(
             "integrand",
+            bounds_the_entropy(logarithm, A),
             t,
-            where=[t > 0, t <= A**2],
-            proof=[
-                uniform_cover(eps=t),
-                Have("cover", N_D(t, Ks, D) <= cover, by=lemma_5_1.repaired_2(eps=t, l=1)),
-                Have("large-cover", cover >= 20),
-                Have("wider-base", 1.05 * cover <= (8.4 * E * A**4 / t**2) ** d),
-                Have(
-                    "absorb",
-                    log(N_D(t, Ks, D) + 1) <= log((8.4 * E * A**4 / t**2) ** d),
-                    by=["cover", "large-cover", "wider-base"],
-                ),
+            [
+                Have("power", Eq(exp(logarithm(t)), power(c, d))),
+                small_covers.means(),
+                covered.means(d_2(Ks, n), t, power(c, d) - 1),
+            ],
+        ),
+        Have("evaluate", Eq(integral, d * A**2 * (log(c) + 2))),
+        Chain(
+            U_D(Ks, D, n),
+            Link("chaining", "<=", A**2 + 24 * E * integral, by=chaining(r=A, entropy=logarithm)),
+            Link("collect", "==", integrated(c, d), by="evaluate"),
+        ),
+    ],
+)
+on_average = Statement(
+    U_n(Ks, P, n) <= integrated(c, d),
+    given=SMALL,
+    name="on-average",
+    proof=[
+        *(bounded_chaos(D=inputs(Z)), on_a_sample(D=inputs(Z))),
+        *(bounded_mean(X=on_the_draws, a=0, b=integrated(c, d)), mean_chaos),
+    ],
+)
+
+quoted = 2 * (4 * E * A**4 / t**2) ** d
+any_depth = Statement(
+    U_n(Ks, P, n) <= 124 * E * A**2 * d,
+    given=[*FAIR, pdim_at_most.holds(Ks, d), d >= 1],
+    name="any-depth",
+    proof=[
+        Show(
+            "covers",
+            small_covers.holds(Ks, n, A, 8.4 * E, d),
+            t,
+            [
+                Have("cover", quoted <= power(8 * E, d)),
+                Have("large-cover", power(8 * E, d) >= 20),
+                Have("wider-base", 1.05 * power(8 * E, d) <= power(8.4 * E, d)),
+                Have("absorb", quoted <= power(8.4 * E, d) - 1, by=["cover", "large-cover", "wider-base"]),
+                lemma_c_1.cover(r=A, eps=t),
+                wider(metric=d_2(Ks, n), a=t, N=power(8.4 * E, d) - 1, b=t, N1=quoted),
             ],
         ),
         Chain(
-            U_D(Ks, D),
-            Link("chaining", "<=", A**2 + 24 * E * entropy(Ks, D, A**2), by=chaining(r=A)),
-            Link(
-                "integrate",
-                "<=",
-                A**2 + 24 * E * Integral(log((8.4 * E * A**4 / t**2) ** d), (t, 0, A**2)),
-                by=["integrand", monotone_integral(b=A**2, c=8.4 * E * A**4)],
-            ),
-            Link("evaluate", "==", A**2 + 24 * E * d * (A**2 * log(8.4 * E) + 2 * A**2)),
+            U_n(Ks, P, n),
+            Link("integrate", "<=", integrated(8.4 * E, d), by=on_average(c=8.4 * E)),
             Link("round", "<=", 124 * E * A**2 * d),
         ),
     ],
 )
-any_depth = Statement(
-    U_n(Ks, P, n) <= 124 * E * A**2 * d,
-    given=[*TOP, n >= 1],
-    name="any-depth",
-    proof=[
-        ForEvery(
-            "every-sample",
-            D,
-            where=[Eq(size(D), n)],
-            proof=[Have("sample", U_D(Ks, D) <= 124 * E * A**2 * d, by=on_a_sample)],
-        ),
-        Have(
-            "average",
-            U_n(Ks, P, n) <= 124 * E * A**2 * d,
-            by=["every-sample", monotone_mean(b=124 * E * A**2 * d)],
-        ),
-    ],
-)
 repaired = Statement(
-    U_n(Ks, P, n) <= stated_bound,
-    given=[*TOP, n >= 1, l >= 2],
+    U_n(top, P, n) <= stated_bound,
+    given=[*TOP, n >= 1, fair.holds(n), l >= 2],
     name="from-depth-2",
     proof=[
         Chain(
-            U_n(Ks, P, n),
-            Link("top-class", "<=", 124 * E * A**2 * d, by=any_depth),
+            U_n(top, P, n),
+            Link("top-class", "<=", 124 * E * A**2 * d, by=any_depth(Ks=top)),
             Link("depth", "<=", stated_bound),
         )
     ],
@@ -230,6 +241,6 @@ RESULT = Theorem(
         " constant. The proof also assumes that the class holds the zero kernel, which the statement does not"
         " say and Gaussian classes do not meet; the repair does without it.",
     ),
-    repaired=[on_a_sample, any_depth, repaired],
+    repaired=[on_a_sample, on_average, any_depth, repaired],
     asides=STEPS,
 )

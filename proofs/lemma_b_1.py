@@ -1,48 +1,43 @@
 """Lemma B.1, which the paper cites: covering numbers from the pseudo-dimension."""
 
-from symbolic_dkl.derivations import Chain, Cited, Erratum, Have, Link, Model, Statement, Step, Theorem
+from symbolic_dkl.derivations import Chain, Erratum, Have, Link, Model, Statement, Step, Theorem
 from symbolic_dkl.models import FunctionClass
-from symbolic_dkl.written import E, Eq, Sum, binomial, symbols
+from symbolic_dkl.written import E, Eq, Sum, binomial
 
-from .function_classes import F, N, highest, lowest, pdim
-from .notation import d, eps, n, r
+from .citations import counting
+from .covers import covered, covering_number, d_inf, wider
+from .dimensions import pdim
+from .notation import F, d, eps, j, n, r
+from .objects import between
 
-claim = N(eps, F, n) <= (E * n * r / (eps * d)) ** d
-hypotheses = [lowest(F) >= 0, highest(F) <= r, r > 0, Eq(pdim(F), d), d >= 1, n >= d, eps > 0]
+bound = (E * n * r / (eps * d)) ** d
 
 printed = Statement(
-    claim,
-    given=hypotheses,
+    covering_number(d_inf(F, n), eps) <= bound,
+    given=[between.holds(F, 0, r), Eq(pdim(F), d), r > 0, d >= 1, n >= d, eps > 0],
     counterexample=Model(
         "The constants 0 and 1: 1 > e/3.", F=FunctionClass([[0], [1]]), r=1, d=1, n=1, eps=3
     ),
     expect="refuted",
 )
 
-j = symbols("j", integer=True)
-subsets = Sum(binomial(n, j), (j, 0, d))
-
-counting = Cited(
-    "pseudo-dimension-cover",
-    N(eps, F, n) <= Sum(binomial(n, j) * (r / eps) ** j, (j, 0, d)),
-    given=hypotheses,
-    source="Sauer's lemma for several values (Haussler & Long, 1995), the count behind Theorem 12.2 of"
-    " Anthony & Bartlett (1999), which the paper quotes; neither was opened",
-)
+subsets, count = Sum(binomial(n, j), (j, 0, d)), Sum(binomial(n, j) * (r / eps) ** j, (j, 0, d))
 
 repaired = Statement(
-    claim,
-    given=[*hypotheses, eps <= r],
+    covered.holds(d_inf(F, n), eps, bound),
+    given=[*counting.given, eps <= r],
     proof=[
         Have("sauer", subsets <= (E * n / d) ** d),
+        Have("ratio", r / eps >= 1),
         Chain(
-            N(eps, F, n),
-            Link("count", "<=", Sum(binomial(n, j) * (r / eps) ** j, (j, 0, d)), by=counting),
-            Link("top-power", "<=", Sum(binomial(n, j) * (r / eps) ** d, (j, 0, d))),
+            count,
+            Link("top-power", "<=", Sum(binomial(n, j) * (r / eps) ** d, (j, 0, d)), by="ratio"),
             Link("factor", "==", (r / eps) ** d * subsets),
             Link("subsets", "<=", (r / eps) ** d * (E * n / d) ** d, by="sauer"),
-            Link("collect", "==", (E * n * r / (eps * d)) ** d),
+            Link("collect", "==", bound),
         ),
+        counting,
+        wider(metric=d_inf(F, n), a=eps, N=bound, b=eps, N1=count),
     ],
 )
 

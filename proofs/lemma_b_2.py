@@ -1,32 +1,49 @@
 """Lemma B.2, which the paper cites: uniform convergence from a covering number."""
 
-from symbolic_dkl.derivations import Argued, Erratum, Statement, Theorem
-from symbolic_dkl.written import exp
+from symbolic_dkl.derivations import Cases, Erratum, Have, Show, Statement, Theorem
+from symbolic_dkl.written import ForAll, Probability, number
 
-from .function_classes import F, N
-from .margin_risks import P, error_tail, psi_tail, t
-from .notation import gamma, n
+from .citations import random_swaps
+from .covers import covered, not_empty
+from .ghost_sample import differs, ghost_sample, within
+from .notation import D2, D, F, N, P, gamma, n, t
+from .samples import Z, costs, fair, iid, worst_gap
+from .swaps import after_swaps, decay, on_both, rarely_different
 
-bound = 2 * N(gamma / 2, F, 2 * n) * exp(-(t**2) * n / 8)
+SETTING = [covered.holds(on_both, gamma / 2, N), iid.holds(P), n >= 1, gamma > 0, t > 0]
 
 printed = Statement(
-    psi_tail(F, P, n, gamma, t) <= bound,
-    given=[n >= 1, gamma > 0, t > 0, t < 1],
+    Probability(worst_gap(costs(F, gamma), P, Z, n) >= t) <= 2 * N * decay,
+    given=[*SETTING, t < 1],
     expect="gap",
     note="Quoted from Anthony & Bartlett (1999), Theorem 10.1. Read uniformly over F, as Theorem 4.3 uses "
     "it.",
 )
 
-repaired = Argued(
-    "margin-bound",
-    error_tail(F, P, n, gamma, t) <= bound,
-    given=[n >= 1, gamma > 0, t > 0],
-    argument="This is the textbook margin bound, with ties arranged for the closed covers of Definition 3.1. "
-    "If n*t**2 < 2 the bound exceeds 1. Otherwise a second sample replaces the risk, at the cost of a factor "
-    "2 and of t/2. Let c be within gamma/2 of f on both samples. Then y*f <= 0 gives y*c <= gamma/2, which "
-    "gives y*f <= gamma, so it is enough to compare how often y*c <= gamma/2 in the two samples. Swap their "
-    "points at random: Hoeffding's inequality gives exp(-t**2*n/8) for each c, and a union bound ends the "
-    "proof.",
+repaired = Statement(
+    within >= 1 - 2 * N * decay,
+    given=[*SETTING, fair.holds(n)],
+    proof=[
+        Cases(
+            "sample-size",
+            n * t**2 >= 2,
+            [
+                Show("samples", ForAll(ForAll(after_swaps <= N * decay, D2), D), (D, D2), [rarely_different]),
+                Have(
+                    "bound",
+                    within >= 1 - 2 * N * decay,
+                    by=[ghost_sample, random_swaps(event=differs, b=N * decay)],
+                ),
+            ],
+            [
+                Have("slow-decay", decay >= number(3) / 4),
+                Have(
+                    "trivial", 2 * N * decay >= 1, by=["slow-decay", not_empty(metric=on_both, eps=gamma / 2)]
+                ),
+                Have("a-probability", within >= 0),
+            ],
+        )
+    ],
 )
 
 RESULT = Theorem(

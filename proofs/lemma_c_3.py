@@ -1,28 +1,31 @@
 """Lemma C.3 (cited): the chaos complexity is at most an entropy integral."""
 
-from symbolic_dkl.derivations import Cited, Quantity, Theorem
-from symbolic_dkl.written import E
+from typing import Any
 
-from .kernel_classes import U_D, VALID, D, Ks, diagonal, size
-from .notation import r
+from symbolic_dkl.derivations import Cited, Theorem
+from symbolic_dkl.written import And, E, ForAll, Function, Integral, exp, oo
 
-entropy = Quantity("entropy", "the integral of log(1 + N_D(t, Ks, D)) over t from 0 to b")
-has_zero = Quantity("has_zero", "the class holds the zero kernel")
+from .covers import covered_on
+from .kernel_classes import U_D, bounded_kernels, d_2
+from .notation import D, Ks, n, r, t
+from .samples import fair
 
+entropy = Function("entropy")
+
+
+def bounds_the_entropy(bound: Any, radius: Any) -> Any:
+    """That log(1 + N) is at most the bound, for the covering number N on the sample at each radius."""
+    return ForAll(covered_on.holds(d_2(Ks, n), D, t, exp(bound(t)) - 1), (t, And(t > 0, t <= radius**2)))
+
+
+_integral = Integral(entropy(t), (t, 0, r**2))
 chaining = Cited(
     "lemma-C.3",
-    U_D(Ks, D) <= r**2 + 24 * E * entropy(Ks, D, r**2),
-    given=[diagonal(Ks) <= r**2, r > 0, size(D) >= 1, VALID],
+    U_D(Ks, D, n) <= r**2 + 24 * E * _integral,
+    given=[*bounded_kernels(Ks, r), n >= 1, fair.holds(n), bounds_the_entropy(entropy, r), _integral < oo],
+    for_any=[entropy],
     source="Ying & Campbell (2010), Theorem 2, as quoted by the paper",
-    note="With r as an upper bound.",
+    note="With r as an upper bound, and any upper bound on the integrand log(1 + N).",
 )
 
-with_zero = Cited(
-    "lemma-C.3/zero-kernel",
-    U_D(Ks, D) <= 24 * E * entropy(Ks, D, r**2),
-    given=[*chaining.given, has_zero.holds(Ks)],
-    source="the same theorem, as the paper applies it to a class that holds the zero kernel",
-    note="No repair rests on this form: a class of Gaussian kernels has no zero.",
-)
-
-RESULT = Theorem("lemma-C.3", "The entropy bound on chaos", printed=[chaining, with_zero])
+RESULT = Theorem("lemma-C.3", "The entropy bound on chaos", printed=chaining)

@@ -2,13 +2,14 @@
 
 from symbolic_dkl.derivations import Cited, Theorem
 
-from .kernel_classes import d_k
-from .kernel_spans import Hs, composed, g, non_decreasing
+from .dimensions import pdim_at_most
+from .notation import F, d, g
+from .objects import increasing, mapped
 
 monotone_map = Cited(
     "lemma-D.1",
-    d_k(composed(g, Hs)) <= d_k(Hs),
-    given=[non_decreasing.holds(g, Hs)],
+    pdim_at_most.holds(mapped(g, F), d),
+    given=[increasing.holds(g), pdim_at_most.holds(F, d)],
     source="Anthony & Bartlett (1999), Theorem 11.3, as quoted by the paper",
     note="For one fixed g. A family of maps, such as Gaussian layers with a learned rate, is not covered.",
 )

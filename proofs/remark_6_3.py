@@ -1,37 +1,33 @@
 """Remark 6.3: one base kernel, and Theorem 5.4 against Theorem 4.3."""
 
-from symbolic_dkl.derivations import Erratum, Have, Model, Statement, Step, Theorem
+from symbolic_dkl.derivations import Erratum, Model, Statement, Step, Theorem
 from symbolic_dkl.models import KernelClass
 from symbolic_dkl.written import E, Eq, Limit, log, number, oo, sqrt
 
 from . import theorem_6_2
-from .kernel_classes import Ks, P, U_n, depth, diagonal_max, layer
-from .kernel_spans import B, Hs, SpanDomain, g, in_span, kernel_count, monotone_spans, non_decreasing
-from .notation import A, l, n
-from .theorem_6_2 import bounded_kernels, top
+from .finite import DeepKernels
+from .kernel_classes import U_n, bounded_kernels
+from .lemma_5_1 import top
+from .notation import A, M, P, l, n
+from .samples import fair
+from .theorem_6_2 import fixed_inputs, monotone_spans
 
 stated_bound = 220 * E * A**2 * l * log(l)
 
 printed = Statement(
-    U_n(Ks, P, n) <= stated_bound,
-    given=[
-        *(Eq(depth(Ks), l), l >= 1, Eq(kernel_count(layer(Ks, 1)), 1), monotone_spans.holds(Ks, 1)),
-        *(diagonal_max(Ks) <= A**2, A > 0, n >= 1),
-    ],
+    U_n(top, P, n) <= stated_bound,
+    given=[monotone_spans.holds(M, l, 1), *bounded_kernels(top), l >= 1, n >= 1],
     counterexample=Model(
-        "The constant kernel 1.", Ks=SpanDomain(KernelClass([[[1]]])), P={0: 1}, n=2, l=1, A=1
+        "The constant kernel 1.", M=DeepKernels(KernelClass([[[1]]])), P={(0, 1): 1}, n=2, l=1, A=1
     ),
     expect="refuted",
 )
 
 repaired = Statement(
     U_n(top, P, n) <= stated_bound,
-    given=[
-        *(Eq(kernel_count(B), 1), in_span.holds(Hs, B), non_decreasing.holds(g, Hs)),
-        *(*bounded_kernels, l >= 2, n >= 1),
-    ],
-    proof=[Have("one-kernel", U_n(top, P, n) <= stated_bound, by=theorem_6_2.repaired_chaos(m=1))],
-    note="B holds the one kernel of layer l - 1, and Hs its multiples, or that kernel alone.",
+    given=[*fixed_inputs(1), *bounded_kernels(top), l >= 2, n >= 1, fair.holds(n)],
+    proof=[theorem_6_2.repaired_chaos(m=1)],
+    note="The member 1 of F is the one kernel of layer l - 1. Layer l may use its multiples, or it alone.",
 )
 
 # The printed bounds at l = 3, d = A = gamma = lam = 1 and delta = 1/20.

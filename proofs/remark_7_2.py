@@ -4,8 +4,8 @@ from symbolic_dkl.derivations import Chain, Erratum, Have, Link, Quantity, State
 from symbolic_dkl.written import log, sqrt
 
 from . import theorem_7_1
-from .notation import A, S, d, delta, gamma, l, n
-from .sample_classes import F, rademacher
+from .complexities import rademacher
+from .notation import A, D, F, S, d, delta, gamma, l, n
 from .theorem_4_3 import CONFIDENCE, deviation, entropy
 
 # A limit, so no finite model computes it.
@@ -16,7 +16,7 @@ gap_constant = Quantity(
 
 printed = Statement(
     gap_constant(F) > 0,
-    given=theorem_7_1.printed.given,
+    given=theorem_7_1.DEEP_KERNEL_MACHINES,
     expect="gap",
     note="The lower bound of order 1/sqrt(n) on generalisation, read as a worst case. No proof is given.",
 )
@@ -25,7 +25,7 @@ logarithms = 8 * log(2 / delta) + 8 * l * d * entropy
 factor = 2 * sqrt(2 * logarithms) / A
 
 repaired = Statement(
-    deviation <= factor * rademacher(F, n),
+    deviation <= factor * rademacher(F, D, n),
     given=[*theorem_7_1.repaired.given, *CONFIDENCE, l >= 1, d >= 1, S > 0, gamma <= 4 * S * A],
     proof=[
         Have("entropy", entropy >= 0),
@@ -33,7 +33,7 @@ repaired = Statement(
         Chain(
             deviation,
             Link("factor", "==", factor * (A / (2 * sqrt(2 * n))), by="logarithms"),
-            Link("lower-bound", "<=", factor * rademacher(F, n), by=["logarithms", theorem_7_1.repaired]),
+            Link("lower-bound", "<=", factor * rademacher(F, D, n), by=["logarithms", theorem_7_1.repaired]),
         ),
     ],
     note="The deviation of the repaired Theorem 4.3 is within this factor of the Rademacher complexity.",

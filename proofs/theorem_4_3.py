@@ -2,45 +2,43 @@
 
 from fractions import Fraction
 
-from symbolic_dkl.derivations import Chain, Erratum, Have, Link, Model, Statement, Step, Theorem
+from symbolic_dkl.derivations import Erratum, Have, Model, Statement, Step, Theorem
 from symbolic_dkl.models import FunctionClass
-from symbolic_dkl.written import E, Eq, exp, log, sqrt
+from symbolic_dkl.written import E, Eq, Probability, exp, log, sqrt
 
 from . import lemma_4_2, lemma_b_2
-from .function_classes import F, N
-from .margin_risks import (
-    PSI_TYPICAL,
-    TYPICAL,
-    D,
-    P,
-    confidence,
-    error_rate,
-    error_tail,
-    f,
-    margin_error,
-    psi_empirical,
-    psi_risk,
-    sign_valued,
-)
-from .notation import A, S, d, delta, gamma, l, n
+from .layers import network
+from .notation import A, M, P, S, d, delta, gamma, l, n
+from .objects import takes_signs
+from .samples import Z, costs, fair, iid, margin_gap, worst_gap
 
 CONFIDENCE = [gamma > 0, delta > 0, delta < 1]
-PRINTED_HYPOTHESES = [*lemma_4_2.PRINTED_LAYERS, sign_valued.holds(F), n >= 1, *CONFIDENCE, *PSI_TYPICAL]
+PRINTED_HYPOTHESES = [
+    *lemma_4_2.PRINTED_LAYERS,
+    takes_signs.holds(network(M, l)),
+    n >= 1,
+    *CONFIDENCE,
+    iid.holds(P),
+]
 
 # Equation (5), and the bound of Lemma B.2 that it sets equal to delta.
 epsilon = sqrt((8 * log(2 / delta) + 8 * l * d * log(4 * l * E * A * n / gamma)) / n)
 tail = 2 * (4 * l * E * n * A / gamma) ** (l * d) * exp(-(epsilon**2) * n / 8)
+cost_gap, error_gap = (
+    worst_gap(costs(network(M, l), gamma), P, Z, n),
+    margin_gap(network(M, l), gamma, P, Z, n),
+)
 
+_HALF = Fraction(1, 2)
 printed = Statement(
-    psi_risk(f, P, gamma) <= psi_empirical(f, D, gamma) + epsilon,
+    Probability(cost_gap <= epsilon) >= 1 - delta,
     given=PRINTED_HYPOTHESES,
     counterexample=Model(
         "The functions x and -x on two equally likely points, both labelled 1. Every sample has the gap "
         "1/(2*gamma), and this margin, just under 32*e, brings the bound lower still.",
-        F=FunctionClass([[-1, 1], [1, -1]], [-1, 1]),
-        f={-1: -1, 1: 1},
-        P={(-1, 1): Fraction(1, 2), (1, 1): Fraction(1, 2)},
-        D=((1, 1),),
+        M=(FunctionClass([[-1, 1], [1, -1]], [-1, 1]),),
+        P={(-1, 1): _HALF, (1, 1): _HALF},
+        Probability={((-1, 1),): _HALF, ((1, 1),): _HALF},
         l=1,
         d=1,
         A=1,
@@ -53,39 +51,32 @@ printed = Statement(
 
 entropy = log(8 * S * E * A * n / gamma)
 deviation = sqrt((8 * log(2 / delta) + 8 * l * d * entropy) / n)
-decay = exp(-(deviation**2) * n / 8)
+size = (2 * S * E * (2 * n) * A / (gamma / 2)) ** (l * d)
+chance = 2 * size * exp(-(deviation**2) * n / 8)
 
 repaired = Statement(
-    error_rate(f, P) <= margin_error(f, D, gamma) + deviation,
-    given=[*lemma_4_2.LAYERS, S >= lemma_4_2.growth, S > 0, gamma <= 4 * S * A, *CONFIDENCE, *TYPICAL],
+    Probability(error_gap <= deviation) >= 1 - delta,
+    given=[
+        *lemma_4_2.LAYERS,
+        S >= lemma_4_2.growth,
+        S > 0,
+        gamma <= 4 * S * A,
+        *CONFIDENCE,
+        iid.holds(P),
+        fair.holds(n),
+    ],
     proof=[
         Have("entropy", entropy >= 0),
         Have("deviation", deviation > 0, by="entropy"),
-        Chain(
-            error_tail(F, P, n, gamma, deviation),
-            Link(
-                "margin",
-                "<=",
-                2 * N(gamma / 2, F, 2 * n) * decay,
-                by=["entropy", "deviation", lemma_b_2.repaired(t=deviation)],
-            ),
-            Link(
-                "cover",
-                "<=",
-                2 * (2 * S * E * (2 * n) * A / (gamma / 2)) ** (l * d) * decay,
-                by=["entropy", lemma_4_2.repaired(eps=gamma / 2, n=2 * n)],
-            ),
-            Link("solve", "==", delta, by="entropy"),
-            name="tail",
-        ),
+        Have("solve", Eq(chance, delta), by="entropy"),
+        lemma_4_2.small_cover(eps=gamma / 2, n=2 * n),
         Have(
             "risk",
-            error_rate(f, P) <= margin_error(f, D, gamma) + deviation,
-            by=["entropy", "tail", confidence(t=deviation)],
+            Probability(error_gap <= deviation) >= 1 - delta,
+            by=["solve", lemma_b_2.repaired(F=network(M, l), N=size, t=deviation)],
         ),
     ],
-    expect="argued",
-    note="F is real-valued. A sample is typical with probability at least 1 - delta.",
+    note="The functions are real-valued.",
 )
 
 STEPS = [

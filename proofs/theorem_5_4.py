@@ -1,62 +1,57 @@
 """Theorem 5.4: the risk bound from the kernel pseudo-dimension."""
 
+from typing import Any
+
 from symbolic_dkl.derivations import Chain, Erratum, Have, Link, Statement, Step, Theorem
-from symbolic_dkl.written import E, Eq, log, number, sqrt
+from symbolic_dkl.written import E, Eq, Probability, log, number, sqrt
 
 from . import lemma_5_2, lemma_5_3
-from .kernel_balls import chaos_is_not_negative
-from .kernel_classes import DEEP, TOP, Ks, diagonal
-from .lemma_5_2 import chaos, other_terms
-from .notation import A, d, gamma, l, lam, n
-from .ramp_risks import LIKELY, F, Q, empirical, in_ball, inputs, risk
+from .generalities import more_likely
+from .kernel_balls import mean_chaos
+from .kernel_classes import U_n, in_ball
+from .lemma_5_1 import DEEP, TOP, top
+from .lemma_5_2 import LIKELY, largest_gap, other_terms
+from .notation import A, F, P, d, delta, gamma, l, lam, n
+
+
+def excess_at(chaos: Any) -> Any:
+    return 4 / (lam * gamma) * sqrt(2 * chaos / n) + other_terms
+
+
+def substitution(kernels: Any, chaos_bound: Any, bound: Any, result: Any) -> list[Any]:
+    """A bound on the chaos complexity, put into Lemma 5.2."""
+    chaos = U_n(kernels, P, n)
+    return [
+        Have("sign", chaos >= 0, by=mean_chaos(Ks=kernels)),
+        Chain(
+            excess_at(chaos),
+            Link("chaos", "<=", excess_at(bound), by=["sign", chaos_bound]),
+            Link("simplify", "==", result),
+        ),
+        lemma_5_2.repaired(Ks=kernels),
+        more_likely(Y=largest_gap, a=excess_at(chaos), b=result),
+    ]
+
 
 excess = 8 / (lam * gamma) * sqrt(110 * E * A**2 * l * d * log(l) / n) + other_terms
-
-
-def substitution(chaos_bound: Statement, *reasons: str) -> Chain:
-    """Lemma 5.3, as printed or as repaired, put into Lemma 5.2."""
-    return Chain(
-        risk,
-        Link(
-            "risk",
-            "<=",
-            empirical + 4 / (lam * gamma) * sqrt(2 * chaos / n) + other_terms,
-            by=[*reasons, lemma_5_2.repaired],
-        ),
-        Link(
-            "chaos",
-            "<=",
-            empirical + 4 / (lam * gamma) * sqrt(2 * (220 * E * A**2 * l * d * log(l)) / n) + other_terms,
-            by=chaos_bound(P=inputs(Q)),
-        ),
-        Link("simplify", "==", empirical + excess),
-    )
-
+claim = Probability(largest_gap <= excess) >= 1 - delta
 
 # The function class of Section 3.1 lies in the unit ball.
-AS_PRINTED = [*LIKELY, *DEEP, diagonal(Ks) <= A**2, lam > 0, in_ball.holds(F, Ks, 1)]
-AS_REPAIRED = [*LIKELY, *TOP, l >= 2, lam > 0, in_ball.holds(F, Ks, 1 / lam)]
+AS_PRINTED = [*DEEP, lam > 0, in_ball.holds(F, top, 1), *LIKELY]
+AS_REPAIRED = [*TOP, l >= 2, lam > 0, in_ball.holds(F, top, 1 / lam), *LIKELY]
 
 printed = Statement(
-    risk <= empirical + excess,
+    claim,
     given=AS_PRINTED,
-    proof=[
-        chaos_is_not_negative(P=inputs(Q)),
-        Have(
-            "in-ball",
-            in_ball.holds(F, Ks, 1 / lam),
-            expect="unknown",
-            note="The unit ball lies in this one only if lam <= 1.",
-        ),
-        substitution(lemma_5_3.printed, "in-ball"),
-    ],
     expect="gap",
+    note="Its proof puts Lemma 5.3 into Lemma 5.2, whose ball holds the unit ball only if lam <= 1.",
 )
 repaired = Statement(
-    risk <= empirical + excess,
+    claim,
     given=AS_REPAIRED,
-    proof=[chaos_is_not_negative(P=inputs(Q)), substitution(lemma_5_3.repaired)],
-    expect="argued",
+    proof=substitution(top, lemma_5_3.repaired, lemma_5_3.stated_bound, excess),
+    note="F is the class that is learned, from n draws. M lists the layers, l is the depth, gamma the "
+    "margin, lam the regularisation weight and delta the chance of failure.",
 )
 
 STEPS = [

@@ -1,135 +1,109 @@
 """Theorem 6.1: the pseudo-dimension of a ball of radius Lam (proof in D.1).
 
-The class is x -> <w, Phi(x)> for w in W. A bound for the paper's class is one for each subclass, so W is any
-set of the weights that the paper allows.
+The kernel is the member h of Ks. A bound for the paper's class is one for each subclass, so F is any class of
+functions that the paper allows.
 """
 
 from fractions import Fraction
-from functools import cache
-from itertools import product
 from typing import Any
 
 from symbolic_dkl import models
 from symbolic_dkl.derivations import (
     Chain,
-    Cited,
+    Define,
     Erratum,
     Have,
     Link,
     Model,
-    Quantity,
+    Obtain,
+    Show,
     Statement,
     Step,
     Theorem,
 )
-from symbolic_dkl.written import Abs, And, Eq, Expectation, ForAll, inner, norm, oo, sqrt, symbols
+from symbolic_dkl.models import FunctionClass, KernelClass
+from symbolic_dkl.written import Abs, Eq, Exists, Expectation, ForAll, Sum, norm, sqrt
 
-from .feature_maps import (
-    S,
-    Vector,
-    Vectors,
-    W,
-    cross_terms,
-    dot,
-    each_point,
-    feature,
-    largest_square,
-    linear_class,
-    points,
-    signed_features,
-    term_by_term,
-    total_square,
-)
-from .notation import T, d, r
-from .random_signs import centred, i, sigma, signed_sum, unit
+from . import finite
+from .complexities import signed_moments, signed_sum
+from .dimensions import clearance, fits, pdim, realises, shatters
+from .kernel_classes import diagonal_at_most, in_space, valid
+from .kernel_spaces import combined, correlation, length, short_on_average
+from .notation import D, F, Ks, Lam, R, T, d, h, i, k, n, r, s, sigma, t, v, w, x
+from .objects import constant, dot, item, signs, value
+from .samples import fair, fair_signs
 
-Lam, t, v, w = symbols("Lam t v w")
-u = symbols("u", vector=True)
-
-
-def _fitting(signs: Vector, weights: Vectors, features: Vectors, thresholds: Vector, margin: Any) -> Any:
-    """A weight that takes these signs, each value at least the margin from its threshold; or None."""
-    wanted = list(zip(signs, features, thresholds, strict=False))
-    return next((w for w in weights if all(y * (dot(w, phi) - r) >= margin for y, phi, r in wanted)), None)
-
-
-@cache
-def _thresholds(weights: Vectors, features: Vectors, margin: Fraction) -> Vector:
-    patterns = list(product((-1, 1), repeat=len(features)))
-    tried = product(*(sorted({dot(w, phi) + margin for w in weights}) for phi in features))
-    return next(rs for rs in tried if all(_fitting(y, weights, features, rs, margin) for y in patterns))
-
-
-pseudo_dimension = Quantity(
-    "linear_dimension",
-    "the pseudo-dimension of the class W on the points S",
-    lambda W, S: models.pseudo_dimension(linear_class(W, S)),
-    integer=True,
+in_one_ball = Define(
+    "in_one_ball",
+    (F, Ks, h, w),
+    ForAll(in_space.holds(F, k, Ks, h, w), k),
+    "each member of F has norm at most w for the kernel with the label h",
+    computed=lambda F, Ks, h, w: all(finite.in_space(F, k, Ks, h, w) for k in range(len(F))),
 )
-canonical = Quantity(
-    "canonical",
-    "whether each function of W has min |f(x)| = 1 over S",
-    lambda W, S: all(min(map(abs, row)) == 1 for row in linear_class(W, S).rows),
+_size = Abs(value(F, k, x))
+away_from_zero = Define(
+    "away_from_zero",
+    F,
+    ForAll(ForAll(_size >= 1, x), k),
+    "|f(x)| >= 1 throughout F",
+    computed=lambda F: min(map(abs, F.values)) >= 1,
 )
-least_value = Quantity(
-    "least_value",
-    "the least |f(x)| over W and S",
-    lambda W, S: min(map(abs, linear_class(W, S).values)),
+reaches_one = Define(
+    "reaches_one",
+    F,
+    ForAll(Exists(Eq(_size, 1), x), k),
+    "each member of F has |f(x)| = 1 somewhere",
+    computed=lambda F: all(1 in map(abs, row) for row in F.rows),
 )
-shatters = Quantity(
-    "shatters",
-    "whether the functions of W take every pattern of signs on S",
-    lambda W, S: models.vc_dimension(linear_class(W, S)) == len(S),
+fat_shattered = Define(
+    "fat_shattered",
+    (F, n, t),
+    Exists(Exists(shatters.holds(F, D, R, n, t), R), D),
+    "F pseudo-shatters some n points with every value at least t from its threshold",
+    computed=lambda F, n, t: n <= models.fat_shattering_dimension(F, t),
 )
-fat_shatters = Quantity(
-    "fat_shatters",
-    "whether W pseudo-shatters S with every value at least t from its threshold",
-    lambda W, S, t: models.fat_shattering_dimension(linear_class(W, S), t) == len(S),
-)
-is_weight = Quantity("is_weight", "whether a vector is in W", lambda u, W: u in W)
-threshold = Quantity(
-    "threshold", "r_i, where W shatters S with the margin t", lambda W, S, t, i: _thresholds(W, S, t)[i - 1]
-)
-fat_witness = Quantity(
-    "fat_witness",
-    "a weight of W that takes the random signs, with the margin t from those thresholds",
-    lambda outcome, W, S, t: _fitting(outcome[0], W, S, _thresholds(W, S, t), t),
-    vector=True,
-    random=True,
-)
-sign_witness = Quantity(
-    "sign_witness",
-    "a weight of W that takes the random signs",
-    lambda outcome, W, S: _fitting(outcome[0], W, S, [0] * len(S), 0),
-    vector=True,
-    random=True,
+sign_shattered = Define(
+    "sign_shattered",
+    (F, n),
+    Exists(shatters.holds(F, D, constant(0), n, 0), D),
+    "the signs of F shatter some n points",
+    computed=lambda F, n: n <= models.vc_dimension(F),
 )
 
-in_the_balls = [r >= 0, Lam >= 0, largest_square(S) <= r**2, largest_square(W) <= Lam**2]
+BALL = [valid.holds(Ks), diagonal_at_most.holds(Ks, r**2), in_one_ball.holds(F, Ks, h, Lam), r >= 0, Lam >= 0]
+CANONICAL = [away_from_zero.holds(F), reaches_one.holds(F)]
 
 # As printed
 
+
+def _products(vectors: Any) -> list[list[Any]]:
+    return [[sum(a * b for a, b in zip(one, phi, strict=True)) for phi in _FEATURES] for one in vectors]
+
+
 _TENTH = Fraction(1, 10)
 _FEATURES = ((0, 1, 0, 0), (1, 0, _TENTH, 0), (1, 0, 0, _TENTH))
-_WEIGHTS = tuple((1, sign, a, b) for sign in (-1, 1) for a in (0, _TENTH) for b in (0, _TENTH))
+_FUNCTIONS = FunctionClass(
+    _products((1, sign, a, b) for sign in (-1, 1) for a in (0, _TENTH) for b in (0, _TENTH))
+)
 
 printed = Statement(
-    pseudo_dimension(W, S) <= r**2 * Lam**2,
-    given=[*in_the_balls, canonical.holds(W, S)],
+    pdim(F) <= r**2 * Lam**2,
+    given=[*BALL, *CANONICAL],
     counterexample=Model(
         "Eight functions pseudo-shatter three points, at the thresholds 0, 1.005 and 1.005.",
-        W=_WEIGHTS,
-        S=_FEATURES,
-        r="sqrt(101/100)",
-        Lam="sqrt(101/50)",
+        F=_FUNCTIONS,
+        Ks=KernelClass([_products(_FEATURES)]),
+        h=0,
+        r="1.005",
+        Lam="1.422",
     ),
     expect="refuted",
     name="statement",
 )
 margin = Statement(
-    fat_shatters.holds(W, S, 1),
-    given=[Eq(pseudo_dimension(W, S), points(S)), canonical.holds(W, S)],
-    counterexample=Model("Two of the points have the margin 0.005.", W=_WEIGHTS, S=_FEATURES),
+    fat_shattered.holds(F, n, 1),
+    given=[Eq(pdim(F), n), *CANONICAL],
+    counterexample=Model("Two of the points have the margin 0.005.", F=_FUNCTIONS, n=3),
     expect="refuted",
     name="margin",
     note="The first three displays of D.1, whatever the thresholds. The repair's chain has the rest.",
@@ -137,100 +111,90 @@ margin = Statement(
 
 # Repaired
 
-fat_weight, sign_weight = fat_witness(W, S, t), sign_witness(W, S)
-fat_margins = ForAll(sigma(i) * (inner(fat_weight, feature(S, i)) - threshold(W, S, t, i)) >= t, each_point)
 
-fat_shattered = Cited(
-    "definition-fat-shattering",
-    And(is_weight.holds(fat_weight, W), fat_margins),
-    given=[t > 0, fat_shatters.holds(W, S, t)],
-    source="the definition of shattering with a margin: fixed thresholds, and a weight for any signs",
-)
-shattered = Cited(
-    "definition-shattering",
-    And(
-        is_weight.holds(sign_weight, W), ForAll(sigma(i) * inner(sign_weight, feature(S, i)) >= 0, each_point)
-    ),
-    given=[shatters.holds(W, S)],
-    source="the definition of shattering: a weight for each choice of signs",
-)
-largest_weight = Cited(
-    "definition-largest-weight",
-    norm(u) ** 2 <= Lam**2,
-    given=[is_weight.holds(u, W), largest_square(W) <= Lam**2],
-    source="the definition of a supremum",
-)
-least_of_the_values = Cited(
-    "definition-least-value",
-    ForAll(Abs(inner(u, feature(S, i))) >= least_value(W, S), each_point),
-    given=[is_weight.holds(u, W)],
-    source="the definition of an infimum",
-)
-
-total = signed_features(S, points(S))
-jensen = Statement(
-    Expectation(norm(total)) <= sqrt(Expectation(norm(total) ** 2)),
-    given=[points(S) >= 1],
-    proof=[Have("finite", Expectation(norm(total)) < oo, by=cross_terms(n=points(S)))],
-    name="jensen",
-)
+def _total(entry: Any) -> Any:
+    return Sum(item(s, i) * entry, (i, 1, n))
 
 
-def chain_of_d_1(weight: Any, offset: Any, scale: Any) -> list[Any]:
-    """From the steps "weight" and "margins" to the bound. The offsets do not depend on the signs."""
-    offsets = signed_sum(offset, points(S))
-    return [
+each_choice = Statement(
+    t * n <= Lam * norm(combined) - dot(s, R, n),
+    given=[in_one_ball.holds(F, Ks, h, Lam), shatters.holds(F, D, R, n, t), signs.holds(s, n), n >= 1],
+    proof=[
+        shatters.means(),
+        Obtain("member", k, by=fits.means()),
+        Show("margins", ForAll(clearance(F, k) >= t, (i, 1, n)), i, [realises.means()]),
+        in_one_ball.means(w=Lam),
         Chain(
-            scale * points(S),
-            Link("sum", "<=", signed_sum(inner(weight, feature(S, i)) - offset, points(S)), by="margins"),
-            Link("linear", "==", inner(weight, total) - offsets),
+            t * n,
+            Link("sum", "<=", _total(value(F, k, item(D, i))) - _total(item(R, i)), by="margins"),
             Link(
-                "cauchy-schwarz", "<=", Lam * norm(total) - offsets, by=["weight", largest_weight(u=weight)]
+                "fold", "==", signed_sum(F, k, D, n, s) - dot(s, R, n), by=[signed_sum.means(), dot.means()]
             ),
-            name="each-choice",
+            Link("cauchy-schwarz", "<=", Lam * norm(combined) - dot(s, R, n), by=correlation(w=Lam)),
         ),
-        Have(
-            "second-moment", Eq(Expectation(norm(total) ** 2), total_square(S)), by=cross_terms(n=points(S))
-        ),
-        Have("first-moment", Expectation(norm(total)) <= sqrt(Expectation(norm(total) ** 2)), by=jensen),
-        Have("offsets-are-finite", Expectation(offsets) < oo, by=centred(n=points(S))),
-        Have("offsets", Eq(Expectation(offsets), 0), by=centred(n=points(S))),
+    ],
+    name="each-choice",
+)
+
+SHATTERED = [*BALL, n >= 1, fair.holds(n)]
+chain_of_d_1 = Statement(
+    n <= r**2 * Lam**2 / t**2,
+    given=[*SHATTERED, shatters.holds(F, D, R, n, t), t > 0],
+    proof=[
+        fair_signs,
+        Have("thresholds", Eq(Expectation(dot(sigma, R, n)), 0), by=signed_moments),
+        short_on_average(A=r),
         Chain(
-            scale * points(S),
-            Link("average", "<=", Lam * Expectation(norm(total)) - Expectation(offsets), by="each-choice"),
-            Link("fair-signs", "==", Lam * Expectation(norm(total)), by="offsets"),
-            Link("jensen", "<=", Lam * sqrt(Expectation(norm(total) ** 2)), by="first-moment"),
-            Link("cross-terms", "==", Lam * sqrt(total_square(S)), by="second-moment"),
-            Link("diagonal", "<=", Lam * r * sqrt(points(S)), by=term_by_term),
+            t * n,
+            Link(
+                "average",
+                "<=",
+                Lam * Expectation(length) - Expectation(dot(sigma, R, n)),
+                by=each_choice(s=sigma),
+            ),
+            Link("jensen", "<=", Lam * r * sqrt(n), by="thresholds"),
             name="chain",
         ),
-    ]
-
-
-fat_shattering = Statement(
-    points(S) <= r**2 * Lam**2 / t**2,
-    given=[*in_the_balls, t > 0, points(S) >= 1, fat_shatters.holds(W, S, t)],
-    proof=[
-        Have("weight", is_weight.holds(fat_weight, W), by=fat_shattered),
-        Have("margins", fat_margins, by=fat_shattered),
-        *chain_of_d_1(fat_weight, threshold(W, S, t, i), t),
-        Have("square", points(S) <= r**2 * Lam**2 / t**2, by="chain"),
+        Have("square", n <= r**2 * Lam**2 / t**2, by="chain"),
     ],
+    name="chain-of-D.1",
+)
+fat_shattering = Statement(
+    n <= r**2 * Lam**2 / t**2,
+    given=[*SHATTERED, fat_shattered.holds(F, n, t), t > 0],
+    proof=[Obtain("points", D, by=fat_shattered.means()), Obtain("thresholds", R, by="points"), chain_of_d_1],
     name="fat-shattering",
     note="So the fat-shattering dimension at the scale t is at most r**2*Lam**2/t**2.",
 )
-vc_dimension = Statement(
-    points(S) <= r**2 * Lam**2,
-    given=[*in_the_balls, points(S) >= 1, least_value(W, S) >= 1, shatters.holds(W, S)],
+
+zeros = constant(0)
+by_at_least_one = Statement(
+    fits.holds(F, D, zeros, s, n, 1),
+    given=[fits.holds(F, D, zeros, s, n, 0), away_from_zero.holds(F), signs.holds(s, n)],
     proof=[
-        Have("weight", is_weight.holds(sign_weight, W), by=shattered),
-        Have(
-            "margins",
-            ForAll(sigma(i) * (inner(sign_weight, feature(S, i)) - 0) >= 1, each_point),
-            by=["weight", shattered, least_of_the_values(u=sign_weight), unit(n=points(S))],
+        Obtain("member", k, by=fits.means(R=zeros, t=0)),
+        Show(
+            "points",
+            realises.holds(F, k, D, zeros, s, n, 1),
+            i,
+            [
+                realises.means(R=zeros, t=0),
+                constant.means(0),
+                signs.means(),
+                away_from_zero.means(x=item(D, i)),
+            ],
         ),
-        *chain_of_d_1(sign_weight, 0, 1),
-        Have("square", points(S) <= r**2 * Lam**2, by="chain"),
+        fits.met(R=zeros, t=1),
+    ],
+    name="by-at-least-one",
+)
+vc_dimension = Statement(
+    n <= r**2 * Lam**2,
+    given=[*SHATTERED, sign_shattered.holds(F, n), away_from_zero.holds(F)],
+    proof=[
+        Obtain("points", D, by=sign_shattered.means()),
+        Show("margin", shatters.holds(F, D, zeros, n, 1), s, [shatters.means(R=zeros, t=0), by_at_least_one]),
+        chain_of_d_1(R=zeros, t=1),
     ],
     name="vc-dimension",
     note="So the printed bound holds for the VC dimension of the signs of the class.",
@@ -268,9 +232,7 @@ RESULT = Theorem(
         "With the pseudo-dimension of Definition 3.2 the bound fails: min |f| = 1 keeps the values away from "
         "0, but not from other thresholds. The same argument gives the printed bound for the VC dimension of "
         "sgn(f), which may be what was meant, and r**2*Lam**2/t**2 for the fat-shattering dimension at the "
-        "scale t. Our source is a transcription, which may have lost a sgn. Both repairs are "
-        "derived from definitions alone, which are taken as given: shattering with and without a margin, "
-        "independent signs, the trace, and the largest norm and least value in a set.",
+        "scale t. Our source is a transcription, which may have lost a sgn.",
     ),
     asides=STEPS,
 )

@@ -1,211 +1,229 @@
 """Theorem 7.1: a lower bound on the Rademacher complexity (proof in E.1).
 
-The class G of E.1 has one nonlinear layer. On the sample, P lists the features of the layers below it, and Q
-those of that layer and of the layers above. The functions are real-valued, as in Section 3.1 and in E.1.
+The class G of E.1 has one nonlinear layer. The member h1 of Ks is the kernel of the layers below it, and h2
+that of this layer and of those above. In the repair the functions are real-valued, as in Section 3.1 and E.1.
 """
+
+from typing import Any
 
 from symbolic_dkl.derivations import (
     Chain,
+    Define,
     Erratum,
     Have,
-    Hypothesis,
-    Induction,
     Link,
+    Obtain,
+    Show,
     Statement,
     Step,
     Theorem,
 )
-from symbolic_dkl.written import And, Eq, Expectation, Max, inner, norm, sqrt, symbols
+from symbolic_dkl.written import (
+    And,
+    Eq,
+    Exists,
+    Expectation,
+    ForAll,
+    Max,
+    Sum,
+    inner,
+    norm,
+    sqrt,
+    symbols,
+)
 
-from .feature_maps import (
-    S,
-    cross_terms,
+from .complexities import BOUNDED, as_a_mean, best_fit, each_fit, rademacher, signed_moments, signed_sum
+from .kernel_classes import KERNELS, combination, expansions, quadratic, represents, trace, valid
+from .kernel_spaces import (
+    expansion_vector,
     feature,
-    largest_square,
-    signed_features,
-    term_by_term,
-    total_square,
+    long_on_average,
+    reproduce,
+    second_moment,
+    small_trace,
+    squared_norm,
 )
-from .notation import A, K, T, n
-from .random_signs import i, sigma, signed_sum
-from .sample_classes import (
-    F,
-    G,
-    P,
-    Q,
-    alpha,
-    best_fit,
-    bounded,
-    c,
-    class_g,
-    coefficient,
-    combination,
-    complexity,
-    expansion,
-    expansion_values,
-    inclusion,
-    is_in,
-    khintchine_kahane,
-    larger_class,
-    on_the_sample,
-    rademacher,
-    scaled_signs,
-    signs_as_coefficients,
-    subclass,
-    supremum,
-    value,
-)
+from .notation import A, D, F, K, Ks, T, a, b, c, h, h1, h2, i, k, n, s, sigma, t, x
+from .objects import between, dot, image, item, same, scaled, signs, takes_signs, value
+from .samples import fair, fair_signs
 
-m, p, q, u1, u2, v1, v2 = symbols("m p q u1 u2 v1 v2")
+alpha, u1, u2, v1, v2 = symbols("alpha u1 u2 v1 v2")
 
-deep_kernel_machines = [
-    *on_the_sample,
-    A > 0,
-    largest_square(P) <= A**2,
-    largest_square(Q) <= A**2,
-    subclass.holds(G(P, Q), F),
-    bounded.holds(F),
-]
+# As printed: any class of signs has a positive complexity, since one of its members has.
 
-# As printed
-
-printed = Statement(
-    rademacher(F, n) >= A / sqrt(2 * n),
-    given=[*deep_kernel_machines, bounded.holds(G(P, Q))],
+one_row = image(F, k, D)
+_values = Sum(item(s, i) * value(F, k, item(D, i)), (i, 1, n))
+as_a_dot_product = Statement(
+    Eq(dot(s, one_row, n), signed_sum(F, k, D, n, s)),
     proof=[
-        Chain(
-            rademacher(F, n),
-            Link("subset", ">=", rademacher(G(P, Q), n), by=larger_class(H=G(P, Q))),
-            Link(
-                "unit-ball",
-                "==",
-                Expectation(norm(signed_features(Q))) / n,
-                expect="unknown",
-                note="G bounds the norm at every layer, so it can be smaller than the unit ball of the last.",
-            ),
-            Link("khintchine-kahane", ">=", sqrt(total_square(Q) / 2) / n, by=khintchine_kahane(S=Q)),
-            Link(
-                "diagonal",
-                "==",
-                A / sqrt(2 * n),
-                by=term_by_term(S=Q),
-                expect="unknown",
-                note="It needs K(x_i, x_i) = A**2, and the class has only <=.",
-            ),
-        )
+        Show("terms", ForAll(Eq(item(one_row, i), value(F, k, item(D, i))), (i, 1, n)), i, [image.means()]),
+        Have("sums", Eq(Sum(item(s, i) * item(one_row, i), (i, 1, n)), _values), by="terms"),
+        dot.means(s, one_row),
+        signed_sum.means(),
     ],
-    expect="gap",
-    name="proof",
-    note="What E.1 sets out to show, with the best c of the Khintchine-Kahane inequality. The paper names "
-    "no c.",
+    name="as-a-dot-product",
+)
+_square = item(one_row, i) * item(one_row, i)
+one_member = Statement(
+    rademacher(F, D, n) >= 1 / n,
+    given=[takes_signs.holds(F), n >= 1, fair.holds(n)],
+    proof=[
+        Show("bounded", between.holds(F, -1, 1), (h, x), [takes_signs.means(k=h)]),
+        Show("units", ForAll(Eq(_square, 1), (i, 1, n)), i, [image.means(), takes_signs.means(x=item(D, i))]),
+        Have("squares", Eq(Sum(_square, (i, 1, n)), n), by="units"),
+        fair_signs,
+        Have(
+            "each",
+            dot(sigma, one_row, n) ** 2 <= n * best_fit(F, D, n, sigma),
+            by=[as_a_dot_product(s=sigma), each_fit(s=sigma, B=1)],
+        ),
+        Have(
+            "variance",
+            Eq(Expectation(dot(sigma, one_row, n) ** 2), n),
+            by=["squares", dot.means(one_row, one_row), signed_moments(R=one_row)],
+        ),
+        as_a_mean(B=1),
+        Have(
+            "average",
+            Expectation(dot(sigma, one_row, n) ** 2) <= n * Expectation(best_fit(F, D, n, sigma)),
+            by="each",
+        ),
+    ],
+    name="one-member",
+)
+printed = Statement(
+    Exists(And(c > 0, rademacher(F, D, n) >= c * A / sqrt(n)), c),
+    given=[*one_member.given, A > 0],
+    proof=[
+        Have(
+            "constant",
+            And(1 / (A * sqrt(n)) > 0, rademacher(F, D, n) >= 1 / (A * sqrt(n)) * A / sqrt(n)),
+            by=one_member,
+        ),
+    ],
+    note="To the letter, c may depend on the sample. This proof is ours, and its c is 1/(A*sqrt(n)).",
 )
 
 # Repaired
 
-# The coefficients are the signs times a scale, which is at most 1/sqrt(p**2 + q**2) for the two norms.
-scale = 2 * m / (m**2 + p**2 + q**2)
-small_enough = Statement(And((scale * p) ** 2 <= 1, (scale * q) ** 2 <= 1), given=[m > 0], name="small-scale")
-large_enough = Statement(
-    scale * q**2 >= q - (m**2 + p**2 + q**2) / (8 * m), given=[m > 0], name="large-scale"
+_expansion = expansions(Ks, h2, D, n)
+holds_g = Define(
+    "holds_G",
+    (F, Ks, h1, h2, D, n),
+    ForAll(
+        Exists(same.holds(_expansion, s, F, k), k),
+        (s, And(quadratic(Ks, h1, D, n, s) <= 1, quadratic(Ks, h2, D, n, s) <= 1)),
+    ),
+    "F holds the class G: each sum of alpha_i*K2(x_i, x) whose alpha has norm at most 1 in both kernels",
 )
+chosen = scaled(c, s)
 
-lower, upper = signed_features(P), signed_features(Q)
-norms = {"p": norm(lower), "q": norm(upper)}
-squares = m**2 + norm(lower) ** 2 + norm(upper) ** 2
-factor = 2 * m / squares
-chosen = scaled_signs(factor)
-function = expansion(chosen, Q)
 
-multiples = scaled_signs(c)
-last_term = coefficient(multiples, n + 1) * feature(S, n + 1)
+def combined(member: Any, coefficients: Any = s) -> Any:
+    return combination(Ks, member, D, n, coefficients)
+
+
+def _written_out(coefficients: Any) -> Any:
+    return Sum(item(coefficients, i) * feature(i), (i, 1, n))
+
+
 multiple = Statement(
-    Eq(combination(multiples, S), c * signed_features(S)),
-    given=[n >= 0],
+    Eq(combined(h, chosen), c * combined(h)),
     proof=[
-        Induction(
-            n,
-            0,
-            base=[],
-            step=[
-                Chain(
-                    combination(multiples, S, n + 1),
-                    Link("last-term", "==", combination(multiples, S) + last_term),
-                    Link("earlier", "==", c * signed_features(S) + last_term, by=Hypothesis()),
-                    Link(
-                        "last",
-                        "==",
-                        c * (signed_features(S) + sigma(n + 1) * feature(S, n + 1)),
-                        by=signs_as_coefficients(j=n + 1),
-                    ),
-                    Link("together", "==", c * signed_features(S, n + 1)),
-                )
-            ],
-        )
+        Show("terms", ForAll(Eq(item(chosen, i), c * item(s, i)), (i, 1, n)), i, [scaled.means()]),
+        Chain(
+            combined(h, chosen),
+            Link("unfold", "==", _written_out(chosen), by=combination.means(s=chosen)),
+            Link("entries", "==", Sum(c * item(s, i) * feature(i), (i, 1, n)), by="terms"),
+            Link("linear", "==", c * _written_out(s)),
+            Link("fold", "==", c * combined(h), by=combination.means()),
+        ),
     ],
     name="multiple",
 )
-as_a_product = Statement(
-    Eq(signed_sum(value(expansion(alpha, Q), i)), inner(combination(alpha, Q), upper)),
-    given=on_the_sample,
+within_norm = Statement(
+    quadratic(Ks, h, D, n, chosen) <= 1,
+    given=[valid.holds(Ks), (c * norm(combined(h))) ** 2 <= 1],
     proof=[
-        Chain(
-            signed_sum(value(expansion(alpha, Q), i)),
-            Link("terms", "==", signed_sum(inner(combination(alpha, Q), feature(Q, i))), by=expansion_values),
-            Link("linear", "==", inner(combination(alpha, Q), upper)),
-        )
+        Have("norm", Eq(norm(combined(h, chosen)) ** 2, (c * norm(combined(h))) ** 2), by=multiple),
+        squared_norm(s=chosen),
     ],
-    name="as-a-product",
+    name="within-norm",
 )
 
+lower, upper = norm(combined(h1)), norm(combined(h2))
+HOLDS_G = [valid.holds(Ks), holds_g.holds(F, Ks, h1, h2, D, n), *BOUNDED]
+its_vector = combined(h2, chosen)
+
 follow_the_signs = Statement(
-    n * best_fit(F) >= norm(upper) - squares / (8 * m),
-    given=[*on_the_sample, m > 0, subclass.holds(G(P, Q), F), bounded.holds(F)],
+    best_fit(F, D, n, s) >= c * upper**2,
+    given=[*HOLDS_G, signs.holds(s, n), (c * lower) ** 2 <= 1, (c * upper) ** 2 <= 1],
     proof=[
-        Have("lower", Eq(combination(chosen, P), factor * lower), by=multiple(c=factor, S=P)),
-        Have("upper", Eq(combination(chosen, Q), factor * upper), by=multiple(c=factor, S=Q)),
-        Have("lower-norm", norm(combination(chosen, P)) ** 2 <= 1, by=["lower", small_enough(**norms)]),
-        Have("upper-norm", norm(combination(chosen, Q)) ** 2 <= 1, by=["upper", small_enough(**norms)]),
-        Have("in-G", is_in.holds(function, G(P, Q)), by=["lower-norm", "upper-norm", class_g(alpha=chosen)]),
-        Have("in-F", is_in.holds(function, F), by=["in-G", inclusion(f=function, H=G(P, Q))]),
+        *(within_norm(h=h1), within_norm(h=h2), expansion_vector(h=h2, s=chosen)),
+        Obtain("member", k, by=holds_g.means(s=chosen)),
+        Show(
+            "vector",
+            represents.holds(F, k, its_vector, Ks, h2),
+            x,
+            [same.means(_expansion, chosen, F, k), represents.means(_expansion, chosen, its_vector, Ks, h2)],
+        ),
         Chain(
-            n * best_fit(F),
-            Link("supremum", ">=", signed_sum(value(function, i)), by=["in-F", supremum(f=function)]),
-            Link("values", "==", inner(combination(chosen, Q), upper), by=as_a_product(alpha=chosen)),
-            Link("square", "==", factor * norm(upper) ** 2, by="upper"),
-            Link("tangent", ">=", norm(upper) - squares / (8 * m), by=large_enough(**norms)),
+            best_fit(F, D, n, s),
+            Link("supremum", ">=", signed_sum(F, k, D, n, s), by=each_fit),
+            Link("values", "==", inner(its_vector, combined(h2)), by=reproduce(W=its_vector, h=h2)),
+            Link("square", "==", c * upper**2, by=multiple(h=h2)),
         ),
     ],
     name="follow-the-signs",
 )
 
-any_scale = Statement(
-    n * rademacher(F, n) >= sqrt(total_square(Q) / 2) - (m**2 + total_square(P) + total_square(Q)) / (8 * m),
-    given=follow_the_signs.given,
+# The coefficients are the signs times a scale, which is at most 1/sqrt(a**2 + b**2) for the two norms.
+scale = 2 * t / (t**2 + a**2 + b**2)
+small_enough = Statement(And((scale * a) ** 2 <= 1, (scale * b) ** 2 <= 1), given=[t > 0], name="small-scale")
+large_enough = Statement(
+    scale * b**2 >= b - (t**2 + a**2 + b**2) / (8 * t), given=[t > 0], name="large-scale"
+)
+
+each_choice = Statement(
+    best_fit(F, D, n, s) >= upper - (t**2 + lower**2 + upper**2) / (8 * t),
+    given=[*HOLDS_G, signs.holds(s, n), t > 0],
     proof=[
-        *(complexity, khintchine_kahane(S=Q), cross_terms(S=P), cross_terms(S=Q)),
+        small_enough(a=lower, b=upper),
+        follow_the_signs(c=2 * t / (t**2 + lower**2 + upper**2)),
+        large_enough(a=lower, b=upper),
+    ],
+    name="each-choice",
+)
+
+_lower, _upper = norm(combined(h1, sigma)), norm(combined(h2, sigma))
+_traces = trace(Ks, h1, D, n), trace(Ks, h2, D, n)
+any_scale = Statement(
+    n * rademacher(F, D, n) >= sqrt(_traces[1] / 2) - (t**2 + _traces[0] + _traces[1]) / (8 * t),
+    given=[*HOLDS_G, fair.holds(n), t > 0],
+    proof=[
+        *(fair_signs, as_a_mean, long_on_average(h=h2), second_moment(h=h1), second_moment(h=h2)),
         Have(
             "average",
-            n * Expectation(best_fit(F))
-            >= Expectation(norm(upper))
-            - (m**2 + Expectation(norm(lower) ** 2) + Expectation(norm(upper) ** 2)) / (8 * m),
-            by=follow_the_signs,
+            Expectation(best_fit(F, D, n, sigma))
+            >= Expectation(_upper) - (t**2 + Expectation(_lower**2) + Expectation(_upper**2)) / (8 * t),
+            by=each_choice(s=sigma),
         ),
     ],
     name="any-scale",
 )
 
+DEEP_KERNEL_MACHINES = [*KERNELS, *HOLDS_G[1:], fair.holds(n)]
 repaired = Statement(
-    rademacher(F, n) >= A / (2 * sqrt(2 * n)),
-    given=[*deep_kernel_machines, Eq(total_square(Q), n * A**2)],
+    rademacher(F, D, n) >= A / (2 * sqrt(2 * n)),
+    given=[*DEEP_KERNEL_MACHINES, Eq(_traces[1], n * A**2)],
     proof=[
-        Have("trace", total_square(P) <= n * A**2, by=term_by_term(S=P)),
         Chain(
-            n * rademacher(F, n),
+            n * rademacher(F, D, n),
             Link(
                 "best-scale",
                 ">=",
                 sqrt(n * A**2 / 2) - 4 * n * A**2 / (8 * A * sqrt(2 * n)),
-                by=["trace", any_scale(m=A * sqrt(2 * n))],
+                by=[small_trace(h=h1), any_scale(t=A * sqrt(2 * n))],
             ),
             Link("constant", "==", n * (A / (2 * sqrt(2 * n)))),
         ),
@@ -261,13 +279,10 @@ RESULT = Theorem(
     erratum=Erratum(
         "step",
         "The statement stands to the letter: c is chosen after the sample, so it says only that the "
-        "complexity is positive. We read c as one constant for all samples, as E.1 and Remark 7.2 do. Then "
-        "two equalities of E.1 fail: G can be smaller than the unit ball, and K(x, x) can be below A**2. A "
-        "third, which swaps the supremum and the mean, holds as the inequality that is needed. If F "
-        "contains G, and the last kernel of G has the diagonal A**2 on the sample, c = 1/(2*sqrt(2)) works. "
-        "That is derived from the Khintchine-Kahane inequality, with these definitions taken as given: "
-        "Definition 3.3 for a class that is bounded on the sample, the class G, independent signs, a "
-        "subset, a supremum and a trace.",
+        "complexity is positive. E.1 and Remark 7.2 want one c for all samples. For that, two equalities of "
+        "E.1 fail: G can be smaller than the unit ball, and K(x, x) can be below A**2. A third swaps the "
+        "supremum and the mean, and holds as the inequality that is needed. If F contains G, and the last "
+        "kernel of G has the diagonal A**2 on the sample, then c = 1/(2*sqrt(2)) works.",
     ),
     asides=STEPS,
 )

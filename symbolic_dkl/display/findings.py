@@ -37,6 +37,15 @@ def headlines(reports: Sequence[Report]) -> Iterator[tuple[str, str, list[Report
             yield kind, told[len(found) > 1], found
 
 
+def in_one_line(reports: Sequence[Report]) -> str:
+    """How many results have each kind of finding, and how many of them a proved repair. Empty if none has."""
+    found = list(headlines(reports))
+    repairs = [report.repaired.status for *_, results in found for report in results if report.repaired]
+    counts = ", ".join(f"{len(results)} {kind}" for kind, _, results in found)
+    mended = f"; {repairs.count('proved')} of {len(repairs)} repairs proved" if repairs else ""
+    return f"Found: {counts}{mended}." if found else ""
+
+
 def _finding(report: Report) -> str:
     """The author's kind, where the computed status bears it out; else that status."""
     status = report.printed.status

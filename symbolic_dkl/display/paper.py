@@ -2,18 +2,21 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from rich.text import Text
 
+from symbolic_dkl.derivations.definitions import Defined
 from symbolic_dkl.derivations.reports import Report, StatementReport, StepReport
-from symbolic_dkl.display.findings import KINDS, MEANINGS, corrections, mended
+from symbolic_dkl.derivations.statements import Argued, Cited, general_names
+from symbolic_dkl.display.findings import KINDS, MEANINGS, corrections, in_one_line, mended
 from symbolic_dkl.display.plain import printable
 from symbolic_dkl.display.terminal import BLANK, STYLES, summary
 
 _WIDTH = 80
 _LABEL = 12
+_SOUND = ("proved", "cited", "argued")
 
 
 def overview(reports: Sequence[Report]) -> Iterator[Text]:
@@ -26,7 +29,10 @@ def overview(reports: Sequence[Report]) -> Iterator[Text]:
     for report in reports:
         if lines := list(_finding(report)):
             yield from (BLANK, _heading(report), *lines)
-    yield from (BLANK, Text("Add a result's id to the command to see its hypotheses and every step.", "dim"))
+    yield from (
+        BLANK,
+        Text("Add the name of a result, a citation or a definition to the command to see it.", "dim"),
+    )
 
 
 def chain(report: Report) -> Iterator[Text]:
@@ -37,9 +43,8 @@ def chain(report: Report) -> Iterator[Text]:
     if report.depends_on:
         yield _row("uses", ", ".join(report.depends_on))
     parts = [part for version in report.versions.values() for part in version.parts]
-    quantities = dict(pair for part in parts for pair in part.quantities)
-    for index, (name, meaning) in enumerate(quantities.items()):
-        yield _row("" if index else "where", f"{name}: {meaning}")
+    heads = dict(pair for part in parts for pair in part.heads)
+    yield from _where({heads.get(name, name): meaning for part in parts for name, meaning in part.quantities})
     for name, version in report.versions.items():
         for part in version.parts:
             title = f"As {name}" + (f": {printable(part.name)}" if part.name else "")
@@ -51,11 +56,38 @@ def chain(report: Report) -> Iterator[Text]:
             yield from (BLANK, *step_lines(step, 2))
 
 
+def foundation(part: Cited | Argued | Defined) -> Iterator[Text]:
+    """An assumption or a definition, as it is stated."""
+    if isinstance(part, Defined):
+        yield from (_row("defined", part.shown, style="bold"), *_rows([("meaning", part.meaning)], 2))
+        quantities = {name: used for name, used in part.below.items() if used is not part}
+    else:
+        claim, quantities = part.as_read, part.quantities
+        origin = ("source", part.source) if isinstance(part, Cited) else ("argument", part.argument)
+        yield Text(printable(part.id), "bold")
+        yield _row("cited" if isinstance(part, Cited) else "argued", str(claim.goal), style="bold")
+        general = ", ".join(sorted(general_names(part)))
+        rows = [
+            ("given", ", ".join(map(str, claim.given))),
+            ("for any", general),
+            origin,
+            ("note", part.note),
+        ]
+        yield from _rows(rows, 2)
+    yield from _rows([("at", _nearby(part.place))], 2)
+    yield from _where({str(getattr(used, "head", name)): used.meaning for name, used in quantities.items()})
+
+
+def _where(meanings: Mapping[str, str]) -> Iterator[Text]:
+    for index, (name, meaning) in enumerate(meanings.items()):
+        yield _row("" if index else "where", f"{name}: {meaning}")
+
+
 def named_steps(report: Report, ids: Sequence[str]) -> Iterator[Text]:
-    """The steps of a result that have one of these ids."""
+    """The steps of a result that have one of these ids, or belong to a lemma that has."""
     yield _heading(report)
     for name, version in report.versions.items():
-        if steps := [step for step in version.steps if step.id in ids]:
+        if steps := [step for step in version.steps if step.id in ids or f"{report.id}/{step.lemma}" in ids]:
             yield from (BLANK, Text(f"As {name}", "bold underline"))
         for step in steps:
             yield from step_lines(step, 2)
@@ -65,9 +97,10 @@ def step_lines(step: StepReport, indent: int = 0, standing: Sequence[str] | None
     """A step and its evidence. Under a statement's `standing` hypotheses, only a failure lists others."""
     kind = step.variant or (step.role if step.role in ("instance", "side") else "")
     yield _row(step.verdict, step.id + (f" ({kind})" if kind else ""), indent, "bold")
-    fails = step.verdict not in ("proved", "cited", "argued")
+    fails = step.verdict not in _SOUND
     given = step.given if standing is None or fails else ()
-    evidence = ("witness", "value", "at fault", "samples", "method", *(("reason",) if fails else ()))
+    evidence = ["witness", "value", "at fault", "samples"]
+    evidence += ["method"] * (fails or standing is None) + ["reason"] * fails
     rows = [
         ("expected", "" if step.as_expected else step.expect),
         ("claim", step.claim),
@@ -103,6 +136,8 @@ def conclusion(reports: Sequence[Report]) -> Iterator[Text]:
         yield Text(_filled(f"Not as expected: {', '.join(unexpected)}", 0), STYLES["refuted"])
     else:
         yield Text("Every verdict is the expected one.", STYLES["proved"])
+        if found := in_one_line(reports):
+            yield Text(found, "bold")
 
 
 def _table(reports: Sequence[Report]) -> Iterator[Text]:
@@ -156,13 +191,24 @@ def _statement(part: StatementReport) -> Iterator[Text]:
 
 
 def _proof(part: StatementReport) -> Iterator[Text]:
-    routine = [s for s in part.steps if s.role == "side" and s.verdict == "proved" and s.as_expected]
-    for step in part.steps:
-        if step not in routine:
+    """What is routine and went well is listed by name."""
+    failing = {step.lemma for step in part.steps if step.verdict not in _SOUND or not step.as_expected}
+    lemmas = [step.lemma for step in part.steps if step.lemma and step.lemma not in failing]
+    conditions, instances = [], []
+    for step in (step for step in part.steps if step.lemma not in lemmas):
+        if step.role == "side" and step.verdict == "proved" and step.as_expected:
+            conditions.append(step.claim)
+        elif step.role == "instance" and step.verdict == "proved":
+            instances.append(step.of)
+        else:
             yield from (BLANK, *step_lines(step, 2, part.given))
-    if routine:
-        conditions = ", ".join(dict.fromkeys(step.claim for step in routine))
-        yield from (BLANK, _row("proved", "side conditions", 2, "bold"), *_rows([("claims", conditions)], 4))
+    rows = [
+        ("uses", [name for name in instances if name not in lemmas]),
+        ("lemmas", lemmas),
+        ("claims", conditions),
+    ]
+    if listed := [(label, ", ".join(dict.fromkeys(names))) for label, names in rows if names]:
+        yield from (BLANK, _row("proved", "side conditions and lemmas", 2, "bold"), *_rows(listed, 4))
 
 
 def _rows(rows: Iterable[tuple[str, str]], indent: int) -> Iterator[Text]:

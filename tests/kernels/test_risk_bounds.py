@@ -31,7 +31,7 @@ def test_values_agree_with_the_formulas_by_hand():
         ("trace", "classical"): 4 / sqrt(n) + sqrt(log(10) / (2 * n)),
     }
     assert {key: float(bound.value) for key, bound in found.items()} == pytest.approx(expected, rel=1e-5)
-    assert [bound.status for bound in found.values()] == ["refuted", "argued", "gap", "argued", "cited"]
+    assert [bound.status for bound in found.values()] == ["refuted", "proved", "gap", "proved", "cited"]
     assert not any(claims(bound, "broken") for bound in found.values())
 
 

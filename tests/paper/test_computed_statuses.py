@@ -1,76 +1,85 @@
-"""Statuses are computed: damage to the proof of Lemma 5.3 reaches Theorem 5.4."""
+"""Statuses are computed: a repair that is changed in what matters loses its proof."""
 
 import shutil
-from pathlib import Path
+from dataclasses import replace
+from functools import cache
 
 import pytest
+from symbolic_dkl.proofs import lemma_4_2, lemma_5_1, theorem_5_4, with_learned_layers
+from symbolic_dkl.proofs.dimensions import pdim_at_most
+from symbolic_dkl.proofs.layers import domain, layer_pdims
+from symbolic_dkl.proofs.notation import M, d, l
 
 from symbolic_dkl import proofs
-from symbolic_dkl.derivations import Theorem, verification, verify
+from symbolic_dkl.checker.decide import decide
+from symbolic_dkl.checker.options import A_PROOF_STEP
+from symbolic_dkl.derivations import Theorem
 from symbolic_dkl.derivations.loading import results_in
+from symbolic_dkl.derivations.stepwise import Stepwise
 
-MODULES = [
-    *(
-        "notation",
-        "kernel_classes",
-        "ramp_risks",
-        "random_signs",
-        "kernel_balls",
-        "lemma_c_1",
-        "lemma_c_2",
-        "lemma_c_3",
-    ),
-    *("lemma_5_1", "lemma_5_2", "lemma_5_3", "theorem_5_4"),
-]
-
-# The text in lemma_5_3.py, what replaces it, and the step that then fails.
-DAMAGE = {
-    "deleted-step": ('Link("top-class", "<=", 124 * E * A**2 * d, by=any_depth),', "", "depth"),
-    "deleted-citation": (", by=chaining(r=A)", "", "chaining"),
-    "weaker-premise": ("given=[*TOP, n >= 1, l >= 2]", "given=[*TOP, n >= 1, l >= 1]", "depth"),
-    "smaller-constant": ("124 * E * A**2 * d", "123 * E * A**2 * d", "round"),
-}
+SECONDS = 1
 
 
-@pytest.fixture(scope="module", autouse=True)
-def check_each_claim_once():
-    """The copies share most of their steps. Statuses are still derived afresh for each."""
-    check_all, known = verification.check_all, {}
-
-    def remembering(claims, **options):
-        new = [claim for claim in claims if claim not in known]
-        known.update(zip(new, check_all(new, **options), strict=True))
-        return [known[claim] for claim in claims]
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(verification, "check_all", remembering)
-        yield
+@cache
+def decided(claim, seconds):
+    return next(decide(claim, seconds, A_PROOF_STEP))
 
 
-def repairs_after(folder, old, new):
-    """The reports on the repairs of Lemma 5.3 and Theorem 5.4, from an edited copy of their modules."""
-    for name in MODULES:
-        shutil.copy(Path(proofs.__path__[0], f"{name}.py"), folder)
-    lemma = folder / "lemma_5_3.py"
-    source = lemma.read_text()
-    assert old in source
-    lemma.write_text(source.replace(old, new))
-    found = {result.id: result for result in results_in(folder)}
-    repairs = [Theorem(name, "", printed=found[name].repaired) for name in ("lemma-5.3", "theorem-5.4")]
-    return [report.printed for report in verify(repairs, jobs=1, timeout=60)]
+STEPWISE = Stepwise(lambda claims, seconds: [decided(claim, seconds) for claim in claims], SECONDS)
 
 
-def test_an_edit_that_does_no_harm_keeps_the_theorem(tmp_path):
-    lemma, theorem = repairs_after(tmp_path, "124 * E * A**2 * d", "125 * E * A**2 * d")
-    assert (lemma.status, theorem.status) == ("proved", "argued")
-    assert {"lemma-C.1", "lemma-C.3", "mcdiarmid"} <= set(theorem.rests_on)
+def report(statement):
+    return STEPWISE.report(Theorem(f"copy-{id(statement)}", "", statement)).printed
 
 
-@pytest.mark.parametrize("damage", DAMAGE)
-def test_damage_to_the_lemma_reaches_the_theorem(tmp_path, damage):
-    old, new, culprit = DAMAGE[damage]
-    lemma, theorem = repairs_after(tmp_path, old, new)
-    assert (lemma.status, theorem.status) == ("gap", "gap")
-    assert [
-        step.id.split("/")[-1] for step in lemma.steps if step.result is not None and not step.as_expected
-    ] == [culprit]
+def failing(version):
+    return [step.claim for step in version.steps if step.result is not None and not step.as_expected]
+
+
+def with_costs_times(factor, folder):
+    shutil.copytree(proofs.__path__[0], folder, dirs_exist_ok=True)
+    source, cost = folder / "samples.py", "    ramp(gamma, margin(F, k, x)),"
+    assert cost in source.read_text()
+    source.write_text(source.read_text().replace(cost, f"    {factor} * {cost.strip()}"))
+    (lemma,) = results_in(folder / "lemma_5_2.py")
+    return report(lemma.repaired)
+
+
+def test_scaling_the_loss_loses_lemma_5_2(tmp_path):
+    assert with_costs_times(1, tmp_path / "same").status == "proved"
+    scaled = with_costs_times(100, tmp_path / "scaled")
+    assert scaled.status == "gap"
+    assert any("value(costs(F, gamma), k, x) <= 1" in claim for claim in failing(scaled))
+
+
+def exchanged(statement, old, *new):
+    """The same proof, under other hypotheses."""
+    kept = [given for given in statement.given if not str(given).startswith(f"Eq({old}")]
+    assert len(kept) == len(statement.given) - 1
+    return replace(statement, given=[*kept, *new])
+
+
+SHALLOWER = layer_pdims.holds(M, l - 1, d)
+
+
+@pytest.mark.parametrize(
+    ("statement", "old", "new"),
+    [
+        (theorem_5_4.repaired, "valid(", []),
+        (lemma_5_1.repaired_inf, "valid(", []),
+        (theorem_5_4.repaired, "pdim_at_most(", [pdim_at_most.holds(domain(M, l - 1), d)]),
+        (lemma_4_2.small_cover, "layer_pdims(", [SHALLOWER]),
+        (with_learned_layers.chaos, "layer_pdims(", [SHALLOWER]),
+    ],
+)
+def test_a_repair_needs_valid_kernels_and_all_its_layers(statement, old, new):
+    assert report(replace(statement)).status == "proved"
+    changed = report(exchanged(statement, old, *new))
+    assert changed.status == "gap"
+    assert all(claim.startswith(old) for claim in failing(changed))
+
+
+def test_the_bound_for_learned_layers_needs_its_depth():
+    chaos = with_learned_layers.chaos
+    flat = replace(chaos, claim=chaos.claim.lhs <= with_learned_layers.chaos_bound.subs(l, 1))
+    assert report(flat).status == "gap"

@@ -172,7 +172,9 @@ def _new(
     return Definition(head.name, facts, earlier, _reads(head, bodies, earlier))
 
 
-def _reads(head: Term, bodies: Sequence[Term], earlier: Mapping[str, Definition | None]) -> frozenset[int] | None:
+def _reads(
+    head: Term, bodies: Sequence[Term], earlier: Mapping[str, Definition | None]
+) -> frozenset[int] | None:
     nodes = [node for body in bodies for node in subterms(body)]
     given = set(head.args) - {node.bound for node in nodes}
     places = set()

@@ -90,7 +90,7 @@ def in_formulas(
     top, largest = sizes.received, sizes.largest(sizes.diagonals)
     # Any positive number bounds the slopes when there are none.
     rho = sizes.largest([value for value in sizes.slopes if value is not ZERO] or [ONE])
-    common = {**settings, "l": sizes.count, "depth": sizes.count, "layer_count": sizes.count}
+    common = {**settings, "l": sizes.count}
     of_maps = {"A": largest, "rho": rho, "max_lipschitz": rho, "S": rho and _growth(rho, sizes.count)}
     found = []
     for bound in stated():

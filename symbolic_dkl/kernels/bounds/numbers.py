@@ -33,7 +33,7 @@ def in_numbers(counted: list[Spec], settings: Mapping[str, Fraction]) -> list[Bo
         common = {name: exact(value) for name, value in settings.items()} | {"l": fmpq(len(layers))}
         of_maps, known = _of_maps(layers, common)
         top, largest = layers[-1].diagonal, max(layer.diagonal for layer in layers)
-        of_kernels = {**common, "depth": common["l"], "diagonal": top, "diagonal_max": largest}
+        of_kernels = {**common, "diagonal": top, "diagonal_max": largest}
         return [
             _bound(bound, of_maps, known)
             if bound.covers
@@ -47,7 +47,7 @@ def _of_maps(layers: list[LayerSize], common: _Values) -> tuple[_Values, _Known]
     largest, rho = max(layer.diagonal for layer in layers), _steepest(layers)
     # The diagonal bounds the other values of a valid kernel only.
     invalid = next((layer for layer in layers if not layer.valid), None)
-    values = {**common, "A": largest, "rho": rho, "max_lipschitz": rho, "layer_count": common["l"]}
+    values = {**common, "A": largest, "rho": rho, "max_lipschitz": rho}
     values["max_value"] = None if invalid else largest
     total = _evaluate(growth(), values)
     values["S"] = None if total is None else upper(total)

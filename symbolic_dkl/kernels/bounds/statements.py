@@ -6,16 +6,29 @@ from importlib import import_module
 from itertools import product
 from typing import Any, Literal
 
-from symbolic_dkl.core.syntax.parser import template
-from symbolic_dkl.core.syntax.terms import Term, add, subterms
+from symbolic_dkl.core.syntax.parser import Declarations, parse, template
+from symbolic_dkl.core.syntax.terms import Term, substitute, subterms, var
 from symbolic_dkl.derivations import Statement
+from symbolic_dkl.derivations.scope import functions_in
 from symbolic_dkl.kernels.spec import Spec, text
 from symbolic_dkl.kernels.validity import Validity
 from symbolic_dkl.language.sympy_terms import from_sympy
 
 _TRACE = "2*A/(lam*gamma*sqrt(n)) + sqrt(log(1/delta)/(2*n))"
-# These only say "with probability 1 - delta, for every f in the class".
-_SETTING = {"member_of", "draws", "psi_typical", "error_typical", "size", "belongs", "Phi", "valid_kernels"}
+# Each property of a class, as a bound by its last argument `u` on a number that a kernel may have. The
+# others only describe the sample and the signs, or are checked with the kernel's validity.
+_AS_BOUNDS = {
+    "largest_pdim": "max_pdim(F) == u",
+    "layer_values": "max_value(F) <= u",
+    "layer_slopes": "max_lipschitz(F) <= u",
+    "layer_pdims": "max_pdim(F) <= u",
+    "diagonal_at_most": "diagonal(Ks) <= u",
+    "pdim_at_most": "d_k(Ks) <= u",
+    "domain_diagonals": "diagonal_max(Ks) <= u",
+    "domain_pdims": "d_k_max(Ks) == u",
+    "in_ball": "in_ball(F, Ks, u) == 1",
+    "takes_signs": "takes_signs(F) == 1",
+}
 STATES: Mapping[bool | None, "State"] = {True: "holds", False: "broken", None: "unchecked"}
 
 State = Literal["holds", "broken", "unchecked"]
@@ -97,11 +110,20 @@ def stated() -> Iterator[Stated]:
         result = _module(module).RESULT
         statement: Statement = getattr(result, version)
         claim = statement.as_read
-        # The claim is `risk <= empirical risk + excess`.
-        excess = add(*claim.goal.args[1].args[1:])
-        given = tuple(h for h in claim.given if _SETTING.isdisjoint(names(h)))
-        meanings = {name: quantity.meaning for name, quantity in statement.quantities.items()}
-        yield Stated(result.id, version, statement.expect, excess, given, meanings)
+        # The claim is `Probability(gap <= excess) >= 1 - delta`.
+        excess = claim.goal.args[0].args[0].args[1]
+        given, meanings = [], {}
+        for hypothesis in claim.given:
+            if not functions_in(hypothesis):
+                given.append(hypothesis)
+            elif (use := hypothesis.args[0]).name in _AS_BOUNDS:
+                source = _AS_BOUNDS[use.name]
+                name = source.partition("(")[0]
+                given.append(
+                    substitute(parse(source, Declarations(functions=(name,))), {var("u"): use.args[-1]})
+                )
+                meanings[name] = statement.quantities[use.name].meaning
+        yield Stated(result.id, version, statement.expect, excess, tuple(given), meanings)
     yield Stated("trace", "classical", "cited", template(_TRACE), (), {})
 
 
