@@ -1,4 +1,4 @@
-"""The second half of Lemma B.2: on two fixed samples, random swaps rarely make any member of a cover differ."""
+"""The second half of Lemma B.2: on two fixed samples, random swaps rarely make a cover differ."""
 
 from typing import Any
 

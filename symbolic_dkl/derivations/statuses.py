@@ -141,7 +141,13 @@ class Judge:
             return defining(statement.of.checked, statement.as_read)
         if isinstance(statement, Cited | Argued):
             return assumed(statement.as_read, general_names(statement), sure=statement.surely)
-        return self.derived.get(statement, Premise(statement.as_read))
+        if statement in self.derived:
+            return self.derived[statement]
+        claim = statement.as_read
+        if any(name.random for name in claim.variables):
+            # The checker may have left out a null set.
+            return derived(claim, proof_from_json(self.run.results[claim].certificate or {}), ())
+        return Premise(claim)
 
     def step_report(self, statement: Proposition, line: Line) -> StepReport:
         if premise := line.premise:

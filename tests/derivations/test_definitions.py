@@ -28,9 +28,12 @@ from symbolic_dkl.written import (
     Expectation,
     ForAll,
     Function,
+    Independent,
+    Lesssim,
     Probability,
     Sum,
     log,
+    oo,
     symbols,
 )
 
@@ -191,3 +194,19 @@ def test_a_citation_for_any_random_variable_must_be_sure():
     ).parts
     assert part.status == "gap"
     assert "null set" in part.reason
+
+
+@pytest.mark.parametrize("planned", [False, True])
+def test_a_null_set_that_a_proof_leaves_out_is_not_left_out_for_every_value(planned):
+    claim, given = Eq(Expectation(c * X, Y), c * Expectation(X)), [Independent(X, Y), Expectation(X) < oo]
+    lemma = Statement(claim, given, proof=[Have("independent", claim)] * planned)
+    assert status(Eq(Expectation(2 * X, Y), 2 * Expectation(X)), given, lemma(c=2)) == "proved"
+    every = ForAll(Eq(Expectation(x * X, Y), x * Expectation(X)), x)
+    (part,) = judged(Statement(every, given, proof=[Show("all", every, x, [lemma(c=x)])])).parts
+    assert part.status == "gap"
+    assert "only almost surely" in part.reason
+
+
+def test_a_hidden_constant_is_no_premise():
+    with pytest.raises(ClaimError, match="name its constant"):
+        status(f(1) >= 0, [], Cited("rate", Lesssim(f(x), x), source=""))

@@ -6,22 +6,22 @@ takes only countably many values, and none that is random.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.kernel.definition import Definition, merged, names_in
 from symbolic_dkl.core.kernel.instantiation import Definitions, Instantiation
 from symbolic_dkl.core.kernel.rules import Proof, sequent, verify
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning
+from symbolic_dkl.core.semantics.null_sets import fragile_names
 from symbolic_dkl.core.semantics.premises import hypotheses
 from symbolic_dkl.core.semantics.theorem import require
 from symbolic_dkl.core.syntax.logic import implies, surely
-from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
+from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import Term, bind, substitute, subterms
 
 Values = Mapping[Term, Term]
-# What may jump or be strict, and so can fail on a different null set for each value.
-_NOT_CLOSED = ("<", ">", "!=", "not", "Piecewise", "floor", "ceiling")
 _WAY_OUT = "if it holds at every outcome, cite it with surely=True"
 
 
@@ -70,6 +70,8 @@ def replaceable(claim: Claim) -> list[Term]:
 
 def closure(claim: Claim, names: Sequence[Term], values: Values | None = None) -> Term:
     """That the claim is defined and true wherever its hypotheses are: for all of `names`, and at `values`."""
+    if any(part.op == "Lesssim" for part in (claim.goal, *claim.given)):
+        raise ClaimError("a statement with Lesssim cannot be used in a proof: name its constant")
     formula = implies(hypotheses(claim), meaning(claim.goal))
     for name in reversed(names):
         formula = bind("ForAll", name, formula)
@@ -92,25 +94,19 @@ def assumed(claim: Claim, general: Collection[str] = (), *, sure: bool = False) 
     said, fixed = meaning(claim.goal), names_in(claim.goal, *claim.given).difference(general)
     if sure:
         return Premise(claim, fixed=fixed)
-    has_null_sets = said.varies or any(node.op == "Surely" for node in subterms(said))
     require(
-        not (general and has_null_sets), f"{claim.goal} may need a null set for each function: {_WAY_OUT}"
+        not (general and _has_null_sets(said)),
+        f"{claim.goal} may need a null set for each function: {_WAY_OUT}",
     )
     # A mean needs its argument only almost surely, but `meaning` asks for every outcome.
-    inner = (_fragile_names(node) for node in subterms(said) if node.op == "Surely")
+    inner = (fragile_names(node) for node in subterms(said) if node.op == "Surely")
     for name in sorted(set().union(*inner) - said.free, key=str):
         require(name.sort is Sort.INTEGER, f"{claim.goal} may need a null set for each {name}: {_WAY_OUT}")
-    return Premise(claim, _uncountable(_fragile_names(said), claim), fixed)
+    return Premise(claim, _uncountable(fragile_names(said), claim), fixed)
 
 
-def _fragile_names(node: Term) -> set[Term]:
-    # That a random term equals a constant is how a null event is written: its indicator is 0.
-    is_fragile = node.op in _NOT_CLOSED or (node.op == "==" and not all(side.varies for side in node.args))
-    if node.varies and is_fragile:
-        return set(node.free)
-    if node.op in OVER_OUTCOMES and node.op != "Surely":
-        return set()
-    return set().union(*map(_fragile_names, node.args)) - {node.bound}
+def _has_null_sets(said: Term) -> bool:
+    return said.varies or any(node.op == "Surely" for node in subterms(said))
 
 
 def _uncountable(names: set[Term], claim: Claim) -> frozenset[Term]:
@@ -141,7 +137,14 @@ def derived(claim: Claim, proof: Proof, uses: Iterable[Use]) -> Premise:
         definitions |= premise.definitions
     merged(definitions)
     said = meaning(claim.goal)
-    verify(proof, sequent(said, hypotheses(claim), *facts, *map(surely, facts)))
+    claimed = sequent(said, hypotheses(claim), *facts, *map(surely, facts))
+    try:
+        verify(proof, replace(claimed, arbitrary=None))
+    except Refused:
+        # It leaves out a null set, which may be another for each value and each function.
+        verify(proof, claimed)
+        inherited |= set(claim.variables)
+        fixed |= names_in(claim.goal, *claim.given) if _has_null_sets(said) else set()
     # What does not vary is true at every outcome once it is true at one.
-    pointwise = _uncountable(inherited if said.varies else inherited & _fragile_names(said), claim)
+    pointwise = _uncountable(inherited if said.varies else inherited & fragile_names(said), claim)
     return Premise(claim, pointwise, frozenset(fixed), frozenset(definitions))
