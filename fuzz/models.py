@@ -52,7 +52,7 @@ _VERDICTS: tuple[Certified, ...] = ("refuted", "undefined")
 @lru_cache(maxsize=1)
 def _original(number: int) -> tuple[Claim, dict[str, str]]:
     claims = (claim_from(Random(f"{number} {turn}").randrange(10**9))[1] for turn in count())
-    results = ((claim, quick_result(claim).witness) for claim in claims if claim.goal.op != "Lesssim")
+    results = ((claim, quick_result(claim, 0, 100).witness) for claim in claims if claim.goal.op != "Lesssim")
     return next((claim, dict(witness)) for claim, witness in results if witness)
 
 

@@ -187,9 +187,11 @@ def _at_a_point(world: World, node: Term, scope: Scope) -> Array:
 
 
 def _landmarks(world: World, scope: Scope, count: int) -> list[Array]:
-    """The values of that many coordinates that the model has shown so far."""
+    """The values of that many coordinates that the model has shown so far, and its matrices' own axes."""
     values = [*world.known_values(), *scope.values()]
     arrays = [np.array([*v]) if isinstance(v, dict | frozenset) else v for v in values]
+    squares = [a for a in arrays if isinstance(a, np.ndarray) and a.shape[1:] == (count, count)]
+    arrays += [np.linalg.eigh(a[0] + a[0].T)[1].T for a in squares if np.isfinite(a).all()]
     rows = (a.reshape(len(a), -1) for a in arrays if isinstance(a, np.ndarray) and a.size)
     return [np.array(row) for row in {tuple(row) for a in rows if a.shape[1] == count for row in a[:8]}]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from random import Random
 
 import numpy as np
@@ -62,6 +63,13 @@ def outcomes(claim: Claim, goal: Term | None, random: Random) -> Iterator[tuple[
                 yield goal is not None and world.outcome(goal), world
         if (work := work + world.work) > _MOST_WORK:
             return
+
+
+def seems_false(claim: Claim, random: Random) -> bool:
+    """At first sight. A rate always may be."""
+    return claim.goal.op == "Lesssim" or not all(
+        truth for truth, _ in islice(outcomes(claim, claim.goal, random), 4)
+    )
 
 
 def _in_models(claim: Claim, goal: Term | None, random: Random) -> Judgement:

@@ -57,7 +57,7 @@ class Map:
         return all_of(*(smooth(truth(self.body[0]), x) for x in self.xs))
 
     def gradient(self, of: Term) -> Value:
-        return tuple(derivative(truth(of), x) for x in self.xs)
+        return tuple(_tidied(derivative(truth(of), x)) for x in self.xs)
 
     def hessian(self, of: Term) -> Matrix | None:
         """None unless it is seen to exist everywhere. It is then symmetric."""
@@ -68,6 +68,8 @@ class Map:
         return [tuple(rows[min(i, j)][max(i, j)] for j in range(len(rows))) for i in range(len(rows))]
 
     def everywhere(self, formula: Term) -> Term:
+        if formula.free.isdisjoint(self.xs):
+            return formula
         return self.model.for_all(len(self.xs), lambda x: self.at((formula,), x)[0], [formula])
 
     def curved_above(self, hessian: Matrix, least: Term, sign: int = 1) -> Term:
@@ -123,6 +125,15 @@ class Map:
             return all_of(scaled, triangle, call("or", eq(squares(x), 0), gt(value(x), 0)))
 
         return self.model.for_all(1 + 2 * len(self.xs), axioms, self.body)
+
+
+def _tidied(slope: Term) -> Term:
+    """Without the powers 0 and 1 that differentiation leaves, so that a constant is seen to be one."""
+    if slope.op == "pow" and slope.args[1].value in (0, 1):
+        return _tidied(slope.args[0]) if slope.args[1].value else ONE
+    if slope.op not in ("add", "mul"):
+        return slope
+    return total(map(_tidied, slope.args)) if slope.op == "add" else product(*map(_tidied, slope.args))
 
 
 def _property(model: Unfolding, node: Term, scope: Scope, w: int) -> Value:

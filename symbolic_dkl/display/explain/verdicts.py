@@ -85,7 +85,7 @@ def _fault(result: Result, claim: Claim) -> Iterator[Words]:
             there=" there" * bool(values),
             cause=_cause(result, claim),
         )
-    elif result.sides:
+    elif len(result.sides) == 2:
         (_, left), (_, right) = result.sides
         template = "The left side is {left} and the right side is {right} (rounded), so the claim is false."
         yield say(template, left=_formula(left, claim), right=_formula(right, claim))
