@@ -1,11 +1,10 @@
 """`Exists`, which is `not ForAll`: a goal needs a witness, and a fact gives one."""
 
 from collections.abc import Iterator
-from itertools import combinations, islice
+from itertools import islice
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import all_of, conjuncts, in_range, negation
-from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import (
     FALSE,
     ONE,
@@ -19,7 +18,6 @@ from symbolic_dkl.core.syntax.terms import (
     variables,
 )
 from symbolic_dkl.core.theorems.suprema import has_finite_range
-from symbolic_dkl.numerics.solving import solutions
 from symbolic_dkl.prover.engine.arithmetic import Instance, combine
 from symbolic_dkl.prover.engine.context import Context, Tactic
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, cases, have, proof_of
@@ -28,6 +26,7 @@ from symbolic_dkl.prover.engine.shapes import ORDERS, compares_numbers, ordered,
 from symbolic_dkl.prover.engine.subgoals import applied, at_point, introduced, shown
 from symbolic_dkl.prover.engine.universals import placed, uses_in
 from symbolic_dkl.prover.general.extrema import extrema
+from symbolic_dkl.prover.general.landmarks import around, edges
 
 MOST_WITNESSES = 24
 
@@ -85,37 +84,13 @@ def _mentioned(context: Context, universal: Term) -> Iterator[Term]:
     )
 
 
-def _computed(context: Context, universal: Term) -> Iterator[Term]:
-    """Where a relation in it becomes an equation; between such places, and beyond them."""
-    x = context.fresh(universal.bound or ONE, universal)
-    parts = pointwise_parts(all_of(in_range(universal, x), body_at(universal, x)))
-    sides = (p.args if x in p.args[0].free else p.args[::-1] for p in parts if compares_numbers(p))
-    edges = list(dict.fromkeys(root for a, b in sides if x in a.free - b.free for root in solutions(a, b, x)))
-    if x.sort is Sort.INTEGER:
-        edges = [e if e.sort is Sort.INTEGER else call(op, e) for e in edges for op in ("ceiling", "floor")]
-    yield from edges
-    yield from ((a + b) / 2 for a, b in combinations(edges, 2))
-    yield from (edge + step for edge in edges for step in (1, -1))
-    yield from (
-        call(op, a, b) + step for a, b in combinations(edges, 2) for op, step in (("Max", 1), ("Min", -1))
-    )
-
-
 def _witnesses(context: Context, universal: Term) -> Iterator[Term]:
-    x = universal.bound
-    assert x is not None
-    plain = (
-        (ZERO, ONE)
-        if x.is_number
-        else (ZERO * v for v in subterms(universal) if v.shape and v.fits(x) and v.free <= universal.free)
-    )
+    assert universal.bound is not None
+    x = context.fresh(universal.bound, universal)
+    solved = edges(all_of(in_range(universal, x), body_at(universal, x)), x)
     others = variables(universal, *near(context.facts, universal, 1))
-    found = (
-        *_mentioned(context, universal),
-        *(_computed(context, universal) if x.is_number else ()),
-        *others,
-        *plain,
-    )
+    plain = (ZERO, ONE) if x.is_number else (ZERO * other for other in others if other.shape)
+    found = (*_mentioned(context, universal), *solved, *around(solved), *others, *plain)
     return islice((point for point in dict.fromkeys(found) if point.fits(x)), MOST_WITNESSES)
 
 

@@ -18,6 +18,7 @@ from symbolic_dkl.prover.engine.shapes import (
 )
 from symbolic_dkl.prover.engine.subgoals import applied, introduced, through
 from symbolic_dkl.prover.engine.universals import placed, uses_in
+from symbolic_dkl.prover.general.landmarks import landmarks
 from symbolic_dkl.prover.general.polarity import leanings
 
 MAX_POINTS = 4
@@ -85,7 +86,12 @@ def members(context: Context, binder: Term, goal: Term) -> list[Term]:
     ends = [end for end in binder.args[1:] if not infinity(end)]
     # An end is in the range of most sums, and seldom the point that is meant.
     others = (point for point in variables(*sources) if point not in ends)
-    candidates = (*(arg for arg in arguments if arg.free <= free), *others, *([] if names else ends))
+    candidates = (
+        *(arg for arg in arguments if arg.free <= free),
+        *landmarks(binder),
+        *others,
+        *([] if names else ends),
+    )
     fitting = (point for point in dict.fromkeys(candidates) if point.fits(binder.bound))
     found = [point for point in fitting if placed(context, in_range(binder, point))]
     parts = [part for part in pointwise_parts(goal) if binder not in pointwise_parts(part)] or [goal]

@@ -1,7 +1,11 @@
 """That a supremum or an expectation is finite: it is given, or follows by a `finite` row, or has a bound."""
 
+from fractions import Fraction
+
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.core.semantics.meaning import defined
+from symbolic_dkl.core.syntax.logic import in_range
+from symbolic_dkl.core.syntax.terms import Term, body_at, call, term
 from symbolic_dkl.core.theorems.expectations import size
 from symbolic_dkl.core.theorems.suprema import EXTREMA
 from symbolic_dkl.prover.engine.arithmetic import combine
@@ -11,8 +15,9 @@ from symbolic_dkl.prover.engine.proofs import Fact, have, proof_of
 from symbolic_dkl.prover.engine.regrouping import recalled, regrouped
 from symbolic_dkl.prover.engine.relevance import subjects
 from symbolic_dkl.prover.engine.subgoals import applied
-from symbolic_dkl.prover.engine.universals import with_instances
+from symbolic_dkl.prover.engine.universals import uses_in, with_instances
 from symbolic_dkl.prover.general.estimates import estimated, known_bounds
+from symbolic_dkl.prover.general.landmarks import landmarks
 from symbolic_dkl.prover.general.rewriting import definitions
 
 
@@ -52,6 +57,28 @@ def by_a_bound(context: Context, goal: Term) -> Proof | None:
     bound = _without_idle_binders(estimated(context, process, 1 if process.op == "Sup" else -1, bounds))
     fact = applied(context.deeper(), "best_bound", process, bound) if bound.op != process.op else None
     return proof_of(fact)
+
+
+def by_landmarks(context: Context, goal: Term) -> Proof | None:
+    """A supremum over a condition is at most its value at some landmark, or what ranges allow."""
+    extremum = goal.args[0]
+    if (
+        extremum.op not in EXTREMA
+        or not extremum.bound
+        or not (points := landmarks(extremum))
+        or uses_in(extremum)
+    ):
+        return None
+    x = context.fresh(extremum.bound, goal)
+    values = [body_at(extremum, p) for p in points if context.quickly(defined(body_at(extremum, p)))]
+    span = context.assuming(in_range(extremum, x)).ranges.of(body_at(extremum, x))
+    number = span.high if extremum.op == "Sup" else span.low
+    guesses = [term(number)] if isinstance(number, Fraction) else []
+    guesses += [call("Max" if extremum.op == "Sup" else "Min", *values)] if values[1:] else values
+    found = (
+        applied(context.deeper(), "best_bound", extremum, bound, then=Context.prove) for bound in guesses
+    )
+    return proof_of(next(filter(None, found), None))
 
 
 def _without_idle_binders(node: Term) -> Term:

@@ -1,6 +1,12 @@
 """Finite sets: their members, their sizes, and sums and products over them."""
 
-from symbolic_dkl.prover.general.sets.indices import by_a_member, by_members, products_by_index, sums_by_index
+from symbolic_dkl.prover.general.sets.indices import (
+    by_a_member,
+    by_members,
+    by_the_parts_of_a_union,
+    products_by_index,
+    sums_by_index,
+)
 from symbolic_dkl.prover.general.sets.numbering import by_numbering
 from symbolic_dkl.prover.general.sets.regions import by_regions
 from symbolic_dkl.prover.general.sets.sifting import by_sifting
@@ -11,6 +17,7 @@ __all__ = [
     "by_numbering",
     "by_regions",
     "by_sifting",
+    "by_the_parts_of_a_union",
     "products_by_index",
     "sums_by_index",
 ]

@@ -3,20 +3,20 @@
 from symbolic_dkl.core.algebra.regrouping import is_finite_sum
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.theorem import state
-from symbolic_dkl.core.syntax.logic import ge
+from symbolic_dkl.core.syntax.logic import ge, negation
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, bind, call, fresh, subterms, var
 from symbolic_dkl.core.theorems.sets import PRODUCTS, member_by_member
 from symbolic_dkl.prover.engine.arithmetic import Instance, combine
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import at_values
-from symbolic_dkl.prover.engine.members import decided, is_about_members
-from symbolic_dkl.prover.engine.proofs import Fact, have, proof_of
+from symbolic_dkl.prover.engine.members import conditions_in, decided, is_about_members
+from symbolic_dkl.prover.engine.proofs import Fact, cases, have, proof_of
 from symbolic_dkl.prover.engine.regrouping import as_goal, recalled, regrouped
 from symbolic_dkl.prover.engine.shapes import linear_in, multiplicands, ordered
 from symbolic_dkl.prover.engine.subgoals import applied, introduced
 from symbolic_dkl.prover.general.bounding import from_lemmas
-from symbolic_dkl.prover.general.indicators import case_by_case
+from symbolic_dkl.prover.general.indicators import case_by_case, settled
 
 
 def by_members(context: Context, goal: Term) -> Proof | None:
@@ -39,6 +39,17 @@ def by_a_member(context: Context, goal: Term) -> Proof | None:
         if inside := decided(context, call("Member", point, members)):
             fact = at_values(context.assuming(inside.formula), "sets.inhabited", j=point, S=members)
             return have([inside, fact], finish) if fact else None
+    return None
+
+
+def by_the_parts_of_a_union(context: Context, goal: Term) -> Proof | None:
+    """A point of the goal lies in one of several sets: each is taken in turn."""
+    placing = (fact for fact in context.facts if fact.op == "Member" and fact.args[0] in goal.free)
+    for condition in (part for fact in placing for part in conditions_in(fact) if part is not fact):
+        if condition.op in ("Member", "==") and not settled(context, condition):
+            inside = context.assuming(condition).subgoal(goal)
+            outside = inside and context.assuming(negation(condition)).subgoal(goal)
+            return inside and outside and cases(condition, inside, outside)
     return None
 
 

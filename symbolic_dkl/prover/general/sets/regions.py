@@ -36,7 +36,7 @@ from symbolic_dkl.prover.general.bounding import from_lemmas
 from symbolic_dkl.prover.general.indicators import Case, chosen, holds, literals, settled
 from symbolic_dkl.prover.general.sets.indices import as_a_sum, is_total
 
-MOST_REGIONS, MOST_SUMS, MOST_POINTS = 16, 10, 2
+MOST_REGIONS, MOST_SUMS, MOST_POINTS = 16, 10, 4
 
 
 def _choices(node: Term) -> Iterator[Term]:

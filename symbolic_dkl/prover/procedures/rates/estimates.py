@@ -44,9 +44,8 @@ def with_factor(
     context: Context, small: Term, large: Term, factor: Factor, parts: Sequence[Estimate]
 ) -> Fact | None:
     signs = [positive(context, large), *(positive(context, c, strict=True) for c in factor if c is not ONE)]
-    goal, opaque = (
-        le(small, written(factor) * large),
-        (large, *factor, *(p.fact.formula.args[0] for p in parts)),
-    )
+    goal = le(small, written(factor) * large)
+    factors = (f for node in (large, *factor) for f in (node.args if node.op == "mul" else [node]))
+    opaque = (*factors, *(part.fact.formula.args[0] for part in parts))
     proof = combine(context, goal, [*(part.fact for part in parts), *filter(None, signs)], opaque)
     return Fact(goal, proof) if proof else None
