@@ -66,6 +66,7 @@ AFTER_CANCELLING = (
     Entry(sets.products_by_index, goals=COMPARISONS, share=0.7),
     Entry(sets.by_sifting, goals=COMPARISONS, share=0.7),
     Entry(sets.by_regions, goals=RELATIONS, share=0.6),
+    Entry(sets.by_one_set, goals=ORDERS, share=0.6),
     Entry(indicators.by_indicators, goals=RELATIONS, share=0.7),
     Entry(bounding.bounding, goals=RELATIONS),
     Entry(chance.at_length, share=0.8),

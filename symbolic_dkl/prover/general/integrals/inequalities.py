@@ -8,13 +8,14 @@ from symbolic_dkl.core.algebra.regrouping import PLAIN
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.derivatives import derivative
 from symbolic_dkl.core.semantics.meaning import defined
-from symbolic_dkl.core.syntax.logic import between, for_all, ge, gt, le
+from symbolic_dkl.core.syntax.logic import between, eq, for_all, ge, gt, le
 from symbolic_dkl.core.syntax.terms import (
     ONE,
     ZERO,
     Term,
     bind,
     body_at,
+    call,
     mul,
     replace,
     substitute,
@@ -117,7 +118,12 @@ def _averages(context: Context, goal: Term, found: list[Term]) -> Iterator[_Aver
 
 def _jensen(context: Context, goal: Term, found: list[Term]) -> Iterator[list[Fact]]:
     """The integrand is compared with its tangent at the mean."""
-    for average in _averages(context, goal, found):
+    # The argument of a convex function may be a plain formula, whose integral nobody writes.
+    convex = {fact.args[0].name for fact in context.facts if fact.op == "Convex"}
+    plain = [i.with_args((i.args[0].args[0], *i.args[1:])) for i in found if i.args[0].name in convex]
+    values = {i: fact for i in plain if not is_abstract(i) and (fact := _as_a_point(context, goal, i))}
+    context = context.assuming(*(fact.formula for fact in values.values()))
+    for average in _averages(context, goal, [*found, *values]):
         length = of_one(context, *average.mass.args[1:]) if average.mass.args[0] is ONE else None
         equations = (
             *(fact for fact in context.facts if fact.op == "=="),
@@ -127,8 +133,17 @@ def _jensen(context: Context, goal: Term, found: list[Term]) -> Iterator[list[Fa
         size = PLAIN.form(next(sizes, average.mass))
         mean = average.inner if size is ONE else average.inner / size
         written = (part for part in pointwise_parts(goal) if part.is_number and same(part, mean))
-        if facts := _by_the_tangent(context, average, next(written, mean)):
-            yield facts + ([length] if length else [])
+        known = [values[average.inner]] if average.inner in values else []
+        mean = known[0].formula.args[1].args[0] if known else next(written, mean)
+        if facts := _by_the_tangent(context, average, mean):
+            yield facts + known + ([length] if length else [])
+
+
+def _as_a_point(context: Context, goal: Term, integral: Term) -> Fact | None:
+    """That its mean is an argument in the goal."""
+    points = (part.args[0] for part in pointwise_parts(goal) if part.op == "apply" and part.args[0].is_number)
+    equations = (eq(integral, call("mul", point, integral.args[2] - integral.args[1])) for point in points)
+    return next(filter(None, map(context.fact, equations)), None)
 
 
 def _by_the_tangent(context: Context, average: _Average, mean: Term) -> list[Fact] | None:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice, pairwise, permutations
+from functools import partial, reduce
+from itertools import islice, pairwise, permutations, product
 
 from symbolic_dkl.core.algebra.regrouping import PLAIN
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import between, disjuncts, ne
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, bind, body_at, var
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, bind, body_at, call, var
 from symbolic_dkl.core.theorems.sets import Parts
 from symbolic_dkl.prover.engine.context import Context
-from symbolic_dkl.prover.engine.matching import same
+from symbolic_dkl.prover.engine.matching import Matcher, same
 from symbolic_dkl.prover.engine.proofs import Fact, have
 from symbolic_dkl.prover.engine.relevance import near, subjects
 from symbolic_dkl.prover.engine.shapes import (
@@ -25,9 +25,9 @@ from symbolic_dkl.prover.engine.shapes import (
     times,
 )
 from symbolic_dkl.prover.engine.subgoals import applied, first_part
-from symbolic_dkl.prover.engine.universals import new_instances
+from symbolic_dkl.prover.engine.universals import new_instances, uses_in
 from symbolic_dkl.prover.general.bounding import from_lemmas
-from symbolic_dkl.prover.general.estimates import estimated, known_bounds
+from symbolic_dkl.prover.general.estimates import Bound, estimated, known_bounds
 from symbolic_dkl.prover.general.extrema import by_way_of, exchanged
 from symbolic_dkl.prover.general.integrals.convergence import opened, terms_of
 from symbolic_dkl.prover.general.integrals.pieces import (
@@ -36,6 +36,7 @@ from symbolic_dkl.prover.general.integrals.pieces import (
     integrals_in,
     is_abstract,
     is_before,
+    plainly,
     value_of,
 )
 from symbolic_dkl.prover.general.polarity import leanings
@@ -143,6 +144,10 @@ def _gaps(context: Context, goal: Term, stated: list[Term], cuts: dict[Term, Fac
     for fact, other in others.items() if own.rest is not ZERO else ():
         if other.rest is not ZERO and may_use(fact, weight := _quotient(context, own.rest, other.rest)):
             yield own.less(weight, other)
+    equations = [other for fact, other in others.items() if fact.op == "==" and other.rest is not ZERO]
+    if own.rest is not ZERO and equations[1:]:
+        shares = ((_quotient(context, own.rest, other.rest) / len(equations), other) for other in equations)
+        yield reduce(lambda gap, share: gap.less(*share), shares, own)
     yield own
     for fact, other in others.items() if own.rest is ZERO else ():
         if other.rest is ZERO:
@@ -196,7 +201,16 @@ def _thresholds(context: Context, integral: Term) -> Iterator[Term]:
             yield from (side for side in sides if fact.bound not in side.free)
 
 
-def _bounded(context: Context, integral: Term, direction: int) -> Term:
+def _by_a_slope(context: Context, body: Term, goal: Term) -> Iterator[Bound]:
+    """A Lipschitz function is near its value at a point that the goal mentions."""
+    for fact in (fact for fact in context.facts if fact.op == "Lipschitz"):
+        uses = [use for use in uses_in(body) if use.name == fact.args[0].name and use.args[-1].is_number]
+        for use, fixed in product(uses, (p for p in pointwise_parts(goal) if p.name == fact.args[0].name)):
+            reach = fact.args[1] * call("Abs", use.args[-1] - fixed.args[-1])
+            yield from (Bound(Matcher(frozenset()), use, side, fixed + side * reach) for side in (1, -1))
+
+
+def _bounded(context: Context, goal: Term, integral: Term, direction: int) -> Term:
     """A guess at a larger (1) or smaller (-1) sum of integrals, by the bounds that hold on each piece."""
     (t, body), (low, high) = opened(context, integral), integral.args[1:]
     edges = (x for x in _thresholds(context, integral) if x not in (low, high))
@@ -206,6 +220,7 @@ def _bounded(context: Context, integral: Term, direction: int) -> Term:
         inside = context.assuming(between(start, t, end, strictly=True))
         there = inside.assuming(*(fact.formula for fact in new_instances(inside, body)))
         bounds = known_bounds(there.only(fact for fact in there.known.relations if t in fact.free), body)
+        bounds += _by_a_slope(context, body, goal)
         guess = estimated(inside, body, direction, sorted(bounds, key=lambda bound: is_abstract(bound.value)))
         if guess is body and body.op == "Probability":
             guess = ONE if direction > 0 else ZERO
@@ -219,9 +234,9 @@ def by_bounding_integrands(context: Context, goal: Term) -> Proof | None:
     stronger = goal
     for node, direction in leanings(context, goal):
         is_rising = node.op == "Integral" and is_abstract(node) and is_before(context, *node.args[1:])
-        if is_rising and not same(guess := _bounded(context, node, direction), node):
+        if is_rising and not same(guess := _bounded(context, goal, node, direction), node):
             stronger = exchanged(stronger, node, guess)
-    if stronger is goal or not (fact := context.deeper().fact(stronger)):
+    if stronger is goal or not (fact := plainly(context, stronger).deeper().fact(stronger)):
         return None
     proof = by_way_of(context.assuming(stronger).deeper(), goal, stronger)
     return proof and have([fact], proof)

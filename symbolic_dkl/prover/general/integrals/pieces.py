@@ -26,6 +26,11 @@ def is_abstract(node: Term) -> bool:
     return not _UNKNOWN.isdisjoint(words(node))
 
 
+def plainly(context: Context, goal: Term) -> Context:
+    """Facts about unknown functions only distract from a goal that has none left."""
+    return context if is_abstract(goal) else context.only(f for f in context.facts if not is_abstract(f))
+
+
 def is_before(context: Context, left: Term, right: Term, *, strictly: bool = False) -> bool:
     order = precedes(left, right, strictly=strictly)
     return (

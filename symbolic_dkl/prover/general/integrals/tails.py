@@ -30,7 +30,7 @@ from symbolic_dkl.prover.engine.subgoals import applied, chained
 from symbolic_dkl.prover.general.bounding import from_lemmas
 from symbolic_dkl.prover.general.extrema import by_way_of, exchanged
 from symbolic_dkl.prover.general.integrals.convergence import opened
-from symbolic_dkl.prover.general.integrals.pieces import value_of
+from symbolic_dkl.prover.general.integrals.pieces import plainly, value_of
 from symbolic_dkl.prover.general.polarity import leanings
 from symbolic_dkl.prover.general.rewriting import Rewriter
 
@@ -142,7 +142,7 @@ def _from_a_level(
 ) -> Proof | None:
     area = bind("Integral", t, bound, start, OO)
     wanted = [converges(area), stronger := exchanged(goal, mean, start + area)]
-    if (proofs := context.prove_each(wanted)) is None:
+    if (proofs := plainly(context, stronger).prove_each(wanted)) is None:
         return None
     there = context.assuming(*wanted)
     if not (fact := at_values(there, "integration.tail.bound", X=mean.args[0], a=start, g=(t, bound))):

@@ -3,6 +3,7 @@
 from symbolic_dkl.prover.general.sets.indices import (
     by_a_member,
     by_members,
+    by_one_set,
     by_the_parts_of_a_union,
     products_by_index,
     sums_by_index,
@@ -15,6 +16,7 @@ __all__ = [
     "by_a_member",
     "by_members",
     "by_numbering",
+    "by_one_set",
     "by_regions",
     "by_sifting",
     "by_the_parts_of_a_union",

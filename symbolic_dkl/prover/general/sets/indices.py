@@ -1,5 +1,7 @@
 """Sets, and sums or products over different sets, compared at an arbitrary index."""
 
+from itertools import product
+
 from symbolic_dkl.core.algebra.regrouping import is_finite_sum
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.theorem import state
@@ -12,11 +14,16 @@ from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import at_values
 from symbolic_dkl.prover.engine.members import conditions_in, decided, is_about_members
 from symbolic_dkl.prover.engine.proofs import Fact, cases, have, proof_of
-from symbolic_dkl.prover.engine.regrouping import as_goal, recalled, regrouped
+from symbolic_dkl.prover.engine.regrouping import as_goal, recalled
 from symbolic_dkl.prover.engine.shapes import linear_in, multiplicands, ordered
-from symbolic_dkl.prover.engine.subgoals import applied, introduced
+from symbolic_dkl.prover.engine.subgoals import applied, introduced, turned
 from symbolic_dkl.prover.general.bounding import from_lemmas
+from symbolic_dkl.prover.general.extrema import by_way_of, exchanged
 from symbolic_dkl.prover.general.indicators import case_by_case, settled
+from symbolic_dkl.prover.general.polarity import leanings
+
+# Whether it grows with its set, as a sum of positive terms does.
+_GROWS = {"sum_over": 1, "card": 1, "Sup": 1, "Inf": -1}
 
 
 def by_members(context: Context, goal: Term) -> Proof | None:
@@ -91,14 +98,47 @@ def sums_by_index(context: Context, goal: Term) -> Proof | None:
     return have([fact], finish) if fact else None
 
 
+def _as_a_product(context: Context, power: Term) -> Fact | None:
+    fact = at_values(context, "sets.equal_factors", c=power.args[0], S=power.args[1].args[0])
+    return fact and turned(fact)
+
+
 def products_by_index(context: Context, goal: Term) -> Proof | None:
     small, op, large = ordered(goal)
     sides = [tuple(f for f in multiplicands(side) if f.op in PRODUCTS) for side in (small, large)]
     if not any(sides) or not has_sets(goal) or op == "<":
         return None
+    powers = [
+        f for side in goal.args for f in multiplicands(side) if f.op == "pow" and f.args[1].op == "card"
+    ]
+    if powers:
+        rewritten, back = context.rewritten(
+            goal, [fact for f in powers if (fact := _as_a_product(context, f))]
+        )
+        proof = products_by_index(context, rewritten) if rewritten is not goal else None
+        return proof and back(proof)
     compared = Fact(state("factor_by_factor", (*sides, op)).conclusion)
-    found = regrouped(context, compared, goal)
-    if not (finish := found.proof if found else from_lemmas(context, goal, [compared])):
+    if not (finish := as_goal(context, compared, goal) or from_lemmas(context, goal, [compared])):
         return None
     fact = applied(context, "factor_by_factor", *sides, op, then=in_each_case)
     return have([fact], finish) if fact else None
+
+
+def by_one_set(context: Context, goal: Term) -> Proof | None:
+    """What must be large is taken over a subset instead, or what must be small over a larger set."""
+    ranged = [
+        (node, d) for node, d in leanings(context, goal) if node.op in _GROWS and has_sets(node.args[-1])
+    ]
+    inclusions = [fact.args for fact in context.facts if fact.op == "Subset" and context.depth < 3]
+    for side, (part, whole) in product((-1, 1), inclusions):
+        old, new = (whole, part) if side < 0 else (part, whole)
+        stronger = goal
+        for node, direction in ranged:
+            if node.args[-1] is old and direction * _GROWS[node.op] == side:
+                stronger = exchanged(stronger, node, node.with_args((*node.args[:-1], new)))
+        if stronger is not goal and old not in subterms(stronger):
+            with context.search.at_most(context.search.steps * 2 // 3):
+                if fact := context.deeper().fact(stronger):
+                    proof = by_way_of(context.assuming(stronger).deeper(), goal, stronger)
+                    return proof and have([fact], proof)
+    return None

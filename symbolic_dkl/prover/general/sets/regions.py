@@ -195,6 +195,9 @@ def _at_an_index(context: Context, stated: list[Term], moving: list[Term]) -> It
     yield by("bounds", le(ZERO, ONE), ())
     yield from map(Fact, stated)
     guesses = [le(ZERO, node) for node in moving if node is not ONE]
+    for node in (node for node in moving if node.op in ("Abs", "Max", "Min")):
+        parts = (node.args[0], -node.args[0]) if node.op == "Abs" else node.args
+        guesses += (le(node, part) if node.op == "Min" else le(part, node) for part in parts)
     for factors in (factors for factors in map(multiplicands, moving) if factors[1:]):
         for factor, fact in product(factors, stated):
             if factor in map(PLAIN.form, fact.args) and ZERO not in fact.args:
