@@ -76,12 +76,23 @@ def _paths(claim: Claim, roomy: Iterable[Term], step: Term, search: Search) -> I
     options = [
         [course for text in _COURSES if (course := _course(text, start[x], step)).fits(x)] for x in moving
     ]
+    for x, own in zip(moving, options, strict=True):
+        own[1:1] = _edges(claim, x)
     for weight in range(1, sum(map(len, options))):
         for levels in _adding_up_to(weight, [*map(len, options)]):
             path = start | {x: own[k] for x, own, k in zip(moving, options, levels, strict=True)}
-            for x, value in definitions.items():
+            followers = {x: value for x, value in path.items() if value.free - {step}} | definitions
+            for x, value in followers.items():
                 path[x] = substitute(value, path)
-            yield path
+            if all(value.free <= {step} for value in path.values()):
+                yield path
+
+
+def _edges(claim: Claim, x: Term) -> list[Term]:
+    """The terms in other variables by which the hypotheses bound it. A rate is often worst there."""
+    bounds = (part for given in claim.given for part in conjuncts(given) if part.op in ("<=", ">="))
+    ends = (end for part in bounds if x in part.args for end in part.args)
+    return [end for end in ends if end.free and x not in end.free and end.fits(x)]
 
 
 def _course(text: str, start: Term, step: Term) -> Term:

@@ -8,6 +8,7 @@ from symbolic_dkl import written as w
 from symbolic_dkl.checker.api import NOTHING_RANDOM_NOTE, with_reading_notes
 from symbolic_dkl.checker.decide import decide
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.semantics.claim import read_claim
 from symbolic_dkl.language.sympy_claims import claim_from
 
 
@@ -94,3 +95,16 @@ def test_sympy_and_text_get_one_verdict(claim, texts, expected):
     typed = claim_of(*texts, integers="n", functions="f", vectors="u", random="X")
     verdicts = [next(r.verdict for r in decide(each, 5) if r.certificate) for each in (claim, typed)]
     assert verdicts == [expected, expected]
+
+
+@pytest.mark.parametrize(
+    ("source", "integers"),
+    [
+        ("ForAll(a[k] >= 0, k)", ("k",)),
+        ("ForAll(a[k] >= 0, k) and k > 0", ()),
+        ("ForAll(a[k] >= 0, k) and ForAll(k**2 >= k, k)", ()),
+        ("ForAll(floor(k) != k or a[k] >= 0, k)", ()),
+    ],
+)
+def test_a_quantified_name_is_an_integer_if_it_is_only_an_index(source, integers):
+    assert read_claim({"claim": source}).declared.integers == integers

@@ -92,7 +92,8 @@ def by_choice(head: Term, chosen: Term, body: Term, known: Known) -> Definition:
 def by_recursion(head: Term, start: Term, first: Term, following: Term, known: Known) -> Definition:
     """Its value where the last argument is `start`, and one further up in terms of the head."""
     *others, n = head.args
-    require(n.sort is start.sort is Sort.INTEGER and not start.free, "a recursion is on a last, integer name")
+    require(n.sort is start.sort is Sort.INTEGER, "a recursion is on a last, integer name")
+    require(start.value is not None, "a recursion starts at a number")
     nodes = list(subterms(following))
     own = [node for node in nodes if node.op in NAMED and node.name == head.name]
     require(all(node is head for node in own), f"the next value may use {head.name} only as {head}")

@@ -102,10 +102,26 @@ def _members(terms: list[Term]) -> list[str]:
     return [x.name for x in points if x.op == "var" and x not in bound]
 
 
+def _indices(terms: list[Term]) -> list[str]:
+    """The `k` of `ForAll(a[k] >= 0, k)`, which would be undefined if k ran over all real numbers."""
+    nodes = [node for formula in terms for node in subterms(formula)]
+    others = {x for formula in terms for x in formula.free} | {n.args[0] for n in nodes if n.op == "floor"}
+    is_an_index: dict[Term, bool] = {}
+    for node in nodes:
+        if (k := node.bound) is not None and k.sort is Sort.REAL and node.op != "such_that":
+            indexes = any(part.op == "index" and k in part.args for part in subterms(node.args[0]))
+            is_an_index[k] = is_an_index.get(k, True) and indexes and node.op in ("ForAll", "Exists")
+    return [k.name for k, always in is_an_index.items() if always and k not in others]
+
+
 def _with_integer_sizes(
     sources: Sequence[str], declared: Declarations, same: Mapping[str, str], terms: list[Term]
 ) -> tuple[list[Term], Declarations]:
-    missing = [name for name in (*size_names(*terms), *_members(terms)) if name not in declared.integers]
+    missing = [
+        name
+        for name in (*size_names(*terms), *_members(terms), *_indices(terms))
+        if name not in declared.integers
+    ]
     if not missing:
         return terms, declared
     if taken := [size for size in missing if declared.kind(size)[0] is not Sort.REAL]:
