@@ -109,6 +109,12 @@ u^\top A u :: inner(u, A @ u)
 \mathbb{E}[X | Y] :: Expectation(X, Y)
 \mathbb{E}[X \bar{X}] :: Expectation(X*X_bar)
 x^{(t)} :: x(t)
+c + a_1 + a_2 + \dots + a_n - d :: c + Sum(a[i], (i, 1, n)) - d
+1 + \frac12 + \cdots + \frac1n :: 1 + Sum(1/i, (i, 2, n))
+2 (1 - a_{i+1}) \cdots (1 - a_r) c :: 2*Product(1 - a[j], (j, i + 1, r))*c
+\max(a_1, \dots, a_n) :: Sup(a[i], (i, 1, n))
+\int_0^b x \, dx - [x^2]_0^b :: Integral(x, (x, 0, b)) - (b**2 - 0**2)
+1\!\!1_{\{x > 0\}} + {\rm I\!E}[X] + 1{,}000 :: Piecewise((1, x > 0), (0, True)) + Expectation(X) + 1000
 """
 DOUBTS = r"""
 \ln|C| \le n :: the size of a set
@@ -118,6 +124,7 @@ DOUBTS = r"""
 \sup_{x \in C} (x_1 + x) :: x_{1}
 \|u\|^2 - u_1^2 :: unrelated
 \sum_{i \ge 1} a_i :: taken to be infinite
+|||u||| :: \bullet
 P(A) :: a probability
 \sin^{-1} x :: \sin^{- 1}
 \Phi(x) :: normal distribution
@@ -172,6 +179,10 @@ x +_2 y :: out of place
 \mathbb{E} X + Y :: [X + Y]
 \mathbb{E}(X - 1)^2 :: ambiguous
 x + \foo :: `\foo` is unknown
+n (n - 1) \cdots (n - k) :: leaves terms out
+a_1 + a_3 + \dots + a_n :: leaves terms out
+a_t \cdots a_s :: leaves terms out
+c - a_1 + \dots + a_n :: leaves terms out
 x + :: ends where
 (x :: not closed
 9^{9^{9^9}} :: digits

@@ -55,6 +55,10 @@ x^{k+1} = x^k - g ;; x^T A x \ge 0 :: inner(x, A @ x) >= 0
 \sum_{\mathbf{x} \in X} w^{\mathbf{x}} = 1 :: Sum(w(member(x_bold)), (x_bold, X)) == 1
 \mathbf{1}_{A_s} \le \frac{n}{2} \cdot :: Piecewise((1, A_s == 1), (0, True)) <= n/2
 \langle g, x \rangle \le \|g\|_* \|x\| :: inner(g, x) <= dual_norm(any_norm, g)*any_norm(x)
+x(0) = 1 ;; \frac{d}{dt}(t x) = x :: Derivative(t*x_(t), t) == x
+\mathbb{E}_{S \sim P}[L(S) + z_1 z_i] = 0 :: Expectation(L(S) + z(1, S)*z(i, S), (S, P)) == 0
+\sum_{i \in [n] \setminus S} a_i > 0 :: Sum(a[i], (i, Complement(Integers(1, n), S))) > 0
+\Pr[\overline{C(t)}] > 0 :: Probability(not (C(t) == 1)) > 0
 """
 RANDOM = r"""
 P(|x_i| > \tau) \le E[x_i^2]/\tau^2 :: x_i
@@ -86,6 +90,7 @@ def test_what_may_be_random_is(row, names):
         (r"\mathbb{E}_t [a_t b_t] = a_t b_t", []),
         (r"\|x\|_{V^{-1}} \le \|x\|_A", ["PD(V)", "PSD(A)"]),
         (r"\|g\|_* \le 1", ["Norm(any_norm)"]),
+        (r"\mathbb{E}_\mu[a_k N_k] = a_k \mathbb{E}_\mu[N_k]", ["Known(a_k, given)"]),
         (r"a_j \le \max_i a_i", ["card(all_i) >= 1", "Member(j, all_i)"]),
         (r"u \in \mathbb{R}^d ;; \sum_{j=1}^d u_j ;; |u_j| \le \|u\|", ["j >= 1", "j <= d"]),
     ],
@@ -107,4 +112,5 @@ def test_equal_optima_are_a_condition_on_the_objectives_in_a_step_only():
 
 def test_an_order_of_growth_inside_a_fact_is_of_no_use_elsewhere():
     assert fact(r"a = b^{1 + O(h)}").lost
+    assert fact(r"a = b \pm c").lost and fact(r"a = b + \text{const}").lost
     assert not fact(r"a = b + O(h)").lost

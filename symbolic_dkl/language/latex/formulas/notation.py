@@ -38,12 +38,14 @@ def _atoms(tokens: _Formula) -> Atoms:
 
 def letters_of(tokens: Tokens) -> set[str]:
     """The names in a formula, without their scripts. Nothing is parsed."""
+    return set(_letters(tuple(tokens)))
+
+
+@lru_cache(maxsize=20_000)
+def _letters(tokens: _Formula) -> set[str]:
     with suppress(LatexError):
         return {
-            one.text
-            for atom in every(_atoms(tuple(tokens)))
-            for one in (atom, *atom.letters)
-            if one.kind == NAME
+            one.text for atom in every(_atoms(tokens)) for one in (atom, *atom.letters) if one.kind == NAME
         }
     return set()
 
@@ -201,7 +203,7 @@ class _Attempt:
             or not all(node.is_relation for node in conditions)
             # Each O(...) is a quantity of its own, which no other formula can speak of.
             or (
-                bool(lowering.growth.intersection(n.name for n in subterms(reading.term)))
+                bool(lowering.generics.intersection(n.name for n in subterms(reading.term)))
                 and not self.is_step
             ),
             implied=tuple(lowering.implied),

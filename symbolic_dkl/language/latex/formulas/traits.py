@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import ChainMap
 from collections.abc import Collection, Iterable
 from enum import StrEnum
+from functools import cached_property
 
 
 class Kind(StrEnum):
@@ -60,15 +60,14 @@ class Traits:
 
     def __init__(self, parent: Traits | None = None, *, is_strict: bool = False) -> None:
         self.own: dict[Key, str] = {}
-        self.answers: ChainMap[Key, str] = (
-            parent.answers.new_child(self.own) if parent else ChainMap(self.own)
-        )
+        self._parent = parent
+        self._layers: tuple[dict[Key, str], ...] = (self.own, *(parent._layers if parent else ()))
         # A claim by itself has no document to settle what is ambiguous, so that is refused.
         self.is_strict = is_strict
 
     def get(self, question: str, name: str, shape: str = "") -> str | None:
         key = question, name, shape
-        for layer in self.answers.maps:
+        for layer in self._layers:
             if key in layer:
                 return layer[key]
         return None
@@ -97,8 +96,19 @@ class Traits:
 
     def excerpt(self, letters: Collection[str]) -> Excerpt:
         """The answers about names that start with these letters, and about opaque pieces."""
-        wanted = (key for key in self.answers if not key[1] or key[1].partition("_")[0] in letters)
-        return tuple(sorted((*key, self.answers[key]) for key in wanted))
+        found = {key: answer for letter in ("", *letters) for key, answer in self._about(letter).items()}
+        return tuple(sorted((*key, answer) for key, answer in found.items()))
+
+    def _about(self, letter: str) -> dict[Key, str]:
+        return {**(self._parent._about(letter) if self._parent else {}), **self._by_letter.get(letter, {})}
+
+    @cached_property
+    def _by_letter(self) -> dict[str, dict[Key, str]]:
+        """It is asked for only when the survey is over."""
+        found: dict[str, dict[Key, str]] = {}
+        for key, answer in self.own.items():
+            found.setdefault(key[1].partition("_")[0], {})[key] = answer
+        return found
 
     @classmethod
     def restored(cls, excerpt: Iterable[tuple[str, str, str, str]]) -> Traits:

@@ -11,6 +11,7 @@ from symbolic_dkl.language.latex.layout.words import (
     REMARK_SIGNS,
     ROW_ENDS,
     SIGNS,
+    SIZES,
     SPACES,
     TEXTS,
     commands,
@@ -28,6 +29,7 @@ _SILENT_WITH_OPTION = commands("MoveEqLeft displaybreak allowdisplaybreaks")
 _SILENT_WITH_ARGUMENT = commands("label color phantom hphantom vphantom vspace noalign index")
 _WRAPPERS = commands(
     "lefteqn shoveleft shoveright smash mathclap mathllap mathrlap ensuremath textcolor mathcolor Aboxed"
+    " eqalign eqalignno displaylines"
 )
 _BRACES = commands("underbrace overbrace underbracket overbracket")
 _STACKS = commands("overset underset stackrel")
@@ -37,6 +39,10 @@ _UPRIGHT_WORDS = re.compile(r"\{(?:~|\\[ ,;])*(?:\(\w\w|a\.[se]|w\.[hp]|(?:for|i
 _BLANK = SPACES | GAPS | _SILENT | {"&", "\\\\"}
 _BEFORE_SUMMAND = SIGNS | set("+([{")
 _AFTER_SUMMAND = SIGNS | set("+-)]},.") | commands("right label tag")
+_END_OF_PROOF = commands("square blacksquare Box BlackBox")
+_TABLES = {f"\\begin{{{name}}}" for name in ("array", "cases", "dcases")}
+_OPENING = _BLANK | commands("left { lbrace") | {"."}
+_CLOSING = _BLANK | set(".,;")
 _ROWS = ("aligned", "split", "gathered", "multlined", "alignedat", "lgathered", "rgathered")
 _ROWS_EDGES = {f"\\{edge}{{{name}}}" for edge in ("begin", "end") for name in _ROWS}
 
@@ -147,6 +153,12 @@ class _Unmarker:
         start = i + 1 + (self.text(i + 1) == "*")
         if text in _SILENT:
             return i + 1
+        if text in SIZES and self.text(i + 1) == ".":
+            return i + 2
+        if text in (r"\eqno", r"\leqno") or (text in _END_OF_PROOF and self.is_last(i + 1)):
+            return len(self.tokens)
+        if text == r"\rule":
+            return self.after_argument(self.after_argument(self.after_option(i + 1), i), i)
         if text in _SILENT_WITH_OPTION:
             return self.after_option(i + 1)
         if text in _SILENT_WITH_ARGUMENT:
@@ -194,6 +206,8 @@ class _Unmarker:
             return self.unwrap(i + 1)
         if text == "{" and self.is_bare_relation(i, previous):
             return self.unwrap(i)
+        if i > self.inside_until and self.is_a_table_of_relations(i):
+            return self.unwrap_table(i)
         if i > self.inside_until:
             if text in _ROWS_EDGES:
                 end = self.after_option(i + 1) if self.text(i + 2) in ("t", "b", "c") else i + 1
@@ -209,6 +223,27 @@ class _Unmarker:
         kept.append(token)
         return i + 1
 
+    def is_last(self, i: int) -> bool:
+        rest = self.tokens[i : i + _LOOK_AHEAD]
+        return len(rest) < _LOOK_AHEAD and all(token.text in _CLOSING for token in rest)
+
+    def is_a_table_of_relations(self, i: int) -> bool:
+        """An `array` or `cases` that is all of the display, and has a relation."""
+        if self.text(i) not in _TABLES or not all(
+            t.text in _OPENING for t in self.marked.tokens[:_LOOK_AHEAD]
+        ):
+            return False
+        end = self.closes[i] + 1
+        end += 2 * (self.text(end) == r"\right")
+        end = self.after_argument(end + 1, end) if self.text(end) == r"\label" else end
+        return self.is_last(end) and any(token.text in SIGNS for token in self.tokens[i : self.closes[i]])
+
+    def unwrap_table(self, i: int) -> int:
+        self.marked.tokens.clear()
+        self.skips[self.closes[i]] = len(self.tokens)
+        start = self.after_option(i + 1) if self.text(i) == r"\begin{array}" else i + 1
+        return self.after_argument(start, i) if self.text(i) == r"\begin{array}" else start
+
     def is_length(self, i: int) -> bool:
         end = self.after_option(i)
         unit = self.text(end - 3) + self.text(end - 2)
@@ -218,9 +253,8 @@ class _Unmarker:
         r"""As `{\color{red} a \le b}` or `{=}`: braces that are no command's argument."""
         free = previous in SIGNS | SPACES | {"", "&", "\\\\", ")", r"\quad"} or previous.isalnum()
         takes_argument = previous in (r"\mathrel", r"\xrightarrow", r"\xleftarrow")
-        return (
-            free and not takes_argument and (self.text(i + 1) == r"\color" or self.holds(i, SIGNS | _STACKS))
-        )
+        is_whole = self.text(i + 1) == r"\color" or self.holds(i, SIGNS | _STACKS | _ROWS_EDGES)
+        return free and not takes_argument and is_whole
 
     def take_brace(self, i: int) -> int:
         start = self.after_option(self.after_option(i + 1))

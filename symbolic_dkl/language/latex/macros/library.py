@@ -86,6 +86,13 @@ PACKAGES = {
     "breqn": r"\def\hiderel#1{#1}"
     r"\NewDocumentCommand\condition{s o m}{,\quad\IfBooleanTF{#1}{#3}{\text{#3}}}",
     "colonequals": r"\def\colonequals{\coloneqq}",
+    "cancel": r"\def\cancel#1{#1} \let\bcancel\cancel \let\xcancel\cancel \def\cancelto#1#2{#2}",
+    "accents": r"\def\underaccent#1#2{\underline{#2}}",
+    "esvect": r"\def\vv{\vec}",
+    "siunitx": r"\newcommand\num[2][]{#2}",
+    "diffcoeff": r"\def\@diff#1#2#3#4{\frac{#1\notblank{#2}{^{#2}}{}#3}{#1#4\notblank{#2}{^{#2}}{}}}"
+    r"\newcommand\diff[3][]{\@diff{\mathrm{d}}{#1}{#2}{#3}}"
+    r"\newcommand\diffp[3][]{\@diff\partial{#1}{#2}{#3}}",
     "bm": r"\def\bm{\boldsymbol}",
     "bbm": r"\def\mathbbm{\mathbb}",
     "dsfont": r"\def\mathds{\mathbb}",

@@ -1,5 +1,6 @@
 """Sums and products of factors, and the operators that the language lacks between them."""
 
+from symbolic_dkl.language.latex.formulas.grammar import dots
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, joined, opaque
 from symbolic_dkl.language.latex.formulas.typeset import symbols
@@ -19,11 +20,14 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     sole,
 )
 
+_MOST_DOTS = 4
 ENDS_A_PRODUCT = frozenset({"", *SIGNS, *symbols.INFIXES})
 
 
 def expression(parser: Parser, atoms: Atoms) -> Node:
     if r"\dots" in kinds(atoms) and len(atoms) > 1:
+        if kinds(atoms).count(r"\dots") <= _MOST_DOTS and (explicit := dots.spelled_out(atoms)):
+            return expression(parser, explicit)
         if parser.traits.is_strict:
             raise atoms[0].refusal(r"`\dots` leaves terms out: write them with `\sum` or `\prod`")
         return parser.frozen("dots", atoms)

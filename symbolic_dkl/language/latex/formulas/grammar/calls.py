@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbolic_dkl.language.latex.errors import Unreadable
-from symbolic_dkl.language.latex.formulas.grammar import ranges, reach
+from symbolic_dkl.language.latex.formulas.grammar import dots, ranges, reach
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import ENDS_A_PRODUCT
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
 from symbolic_dkl.language.latex.formulas.grammar.tree import LAW, Node, call, joined, number, opaque
@@ -108,6 +108,8 @@ def extreme(parser: Parser, head: Atom, cursor: Cursor) -> Node:
             found = ranges.over_set_builder(parser, op, bracket)
         elif len(items) > 1 and not holds(bracket.inside, (r"\dots",)):
             found = call("Max" if op == "Sup" else "Min", *(parser.inner(item, head) for item in items))
+        elif explicit := dots.listed(head, bracket):
+            found = parser.read(explicit, head)
         if found:
             cursor.take()
             return Node("pow", (found, parser.inner(bracket.sup, head))) if bracket.sup else found

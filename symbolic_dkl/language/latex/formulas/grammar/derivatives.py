@@ -5,10 +5,19 @@ from dataclasses import replace
 from symbolic_dkl.language.latex.formulas.grammar import ranges, reach, variables
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import ENDS_A_PRODUCT
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
-from symbolic_dkl.language.latex.formulas.grammar.tree import POINT, Node, opaque
+from symbolic_dkl.language.latex.formulas.grammar.tree import ENDS, POINT, Node, opaque
 from symbolic_dkl.language.latex.formulas.inference.usage import is_letter_t, is_transposed
 from symbolic_dkl.language.latex.formulas.typeset import symbols
-from symbolic_dkl.language.latex.formulas.typeset.atoms import NAME, Atom, Atoms, kinds, latex, sole, split
+from symbolic_dkl.language.latex.formulas.typeset.atoms import (
+    NAME,
+    Atom,
+    Atoms,
+    holds,
+    kinds,
+    latex,
+    sole,
+    split,
+)
 from symbolic_dkl.language.latex.formulas.typeset.phrases import is_d
 
 _NO_SCRIPTS = Atom("", 0)
@@ -67,7 +76,26 @@ def evaluated(parser: Parser, bar: Atom) -> Node:
         inner = parser.inner(bar.inside, bar)
         if inner.text == "Derivative" and inner.variable and inner.variable.text == condition[0].text:
             return replace(inner, args=(inner.args[0], parser.inner(condition[2:], bar)))
+    is_named = kinds(condition[:2]) == [NAME, "="]
+    letters = (
+        condition[:1] if is_named else [one for one in parser.integrated if reach.mentions(bar.inside, one)]
+    )
+    if len({letter.text for letter in letters}) == 1 and has_two_ends(bar):
+        top = bar.sup or []
+        ends = condition[2 * is_named :], top[2 * (kinds(top[:2]) == [NAME, "="]) :]
+        points = [parser.inner(end, bar) for end in ends]
+        with parser.scope():
+            variable = ranges.variable(parser, letters[0])
+            return Node("binder", (parser.inner(bar.inside, bar), *points), "Increase", ENDS, variable, [bar])
     return parser.frozen("evaluated", [bar])
+
+
+def has_two_ends(atom: Atom) -> bool:
+    """As `[F(x)]_a^b` has, unlike `[x]_+^2` and `[A]_{ij}^2`."""
+    if not atom.sub or not atom.sup:
+        return False
+    is_entry = all(one.text in ("i", "j", "k", "l") or one.kind in (",", "+", "-") for one in atom.sub)
+    return atom.kind == symbols.EVALUATED or not (is_entry or holds(atom.inside, (",",)))
 
 
 def gradient(parser: Parser, sign: Atom, cursor: Cursor) -> tuple[Node, Atom]:

@@ -48,7 +48,7 @@ def factor(parser: Parser, cursor: Cursor) -> Node:
         )
     if kind in symbols.INTEGRALS:
         return binders.integral(parser, atom, cursor)
-    if kind == symbols.EVALUATED:
+    if kind == symbols.EVALUATED or (kind == "[" and derivatives.has_two_ends(atom)):
         return derivatives.evaluated(parser, atom)
     if kind == r"\frac" and derivatives.is_derivative(atom):
         return derivatives.derivative(parser, atom, cursor)

@@ -57,6 +57,8 @@ class Parser(ABC):
         self.counters: frozenset[str] = frozenset()
         # The ends that the formula gives to a letter somewhere.
         self.ranges: dict[str, tuple[Atoms, Atoms]] = {}
+        # The variables of its integrals.
+        self.integrated: Atoms = []
         self.ambiguities: dict[Ambiguity, None] = {}
         self.doubts: dict[str, None] = {}
         # Letters that a name may depend on without taking them as arguments.

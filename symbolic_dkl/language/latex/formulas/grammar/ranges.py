@@ -174,6 +174,8 @@ class _RangeReader:
 
     def row(self, items: list[Atoms]) -> None:
         waiting: Atoms = []
+        if len(items) == 1 and (bracket := sole(items[0], "(")):
+            items = items_of(bracket.inside)
         for at, item in enumerate(items):
             following = items[at + 1] if at + 1 < len(items) else []
             if kinds(item) == [NAME]:
@@ -279,9 +281,21 @@ class _RangeReader:
                 self.add(letter[0], INTEGERS, self.end(low, sign), self.end(sides[-1], signs[-1], "-"))
                 low = letter
             return True
-        if self.is_additive and len(signs) == 1 and signs[0] in symbols.ORDERS and self.is_new(first):
+        is_union = (
+            self.head.kind == r"\exists"
+            and signs[:1] in (["<"], [r"\le"])
+            and self.parser.traits.is_integer((first[0].text, ""))
+        )
+        if (
+            (self.is_additive or is_union)
+            and len(signs) == 1
+            and signs[0] in symbols.ORDERS
+            and self.is_new(first)
+        ):
             if signs[0] in _BELOW and not self.is_pair(sides):
-                self.add(first[0], INTEGERS, self.first(), self.end(sides[1], signs[0], "-"))
+                low, _ = self.usual_ends(first[0])
+                start = self.end(low) if sole(low, NUMBER) else self.first()
+                self.add(first[0], INTEGERS, start, self.end(sides[1], signs[0], "-"))
                 return True
             if signs[0] not in _BELOW and (self.top or not self.is_pair(sides)):
                 self.found.is_open = not self.top
@@ -296,16 +310,14 @@ class _RangeReader:
 
     def usual_ends(self, letter: Atom) -> tuple[Atoms, Atoms]:
         """Those that the formula gives to the letter elsewhere, or else the region."""
-        if self.head.kind not in (*_ADDITIVE, r"\max", r"\min", r"\argmax", r"\argmin"):
+        if self.head.kind not in (*_ADDITIVE, r"\exists", r"\max", r"\min", r"\argmax", r"\argmin"):
             return [], []
         if letter.text in self.parser.ranges:
             return self.parser.ranges[letter.text]
         ends = [grouped(tokenize(end)) for end in (self.parser.traits.get("ends", letter.text) or "").split()]
         if len(ends) != 2 or letter.has_scripts or ends[1][0].text in self.parser.bound:
             return [], []
-        self.parser.doubts[f"`{letter.spelling}` is taken to run up to `{latex(ends[1])}`, as elsewhere"] = (
-            None
-        )
+        self.parser.doubts[f"`{letter.spelling}` is taken to run as it does elsewhere"] = None
         return ends[0], ends[1]
 
     def first(self) -> Node:

@@ -2,7 +2,7 @@
 
 import re
 
-from symbolic_dkl.language.latex.formulas.grammar import factors, ranges
+from symbolic_dkl.language.latex.formulas.grammar import factors, ranges, reach
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import expression
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
 from symbolic_dkl.language.latex.formulas.grammar.tree import OPTIMA, Node, as_law, joined
@@ -13,6 +13,7 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     TEXT,
     Atom,
     Atoms,
+    every,
     holds,
     kinds,
     latex,
@@ -36,6 +37,8 @@ class FormulaParser(Parser):
     def whole(self, atoms: Atoms, owner: Atom) -> Node:
         for letter, low, high in counted(atoms):
             self.ranges.setdefault(letter, (low, high))
+        integrals = (atom for atom in every(atoms) if atom.kind in symbols.INTEGRALS)
+        self.integrated += [letter for atom in integrals for letter in reach.bound_by(atom)]
         # Some put a centred dot for the full stop after a fraction.
         return self.read(atoms[:-1] if kinds(atoms[1:][-1:]) == [r"\cdot"] else atoms, owner)
 

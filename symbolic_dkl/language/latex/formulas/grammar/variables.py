@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import ENDS_A_PRODUCT
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser, spelling_key
-from symbolic_dkl.language.latex.formulas.grammar.tree import Node, call, joined, opaque
+from symbolic_dkl.language.latex.formulas.grammar.tree import Node, call, joined, number, opaque
 from symbolic_dkl.language.latex.formulas.inference.usage import (
     holds_arguments,
     is_increment,
@@ -195,6 +195,8 @@ def _value(
         and not is_stated
     ):
         return Node("call", tuple(places), atom.text[-2:], source=source)
+    if atom.text.lower() == "relu" and shape == "()" and not is_stated:
+        return Node("call", (*places, number("0")), "Max", source=source)
     if atom.text in _OF_ARRAYS and shape == "()" and not is_stated:
         return Node("call", tuple(places), _OF_ARRAYS[atom.text], source=source)
     is_special = atom.text in _SPECIAL and (parser.traits.is_strict or atom.text[0] == "P")

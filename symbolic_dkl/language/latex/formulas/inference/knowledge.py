@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes, outside_means, spelled
-from symbolic_dkl.language.latex.formulas.inference.randomness import is_random
+from symbolic_dkl.language.latex.formulas.inference.randomness import is_estimate, is_random
 from symbolic_dkl.language.latex.formulas.traits import Key, Traits
 from symbolic_dkl.language.latex.formulas.typeset import symbols
 
 # One slip must not make a name known, and a side of a chain stands in two relations.
 _LEAST_SIDES = 2
+_MEASURES = ("D", "M", "P", "Q", "lam", "mu", "nu", "pi", "rho", "theta")
 
 
 def _key(name: Node, mean: Node) -> Key:
@@ -18,6 +19,12 @@ def _key(name: Node, mean: Node) -> Key:
 
 def is_known(name: Node, mean: Node, traits: Traits) -> bool:
     return traits.get(*_key(name, mean)) == "yes"
+
+
+def _names_a_measure(mean: Node) -> bool:
+    r"""As `\mathbb{E}_\mu` does. Then the mean is a number, and one formula is reason enough."""
+    letters = [letter for one in mean.args[1:] if one.op == "measure" for letter in one.args[0].args]
+    return len(mean.args) == 2 and bool(letters) and all(letter.letter in _MEASURES for letter in letters)
 
 
 def survey(trees: Sequence[Node], traits: Traits) -> None:
@@ -36,7 +43,9 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
             means = [part for part in left if part.op == "mean" and part.args[1:]]
             if means and not uncertain(left):
                 for name in uncertain(right):
-                    sides[_key(name, means[0])].add(spelled(node.args[1]))
+                    sides[key := _key(name, means[0])].add(spelled(node.args[1]))
+                    if _names_a_measure(means[0]) and not is_estimate(name) and key not in traits.own:
+                        sides[key].add("")
     for key, found in sides.items():
         if len(found) >= _LEAST_SIDES and traits.get(*key) is None:
             traits.own[key] = "yes"

@@ -6,7 +6,18 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.logic import implies
 from symbolic_dkl.core.syntax.notation import applied, ranged
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import ONE, OO, TRUE, Term, bind, canonical, fresh, infinity, make
+from symbolic_dkl.core.syntax.terms import (
+    ONE,
+    OO,
+    TRUE,
+    Term,
+    bind,
+    canonical,
+    fresh,
+    infinity,
+    make,
+    substitute,
+)
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas.grammar.tree import (
     ALL,
@@ -26,6 +37,8 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import latex
 
 _SHOW_NO_DEPENDENCE = ("Sum", "Product", "ForAll", "Exists")
 _INDICES = ("i", "j", "k", "l")
+# What is drawn under these letters has parts with other names, as a sample S has its z_i.
+_SAMPLES = ("D", "S", "Z", "omega", "tau")
 _EVENTS = {"cup": "Exists", "cap": "ForAll"}
 
 
@@ -142,16 +155,24 @@ def _range(context: Context, node: Node, op: str) -> tuple[Term, Term, list[Term
 def _floating(context: Context, node: Node, op: str) -> Callable[[Node], bool] | None:
     """Which names may depend on the variable without showing it."""
     traits = context.traits
-    if op in _SHOW_NO_DEPENDENCE or node.shape == ENDS:
+
+    def is_a_function(name: Node) -> bool:
+        return not name.shape and "called" in traits.uses(name.text)
+
+    if op in _SHOW_NO_DEPENDENCE:
         return None
+    if node.shape == ENDS:
+        return is_a_function
     # Of `x \\sim P, y \\sim Q`, one variable in sight is enough.
     own = {part.variable for part in nodes(node) if part.source is node.source}
     if not own.isdisjoint(nodes(node.args[0])):
-        return (
-            (lambda name: randomness.is_estimate(name) and own.isdisjoint(nodes(name)))
-            if op == "mean"
-            else None
-        )
+        is_sample = any(variable and variable.letter in _SAMPLES for variable in own)
+
+        def is_drawn(name: Node) -> bool:
+            is_part = is_sample and not name.is_called and name.shape[:1] in ("_", "^") and not name.is_opaque
+            return (is_part or randomness.is_estimate(name)) and own.isdisjoint(nodes(name))
+
+        return is_drawn if op == "mean" else is_a_function if op == "Derivative" else None
     if op == "mean" and not traits.is_strict:
         return lambda name: name.is_called or randomness.is_random(name, traits)
     return lambda name: not traits.is_integer(name.symbol)
@@ -187,6 +208,12 @@ def _known(
         )
         region = both(*(part for part in inside if OO not in part.args), condition)
         return ranged(op, variable, body, applied("==", variable, variable) if region is TRUE else region)
+    if op == "Increase":
+        low, high = (
+            bind("Limit", variable, body, end) if infinity(end) else substitute(body, {variable: end})
+            for end in over
+        )
+        return high - low
     if op.startswith("Limit"):
         return bind("Limit", variable, body, *over, side="" if infinity(over[0]) else op[5:])
     if op == "Integral" and node.shape == MEMBERS:

@@ -47,8 +47,8 @@ class Context(ABC):
         self.traits, self.inference, self.offset = traits, inference, offset
         self.tree, self.is_step = tree, is_step
         self.implied: dict[Term, None] = {}
-        # The names of the opaque pieces that stand for orders of growth.
-        self.growth: set[str] = set()
+        # The names of the opaque pieces that stand for something else in each formula, as O(n) does.
+        self.generics: set[str] = set()
         self.bound: dict[Node, Term] = {}
         # Bound variables on which names may depend without showing it, each with a test for those names.
         self.floating: list[tuple[Term, Callable[[Node], bool]]] = []

@@ -28,7 +28,14 @@ _LARGEST_RADICAND = 300
 _SET_ALGEBRA = {r"\cup": "Union", r"\cap": "Intersection", r"\setminus": "Complement"}
 _LATTICE = {r"\land": "Min", r"\lor": "Max"}
 _EVENT_ALGEBRA = {r"\cup": "or", r"\lor": "or", r"\cap": "and", r"\land": "and", r"\setminus": "and"}
+_GENERIC = ("pm", "const", "constant", "constants", "cst", "cte", "poly", "polylog")
 _GROWTH = ("O", "o", "Omega", "omega", "Theta")
+
+
+def _is_generic(node: Node) -> bool:
+    """Whether it stands for something else each time that it is written."""
+    is_order = node.letter in ("O", "o") or node.text in ("Omega_tilde", "Theta_tilde")
+    return (is_order and ")" in node.shape) or node.text.lower() in _GENERIC
 
 
 def _is_size(*scripts: Node) -> bool:
@@ -74,6 +81,8 @@ class Lowering(Context):
                 return make("not", (self.formula(node.args[0]),))
             case "name" if node.text.endswith("_bar") and not node.is_opaque:
                 return make("not", (self.formula(replace(node, text=node.text.removesuffix("_bar"))),))
+            case "name" if node.is_opaque and node.text == "bar":
+                return make("not", (self.formula(node.args[0]),))
             case "name" if node.shape.endswith("^") and node.args[-1].symbol == ("c", ""):
                 return make("not", (self.formula(replace(node, args=node.args[:-1], shape=node.shape[:-1])),))
         found = self.name(node, is_event=True) if node.op == "name" else self.quantity(node)
@@ -140,8 +149,10 @@ class Lowering(Context):
             if node.args and _is_size(*node.args) and (size := self.value(node.args[0])).is_number:
                 return named(f"{word}#", [named(size.name, sort=size.sort)], sort)
             return make(word, name=SIZE)
-        if node.is_opaque and node.letter in ("O", "o") and ")" in node.shape:
-            return self.order_of_growth(node, [*map(self.value, node.args)])
+        if _is_generic(node):
+            return self.generic(node, [*map(self.value, node.args)])
+        if node.symbol == ("up_to", "[") and kind in (Kind.SET, Kind.FINITE_SET):
+            return self.build(node, "Integers", ONE, self.value(node.args[0]))
         if node.symbol == ("empty", ""):
             return applied("FiniteSet")
         hidden = sorted((variable for variable, floats in self.floating if floats(node)), key=str)
@@ -200,7 +211,7 @@ class Lowering(Context):
         ):
             self.doubts[f"`{latex(node.source)}` may be the size of a set"] = None
         if word in _GROWTH:
-            return self.order_of_growth(node, args)
+            return self.generic(node, args)
         with suppress(ClaimError):
             return applied(word, *args)
         is_elementwise = word in ("exp", "log", "sign", "sqrt", "tanh", "Max", "Min")
@@ -208,17 +219,18 @@ class Lowering(Context):
         sort = SORTS[self.inference.kind(node) or Kind.MATRIX] if word == "diag" else sort
         return self.unknown(f"{word}_of", "", args, latex(node.source) or word, sort)
 
-    def order_of_growth(self, node: Node, args: list[Term]) -> Term:
+    def generic(self, node: Node, args: list[Term]) -> Term:
         """Those of one side are all different. The other side may choose its own to be the same."""
         sides = self.tree.args if self.tree.op == "relation" else ()
         side = next((side for side in sides if node in nodes(side)), self.tree)
         alike = [part for part in nodes(side) if part.text == node.text and spelled(part) == spelled(node)]
-        place = alike.index(node) if node in alike else -1
+        # The signs of one formula go together.
+        place = alike.index(node) if node in alike and node.text != "pm" else -1
         bound = sorted({part for value in self.bound.values() for part in value.free}, key=str)
         found = self.unknown(
             node.text, f"{place} {len(bound)}", [*args, *bound], latex(node.source), random=True
         )
-        self.growth.add(found.name)
+        self.generics.add(found.name)
         return found
 
     def root(self, node: Node, radicand: Term, degree: Term) -> Term:

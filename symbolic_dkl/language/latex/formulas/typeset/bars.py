@@ -49,9 +49,13 @@ def paired(atoms: Atoms) -> Atoms | None:
 
 
 def _doubled(group: Atom) -> Atom:
-    """`||x||` is a norm."""
+    """`||x||` is a norm, and `|||x|||` another."""
+    if group.kind == "|" and (norm := sole(group.inside, r"\|")) and norm.spelling == "||":
+        return replace(
+            group, kind=r"\|", text=r"\|", parts=norm.parts, sub=group.sub or [Atom(r"\bullet", 0)]
+        )
     inner = sole(group.inside, "|") if group.kind == "|" else None
-    return replace(group, kind=r"\|", text=r"\|", parts=inner.parts) if inner else group
+    return replace(group, kind=r"\|", text=r"\|", spelling="||", parts=inner.parts) if inner else group
 
 
 def _evaluated(atoms: Atoms, bar: Atom) -> Atoms:

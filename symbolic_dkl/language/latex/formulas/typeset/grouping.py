@@ -1,5 +1,6 @@
 """Tokens to atoms: fences are paired, scripts attached, and numbers and names put together."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ from symbolic_dkl.language.latex.tokens import Token
 
 TOO_DEEP = f"nesting is deeper than the limit of {MAX_DEPTH}"
 _DIGITS = frozenset("0123456789")
+_STRUCK = {("1", "1"), *(("I", letter) for letter in "ENPR")}
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 _FONTS = {*symbols.FONTS, *symbols.WORD_FONTS, *symbols.FONT_SWITCHES}
 _ROLES = {
@@ -66,13 +68,27 @@ def _outside_text(tokens: Sequence[Token]) -> Iterator[Token]:
             yield token
 
 
+def _with_double_strokes(tokens: Sequence[Token]) -> Sequence[Token]:
+    r"""`1\!\!1` and `{\rm I\!E}` are made by hand to look like `\mathbb{1}` and `\mathbb{E}`."""
+    found: list[Token] = []
+    for token in tokens:
+        start = len(found)
+        while start and found[start - 1].text == r"\!":
+            start -= 1
+        if 0 < start < len(found) and (found[start - 1].text, token.text) in _STRUCK:
+            is_upright = start > 1 and found[start - 2].text == r"\rm"
+            found[start - 1 - is_upright :] = [Token(r"\mathbb", found[start - 1].offset)]
+        found.append(token)
+    return found
+
+
 class _Grouper:
     def __init__(self, tokens: Sequence[Token]) -> None:
         self.tokens: list[Token] = []
         self.typed: list[str] = []
         # The role that a sizing command gives to the token at each position.
         self.roles: dict[int, str] = {}
-        for token in _outside_text(tokens):
+        for token in _outside_text(_with_double_strokes(tokens)):
             if token.text in _ROLES:
                 self.roles[len(self.tokens)] = _ROLES[token.text]
             elif token.text not in symbols.INVISIBLE:
@@ -280,7 +296,15 @@ class _Grouper:
             elif self.next.text not in _DIGITS:
                 break
             digits.append(self.take().text)
+        while not has_point and (count := self.thousands()):
+            digits += [self.take().text for _ in range(count)][-3:]
         return Atom(NUMBER, first.offset, "".join(digits))
+
+    def thousands(self) -> int:
+        r"""How many tokens the `{,}000` or `\,000` that comes next has."""
+        ahead = "".join(token.text[:1] for token in self.tokens[self.position : self.position + 7])
+        found = re.match(r"(?:\{,\}\d{3}|0\d\d)(?!\d)", ahead)
+        return found.end() if found else 0
 
     def command(self, token: Token, typed: str) -> Atoms:
         text = token.text
