@@ -124,7 +124,7 @@ DOUBTS = r"""
 \sup_{x \in C} (x_1 + x) :: x_{1}
 \|u\|^2 - u_1^2 :: unrelated
 \sum_{i \ge 1} a_i :: taken to be infinite
-|||u||| :: \bullet
+|||u||| :: triple
 P(A) :: a probability
 \sin^{-1} x :: \sin^{- 1}
 \Phi(x) :: normal distribution

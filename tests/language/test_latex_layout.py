@@ -41,6 +41,10 @@ ROWS = {
     r"x^2 > 0, \quad e^x > 1 + x": "x^2>0; e^x>1+x",
     r"a < b, \quad\text{i.e.,}\quad b > a": "a<b; b>a",
     r"a=1,b=2": "a=1; b=2",
+    r"\begin{array}{rcl} a &=& b \\ &<& c \end{array}.": "a=b; b<c",
+    r"\left\{ \begin{array}{l} a = b \\ c = d \end{array} \right.": "a=b; c=d",
+    r"\eqalign{a &= b \cr &< c \cr} \eqno(3)": "a=b; b<c",
+    r"\Bigl( a \Bigr. \\ \Bigl. + b \Bigr) < c \quad \square": r"\Bigl(a+b\Bigr)<c",
     r"x, y > 0.5": "x,y>0.5",
 }
 UNCLEAR = {

@@ -37,6 +37,12 @@ def _is_a_weight(mark: Node) -> bool:
     return mark.letter in _MATRIX_LETTERS and (is_indexed or not (mark.letter in "HXW" or "cal" in mark.text))
 
 
+def _is_outer(left: Node, right: Node) -> bool:
+    r"""Whether it is `u v^\top`, in small letters."""
+    parts = (part for side in (left, *right.args[:1]) for part in _outside_fractions(side))
+    return right.op == "transpose" and not any(map(_is_capital, parts))
+
+
 def times(left: Kind | None, right: Kind | None) -> Kind | None:
     """Of two factors that are no numbers."""
     if left is ROW:
@@ -227,6 +233,9 @@ class Inference:
                 self.one_of(factors[factors.index(arrays[0]) + 1 :], VECTOR, SUITED)
             elif "." in node.text and len(arrays) == 1 and self.kind(arrays[0]) is VECTOR:
                 self.one_of([factor for factor in factors if factor is not arrays[0]], VECTOR, SUITED)
+        elif kind is MATRIX and factors[1:] and _is_outer(*factors[-2:]):
+            for factor in (factors[-2], factors[-1].args[0]):
+                self.expect(factor, VECTOR)
         elif not arrays:
             self.one_of(factors or list(node.args[-1:] * (strength >= FORCED)), kind, strength)
         elif kind is MATRIX or (kind is VECTOR and self.kind(arrays[-1]) is not VECTOR):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symbolic_dkl.language.latex.formulas.typeset import symbols
+from symbolic_dkl.language.latex.formulas.typeset import names, symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     BINARY,
     SEPARATORS,
@@ -18,6 +18,7 @@ OPENS, CLOSES, SEPARATES = "opens", "closes", "separates"
 _MOST_TRIES = 400
 _BINARY = BINARY - {TEXT}
 _NEEDS_AN_OPERAND = _BINARY | symbols.ELEMENTARY.keys() | symbols.BIG_OPERATORS.keys()
+_TRIPLE = names.name("triple", 0, r"\mathrm{triple}", r"\mathrm")
 # The open bars, innermost first.
 _Open = tuple[str, "_Open"] | None
 
@@ -51,9 +52,7 @@ def paired(atoms: Atoms) -> Atoms | None:
 def _doubled(group: Atom) -> Atom:
     """`||x||` is a norm, and `|||x|||` another."""
     if group.kind == "|" and (norm := sole(group.inside, r"\|")) and norm.spelling == "||":
-        return replace(
-            group, kind=r"\|", text=r"\|", parts=norm.parts, sub=group.sub or [Atom(r"\bullet", 0)]
-        )
+        return replace(group, kind=r"\|", text=r"\|", parts=norm.parts, sub=group.sub or [_TRIPLE])
     inner = sole(group.inside, "|") if group.kind == "|" else None
     return replace(group, kind=r"\|", text=r"\|", spelling="||", parts=inner.parts) if inner else group
 
