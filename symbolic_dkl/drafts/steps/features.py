@@ -37,6 +37,10 @@ def shifts(node: Term) -> Features:
     return frozenset((part.name, arg.args[1:]) for part in indexed for arg in part.args if arg.op == "add")
 
 
+def name_of(quantity: Hashable) -> str | None:
+    return quantity.name if isinstance(quantity, Term) else family(quantity)
+
+
 def family(quantity: Hashable) -> str | None:
     """The name of one that has a bound variable."""
     return quantity[1] if isinstance(quantity, tuple) else None

@@ -18,7 +18,7 @@ from symbolic_dkl.drafts.steps.conditions import (
     throughout,
 )
 from symbolic_dkl.drafts.steps.facts import Hypothesis, Rule
-from symbolic_dkl.drafts.steps.features import features, is_bound, unknowns
+from symbolic_dkl.drafts.steps.features import features, is_bound, shifts, unknowns
 from symbolic_dkl.drafts.steps.matching import Match, Site, instance, matches, sites
 from symbolic_dkl.language.latex.formulas import stem
 from symbolic_dkl.prover.engine.indices import tidy_term
@@ -81,6 +81,9 @@ class Instances:
         for match in found if is_beside and (found or rule.general) else [*found, Match({})]:
             with suppress(ClaimError):
                 made += self._at(rule, match)
+        # A fact that fits as it stands is not also wanted one step earlier.
+        unshifted = [one for one in made if shifts(one[0]) <= shifts(rule.formula) | shifts(self.goal)]
+        made = unshifted if unshifted and candidate.origin is not Origin.DEFINED else made
         wanted = features(self.goal)
         made.sort(
             key=lambda one: (len(features(one[0]) - wanted) - 2 * len(features(one[0]) & wanted), one[0].size)

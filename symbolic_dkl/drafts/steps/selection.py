@@ -1,11 +1,14 @@
 """Which hypotheses to hand the prover: first those that touch what the two sides do not share."""
 
+import math
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symbolic_dkl.core.syntax.logic import MIRRORED
+from symbolic_dkl.core.syntax.operators import has_form
+from symbolic_dkl.core.syntax.row import Form
 from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.core.syntax.terms import TRUE, Term, canonical
 from symbolic_dkl.drafts.jobs import Origin
@@ -17,6 +20,7 @@ from symbolic_dkl.drafts.steps.features import (
     features,
     is_an_integer,
     is_bound,
+    name_of,
     names,
     quantities,
     shifts,
@@ -35,11 +39,17 @@ def selections(goal: Term, pool: Sequence[Hypothesis]) -> Iterator[list[Hypothes
     bounds = strongest([one for one in pool if is_bound(one.formula)])
     facts = [one for one in pool if not is_bound(one.formula)]
     anchored = frozenset[Hashable]().union(*(unknowns(one.formula) for one in bounds))
+    loose = frozenset[Hashable]().union(*(slack(one.formula) for one in facts))
     # A sum of `a[t + 1] - a[t]` leaves only terms that the step may have.
     own = names(goal)
-    anchored |= {one for fact in facts for one in slack(fact.formula) if family(one) in own}
+    described = set[str]().union(*(_described(one.formula) for one in bounds))
+    anchored |= {one for one in loose if family(one) in own or name_of(one) in described}
     facts.sort(key=lambda one: len(shifts(one.formula) - shifts(goal)))
-    state = _State(facts, anchored, unknowns(goal) | features(goal), _unshared(goal), _one_sided(goal))
+    counts = Counter(name for one in facts for name in features(one.formula))
+    rarity = {name: 2 / (1 + count**0.7) for name, count in counts.items()}
+    state = _State(
+        goal, facts, rarity, anchored, unknowns(goal) | features(goal), _unshared(goal), _one_sided(goal)
+    )
     first = state.moves()
     widening: list[list[Hypothesis]] = [[]]
     while len(widening[-1]) < _MAX_FACTS and (moves := state.moves()):
@@ -48,16 +58,32 @@ def selections(goal: Term, pool: Sequence[Hypothesis]) -> Iterator[list[Hypothes
     # If facts speak of what one side alone has, bounds are seldom enough.
     lacking = _one_sided(goal) & frozenset().union(*(quantities(one.formula) for one in widening[:2][-1]))
     opening = widening[:2] if not lacking else widening[1::-1] if lacking <= anchored else widening[1:2]
-    tried = [*opening, *widening[2:3], *first[1:2], widening[-1]]
+    tried = [*opening[:1], _with_assumptions(goal, opening[0], facts), *opening[1:]]
+    tried += [_with_assumptions(goal, some, facts) for some in (*widening[2:3], *first[1:2], widening[-1])]
     for chosen in {frozenset(some): some for some in tried}.values():
         yield [*_bounds_on(goal, chosen, bounds), *chosen]
+
+
+def _with_assumptions(goal: Term, chosen: list[Hypothesis], facts: Sequence[Hypothesis]) -> list[Hypothesis]:
+    """With the short assumptions that speak of nothing else than the step and these facts do."""
+    known = unknowns(goal).union(*(unknowns(one.formula) for one in chosen))
+    wanted = _unshared(goal).union(*(quantities(one.formula) for one in chosen))
+    plain = (one for one in facts if one.origin is not Origin.DERIVED and body(one.formula).op != "or")
+    closed = (one for one in plain if one not in chosen and unknowns(one.formula) <= known)
+    return [
+        *chosen,
+        *[one for one in closed if one.formula.size < 30 and quantities(one.formula) & wanted][:_MAX_MOVE],
+    ]
 
 
 @dataclass(frozen=True)
 class _State:
     """A move is a fact, with those that tie up what it brings in. Otherwise it says nothing of the step."""
 
+    goal: Term
     facts: list[Hypothesis]
+    # What few facts speak of counts for more.
+    rarity: Mapping[Hashable, float]
     # What bounds speak of, what the step and the chosen facts have, and which of that matters.
     anchored: Features
     known: Features
@@ -79,16 +105,22 @@ class _State:
         new = frozenset(counts.keys() - self.known)
         lacking = self.lacking.difference(counts).union(name for name in new if counts[name] == 1)
         others = [one for one in self.facts if one not in move]
-        return _State(others, self.anchored, self.known | new, self.wanted | new, lacking)
+        return replace(self, facts=others, known=self.known | new, wanted=self.wanted | new, lacking=lacking)
 
     def _promise(self, move: Sequence[Hypothesis]) -> float:
         """The best is about what one side has and the other lacks, and brings little that is new."""
         counts = Counter(name for one in move for name in features(one.formula))
         own = counts.keys()
-        new = sum(2 if counts[name] == 1 else 0 for name in own - self.known)
-        gain = 2 * len(own & self.lacking) + len(own & self.wanted) + len(own & self.known)
-        fit = gain / (len(own & self.known) + 1.5 * new + 1 + len(move))
-        return fit * _WEIGHTS[move[0].nearness] * 0.5 ** sum(body(one.formula).op == "or" for one in move)
+        new = sum(counts[name] == 1 and name not in self.anchored for name in own - self.known)
+        gain = math.fsum(self.rarity[name] * (3 if name in self.lacking else 1) for name in own & self.wanted)
+        fit = gain / (1.5 * new + 0.2 * len(own - self.wanted) + 1 + len(move))
+        # Two bounds on one thing, such as the start of the step's own chain, seldom bound each other.
+        sides = Counter(
+            side for one in move for side in body(one.formula).args[:1] if not features(side) <= self.known
+        )
+        flaws = sum(body(one.formula).op == "or" for one in move) + sum(sides.values()) - len(sides)
+        flaws += move[0].origin is Origin.DERIVED and move[0].formula.args[1:] == self.goal.args[:1]
+        return fit * _WEIGHTS[move[0].nearness] * 0.4**flaws
 
     def _tied_up(self, start: Hypothesis) -> list[Hypothesis]:
         move = [start]
@@ -186,7 +218,7 @@ def _bounds_on(goal: Term, chosen: Sequence[Hypothesis], bounds: Sequence[Hypoth
     near = [
         one
         for one in orders
-        if quantities(one.formula) & known
+        if slack(one.formula) & known
         and all(beyond[name] > 1 and not is_an_integer(name) for name in unknowns(one.formula) - known)
     ]
     reached = known.union(*(unknowns(one.formula) for one in near))
@@ -194,11 +226,18 @@ def _bounds_on(goal: Term, chosen: Sequence[Hypothesis], bounds: Sequence[Hypoth
     return [*inside, *near, *further][:_MAX_BOUNDS]
 
 
+def _described(bound: Term) -> set[str]:
+    """The function that it calls convex, smooth or the like."""
+    relation = body(bound)
+    is_a_property = relation.op == "Convex" or has_form(relation.op, Form.FUNCTION)
+    return {relation.args[0].name} if is_a_property else set()
+
+
 def _is_about(bound: Term, known: Features, used: set[str]) -> bool:
     relation = body(bound)
-    if relation.op not in (*RELATIONS, "not", "In", "Member", "Subset", "PSD", "PD"):
-        return bool(relation.args) and not names(relation.args[0]).isdisjoint(used)
-    if relation.op in ("PSD", "PD"):
+    if described := _described(relation):
+        return not described.isdisjoint(used)
+    if relation.op not in (*RELATIONS, "not", "In", "Member", "Subset", "Known"):
         return not slack(bound).isdisjoint(known)
     # A relation that the language lacks, such as membership of an unknown set, matters where it is asked for.
     is_opaque = relation.op == "==" and relation.args[0].name in used and relation.args[1].value == 1

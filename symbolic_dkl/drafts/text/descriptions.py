@@ -37,6 +37,9 @@ def _phrases(mention: Mention, number: int) -> Iterator[tuple[str, str, int]]:
         return
     if attributes := words.ATTRIBUTES.search(mention.before[-120:]):
         yield attributes["words"], "", number - attributes[0].count("$")
+    if virtue := words.VIRTUE_OF.search(mention.before[-60:]):
+        adjective = f"{virtue['constant'] or ''}{words.ADJECTIVES[virtue['noun']]} "
+        yield adjective, mention.after, number - adjective.count("$")
     if verb := words.COPULA.match(mention.after):
         rest = mention.after[verb.end() + 1 :]
         end = ending.start() if (ending := words.PHRASE_ENDS.search(rest)) else len(rest)

@@ -80,6 +80,8 @@ class DisplayReader:
     def _link(self, link: Step, before: Step | None, chain: Sequence[Step]) -> None:
         is_equation = link.sign is not None and link.sign.text == "="
         found = shapes.equation(link.left, link.right, is_marked=link.defines) if is_equation else None
+        if link.sign and link.sign.text == r"\in":
+            found = shapes.equation_in(link.tokens)
         stated = self._stated_role(link)
         is_definition = stated == "definition" or (link.defines and not stated)
         # Beside a comment, only words can make an equation a definition.

@@ -9,7 +9,7 @@ from symbolic_dkl.drafts.jobs import VALUES, Origin
 from symbolic_dkl.drafts.text import shapes, words
 from symbolic_dkl.drafts.text.assertions import Assertions
 from symbolic_dkl.drafts.text.descriptions import description
-from symbolic_dkl.drafts.text.names import Tokens, name_of, names_in, spelled
+from symbolic_dkl.drafts.text.names import Tokens, indices_in, name_of, names_in, spelled
 from symbolic_dkl.drafts.text.passages import Clause, Passage, clauses
 from symbolic_dkl.drafts.text.rewriting import Rule, rewritten
 from symbolic_dkl.drafts.text.scope import Fact, Frame
@@ -141,7 +141,7 @@ class SentenceReader:
             scope.meaning(found.key) if found and is_meant and mention.mood is not Mood.UNASSERTED else None
         )
         if meaning and meaning.is_definition and (event := shapes.event_in(meaning.tokens, name)):
-            fact = Fact(event, meaning.place, Origin.ASSUMED, by_chance=True)
+            fact = Fact(event, meaning.place, Origin.ASSUMED, by_chance=True, arbitrary=_quantified(event))
             home = condition or scope.innermost("section", "block", "case")
             self.assertions.reasons.append(
                 scope.state(fact, home if home.is_local else self.passage.open_condition())
@@ -213,3 +213,7 @@ def _in_a_claim(mention: Mention) -> Mention:
     is_named = mention.mood in (Mood.LET, Mood.CHOOSE, Mood.DEFINE, Mood.SUPPOSE)
     concludes = words.CONCLUDES.search(mention.before[mention.cued_at :])
     return replace(mention, mood=Mood.THEN) if is_named and concludes else mention
+
+
+def _quantified(event: Tokens) -> tuple[str, ...]:
+    return tuple(sorted(indices_in(event))) if event[0].text == r"\forall" else ()

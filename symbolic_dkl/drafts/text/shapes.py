@@ -12,7 +12,6 @@ from symbolic_dkl.drafts.text.names import (
     bare,
     name_of,
     names_in,
-    plain_arguments,
     spelled,
     split,
     ungrouped,
@@ -27,6 +26,7 @@ _ELEMENTARY = set("+-*/=.,_^'!|(){}[]") | words.commands(
     """left right frac tfrac dfrac sqrt cdot times pi infty ln log exp sin cos tan tanh min max binom sum prod
     int limits lfloor rfloor lceil rceil lvert rvert hat bar tilde overline { }"""
 )
+_OPTIMISER = re.compile(r"(?:\\(?:operatorname|math\w\w|text|rm)\*?)*\\?arg")
 _HALF_LINE = re.compile(r"\\mathbbR[_^](?:\+\+?|(?:>|\\geq?)0)")
 _INTERSECTION = re.compile(
     r"\\(?:big)?cap\s*(?:\\limits)?\s*_\s*(?:\{([^{}]*)\}|(\w))(?:\s*\^\s*(\{[^{}]*\}|\\?\w+))?"
@@ -105,6 +105,8 @@ def equation_in(tokens: Tokens) -> Equation | None:
     sides, signs = split(tokens, _SIGNS)
     if signs and signs[-1] in words.DEFINES_RIGHT:
         return equation(sides[-1], sides[-2], is_marked=True)
+    if signs[:1] == [r"\in"] and _OPTIMISER.match(bare(sides[1]).replace(" ", "")):
+        return equation(sides[0], sides[1], is_marked=False)
     if not signs or signs[0] not in ("=", *words.DEFINES_LEFT, *_ASSIGNS):
         return None
     return equation(sides[0], sides[1], is_marked=signs[0] != "=")
@@ -151,9 +153,7 @@ def described(tokens: Tokens) -> list[Tokens]:
     return [
         uncalled(part) if r"\cdot" in bare(part) else part
         for name, part in subjects(tokens)
-        if not name.key.endswith("(")
-        or r"\cdot" in bare(part)
-        or (plain_arguments(part) and not is_relation(tokens))
+        if not name.key.endswith("(") or r"\cdot" in bare(part) or not is_relation(tokens)
     ]
 
 

@@ -285,6 +285,16 @@ PROPERTIES = {
     "Concave": _words("(?<!- )concave"),
     "Differentiable": _words("(?<!- )differentiable"),
 }
+# As in "by the $L$-smoothness of $f$".
+ADJECTIVES = {
+    **{"convexity": "convex", "concavity": "concave", "strong convexity": "strongly convex"},
+    **{"smoothness": "smooth", "lipschitzness": "lipschitz", "lipschitz continuity": "lipschitz"},
+    **{"positivity": "positive", "nonnegativity": "nonnegative", "non - negativity": "nonnegative"},
+}
+VIRTUE_OF = re.compile(
+    rf"(?<![^ ])(?:by|using|uses?|used|from|to|and) (?:the )?(?P<constant>\$ - )?"
+    rf"(?P<noun>{'|'.join(ADJECTIVES)}) of (?:the )?(?:function |loss )?$"
+)
 _SMALL = "of|in|on|from|for|that|which|where|when|if|then|to|by|over|at|let|we|or|not"
 # The adjectives and the noun before a name, or before a list that it ends.
 ATTRIBUTES = re.compile(
