@@ -13,6 +13,7 @@ from symbolic_dkl.drafts.steps.conditions import conditions_of, positive_divisor
 from symbolic_dkl.drafts.steps.dependence import hidden_dependence
 from symbolic_dkl.drafts.steps.facts import Facts, Hypothesis
 from symbolic_dkl.drafts.steps.instances import Instances
+from symbolic_dkl.drafts.steps.prospects import is_hopeless
 from symbolic_dkl.drafts.steps.proving import Found, attempt, contradiction_in, shrunk
 from symbolic_dkl.drafts.steps.selection import beside_them, linked, selections, strongest
 from symbolic_dkl.drafts.steps.unfolding import functions_in, under_calculus, unfolded
@@ -132,6 +133,8 @@ class Inquiry:
     def prove(self, hypotheses: Sequence[Hypothesis], steps: int) -> tuple[Checked | None, int]:
         """A proof from facts that do not contradict each other, and the steps that the search took."""
         spent = 0
+        if not self.job.has_context and is_hopeless(self.goal, (one.formula for one in hypotheses)):
+            return None, spent
         for _ in range(_MAX_CONTRADICTIONS):
             question = self.question([one for one in hypotheses if one not in self.dropped])
             found, cost = attempt(question.assembled.claim, steps, question.options)

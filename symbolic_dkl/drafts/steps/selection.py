@@ -10,7 +10,7 @@ from symbolic_dkl.core.syntax.logic import MIRRORED
 from symbolic_dkl.core.syntax.operators import has_form
 from symbolic_dkl.core.syntax.row import Form
 from symbolic_dkl.core.syntax.sorts import RELATIONS
-from symbolic_dkl.core.syntax.terms import TRUE, Term, canonical
+from symbolic_dkl.core.syntax.terms import TRUE, Term, canonical, subterms
 from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.steps.facts import Hypothesis
 from symbolic_dkl.drafts.steps.features import (
@@ -47,6 +47,8 @@ def selections(goal: Term, pool: Sequence[Hypothesis]) -> Iterator[list[Hypothes
     facts.sort(key=lambda one: len(shifts(one.formula) - shifts(goal)))
     counts = Counter(name for one in facts for name in features(one.formula))
     rarity = {name: 2 / (1 + count**0.7) for name, count in counts.items()}
+    # Nothing can be proved of a quantity that one side has, without the one fact that speaks of it.
+    rarity |= {name: 4.0 for name in slack(goal) & _one_sided(goal) - anchored if counts[name] == 1}
     state = _State(
         goal, facts, rarity, anchored, unknowns(goal) | features(goal), _unshared(goal), _one_sided(goal)
     )
@@ -69,7 +71,17 @@ def _with_assumptions(goal: Term, chosen: list[Hypothesis], facts: Sequence[Hypo
     known = unknowns(goal).union(*(unknowns(one.formula) for one in chosen))
     wanted = _unshared(goal).union(*(quantities(one.formula) for one in chosen))
     plain = (one for one in facts if one.origin is not Origin.DERIVED and body(one.formula).op != "or")
-    closed = (one for one in plain if one not in chosen and unknowns(one.formula) <= known)
+    functions = set(map(name_of, known))
+    # The point at which a gradient is taken shows, though its function's argument does not.
+    closed = (
+        one
+        for one in plain
+        if one not in chosen
+        and all(
+            family(name) in functions and _has_a_gradient(one.formula)
+            for name in unknowns(one.formula) - known
+        )
+    )
     return [
         *chosen,
         *[one for one in closed if one.formula.size < 30 and quantities(one.formula) & wanted][:_MAX_MOVE],
@@ -224,6 +236,10 @@ def _bounds_on(goal: Term, chosen: Sequence[Hypothesis], bounds: Sequence[Hypoth
     reached = known.union(*(unknowns(one.formula) for one in near))
     further = [one for one in orders if one not in near and unknowns(one.formula) <= reached]
     return [*inside, *near, *further][:_MAX_BOUNDS]
+
+
+def _has_a_gradient(formula: Term) -> bool:
+    return any(node.op == "grad" for node in subterms(formula))
 
 
 def _described(bound: Term) -> set[str]:

@@ -207,7 +207,8 @@ class Assertions:
         every = [one for one in sorted(indices_in(fact.tokens)) if is_general and not self._is_pinned(one)]
         is_condition = mention.mood in (Mood.IF, Mood.EVERY) and self.scope.frames[-1].kind == "condition"
         home = self.scope.frames[-1] if is_condition else self._home(lasts=mention.mood is not Mood.THEN)
-        self._state(replace(fact, every=tuple(every)), home)
+        arbitrary = sorted(indices_in(fact.tokens) - self.setting.particular) if fact.quality else ()
+        self._state(replace(fact, every=tuple(every), arbitrary=tuple(arbitrary)), home)
 
     def note(self, tokens: Tokens, place: Place) -> None:
         """What a formula takes for granted."""
