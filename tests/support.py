@@ -24,3 +24,10 @@ def verdict(claim, *given, **declared):
 
 def proves(claim, *given, **declared):
     return verdict(claim, *given, **declared) == "proved"
+
+
+def written(text):
+    r"""A draft in shorthand: `<proof` and `proof>` open and close an environment, and § needs x >= 1."""
+    for name in ("theorem", "lemma", "proof", "example", "assumption", "definition", "remark", "enumerate"):
+        text = text.replace(f"<{name}", rf"\begin{{{name}}}").replace(f"{name}>", rf"\end{{{name}}}")
+    return text.replace("§", r"\[ x^2 \ge x \]").replace("¶", "\n\n")

@@ -1,19 +1,9 @@
 r"""Which facts of the text a step may use. `§` stands for the display x^2 \ge x, which needs x >= 1."""
 
 import pytest
+from support import written
 
 from symbolic_dkl.core.kernel.certificate import replay
-
-STEP = r"\[ x^2 \ge x \]"
-ENVIRONMENTS = ("theorem", "lemma", "proof", "example", "assumption", "definition", "remark", "enumerate")
-
-
-def written(text):
-    """`<proof` and `proof>` open and close an environment."""
-    for name in ENVIRONMENTS:
-        text = text.replace(f"<{name}", rf"\begin{{{name}}}").replace(f"{name}>", rf"\end{{{name}}}")
-    return text.replace("§", STEP).replace("¶", "\n\n")
-
 
 IN_SCOPE = [
     r"Let $x \ge 1$. Then §",
@@ -111,7 +101,7 @@ def test_what_is_no_fact_here_does_not(checked, text):
 
 
 def test_a_proof_lists_only_the_facts_that_it_used_each_with_its_line(checked):
-    text = "Let $y > 0$ and $z < x$.\nAssume that $x \\ge 1$.\nLet $w := x + y$. Then\n" + STEP
+    text = "Let $y > 0$ and $z < x$.\nAssume that $x \\ge 1$.\nLet $w := x + y$. Then\n" + written("§")
     (result,) = checked(text)
     assert [(use["claim"], use["line"]) for use in result.record()["uses"]] == [("x >= 1", 2)]
 

@@ -8,7 +8,7 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.logic import all_of, conjuncts, implies, in_range
 from symbolic_dkl.core.syntax.notation import about
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import Term, bind, substitute, var, variables
+from symbolic_dkl.core.syntax.terms import ZERO, Term, bind, make, substitute, var, variables
 from symbolic_dkl.drafts.jobs import VALUES, Candidate, Nearness, Origin
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas import Notation, Reading, stem
@@ -123,6 +123,8 @@ class Facts:
 
     def _quality(self, function: str, relation: str, *constants: str) -> Term:
         variable, value = self.notation.function(tokenize(function))
+        if relation == "Convex" and value.args == (variable,) and variable.is_number:
+            return make(relation, (value.with_args([ZERO]),))
         values = (self.notation.read(tokenize(constant))[0].term for constant in constants)
         return about(relation, variable, value, *values)
 

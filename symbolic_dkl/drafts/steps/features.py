@@ -1,5 +1,6 @@
 """What a formula is about, in a form that does not depend on the names of its bound variables."""
 
+from collections import Counter
 from collections.abc import Hashable
 from functools import lru_cache
 
@@ -52,6 +53,9 @@ def slack(formula: Term) -> Features:
 
     Nor can those in a square, for an equation with one still shows a sign.
     """
+    if formula.op == "and":
+        counts = Counter(name for part in formula.args for name in slack(part))
+        return frozenset(name for name, count in counts.items() if count == 1)
     shapes, found, is_equation = _shapes(formula), set[Hashable](), body(formula).op == "=="
     pending = [formula]
     while pending:

@@ -133,7 +133,8 @@ class Inquiry:
     def prove(self, hypotheses: Sequence[Hypothesis], steps: int) -> tuple[Checked | None, int]:
         """A proof from facts that do not contradict each other, and the steps that the search took."""
         spent = 0
-        if not self.job.has_context and is_hopeless(self.goal, (one.formula for one in hypotheses)):
+        has_comments = self.job.has_context or any(one.origin is Origin.COMMENT for one in hypotheses)
+        if not has_comments and is_hopeless(self.goal, (one.formula for one in hypotheses)):
             return None, spent
         for _ in range(_MAX_CONTRADICTIONS):
             question = self.question([one for one in hypotheses if one not in self.dropped])

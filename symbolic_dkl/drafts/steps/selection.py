@@ -225,7 +225,7 @@ def _bounds_on(goal: Term, chosen: Sequence[Hypothesis], bounds: Sequence[Hypoth
     used = set[str]().union(*map(names, formulas))
     inside = [one for one in bounds if _is_about(one.formula, known, used)]
     # Through one more name, as from m <= n and 1 <= m.
-    orders = [one for one in bounds if one not in inside and body(one.formula).op in ORDERS]
+    orders = [one for one in bounds if one not in inside and _is_numeric(body(one.formula))]
     beyond = Counter(name for one in orders for name in unknowns(one.formula) - known)
     near = [
         one
@@ -236,6 +236,10 @@ def _bounds_on(goal: Term, chosen: Sequence[Hypothesis], bounds: Sequence[Hypoth
     reached = known.union(*(unknowns(one.formula) for one in near))
     further = [one for one in orders if one not in near and unknowns(one.formula) <= reached]
     return [*inside, *near, *further][:_MAX_BOUNDS]
+
+
+def _is_numeric(bound: Term) -> bool:
+    return bound.op in ORDERS or (bound.op == "==" and not bound.args[0].args)
 
 
 def _has_a_gradient(formula: Term) -> bool:

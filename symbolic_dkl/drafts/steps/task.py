@@ -19,9 +19,9 @@ from symbolic_dkl.language.latex.tokens import Token, tokenize
 from symbolic_dkl.verdicts.result import Result
 
 # The search for one step, in steps of the prover. A timeout above the default raises it in proportion.
-STEPS = 4000
+STEPS = 6000
 _SHARES = {"step": 1.0, "citation": 0.5, "statement": 0.15, "definition": 0.1}
-_SHARERS = 2.5
+_SHARERS = 2.8
 _USUAL_TIMEOUT = 10
 # What a plain claim that stays open gets, for spot-checks and the hypotheses that would prove it.
 _OPEN_SECONDS = 0.4

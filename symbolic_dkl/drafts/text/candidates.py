@@ -44,16 +44,15 @@ class Search:
         definitions = self._definitions(names, reasons)
         wider = names.union(*(fact.names for fact in (*reasons, *definitions)))
         recent = (fact for fact in self.recent if self.scope.is_current(fact, is_cited=not self.has_context))
-        nearby = [fact for fact in (*self.scope.about(_letters(wider)), *recent) if self._may_use(fact)]
-        nearby = [
-            fact
-            for fact in nearby
-            if all(one.tokens for one in self._guards(fact, frozenset()) if not self.scope.holds(one))
-        ]
+        nearby = [*filter(self._is_usable, (*self.scope.about(_letters(wider)), *recent))]
         nearby.sort(key=lambda fact: (-round(_overlap(fact, names), 1), -fact.number))
         others = self._others([fact for fact in nearby if fact not in (*reasons, *definitions)], names, wider)
-        wider = wider.union(*(fact.names for fact in others[:_MAX_LATEST]))
-        bounds = _bounds([*reasons, *nearby], wider)
+        further = wider.union(
+            *(fact.names for fact in others if fact.is_short or fact in others[:_MAX_LATEST])
+        )
+        definitions += self._definitions(frozenset(), others[:_MAX_LATEST])[:_MAX_LATEST]
+        beyond = (fact for fact in self.scope.about(_letters(further - wider)) if self._is_usable(fact))
+        bounds = _bounds([*reasons, *nearby, *beyond], further)
         chosen = [*reasons, *definitions, *bounds, *others, *self._comments(wider)]
         distinct = {
             (fact.text, fact.quality, fact.origin is Origin.COMMENT): fact for fact in reversed(chosen)
@@ -72,6 +71,11 @@ class Search:
             if fact not in latest and _overlap(fact, wider) >= 0.5 and _overlap(fact, names)
         ]
         return [*latest, *alike[:_MAX_OTHERS]]
+
+    def _is_usable(self, fact: Fact) -> bool:
+        """Not if it was shown under a condition in words that has ended."""
+        ended = (one for one in self._guards(fact, frozenset()) if not self.scope.holds(one))
+        return self._may_use(fact) and all(one.tokens for one in ended)
 
     def _may_use(self, fact: Fact) -> bool:
         if fact.origin is Origin.COMMENT or not fact.tokens or not fact.names.isdisjoint(self.without):
@@ -221,7 +225,7 @@ def _is_bound(fact: Fact, names: frozenset[str]) -> bool:
 
 def _bounds(facts: Sequence[Fact], names: frozenset[str]) -> list[Fact]:
     """The short facts about these names. A stated range of an index wins over an implied one."""
-    found = [fact for fact in facts if _is_bound(fact, names)]
+    found = [fact for fact in dict.fromkeys(facts) if _is_bound(fact, names)]
     stated = (fact for fact in found if fact.origin is not Origin.IMPLIED and "below" in fact.sides)
     bounded = {name for fact in stated for name in fact.subjects} & (INDICES - {"n"})
     return [fact for fact in found if fact.origin is not Origin.IMPLIED or bounded.isdisjoint(fact.subjects)][

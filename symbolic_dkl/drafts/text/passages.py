@@ -85,6 +85,8 @@ class Passage:
         is_absurd = words.ABSURD.search(sentence.wording) and not words.CUES[Mood.SUPPOSE].search(
             sentence.wording
         )
+        if not self.condition_is_spent and words.DISMISSES.search(sentence.wording):
+            self.end_condition()
         if is_absurd:
             self.end_condition()
             if self.suppositions:

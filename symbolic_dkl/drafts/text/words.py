@@ -167,6 +167,11 @@ NAMES_A_CASE = _words(
 ALL_CASES = _words(
     "(?:both|all|two|three|four|these|the) cases(?! [:.])|(?:either|any|each|general) case|^in general"
 )
+# The case that a condition opens is settled in the same sentence.
+DISMISSES = _words(
+    r"""clear(?:ly)?|trivial(?:ly)?|obvious(?:ly)?|immediate(?:ly)?|nothing|done|verif\w+|easy|easily
+    holds(?! that| :)|(?<!as )follows(?! that| :)|is true"""
+)
 ABSURD = _words("contradiction|contradicts|contradicting|absurd|impossible")
 BY_CONTRADICTION = _words("contradiction|contradicts|absurd|contrary")
 BY_CHANCE = re.compile(r"with (?:\w+ )?probability|\bw ?\. ?(?:h ?\. ?)?p\b|\bwhp\b|\bevent\b")

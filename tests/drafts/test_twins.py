@@ -1,0 +1,99 @@
+r"""Each draft proves its last step with the left choice in `«a¦b»`, and must not with the right one."""
+
+import re
+
+import pytest
+from support import written
+
+from symbolic_dkl.core.kernel.certificate import replay
+
+NEVER_A_FACT = {
+    "the conclusion": r"<theorem Let $y > 0$«, $x \ge 1$. Then $z > 0$¦. Then $x \ge 1$»."
+    r" theorem> <proof § proof>",
+    "a conclusion after a verb": r"<theorem Let $y > 0$; «let¦the iterate satisfies» $x \ge 1 + y$."
+    r" Then $z > 0$. theorem> <proof \[ x > 1 \] proof>",
+    "a conclusion with no word": r"<theorem Let $y > 0$, $x - y \ge 1$«. Then $z > 0$¦»."
+    r" theorem> <proof § proof>",
+    "a result that the text sets out to prove": r"<lemma\label{l} We have $h(1) \le 1$. lemma>"
+    r"We now «use¦prove» Lemma \ref{l}. We have \[ h(1) \le 2 \]",
+    "the step itself": r"<proof \[ h(x) \le «1¦2» \] Hence \[ h(x) \le 2 \] proof>",
+    "an aim": r"<proof We «have¦want to show that» $x \ge 1$. So § proof>",
+    "what would suffice": r"<proof It «follows¦suffices to show» that $x \ge 1$. So § proof>",
+    "a finished proof's names": r"<proof Let $x = 2$. «¦proof> <proof» § proof>",
+    "an example's names": r"«¦<example» Let $x := 2$. «¦example>» §",
+    "another case": r"<proof Case 1: $x \ge 1$. «¦¶ Case 2: $y > 0$.» We have § proof>",
+    "a case that is dismissed": r"<proof For any $x \in \{1, 2\}$, «we have¦the claim is"
+    r" clear. Now» § proof>",
+    "a value that is tried": r"<proof «Let¦The first part follows by substitution for» $x ="
+    r" 1$. Next, § proof>",
+    "facts that contradict each other": r"<proof We have $y \le x - 1$ and «$y \ge 0$¦$y \ge"
+    r" x$». So § proof>",
+    "lines that contradict a definition": r"<proof Let $c := u^2$. We have $x \ge 1 - c$ and"
+    r" $c «= 0¦< 0$, $x < 9»$."
+    r" So § proof>",
+    "a restriction on a variable": r"<proof For any $u$«, we have¦ such that» $h(u) \le 0$«¦"
+    r" holds, we have $g(u) > 0$»."
+    r" So \[ \sup_u h(u) \le 1 \] proof>",
+    "the equation of another section": r"\section{A} Take $b_t$. Then \[ b_t = 1 \cdot c_t \] \section{B}"
+    r" Then \[ «d_t¦b_t» = e_t + 1 \] \section{C} \[ 2 b_t = 2 c_t \]",
+}
+GENERAL = {
+    "a lemma's variable, not the paper's constant": r"<lemma\label{l} «For any $a > 0$, we¦We» have"
+    r" $g_1 \le 2a$. lemma> Let $b > 0$. By Lemma \ref{l}, \[ g_1 - 1 \le 2b \]",
+    "a constant that exists": r"<lemma\label{l} «For any¦There exists» $K > 0$, $h(K) \le K$. lemma>"
+    r"By Lemma \ref{l}, \[ h(1) < 2 \]",
+    "a later lemma": r"<proof By \ref{l}, \[ h(2) < 3 \] proof> «<lemma¦<theorem»\label{l} For $u > 0$,"
+    r" $h(u) \le u$. «lemma>¦theorem>»",
+    "a line that was cited just before": r"<lemma\label{l} We have $h(1) \le 1$. lemma>"
+    r"<theorem All is well. theorem> <proof We «use Lemma \ref{l}¦go on». Hence \[ h(1) < 2 \] proof>",
+    "a point that was left arbitrary": r"<proof Let $u$ be «arbitrary¦the minimiser». Then $g(u) \le 1$."
+    r" So \[ \mathbb{E}_{u \sim P} g(u) \le 1 \] proof>",
+    "an index that was left arbitrary": r"<proof «At round $t$,¦Let $t$ be the last round. Then» $r_t \le 1$."
+    r" So \[ \sum_{t=1}^n r_t \le n \] proof>",
+    "a subscript that is no index": r"Let $D_a = m - «\mu_a¦\mu_c»$. Then \[ D_b + \mu_b = m \]",
+    "each of a list": r"Let $a_1, \dots, a_n \in [0, 1]$. Then \[ \sum_{k=1}^{«n¦n+1»} a_k \le «n¦n+1» \]",
+    "a point of the whole space": r"«¦Let $S := \{0\}$.» Assume that $h(u) \le 1$ for all $u \in S$."
+    r" Then \[ h(v) \le 2 \]",
+    "the ends of a chain": r"<proof \[ h(x) \le g(x) \le b(x) «\le¦\ge» 1 \] Hence \[ h(x) \le 1 \] proof>",
+}
+IN_WORDS = {
+    "a noun": r"The game has «a reward¦no reward at» $x \in [1, 2]$. \section{Next} §",
+    "with": r"<theorem The method «with¦has» $x = 2$«, $y = 1$ has¦ and» $z < 1$. theorem> <proof § proof>",
+    "orthogonal": r"<proof The vector $u$ is «¦not »orthogonal to $v$, so \[ \|u+v\|^2 ="
+    r" \|u\|^2 + \|v\|^2 \] proof>",
+    "at most": r"<proof Note that $a$ is at most $b$«¦ times $c$». So \[ a - 1 < b \] proof>",
+    "values": r"Let $g : X \to [0, «1¦2»]$. Then \[ g(a) g(b) \le 1 \]",
+    "values in words": r"Let $g$ be a loss with values in $[«0¦-1», 1]$. Then \[ g(a) - g(b) \le 1 \]",
+    "convexity": r"<proof By «convexity¦concavity» of $f$, \[ f((a + b)/2) \le f(a)/2 + f(b)/2 \] proof>",
+    "an event": r"Define $E = \{ \forall t: a_t \le 1 \}$. <proof «On¦Off» the event $E$, \["
+    r" a_3 < 2 \] proof>",
+    "an intersection": r"Define $E = \bigcap_{t=1}^T \{ a_t \le 1 \}$. <proof Suppose that $E$ «holds¦fails»."
+    r" Then \[ \sum_{s=1}^T a_s \le T \] proof>",
+    "a logarithm": r"<proof We have $a = \log(2/«\delta¦u»)$. So \[ \delta + 1 \ge 1 \] proof>",
+    "a bound on a norm": r"Assume that $\|g\| «\le¦\ge» G$. Then \[ G + 1 \ge 1 \]",
+    "a divisor": r"Let $a \le b$. Then \[ «a/\eta \le b/\eta¦a/y \le b/y» \]",
+    "a definition that is cited": r"<definition\label{d} A pair is good if \[ g(1) \le h(1). \] definition>"
+    r"<proof «By Definition \ref{d}¦Clearly», \[ g(1) - 1 < h(1) \] proof>",
+}
+TWINS = NEVER_A_FACT | GENERAL | IN_WORDS
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_a_fact_is_used_only_where_it_holds(checked, name):
+    true, false = (written(re.sub("«(.*?)¦(.*?)»", choice, TWINS[name])) for choice in (r"\1", r"\2"))
+    proved = checked(true, last=True)
+    assert (proved.verdict, checked(false, last=True).verdict) == ("proved", "unknown")
+    replay(proved.record())
+
+
+def test_a_chain_is_shown_whole_where_a_step_joins_its_ends(checked):
+    result = checked(written(r"<proof \[ a \le b \le c \le d \] Hence \[ a \le d \] proof>"), last=True)
+    assert result.given == ["a <= b <= c <= d"]
+
+
+def test_one_edit_changes_few_jobs(read):
+    proofs = [rf"<proof Let $x \ge {n}$. Then \[ x^2 \ge {n} x \ge {n} \] proof>" for n in range(1, 30)]
+    before = read(written("".join(proofs))).steps
+    proofs[10] = proofs[10].replace("x^2", "x^3")
+    after = read(written("".join(proofs))).steps
+    assert sum(one.job != other.job for one, other in zip(before, after, strict=True)) == 2
