@@ -3,7 +3,7 @@
 from typing import Any
 
 from symbolic_dkl.derivations import Chain, Have, Hypothesis, Induction, Link, Obtain, Show, Statement
-from symbolic_dkl.written import Abs, And, Eq, Expectation, ForAll, inner, norm, sqrt, symbols
+from symbolic_dkl.written import Abs, And, Eq, Expectation, ForAll, inner, norm, sqrt
 
 from .complexities import as_a_mean, best_fit, fit_bounds, rademacher, signed_sum
 from .generalities import bounded_mean, bounded_sum, mean_of_a_root
@@ -28,11 +28,10 @@ from .kernel_spaces import (
     feature,
     short_sections,
 )
-from .notation import A, D, F, Ks, P, W, c, h, h1, i, j, k, n, p, s, sigma, w
+from .notation import A, D, F, Ks, P, V, W, c, h, h1, i, j, k, n, p, s, sigma, w
 from .objects import item, signs, value
 from .samples import Z, fair, fair_signs, inputs
 
-V = symbols("V", vector=True)
 SIGNED = [*KERNELS, signs.holds(s, n), n >= 1]
 
 

@@ -26,6 +26,7 @@ from .kernel_balls import ball_complexity, bounded_chaos, mean_chaos, on_the_dra
 from .kernel_classes import KERNELS, U_D, U_n, in_ball
 from .kernel_spaces import bounded_ball
 from .margin_costs import UNIT_LOSS, concentration, confidence, contracted, largest, loss, lowering
+from .minimisers import minimiser
 from .notation import A, D, F, G, Ks, P, T, a, b, delta, gamma, h, i, lam, n, u, w
 from .objects import takes_signs
 from .samples import (
@@ -212,6 +213,6 @@ RESULT = Theorem(
         " most 1/lam for some kernel of the class. It holds for those, and they include the regularised"
         " minimiser. The middle term of eq (8) needs 1/n**2, which may be a fault of the transcription.",
     ),
-    repaired=repaired,
+    repaired=[repaired, minimiser],
     asides=STEPS,
 )

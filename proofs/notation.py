@@ -29,7 +29,7 @@ x, z, P = symbols("x z P")
 D, D2, C, s, R = symbols("D D2 C s R")
 # Distances between the members of a class.
 metric, other = symbols("metric other")
-# A vector of a kernel's Hilbert space.
-W = symbols("W", vector=True)
+# Vectors of a kernel's Hilbert space.
+W, V = symbols("W V", vector=True)
 # A list of random signs.
 sigma = symbols("sigma", random=True)

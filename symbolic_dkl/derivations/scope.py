@@ -64,7 +64,9 @@ class Scope:
         """The step with just the facts that seem to bear on it, which is quick; then with all."""
         functions = functions_in(goal, *reasons)
         candidates = [fact for fact in self.standing if functions_in(fact) <= functions]
-        names = frozenset().union(goal.free, *(reason.free for reason in reasons))
+        # What is said of a function everywhere bears on it, whatever names it shares.
+        universal = (fact for fact in candidates if fact.op == "ForAll" and functions_in(fact))
+        names = frozenset().union(goal.free, *(fact.free for fact in (*reasons, *universal)))
         while more := [fact for fact in candidates if fact.free & names and fact.free - names]:
             names = names.union(*(fact.free for fact in more))
         near = [fact for fact in candidates if fact.free <= names]

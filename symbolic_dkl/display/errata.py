@@ -18,7 +18,9 @@ Findings on Zhang & Zhang, "Nearly-tight Bounds for Deep Kernel Learning" (ICML 
 
 - The source is a machine transcription of the paper, not its PDF. A wrong sign or a missing symbol may be
   the transcription's, so compare the formula with the PDF.
-- The works that the paper cites were not opened. Their lemmas are as quoted by the paper.
+- The works that are cited were not opened. Lemmas C.1 to D.1 are as quoted by the paper, and
+  [the other citations](derivations.md#the-paper) are textbook theorems in their general form.
+- The three `composed` results are Section 5 again, on its other reading.
 - Statuses are computed, for the statements as they are encoded in `proofs/`. The encodings, the repairs, the
   explanations and the kind of each erratum are model-labelled.
 - `refuted` is about the letter of a statement: one omitted hypothesis is enough. The kind says how much a

@@ -6,7 +6,7 @@ from symbolic_dkl.derivations.reports import Report, StatementReport, StepReport
 
 FAULTY = ("refuted", "undefined", "vacuous")
 MEANINGS = {
-    "proved": "derived by the core, from citations at most",
+    "proved": "derived by the core, from definitions and citations at most",
     "argued": "derived, but resting on an argument that no machine checked",
     "cited": "taken from another work",
     "supported": "a step only passed spot-checks",

@@ -42,7 +42,7 @@ def with_costs_times(factor, folder):
     assert cost in source.read_text()
     source.write_text(source.read_text().replace(cost, f"    {factor} * {cost.strip()}"))
     (lemma,) = results_in(folder / "lemma_5_2.py")
-    return report(lemma.repaired)
+    return report(lemma.repaired[0])
 
 
 def test_scaling_the_loss_loses_lemma_5_2(tmp_path):

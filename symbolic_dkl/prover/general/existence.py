@@ -89,7 +89,7 @@ def _witnesses(context: Context, universal: Term) -> Iterator[Term]:
     x = context.fresh(universal.bound, universal)
     solved = edges(all_of(in_range(universal, x), body_at(universal, x)), x)
     others = variables(universal, *near(context.facts, universal, 1))
-    plain = (ZERO, ONE) if x.is_number else (ZERO * other for other in others if other.shape)
+    plain = (ZERO, ONE) if x.is_number else (ZERO * other for other in (*others, x) if other.shape)
     found = (*_mentioned(context, universal), *solved, *around(solved), *others, *plain)
     return islice((point for point in dict.fromkeys(found) if point.fits(x)), MOST_WITNESSES)
 
