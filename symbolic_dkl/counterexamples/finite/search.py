@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, takewhile, zip_longest
+from itertools import chain, islice, takewhile, zip_longest
 
 from flint import fmpq
 
@@ -153,9 +153,10 @@ class _ModelHunt:
         hunt.examiner.longest_sum = _LONGEST_SUM if effort >= Effort.THOROUGH else hunt.examiner.longest_sum
         if effort is Effort.THOROUGH and _roots(hunt.claim) <= _MOST_ROOTS:
             yield itinerary.model(negation(meaning(hunt.claim.goal)), _SOLVER_STEPS)
-        for scale in _SCALES:
+        for turn, scale in enumerate(_SCALES):
             yield sampler.draw(scale)
             yield sampler.draw_coarsely()
+            yield from islice(itinerary.corners(), turn == 1)
         if effort is Effort.EXHAUSTIVE:
             for turn in range(4):
                 yield from itinerary.descent(turn)
