@@ -154,3 +154,17 @@ def test_a_hypothesis_that_arrives_as_true_never_causes_a_refutation():
     assert check(p + 1 / p >= 3, given=[p > 0], repairs=False, timeout=30).verdict == "refuted"
     for lost in (check(x**2 > 0, [x != 0], timeout=30), check("sigma_w > 0", [p > 0], timeout=30)):
         assert lost.verdict == "unknown" and "arrived as True" in lost.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("source", "latex"),
+    [
+        ("Smooth(f, L)", r"f \text{ is } L\text{-smooth}"),
+        ("Norm(f)", r"f \text{ is a norm}"),
+        ("grad(h[t], u) == hessian(f, u) @ v", r"\nabla h_{t}(u) = \nabla^{2} f(u) v"),
+        ("dual_norm(f, u) > entry(A @ u, 1)", r"\lVert u \rVert_{f^{*}} > (A u)_{1}"),
+        ("Expectation(Y, Z, F[t]) > 0", r"\mathbb{E}[Y \mid Z, F_{t}] > 0"),
+    ],
+)
+def test_latex_shows_no_variable_that_the_text_does_not(source, latex):
+    assert to_latex(claim_of(source).goal) == latex

@@ -145,7 +145,7 @@ def kind_of(op: str, args: tuple[Term, ...], name: str, bound: Term | None, decl
             found = _result(op, tuple(arg.kind for arg in args), bound.kind if bound else None)
         except ShapeError as error:
             advice = "its size must be given" if len(set(error.sizes)) == 1 else "the sizes differ"
-            raise ShapeError(f"{refusal(op, args)}: {advice}", error.sizes) from None
+            raise ShapeError(f"{_cannot_take(op, args)}: {advice}", error.sizes) from None
     if found is None:
         raise ClaimError(refusal(op, args, name))
     for place in OPERATORS[op].fixed if op in OPERATORS else range(len(args) * (found[0] is Sort.FIELD)):
@@ -205,9 +205,13 @@ def described(node: Term) -> str:
 
 
 def refusal(op: str, args: tuple[Term, ...], name: str = "") -> str:
+    return _cannot_take(op, args, name) + _advice(op, {arg.sort for arg in args})
+
+
+def _cannot_take(op: str, args: tuple[Term, ...], name: str = "") -> str:
     word = word_of(op) if op in OPERATORS else name or op
     parts = ", ".join(map(described, args)) or "nothing"
-    return f"{_SPOKEN.get(op, word)} cannot take {parts}{_advice(op, {arg.sort for arg in args})}"
+    return f"{_SPOKEN.get(op, word)} cannot take {parts}"
 
 
 def _advice(op: str, sorts: set[Sort]) -> str:

@@ -9,7 +9,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from symbolic_dkl.core.syntax.logic import is_chain, written_parts
-from symbolic_dkl.core.syntax.operators import OPERATORS
+from symbolic_dkl.core.syntax.notation import function_name
+from symbolic_dkl.core.syntax.operators import OPERATORS, has_form
+from symbolic_dkl.core.syntax.row import Form
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import Term, body_at, subterms
 from symbolic_dkl.language.latex.spelling import spelled
@@ -86,6 +88,11 @@ class _Printer:
 
     def show(self, node: Term) -> _Printed:
         op, args = node.op, node.args
+        if has_form(op, Form.FUNCTION) and function_name(node):
+            return self.of_a_named_function(node)
+        if op == "entry":
+            array = self.text(args[0])
+            return _Printed(self.indexed(array if args[0].op == "var" else _fenced(array), args[1:]))
         if op in OPERATORS and (pattern := OPERATORS[op].latex):
             return self.by_its_row(node, pattern)
         if op == "matmul":
@@ -139,6 +146,8 @@ class _Printer:
                 )
             if node.bound is not None and place[1] in "vr":
                 return self.name(node.bound) if place[1] == "v" else self.range(node)
+            if (field := node.args[int(place[1]) - 1]).op == "Generated" and "mid" in pattern:
+                return self.listed(field.args)
             before, after = pattern[: place.start()].rstrip(), pattern[place.end() :].lstrip()
             is_fenced = before.endswith(("(", "[", "{", "Vert", "vert", "mid", ",")) or after.startswith(
                 r"\text"
@@ -153,6 +162,18 @@ class _Printer:
             return _Printed(text, _FRACTION, node.op)
         return _Printed(text, _SUM if node.sort is Sort.FINITE_SET and pattern[0] == "#" else _POWER)
 
+    def of_a_named_function(self, node: Term) -> _Printed:
+        """Its variable need not be shown."""
+        use, rest = node.args[0], node.args[1:]
+        function = self.indexed(self.name(use), use.args[:-1]) if use.args[1:] else self.name(use)
+        if node.op == "dual_norm":
+            return _Printed(_fenced(self.listed(rest), *_FENCES["norm"]) + f"_{{{function}^{{*}}}}", _POWER)
+        if node.op in ("grad", "hessian"):
+            nabla = r"\nabla" if node.op == "grad" else r"\nabla^{2}"
+            return _Printed(f"{nabla} {function}{_fenced(self.listed(rest))}", _FRACTION)
+        pattern = re.sub(r" (in|of) \} #v", "}", str(OPERATORS[node.op].latex))
+        return _Printed(function + self.by_its_row(node, pattern.removeprefix("#1")).text, _RELATION)
+
     def range(self, binder: Term) -> str:
         assert binder.bound is not None
         variable, last = self.name(binder.bound), binder.args[-1]
@@ -162,6 +183,12 @@ class _Printer:
             return rf"{variable} \sim {self.text(last)}"
         return _range(variable, [*map(self.text, binder.args[1:])])
 
+    def indexed(self, name: str, indices: tuple[Term, ...]) -> str:
+        inside = self.listed(indices)
+        # Letters side by side would be several indices.
+        inside = inside.replace(" ", r" \cdot ") if _LETTERS_ONLY.fullmatch(inside) else inside
+        return f"{{{name}}}_{{{inside}}}" if "_{" in name else f"{name}_{{{inside}}}"
+
     def atom(self, node: Term) -> str:
         op, inside = node.op, self.listed(node.args) if node.op != "binomial" else ""
         match op:
@@ -170,10 +197,7 @@ class _Printer:
             case "var":
                 return self.name(node)
             case "index":
-                name = self.name(node)
-                # Letters side by side would be several indices.
-                inside = inside.replace(" ", r" \cdot ") if _LETTERS_ONLY.fullmatch(inside) else inside
-                return f"{{{name}}}_{{{inside}}}" if "_{" in name else f"{name}_{{{inside}}}"
+                return self.indexed(self.name(node), node.args)
             case "apply":
                 return self.name(node) + _fenced(inside)
             case "sqrt":
