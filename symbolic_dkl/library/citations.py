@@ -26,9 +26,21 @@ TAGS = (
     "rewrite",
     "sign",
 )
-KEYS = ("name", "claim", "given", "says", "source", "tags", "on", "events", "shapes", *DECLARATION_FIELDS)
+KEYS = (
+    "name",
+    "claim",
+    "given",
+    "says",
+    "source",
+    "tags",
+    "on",
+    "beside",
+    "events",
+    "shapes",
+    *DECLARATION_FIELDS,
+)
 # Only the library's own machinery reads these.
-LIBRARY_KEYS = ("about", "lemmas", "cases", "infinite")
+LIBRARY_KEYS = ("about", "lemmas", "cases", "uses", "infinite")
 Citation = str | Mapping[str, Any]
 
 
@@ -91,7 +103,7 @@ def _own_row(text: str) -> Row:
     if strangers := [tag for tag in texts(record, "tags") if tag not in TAGS]:
         raise ClaimError(f'"{strangers[0]}" is not one of the tags {", ".join(TAGS)}')
     row = Row(record["name"], record)
-    for pattern in texts(record, "on"):
+    for pattern in (*texts(record, "on"), *texts(record, "beside")):
         parse(pattern, row.claim.declared)
     if {"rewrite", "linear"} & set(texts(record, "tags")) and row.claim.goal.op != "==":
         raise ClaimError("only an equation can have the tag rewrite or linear")

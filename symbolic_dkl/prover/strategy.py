@@ -23,19 +23,18 @@ from symbolic_dkl.prover.general import (
 from symbolic_dkl.prover.general.abstraction import as_plain_numbers
 from symbolic_dkl.prover.general.chance import at_every_point
 from symbolic_dkl.prover.general.drivers import by_drivers, by_regrouping, drive, is_concrete
+from symbolic_dkl.prover.general.induction import induction
 from symbolic_dkl.prover.general.variables import fewer_variables
 from symbolic_dkl.prover.procedures import calculus, classical_inequalities, extremes
 from symbolic_dkl.prover.procedures.boxes import on_boxes
 from symbolic_dkl.prover.procedures.dominance import dominant_term
 from symbolic_dkl.prover.procedures.expectations import expectations
-from symbolic_dkl.prover.procedures.families import sequences
 from symbolic_dkl.prover.procedures.integrals import integrals
 from symbolic_dkl.prover.procedures.limits import limits
 from symbolic_dkl.prover.procedures.probabilities import probabilities
 from symbolic_dkl.prover.procedures.special import harmonic_sums, special_functions
-from symbolic_dkl.prover.procedures.sums import induction, running_totals, sums
-from symbolic_dkl.prover.procedures.suprema import suprema
-from symbolic_dkl.prover.procedures.vectors import by_a_potential, sums_of_vectors, vectors
+from symbolic_dkl.prover.procedures.sums import sums
+from symbolic_dkl.prover.procedures.vectors import vectors
 
 QUICK, ROUTINE, THOROUGH, EXHAUSTIVE = Effort
 MAX_DEPTH = 7
@@ -60,14 +59,9 @@ TACTICS = (
     Entry(existence.by_an_extreme_term, ROUTINE, goals=("not",)),
     Entry(algebraic.identity, ROUTINE, ROUTINE, RELATIONS),
     Entry(probabilities, ROUTINE, goals=RELATIONS, share=0.8),
-    Entry(suprema, ROUTINE, goals=(*RELATIONS, "Converges"), share=0.8),
     Entry(expectations, ROUTINE, share=0.85),
     Entry(classical_inequalities.relative_entropy, THOROUGH, goals=ORDERS, share=0.7),
     Entry(classical_inequalities.power_means, THOROUGH, goals=ORDERS, share=0.7),
-    Entry(running_totals, THOROUGH, goals=ORDERS),
-    Entry(by_a_potential, ROUTINE, goals=ORDERS, share=0.7),
-    Entry(sums_of_vectors, ROUTINE, goals=RELATIONS, share=0.6),
-    Entry(sequences, ROUTINE, goals=RELATIONS, share=0.8),
     Entry(universal_facts, ROUTINE, goals=(*COMPARISONS, "Converges", "Independent", "In", "not"), share=0.7),
     Entry(vectors, ROUTINE, goals=COMPARISONS, share=0.6),
     Entry(limits, ROUTINE, share=0.8),

@@ -85,9 +85,17 @@ class Law:
     @cached_property
     def triggers(self) -> tuple[Term, ...]:
         """The terms that call for it: those that it is `on`, or else those in its conclusion."""
-        stated = (parse(source, self.row.claim.declared) for source in texts(self.row.record, "on"))
         found = sorted((atom for atom in atoms(*self.conclusions) if atom.args), key=lambda atom: -atom.size)
-        return tuple(self.sized(truth(pattern)) for pattern in stated) or tuple(found)
+        return self.patterns("on") or tuple(found)
+
+    @cached_property
+    def companions(self) -> tuple[Term, ...]:
+        """The terms that give values to the names which a trigger leaves open."""
+        return self.patterns("beside") or self.triggers
+
+    def patterns(self, key: str) -> tuple[Term, ...]:
+        stated = (parse(source, self.row.claim.declared) for source in texts(self.row.record, key))
+        return tuple(self.sized(truth(pattern)) for pattern in stated)
 
     def matches(self, pattern: Term, node: Term, binding: Binding | None = None) -> Iterator[Binding]:
         return islice(self.matcher.matches(pattern, node, {**self.start, **(binding or {})}), MOST_MATCHES)
@@ -100,7 +108,7 @@ class Law:
         # A bare sign, such as `c >= 0`, would match any fact.
         telling = (p for p in self.given if self.matcher.is_open(p, binding) and not _is_bare(p, binding))
         stated = [(pattern, _like(context, pattern, self.matcher, binding)) for pattern in telling]
-        written = [(p, nodes) for p in self.triggers if self.matcher.is_open(p, binding)]
+        written = [(p, nodes) for p in self.companions if self.matcher.is_open(p, binding)]
         for pattern, candidates in (
             sorted(stated, key=lambda pair: heads(pair[0]).isdisjoint(binding))[:2] + written[:2]
         ):

@@ -48,6 +48,12 @@ def same(left: Term, right: Term) -> bool:
     return left is right or PLAIN.form(left) is PLAIN.form(right)
 
 
+def is_like(model: Term, node: Term) -> bool:
+    """Whether they are one operator over one range."""
+    is_one = (model.op, len(model.args)) == (node.op, len(node.args))
+    return is_one and all(map(same, model.args[1:], node.args[1:]))
+
+
 @dataclass(frozen=True)
 class Matcher:
     # The names that may take values, those that may not take random ones, and those that stand for events.

@@ -1,8 +1,10 @@
 """Steps that only regroup a formula: they need no search, and reach under binders."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
-from symbolic_dkl.core.algebra.regrouping import PLAIN, Regrouping, is_finite_sum
+from symbolic_dkl.core.algebra.regrouping import PLAIN, Regrouping, is_finite_sum, written
+from symbolic_dkl.core.algebra.ring import Poly
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import eq, gt, le, ne
 from symbolic_dkl.core.syntax.sorts import Sort
@@ -10,7 +12,7 @@ from symbolic_dkl.core.syntax.terms import TRUE, Term, canonical, subterms
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, proof_of
 from symbolic_dkl.prover.engine.relevance import heads
-from symbolic_dkl.prover.engine.shapes import multiplicands
+from symbolic_dkl.prover.engine.shapes import Parts, multiplicands
 
 _STEPS_FOR_A_SIGN = 150
 
@@ -69,6 +71,15 @@ def regrouped(context: Context, fact: Fact, target: Term, *about: Term) -> Fact 
 
 def as_goal(context: Context, fact: Fact | None, goal: Term, *about: Term) -> Proof | None:
     return proof_of(fact and regrouped(context, fact, goal, *about))
+
+
+def split_by(value: Term, is_fixed: Callable[[Term], bool]) -> Parts:
+    """The value multiplied out, as weights of fixed factors with the distinct products of the others."""
+    alike: dict[Term, Poly] = {}
+    for monomial, number in PLAIN.poly(value).items():
+        moving = written({tuple(p for p in monomial if not is_fixed(p[0])): number / number})
+        alike.setdefault(moving, {})[tuple(p for p in monomial if is_fixed(p[0]))] = number
+    return tuple((written(weight), moving) for moving, weight in alike.items())
 
 
 def equal(context: Context, left: Term, right: Term) -> Fact | None:

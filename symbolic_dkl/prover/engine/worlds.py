@@ -9,13 +9,16 @@ import random
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
 
-from symbolic_dkl.core.syntax.logic import SIGNS, conjuncts, disjuncts
+from symbolic_dkl.core.syntax.logic import SIGNS, conjuncts, disjuncts, negation
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import NAMED, Term
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.relevance import connected, near, subjects
+from symbolic_dkl.prover.engine.shapes import ORDERS
 
 WORLDS, MOVES, LONGEST_RANGE = 8, 40, 6
+# How many worlds are pushed to break a goal that all of them meet, and how far.
+PUSHED, PUSHES = 2, 10
 # A vector of the plane is a complex number.
 Value = Any
 Scope = dict[Term, Value]
@@ -201,6 +204,11 @@ class World:
         key = self.chance.choice(keys)
         old, sort = self.entries[key], self.read[key]
         if is_defined and relation.op == "==" and sort is Sort.REAL and relation.args[0].is_number:
+            for special in self.chance.sample((1.0, -1.0), 2):
+                self.set(key, special)
+                if self.holds(relation, scope, w):
+                    return None
+            self.set(key, old)
             # One secant step solves an equation that is linear in this entry.
             before = self.value(relation.args[0] - relation.args[1], scope, w)
             self.set(key, old * 1.5)
@@ -210,9 +218,9 @@ class World:
             key, self.draw(sort) if sort is Sort.INTEGER or self.chance.random() < 0.6 else old / 3
         )
 
-    def first_unmet(self, facts: Sequence[Term]) -> Term | None:
+    def first_unmet(self, facts: Sequence[Term], moves: int = MOVES) -> Term | None:
         """After mending them: a fact that still fails, or that no world can tell."""
-        for _ in range(MOVES):
+        for _ in range(moves):
             for fact in (fact for fact in facts if fact not in self.met):
                 self.read = {}
                 try:
@@ -225,6 +233,15 @@ class World:
             else:
                 return None
         return fact
+
+    def breaks(self, goal: Term, facts: Sequence[Term]) -> bool:
+        """Whether a few more moves make the goal fail as well. They are taken back."""
+        before = dict(self.entries), dict(self.met)
+        try:
+            unmet = self.first_unmet([*facts, negation(goal)], PUSHES)
+            return not unmet and self.holds(goal, {}, 0) is False
+        finally:
+            self.entries, self.met = before
 
 
 def seems_false(context: Context, goal: Term) -> bool:
@@ -260,6 +277,14 @@ def seems_false(context: Context, goal: Term) -> bool:
                 memory[unmet, "unmet"] = memory.get((unmet, "unmet"), 0) + 1
                 beyond.update([unmet] * (memory[unmet, "unmet"] > 2))
             elif world.holds(goal, {}, 0) is False:
+                return True
+        is_worth_it = (
+            context.effort and goal.op in ORDERS and any(name[0] != "var" for name in subjects(goal))
+        )
+        for world in worlds[:PUSHED] if is_worth_it else ():
+            context.spend(4)
+            known = [fact for fact in facts if fact not in beyond]
+            if not is_in_doubt() and not world.first_unmet(known) and world.breaks(goal, known):
                 return True
     except Unclear:
         pass

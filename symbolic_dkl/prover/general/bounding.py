@@ -1,24 +1,34 @@
 """What hypotheses and `bound` rows say of a goal's terms is gathered, and handed to arithmetic."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
+from symbolic_dkl.core.algebra.regrouping import PLAIN
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
-from symbolic_dkl.core.syntax.logic import ge
-from symbolic_dkl.core.syntax.terms import TRUE, Term
+from symbolic_dkl.core.syntax.logic import ge, le
+from symbolic_dkl.core.syntax.operators import RELATIONS
+from symbolic_dkl.core.syntax.sorts import QUANTITIES
+from symbolic_dkl.core.syntax.terms import TRUE, Term, call, canonical, order
 from symbolic_dkl.prover.engine.arithmetic import arithmetic, atoms, from_few
+from symbolic_dkl.prover.engine.arithmetic.instances import is_atom
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.laws import tagged
-from symbolic_dkl.prover.engine.matching import filled
+from symbolic_dkl.prover.engine.matching import filled, is_like, same
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
-from symbolic_dkl.prover.engine.regrouping import as_goal, equal, laws_for, regrouped
-from symbolic_dkl.prover.engine.relevance import near
-from symbolic_dkl.prover.engine.shapes import compares_numbers, is_process, pointwise_parts, processes
+from symbolic_dkl.prover.engine.regrouping import as_goal, equal, laws_for, recalled, regrouped
+from symbolic_dkl.prover.engine.relevance import near, subjects
+from symbolic_dkl.prover.engine.shapes import ORDERS, compares_numbers, is_process, pointwise_parts, processes
+from symbolic_dkl.prover.engine.subgoals import shown
 from symbolic_dkl.prover.engine.universals import new_instances
+from symbolic_dkl.prover.engine.worlds import seems_false
+from symbolic_dkl.prover.general import convexity, summing
+from symbolic_dkl.prover.general.estimates import estimates_of
 from symbolic_dkl.prover.general.extrema import at_members
+from symbolic_dkl.prover.general.rewriting import with_means_apart
 from symbolic_dkl.prover.general.signs import positive
 
+_MAX_DEPTH = 3
 _MOST_LEMMAS, _STEPS_FOR_A_LEMMA, _STEPS_FOR_FUNCTIONS = 24, 250, 500
 
 
@@ -32,7 +42,7 @@ def from_lemmas(
     usable = (
         fact for fact in context.facts if compares_numbers(fact) or (fact.op == "or" and not fact.binders)
     )
-    known = [*map(Fact, near(usable, goal, 2 if patient else 1)), *lemmas]
+    known = [*map(Fact, near(usable, call("and", TRUE, *about), 2 if patient and not lemmas else 1)), *lemmas]
     facts: dict[Term, Fact] = {}
     for fact in known:
         if (form := laws.form(fact.formula)) is not TRUE and (
@@ -43,7 +53,8 @@ def from_lemmas(
     reasons = [*facts.values(), *_norms(context, simple, [*about, *facts])]
     optional = [fact for fact in reasons if fact.formula not in hypotheses]
     proof = from_few(context, simple, reasons, patient=patient, optional=optional)
-    if not proof and patient and any(atom.op in (*FUNCTIONS, "pow") for atom in atoms(simple, *facts)):
+    has_more = (atom.op in (*FUNCTIONS, "pow") for atom in atoms(simple, *facts))
+    if not proof and patient and (any(has_more) or any(lemma.formula.op == "or" for lemma in lemmas)):
         with context.search.at_most(_STEPS_FOR_FUNCTIONS * context.effort):
             proof = arithmetic(context.only(fact.formula for fact in reasons).at(Effort.ROUTINE), simple)
             proof = proof and have(reasons, proof)
@@ -74,44 +85,171 @@ def from_facts(context: Context, goal: Term) -> Proof | None:
 
 
 def from_members(context: Context, goal: Term) -> Proof | None:
-    """Each supremum is at least its terms at all the points that are mentioned."""
+    """A supremum, or a sum of non-negative terms, is at least its terms at the points that are mentioned."""
     lemmas = list(at_members(context, goal, processes(goal, *near(context.known.relations, goal, 1))))
     instances = new_instances(context, goal, *(lemma.formula for lemma in lemmas)) if lemmas else []
-    proof = from_lemmas(context.assuming(*(f.formula for f in instances)), goal, lemmas) if lemmas else None
+    proof = (
+        from_lemmas(
+            context.assuming(*(f.formula for f in instances)),
+            goal,
+            lemmas,
+            patient=any(lemma.formula.op == "or" for lemma in lemmas),
+        )
+        if lemmas
+        else None
+    )
     return proof and have(instances, proof)
 
 
 def bounding(context: Context, goal: Term) -> Proof | None:
-    stated = [fact for fact in near(context.known.relations, goal, 1) if fact.size > 3]
-    instances = new_instances(context, goal)
-    there = context.assuming(*(fact.formula for fact in instances))
-    lemmas: dict[Term, Fact] = {}
-    seen: set[Term] = set()
-    sources = [goal, *stated, *(fact.formula for fact in instances)]
-    for _ in range(1 + context.effort):
-        nodes = list(dict.fromkeys(part for source in sources for part in pointwise_parts(source)))
-        found = islice(_lemmas(there, goal, nodes, seen), _MOST_LEMMAS)
-        if not (new := {fact.formula: fact for fact in found if fact.formula not in lemmas}):
-            break
-        seen.update(nodes)
-        lemmas |= new
-        sources += new
-        further = new_instances(there, *new)
-        instances += further
-        there = there.assuming(*(fact.formula for fact in further))
-        if proof := from_lemmas(there, goal, [*lemmas.values()], patient=True):
-            return have(instances, proof)
+    """Each round brings lemmas about the terms that the last one brought. The costly kinds come last."""
+    gathered = _Gathered(context, goal)
+    for source in (*[_usual] * (1 + context.effort), _curved, _usual):
+        if gathered.grows(source) and (proof := gathered.proof()):
+            return proof
     return None
 
 
-def _lemmas(context: Context, goal: Term, nodes: list[Term], seen: set[Term]) -> Iterator[Fact]:
-    new = [node for node in nodes if node not in seen]
+def by_summing(context: Context, goal: Term) -> Proof | None:
+    """A recurrence is added up over the range of the goal's sums, and telescopes."""
+    if not any(
+        name in summing.recurring(context)
+        for _, name, _, _ in subjects(call("and", goal, *near(context.facts, goal, 1)))
+    ):
+        return None
+    gathered = _Gathered(context, goal)
+    if context.depth >= _MAX_DEPTH or not gathered.grows(_summed) or not gathered.grows(_telescoped):
+        return None
+    return gathered.proof() or (gathered.proof() if gathered.grows(_estimated) else None)
+
+
+Source = Callable[[Context, Term, list[Term], list[Term]], Iterator[Fact]]
+
+
+class _Gathered:
+    def __init__(self, context: Context, goal: Term) -> None:
+        self.context, self.goal = context, goal
+        self.instances: list[Fact] = []
+        self.lemmas: dict[Term, Fact] = {}
+        self.seen: dict[Source, set[Term]] = {}
+        self.sources = [
+            goal,
+            *(
+                fact
+                for fact in near(context.facts, goal, context.effort)
+                if fact.op in RELATIONS and fact.size > 3
+            ),
+        ]
+        self.instantiate(goal)
+        self.sources += [fact.formula for fact in self.instances]
+
+    def instantiate(self, *about: Term) -> None:
+        self.instances += (found := new_instances(self.context, *about))
+        self.context = self.context.assuming(*(fact.formula for fact in found))
+
+    def grows(self, source: Source) -> bool:
+        laws, seen = laws_for(self.context, self.goal), self.seen.setdefault(source, set())
+        sides = [side for formula in self.sources for side in formula.args if side.sort in QUANTITIES]
+        forms = (*self.sources, *(laws.form(side) for side in sides if side.binders))
+        nodes = list({canonical(part): part for form in forms for part in pointwise_parts(form)}.values())
+        new = [node for node in nodes if canonical(node) not in seen]
+        seen.update(map(canonical, new))
+        found = islice(source(self.context, self.goal, new, nodes), _MOST_LEMMAS) if new else ()
+        if lemmas := {fact.formula: fact for fact in found if fact.formula not in self.lemmas}:
+            self.lemmas |= lemmas
+            self.sources += lemmas
+            self.instantiate(*lemmas)
+        return bool(lemmas)
+
+    def proof(self) -> Proof | None:
+        proof = from_lemmas(self.context, self.goal, [*self.lemmas.values()], patient=True)
+        return proof and have(self.instances, proof)
+
+
+def _usual(context: Context, goal: Term, new: list[Term], nodes: list[Term]) -> Iterator[Fact]:
+    steps = _STEPS_FOR_A_LEMMA * context.effort
     for law in tagged(context, "bound", goal, *nodes):
         for binding in law.triggered(context, new, nodes):
-            if fact := context.briefly(_STEPS_FOR_A_LEMMA * context.effort, law.use, binding):
+            if fact := context.briefly(steps, law.use, binding):
                 parts = (filled(part, binding) for part in law.conclusions)
                 yield from (Fact(part, fact.proof) for part in parts if compares_numbers(part))
     yield from at_members(context, goal, new)
-    for node in atoms(*new):
-        if node.is_number and (is_process(node) or node.op not in (*FUNCTIONS, "index", "apply", "norm")):
+    if context.depth < _MAX_DEPTH:
+        for source in (_summed, _telescoped):
+            yield from source(context, goal, new, nodes)
+    yield from _estimated(context, goal, new, nodes)
+
+
+def _summed(context: Context, goal: Term, new: list[Term], _: list[Term]) -> Iterator[Fact]:
+    return summing.summed_hypotheses(context, processes(goal) if goal in new else ())
+
+
+def _telescoped(context: Context, goal: Term, new: list[Term], nodes: list[Term]) -> Iterator[Fact]:
+    steps = 2 * _STEPS_FOR_A_LEMMA * context.effort
+    apart = [
+        fact
+        for node in new
+        if is_process(node) and node.is_number and (fact := context.briefly(steps, with_means_apart, node))
+    ]
+    yield from apart
+    if summing.finite_sums(*new):
+        yield from summing.telescopes(context, [*nodes, *(PLAIN.form(fact.formula) for fact in apart)])
+
+
+def _estimated(context: Context, goal: Term, new: list[Term], _: list[Term]) -> Iterator[Fact]:
+    """Bounds that the hypotheses suggest, and signs."""
+    for node in (node for node in new if node.is_number and is_atom(node)):
+        is_wanted = is_process(node) and context.depth < _MAX_DEPTH
+        for bound in estimates_of(context, node) if is_wanted else ():
+            if not same(bound, goal) and not recalled(context, bound):
+                yield from filter(None, [context.briefly(_STEPS_FOR_A_LEMMA * context.effort, shown, bound)])
+        if node.op not in (*FUNCTIONS, "index", "apply", "norm"):
             yield from filter(None, [context.briefly(_STEPS_FOR_A_LEMMA, positive, node)])
+
+
+def _curved(context: Context, goal: Term, _: list[Term], nodes: list[Term]) -> Iterator[Fact]:
+    yield from convexity.of_declared(context, nodes)
+    if goal.op != "==" and context.depth < _MAX_DEPTH:
+        yield from summing.cauchy_schwarz(context, nodes) if _is_quadratic(nodes) else ()
+        yield from _compared(context, goal, nodes)
+        for process in processes(goal):
+            yield from convexity.jensen(context, process, nodes)
+
+
+def _compared(context: Context, goal: Term, nodes: list[Term]) -> Iterator[Fact]:
+    """The goal's sums, means and suprema against those of their kind that the hypotheses speak of."""
+    given = [
+        node
+        for node in processes(*context.known.relations)
+        if canonical(node) in map(canonical, nodes) and node.is_number
+    ]
+    pairs = [
+        (a, b)
+        for a in processes(*given, goal)
+        for b in given
+        if a.is_number and is_like(a, b) and not same(a, b)
+    ]
+    wanted = [
+        le(*pair[::way])
+        for pair in pairs
+        if pair[0] in processes(goal) or not processes(goal)
+        for way in (1, -1)
+    ]
+    wanted += [
+        le(a, b + c) for a, b in pairs for d, c in pairs if d is a and a.op == "Sup" and order(b) < order(c)
+    ]
+    # What is given of them has no part in this, and would bring the search back here.
+    plain = context.only(fact for fact in context.facts if fact.op not in ORDERS or not processes(fact))
+    likely = (relation for relation in dict.fromkeys(wanted) if not seems_false(plain, relation))
+    for relation in islice(likely, 3):
+        yield from filter(None, [plain.briefly(_STEPS_FOR_A_LEMMA * context.effort, shown, relation)])
+
+
+def _is_quadratic(nodes: list[Term]) -> bool:
+    """Whether there is a root, or sums that are multiplied or divided."""
+    return any(
+        node.op == "sqrt"
+        or sum(bool(processes(arg)) for arg in node.args[node.op == "div" :]) > (node.op == "mul")
+        for node in nodes
+        if node.op in ("mul", "div", "pow", "sqrt")
+    )

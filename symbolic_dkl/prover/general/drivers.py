@@ -33,7 +33,9 @@ from symbolic_dkl.prover.general import (
     signs,
 )
 from symbolic_dkl.prover.general.cancellation import cancelled
+from symbolic_dkl.prover.general.induction import along_a_recurrence
 from symbolic_dkl.prover.general.linear_algebra import linear_algebra
+from symbolic_dkl.prover.general.potentials import by_a_potential
 
 COMPARISONS = (*ORDERS, "==")
 AS_WRITTEN = (
@@ -59,8 +61,13 @@ AFTER_CANCELLING = (
     Entry(bounding.from_members, goals=ORDERS),
     Entry(extrema.chosen_term, goals=ORDERS, share=0.8),
     Entry(chance.by_bodies, share=0.6),
-    Entry(rewriting.means_outside, goals=COMPARISONS, share=0.7),
+    Entry(bounding.by_summing, goals=COMPARISONS, share=0.6),
+    Entry(by_a_potential, goals=COMPARISONS, share=0.6),
+    Entry(along_a_recurrence, goals=COMPARISONS),
+    Entry(linearity.means_outside, goals=COMPARISONS, share=0.7),
     Entry(linearity.under_one_operator, goals=COMPARISONS, share=0.8),
+    Entry(ranges.by_shifting, goals=COMPARISONS, share=0.6),
+    Entry(ranges.by_splitting, goals=COMPARISONS, share=0.6),
     Entry(integrals.by_an_inequality, goals=ORDERS),
     Entry(integrals.by_bounding_integrands, goals=ORDERS),
     Entry(integrals.by_integrands, goals=COMPARISONS, share=0.7),
@@ -70,15 +77,13 @@ AFTER_CANCELLING = (
     Entry(sets.by_regions, goals=RELATIONS, share=0.6),
     Entry(sets.by_one_set, goals=ORDERS, share=0.6),
     Entry(indicators.by_indicators, goals=RELATIONS, share=0.7),
-    Entry(bounding.bounding, goals=RELATIONS),
+    Entry(bounding.bounding, goals=RELATIONS, share=0.6),
     Entry(chance.at_length, share=0.8),
     Entry(congruence.term_by_term, goals=COMPARISONS, share=0.7),
     Entry(congruence.factor_by_factor, goals=ORDERS, share=0.7),
     Entry(estimates.by_inverting, goals=COMPARISONS, share=0.7),
-    Entry(rewriting.by_rewrite_rows, share=0.7),
+    Entry(linearity.by_rewrite_rows, share=0.7),
     Entry(rewriting.by_definitions, share=0.7),
-    Entry(ranges.by_shifting, goals=COMPARISONS, share=0.7),
-    Entry(ranges.by_splitting, goals=COMPARISONS, share=0.7),
     Entry(integrals.by_orientation, goals=COMPARISONS, share=0.7),
     Entry(extrema.some_term, goals=ORDERS, share=0.6),
     Entry(estimates.by_estimates, goals=ORDERS, share=0.7),
@@ -105,10 +110,14 @@ _PLAIN = _ELEMENTARY | {"index", "apply", "VECTOR", "norm", "inner", "random", "
 
 def by_drivers(context: Context, goal: Term) -> Proof | None:
     """The way in, from the table of tactics."""
-    if ("left to procedures", goal) in context.search.memory or context.depth > 1:
+    if ("left to procedures", goal) in context.search.memory or context.depth > 4:
         return None
-    is_abstract = not all(map(is_concrete, (goal, *near(context.facts, goal, 1))))
-    return _driven(context, goal) if is_abstract or context.search.cited else None
+    return _driven(context, goal) if _is_abstract(context, goal) else None
+
+
+def _is_abstract(context: Context, goal: Term) -> bool:
+    about = (fact for fact in near(context.facts, goal, 1) if fact.op != "ForAll" or not processes(goal))
+    return bool(context.search.cited) or not all(map(is_concrete, (goal, *about)))
 
 
 def by_regrouping(context: Context, goal: Term) -> Proof | None:
@@ -125,8 +134,12 @@ def drive(context: Context, goal: Term) -> Proof | None:
         return proof
     if goal.op in CONNECTIVES:
         proof = introduced(context, goal)
+    elif proof := recalled(context, goal):
+        pass
     elif seems_false(context, goal):
         return None
+    elif goal.binders and not _is_abstract(context, goal):
+        proof = context.deeper().prove(goal)
     elif processes(*goal.args, goal):
         proof = run(_driven, context, goal) or _by_procedures(context, goal)
     else:
@@ -165,15 +178,22 @@ def _is_about_a_range(fact: Term) -> bool:
 
 
 def _by_procedures(context: Context, goal: Term) -> Proof | None:
-    memory, key = context.search.memory, ("left to procedures", goal)
-    if key in memory:
+    if ("left to procedures", goal) in context.search.memory:
         return None
-    memory[key], steps = True, context.search.steps * 3 // 4
-    try:
-        with context.search.at_most(
-            min(steps, _STEPS.get(context.effort, (steps, steps))[not processes(*goal.args, goal)])
-        ):
-            return context.prove(goal)
-    finally:
-        del memory[key]
+    steps = context.search.steps * 3 // 4
+    with context.search.at_most(
+        min(steps, _STEPS.get(context.effort, (steps, steps))[not processes(*goal.args, goal)])
+    ):
+        return without_drivers(context, goal)
     return None
+
+
+def without_drivers(context: Context, goal: Term) -> Proof | None:
+    """For a goal on which they have had their turn. Its subgoals are theirs again."""
+    memory, key = context.search.memory, ("left to procedures", goal)
+    is_new, memory[key] = key not in memory, True
+    try:
+        return context.prove(goal)
+    finally:
+        if is_new:
+            del memory[key]

@@ -9,8 +9,9 @@ from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.kernel.instantiation import head
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import own_domain
-from symbolic_dkl.core.syntax.logic import conjuncts, eq
+from symbolic_dkl.core.syntax.logic import conjuncts, eq, le
 from symbolic_dkl.core.syntax.terms import ZERO, Term, body_at, call, canonical, fresh, make
+from symbolic_dkl.core.theorems.suprema import EXTREMA
 from symbolic_dkl.prover.engine.arithmetic import Instance
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.laws import Law, tagged
@@ -100,6 +101,25 @@ def estimated(context: Context, node: Term, direction: int, bounds: list[Bound])
     return node.with_args(
         estimated(context, arg, direction * own, bounds) if own else arg for arg, own in pairs
     )
+
+
+def estimates_of(context: Context, process: Term) -> Iterator[Term]:
+    """What the hypotheses suggest as bounds on it."""
+    bounds = known_bounds(context, eq(process, 0))
+    for direction in (1, -1):
+        if canonical(bound := estimated(context, process, direction, bounds)) is not canonical(process):
+            yield le(*(process, without_idle_binders(bound))[::direction])
+
+
+def without_idle_binders(node: Term) -> Term:
+    """The supremum or the mean of a constant is the constant."""
+    node = node.with_args(map(without_idle_binders, node.args)) if node.args else node
+    is_idle = (
+        node.bound not in node.args[0].free
+        if node.op in EXTREMA
+        else node.op == "Expectation" and not node.args[0].varies
+    )
+    return node.args[0] if is_idle else node
 
 
 def by_estimates(context: Context, goal: Term) -> Proof | None:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.logic import ge, in_range, le
-from symbolic_dkl.core.syntax.terms import Term, body_at, canonical, infinity, var, variables
+from symbolic_dkl.core.syntax.logic import ge, in_range, le, negation
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import ZERO, Term, body_at, canonical, infinity, var, variables
 from symbolic_dkl.core.theorems.suprema import EXTREMA, has_finite_range
+from symbolic_dkl.prover.engine.arithmetic import Instance, combine
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.proofs import Fact, have, proof_of
 from symbolic_dkl.prover.engine.shapes import (
@@ -38,6 +40,12 @@ def exchanged(node: Term, old: Term, new: Term) -> Term:
         if is_process(node) or not node.args
         else node.with_args(exchanged(a, old, new) for a in node.args)
     )
+
+
+def _exchanged_in_means(node: Term, old: Term, new: Term) -> Term:
+    if node.op == "Expectation":
+        return node.with_args((exchanged(node.args[0], old, new),))
+    return node if is_process(node) else node.with_args(_exchanged_in_means(a, old, new) for a in node.args)
 
 
 def each_term(context: Context, goal: Term) -> Proof | None:
@@ -101,24 +109,53 @@ def members(context: Context, binder: Term, goal: Term) -> list[Term]:
 
 
 def at_members(context: Context, goal: Term, nodes: list[Term]) -> Iterator[Fact]:
-    """That each supremum among the terms is at least its terms at the points that are mentioned."""
-    for extremum in (node for node in nodes if node.op in EXTREMA):
-        for point in members(context, extremum, goal):
-            if fact := applied(context, "bounds_member", extremum, point):
-                yield fact
+    """That each supremum or sum among the terms is at least its terms at the points that are mentioned."""
+    for node in nodes:
+        if node.op in EXTREMA:
+            yield from if_members(context, goal, node)
+            yield from filter(
+                None, (applied(context, "bounds_member", node, x) for x in members(context, node, goal))
+            )
+        elif node.op == "Sum" and node.is_number and len(node.args) == 3:
+            outside = dict.fromkeys(use for use in uses_in(goal) if use.free <= goal.free)
+            for index in dict.fromkeys(i for use in outside for i in use.args if i.sort is Sort.INTEGER):
+                if (outside.keys() & uses_in(body_at(node, index))) - set(uses_in(node)) and placed(
+                    context, in_range(node, index)
+                ):
+                    yield from filter(None, [applied(context.deeper(), "term_of_sum", node, index)])
+
+
+def if_members(context: Context, goal: Term, extremum: Term) -> Iterator[Fact]:
+    """The same at points that may lie outside a finite range, under the condition that they do not."""
+    indices = (
+        i for use in uses_in(goal) if use.free <= goal.free for i in use.args if i.sort is Sort.INTEGER
+    )
+    for point in dict.fromkeys(indices) if has_finite_range(extremum) and len(extremum.args) == 3 else ():
+        inside, lemma = in_range(extremum, point), Instance("bounds_member", (extremum, point))
+        is_open = (
+            point in goal.free - extremum.free
+            and not placed(context, inside)
+            and not placed(context, negation(inside))
+        )
+        if is_open and (proof := combine(context, lemma.formula, [], (), lemma)):
+            yield Fact(lemma.formula, proof)
 
 
 def some_term(context: Context, goal: Term) -> Proof | None:
     """Where no point of its range is at hand, any will do."""
     for extremum in _wanted_large(context, goal) if context.depth < 3 else ():
-        if not members(context, extremum, goal):
+        if not members(context, extremum, goal) and not any(
+            node.op == "Probability" for node in processes(goal)
+        ):
             fact = applied(context.deeper(), "some_member", extremum, goal)
             return proof_of(fact)
     return None
 
 
 def _wanted_large(context: Context, goal: Term) -> list[Term]:
-    found = leanings(context, goal) if extrema(goal) else []
+    found = leanings(context, goal)
+    means = [(mean.args[0], way) for mean, way in found if mean.op == "Expectation" and mean.is_number]
+    found += [pair for body, way in means for pair in leanings(context, le(*(body, ZERO)[::way]))]
     return [node for node, direction in found if node.op in EXTREMA and _SMALL[node.op] == -direction][:2]
 
 
@@ -133,6 +170,9 @@ def chosen_term(context: Context, goal: Term) -> Proof | None:
 
 
 def _at(context: Context, goal: Term, extremum: Term, point: Term) -> Proof | None:
+    if extremum not in processes(goal):
+        stronger = None if point.varies else _exchanged_in_means(goal, extremum, body_at(extremum, point))
+        return stronger and by_way_of(context.deeper(), goal, stronger)
     if not (bound := applied(context, "bounds_member", extremum, point)):
         return None
     proof = by_way_of(

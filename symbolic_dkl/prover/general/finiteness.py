@@ -1,11 +1,12 @@
 """That a supremum or an expectation is finite: it is given, or follows by a `finite` row, or has a bound."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import defined
 from symbolic_dkl.core.syntax.logic import in_range
-from symbolic_dkl.core.syntax.terms import Term, body_at, call, term
+from symbolic_dkl.core.syntax.terms import Term, body_at, call, infinity, term
 from symbolic_dkl.core.theorems.expectations import size
 from symbolic_dkl.core.theorems.suprema import EXTREMA
 from symbolic_dkl.prover.engine.arithmetic import combine
@@ -14,9 +15,9 @@ from symbolic_dkl.prover.engine.laws import concluded
 from symbolic_dkl.prover.engine.proofs import Fact, have, proof_of
 from symbolic_dkl.prover.engine.regrouping import recalled, regrouped
 from symbolic_dkl.prover.engine.relevance import subjects
-from symbolic_dkl.prover.engine.subgoals import applied
+from symbolic_dkl.prover.engine.subgoals import applied, at_point
 from symbolic_dkl.prover.engine.universals import uses_in, with_instances
-from symbolic_dkl.prover.general.estimates import estimated, known_bounds
+from symbolic_dkl.prover.general.estimates import estimated, known_bounds, without_idle_binders
 from symbolic_dkl.prover.general.landmarks import landmarks
 from symbolic_dkl.prover.general.rewriting import definitions
 
@@ -49,14 +50,16 @@ def by_a_bound(context: Context, goal: Term) -> Proof | None:
     if process.op == "Expectation":
         body = process.args[0]
         for start in dict.fromkeys((size(body), body)):
-            majorant = _without_idle_binders(estimated(context, start, 1, bounds))
+            majorant = without_idle_binders(estimated(context, start, 1, bounds))
             is_other = subjects(majorant) != subjects(start)
             if is_other and (fact := applied(context.deeper(), "dominated_expectation", body, majorant)):
                 return fact.proof
         return None
-    bound = _without_idle_binders(estimated(context, process, 1 if process.op == "Sup" else -1, bounds))
-    fact = applied(context.deeper(), "best_bound", process, bound) if bound.op != process.op else None
-    return proof_of(fact)
+    guesses = without_idle_binders(estimated(context, process, 1 if process.op == "Sup" else -1, bounds))
+    for bound in dict.fromkeys((guesses, *_likely_bounds(context, process))):
+        if bound.op != process.op and (fact := applied(context.deeper(), "best_bound", process, bound)):
+            return fact.proof
+    return None
 
 
 def by_landmarks(context: Context, goal: Term) -> Proof | None:
@@ -81,7 +84,13 @@ def by_landmarks(context: Context, goal: Term) -> Proof | None:
     return proof_of(next(filter(None, found), None))
 
 
-def _without_idle_binders(node: Term) -> Term:
-    """The supremum of a constant is the constant."""
-    node = node.with_args(map(_without_idle_binders, node.args)) if node.binders else node
-    return node.args[0] if node.op in EXTREMA and node.bound not in node.args[0].free else node
+def _likely_bounds(context: Context, extremum: Term) -> Iterator[Term]:
+    """The end of its terms' range of values; for a plain formula also its first term, and 1 or 0."""
+    assert extremum.bound is not None
+    point = context.fresh(extremum.bound, extremum)
+    inside, _ = at_point(context, point, extremum, in_range(extremum, point))
+    if isinstance(end := inside.ranges.of(body_at(extremum, point))[extremum.op == "Sup"], Fraction):
+        yield term(end)
+    if not uses_in(extremum) and len(extremum.args) == 3:
+        yield from (body_at(extremum, end) for end in extremum.args[1:] if not infinity(end))
+        yield term(int(extremum.op == "Sup"))

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
-from symbolic_dkl.core.algebra.regrouping import PLAIN, is_finite_sum, written
+from symbolic_dkl.core.algebra.regrouping import is_finite_sum
 from symbolic_dkl.core.kernel.instantiation import head
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import eq, gt
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, body_at, call, make
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, body_at, call, make, subterms
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.indices import tidy
 from symbolic_dkl.prover.engine.laws import Law, concluded, tagged
-from symbolic_dkl.prover.engine.matching import Binding, filled, same
+from symbolic_dkl.prover.engine.matching import Binding, filled, is_like, same
 from symbolic_dkl.prover.engine.proofs import Fact, by, have
-from symbolic_dkl.prover.engine.regrouping import as_goal, regrouped
+from symbolic_dkl.prover.engine.regrouping import as_goal, regrouped, split_by
+from symbolic_dkl.prover.engine.relevance import subjects
 from symbolic_dkl.prover.engine.shapes import (
     Parts,
     combination,
@@ -28,20 +30,25 @@ from symbolic_dkl.prover.engine.shapes import (
 )
 from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part, turned
 from symbolic_dkl.prover.general.bounding import from_lemmas
+from symbolic_dkl.prover.general.rewriting import Rewriter
+from symbolic_dkl.prover.general.summing import finite_sums
 
 
 def under_one_operator(context: Context, goal: Term) -> Proof | None:
     """Compare the bodies of the sums over one range, or of the expectations. The rest is spread evenly."""
     models: list[Term] = []
     for node in sorted(processes(goal), key=lambda node: -node.size):
-        if node.sort is not Sort.FORMULA and not any(_is_like(model, node) for model in models):
+        if node.sort is not Sort.FORMULA and not any(is_like(model, node) for model in models):
             models.append(node)
     for model in models[:3]:
         method = _of_sums if is_finite_sum(model) else _of_means if model.op == "Expectation" else _by_rows
-        sides = [linear_in(side, partial(_is_like, model)) for side in ordered(goal)[::2]]
+        sides = [linear_in(side, partial(is_like, model)) for side in ordered(goal)[::2]]
         # A weight or a rest that holds the operator again is for other drivers, at first.
         others = (term for parts, rest in sides for term in (rest, *(weight for weight, _ in parts)))
-        if context.effort is Effort.ROUTINE and any(_is_like(model, node) for node in processes(*others)):
+        is_mixed = any(is_like(model, node) for node in processes(*others))
+        if context.effort is Effort.ROUTINE and (
+            is_mixed or any(finite_sums(rest) for _, rest in sides if model.op == "Sum")
+        ):
             continue
         with context.search.at_most(context.search.steps * (2 if model is not models[-1] else 3) // 3):
             if any(parts for parts, _ in sides) and (proof := method(context, goal, model, sides)):
@@ -50,12 +57,6 @@ def under_one_operator(context: Context, goal: Term) -> Proof | None:
 
 
 Sides = list[tuple[Parts, Term]]
-
-
-def _is_like(model: Term, node: Term) -> bool:
-    if (model.op, len(model.args)) != (node.op, len(node.args)):
-        return False
-    return all(map(same, model.args[1:], node.args[1:]))
 
 
 def _zero_like(node: Term) -> Term:
@@ -76,12 +77,30 @@ def _of_means(context: Context, goal: Term, model: Term, sides: Sides) -> Proof 
 def _of_sums(context: Context, goal: Term, model: Term, sides: Sides) -> Proof | None:
     assert model.bound is not None
     k = context.fresh(model.bound, goal)
-    bodies = [[times(weight, body_at(total, k)) for weight, total in parts] for parts, _ in sides]
-    for body, (_, rest) in zip(bodies, sides, strict=True):
-        if rest is not ZERO:
-            if (share := _share(context, model, rest)) is None:
-                return None
-            body.append(share)
+    has_a_rest = any(rest is not ZERO for _, rest in sides)
+    for weight in (*islice(_given_weights(context, goal, model, k), int(has_a_rest)), None):
+        bodies = [[times(c, body_at(total, k)) for c, total in parts] for parts, _ in sides]
+        for body, (_, rest) in zip(bodies, sides, strict=True):
+            if rest is not ZERO:
+                if (share := times(rest, weight) if weight else _share(context, model, rest)) is None:
+                    return None
+                body.append(share)
+        with context.search.at_most(context.search.steps * 2 // 3 if weight else context.search.steps):
+            if proof := _termwise(context, goal, model, k, bodies):
+                return proof
+    return None
+
+
+def _given_weights(context: Context, goal: Term, model: Term, k: Term) -> Iterator[Term]:
+    """Terms that a hypothesis adds up to 1, and that the goal speaks of."""
+    for fact in (fact for fact in context.facts if fact.op == "=="):
+        for total, mass in (fact.args, fact.args[::-1]):
+            is_weight = is_like(model, total) and total.is_number and mass.value != 0 and not processes(mass)
+            if is_weight and subjects(total) <= subjects(goal):
+                yield body_at(total, k) if mass is ONE else body_at(total, k) / mass
+
+
+def _termwise(context: Context, goal: Term, model: Term, k: Term, bodies: list[list[Term]]) -> Proof | None:
     zero = _zero_like((bodies[0] or bodies[1])[0])
     sums = [make(model.op, (add(*body) if body else zero, *model.args[1:]), bound=k) for body in bodies]
     op = ordered(goal)[1]
@@ -186,13 +205,16 @@ def multiplied_out(context: Context, node: Term) -> Fact | None:
         (c, operator, operand), _ = _operands(law)
         for binding in law.matches(operator, node):
             pattern, body = binding[head(operand)]
-            parts = []
-            for monomial, number in PLAIN.poly(body).items():
-                fixed = {p for p in monomial if p[0].is_number and law.matcher.accepts(c, p[0])}
-                fixed = {power for power in fixed if power[0].free.isdisjoint(pattern.args)}
-                moving = written({tuple(p for p in monomial if p not in fixed): number / number})
-                weight = written({tuple(p for p in monomial if p in fixed): number})
-                parts.append((weight, filled(operator, {**binding, head(operand): (pattern, moving)})))
+
+            def is_fixed(
+                factor: Term, law: Law = law, c: Term = c, holes: tuple[Term, ...] = pattern.args
+            ) -> bool:
+                return factor.is_number and law.matcher.accepts(c, factor) and factor.free.isdisjoint(holes)
+
+            parts = [
+                (w, filled(operator, {**binding, head(operand): (pattern, x)}))
+                for w, x in split_by(body, is_fixed)
+            ]
             if parts and (parts[1:] or parts[0][0] is not ONE) and (fact := gathered(context, tuple(parts))):
                 return regrouped(context, fact, eq(node, fact.formula.args[1]))
     return None
@@ -211,3 +233,27 @@ def mean_outside(context: Context, node: Term) -> Fact | None:
         return None
     law = first_part(applied(context, "expectation_of_sum", total))
     return law and chained(None if means is node else inside, turned(law))
+
+
+def rows(context: Context, goal: Term) -> Rewriter:
+    laws = tagged(context, "rewrite", goal)
+    operators = {law.conclusions[0].args[0].op for law in (*laws, *tagged(context, "linear", goal))}
+
+    def step(there: Context, node: Term) -> Fact | None:
+        found = (law.rewrite(there, node) for law in tagged(there, "rewrite", node))
+        return next(filter(None, found), None) or multiplied_out(there, node)
+
+    return Rewriter(step, lambda node: node.op in operators, rounds=6)
+
+
+def by_rewrite_rows(context: Context, goal: Term) -> Proof | None:
+    return rows(context, goal).on_goal(context, goal)
+
+
+def means_outside(context: Context, goal: Term) -> Proof | None:
+    """Where one side has the expectation of a sum, and the other a sum of expectations."""
+    if not any(node.op == "Expectation" for node in processes(goal)):
+        return None
+    outer = {part for node in processes(goal) if is_finite_sum(node) for part in subterms(node)}
+    wanted = any(part.op == "Expectation" for part in outer)
+    return Rewriter(mean_outside, is_finite_sum).on_goal(context, goal) if wanted else None

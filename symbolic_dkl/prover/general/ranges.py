@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from symbolic_dkl.core.algebra.regrouping import is_finite_sum
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import le
 from symbolic_dkl.core.syntax.sorts import Sort
@@ -12,17 +11,12 @@ from symbolic_dkl.prover.engine.indices import tidy, tidy_term
 from symbolic_dkl.prover.engine.proofs import Fact, by
 from symbolic_dkl.prover.engine.regrouping import equal, laws_for
 from symbolic_dkl.prover.engine.relevance import subjects
-from symbolic_dkl.prover.engine.shapes import processes
 from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part
 from symbolic_dkl.prover.engine.universals import placed, uses_in
 from symbolic_dkl.prover.general.rewriting import Rewriter, restating
+from symbolic_dkl.prover.general.summing import finite_sums
 
 _MOST_WRITTEN_OUT = 3
-
-
-def _sums(*nodes: Term) -> list[Term]:
-    finite = (node for node in processes(*nodes) if node.op == "Sum" and is_finite_sum(node))
-    return [total for total in finite if all(end.sort is Sort.INTEGER for end in total.args[1:])]
 
 
 def _span(total: Term) -> tuple[Term, Term]:
@@ -46,7 +40,7 @@ def _shifted(context: Context, total: Term, shift: Term) -> Fact | None:
 
 def by_shifting(context: Context, goal: Term) -> Proof | None:
     """Sums of one length are made to start where the first does."""
-    spans = {total: _span(total) for total in _sums(goal)}
+    spans = {total: _span(total) for total in finite_sums(goal)}
 
     def step(there: Context, total: Term) -> Fact | None:
         low, high = spans[total]
@@ -59,11 +53,11 @@ def by_shifting(context: Context, goal: Term) -> Proof | None:
 
 def by_splitting(context: Context, goal: Term) -> Proof | None:
     """Each term is summed on its own, at `a[k]`, so that a telescope cancels too."""
-    if not _sums(goal) or context.depth > 2:
+    if not finite_sums(goal) or context.depth > 2:
         return None
     laws = laws_for(context, goal)
     sides = [equal(context, side, laws.form(side)) for side in goal.args]
-    totals = _sums(*(fact.formula.args[1] for fact in sides if fact))
+    totals = finite_sums(*(fact.formula.args[1] for fact in sides if fact))
     shifts = {total: _shifted(context, total, tidy(-_offset(total))) for total in totals}
     moved = {total: fact.formula.args[1] if fact else total for total, fact in shifts.items()}
     pieces = {}

@@ -1,18 +1,16 @@
-"""Rewriting by equations, at any depth: by hypotheses, and by `rewrite` and `linear` rows."""
+"""Rewriting by equations, at any depth, and by those that the hypotheses give."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from symbolic_dkl.core.algebra.regrouping import is_finite_sum
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import eq, in_range
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, VALUES
-from symbolic_dkl.core.syntax.terms import NAMED, Term, body_at, canonical, infinity, make, subterms
+from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, body_at, canonical, infinity, make, subterms
 from symbolic_dkl.prover.engine.context import Context
-from symbolic_dkl.prover.engine.laws import tagged
 from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import Fact, by, have
-from symbolic_dkl.prover.engine.regrouping import as_goal, regrouped
+from symbolic_dkl.prover.engine.regrouping import as_goal, regrouped, split_by
 from symbolic_dkl.prover.engine.relevance import subjects
 from symbolic_dkl.prover.engine.shapes import is_process, processes, unquantified
 from symbolic_dkl.prover.engine.subgoals import (
@@ -26,7 +24,6 @@ from symbolic_dkl.prover.engine.subgoals import (
     with_sides,
 )
 from symbolic_dkl.prover.engine.universals import new_instances, uses_in
-from symbolic_dkl.prover.general.linearity import mean_outside, multiplied_out
 
 _MAX_DEPTH = 4
 
@@ -140,29 +137,21 @@ def _offsets(uses: Iterable[Term]) -> set[tuple[str, object]]:
     }
 
 
-def rows(context: Context, goal: Term) -> Rewriter:
-    laws = tagged(context, "rewrite", goal)
-    operators = {law.conclusions[0].args[0].op for law in (*laws, *tagged(context, "linear", goal))}
-
-    def step(there: Context, node: Term) -> Fact | None:
-        found = (law.rewrite(there, node) for law in tagged(there, "rewrite", node))
-        return next(filter(None, found), None) or multiplied_out(there, node)
-
-    return Rewriter(step, lambda node: node.op in operators, rounds=6)
-
-
 def by_definitions(context: Context, goal: Term) -> Proof | None:
     return definitions(context, goal).on_goal(context, goal)
 
 
-def by_rewrite_rows(context: Context, goal: Term) -> Proof | None:
-    return rows(context, goal).on_goal(context, goal)
+def with_means_apart(context: Context, node: Term) -> Fact | None:
+    """Each expectation in it multiplied out, where the parts have expectations too."""
 
+    def step(there: Context, mean: Term) -> Fact | None:
+        parts = split_by(mean.args[0], lambda factor: not factor.varies and factor.is_number)
+        if not parts[1:] and (not parts or (parts[0][0] is ONE and mean.args[0].varies)):
+            is_sum = bool(parts) and mean.args[0].op == "Sum"
+            return first_part(applied(there, "expectation_of_sum", mean.args[0])) if is_sum else None
+        return first_part(applied(there, "linearity_of_expectation", mean.args[0], parts))
 
-def means_outside(context: Context, goal: Term) -> Proof | None:
-    """Where one side has the expectation of a sum, and the other a sum of expectations."""
-    if not any(node.op == "Expectation" for node in processes(goal)):
-        return None
-    outer = {part for node in processes(goal) if is_finite_sum(node) for part in subterms(node)}
-    wanted = any(part.op == "Expectation" for part in outer)
-    return Rewriter(mean_outside, is_finite_sum).on_goal(context, goal) if wanted else None
+    def is_compound(part: Term) -> bool:
+        return part.op == "Expectation" and part.args[0].op in ("add", "mul", "neg", "div", "Sum")
+
+    return Rewriter(step, is_compound, rounds=2).equation(context, node)

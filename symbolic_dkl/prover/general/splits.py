@@ -7,7 +7,7 @@ from symbolic_dkl.core.syntax.logic import any_of, eq, ge, gt, le, negation
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import Term, variables
 from symbolic_dkl.prover.engine.arithmetic import combine
-from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, cases
 from symbolic_dkl.prover.engine.shapes import outer_subterms
 
@@ -79,3 +79,12 @@ def _each_value(context: Context, goal: Term, n: Term, low: int, high: int) -> P
         here = proof and context.assuming(option).prove(goal)
         proof = proof and here and cases(option, here, proof)
     return proof
+
+
+def at_value(context: Context, goal: Term, variable: Term, value: Term) -> Proof | None:
+    """Prove the goal with the value for the variable, where the facts make the two equal."""
+    if not (equation := context.at(Effort.ROUTINE).fact(eq(variable, value))):
+        return None
+    rewritten, back = context.rewritten(goal, [equation])
+    proof = context.using([equation], rewritten) if rewritten is not goal else None
+    return proof and back(proof)

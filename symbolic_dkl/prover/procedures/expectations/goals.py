@@ -1,19 +1,22 @@
-"""Goals about expectations: compare the bodies, else go to normal form and add standard inequalities."""
+"""Goals about expectations: go to normal form, and add standard inequalities."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.logic import le
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import Term, call, replace
+from symbolic_dkl.core.syntax.terms import Term, replace
+from symbolic_dkl.core.theorems.expectations import expectation
 from symbolic_dkl.prover.engine.arithmetic import atoms, combine
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, have
 from symbolic_dkl.prover.engine.sampling import is_elementary
-from symbolic_dkl.prover.engine.shapes import ORDERS, ordered
+from symbolic_dkl.prover.engine.subgoals import shown
+from symbolic_dkl.prover.general.convexity import jensen
+from symbolic_dkl.prover.general.drivers import without_drivers
+from symbolic_dkl.prover.general.estimates import estimates_of
+from symbolic_dkl.prover.general.summing import finite_sums
 from symbolic_dkl.prover.procedures.expectations import convexity, estimates
-from symbolic_dkl.prover.procedures.expectations.comparison import from_outcomes, gathered
 from symbolic_dkl.prover.procedures.expectations.existence import exists
 from symbolic_dkl.prover.procedures.expectations.independence import independence
 from symbolic_dkl.prover.procedures.expectations.outcomes import MOMENTS, as_numbers, exhausted, moments
@@ -25,8 +28,7 @@ from symbolic_dkl.prover.procedures.expectations.values import (
     known_values,
 )
 
-# The steps for one pointwise proof, and for one try at the goal, for each level of effort.
-POINTWISE_STEPS = 500
+# The steps for one try at the goal, for each level of effort.
 POLYNOMIAL_STEPS = 120
 FUNCTION_STEPS = 300
 
@@ -38,40 +40,12 @@ def about_expectations(context: Context, goal: Term) -> Proof | None:
         return exists(context, goal.args[0]) if goal.args[0].op in MOMENTS else None
     if goal.op not in RELATIONS or exhausted(context).issuperset(moments(goal, under_binders=True)):
         return None
-    if goal.op == "==":
-        return _Estimation(context, goal).proof() or _compared(context, goal)
-    return _compared(context, goal) or _linearised(context, goal) or _Estimation(context, goal).proof()
+    return _Estimation(context, goal).proof()
 
 
-def _linearised(context: Context, goal: Term) -> Proof | None:
-    """By `1 + x <= exp(x)` or `log(x) <= x - 1`, where that leaves a goal linear in its expectations."""
-    if goal.op not in ORDERS or context.effort is Effort.ROUTINE:
-        return None
-    small, op, large = ordered(goal)
-    if large.op == "exp" and moments(large):
-        curved, line = large, 1 + large.args[0]
-        law = le(line, curved)
-    elif small.op == "log" and moments(small):
-        curved, line = small, small.args[0] - 1
-        law = le(curved, line)
-    else:
-        return None
-    linear = call(op, *(line if side is curved else side for side in (small, large)))
-    if (proof := _compared(context, linear)) is None:
-        return None
-    with as_numbers(context, moments(goal)):
-        shown = context.at(Effort.ROUTINE).fact(law)
-    return combine(context, goal, [Fact(linear, proof), shown]) if shown else None
-
-
-def _compared(context: Context, goal: Term) -> Proof | None:
-    goal, back = context.rewritten(goal, list(gathered(context, goal)))
-    fact = from_outcomes(context, goal, POINTWISE_STEPS * context.effort**2)
-    if fact is None:
-        return None
-    with as_numbers(context, moments(goal)):
-        proof = context.at(Effort.ROUTINE).using([fact], goal)
-    return proof and back(proof)
+def estimated_sums(context: Context, totals: list[Term]) -> Iterator[Fact]:
+    for bound in (bound for total in totals if total.is_number for bound in estimates_of(context, total)):
+        yield from filter(None, [context.briefly(FUNCTION_STEPS, shown, bound)])
 
 
 def _plainly(context: Context, goal: Term) -> Proof | None:
@@ -108,7 +82,7 @@ class _Estimation:
                 self.learn(fact)
             if (not stage or len(self.lemmas) > count) and (proof := self.briefly()):
                 return proof
-        if self.goal is not self.written and (proof := _compared(context, self.goal)):
+        if self.goal is not self.written and (proof := self.by_the_drivers()):
             return self.back(proof)
         if context.effort > Effort.ROUTINE and (proof := self.through_a_bound()):
             return proof
@@ -125,8 +99,9 @@ class _Estimation:
         bodies = self.bodies()
         yield chain(self.ranges(), estimates.absolute_values(context, bodies))
         yield estimates.second_moments(context, bodies)
+        yield estimated_sums(context, finite_sums(*self.lemmas))
         curved = [body for body in bodies if body.args and not body.binders][: estimates.MAX_BODIES]
-        yield from (convexity.tangents(self.informed(), body, bodies) for body in curved)
+        yield from (jensen(self.informed(), expectation(body), self.quantities()) for body in curved)
         yield estimates.pairwise(context, bodies)
         if context.effort > Effort.ROUTINE:
             yield convexity.tilted(context, self.written)
@@ -157,6 +132,10 @@ class _Estimation:
         steps = POLYNOMIAL_STEPS if is_polynomial else FUNCTION_STEPS
         return self.finish(Effort.ROUTINE, steps * self.context.effort)
 
+    def by_the_drivers(self) -> Proof | None:
+        with as_numbers(self.context, moments(self.goal)):
+            return self.context.briefly(self.context.search.steps // 2, Context.subgoal, self.goal)
+
     def through_a_bound(self) -> Proof | None:
         """Put the last bound that was found for the goal's one moment, and prove what is left."""
         found = moments(self.goal)
@@ -175,6 +154,6 @@ class _Estimation:
         there = self.informed().at(effort).deeper()
         quantities = (m for f in (self.goal, *self.lemmas) for m in moments(f, under_binders=True))
         with as_numbers(there, quantities), there.search.at_most(steps):
-            proof = there.prove(self.goal)
+            proof = without_drivers(there, self.goal)
             return proof and self.back(have(self.lemmas.values(), proof))
         return None

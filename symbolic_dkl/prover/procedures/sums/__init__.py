@@ -1,6 +1,5 @@
-"""Sums, products, series and induction."""
+"""Closed forms of sums and products, their convergence, and bounds on them."""
 
 from symbolic_dkl.prover.procedures.sums.goals import sums
-from symbolic_dkl.prover.procedures.sums.inductions import induction, running_totals
 
-__all__ = ["induction", "running_totals", "sums"]
+__all__ = ["sums"]

@@ -10,8 +10,9 @@ from symbolic_dkl.core.theorems.sums import is_infinite, over
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, by, cases, have
+from symbolic_dkl.prover.engine.universals import uses_in
+from symbolic_dkl.prover.general.splits import at_value
 from symbolic_dkl.prover.procedures.sums.convergence import convergence, divergence, limit_through_closed_form
-from symbolic_dkl.prover.procedures.sums.inductions import at_value
 from symbolic_dkl.prover.procedures.sums.inequalities import by_estimates, by_signs, by_terms
 from symbolic_dkl.prover.procedures.sums.products import against_exponential
 from symbolic_dkl.prover.procedures.sums.ratios import Field
@@ -121,16 +122,14 @@ def _with_limits(context: Context, goal: Term) -> Proof | None:
 
 
 def _relation(context: Context, goal: Term) -> Proof | None:
-    wanted = totals_in(goal) if goal.binders else []
+    wanted = _explicit(goal) if goal.binders else []
     facts = (
         [fact for fact in context.facts if fact.binders and fact.op in RELATIONS] if not context.depth else []
     )
-    given = [total for fact in facts for total in totals_in(fact) if total not in wanted]
+    given = [total for fact in facts for total in _explicit(fact) if total not in wanted]
     if not wanted and not given:
-        return None
-    if pinned := _with_known_values(context, goal, wanted):
-        return pinned
-    if proof := against_exponential(context, goal):
+        return against_exponential(context, goal) if goal.binders else None
+    if proof := _with_known_values(context, goal, wanted) or against_exponential(context, goal):
         return proof
     found = {total: closed_form(context, total) for total in (*wanted, *given)}
     values = {total: value for total, value in found.items() if isinstance(value, Value)}
@@ -144,6 +143,12 @@ def _relation(context: Context, goal: Term) -> Proof | None:
     if context.effort < Effort.THOROUGH:
         return None
     return by_estimates(context, goal) or _value_by_value(context, goal, wanted)
+
+
+def _explicit(formula: Term) -> list[Term]:
+    """A finite sum of a family's terms is for the drivers."""
+    totals = totals_in(formula)
+    return [t for t in totals if is_infinite(t) or not any(t.bound in use.free for use in uses_in(t))]
 
 
 def _with_known_values(context: Context, goal: Term, totals: list[Term]) -> Proof | None:

@@ -1,13 +1,11 @@
 """Rewriting a goal and its facts together, and doing so with equations between vectors."""
 
-from itertools import permutations
-
 from symbolic_dkl.core.algebra.linear import combined
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.theorem import state
 from symbolic_dkl.core.syntax.logic import disjuncts, eq, ne
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, canonical, subterms
+from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, subterms
 from symbolic_dkl.core.theorems.vectors import null_vector
 from symbolic_dkl.prover.engine.context import Back, Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, by, have, restated
@@ -75,7 +73,6 @@ class Restatement:
 
 def use_equations(work: Restatement) -> None:
     """Eliminate one vector for each equation, and spell equal arguments alike."""
-    _split_off_last_terms(work)
     _merge_arguments(work)
     for place in range(len(work.facts)):
         if vector := null_vector(work.facts[place]):
@@ -97,18 +94,6 @@ def _solved(context: Context, equation: Term, vector: Term) -> Fact | None:
             solved = eq(pivot, combined(as_parts(rest)))
             return by_coefficients(context, solved, ((ONE / found[pivot], equation),))
     return None
-
-
-def _split_off_last_terms(work: Restatement) -> None:
-    """Write a sum of vectors by means of another that is one term shorter."""
-    sums = [node for node in work.nodes if node.op == "Sum" and node.sort is Sort.VECTOR]
-    for longer, shorter in permutations(sums, 2):
-        end = shorter.args[2]
-        is_alike = canonical(longer.with_args((*longer.args[:2], end))) is canonical(shorter)
-        is_next = is_alike and tidied(work.start, longer.args[2] - end) is ONE
-        if is_next and (split := work.context.apply("last_term", longer)):
-            work.rewrite(split)
-            work.rewrite(work.context.quickly(eq(longer.args[2] - 1, end)))
 
 
 def _merge_arguments(work: Restatement) -> None:

@@ -1,0 +1,231 @@
+"""Induction on an integer: which one, from where, and how one case leads to the next."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+
+from symbolic_dkl.core.algebra.regrouping import PLAIN
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.syntax.logic import eq, ge, gt, le
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import Term, add, body_at, call, canonical, substitute, term, variables
+from symbolic_dkl.core.theorems.sums import is_infinite
+from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.indices import tidy, tidy_fact, tidy_goal, tidy_term
+from symbolic_dkl.prover.engine.proofs import Fact, by, cases, have
+from symbolic_dkl.prover.engine.regrouping import as_goal
+from symbolic_dkl.prover.engine.shapes import (
+    compares_numbers,
+    linear_in,
+    ordered,
+    outer_subterms,
+    processes,
+    summands,
+)
+from symbolic_dkl.prover.engine.subgoals import applied, each, first_part, with_equal_sides, with_sides
+from symbolic_dkl.prover.engine.universals import uses_in, with_instances
+from symbolic_dkl.prover.engine.worlds import seems_false
+from symbolic_dkl.prover.general.abstraction import with_names
+from symbolic_dkl.prover.general.bounded_induction import BoundedInduction
+from symbolic_dkl.prover.general.bounding import from_lemmas
+from symbolic_dkl.prover.general.extrema import exchanged
+from symbolic_dkl.prover.general.rewriting import Rewriter
+from symbolic_dkl.prover.general.signs import positive
+from symbolic_dkl.prover.general.splits import at_value
+from symbolic_dkl.prover.general.summing import recurring
+
+_FIRST_CASES, _MOST_NEW_TERMS = 6, 4
+_STEPS = {Effort.ROUTINE: 1000, Effort.THOROUGH: 4000, Effort.EXHAUSTIVE: 12_000}
+_BUSY = "in an induction"
+
+
+def induction(context: Context, goal: Term) -> Proof | None:
+    """For a relation in an integer that counts terms, factors or powers, or is an index."""
+    memory = context.search.memory
+    if goal.op == "!=" or memory.get(_BUSY):
+        return None
+    memory[_BUSY] = True
+    try:
+        for n in _counters(goal)[:2]:
+            with context.search.at_most(_STEPS[context.effort]):
+                if proof := _on_variable(context.deeper(), goal, n):
+                    return proof
+    finally:
+        memory[_BUSY] = False
+    return None
+
+
+def along_a_recurrence(context: Context, goal: Term) -> Proof | None:
+    """The goals that call for it at once: with a running total, a product, or a term of a recurrence."""
+    totals = _totals(goal)
+    is_running = any(t.bound in inner.args[2].free for t in totals for inner in _totals(t.args[0]))
+    is_mixed = {total.op for total in totals} == {"Sum", "Product"}
+    outside = (use for use in uses_in(goal) if any(n in use.free for n in _counters(goal)))
+    is_called_for = is_running or is_mixed or any(use.name in recurring(context) for use in outside)
+    return induction(context, goal) if is_called_for and context.depth < 2 else None
+
+
+def _totals(*formulas: Term) -> list[Term]:
+    return [node for node in processes(*formulas) if node.op in ("Sum", "Product")]
+
+
+def _counters(goal: Term) -> list[Term]:
+    places = [index for use in uses_in(goal) for index in use.args]
+    for part in outer_subterms(goal):
+        if part.op in ("Sum", "Product", "pow", "factorial", "gamma", "binomial"):
+            places.append(part.args[0 if part.op == "binomial" else -1])
+    return [n for n in variables(*places) if n in goal.free and n.sort is Sort.INTEGER and not n.random]
+
+
+def _on_variable(context: Context, goal: Term, n: Term) -> Proof | None:
+    if any(n in total.args[0].free for total in _totals(goal) if total.op == "Sum" and uses_in(total)):
+        # Regrouping may take the counter out of the terms.
+        moved = goal.with_args(map(PLAIN.form, goal.args))
+        proof = _on_variable(context, moved, n) if moved is not goal else None
+        return proof and as_goal(context, Fact(moved, proof), goal)
+    bounds = (ordered(fact) for fact in context.known.relations if fact.op in ("<=", ">="))
+    for low, _, high in bounds:
+        if high is n and low.free and low.sort is Sort.INTEGER and (proof := _from(context, goal, n, low)):
+            return proof
+    least = context.ranges.of(n).low
+    if isinstance(least, float):
+        return None
+    for claim in _stronger(goal, n):
+        finish = with_instances(context, claim, lambda there, c: from_lemmas(there, goal, [Fact(c)]))
+        if finish and (proof := _from(context, claim, n, term(int(least)))):
+            return have([Fact(claim, proof)], finish)
+    return _after_first_cases(context, goal, n, int(least), 0 if uses_in(goal) else _FIRST_CASES)
+
+
+def _stronger(goal: Term, n: Term) -> Iterator[Term]:
+    """Summation by parts: what the last term takes away is kept for the next term, which adds it again."""
+    small, op, large = ordered(goal)
+    for weight, total in linear_in(small, lambda node: node.op == "Sum" and tidy(node.args[2]) is n)[0]:
+        last = summands(linear_in(tidy_term(body_at(total, n)), lambda _: False)[1])
+        ahead = [part for part in last if any(tidy(n + 1) in use.args for use in uses_in(part))]
+        if ahead and op != "==":
+            yield call(op, small - weight * add(*ahead), large)
+
+
+def _after_first_cases(context: Context, goal: Term, n: Term, start: int, spare: int) -> Proof | None:
+    if proof := _from(context, goal, n, term(start)):
+        return proof
+    later = spare and _after_first_cases(context.assuming(gt(n, start)), goal, n, start + 1, spare - 1)
+    first = later and at_value(context.assuming(le(n, start)), goal, n, term(start))
+    return cases(le(n, start), first, later) if first and later else None
+
+
+def _from(context: Context, goal: Term, n: Term, start: Term) -> Proof | None:
+    first = substitute(goal, {n: start})
+    if n in start.free or not context.plausible(first) or not (reached := context.quickly(ge(n, start))):
+        return None
+    if any(fact.op == "ForAll" and n in fact.free for fact in context.facts):
+        bounded = BoundedInduction(context, goal, n, start)
+        step = _case(bounded.inside, bounded.following, bounded.here)
+        base = step and _case(context, first, None)
+        return step and base and bounded.conclude(reached, base, step)
+    k = context.fresh(n, goal, start, n)
+    here, following = (substitute(goal, {n: value}) for value in (k, k + 1))
+    step = _case(context.assuming(ge(k, start)), following, here)
+    if not step or not (base := _case(context, first, None)):
+        return None
+    steps = Proof("fix", (k,), (Proof("otherwise", (following,), (step,)),))
+    return by("induction", goal, n, start, premises=(reached.proof, base, steps)).proof
+
+
+def _case(context: Context, case: Term, here: Term | None) -> Proof | None:
+    """The first case, with its sums written out; or the next, with their new terms split off."""
+    case, back = tidy_goal(context, case)
+    known = here and tidy_fact(context, Fact(here))
+    earlier = _totals(known.formula) if known else []
+    rewriter = Rewriter(
+        partial(_unfolded, earlier=earlier), lambda node: _length(node, earlier) is not None, 4
+    )
+    equations = [rewriter.equation(context, side) for side in case.args]
+    target, again = tidy_goal(context, with_sides(case, equations))
+    if known is None:
+        proof = context.subgoal(target) if uses_in(target) else context.prove(target)
+    else:
+        proof = with_instances(context, target, lambda there, _: _step(there, known.formula, target))
+        proof = proof and have([known], proof)
+    return proof and back(with_equal_sides(case, equations, again(proof)) if any(equations) else again(proof))
+
+
+def _length(total: Term, earlier: list[Term]) -> tuple[Term | None, int] | None:
+    """The end of an earlier sum that this one goes on from, or None, and how many terms are new."""
+    if total.op not in ("Sum", "Product") or is_infinite(total):
+        return None
+    ends = [
+        old.args[2]
+        for old in earlier
+        if canonical(total.with_args((*total.args[:2], old.args[2]))) is canonical(old)
+    ]
+    for end in ends or [None]:
+        count = PLAIN.form(total.args[2] - (total.args[1] - 1 if end is None else end)).value
+        if count is not None and (end is not None) <= count <= _MOST_NEW_TERMS:
+            return end, int(count)
+    return None
+
+
+def _unfolded(context: Context, total: Term, earlier: list[Term]) -> Fact | None:
+    end, count = _length(total, earlier) or (None, 0)
+    if end is not None:
+        return first_part(applied(context, "split_range", total, end))
+    return applied(context, "written_out", total, count) if count else applied(context, "empty_range", total)
+
+
+def _step(context: Context, here: Term, target: Term) -> Proof | None:
+    """From one case to the next, through lemmas that do not need the first."""
+    if not compares_numbers(target):
+        return context.assuming(here).at(Effort.ROUTINE).prove(target)
+    is_abstract = bool(uses_in(target))
+    signs = [sign for total in _totals(here) if is_abstract and (sign := positive(context, total))]
+    context = context.assuming(*(sign.formula for sign in signs))
+    for lemmas in chain([[]] * is_abstract, _links(context, here, target)):
+        if not all(map(context.plausible, lemmas)) or (
+            is_abstract and any(seems_false(context, x) for x in lemmas)
+        ):
+            continue
+        if is_abstract:
+            finish = from_lemmas(context, target, [*map(Fact, (here, *lemmas))], patient=not lemmas)
+        else:
+            finish = context.assuming(here, *lemmas).at(Effort.ROUTINE).prove(target)
+        if finish and (proofs := each(context, lemmas, _about_numbers)) is not None:
+            return have([*signs, *map(Fact, lemmas, proofs)], finish)
+    proof = _about_numbers(context.assuming(here), target) if is_abstract else None
+    return proof and have(signs, proof)
+
+
+def _about_numbers(context: Context, link: Term) -> Proof | None:
+    """The sums so far are numbers of which only the sign is known."""
+    if not uses_in(link):
+        return context.prove(link)
+    plain = context.only(context.known.relations)
+    simple, back = plain.rearranged(link, "cleared") if link.binders else (link, lambda proof: proof)
+    proof = with_names(plain, simple, list({canonical(total): total for total in _totals(simple)}.values()))
+    return proof and back(proof)
+
+
+def _links(context: Context, here: Term, target: Term) -> Iterator[list[Term]]:
+    """Sets of lemmas, each of which may carry this case over to the next."""
+    relation = here.op if here.op == "==" else here.op[0] + "="
+    (left, right), (next_left, next_right) = here.args, target.args
+    for old, new in ((left, right), (right, left)):
+        weak = call(relation, *target.args)
+        if old.op in ("Sum", "Product", "index") and (link := exchanged(weak, old, new)) is not weak:
+            yield [link]
+    yield from [[]] * (not uses_in(target))
+    if left.op != "Product":
+        growth = context.simplified(next_left - left)[0], context.simplified(next_right - right)[0]
+        yield [eq(next_left - left, growth[0]), eq(next_right - right, growth[1]), call(relation, *growth)]
+    if here.binders:
+        return
+    a, b = (
+        context.simplified(new / old, "factored")[0] for new, old in ((next_left, left), (next_right, right))
+    )
+    ratios = [eq(next_left, a * left), eq(next_right, b * right)]
+    yield [gt(left, 0), gt(right, 0), *ratios, gt(a, 0), gt(b, 0), call(relation, a, b)]
+    if context.quickly(gt(left, 0)):
+        yield [ratios[0], ge(a, 0), call(target.op, a * right, next_right)]
+    if context.quickly(gt(right, 0)):
+        yield [ratios[1], ge(b, 0), call(target.op, next_left, b * left)]
