@@ -54,6 +54,7 @@ class Search:
         self.cited: tuple[Row, ...] = ()
         # The variables that have stood for an arbitrary point.
         self.points: set[Term] = set()
+        self.left_to_procedures: list[Term] = []
 
     def spend(self, steps: int) -> None:
         self.steps -= steps
@@ -151,6 +152,14 @@ class Context:
     def subgoal(self, goal: Term) -> Proof | None:
         """For a driver: `prove`, with the drivers first and the procedures only briefly."""
         return ASSUMPTION if self.knows(goal) else self.search.driver(self, goal)
+
+    def without_drivers(self, goal: Term) -> Proof | None:
+        """`prove`, for a goal on which the drivers have had their turn. Its subgoals are theirs again."""
+        self.search.left_to_procedures.append(goal)
+        try:
+            return self.prove(goal)
+        finally:
+            self.search.left_to_procedures.pop()
 
     def fact(self, formula: Term) -> Fact | None:
         proof = self.prove(formula)

@@ -167,7 +167,12 @@ def new_instances(context: Context, *about: Term) -> list[Fact]:
 
 def universal_facts(context: Context, goal: Term) -> Proof | None:
     lemmas = new_instances(context, goal)
-    return context.deeper().using(lemmas, goal) if lemmas else None
+    proof = (
+        context.deeper().assuming(*(lemma.formula for lemma in lemmas)).without_drivers(goal)
+        if lemmas
+        else None
+    )
+    return proof and have(lemmas, proof)
 
 
 def with_instances(context: Context, goal: Term, then: Tactic) -> Proof | None:

@@ -3,142 +3,28 @@
 They only steer the search. A world draws each value when it is first read, and mends facts that fail.
 """
 
-import math
-import operator
-import random
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import Any
+from collections.abc import Hashable, Iterator, Sequence
 
 from symbolic_dkl.core.syntax.logic import SIGNS, conjuncts, disjuncts, negation
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import NAMED, Term
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.relevance import connected, near, subjects
-from symbolic_dkl.prover.engine.shapes import ORDERS
+from symbolic_dkl.prover.engine.shapes import ORDERS, unquantified
+from symbolic_dkl.prover.engine.tables import Scope, Table, Unclear, Value
 
-WORLDS, MOVES, LONGEST_RANGE = 8, 40, 6
+WORLDS, MOVES = 8, 40
 # How many worlds are pushed to break a goal that all of them meet, and how far.
 PUSHED, PUSHES = 2, 10
-# A vector of the plane is a complex number.
-Value = Any
-Scope = dict[Term, Value]
-_OPERATIONS: dict[str, Callable[..., Value]] = {
-    "add": lambda *xs: sum(xs),
-    "mul": lambda *xs: math.prod(xs),
-    "neg": operator.neg,
-    "div": operator.truediv,
-    "not": operator.not_,
-    "Abs": abs,
-    "norm": abs,
-    "inner": lambda u, v: (u * v.conjugate()).real,
-    "Min": min,
-    "Max": max,
-    "ceiling": math.ceil,
-    **{
-        name: getattr(math, name)
-        for name in ("pow", "exp", "log", "sqrt", "sin", "cos", "tanh", "cosh", "floor")
-    },
-}
-_CONSTANTS = {"E": math.e, "pi": math.pi, "True": True, "False": False, "Converges": True, "size": 2}
-_FOLDS: dict[str, Callable[..., Value]] = {
-    "Sum": sum,
-    "Product": math.prod,
-    "Sup": max,
-    "Inf": min,
-    "ForAll": all,
-}
+# So many values are read in one step of the budget.
+READS_PER_STEP = 30
 
 
-class Unclear(Exception):
-    """No world can tell."""
-
-
-class World:
+class World(Table):
     def __init__(self, seed: int) -> None:
-        self.chance = random.Random(seed)
-        self.weights = (0.5, 0.5) if seed % 2 else (0.3, 0.7)
-        self.entries: dict[Hashable, Value] = {}
-        self.read: dict[Hashable, Sort] = {}
+        super().__init__(seed)
         # The facts that are known to hold, each with the entries that it read.
         self.met: dict[Term, frozenset[Hashable]] = {}
-
-    def draw(self, sort: Sort) -> Value:
-        if sort is Sort.VECTOR:
-            return complex(self.draw(Sort.REAL), self.chance.uniform(-1, 1))
-        if sort not in (Sort.REAL, Sort.INTEGER):
-            raise Unclear
-        size = (
-            self.chance.choice((1, 2, 2, 3)) if sort is Sort.INTEGER else math.exp(self.chance.uniform(-2, 1))
-        )
-        return size if sort is Sort.INTEGER or self.chance.random() < 0.65 else -size
-
-    def key(self, use: Term, scope: Scope, w: int) -> Hashable:
-        args = [complex(self.value(arg, scope, w)) for arg in use.args]
-        if use.op == "index" and not all(0 <= z.real < LONGEST_RANGE for z in args):
-            # Universal facts are not mended that far out.
-            raise Unclear
-        return (
-            use.name,
-            use.sort,
-            w if use.random else None,
-            *((round(z.real, 9), round(z.imag, 9)) for z in args),
-        )
-
-    def entry(self, key: Hashable, sort: Sort) -> Value:
-        if key not in self.entries:
-            self.entries[key] = self.draw(sort)
-        self.read[key] = sort
-        return self.entries[key]
-
-    def points(self, binder: Term, scope: Scope, w: int) -> Sequence[Value]:
-        assert binder.bound is not None
-        ends = binder.args[1:]
-        if len(ends) == 1 and ends[0].sort is Sort.SET:
-            return self.members(ends[0], binder.bound.sort)
-        if binder.bound.sort is not Sort.INTEGER or len(ends) == 1:
-            raise Unclear
-        low, high = (self.value(end, scope, w) for end in ends) if ends else (0, LONGEST_RANGE - 1)
-        if high - low > LONGEST_RANGE:
-            raise Unclear
-        return range(math.ceil(low), math.floor(high) + 1)
-
-    def members(self, members: Term, sort: Sort) -> list[Value]:
-        return [self.entry((members.name, sort, place), sort) for place in range(2)]
-
-    def value(self, node: Term, scope: Scope, w: int) -> Value:
-        op, args = node.op, node.args
-        if node.value is not None:
-            return float(node.value)
-        if op in NAMED:
-            return scope[node] if node in scope else self.entry(self.key(node, scope, w), node.sort)
-        if op in SIGNS:
-            left, right = self.value(args[0], scope, w), self.value(args[1], scope, w)
-            is_tie = abs(left - right) <= (1e-9 * (1 + abs(left)) if 0 in SIGNS[op] else 0)
-            return (0 if is_tie else 1 if op in ("==", "!=") or left > right else -1) in SIGNS[op]
-        if op in _FOLDS and node.bound is not None:
-            return _FOLDS[op](
-                self.value(args[0], {**scope, node.bound: x}, w) for x in self.points(node, scope, w)
-            )
-        match op:
-            case "and" | "or":
-                return (all if op == "and" else any)(self.value(arg, scope, w) for arg in args)
-            case "Piecewise":
-                cases = (
-                    x for x, test in zip(args[::2], args[1::2], strict=False) if self.value(test, scope, w)
-                )
-                return self.value(next(cases, args[-1]), scope, w)
-            case "Expectation" | "Probability" | "Variance" | "Surely":
-                values = [self.value(args[0], scope, other) for other in range(2)]
-                mean = sum(p * x for p, x in zip(self.weights, values, strict=True))
-                spread = math.prod(self.weights) * abs(values[0] - values[1]) ** 2
-                return all(values) if op == "Surely" else spread if op == "Variance" else mean
-            case _ if op in _CONSTANTS:
-                return _CONSTANTS[op]
-            case "In":
-                return self.value(args[0], scope, w) in self.members(args[1], args[0].sort)
-            case _ if op in _OPERATIONS:
-                return _OPERATIONS[op](*(self.value(arg, scope, w) for arg in args))
-        raise Unclear
 
     def holds(self, formula: Term, scope: Scope, w: int) -> bool | None:
         """None where it is undefined."""
@@ -151,7 +37,7 @@ class World:
         """The plain relations that must be mended, each with the place where it fails."""
         if formula.op == "ForAll" and formula.bound is not None:
             for x in self.points(formula, scope, w):
-                yield from self.failures(formula.args[0], {**scope, formula.bound: x}, w)
+                yield from self.failures(formula.args[0], {**scope, formula.bound.name: x}, w)
         elif formula.op in ("Surely", "and"):
             places = (
                 [(formula.args[0], 0), (formula.args[0], 1)]
@@ -178,7 +64,7 @@ class World:
         names = [
             side
             for side in relation.args
-            if side.op in NAMED and side not in scope and side.sort is not Sort.SET
+            if side.op in NAMED and side.name not in scope and side.sort is not Sort.SET
         ]
         if not keys:
             raise Unclear
@@ -249,43 +135,45 @@ def seems_false(context: Context, goal: Term) -> bool:
     # A witness may meet its bound exactly, which rounding hides.
     if not goal.args or (goal.op == "not" and goal.args[0].op == "ForAll"):
         return False
-    memory = context.search.memory
+    return context.remember(("seems false", goal), lambda: _fails_somewhere(context, goal))
+
+
+def _fails_somewhere(context: Context, goal: Term) -> bool:
+    memory, is_routine = context.search.memory, context.effort <= Effort.ROUTINE
     worlds = memory.get("worlds") or memory.setdefault("worlds", [World(seed) for seed in range(WORLDS)])
     beyond: set[Term] = memory.setdefault("facts beyond the worlds", set())
-    facts = sorted(
-        near(context.facts, goal, 3) if context.effort <= Effort.ROUTINE else connected(context.facts, goal),
-        key=lambda fact: (len(subjects(fact)), fact.size),
-    )
+    # All is finite in a world, and what holds surely holds at the first outcome.
+    telling = [
+        fact for fact in context.facts if any(part.op != "Converges" for part, _ in unquantified(fact))
+    ]
+    sure = {part for fact in telling if fact.op == "Surely" for part in conjuncts(fact.args[0])}
+    telling = [fact for fact in telling if fact not in sure]
+    facts = near(telling, goal, 3) if is_routine else connected(telling, goal)
+    facts.sort(key=lambda fact: (len(subjects(fact)), fact.size))
 
-    def is_in_doubt() -> bool:
-        matter = (
-            subjects(f) & subjects(goal) or context.effort > Effort.ROUTINE or not subjects(f)
-            for f in facts
-            if f in beyond
-        )
-        return any(matter)
+    def fails_in(world: World, *, pushed: bool) -> bool:
+        if any(
+            not is_routine or not subjects(f) or subjects(f) & subjects(goal) for f in facts if f in beyond
+        ):
+            raise Unclear
+        if not pushed and world.holds(goal, {}, 0):
+            return False
+        known = [fact for fact in facts if fact not in beyond]
+        if unmet := world.first_unmet(known):
+            memory[unmet, "unmet"] = memory.get((unmet, "unmet"), 0) + 1
+            beyond.update([unmet] * (memory[unmet, "unmet"] > 2))
+            return False
+        return world.breaks(goal, known) if pushed else world.holds(goal, {}, 0) is False
 
-    context.spend(1 + goal.size // 10)
+    is_worth_pushing = context.effort and goal.op in ORDERS and any(op != "var" for op, *_ in subjects(goal))
+    tries = [
+        *((world, False) for world in worlds),
+        *((world, True) for world in worlds[:PUSHED] if is_worth_pushing),
+    ]
+    before = sum(world.reads for world in worlds)
     try:
-        for world in worlds:
-            if is_in_doubt():
-                return False
-            if world.holds(goal, {}, 0):
-                continue
-            context.spend(3)
-            if unmet := world.first_unmet([fact for fact in facts if fact not in beyond]):
-                memory[unmet, "unmet"] = memory.get((unmet, "unmet"), 0) + 1
-                beyond.update([unmet] * (memory[unmet, "unmet"] > 2))
-            elif world.holds(goal, {}, 0) is False:
-                return True
-        is_worth_it = (
-            context.effort and goal.op in ORDERS and any(name[0] != "var" for name in subjects(goal))
-        )
-        for world in worlds[:PUSHED] if is_worth_it else ():
-            context.spend(4)
-            known = [fact for fact in facts if fact not in beyond]
-            if not is_in_doubt() and not world.first_unmet(known) and world.breaks(goal, known):
-                return True
+        return any(fails_in(world, pushed=pushed) for world, pushed in tries)
     except Unclear:
-        pass
-    return False
+        return False
+    finally:
+        context.search.steps -= 1 + (sum(world.reads for world in worlds) - before) // READS_PER_STEP

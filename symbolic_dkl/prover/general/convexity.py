@@ -114,7 +114,7 @@ def _beside_tangent(context: Context, curve: Curve, centre: Term, side: str) -> 
         return by("convex_support", convex, centre, curve.argument)
     relation = call(side, curve.at(curve.argument), combination(curve.tangent(context, centre)))
     proof = about_numbers(context, relation, (centre, curve.argument))
-    return proof and Fact(relation, proof)
+    return Fact(relation, proof) if proof else None
 
 
 def _from_tangent(curve: Curve, centre: Term, side: str, context: Context, goal: Term) -> Proof | None:

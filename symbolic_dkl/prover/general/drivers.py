@@ -61,12 +61,15 @@ AFTER_CANCELLING = (
     Entry(bounding.from_members, goals=ORDERS),
     Entry(extrema.chosen_term, goals=ORDERS, share=0.8),
     Entry(chance.by_bodies, share=0.6),
+    Entry(rewriting.by_definitions, goals=("==",)),
+    Entry(estimates.by_inverting, goals=("==",), share=0.6),
     Entry(bounding.by_summing, goals=COMPARISONS, share=0.6),
     Entry(by_a_potential, goals=COMPARISONS, share=0.6),
     Entry(along_a_recurrence, goals=COMPARISONS),
     Entry(linearity.means_outside, goals=COMPARISONS, share=0.7),
     Entry(linearity.under_one_operator, goals=COMPARISONS, share=0.8),
     Entry(ranges.by_shifting, goals=COMPARISONS, share=0.6),
+    Entry(ranges.by_reflecting, goals=COMPARISONS, share=0.6),
     Entry(ranges.by_splitting, goals=COMPARISONS, share=0.6),
     Entry(integrals.by_an_inequality, goals=ORDERS),
     Entry(integrals.by_bounding_integrands, goals=ORDERS),
@@ -81,11 +84,12 @@ AFTER_CANCELLING = (
     Entry(chance.at_length, share=0.8),
     Entry(congruence.term_by_term, goals=COMPARISONS, share=0.7),
     Entry(congruence.factor_by_factor, goals=ORDERS, share=0.7),
-    Entry(estimates.by_inverting, goals=COMPARISONS, share=0.7),
+    Entry(estimates.by_inverting, goals=ORDERS, share=0.7),
     Entry(linearity.by_rewrite_rows, share=0.7),
     Entry(rewriting.by_definitions, share=0.7),
     Entry(integrals.by_orientation, goals=COMPARISONS, share=0.7),
     Entry(extrema.some_term, goals=ORDERS, share=0.6),
+    Entry(estimates.by_a_line, Effort.THOROUGH, goals=ORDERS, share=0.7),
     Entry(estimates.by_estimates, goals=ORDERS, share=0.7),
 )
 # What the procedures may spend on a subgoal with sums or expectations, and on one without.
@@ -110,7 +114,7 @@ _PLAIN = _ELEMENTARY | {"index", "apply", "VECTOR", "norm", "inner", "random", "
 
 def by_drivers(context: Context, goal: Term) -> Proof | None:
     """The way in, from the table of tactics."""
-    if ("left to procedures", goal) in context.search.memory or context.depth > 4:
+    if goal in context.search.left_to_procedures or context.depth > (4 if goal.binders else 1):
         return None
     return _driven(context, goal) if _is_abstract(context, goal) else None
 
@@ -178,22 +182,11 @@ def _is_about_a_range(fact: Term) -> bool:
 
 
 def _by_procedures(context: Context, goal: Term) -> Proof | None:
-    if ("left to procedures", goal) in context.search.memory:
+    if goal in context.search.left_to_procedures:
         return None
     steps = context.search.steps * 3 // 4
     with context.search.at_most(
         min(steps, _STEPS.get(context.effort, (steps, steps))[not processes(*goal.args, goal)])
     ):
-        return without_drivers(context, goal)
+        return context.without_drivers(goal)
     return None
-
-
-def without_drivers(context: Context, goal: Term) -> Proof | None:
-    """For a goal on which they have had their turn. Its subgoals are theirs again."""
-    memory, key = context.search.memory, ("left to procedures", goal)
-    is_new, memory[key] = key not in memory, True
-    try:
-        return context.prove(goal)
-    finally:
-        if is_new:
-            del memory[key]

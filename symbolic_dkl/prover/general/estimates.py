@@ -142,6 +142,14 @@ def by_estimates(context: Context, goal: Term) -> Proof | None:
     return None
 
 
+def by_a_line(context: Context, goal: Term) -> Proof | None:
+    """By `1 + x <= exp(x)` or `log(x) <= x - 1`, where x holds sums or expectations."""
+    small, op, large = ordered(goal)
+    low = small.args[0] - 1 if small.op == "log" and processes(small) else small
+    high = 1 + large.args[0] if large.op == "exp" and processes(large) else large
+    return by_way_of(context.deeper(), goal, call(op, low, high))
+
+
 _INVERSES: dict[str, Callable[[Term], Term]] = {
     "log": lambda y: call("exp", y),
     "exp": lambda y: call("log", y),

@@ -172,7 +172,7 @@ def chosen_term(context: Context, goal: Term) -> Proof | None:
 def _at(context: Context, goal: Term, extremum: Term, point: Term) -> Proof | None:
     if extremum not in processes(goal):
         stronger = None if point.varies else _exchanged_in_means(goal, extremum, body_at(extremum, point))
-        return stronger and by_way_of(context.deeper(), goal, stronger)
+        return by_way_of(context.deeper(), goal, stronger) if stronger else None
     if not (bound := applied(context, "bounds_member", extremum, point)):
         return None
     proof = by_way_of(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, product
 
 from symbolic_dkl.core.algebra.regrouping import PLAIN
 from symbolic_dkl.core.kernel.rules import Proof
@@ -10,6 +10,7 @@ from symbolic_dkl.core.syntax.logic import eq, ge, gt, le
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import Term, add, body_at, call, canonical, substitute, term, variables
 from symbolic_dkl.core.theorems.sums import is_infinite
+from symbolic_dkl.prover.engine.arithmetic import atoms
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.indices import tidy, tidy_fact, tidy_goal, tidy_term
 from symbolic_dkl.prover.engine.proofs import Fact, by, cases, have
@@ -136,7 +137,7 @@ def _from(context: Context, goal: Term, n: Term, start: Term) -> Proof | None:
 def _case(context: Context, case: Term, here: Term | None) -> Proof | None:
     """The first case, with its sums written out; or the next, with their new terms split off."""
     case, back = tidy_goal(context, case)
-    known = here and tidy_fact(context, Fact(here))
+    known = tidy_fact(context, Fact(here)) if here else None
     earlier = _totals(known.formula) if known else []
     rewriter = Rewriter(
         partial(_unfolded, earlier=earlier), lambda node: _length(node, earlier) is not None, 4
@@ -160,7 +161,7 @@ def _length(total: Term, earlier: list[Term]) -> tuple[Term | None, int] | None:
         for old in earlier
         if canonical(total.with_args((*total.args[:2], old.args[2]))) is canonical(old)
     ]
-    for end in ends or [None]:
+    for end in (*ends, None)[: len(ends) or 1]:
         count = PLAIN.form(total.args[2] - (total.args[1] - 1 if end is None else end)).value
         if count is not None and (end is not None) <= count <= _MOST_NEW_TERMS:
             return end, int(count)
@@ -179,7 +180,8 @@ def _step(context: Context, here: Term, target: Term) -> Proof | None:
     if not compares_numbers(target):
         return context.assuming(here).at(Effort.ROUTINE).prove(target)
     is_abstract = bool(uses_in(target))
-    signs = [sign for total in _totals(here) if is_abstract and (sign := positive(context, total))]
+    unknowns = (*_totals(here), *(atom for atom in atoms(*context.known.relations) if atom.op == "exp"))
+    signs = [sign for node in unknowns if is_abstract and (sign := positive(context, node))]
     context = context.assuming(*(sign.formula for sign in signs))
     for lemmas in chain([[]] * is_abstract, _links(context, here, target)):
         if not all(map(context.plausible, lemmas)) or (
@@ -187,13 +189,17 @@ def _step(context: Context, here: Term, target: Term) -> Proof | None:
         ):
             continue
         if is_abstract:
-            finish = from_lemmas(context, target, [*map(Fact, (here, *lemmas))], patient=not lemmas)
+            finish = from_lemmas(
+                context,
+                target,
+                [*map(Fact, (here, *lemmas))],
+                patient=context.effort > Effort.ROUTINE and not lemmas,
+            )
         else:
             finish = context.assuming(here, *lemmas).at(Effort.ROUTINE).prove(target)
         if finish and (proofs := each(context, lemmas, _about_numbers)) is not None:
             return have([*signs, *map(Fact, lemmas, proofs)], finish)
-    proof = _about_numbers(context.assuming(here), target) if is_abstract else None
-    return proof and have(signs, proof)
+    return None
 
 
 def _about_numbers(context: Context, link: Term) -> Proof | None:
@@ -210,9 +216,11 @@ def _links(context: Context, here: Term, target: Term) -> Iterator[list[Term]]:
     """Sets of lemmas, each of which may carry this case over to the next."""
     relation = here.op if here.op == "==" else here.op[0] + "="
     (left, right), (next_left, next_right) = here.args, target.args
-    for old, new in ((left, right), (right, left)):
-        weak = call(relation, *target.args)
-        if old.op in ("Sum", "Product", "index") and (link := exchanged(weak, old, new)) is not weak:
+    weak = call(relation, *target.args)
+    steps = (pair for fact in context.known.relations for pair in (fact.args, fact.args[::-1]))
+    stepped = [exchanged(weak, *pair) for pair in steps if pair[0].op == "index" and pair[0] in weak.args]
+    for case, (old, new) in product((weak, *stepped), ((left, right), (right, left))):
+        if old.op in ("Sum", "Product", "index") and (link := exchanged(case, old, new)) is not case:
             yield [link]
     yield from [[]] * (not uses_in(target))
     if left.op != "Product":

@@ -1,11 +1,13 @@
 """What stands beside a sum and speaks of its first or last index is spread over the range as a telescope."""
 
+from functools import partial
+
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ZERO, Term, add, call, replace, var
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.indices import tidy
-from symbolic_dkl.prover.engine.matching import same
+from symbolic_dkl.prover.engine.matching import is_like
 from symbolic_dkl.prover.engine.proofs import Fact, have
 from symbolic_dkl.prover.engine.shapes import (
     combination,
@@ -14,7 +16,7 @@ from symbolic_dkl.prover.engine.shapes import (
     ordered,
     summands,
 )
-from symbolic_dkl.prover.engine.universals import uses_in, with_instances
+from symbolic_dkl.prover.engine.universals import new_instances, uses_in
 from symbolic_dkl.prover.general.bounding import from_lemmas
 from symbolic_dkl.prover.general.summing import by_range, finite_sums, telescope
 
@@ -24,7 +26,7 @@ def by_a_potential(context: Context, goal: Term) -> Proof | None:
         return None
     small, op, large = ordered(goal)
     for totals in by_range(finite_sums(goal)):
-        parts, rest = linear_in(small - large, lambda node, totals=totals: any(same(node, t) for t in totals))
+        parts, rest = linear_in(small - large, partial(is_like, totals[0]))
         low, high = map(tidy, totals[0].args[1:])
         k = context.fresh(var("k", Sort.INTEGER), goal)
         places = ((low, k), (tidy(low - 1), k - 1), (tidy(high + 1), k), (high, k - 1))
@@ -36,15 +38,11 @@ def by_a_potential(context: Context, goal: Term) -> Proof | None:
                 continue
             steps = law.formula.args[0]
             spread = call(op, add(combination(parts), others, -steps if place < 2 else steps), ZERO)
-            finish = with_instances(
-                context,
-                law.formula,
-                lambda there, _, law=law, spread=spread: from_lemmas(
-                    there, goal, [law, Fact(spread)], patient=True
-                ),
-            )
+            instances = new_instances(context, law.formula)
+            there = context.assuming(*(fact.formula for fact in instances))
+            finish = from_lemmas(there, goal, [law, Fact(spread)], patient=True)
             if finish and (proof := context.deeper().subgoal(spread)):
-                return have([Fact(spread, proof)], finish)
+                return have([*instances, Fact(spread, proof)], finish)
     return None
 
 

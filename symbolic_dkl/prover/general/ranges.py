@@ -11,6 +11,7 @@ from symbolic_dkl.prover.engine.indices import tidy, tidy_term
 from symbolic_dkl.prover.engine.proofs import Fact, by
 from symbolic_dkl.prover.engine.regrouping import equal, laws_for
 from symbolic_dkl.prover.engine.relevance import subjects
+from symbolic_dkl.prover.engine.shapes import summands
 from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part
 from symbolic_dkl.prover.engine.universals import placed, uses_in
 from symbolic_dkl.prover.general.rewriting import Rewriter, restating
@@ -49,6 +50,22 @@ def by_shifting(context: Context, goal: Term) -> Proof | None:
 
     is_mixed = len(set(spans.values())) > 1
     return Rewriter(step, spans.__contains__).on_goal(context, goal) if is_mixed else None
+
+
+def by_reflecting(context: Context, goal: Term) -> Proof | None:
+    """A sum that runs through its families backwards is turned round."""
+
+    def runs_backwards(node: Term) -> bool:
+        indices = [i for use in uses_in(node) for i in use.args if node.bound in i.free and i.is_number]
+        return bool(finite_sums(node) == [node] and indices) and all(
+            node.bound and -node.bound in summands(i) for i in indices
+        )
+
+    def step(there: Context, total: Term) -> Fact | None:
+        fact = by("change_of_index", total, -1, tidy(total.args[1] + total.args[2]))
+        return chained(fact, equal(there, fact.formula.args[1], tidy_term(fact.formula.args[1])))
+
+    return Rewriter(step, runs_backwards).on_goal(context, goal) if finite_sums(goal)[1:] else None
 
 
 def by_splitting(context: Context, goal: Term) -> Proof | None:

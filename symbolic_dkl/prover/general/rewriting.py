@@ -10,9 +10,17 @@ from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, body_at, canonical,
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import Fact, by, have
-from symbolic_dkl.prover.engine.regrouping import as_goal, regrouped, split_by
+from symbolic_dkl.prover.engine.regrouping import as_goal, regrouped
 from symbolic_dkl.prover.engine.relevance import subjects
-from symbolic_dkl.prover.engine.shapes import is_process, processes, unquantified
+from symbolic_dkl.prover.engine.shapes import (
+    is_process,
+    linear_in,
+    multiplicands,
+    processes,
+    summands,
+    times,
+    unquantified,
+)
 from symbolic_dkl.prover.engine.subgoals import (
     applied,
     at_any_outcome,
@@ -142,12 +150,19 @@ def by_definitions(context: Context, goal: Term) -> Proof | None:
 
 
 def with_means_apart(context: Context, node: Term) -> Fact | None:
-    """Each expectation in it multiplied out, where the parts have expectations too."""
+    """Each expectation in it term by term, where the parts have expectations too."""
 
     def step(there: Context, mean: Term) -> Fact | None:
-        parts = split_by(mean.args[0], lambda factor: not factor.varies and factor.is_number)
-        if not parts[1:] and (not parts or (parts[0][0] is ONE and mean.args[0].varies)):
-            is_sum = bool(parts) and mean.args[0].op == "Sum"
+        products = map(multiplicands, summands(linear_in(mean.args[0], lambda _: False)[1]))
+        parts = tuple(
+            (
+                times(*(f for f in fs if f.is_number and not f.varies)),
+                times(*(f for f in fs if f.varies or not f.is_number)),
+            )
+            for fs in products
+        )
+        if not parts[1:] and parts[0][0] is ONE:
+            is_sum = mean.args[0].op == "Sum"
             return first_part(applied(there, "expectation_of_sum", mean.args[0])) if is_sum else None
         return first_part(applied(there, "linearity_of_expectation", mean.args[0], parts))
 

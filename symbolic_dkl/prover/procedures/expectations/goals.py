@@ -13,7 +13,6 @@ from symbolic_dkl.prover.engine.proofs import Fact, have
 from symbolic_dkl.prover.engine.sampling import is_elementary
 from symbolic_dkl.prover.engine.subgoals import shown
 from symbolic_dkl.prover.general.convexity import jensen
-from symbolic_dkl.prover.general.drivers import without_drivers
 from symbolic_dkl.prover.general.estimates import estimates_of
 from symbolic_dkl.prover.general.summing import finite_sums
 from symbolic_dkl.prover.procedures.expectations import convexity, estimates
@@ -154,6 +153,6 @@ class _Estimation:
         there = self.informed().at(effort).deeper()
         quantities = (m for f in (self.goal, *self.lemmas) for m in moments(f, under_binders=True))
         with as_numbers(there, quantities), there.search.at_most(steps):
-            proof = without_drivers(there, self.goal)
+            proof = there.without_drivers(self.goal)
             return proof and self.back(have(self.lemmas.values(), proof))
         return None
