@@ -21,7 +21,7 @@ from symbolic_dkl.prover.general import (
     transforms,
 )
 from symbolic_dkl.prover.general.abstraction import as_plain_numbers
-from symbolic_dkl.prover.general.chance import at_every_point
+from symbolic_dkl.prover.general.chance import at_every_point, by_hoeffdings_lemma
 from symbolic_dkl.prover.general.drivers import by_drivers, by_regrouping, drive, is_concrete
 from symbolic_dkl.prover.general.induction import induction
 from symbolic_dkl.prover.general.variables import fewer_variables
@@ -60,6 +60,7 @@ TACTICS = (
     Entry(algebraic.identity, ROUTINE, ROUTINE, RELATIONS),
     Entry(probabilities, ROUTINE, goals=RELATIONS, share=0.8),
     Entry(expectations, ROUTINE, share=0.85),
+    Entry(by_hoeffdings_lemma, THOROUGH, goals=ORDERS, share=0.7),
     Entry(classical_inequalities.relative_entropy, THOROUGH, goals=ORDERS, share=0.7),
     Entry(classical_inequalities.power_means, THOROUGH, goals=ORDERS, share=0.7),
     Entry(universal_facts, ROUTINE, goals=(*COMPARISONS, "Converges", "Independent", "In", "not"), share=0.7),

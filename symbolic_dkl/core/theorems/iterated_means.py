@@ -2,9 +2,9 @@
 
 from symbolic_dkl.core.semantics.meaning import converges
 from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
-from symbolic_dkl.core.syntax.logic import all_of, any_of, eq, ge, implies, le
+from symbolic_dkl.core.syntax.logic import all_of, any_of, eq, implies, le
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import Term, bind, call, infinity
+from symbolic_dkl.core.syntax.terms import Term, bind, call, infinity, replace
 from symbolic_dkl.core.theorems.expectations import (
     Parts,
     combination,
@@ -13,6 +13,7 @@ from symbolic_dkl.core.theorems.expectations import (
     monotonicity_of_expectation,
     size,
 )
+from symbolic_dkl.core.theorems.samples import point_for
 
 
 def _almost_surely(*formulas: Term) -> Term:
@@ -29,14 +30,6 @@ def tower(mean: Term) -> Statement:
     """The tower rule: a conditional mean has the expectation of what it is the mean of."""
     plain, iterated = expectation(_parts(mean)[0]), expectation(mean)
     return Statement((converges(plain),), all_of(eq(plain, iterated), converges(iterated)))
-
-
-@theorem
-def integrable_by_tower(mean: Term) -> Statement:
-    """What is not negative is integrable if its conditional mean is."""
-    value, _ = _parts(mean)
-    premises = (call("Surely", ge(value, 0)), call("Surely", converges(mean)), converges(expectation(mean)))
-    return Statement(premises, converges(expectation(value)))
 
 
 @theorem
@@ -60,6 +53,23 @@ def independent_conditioning(mean: Term) -> Statement:
     value, field = _parts(mean)
     premises = (call("independent_of", value, field), converges(expectation(value)))
     return Statement(premises, _almost_surely(eq(mean, expectation(value)), converges(mean)))
+
+
+@theorem
+def fresh_sample(mean: Term, distributed: Term) -> Statement:
+    """Given all that is known, an independent sample is drawn from its own distribution."""
+    require(distributed.op == "Distributed", f"{distributed} gives no distribution")
+    (value, field), (sample, law) = _parts(mean), distributed.args
+    x = point_for(sample, mean, law)
+    body = replace(value, sample, x)
+    over = bind("mean_over", x, body, law)
+    premises = (
+        distributed,
+        call("independent_of", sample, field),
+        bind("ForAll", x, call("Known", body, field)),
+    )
+    exists = converges(expectation(value))
+    return Statement((*premises, exists), _almost_surely(eq(mean, over), converges(mean), converges(over)))
 
 
 @theorem

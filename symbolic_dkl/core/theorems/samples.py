@@ -72,13 +72,13 @@ def functions_of_members(family: Term, wanted: Term) -> Statement:
     member, value = body_at(family, k), body_at(wanted, k)
     require(is_function_of(value, member), f"{value} is not a function of {member}")
     if wanted.op == "IID":
-        is_one_function = k not in replace(value, member, _point_for(member, value, k)).free
+        is_one_function = k not in replace(value, member, point_for(member, value, k)).free
         require(family.op == "IID" and is_one_function, "the laws may differ")
     inside = for_all(k, in_range(wanted, k), in_range(family, k))
     return Statement((family, TRUE if wanted.args[1:] == family.args[1:] else inside), wanted)
 
 
-def _point_for(value: Term, *avoid: Term) -> Term:
+def point_for(value: Term, *avoid: Term) -> Term:
     """A variable that no binder in these terms captures."""
     bound = (node.bound for root in avoid for node in subterms(root) if node.bound is not None)
     return fresh(var("x", *value.kind), value, *avoid, *bound)
@@ -88,7 +88,7 @@ def _as_a_function(moment: Term, source: Term) -> tuple[Term, Term]:
     """A variable, and the first argument with it in place of the source."""
     require(moment.op in OF_A_LAW and source.varies, f"{moment} does not depend on a law alone")
     require(is_function_of(moment.args[0], source), f"{moment} does not depend on {source} alone")
-    x = _point_for(source, moment)
+    x = point_for(source, moment)
     body = replace(moment.args[0], source, x)
     require(not body.varies, f"{moment} does not depend on {source} alone")
     return x, body

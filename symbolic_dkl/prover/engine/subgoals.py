@@ -10,7 +10,7 @@ from symbolic_dkl.core.syntax.terms import Term, body_at, call
 from symbolic_dkl.prover.engine.arithmetic import Instance, combine
 from symbolic_dkl.prover.engine.context import Context, Tactic
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
-from symbolic_dkl.prover.engine.regrouping import regrouped
+from symbolic_dkl.prover.engine.regrouping import recalled, regrouped
 from symbolic_dkl.prover.engine.universals import instances_at
 from symbolic_dkl.prover.engine.worlds import seems_false
 
@@ -21,6 +21,8 @@ def introduced(context: Context, goal: Term, then: Tactic = Context.subgoal) -> 
     """Take an arbitrary point or outcome, and assume the conditions, until a plain formula is left."""
     if context.knows(goal):
         return ASSUMPTION
+    if goal.op in ("ForAll", "Surely") and goal.binders > 1 and (proof := recalled(context, goal)):
+        return proof
     match goal.op:
         case "and":
             proofs = each(context, conjuncts(goal), then)

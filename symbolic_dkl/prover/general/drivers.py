@@ -47,6 +47,7 @@ AS_WRITTEN = (
     Entry(majorants.by_a_majorant, goals=("Converges",), share=0.7),
     Entry(signs.by_signs, goals=RELATIONS),
     Entry(bounding.from_facts, goals=RELATIONS),
+    Entry(chance.at_once, share=0.75),
     Entry(linear_algebra, Effort.QUICK, share=0.8),
     Entry(backward),
 )
@@ -54,7 +55,6 @@ AFTER_CANCELLING = (
     Entry(integrals.by_tails, goals=COMPARISONS, share=0.7),
     Entry(integrals.by_an_identity, goals=COMPARISONS, share=0.7),
     Entry(integrals.by_unit_steps, goals=COMPARISONS, share=0.7),
-    Entry(chance.at_once, share=0.75),
     Entry(congruence.same_operation, goals=COMPARISONS, share=0.9),
     Entry(extrema.each_term, goals=COMPARISONS, share=0.9),
     Entry(sets.by_the_parts_of_a_union, goals=RELATIONS, share=0.7),

@@ -28,6 +28,15 @@ def _stage(name: str) -> Callable[[Context, Term], Proof | None]:
 as_written, at_once, by_bodies, at_length = map(_stage, ("as written", "at once", "by bodies", "at length"))
 
 
+def by_hoeffdings_lemma(context: Context, goal: Term) -> Proof | None:
+    """For a plain claim, once the ways that cite nothing have failed."""
+    if not {"Expectation", "exp"} <= words(goal):
+        return None
+    from symbolic_dkl.prover.general.chance.tails import by_laws
+
+    return by_laws(context, goal)
+
+
 def at_every_point(context: Context, goal: Term) -> Proof | None:
     """What a mean over a distribution needs almost everywhere is shown everywhere."""
     first, last = goal.args[0], goal.args[-1]

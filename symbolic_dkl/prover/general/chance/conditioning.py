@@ -7,7 +7,7 @@ from symbolic_dkl.core.algebra.regrouping import PLAIN, written
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import converges
 from symbolic_dkl.core.syntax.logic import all_of, eq
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, call, replace, subterms
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, call, subterms
 from symbolic_dkl.core.theorems.expectations import expectation
 from symbolic_dkl.core.theorems.probabilities import indicator
 from symbolic_dkl.core.theorems.sources import CONDITIONAL
@@ -24,6 +24,7 @@ from symbolic_dkl.prover.general.chance.measurability import established
 from symbolic_dkl.prover.general.chance.null_sets import almost_surely, everywhere, informed, sure_instances
 from symbolic_dkl.prover.general.chance.restating import is_indicator
 from symbolic_dkl.prover.general.chance.spaces import free_parts, on_the_space_of, one_for_each_space
+from symbolic_dkl.prover.general.estimates import estimated, known_bounds
 
 MOMENTS = ("Expectation", "Variance", "Probability")
 _CALLS_FOR_IT = frozenset({*CONDITIONAL, "independent_of"})
@@ -65,6 +66,9 @@ def _by_the_facts(context: Context, goal: Term, moments: list[Term]) -> Proof | 
     lemmas, context = lemmas + iterated, informed(context, iterated)
     is_linear = goal.op in (*ORDERS, "==")
     if is_linear and (proof := from_lemmas(context, goal, [])):
+        return have(lemmas, proof)
+    is_defined = any(f.op == "==" and f.args[0].random and f.args[0] in subterms(goal) for f in facts)
+    if is_linear and is_defined and (proof := _conditioned(context, goal, fields[0])):
         return have(lemmas, proof)
     products = [fact for field in fields for fact in _products(context, moments, means, field)]
     lemmas, context = lemmas + products, informed(context, products)
@@ -145,8 +149,11 @@ def _conditioned(context: Context, goal: Term, field: Term) -> Proof | None:
     """The goal, from the same relation between the conditional means."""
     lemmas: list[Fact] = []
     sides = []
-    for side in ordered(goal)[::2]:
-        parts, rest = _linear_part(side)
+    # A given bound on a plain mean says nothing conditionally, so the mean takes its place.
+    plain = [bound for bound in known_bounds(context, goal) if bound.value.op == "Expectation"]
+    plain = [bound for bound in plain if not processes(bound.pattern) and goal.op != "=="]
+    for side, direction in zip(ordered(goal)[::2], (1, -1), strict=True):
+        parts, rest = _linear_part(estimated(context, side, direction, plain))
         conditioned = []
         for weight, mean in parts:
             body = indicator(mean.args[0]) if mean.op == "Probability" else mean.args[0]
@@ -176,7 +183,9 @@ def _products(context: Context, moments: list[Term], means: list[Term], field: T
     values = dict(_values(context, means, field))
     bodies = [m.args[0] for m in moments if m.op != "Probability"]
     bodies += [m.args[0] ** 2 for m in moments if m.op == "Variance"]
-    for monomial in dict.fromkeys(monomial for body in bodies if values for monomial in PLAIN.poly(body)):
+    products = [((body, 1),) for body in bodies if body.op == "inner"]
+    parts = (monomial for body in bodies if body.op != "inner" for monomial in PLAIN.poly(body))
+    for monomial in dict.fromkeys((*products, *parts)) if values else ():
         random = tuple(power for power in monomial if power[0].varies or not power[0].is_number)
         new = tuple(power for power in random if not _is_known(context, power[0], field))
         whole, factor = written({random: Fraction(1)}), written({new: Fraction(1)})
@@ -187,7 +196,7 @@ def _products(context: Context, moments: list[Term], means: list[Term], field: T
         if factor in values:
             value = values[factor]
         elif len(inside) == 1 and inside[0] in values:
-            value = replace(factor, inside[0], values[inside[0]])
+            value = factor.with_args(values[arg] if arg is inside[0] else arg for arg in factor.args)
         else:
             continue
         with context.search.at_most(400 * context.effort):

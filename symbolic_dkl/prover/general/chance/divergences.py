@@ -12,6 +12,7 @@ from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import Fact, by, have
 from symbolic_dkl.prover.engine.relevance import near
 from symbolic_dkl.prover.engine.shapes import compares_numbers, pointwise_parts, processes
+from symbolic_dkl.prover.engine.subgoals import shown
 from symbolic_dkl.prover.engine.universals import new_instances
 from symbolic_dkl.prover.general.bounding import from_lemmas
 from symbolic_dkl.prover.general.chance.linear_forms import interval
@@ -44,6 +45,7 @@ def by_change_of_measure(context: Context, goal: Term) -> Proof | None:
         for stage in _stages(context, goal, distances, means):
             new = [part for fact in stage if fact for part in _parts(fact)]
             new += [law for fact in new for law in _linearity(context, fact, means)]
+            new += [law for fact in new for law in _logarithms(context, goal, fact)]
             if new and (proof := _concluded(context, goal, lemmas + new)):
                 return have(instances, proof)
             # What relates TV to KL is tried one theorem at a time.
@@ -163,6 +165,14 @@ def _of_an_event(context: Context, q: Term, p: Term, chance: Term) -> Iterator[F
     event, other = (x, body_at(chance, x)), chance.with_args((chance.args[0], p))
     yield by_row(context, "divergences.rare_event", (), x, Q=q, P=p, A=event)
     yield by_row(context, "divergences.data_processing", (), x, Q=q, P=p, A=event, q=chance, p=other)
+
+
+def _logarithms(context: Context, goal: Term, lemma: Fact) -> Iterator[Fact]:
+    """A given bound on an exponential moment, under the logarithm."""
+    for node in (node for node in pointwise_parts(lemma.formula) if node.op == "log" and processes(node)):
+        most = estimated(context, node, 1, known_bounds(context, goal))
+        if not processes(most) and (fact := context.briefly(500 * context.effort, shown, le(node, most))):
+            yield fact
 
 
 def _linearity(context: Context, lemma: Fact, written: list[Term]) -> Iterator[Fact]:

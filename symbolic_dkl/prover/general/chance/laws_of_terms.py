@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from symbolic_dkl.core.algebra.regrouping import is_finite_sum
-from symbolic_dkl.core.syntax.logic import conjuncts, eq
+from symbolic_dkl.core.syntax.logic import conjuncts, eq, le
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import (
     ONE,
@@ -19,7 +19,9 @@ from symbolic_dkl.core.theorems.samples import FAMILIES
 from symbolic_dkl.core.theorems.sources import is_function_of
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.indices import tidy
 from symbolic_dkl.prover.engine.laws import words
+from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import Fact, have
 from symbolic_dkl.prover.engine.regrouping import regrouped
 from symbolic_dkl.prover.engine.relevance import heads, subjects
@@ -105,10 +107,10 @@ def _from_the_first(context: Context, value: Term, method: Method) -> Iterator[F
     """In an i.i.d. family, a member has the law that the first has."""
     for family, k, first in first_like(context, value):
         if law := method(context, replace(value, body_at(family, k), body_at(family, first))):
-            same = applied(context, "same_law", family, law.formula, first, k)
+            alike = applied(context, "same_law", family, law.formula, first, k)
             moved = replace(law.formula.args[0], body_at(family, first), body_at(family, k))
             wanted = law.formula.with_args((moved, *law.formula.args[1:]))
-            if same and (proof := combine(context, wanted, [law, same])):
+            if alike and (proof := combine(context, wanted, [law, alike])):
                 yield Fact(wanted, proof)
 
 
@@ -215,7 +217,7 @@ def _martingale(context: Context, total: Total) -> Fact | None:
     if not (means := [m for m in means if k in m.args[1].free and subjects(m) & subjects(body)]):
         return _conditionally_sub_gaussian(context, total, index)
     before = means[0].args[1]
-    values: dict[str, Value] = {"F": (k, substitute(before, {k: k + 1})), "l": low, "n": high}
+    values: dict[str, Value] = {"F": (k, _next(before, k)), "l": low, "n": high}
     parts, _ = random_parts(body)
     new = [(c, x) for c, x in parts if not established(inside, call("Known", x, before))]
     if len(new) != 1:
@@ -251,6 +253,33 @@ def _martingale(context: Context, total: Total) -> Fact | None:
     return fact and Fact(conjuncts(fact.formula)[0], fact.proof)
 
 
+def _next(field: Term, k: Term) -> Term:
+    later = substitute(field, {k: k + 1})
+    return later.with_args(map(tidy, later.args)) if later.op == "index" else later
+
+
+def supermartingale(context: Context, mean: Term) -> Fact | None:
+    """A bound on the mean of a product, or of the exponential of a sum, from conditional ones on its factors."""
+    body = mean.args[0]
+    total = as_total(body.args[0]) if body.op == "exp" else None
+    if body.op != "Product" and (total is None or total.rest is not ZERO):
+        return None
+    index = Index(context, total.model if total else body, mean)
+    k, (low, high) = index.k, index.ends
+    value = total.at(k) if total else body_at(body, k)
+    factor = call("exp", value) if total else value
+    for fact in (fact for fact in index.about(value).facts if fact.op in ("<=", "==")):
+        given, bound = fact.args
+        if given.op == "conditional_mean" and same(given.args[0], factor) and not bound.varies:
+            name, field = (
+                "concentration.supermartingale" + ".exponential" * bool(total),
+                _next(given.args[1], k),
+            )
+            found = by_row(context, name, X=(k, value), c=(k, bound), F=(k, field), l=low, n=high)
+            return found and regrouped(context, found, le(mean, found.formula.args[1]))
+    return None
+
+
 def _conditionally_sub_gaussian(context: Context, total: Total, index: Index) -> Fact | None:
     """From a hypothesis on the conditional moment generating function of each term."""
     k, (low, high) = index.k, index.ends
@@ -267,7 +296,7 @@ def _conditionally_sub_gaussian(context: Context, total: Total, index: Index) ->
                     relation.args[0].args[1],
                     2 * substitute(relation.args[1].args[0], {bound[0]: ONE}),
                 )
-                field = (k, substitute(before, {k: k + 1}))
+                field = (k, _next(before, k))
                 return by_row(
                     context,
                     "concentration.conditionally_sub_gaussian",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from operator import is_
 
 from symbolic_dkl.core.algebra.regrouping import PLAIN, is_finite_sum, written
 from symbolic_dkl.core.kernel.rules import Proof
@@ -32,7 +33,7 @@ def under_one_mean(context: Context, goal: Term) -> Proof | None:
         sides = [_sealed_side(space, side) for side in ordered(goal)[::2]]
         if sides[0] is None or sides[1] is None:
             continue
-        events = tuple(eq(space.sealed(*pair), 1) for pair in _certain_events(context, space))
+        events = tuple(eq(space.sealed(p, p.args[0]), 1) for p in certain_events(context, space))
         with context.search.at_most(context.search.steps * 3 // 4):
             fact = space.theorem(
                 context, "monotonicity_almost_surely", sides[0], sides[1], ordered(goal)[1], events
@@ -54,13 +55,13 @@ def _sealed_side(space: Space, side: Term) -> Parts | None:
     return (*sealed, *([(ONE, space.constant(rest))] if rest.value != 0 or not parts else []))
 
 
-def _certain_events(context: Context, space: Space) -> Iterator[tuple[Term, Term]]:
-    """The facts that an event has probability 1, as that a mean's body is defined almost everywhere."""
+def certain_events(context: Context, space: Space) -> Iterator[Term]:
+    """The probabilities that are known to be 1, as where a mean's body is defined almost everywhere."""
     for fact in context.facts:
         first = fact.args[0] if fact.op == "or" and len(fact.args) == 2 else fact
         chance = first.args[0] if first.op == "==" and first.args[1] is ONE else first
         if chance.op == "probability_over" and space.holds(chance):
-            yield chance, chance.args[0]
+            yield chance
 
 
 def by_linearity(context: Context, goal: Term) -> Proof | None:
@@ -145,24 +146,32 @@ def _parts(context: Context, mean: Term, space: Space | None, *, expand: bool) -
 def by_fubini(context: Context, goal: Term) -> Proof | None:
     """Where two means are nested in both orders, one order is made of them."""
     orders = list(dict.fromkeys(_orders(goal)))
-    for pair in (pair for i, pair in enumerate(orders) if pair[::-1] in orders[i + 1 :]):
-        for wanted in (pair, pair[::-1]):
-            rewriter = Rewriter(_exchanged, partial(_is_in_order, wanted))
-            with context.search.at_most(context.search.steps * 2 // 3):
-                if proof := rewriter.on_goal(context, goal):
-                    return proof
+    tests = [
+        partial(_is_in_order, pair) for pair in orders if pair[::-1] in orders and pair[0] is not pair[1]
+    ]
+    nested = [node for node in subterms(goal) if _is_in_order((_law(node), _law(node)), node)]
+    for test in (*tests, *(partial(is_, node) for node in nested[:1] if _has_its_mirror(node, nested))):
+        with context.search.at_most(context.search.steps * 2 // 3):
+            if proof := Rewriter(_exchanged, test).on_goal(context, goal):
+                return proof
     return None
 
 
+def _has_its_mirror(whole: Term, others: list[Term]) -> bool:
+    inner = whole.args[0]
+    mirror = inner.with_args((whole.with_args((inner.args[0], *whole.args[1:])), *inner.args[1:]))
+    return not same(mirror, whole) and any(same(mirror, other) for other in others)
+
+
 def _law(mean: Term) -> Term | None:
-    return mean.args[1] if mean.bound else None
+    return mean.args[-1] if mean.bound else None
 
 
 def _orders(goal: Term) -> Iterator[tuple[Term | None, Term | None]]:
-    for outer in (node for node in subterms(goal) if node.op in _EXCHANGED):
-        for inner in (node for node in subterms(outer.args[0]) if node.op in _EXCHANGED):
-            if _law(outer) is not _law(inner):
-                yield _law(outer), _law(inner)
+    for outer in (
+        node for node in subterms(goal) if node.op in (*_EXCHANGED, "probability_over", "Probability")
+    ):
+        yield from ((_law(outer), _law(inner)) for inner in subterms(outer.args[0]) if inner.op in _EXCHANGED)
 
 
 def _is_in_order(laws: tuple[Term | None, Term | None], node: Term) -> bool:

@@ -240,12 +240,14 @@ def _finite_square(context: Context, base: Term, power: int) -> Fact | None:
 
 
 def _as_a_power(body: Term) -> tuple[Term, int]:
-    base, k = body.args if body.op == "pow" else (body, ONE)
-    is_whole = k.value is not None and k.value.denominator == 1 and 0 < k.value <= _HIGHEST_MOMENT
-    return (base, int(k.value or 1)) if is_whole else (body, 1)
+    k = body.args[1].value if body.op == "pow" else None
+    if k is None or k.denominator != 1 or k < 1:
+        return body, 1
+    base, j = _as_a_power(body.args[0])
+    return (base, j * int(k)) if j * k <= _HIGHEST_MOMENT else (body, 1)
 
 
-def _of_a_normal(context: Context, name: str, value: Term, **values: int) -> Fact | None:
+def _of_a_normal(context: Context, name: str, value: Term, **values: Value) -> Fact | None:
     if not (law := normal_law(context, value)):
         return None
     x, m, v = law.formula.args
@@ -260,6 +262,13 @@ def _normal_moment(context: Context, moment: Term) -> Fact | None:
         return first_part(applied(context, "variance_by_moments", body))
     if moment.op == "Probability":
         return None
+    parts, rest = random_parts(body.args[0]) if body.op == "exp" else ((), ZERO)
+    if len(parts) == 1 and rest is ZERO and _as_a_power(parts[0][1])[1] == 2:
+        return _restated(
+            context,
+            moment,
+            _of_a_normal(context, "exponential_of_square", parts[0][1].args[0], c=parts[0][0]),
+        )
     if body.op in ("exp", "Abs"):
         return _restated(
             context,

@@ -1,18 +1,14 @@
 """Rows that are used at stated values, where matching would not find them."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from symbolic_dkl import library
-from symbolic_dkl.core.kernel.instantiation import head
-from symbolic_dkl.core.kernel.rows import Row
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.logic import all_of, in_range
-from symbolic_dkl.core.syntax.sorts import UNSIZED, Sort
+from symbolic_dkl.core.syntax.logic import all_of, conjuncts, in_range
+from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import Operand, Term, make, term
 from symbolic_dkl.prover.engine.context import Context
-from symbolic_dkl.prover.engine.laws import Law
-from symbolic_dkl.prover.engine.matching import filled
+from symbolic_dkl.prover.engine.laws import at_values
 from symbolic_dkl.prover.engine.proofs import Fact, have
 from symbolic_dkl.prover.general.chance.null_sets import informed, sure_instances
 
@@ -21,36 +17,17 @@ Value = Operand | tuple[Term, ...]
 _VARIANTS = {Sort.VECTOR: ".vectors", Sort.INTEGER: ".integers"}
 
 
-@cache
-def _rows() -> dict[str, Row]:
-    return {row.name: row for row in library.all_rows()}
-
-
-@cache
-def _law(name: str, sizes: tuple[tuple[str, str], ...]) -> Law:
-    return Law(_rows()[name], sizes)
-
-
 def by_row(
     context: Context, name: str, lemmas: Sequence[Fact] = (), like: Term | None = None, /, **values: Value
 ) -> Fact | None:
-    """What a row says, without the remark that it is defined. `like` chooses the variant for its sort."""
+    """What a row says, with the lemmas as further facts. `like` chooses the variant for its sort."""
     variant = name + _VARIANTS.get(like.sort, "") if like else name
-    shape = like.shape if like else ()
-    own = UNSIZED if variant in _rows() else "n"
-    law = _law(
-        variant if variant in _rows() else name, ((own, shape[0]),) if shape and shape[0] != own else ()
-    )
-    binding = dict(law.start)
-    for op, label, (sort, sizes), random in law.matcher.names:
-        if label in values:
-            *points, value = given if isinstance(given := values[label], tuple) else (term(given),)
-            pattern = make(op, tuple(points), label, None, sort, random, sizes)
-            binding[head(pattern)] = pattern, value
-    if not (fact := law.use(informed(context, lemmas), binding)):
+    terms = {key: value if isinstance(value, tuple) else term(value) for key, value in values.items()}
+    fact = at_values(informed(context, lemmas), variant if library.row_named(variant) else name, **terms)
+    if fact is None:
         return None
-    said = [part for part in law.conclusions if part.op == "Converges"] or law.conclusions
-    return Fact(all_of(*(filled(part, binding) for part in said)), have(lemmas, fact.proof))
+    finite = [part for part in conjuncts(fact.formula) if part.op == "Converges"]
+    return Fact(all_of(*finite) if finite else fact.formula, have(lemmas, fact.proof))
 
 
 class Index:

@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.terms import Term, body_at, call, subterms
+from symbolic_dkl.core.syntax.terms import Term, body_at, call, make, subterms
 from symbolic_dkl.core.theorems.samples import FAMILIES, index_in
 from symbolic_dkl.core.theorems.sources import OVER_POINTS, is_function_of
 from symbolic_dkl.prover.engine.context import Context
-from symbolic_dkl.prover.engine.proofs import Fact
+from symbolic_dkl.prover.engine.laws import backward, words
+from symbolic_dkl.prover.engine.proofs import Fact, have
 from symbolic_dkl.prover.engine.relevance import near
+from symbolic_dkl.prover.engine.shapes import processes
 from symbolic_dkl.prover.engine.subgoals import applied
+from symbolic_dkl.prover.general.bounding import bounding
 from symbolic_dkl.prover.general.chance.measurability import established
 from symbolic_dkl.prover.general.chance.spaces import free_parts
 
@@ -26,6 +29,17 @@ def by_samples(context: Context, goal: Term) -> Proof | None:
             lemmas += _means_by_law(context, fact, [goal, *near(context.known.relations, goal, 1)])
     new = [lemma for lemma in lemmas if not context.knows(lemma.formula)]
     return context.using(new, goal) if new else None
+
+
+def by_rademacher_averages(context: Context, goal: Term) -> Proof | None:
+    """The rows about the mean of a supremum of sums have their turn before the bodies are compared."""
+    means = [node for node in processes(goal) if node.op == "Expectation" and {"Sup", "Sum"} <= words(node)]
+    families = [fact for fact in context.facts if fact.op in FAMILIES] if means else []
+    independent = (make("independent_family", family.args, "", family.bound) for family in families)
+    lemmas = [fact for formula in independent if (fact := established(context, formula))]
+    there = context.assuming(*(lemma.formula for lemma in lemmas))
+    proof = (backward(there, goal) or bounding(there, goal)) if lemmas else None
+    return proof and have(lemmas, proof)
 
 
 def first_like(context: Context, value: Term) -> Iterator[tuple[Term, Term, Term]]:

@@ -58,7 +58,8 @@ def with_its_facts(context: Context, goal: Term) -> Proof | None:
     means = [node for node in processes(goal) if node.op in MEANS]
     others = [node for fact in near(context.known.relations, goal, 1) for node in processes(fact)]
     others += (node for mean in means for node in subterms(mean.args[0]) if node.op in CONDITIONAL)
-    is_given = any(
+    is_given = any(fact.op == "independent_of" for fact in context.facts) and bool(means)
+    is_given |= any(
         other.op in MEANS and subjects(other) & subjects(mean) for mean in means for other in others
     )
     return on_its_own_space(context, goal) if is_given else None
@@ -111,12 +112,15 @@ def _laws_of_the_cell(context: Context, goal: Term, field: Term) -> list[Fact]:
         if not same(mean.args[1], field):
             if established(context, call("coarser", field, mean.args[1])):
                 learn("conditional_tower", mean, field)
-        elif mean in subterms(goal) and converges(mean) is not goal and not context.knows(converges(mean)):
+        elif mean in subterms(goal) and not context.knows(converges(mean)):
             learn("conditional_mean_exists", mean)
     if not any(
         node.op.lower().startswith(("independent", "iid")) for fact in facts for node in subterms(fact)
     ):
         return lemmas
+    for distributed in (fact for fact in facts if fact.op == "Distributed"):
+        for mean in free_parts([goal], ("conditional_mean",)):
+            learn("fresh_sample", mean, distributed)
     moments = free_parts([goal, *facts], ("Expectation", "Variance", "Probability"))
     for moment in moments:
         body = moment.args[0]

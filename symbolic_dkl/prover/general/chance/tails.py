@@ -1,10 +1,12 @@
 """Tail bounds, and bounds on moments, from the law of a term."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from symbolic_dkl.core.algebra.regrouping import PLAIN
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, le, negation
+from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ONE, Term, add, body_at, call, replace, subterms
 from symbolic_dkl.core.theorems.expectations import expectation
 from symbolic_dkl.core.theorems.samples import FAMILIES
@@ -14,11 +16,23 @@ from symbolic_dkl.prover.engine.laws import words
 from symbolic_dkl.prover.engine.proofs import Fact, have, proof_of
 from symbolic_dkl.prover.engine.regrouping import regrouped
 from symbolic_dkl.prover.engine.relevance import near, subjects
-from symbolic_dkl.prover.engine.shapes import ORDERS, ordered, pointwise_parts, processes
+from symbolic_dkl.prover.engine.shapes import (
+    ORDERS,
+    linear_in,
+    multiplicands,
+    ordered,
+    pointwise_parts,
+    processes,
+)
 from symbolic_dkl.prover.engine.subgoals import applied
 from symbolic_dkl.prover.engine.universals import new_instances
 from symbolic_dkl.prover.general.bounding import from_lemmas
-from symbolic_dkl.prover.general.chance.laws_of_terms import normal_law, sub_gaussian_part, variance_of
+from symbolic_dkl.prover.general.chance.laws_of_terms import (
+    normal_law,
+    sub_gaussian_part,
+    supermartingale,
+    variance_of,
+)
 from symbolic_dkl.prover.general.chance.linear_forms import as_total, interval, random_parts, tidied
 from symbolic_dkl.prover.general.chance.measurability import established
 from symbolic_dkl.prover.general.chance.moments import WORKED_OUT, is_about, throughout
@@ -119,6 +133,9 @@ def _bounds(context: Context, goal: Term, node: Term, direction: int) -> Iterato
         yield from filter(None, [_of_a_mean(context, node)])
     elif direction >= 0:
         yield from _tails(context, body, method)
+        yield from (
+            _of_a_comparison(context, node, partial(_at_a_written_rate, goal)) if body.op in ORDERS else ()
+        )
     if node.op == "Probability" and direction <= 0:
         other = call("Probability", negation(body))
         for bound in _tails(context, negation(body), method):
@@ -232,6 +249,21 @@ def _by_chernoff(context: Context, gap: Term, op: str) -> Tails:
             yield fact, lemmas
 
 
+def _at_a_written_rate(goal: Term, context: Context, gap: Term, op: str) -> Tails:
+    """Chernoff's bound before its rate is chosen: the goal has the rate times the threshold in an exponent."""
+    exponents = [node.args[0] for node in pointwise_parts(goal) if node.op == "exp"]
+    if exponents and (found := _around_its_mean(context, gap)):
+        law, lemmas, mean = found
+        x, v, t = law.formula.args[0], variance_of(law), tidied(context, -mean)
+        levels = [node for node in multiplicands(t) if node.op == "var" and node.sort is not Sort.INTEGER]
+        for weight, _ in linear_in(exponents[0], set(levels[:1]).__contains__)[0][:1]:
+            rate = (
+                tidied(context, -weight * levels[0] / t) if t is not levels[0] else tidied(context, -weight)
+            )
+            if fact := by_row(context, "sub_gaussian.chernoff", lemmas, X=x, v=v, t=t, c=rate):
+                yield fact, lemmas
+
+
 def _by_any(context: Context, gap: Term, op: str) -> Tails:
     for method in (_exactly, _chebyshev, _by_chernoff):
         yield from method(context, gap, op)
@@ -302,11 +334,15 @@ def _bound_on(context: Context, moment: Term) -> Term | None:
 
 def _of_a_mean(context: Context, mean: Term) -> Fact | None:
     body = mean.args[0]
-    if mean.op != "Expectation" or body.op not in ("exp", "Sup"):
+    if mean.op != "Expectation":
         return None
     if body.op == "Sup":
         return _of_a_maximum(context, body) if len(body.args) == 3 else None
-    if not (found := _around_its_mean(context, body.args[0])):
+    if body.op in ("Abs", "norm") and as_total(x := body.args[0]):
+        return by_row(context, "chance.root_mean_square", (), x if x.shape else None, X=x)
+    if fact := supermartingale(context, mean):
+        return fact
+    if body.op != "exp" or not (found := _around_its_mean(context, body.args[0])):
         return None
     law, lemmas, d = found
     x, v = law.formula.args[0], variance_of(law)
