@@ -46,8 +46,11 @@ def _points(context: Context, universal: Term, arguments: list[tuple[_Place, Ter
         yield from (
             f.args[0] for f in context.facts if f.op in ("In", "Member") and f.args[1] is universal.args[1]
         )
-    for place, wanted in _arguments(universal.args[0]):
-        for actual in (actual for other, actual in arguments if other == place and variable in wanted.free):
+    places = [pair for pair in _arguments(universal.args[0]) if variable in pair[1].free]
+    # Facts about different terms share their times, so a filtration is the last to ask.
+    fields = {use.name for use in uses_in(universal) if use.sort is Sort.FIELD}
+    for place, wanted in [pair for pair in places if pair[0][1] not in fields] or places:
+        for actual in (actual for other, actual in arguments if other == place):
             if wanted is variable:
                 yield actual
             elif wanted.sort is actual.sort is Sort.INTEGER and variable in summands(wanted):

@@ -19,6 +19,7 @@ from symbolic_dkl.prover.engine.relevance import near, subjects
 from symbolic_dkl.prover.engine.shapes import ORDERS, Parts, linear_in, ordered, processes
 from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part, introduced, shown
 from symbolic_dkl.prover.general.bounding import from_lemmas
+from symbolic_dkl.prover.general.chance.expanding import by_expanding
 from symbolic_dkl.prover.general.chance.linear_forms import random_parts
 from symbolic_dkl.prover.general.chance.measurability import established
 from symbolic_dkl.prover.general.chance.null_sets import almost_surely, everywhere, informed, sure_instances
@@ -62,6 +63,8 @@ def _by_the_facts(context: Context, goal: Term, moments: list[Term]) -> Proof | 
     fields = [mean.args[1] for mean in one_for_each_space(means)][:3]
     if not means:
         return None
+    # What the latest sigma-algebra knows can be taken out.
+    fields.sort(key=lambda field: -sum(_is_known(context, source, field) for source in _sources(goal)))
     iterated = [fact for mean in means for fact in towers(context, mean)]
     lemmas, context = lemmas + iterated, informed(context, iterated)
     is_linear = goal.op in (*ORDERS, "==")
@@ -70,9 +73,10 @@ def _by_the_facts(context: Context, goal: Term, moments: list[Term]) -> Proof | 
     is_defined = any(f.op == "==" and f.args[0].random and f.args[0] in subterms(goal) for f in facts)
     if is_linear and is_defined and (proof := _conditioned(context, goal, fields[0])):
         return have(lemmas, proof)
-    products = [fact for field in fields for fact in _products(context, moments, means, field)]
+    found = ([*_products(context, moments, means, field)] for field in fields)
+    products = next(filter(None, found), [])
     lemmas, context = lemmas + products, informed(context, products)
-    if is_linear and products and (proof := from_lemmas(context, goal, [])):
+    if is_linear and products and (proof := from_lemmas(context, goal, []) or by_expanding(context, goal)):
         return have(lemmas, proof)
     if is_linear and (averaged := [*_averaged(context, goal, [*facts, *(f.formula for f in iterated)])]):
         lemmas, context = lemmas + averaged, informed(context, averaged)

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import converges
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, mul, term
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, mul
 from symbolic_dkl.core.theorems.expectations import expectation, size, square
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context
-from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import Fact, have
-from symbolic_dkl.prover.engine.regrouping import recalled
+from symbolic_dkl.prover.engine.regrouping import recalled, regrouped
 from symbolic_dkl.prover.engine.shapes import multiplicands
 from symbolic_dkl.prover.engine.subgoals import applied
 from symbolic_dkl.prover.general.chance.linear_forms import interval, random_parts
 from symbolic_dkl.prover.general.chance.null_sets import informed, sure_instances
+from symbolic_dkl.prover.general.chance.rows import by_row
 
 
 def by_its_shape(context: Context, goal: Term) -> Proof | None:
@@ -40,14 +40,16 @@ def _reasons(context: Context, body: Term) -> Iterator[Fact | None]:
     factors = list(body.args) if body.op == "inner" else multiplicands(body)
     if len(factors) == 2 and all(recalled(context, converges(expectation(square(x)))) for x in factors):
         yield applied(context, "cauchy_schwarz_in_expectation", *factors)
-    if body.op in ("mul", "pow", "inner"):
-        bounds = [_bound(context, factor) for factor in factors]
-        others = [size(factor) for factor, bound in zip(factors, bounds, strict=True) if bound is None]
-        if any(bound and factor.varies for factor, bound in zip(factors, bounds, strict=True)):
-            rest = (
-                mul(*others) if body.op == "inner" or not others else size(mul(*(x.args[0] for x in others)))
-            )
-            yield applied(context, "dominated_expectation", body, mul(*filter(None, bounds), rest))
+    factors = [body.args[0]] * 2 if body.op == "pow" and body.args[1].value == 2 else factors
+    for i, factor in enumerate(factors):
+        low, high = interval(context, factor if factor.is_number else size(factor))
+        if factor.varies and low is not None and high is not None:
+            like = None if factor.is_number else factor
+            rest = mul(*factors[:i], *factors[i + 1 :])
+            if rest.kind == factor.kind or (rest.is_number and factor.is_number):
+                law = by_row(context, "chance.bounded_factor", (), like, X=factor, Y=rest, a=low, b=high)
+                yield law and regrouped(context, law, converges(expectation(body)))
+                return
 
 
 def _as_a_conditional_mean(context: Context, equation: Term) -> Fact | None:
@@ -58,19 +60,3 @@ def _as_a_conditional_mean(context: Context, equation: Term) -> Fact | None:
     ]
     proof = combine(context, wanted, [law for law in laws if law]) if all(laws) else None
     return Fact(wanted, proof) if proof else None
-
-
-def _bound(context: Context, factor: Term) -> Term | None:
-    """A constant that should be at least its size."""
-    if not factor.varies:
-        return size(factor)
-    if not factor.is_number:
-        return interval(context, size(factor))[1]
-    if factor.op == "pow" and (k := factor.args[1].value) and k > 0 and k.denominator == 1:
-        return (base := _bound(context, factor.args[0])) and base ** factor.args[1]
-    low, high = interval(context, factor)
-    if low is None or high is None:
-        return None
-    if low.value is not None and high.value is not None:
-        return term(max(-low.value, high.value))
-    return high if low.value == 0 or same(-low, high) else size(low) + size(high)

@@ -259,7 +259,7 @@ def _next(field: Term, k: Term) -> Term:
 
 
 def supermartingale(context: Context, mean: Term) -> Fact | None:
-    """A bound on the mean of a product, or of the exponential of a sum, from conditional ones on its factors."""
+    """A bound on the mean of a product, or of an exponential, from conditional ones on its factors."""
     body = mean.args[0]
     total = as_total(body.args[0]) if body.op == "exp" else None
     if body.op != "Product" and (total is None or total.rest is not ZERO):

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from symbolic_dkl.core.algebra.regrouping import PLAIN
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import le
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import Term, call, canonical
+from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, call, canonical
 from symbolic_dkl.core.theorems.measurability import within
 from symbolic_dkl.core.theorems.samples import FAMILIES, index_in
 from symbolic_dkl.core.theorems.sources import GENERATED
@@ -13,7 +14,7 @@ from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have, proof_of
-from symbolic_dkl.prover.engine.regrouping import as_goal, recalled
+from symbolic_dkl.prover.engine.regrouping import as_goal, recalled, regrouped
 from symbolic_dkl.prover.engine.relevance import subjects
 from symbolic_dkl.prover.engine.subgoals import applied, introduced
 from symbolic_dkl.prover.engine.universals import instance_at, is_a_filtration, placed, with_instances
@@ -65,11 +66,16 @@ def _known(context: Context, goal: Term) -> Proof | None:
 def _earlier(context: Context, goal: Term) -> Proof | None:
     (s, *_), (t, *_) = (field.args for field in goal.args)
     for fact in filter(is_a_filtration, context.facts):
-        if subjects(fact) == subjects(goal) and (order := placed(context, le(s, t))):
+        if subjects(fact) == subjects(goal) and (order := _in_order(context, s, t)):
             first = by("instance", fact, s)
             second = by("instance", first.formula, t, premises=[first.proof])
             return combine(context, goal, [second, order], (s, t))
     return None
+
+
+def _in_order(context: Context, s: Term, t: Term) -> Fact | None:
+    is_evident = PLAIN.form(le(s, t)) in (TRUE, FALSE)
+    return regrouped(context, Fact(TRUE), le(s, t)) if is_evident else placed(context, le(s, t))
 
 
 def _by_generators(context: Context, goal: Term) -> Proof | None:

@@ -4,7 +4,7 @@ from symbolic_dkl.core.algebra.regrouping import is_finite_sum
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import converges
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, implies, negation
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, body_at, call, make, mul, var
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, body_at, call, make, mul, term, var
 from symbolic_dkl.core.theorems.expectations import expectation, square
 from symbolic_dkl.core.theorems.samples import FAMILIES
 from symbolic_dkl.prover.engine.arithmetic import combine
@@ -12,10 +12,10 @@ from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import words
 from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import Fact, have
-from symbolic_dkl.prover.engine.regrouping import as_goal, regrouped
+from symbolic_dkl.prover.engine.regrouping import as_goal, equal, regrouped
 from symbolic_dkl.prover.engine.relevance import subjects
 from symbolic_dkl.prover.engine.shapes import ORDERS, ordered, pointwise_parts
-from symbolic_dkl.prover.engine.subgoals import applied, first_part, shown, turned
+from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part, shown, turned
 from symbolic_dkl.prover.engine.universals import new_instances
 from symbolic_dkl.prover.general.chance.laws_of_terms import normal_law
 from symbolic_dkl.prover.general.chance.linear_forms import as_total, random_parts, tidied
@@ -24,12 +24,12 @@ from symbolic_dkl.prover.general.chance.measurability import established
 from symbolic_dkl.prover.general.chance.null_sets import informed
 from symbolic_dkl.prover.general.chance.rows import Index, Value, by_row
 from symbolic_dkl.prover.general.chance.samples import first_like
-from symbolic_dkl.prover.general.rewriting import Rewriter
+from symbolic_dkl.prover.general.rewriting import Rewriter, restating
 
 MOMENTS = ("Expectation", "Variance", "Probability")
 _CALLS_FOR_IT = frozenset({*FAMILIES, "Normal", "conditional_mean"})
 _CONDITIONING = frozenset({"conditional_mean"})
-_HIGHEST_MOMENT = 8
+_HIGHEST_MOMENT, _MAX_DEPTH = 8, 4
 
 
 def is_about(context: Context, goal: Term, operators: frozenset[str]) -> bool:
@@ -39,7 +39,26 @@ def is_about(context: Context, goal: Term, operators: frozenset[str]) -> bool:
 
 
 def by_working_out(context: Context, goal: Term) -> Proof | None:
-    return WORKED_OUT.on_goal(context, goal) if is_about(context, goal, _CALLS_FOR_IT) else None
+    if not is_about(context, goal, _CALLS_FOR_IT) or context.depth > _MAX_DEPTH:
+        return None
+    equations = [WORKED_OUT.equation(context, side) for side in goal.args]
+    neater = [
+        fact and equal(context, fact.formula.args[1], _neat(fact.formula.args[1])) for fact in equations
+    ]
+    return restating(context, goal, [*map(chained, equations, neater)])
+
+
+def _neat(node: Term) -> Term:
+    """Without the factors 1 and the terms 0 that the rows leave."""
+    if node.value is not None or not node.args:
+        return node if node.value is None else term(node.value)
+    args = [*map(_neat, node.args)]
+    if node.is_number and node.op in ("mul", "Sum") and ZERO in args[: 1 if node.op == "Sum" else None]:
+        return ZERO
+    if node.is_number and node.op in ("add", "mul"):
+        join, idle = (add, ZERO) if node.op == "add" else (mul, ONE)
+        return join(*(arg for arg in args if arg is not idle))
+    return node.with_args(args)
 
 
 def _step(context: Context, moment: Term) -> Fact | None:
@@ -71,6 +90,12 @@ def _as_given(context: Context, moment: Term) -> Fact | None:
                 found = regrouped(context, Fact(fact), eq(moment, value))
                 return found and Fact(found.formula, have(lemmas, found.proof))
     return None
+
+
+def _by_given_moments(context: Context, moment: Term) -> Fact | None:
+    body = moment.args[0]
+    is_given = moment.op == "Variance" and _as_given(context, expectation(body**2))
+    return first_part(applied(context, "variance_by_moments", body)) if is_given else None
 
 
 def _of_the_complement(context: Context, moment: Term) -> Fact | None:
@@ -323,6 +348,7 @@ def _of_a_multiple(context: Context, moment: Term) -> Fact | None:
 _METHODS = (
     _as_given,
     _of_the_complement,
+    _by_given_moments,
     _of_the_first,
     _normal_moment,
     _of_a_sum,

@@ -7,10 +7,11 @@ from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import converges
 from symbolic_dkl.core.semantics.theorem import Statement
-from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import Term, call, subterms
 from symbolic_dkl.core.theorems.probabilities import indicator
 from symbolic_dkl.core.theorems.sources import CONDITIONAL, OF_A_LAW
+from symbolic_dkl.prover.engine.attempts import run
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import Fact, by, have
@@ -19,6 +20,7 @@ from symbolic_dkl.prover.engine.relevance import near, subjects
 from symbolic_dkl.prover.engine.shapes import processes
 from symbolic_dkl.prover.engine.subgoals import applied
 from symbolic_dkl.prover.engine.universals import new_instances
+from symbolic_dkl.prover.general.chance.expanding import by_expanding
 from symbolic_dkl.prover.general.chance.measurability import established
 from symbolic_dkl.prover.general.chance.null_sets import almost_surely, informed, sure_instances
 from symbolic_dkl.prover.general.chance.restating import MEANS, Space, space_of
@@ -84,8 +86,10 @@ def on_the_space_of(context: Context, goal: Term, model: Term) -> Proof | None:
     context.spend(2 + len(premises) // 2)
     there = here.only(premises)
     opened = [by("this_outcome", p) for p in premises if p.op == "Surely" and not there.knows(p.args[0])]
-    if not (proof := there.using(opened, wanted)):
+    there = informed(there, opened)
+    if not (proof := (wanted.op in RELATIONS and run(by_expanding, there, wanted)) or there.prove(wanted)):
         return None
+    proof = have(opened, proof)
     proof = as_goal(here, space.carried_back(here, premises, Fact(wanted, proof)), goal)
     return proof and have(lemmas, proof)
 

@@ -190,9 +190,13 @@ def _of_a_comparison(context: Context, chance: Term, method: Method) -> Iterator
 
 def _simplified(context: Context, bound: Fact) -> Fact:
     chance, value = bound.formula.args
-    simple, equation = context.simplified(value)
+    lemmas, plain = _worked_out(context, value) if "Product" in words(value) else ([], value)
+    simple, equation = context.simplified(plain)
     wanted = bound.formula.with_args((chance, simple))
-    proof = combine(context, wanted, [bound, equation], (chance, value, simple))
+    if lemmas:
+        proof = from_lemmas(context, wanted, [bound, equation, *lemmas])
+    else:
+        proof = combine(context, wanted, [bound, equation], (chance, value, simple))
     return Fact(wanted, proof) if proof else bound
 
 
@@ -250,7 +254,7 @@ def _by_chernoff(context: Context, gap: Term, op: str) -> Tails:
 
 
 def _at_a_written_rate(goal: Term, context: Context, gap: Term, op: str) -> Tails:
-    """Chernoff's bound before its rate is chosen: the goal has the rate times the threshold in an exponent."""
+    """Chernoff's bound before its rate is chosen: the goal has rate times threshold in an exponent."""
     exponents = [node.args[0] for node in pointwise_parts(goal) if node.op == "exp"]
     if exponents and (found := _around_its_mean(context, gap)):
         law, lemmas, mean = found
@@ -341,7 +345,7 @@ def _of_a_mean(context: Context, mean: Term) -> Fact | None:
     if body.op in ("Abs", "norm") and as_total(x := body.args[0]):
         return by_row(context, "chance.root_mean_square", (), x if x.shape else None, X=x)
     if fact := supermartingale(context, mean):
-        return fact
+        return _simplified(context, fact)
     if body.op != "exp" or not (found := _around_its_mean(context, body.args[0])):
         return None
     law, lemmas, d = found

@@ -1,0 +1,113 @@
+"""A mean as a combination of those that are written elsewhere, so that no other need be shown to exist."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from symbolic_dkl.core.algebra.regrouping import PLAIN, written
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.syntax.terms import ONE, Term, add, order, replace
+from symbolic_dkl.core.theorems.expectations import Parts, combination
+from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.matching import same
+from symbolic_dkl.prover.engine.proofs import Fact
+from symbolic_dkl.prover.engine.regrouping import recalled
+from symbolic_dkl.prover.engine.relevance import near
+from symbolic_dkl.prover.engine.shapes import compares_numbers, processes
+from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part
+from symbolic_dkl.prover.general.bounding import from_lemmas
+from symbolic_dkl.prover.general.rewriting import Rewriter
+
+
+def by_expanding(context: Context, goal: Term) -> Proof | None:
+    given = [fact for fact in near(context.known.relations, goal, 2) if not fact.varies]
+    own = [mean for mean in processes(goal) if mean.op == "Expectation"]
+    means = [mean for mean in processes(*given) if mean.op == "Expectation"]
+    equations = [fact for fact in context.facts if fact.op == "==" and fact.args[0].random]
+    lemmas: list[Fact] = []
+    for mean in sorted(own, key=lambda mean: (-_defined(mean.args[0], equations).size, order(mean))):
+        if not any(same(mean, other) for other in means):
+            done = {lemma.formula.args[0] for lemma in lemmas}
+            others = [other for other in own if other is not mean and other not in done]
+            lemmas += filter(None, [_expanded(context, mean, means + others, equations)])
+    if not lemmas:
+        return None
+    if compares_numbers(goal):
+        return from_lemmas(context, goal, lemmas, patient=True)
+    simpler, back = context.rewritten(goal, lemmas)
+    proof = recalled(context, simpler)
+    return proof and back(proof)
+
+
+def _defined(body: Term, equations: list[Term]) -> Term:
+    for equation in equations:
+        body = replace(body, *equation.args)
+    return body
+
+
+def _expanded(context: Context, mean: Term, others: list[Term], equations: list[Term]) -> Fact | None:
+    context.spend(1 + len(others))
+    blocks = [other.args[0] for other in others]
+    if (parts := _parts(_defined(mean.args[0], equations), blocks)) is None:
+        return None
+
+    def pointwise(there: Context, wanted: Term) -> Proof | None:
+        if wanted.op != "==":
+            return there.subgoal(wanted)
+        plain, back = there.rewritten(wanted, [*map(Fact, filter(there.knows, equations))])
+        proof = recalled(there, plain)
+        return proof and back(proof)
+
+    fact = first_part(applied(context, "linearity_of_expectation", mean.args[0], parts, then=pointwise))
+    values = [f for f in context.known.relations if f.op == "==" and f.args[0].op == "Expectation"]
+    known = [Fact(value) for value in values if not processes(value.args[1])]
+    if fact is None or not known:
+        return fact
+    given = {value.formula.args[0]: value for value in known}
+    return chained(
+        fact,
+        Rewriter(lambda _, node: given.get(node), given.__contains__).equation(context, fact.formula.args[1]),
+    )
+
+
+def _parts(body: Term, blocks: list[Term]) -> Parts | None:
+    """Weights for the blocks, and a constant. Those of highest degree are taken out first."""
+    parts: list[tuple[Term, Term]] = []
+    rest = PLAIN.form(body)
+    leading = [(lead, block) for block in blocks if (lead := _leading(block))]
+    for (monomial, c), block in sorted(leading, key=lambda pair: -_degree(pair[0][0])):
+        if weights := [weight for weight, other in _terms(rest, monomial) if other is monomial]:
+            parts.append((add(*weights) if c == 1 else add(*weights) / c, block))
+            rest = PLAIN.form(body - combination(tuple(parts)))
+    if not PLAIN.poly(rest) and parts:
+        return tuple(parts)
+    return None if rest.varies else (*parts, (ONE, rest))
+
+
+def _terms(value: Term, wanted: Term | None = None) -> Iterator[tuple[Term, Term]]:
+    """Constants, each with a random monomial. For a vector that is wanted, a constant may be a vector too."""
+    for monomial, c in PLAIN.poly(value).items():
+        random = tuple(power for power in monomial if power[0].varies)
+        weight, part = (
+            written({tuple(p for p in monomial if p not in random): c}),
+            written({random: Fraction(1)}),
+        )
+        if (
+            part.op == "inner"
+            and wanted in part.args
+            and not (other := part.args[part.args[0] is wanted]).varies
+        ):
+            yield weight * other, part.args[part.args[0] is not wanted]
+        elif random:
+            yield weight, part
+
+
+def _degree(monomial: Term) -> int:
+    if monomial.op == "pow" and monomial.args[1].value:
+        return _degree(monomial.args[0]) * int(monomial.args[1].value)
+    return sum(map(_degree, monomial.args)) if monomial.op in ("mul", "inner") else int(monomial.varies)
+
+
+def _leading(block: Term) -> tuple[Term, Fraction] | None:
+    terms = sorted(_terms(block), key=lambda term: (_degree(term[1]), order(term[1])))
+    weights = [weight for weight, monomial in terms if monomial is terms[-1][1]]
+    return (terms[-1][1], weights[0].value) if len(weights) == 1 and weights[0].value else None
