@@ -19,6 +19,7 @@ from symbolic_dkl.prover.engine.relevance import near, subjects
 from symbolic_dkl.prover.engine.shapes import ORDERS, Parts, linear_in, ordered, processes
 from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part, introduced, shown
 from symbolic_dkl.prover.general.bounding import from_lemmas
+from symbolic_dkl.prover.general.chance.equations import given_values
 from symbolic_dkl.prover.general.chance.expanding import by_expanding
 from symbolic_dkl.prover.general.chance.linear_forms import random_parts
 from symbolic_dkl.prover.general.chance.measurability import established
@@ -70,7 +71,10 @@ def _by_the_facts(context: Context, goal: Term, moments: list[Term]) -> Proof | 
     is_linear = goal.op in (*ORDERS, "==")
     if is_linear and (proof := from_lemmas(context, goal, [])):
         return have(lemmas, proof)
-    is_defined = any(f.op == "==" and f.args[0].random and f.args[0] in subterms(goal) for f in facts)
+    is_defined = any(
+        f.op == "==" and not processes(f) and any(x.random and x in subterms(goal) for x in f.args)
+        for f in facts
+    )
     if is_linear and is_defined and (proof := _conditioned(context, goal, fields[0])):
         return have(lemmas, proof)
     found = ([*_products(context, moments, means, field)] for field in fields)
@@ -211,8 +215,7 @@ def _products(context: Context, moments: list[Term], means: list[Term], field: T
 def _values(context: Context, means: list[Term], field: Term) -> Iterator[tuple[Term, Term]]:
     """The conditional means of monomials, in terms of those that are written, or of their given values."""
     for mean in (mean for mean in means if mean.op == "conditional_mean" and same(mean.args[1], field)):
-        equations = (fact.args for fact in context.facts if fact.op == "==" and mean in fact.args)
-        value = next((sides[sides[0] is mean] for sides in equations), mean)
+        value = next((fact.formula.args[1] for fact in given_values(context, {mean}.__contains__)), mean)
         if context.knows(call("independent_of", *mean.args)):
             value = expectation(mean.args[0])
         poly = PLAIN.poly(mean.args[0])

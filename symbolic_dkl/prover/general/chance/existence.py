@@ -8,30 +8,35 @@ from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, mul
 from symbolic_dkl.core.theorems.expectations import expectation, size, square
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context
-from symbolic_dkl.prover.engine.proofs import Fact, have
+from symbolic_dkl.prover.engine.proofs import Fact, have, proof_of
 from symbolic_dkl.prover.engine.regrouping import recalled, regrouped
 from symbolic_dkl.prover.engine.shapes import multiplicands
 from symbolic_dkl.prover.engine.subgoals import applied
+from symbolic_dkl.prover.general.chance.equations import given_values
 from symbolic_dkl.prover.general.chance.linear_forms import interval, random_parts
 from symbolic_dkl.prover.general.chance.null_sets import informed, sure_instances
 from symbolic_dkl.prover.general.chance.rows import by_row
 
 
 def by_its_shape(context: Context, goal: Term) -> Proof | None:
-    if goal.args[0].op != "Expectation" or not goal.args[0].args[0].varies:
+    if goal.args[0].op != "Expectation":
         return None
+    if not (body := goal.args[0].args[0]).varies:
+        return proof_of(applied(context, "linearity_of_expectation", body, ((ONE, body),)))
     lemmas = sure_instances(context, goal)
     there = informed(context, lemmas)
-    fact = next(filter(None, _reasons(there, goal.args[0].args[0])), None)
+    fact = next(filter(None, _reasons(there, body)), None)
     return have(lemmas, fact.proof) if fact else None
 
 
 def _reasons(context: Context, body: Term) -> Iterator[Fact | None]:
     if body.op == "conditional_mean":
         yield applied(context, "tower", body)
-    for fact in (fact for fact in context.facts if fact.op == "==" and fact.args[1] is body):
-        if fact.args[0].op == "conditional_mean":
-            yield _as_a_conditional_mean(context, fact)
+    if body.op in ("Abs", "norm") and not body.args[0].shape[1:]:
+        yield applied(context, "absolute_expectation", body.args[0])
+    for fact in given_values(context, lambda side: side.op == "conditional_mean"):
+        if fact.formula.args[1] is body:
+            yield _as_a_conditional_mean(context, fact.formula)
     parts, rest = random_parts(body)
     if any(atom.op == "conditional_mean" and atom is not body for _, atom in parts):
         yield applied(

@@ -5,30 +5,35 @@ from fractions import Fraction
 
 from symbolic_dkl.core.algebra.regrouping import PLAIN, written
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.terms import ONE, Term, add, order, replace
+from symbolic_dkl.core.syntax.logic import MIRRORED
+from symbolic_dkl.core.syntax.terms import ONE, Term, add, order, replace, subterms
 from symbolic_dkl.core.theorems.expectations import Parts, combination
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.matching import same
-from symbolic_dkl.prover.engine.proofs import Fact
+from symbolic_dkl.prover.engine.proofs import Fact, have, restated
 from symbolic_dkl.prover.engine.regrouping import recalled
 from symbolic_dkl.prover.engine.relevance import near
-from symbolic_dkl.prover.engine.shapes import compares_numbers, processes
-from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part
+from symbolic_dkl.prover.engine.shapes import ORDERS, compares_numbers, processes
+from symbolic_dkl.prover.engine.subgoals import applied, first_part
 from symbolic_dkl.prover.general.bounding import from_lemmas
-from symbolic_dkl.prover.general.rewriting import Rewriter
+from symbolic_dkl.prover.general.chance.equations import given_values
 
 
 def by_expanding(context: Context, goal: Term) -> Proof | None:
     given = [fact for fact in near(context.known.relations, goal, 2) if not fact.varies]
     own = [mean for mean in processes(goal) if mean.op == "Expectation"]
     means = [mean for mean in processes(*given) if mean.op == "Expectation"]
-    equations = [fact for fact in context.facts if fact.op == "==" and fact.args[0].random]
+    defining = given_values(context, lambda side: side.random and side in subterms(goal))
+    equations = [fact for fact in defining if not fact.formula.args[1].random]
     lemmas: list[Fact] = []
     for mean in sorted(own, key=lambda mean: (-_defined(mean.args[0], equations).size, order(mean))):
         if not any(same(mean, other) for other in means):
             done = {lemma.formula.args[0] for lemma in lemmas}
             others = [other for other in own if other is not mean and other not in done]
-            lemmas += filter(None, [_expanded(context, mean, means + others, equations)])
+            found = _bounded(context, mean, means + others) or _expanded(
+                context, mean, means + others, equations
+            )
+            lemmas += filter(None, [found])
     if not lemmas:
         return None
     if compares_numbers(goal):
@@ -38,13 +43,38 @@ def by_expanding(context: Context, goal: Term) -> Proof | None:
     return proof and back(proof)
 
 
-def _defined(body: Term, equations: list[Term]) -> Term:
+def _defined(body: Term, equations: list[Fact]) -> Term:
     for equation in equations:
-        body = replace(body, *equation.args)
+        body = replace(body, *equation.formula.args)
     return body
 
 
-def _expanded(context: Context, mean: Term, others: list[Term], equations: list[Term]) -> Fact | None:
+def _bounded(context: Context, mean: Term, others: list[Term]) -> Fact | None:
+    """By an inequality for its body that holds at every outcome."""
+    for fact in (fact for fact in context.known.relations if fact.op in ORDERS and fact.varies):
+        for op, (side, bound) in ((fact.op, fact.args), (MIRRORED[fact.op], fact.args[::-1])):
+            if (
+                bound.varies
+                and same(side, mean.args[0])
+                and (parts := _parts(bound, [m.args[0] for m in others]))
+            ):
+                law = applied(context, "monotonicity_of_expectation", ((ONE, mean.args[0]),), parts, op)
+                return law and _with_given_vectors(context, law)
+    return None
+
+
+def _with_given_vectors(context: Context, fact: Fact) -> Fact:
+    """Arithmetic can use an equation between numbers, but not one between vectors."""
+    for value in given_values(context, lambda side: side.op == "Expectation" and not side.is_number):
+        if not processes(value.formula.args[1]):
+            step = restated(fact.formula, *value.formula.args)
+            fact = (
+                fact if step.formula is fact.formula else Fact(step.formula, have([fact, value], step.proof))
+            )
+    return fact
+
+
+def _expanded(context: Context, mean: Term, others: list[Term], equations: list[Fact]) -> Fact | None:
     context.spend(1 + len(others))
     blocks = [other.args[0] for other in others]
     if (parts := _parts(_defined(mean.args[0], equations), blocks)) is None:
@@ -53,20 +83,14 @@ def _expanded(context: Context, mean: Term, others: list[Term], equations: list[
     def pointwise(there: Context, wanted: Term) -> Proof | None:
         if wanted.op != "==":
             return there.subgoal(wanted)
-        plain, back = there.rewritten(wanted, [*map(Fact, filter(there.knows, equations))])
+        used = {equation.formula for equation in equations}
+        sure = [fact for fact in given_values(there, lambda side: side.random) if fact.formula in used]
+        plain, back = there.rewritten(wanted, sure)
         proof = recalled(there, plain)
         return proof and back(proof)
 
     fact = first_part(applied(context, "linearity_of_expectation", mean.args[0], parts, then=pointwise))
-    values = [f for f in context.known.relations if f.op == "==" and f.args[0].op == "Expectation"]
-    known = [Fact(value) for value in values if not processes(value.args[1])]
-    if fact is None or not known:
-        return fact
-    given = {value.formula.args[0]: value for value in known}
-    return chained(
-        fact,
-        Rewriter(lambda _, node: given.get(node), given.__contains__).equation(context, fact.formula.args[1]),
-    )
+    return fact and _with_given_vectors(context, fact)
 
 
 def _parts(body: Term, blocks: list[Term]) -> Parts | None:

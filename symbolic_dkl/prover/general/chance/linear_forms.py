@@ -52,6 +52,10 @@ class Total:
     def model(self) -> Term:
         return self.parts[0][1]
 
+    @property
+    def constants(self) -> tuple[Term, ...]:
+        return (self.rest, *(weight for weight, _ in self.parts))
+
     def at(self, k: Term) -> Term:
         return add(*(times(weight, body_at(total, k)) for weight, total in self.parts))
 

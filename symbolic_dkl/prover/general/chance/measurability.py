@@ -98,8 +98,9 @@ def _by_generators(context: Context, goal: Term) -> Proof | None:
 
 def _by_equations(context: Context, goal: Term) -> Proof | None:
     value, field = goal.args
-    for fact in (fact for fact in context.facts if fact.op == "==" and fact.args[0] is value):
-        if known := applied(context, "known_equal", call("Known", fact.args[1], field), value, then=_sure):
+    for fact in (fact for fact in context.facts if fact.op == "==" and value in fact.args):
+        other = call("Known", fact.args[fact.args[0] is value], field)
+        if known := applied(context, "known_equal", other, value, then=_sure):
             return known.proof
     return None
 

@@ -17,6 +17,7 @@ from symbolic_dkl.prover.engine.relevance import subjects
 from symbolic_dkl.prover.engine.shapes import ORDERS, ordered, pointwise_parts
 from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part, shown, turned
 from symbolic_dkl.prover.engine.universals import new_instances
+from symbolic_dkl.prover.general.chance.equations import given_values
 from symbolic_dkl.prover.general.chance.laws_of_terms import normal_law
 from symbolic_dkl.prover.general.chance.linear_forms import as_total, random_parts, tidied
 from symbolic_dkl.prover.general.chance.means import multiplied_out
@@ -84,11 +85,11 @@ def _restated(context: Context, moment: Term, fact: Fact | None) -> Fact | None:
 
 def _as_given(context: Context, moment: Term) -> Fact | None:
     lemmas = new_instances(context, moment)
-    for fact in (fact for fact in informed(context, lemmas).facts if fact.op == "==" and not fact.varies):
-        for side, value in (fact.args, fact.args[::-1]):
-            if side.op == moment.op and same(side, moment) and words(value).isdisjoint(MOMENTS):
-                found = regrouped(context, Fact(fact), eq(moment, value))
-                return found and Fact(found.formula, have(lemmas, found.proof))
+    there = informed(context, lemmas)
+    for fact in given_values(there, lambda side: side.op == moment.op and same(side, moment)):
+        if not (value := fact.formula.args[1]).varies and words(value).isdisjoint(MOMENTS):
+            found = regrouped(context, fact, eq(moment, value))
+            return found and Fact(found.formula, have(lemmas, found.proof))
     return None
 
 

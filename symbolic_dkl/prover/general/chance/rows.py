@@ -1,6 +1,6 @@
 """Rows that are used at stated values, where matching would not find them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from symbolic_dkl import library
 from symbolic_dkl.core.kernel.rules import Proof
@@ -36,7 +36,7 @@ class Index:
     def __init__(self, context: Context, binder: Term, *avoid: Term) -> None:
         assert binder.bound is not None
         self.ends, self.k = binder.args[1:], context.fresh(binder.bound, binder, *avoid)
-        self.context = context.assuming(in_range(binder, self.k))
+        self.outside, self.context = context, context.assuming(in_range(binder, self.k))
         self.lemmas: list[Fact] = []
 
     def about(self, *terms: Term) -> Context:
@@ -51,3 +51,17 @@ class Index:
         return Fact(
             self.over("ForAll", fact.formula), Proof("fix", (self.k,), (have(self.lemmas, fact.proof),))
         )
+
+    def row(
+        self,
+        name: str,
+        families: Mapping[str, Term],
+        each: Fact | None = None,
+        like: Term | None = None,
+        /,
+        **values: Value,
+    ) -> Fact | None:
+        """A row about the range from l to n, for terms in this index. `each` is a lemma about one of them."""
+        values |= {key: (self.k, body) for key, body in families.items()}
+        lemmas = [self.for_each(each)] if each else []
+        return by_row(self.outside, name, lemmas, like, l=self.ends[0], n=self.ends[1], **values)

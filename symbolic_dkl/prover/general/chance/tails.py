@@ -30,10 +30,10 @@ from symbolic_dkl.prover.general.bounding import from_lemmas
 from symbolic_dkl.prover.general.chance.laws_of_terms import (
     normal_law,
     sub_gaussian_part,
-    supermartingale,
     variance_of,
 )
 from symbolic_dkl.prover.general.chance.linear_forms import as_total, interval, random_parts, tidied
+from symbolic_dkl.prover.general.chance.martingales import supermartingale
 from symbolic_dkl.prover.general.chance.measurability import established
 from symbolic_dkl.prover.general.chance.moments import WORKED_OUT, is_about, throughout
 from symbolic_dkl.prover.general.chance.null_sets import informed
