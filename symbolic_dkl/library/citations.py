@@ -19,6 +19,7 @@ TAGS = (
     "bound",
     "comparison",
     "congruence",
+    "coordinates",
     "finite",
     "joint",
     "linear",

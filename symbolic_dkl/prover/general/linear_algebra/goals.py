@@ -1,49 +1,77 @@
 """Which goals are taken, and how each becomes an equation or a relation between numbers."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from functools import lru_cache
 
-from symbolic_dkl.core.algebra.regrouping import PLAIN
+from symbolic_dkl.core.algebra.regrouping import PLAIN, is_finite_sum
 from symbolic_dkl.core.algebra.ring import rational
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.logic import eq, for_all
+from symbolic_dkl.core.syntax.logic import conjuncts, eq, for_all
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import NAMED, TRUE, Term, call, renamed
+from symbolic_dkl.core.syntax.terms import NAMED, TRUE, Term, call, order, renamed, subterms
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.attempts import run
 from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.laws import at_values, words
+from symbolic_dkl.prover.engine.laws import at_values, named, words
 from symbolic_dkl.prover.engine.proofs import Fact, by, have, proof_of
-from symbolic_dkl.prover.engine.regrouping import recalled
+from symbolic_dkl.prover.engine.regrouping import recalled, regrouped
 from symbolic_dkl.prover.engine.relevance import near, subjects
 from symbolic_dkl.prover.engine.shapes import compares_numbers, pointwise_parts, processes
 from symbolic_dkl.prover.engine.subgoals import applied, shown
 from symbolic_dkl.prover.engine.universals import new_instances, with_instances
-from symbolic_dkl.prover.general.linear_algebra import spectra
+from symbolic_dkl.prover.general.linear_algebra import functions, spectra
+from symbolic_dkl.prover.general.linear_algebra.balls import is_over_vectors, value_of
+from symbolic_dkl.prover.general.linear_algebra.coordinates import in_coordinates
+from symbolic_dkl.prover.general.linear_algebra.functions import PROPERTIES, function_of
 from symbolic_dkl.prover.general.linear_algebra.knowledge import all_rules, definitions, free_parts, vanishing
+from symbolic_dkl.prover.general.linear_algebra.means import Means
 from symbolic_dkl.prover.general.linear_algebra.pool import Pool, unknowns
+from symbolic_dkl.prover.general.linear_algebra.processes import add_means, add_sums
+from symbolic_dkl.prover.general.linear_algebra.recurrences import by_induction
 from symbolic_dkl.prover.general.linear_algebra.rules import Rules, assumed
 from symbolic_dkl.prover.general.linear_algebra.selection import Selection
 from symbolic_dkl.prover.general.linear_algebra.spellings import joined
 
-_PROPERTIES = frozenset(
-    {"convex", "Concave", "StronglyConvex", "Smooth", "Lipschitz", "Differentiable", "Norm"}
-)
-_WORDS = _PROPERTIES - {"convex"} | {"MATRIX", "p_norm", "max_norm", "dual_norm", "grad", "entry", "Ones"}
+_WORDS = PROPERTIES - {"convex", "Convex"} | {
+    "MATRIX",
+    "Norm",
+    "p_norm",
+    "max_norm",
+    "dual_norm",
+    "grad",
+    "entry",
+    "Ones",
+}
 _DEFINITIONS = {"Symmetric": "matrices.symmetric", "PSD": "matrices.semidefinite", "PD": "matrices.definite"}
-_STEPS_FOR_A_CONDITION, _MAX_DEPTH = 600, 8
+_NORMS = (
+    "norms.is_euclidean",
+    "norms.p_norm",
+    "norms.p_norm.maximum",
+    "norms.of_a_form",
+    "norms.dual_is_a_norm",
+)
+_STEPS_FOR_A_CONDITION, _MAX_DEPTH, _NO_INDUCTION = 1000, 8, "no induction on matrices"
 
 
 def linear_algebra(context: Context, goal: Term) -> Proof | None:
     """The way in, from the table of drivers."""
-    about = (goal, *(fact for fact in context.facts if not subjects(fact).isdisjoint(subjects(goal))))
-    if all(_WORDS.isdisjoint(words(formula)) for formula in about) or context.depth > _MAX_DEPTH:
+    if context.depth > _MAX_DEPTH or not any(map(_is_own, (goal, *near(context.facts, goal, 1)))):
         return None
     instances = new_instances(context, goal)
     facts = context.assuming(*(fact.formula for fact in instances)).facts
     few = context.only(_relevant(facts, goal, max(context.effort, 1)))
     proof = _remembered(few, goal)
     return proof and have(instances, proof)
+
+
+@lru_cache(maxsize=20_000)
+def _is_own(formula: Term) -> bool:
+    if formula.op == "Convex" or not _WORDS.isdisjoint(words(formula)):
+        return True
+    is_of_vectors = "VECTOR" in words(formula)
+    return is_of_vectors and any(node.op == "convex" or is_over_vectors(node) for node in subterms(formula))
 
 
 def _relevant(facts: tuple[Term, ...], goal: Term, steps: int) -> list[Term]:
@@ -101,12 +129,42 @@ def _again(context: Context, goal: Term) -> Proof | None:
     )
 
 
+@contextmanager
+def _without_induction(context: Context) -> Iterator[None]:
+    """What an induction or a definition leaves is proved directly."""
+    memory = context.search.memory
+    before, memory[_NO_INDUCTION] = memory.get(_NO_INDUCTION), True
+    try:
+        yield
+    finally:
+        memory[_NO_INDUCTION] = before
+
+
 def _by_kind(context: Context, goal: Term) -> Proof | None:
+    is_of_a_matrix = goal.op in _DEFINITIONS
+    with _without_induction(context) if is_of_a_matrix else nullcontext():
+        if proof := _directly(context, goal):
+            return proof
+    if goal.op in PROPERTIES or not (context.effort or is_of_a_matrix):
+        return None
+    if compares_numbers(goal) and any("entry" in words(formula) for formula in (goal, *context.facts)):
+        return in_coordinates(context, goal)
+    if "MATRIX" not in words(goal) or context.search.memory.get(_NO_INDUCTION):
+        return None
+    with _without_induction(context):
+        return by_induction(context, goal, _again)
+
+
+def _directly(context: Context, goal: Term) -> Proof | None:
     if goal.op in _DEFINITIONS:
         return _of_a_matrix(context, goal)
-    if goal.op == "Converges" and goal.args[0].op == "grad":
-        names = ("gradients.exists", "gradients.exists.smooth")
-        return _by_hypothesis(context, goal.args[0], names)
+    if goal.op in PROPERTIES:
+        return functions.by_definition(context, goal, _again) if context.effort else None
+    if goal.op == "Norm":
+        found = (law for name in _NORMS for law in named(name, goal))
+        return next(filter(None, (law.conclude(context, goal) for law in found)), None)
+    if goal.op == "Converges":
+        return _exists(context, goal)
     if goal.op == "==" and goal.args[0].shape:
         return _equation(context, goal)
     if not compares_numbers(goal):
@@ -116,21 +174,12 @@ def _by_kind(context: Context, goal: Term) -> Proof | None:
     return _in_a_basis(definitions(context, goal, condition), goal)
 
 
-def function_of(binder: Term) -> tuple[Term, Term]:
-    assert binder.bound is not None
-    return binder.bound, binder.args[0]
-
-
-def _by_hypothesis(context: Context, gradient: Term, names: tuple[str, str]) -> Proof | None:
-    for fact in context.facts:
-        if fact.op in ("Differentiable", "Smooth") and subjects(fact.args[0]) & subjects(gradient):
-            values: dict[str, Term | tuple[Term, ...]] = {
-                "f": function_of(gradient),
-                "x": gradient.args[1],
-                **dict(zip("L", fact.args[1:], strict=False)),
-            }
-            if found := at_values(context, names[fact.op == "Smooth"], recalled, **values):
-                return found.proof
+def _exists(context: Context, goal: Term) -> Proof | None:
+    (process,) = goal.args
+    if process.op == "grad":
+        return functions.exists(context, goal, condition)
+    if is_over_vectors(process) and (fact := value_of(context, process, condition)):
+        return proof_of(regrouped(context, Fact(goal.with_args(fact.formula.args[:1]), fact.proof), goal))
     return None
 
 
@@ -138,6 +187,12 @@ def _of_a_matrix(context: Context, goal: Term) -> Proof | None:
     (matrix,) = goal.args
     if goal.op == "PSD" and context.knows(call("PD", matrix)):
         return proof_of(at_values(context, "matrices.definite_is_semidefinite", A=matrix))
+    if goal.op == "Symmetric" and matrix.op == "Expectation":
+        return proof_of(at_values(context, "matrices.symmetric_mean", _again, A=matrix.args[0]))
+    if goal.op == "Symmetric" and matrix.op == "Sum" and is_finite_sum(matrix):
+        ends = dict(zip("ij", matrix.args[1:], strict=True))
+        if fact := at_values(context, "matrices.symmetric_sum", _again, A=function_of(matrix), **ends):
+            return fact.proof
     return proof_of(at_values(context, _DEFINITIONS[goal.op], _again, A=matrix))
 
 
@@ -148,21 +203,21 @@ def _invertible(context: Context, goal: Term) -> Proof | None:
 
 
 def _equation(context: Context, goal: Term) -> Proof | None:
-    named = definitions(context, goal, condition)
-    if not named.coefficients(goal.args[0] - goal.args[1]):
-        return named.restated(Fact(TRUE), goal)
-    rules = all_rules(named, goal)
+    by_name = definitions(context, goal, condition)
+    if not by_name.coefficients(goal.args[0] - goal.args[1]):
+        return by_name.restated(Fact(TRUE), goal)
+    rules = all_rules(by_name, goal)
     if proof := _by_rules(rules, goal, 2 if context.effort else 1):
         return proof
     left, right = goal.args
-    sides = eq(*map(named.laws.form, goal.args))
+    sides = eq(*map(by_name.laws.form, goal.args))
     if (
         context.effort
         and sides is not goal
         and processes(sides)
         and (proof := context.briefly(1000, Context.subgoal, sides))
     ):
-        return named.restated(Fact(sides, proof), goal)
+        return by_name.restated(Fact(sides, proof), goal)
     if left.sort is Sort.MATRIX:
         has_process = any(
             part.op in ("Sum", "sum_over", "Expectation") for part in free_parts(rules.laws.form(goal))
@@ -223,7 +278,9 @@ def _differences(rules: Rules, goal: Term) -> Iterator[Term]:
     nodes = [node for f in (goal, *rules.context.facts) if compares_numbers(f) for node in pointwise_parts(f)]
     for node in nodes:
         if node.op in ("inner", "norm", "matmul"):
-            yield from (arg for arg in node.args if arg.sort is Sort.VECTOR)
+            yield from (
+                a for a in node.args if a.sort is Sort.VECTOR and (node.op != "matmul" or a.op == "add")
+            )
     points = dict.fromkeys(
         n.args[-1] for n in nodes if n.op in ("grad", "apply") and n.args[-1].sort is Sort.VECTOR
     )
@@ -263,9 +320,13 @@ def _by_lemmas(rules: Rules, goal: Term) -> Proof | None:
     if (form := rules.laws.form(goal)) is TRUE:
         return rules.restated(Fact(TRUE), goal)
     pool = Pool(rules, goal)
+    add_means(pool, _again)
     selection = Selection(pool)
     proof = None
-    for remaining in reversed(range(2 + 2 * context.effort)):
+    # Most goals about sums and expectations are for the other drivers.
+    is_brief = context.effort < Effort.THOROUGH and processes(form)
+    for remaining in reversed(range(2 if is_brief else 2 + 2 * context.effort)):
+        add_sums(pool)
         has_grown = pool.grow()
         proof = selection.proof()
         is_last = selection.is_stuck or not has_grown or not remaining
@@ -280,7 +341,8 @@ def _by_lemmas(rules: Rules, goal: Term) -> Proof | None:
 def _numerical(rules: Rules, goal: Term) -> Proof | None:
     context, form = rules.context, rules.laws.form(goal)
     nodes = spectra.extremes(rules, form) if compares_numbers(form) else []
-    with context.search.at_most(context.search.steps // (2 if nodes else 1)):
+    has_more = nodes or (context.effort and processes(form))
+    with context.search.at_most(context.search.steps // (2 if has_more else 1)):
         if proof := _by_lemmas(rules, goal):
             return proof
     if nodes:
@@ -296,20 +358,22 @@ def _numerical(rules: Rules, goal: Term) -> Proof | None:
 def _by_drivers(rules: Rules, goal: Term) -> Proof | None:
     """Sums and expectations are for the other drivers, once rules and eigenvectors have done their part."""
     context, form = rules.context, rules.laws.form(goal)
-    taken = [
-        f
-        for f in context.facts
-        if f.op == "==" and f.args[0].op in ("lambda_min", "lambda_max", "operator_norm")
-    ]
+    if not context.effort:
+        return None
+    taken = [f for f in context.facts if f.op == "==" and f.args[0].op in spectra.EXTREMES and processes(f)]
     equations = [
         Fact(new, rules.restated(Fact(fact), new))
         for fact in taken
-        if processes(fact) and (new := eq(*map(rules.laws.form, fact.args))).args[0] in unknowns(form)
+        if (new := eq(*map(rules.laws.form, fact.args))).args[0] in unknowns(form)
     ]
-    simpler, back = context.rewritten(form, equations)
-    if not context.effort or not processes(simpler):
+    means, between = Means(rules), context.rewritten(form, equations)[0]
+    moved = [fact for node in sorted(unknowns(between), key=order) if (fact := means.moved_in(node))]
+    simpler, back = context.rewritten(
+        form, [*equations, *(Fact(conjuncts(fact.formula)[0]) for fact in moved)]
+    )
+    if not processes(simpler):
         return None
     if PLAIN.form(simpler) is PLAIN.form(goal) and not any(node.shape for node in processes(goal)):
         return None
-    fact = shown(context.deeper(), simpler)
-    return rules.restated(Fact(form, back(fact.proof)), goal) if fact else None
+    fact = shown(context.assuming(*(fact.formula for fact in moved)).deeper(), simpler)
+    return rules.restated(Fact(form, have(moved, back(fact.proof))), goal) if fact else None

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from symbolic_dkl.core.algebra.regrouping import PLAIN, is_finite_sum, written
-from symbolic_dkl.core.algebra.words import letters, spelled
+from symbolic_dkl.core.algebra.words import spelled
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import defined
 from symbolic_dkl.core.semantics.theorem import state
@@ -16,6 +16,7 @@ from symbolic_dkl.prover.engine.proofs import Fact, by, proof_of
 from symbolic_dkl.prover.engine.regrouping import conditions_for
 from symbolic_dkl.prover.engine.shapes import times
 from symbolic_dkl.prover.engine.subgoals import applied
+from symbolic_dkl.prover.general.linear_algebra.functions import differentiated
 from symbolic_dkl.prover.general.linear_algebra.rules import Later, Rules, assumed, granted
 
 _TRANSPOSES = {"Symmetric": "", "PSD": ".semidefinite", "PD": ".definite"}
@@ -115,6 +116,7 @@ def all_rules(rules: Rules, goal: Term) -> Rules:
             symmetric = call("Symmetric", letter)
             if not rules.laws.products.is_symmetric(letter) and (proof := rules.prove(context, symmetric)):
                 rules = rules.plus(symmetric, Fact(symmetric, proof).later)
+    rules = _with_gradients(rules, [part for part in parts if part.op == "grad"])
     for equation, later in _equations(context, goal):
         rules = rules.with_equation(equation, later)
     inverses = {rules.laws.form(part): part for part in parts if part.op == "Inverse"}
@@ -128,6 +130,16 @@ def all_rules(rules: Rules, goal: Term) -> Rules:
                 else rules.with_equation(fact.formula, fact.later)
             )
     return rules.with_transposes().completed(0 if context.effort is Effort.QUICK else 2 + context.effort)
+
+
+def _with_gradients(rules: Rules, pending: list[Term]) -> Rules:
+    for gradient in pending:
+        if fact := differentiated(rules.context, gradient, rules.prove):
+            rules = _with_letter(rules, fact)
+            pending += [
+                part for part in free_parts(fact.formula.args[1]) if part.op == "grad" and part not in pending
+            ]
+    return rules
 
 
 def _letters(rules: Rules, parts: Sequence[Term]) -> list[Term]:
@@ -189,10 +201,3 @@ def _with_update(rules: Rules, updated: Term, old: Term) -> Rules:
     equation, divisor = fact.formula, conjuncts(defined(fact.formula))[-1]
     rules = rules.plus(divisor, Fact(divisor, fact.proof).later)
     return _with_letter(rules, Fact(equation, fact.proof))
-
-
-def summed_letters(rules: Rules) -> Iterator[tuple[Term, Term]]:
-    """Each sum in the left side of a rule for a product, with that rule."""
-    return (
-        (x.term, rule) for rule in rules.products() for x in letters(rule.args[0]) if is_finite_sum(x.term)
-    )

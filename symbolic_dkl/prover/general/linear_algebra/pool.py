@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache
 from itertools import combinations, islice
 
 from symbolic_dkl import library
-from symbolic_dkl.core.algebra.regrouping import PLAIN, is_finite_sum
 from symbolic_dkl.core.algebra.words import letters, rotations, spelled
 from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.kernel.instantiation import Instantiation
 from symbolic_dkl.core.kernel.rows import Row
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
-from symbolic_dkl.core.syntax.logic import conjuncts, disjuncts, eq, ge, le
+from symbolic_dkl.core.syntax.logic import conjuncts, disjuncts, eq, ge
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import (
     NAMED,
@@ -24,7 +23,6 @@ from symbolic_dkl.core.syntax.terms import (
     Term,
     body_at,
     call,
-    canonical,
     order,
     sizes_in,
     subterms,
@@ -33,19 +31,16 @@ from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import Law, variants, words
 from symbolic_dkl.prover.engine.matching import Binding, Literal
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, proof_of
-from symbolic_dkl.prover.engine.regrouping import equal
 from symbolic_dkl.prover.engine.relevance import heads
 from symbolic_dkl.prover.engine.shapes import compares_numbers, pointwise_parts, processes
-from symbolic_dkl.prover.engine.subgoals import shown
-from symbolic_dkl.prover.general.estimates import estimated, known_bounds
 from symbolic_dkl.prover.general.linear_algebra import spellings
-from symbolic_dkl.prover.general.linear_algebra.knowledge import free_parts, summed_letters
+from symbolic_dkl.prover.general.linear_algebra.knowledge import free_parts
 from symbolic_dkl.prover.general.linear_algebra.rules import Rules
-from symbolic_dkl.prover.general.signs import positive
 
 NORMS = ("norm", "p_norm", "max_norm", "operator_norm", "frobenius_norm", "dual_norm")
 Search = Callable[[], Proof | None]
-_MOST_VECTORS, _MOST_OTHERS, _STEPS_FOR_A_SUM = 10, 8, 300
+_INVERSES = ("Inverse", "matrix_sqrt")
+_MOST_VECTORS, _MOST_OTHERS = 10, 8
 
 
 @lru_cache(maxsize=20_000)
@@ -77,6 +72,8 @@ class Lemma:
     source: Term
     search: Callable[[], Proof | None]
     is_given: bool = False
+    # How many matrices must yet be shown to be definite, or the like. That is dear where it fails.
+    doubts: int = 0
 
     @cached_property
     def proof(self) -> Proof | None:
@@ -90,10 +87,6 @@ def _rows(about: frozenset[str]) -> list[Row]:
     ]
 
 
-def _briefly(context: Context, method: Callable[[Context, Term], Fact | None], node: Term) -> Proof | None:
-    return proof_of(context.briefly(_STEPS_FOR_A_SUM * max(context.effort, 1), method, node))
-
-
 @cache
 def _matcher(law: Law) -> Literal:
     return Literal(law.matcher.names.union(*map(heads, law.triggers)), law.matcher.steady)
@@ -102,6 +95,7 @@ def _matcher(law: Law) -> Literal:
 class Pool:
     def __init__(self, rules: Rules, goal: Term) -> None:
         self.rules, self.context, self.goal = rules, rules.context, rules.laws.form(goal)
+        self.source = goal
         self.lemmas: dict[Term, Lemma] = {}
         # What is known of a matrix or a function as a whole, by its normal form.
         self.properties: dict[Term, Fact] = {}
@@ -111,12 +105,15 @@ class Pool:
         self.written: dict[Term, dict[Term, None]] = defaultdict(dict)
         self.unknowns = set(unknowns(self.goal))
         # Comparisons, which count only once all of their unknowns have come up.
-        self.waiting: dict[Term, Callable[[], Proof | None]] = {}
+        self.waiting: dict[Term, tuple[Search, int]] = {}
+        # Those such as `A @ u` in `inner(u, A @ u)`, which are seldom needed, and so wait for a round.
+        self.images: dict[Term, None] = {}
         self.subjects: dict[Term, None] = {}
         self.seen: set[object] = set()
         self.matched: dict[object, frozenset[Term]] = {}
         self.round = 0
         facts = [fact for fact in self.context.facts if fact.op not in ("Surely", "Converges")]
+        facts = [fact for fact in facts if goal.varies or not fact.varies]
         if "Determinant" not in words(goal):
             facts = [fact for fact in facts if {node.op for node in unknowns(fact)} != {"Determinant"}]
         facts.sort(
@@ -138,15 +135,24 @@ class Pool:
     def unknowns_of(self, node: Term) -> frozenset[Term]:
         return unknowns(self.rules.laws.form(node))
 
-    def add(self, source: Term, search: Search, *, is_given: bool = False, is_fertile: bool = False) -> None:
+    def add(
+        self,
+        source: Term,
+        search: Search,
+        *,
+        is_given: bool = False,
+        is_fertile: bool = False,
+        doubts: int = 0,
+    ) -> None:
         """Only a fertile lemma brings in new vectors: those about pairs would do so without end."""
         formula = self.rules.laws.form(source)
         self.context.spend(formula.size // 40)
         own = unknowns(formula)
         is_new = formula is not TRUE and formula not in self.lemmas
         if is_new and (is_given or not own or not own.isdisjoint(self.unknowns)):
-            self.lemmas[formula] = Lemma(formula, source, search, is_given)
+            self.lemmas[formula] = Lemma(formula, source, search, is_given, doubts)
             self.unknowns |= own
+            self.words |= words(formula) if is_fertile else frozenset()
         elif not is_given:
             return
         self.read(source, is_fertile=is_given or is_fertile)
@@ -173,18 +179,23 @@ class Pool:
             if node not in self.subjects and node.shape:
                 self.written[spellings.direction(self.rules, node)][node] = None
             self.subjects[node] = None
-            if is_fertile and node.op in ("inner", "norm") and node in unknowns(form):
-                for vector in spellings.tails(node):
-                    self.add_vector(vector)
             if is_fertile and (node.op in NORMS or node.op == "inner"):
-                for arg in (arg for arg in node.args if arg.sort is Sort.VECTOR):
-                    if not self.round or arg.op != "matmul":
-                        self.add_vector(arg)
+                tails = (
+                    spellings.tails(node) if node.op in ("inner", "norm") and node in unknowns(form) else ()
+                )
+                for vector in (*(arg for arg in node.args if arg.sort is Sort.VECTOR), *tails):
+                    is_measured = node.op != "inner" and vector in node.args
+                    if is_measured or vector.op != "matmul" or not words(vector).isdisjoint(_INVERSES):
+                        self.add_vector(vector)
+                    elif not self.round:
+                        self.images[vector] = None
 
     def add_vector(self, vector: Term) -> None:
         key = spellings.direction(self.rules, vector := spellings.weighted(vector)[1])
         # The square of a sum is a double sum, which is dear and seldom helps.
-        is_cheap = not processes(key) or any(key in node.args for node in self.unknowns)
+        is_cheap = processes(key) in ([], [key]) or any(
+            key in node.args for node in self.unknowns if node.op in NORMS
+        )
         if len(self.vectors) < _MOST_VECTORS + 2 * self.context.effort and key.shape and is_cheap:
             self.offer(self.vectors.setdefault(key, vector), Sort.VECTOR.name)
 
@@ -198,15 +209,17 @@ class Pool:
             for view in self.views(node):
                 self.offer(view)
             self.note(node)
-        self.add_sums()
+        for vector in self.images if self.round == 1 and self.context.effort else ():
+            self.add_vector(vector)
         self.add_universals()
         self.apply_rows(only_properties=True)
         self.add_forms()
         self.round += 1
         self.apply_rows(only_properties=False)
         for source in [source for source in self.waiting if self.unknowns_of(source) <= self.unknowns]:
-            self.add(source, self.waiting.pop(source))
-        return len(self.lemmas) + len(self.properties) > before
+            search, doubts = self.waiting.pop(source)
+            self.add(source, search, doubts=doubts)
+        return len(self.lemmas) + len(self.properties) > before or self.round == 1
 
     def views(self, node: Term) -> Iterator[Term]:
         """The term, with its argument written in each way that a row may look for."""
@@ -276,9 +289,16 @@ class Pool:
                 self.lemmas[link] = Lemma(link, link, lambda: self.rules.restated(Fact(TRUE), link))
                 self.unknowns |= unknowns(link)
                 self.read(square, is_fertile=False)
-        if node.sort is Sort.MATRIX and node.op in (*NAMED, "Sum", "Expectation") and self.context.effort:
+        if (
+            node.sort is Sort.MATRIX
+            and node.op in (*NAMED, "Sum", "Expectation")
+            and not self.round
+            and self.context.effort
+        ):
             is_spoken_of = any(p.op in ("PSD", "PD") and node in subterms(p) for p in self.properties)
-            if self.rules.laws.products.is_symmetric(node) and (is_spoken_of or node.op not in NAMED):
+            if self.rules.laws.products.is_symmetric(node) and (
+                is_spoken_of or (node.op not in NAMED and "Trace" in self.words)
+            ):
                 _ = self.premise(self.context, call("PD", node)) or self.premise(
                     self.context, call("PSD", node)
                 )
@@ -302,44 +322,6 @@ class Pool:
                 elif (own & self.unknowns) if u is v else own <= self.unknowns:
                     self.offer(view, "form" if matrix else "inner")
         self.context.spend(len(vectors) ** 2 * (1 + len(forms)) // 8)
-
-    def add_sums(self) -> None:
-        """The signs of sums and expectations, and what the facts say of their terms."""
-        context = self.context
-        for node in sorted(self.unknowns, key=order):
-            if node in processes(node) and ("sum", node) not in self.seen:
-                self.seen.add(("sum", node))
-                self.add(ge(node, 0), partial(_briefly, context, positive, node))
-                for way in (1, -1) if context.effort else ():
-                    bound = estimated(context, node, way, known_bounds(context, node))
-                    if canonical(bound) is not canonical(node):
-                        wanted = le(*(node, bound)[::way])
-                        self.add(wanted, partial(_briefly, context, shown, wanted))
-        for closed in self.closed_sums():
-            if closed not in self.seen:
-                self.seen.add(closed)
-                if fact := equal(context, closed, PLAIN.form(closed)):
-                    self.add(fact.formula, fact.later)
-
-    def closed_sums(self) -> Iterator[Term]:
-        """Where a rule keeps a sum of matrices whole, regrouping no longer sees what its terms give."""
-        if self.rules.laws.products.opens_sums:
-            return
-        for node in tuple(self.unknowns):
-            if node.op in ("inner", "Trace") and any(map(is_finite_sum, subterms(node))):
-                yield node
-        for total, rule in summed_letters(self.rules):
-            if len(set(rule.args[0].shape)) == 1 and rule.args[0].sort is Sort.MATRIX:
-                yield call("Trace", rule.args[0])
-            inside = (part for node in self.unknowns if node.bound for part in free_parts(node))
-            vectors = [*self.vectors.values(), *(part for part in inside if part.sort is Sort.VECTOR)]
-            inverses = [x.term for x in letters(rule.args[0]) if x.term.op == "Inverse"]
-            for u in dict.fromkeys(u for u in vectors if u.shape * 2 == total.shape):
-                for v in (
-                    u,
-                    *(call("matmul", inverse, u) for inverse in inverses if inverse.shape == total.shape),
-                ):
-                    yield call("inner", v, call("matmul", total, v))
 
     def add_universals(self) -> None:
         """What is said of every vector, at those at hand."""
@@ -404,14 +386,17 @@ class Pool:
         self.context.spend(1)
         use = cache(lambda: proof_of(law.use(self.context, binding, self.premise)))
         try:
-            parts = list(map(Instantiation(tuple(binding.values())).of, law.conclusions))
+            put = Instantiation(tuple(binding.values())).of
+            parts = list(map(put, law.conclusions))
+            wanted = [put(given) for given in law.given if given.op in ("PSD", "PD")]
         except (ClaimError, Refused):
             return
+        doubts = sum(self.rules.laws.form(given) not in self.properties for given in wanted)
         for part in parts:
             if is_numerical(part) and "comparison" in law.row.record["tags"]:
-                self.waiting[part] = use
+                self.waiting[part] = use, doubts
             elif is_numerical(part):
-                self.add(part, use, is_fertile=all(pattern.op != "inner" for pattern in law.triggers))
+                self.add(part, use, is_fertile=all(p.op != "inner" for p in law.triggers), doubts=doubts)
             elif part.op != "==" and self.rules.laws.form(part) not in self.properties and (proof := use()):
                 self.learn(Fact(part, proof))
 

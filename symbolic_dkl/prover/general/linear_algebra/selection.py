@@ -79,12 +79,16 @@ class Selection:
         present = unknowns(self.goal).union(*(unknowns(lemma.formula) for lemma in self.chosen))
         waiting = [lemma for lemma in self.pool.useful() if lemma not in self.chosen]
         waiting.sort(
-            key=lambda x: (not x.is_given, len(unknowns(x.formula) - present) + 2 * _degree(x.formula))
+            key=lambda x: (
+                not x.is_given,
+                len(unknowns(x.formula) - present) + 2 * _degree(x.formula) + 2 * x.doubts,
+                x.formula.size,
+            )
         )
         self.context.spend(len(waiting) // 8)
         found: list[Lemma] = []
         with precision(100):
-            for lemma in waiting:
+            for lemma in (lemma for lemma in waiting if not (found and lemma.doubts)):
                 formula = canonical(lemma.formula)
                 for node in (node for node in unknowns(formula) if node not in model.known):
                     square = model.known.get(node**2)
@@ -124,7 +128,7 @@ class Selection:
         """Where logarithms or powers matter, the unknowns become variables, for the other tactics."""
         own = unknowns(self.goal)
         others = (x for x in self.pool.useful() if x not in self.chosen and unknowns(x.formula) <= own)
-        lemmas = [*self.chosen, *(x for x in others if _degree(x.formula) <= 1 and x.proof)]
+        lemmas = [*self.chosen, *(x for x in others if _degree(x.formula) <= 1 and x.doubts < 2 and x.proof)]
         formulas = (self.goal, *(lemma.formula for lemma in lemmas))
         has_functions = any(atom.op in (*FUNCTIONS, "pow") and atom.free for atom in atoms(*formulas))
         quantities = sorted(frozenset().union(*map(unknowns, formulas)), key=order)

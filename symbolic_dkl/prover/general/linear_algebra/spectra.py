@@ -22,7 +22,7 @@ from symbolic_dkl.prover.general.polarity import leanings
 
 _FUNCTIONS = ("Inverse", "matrix_sqrt", "matrix_power")
 # The way in which a goal must lean on each, for its eigenvector to be of use.
-_EXTREMES = {"lambda_max": 1, "lambda_min": -1, "operator_norm": 1}
+EXTREMES = {"lambda_max": 1, "lambda_min": -1, "operator_norm": 1}
 _MOST_EIGENVECTORS = 3
 
 
@@ -100,7 +100,7 @@ def extremes(rules: Rules, goal: Term) -> list[Term]:
     """The eigenvalues and operator norms that the goal, in normal form, needs a bound on."""
     leaning = dict(leanings(rules.context, goal)) if goal.op in ORDERS else {}
     nodes = sorted(unknowns(goal), key=order)
-    found = [n for n in nodes if n.op in _EXTREMES and leaning.get(n) != -_EXTREMES[n.op]]
+    found = [n for n in nodes if n.op in EXTREMES and leaning.get(n) != -EXTREMES[n.op]]
     if not found and goal.op in ORDERS:
         wanted = [call("lambda_min", matrix) for matrix in _gathered(rules, goal)]
         for node in (n for n in nodes if n.op == "norm" and n in leaning and not wanted):
@@ -134,7 +134,6 @@ def with_eigenvectors(
         lemmas = [fact for fact in found if fact]
         extreme = conjuncts(lemmas[-1].formula)[-1].args[1]
     function, base = as_a_function(rules, extreme.args[0]) or extreme.args * 2
-    # A matrix and its shifts have the same eigenvectors, so nothing is gained by going down to one.
 
     def premise(inside: Context, wanted: Term) -> Proof | None:
         return (

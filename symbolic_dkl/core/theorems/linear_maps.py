@@ -1,10 +1,11 @@
-"""The spectral theorem: a function of a symmetric matrix acts on each eigenvalue."""
+"""Two laws that no row can state, since each holds for a whole class of expressions."""
 
-from symbolic_dkl.core.semantics.meaning import own_domain
+from symbolic_dkl.core.algebra.regrouping import PLAIN
+from symbolic_dkl.core.semantics.meaning import converges, own_domain
 from symbolic_dkl.core.semantics.theorem import Statement, require, theorem
 from symbolic_dkl.core.syntax.logic import all_of, eq, for_all
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, call, fresh, var
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, call, fresh, substitute, var
 
 _ON_EIGENVALUES = {
     **{op: op for op in ("add", "neg", "mul", "div")},
@@ -38,3 +39,22 @@ def spectral_mapping(extreme: Term, matrix: Term, formula: Term) -> Statement:
     taken = eq(extreme, call("Abs", value) if extreme.op == "operator_norm" else value)
     found = all_of(call("Symmetric", *extreme.args), eq(call("norm", z), 1), taken)
     return Statement((symmetric, *domain, for_all(z, found, formula)), formula)
+
+
+@theorem
+def linear_map_of_mean(mean: Term, hole: Term, image: Term) -> Statement:
+    """A fixed linear map goes through an expectation.
+
+    The image is the map's value at the variable `hole`. What regrouping shows to be linear is continuous.
+    """
+    require(mean.op == "Expectation" and mean.shape, "this is not the expectation of a vector or a matrix")
+    require(hole.op == "var" and hole.kind == mean.kind and not image.varies, "the map is not a fixed one")
+    other = fresh(hole, image, hole)
+    c = fresh(var("c"), image, hole, other)
+
+    def at(point: Term) -> Term:
+        return substitute(image, {hole: point})
+
+    require(not PLAIN.poly(at(c * hole + other) - c * image - at(other)), "the map is not linear")
+    whole = call("Expectation", at(mean.args[0]))
+    return Statement((converges(mean),), all_of(eq(at(mean), whole), converges(whole)))

@@ -1,0 +1,122 @@
+"""What a pool is told of the sums, suprema and expectations among its unknowns."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from symbolic_dkl.core.algebra.regrouping import PLAIN, is_finite_sum
+from symbolic_dkl.core.algebra.ring import Poly
+from symbolic_dkl.core.algebra.words import letters
+from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.syntax.logic import ge, le
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import ZERO, Term, add, call, canonical, order, subterms
+from symbolic_dkl.core.theorems.expectations import mean
+from symbolic_dkl.prover.engine.context import Context, Tactic
+from symbolic_dkl.prover.engine.laws import words
+from symbolic_dkl.prover.engine.proofs import Fact, proof_of
+from symbolic_dkl.prover.engine.regrouping import equal
+from symbolic_dkl.prover.engine.shapes import ORDERS, processes, times
+from symbolic_dkl.prover.engine.subgoals import at_any_outcome, shown
+from symbolic_dkl.prover.general.estimates import estimated, known_bounds
+from symbolic_dkl.prover.general.linear_algebra.balls import is_over_vectors, value_of
+from symbolic_dkl.prover.general.linear_algebra.knowledge import free_parts
+from symbolic_dkl.prover.general.linear_algebra.means import Means, Weights
+from symbolic_dkl.prover.general.linear_algebra.pool import Pool, unknowns
+from symbolic_dkl.prover.general.signs import positive
+
+_STEPS_FOR_A_SUM = 300
+
+
+def _briefly(context: Context, method: Callable[[Context, Term], Fact | None], node: Term) -> Proof | None:
+    return proof_of(context.briefly(_STEPS_FOR_A_SUM * max(context.effort, 1), method, node))
+
+
+def add_sums(pool: Pool) -> None:
+    """Their signs, what the facts say of their terms, and the values of suprema over balls."""
+    context = pool.context
+    for node in (*filter(is_over_vectors, processes(pool.source)), *sorted(pool.unknowns, key=order)):
+        if node not in processes(node) or (key := ("process", pool.rules.laws.form(node))) in pool.seen:
+            continue
+        pool.seen.add(key)
+        if is_over_vectors(node) and (fact := value_of(context, node, pool.premise)):
+            pool.add(fact.formula, fact.later, is_fertile=True)
+            continue
+        _compare(pool, node)
+        pool.add(ge(node, 0), partial(_briefly, context, positive, node))
+        for way in (1, -1) if context.effort else ():
+            bound = estimated(context, node, way, known_bounds(context, node))
+            if canonical(bound) is not canonical(node):
+                wanted = le(*(node, bound)[::way])
+                pool.add(wanted, partial(_briefly, context, shown, wanted))
+    for closed in () if pool.rules.laws.products.opens_sums else tuple(_closed_sums(pool)):
+        if ("closed", closed) not in pool.seen and (fact := equal(context, closed, PLAIN.form(closed))):
+            pool.seen.add(("closed", closed))
+            pool.add(fact.formula, fact.later)
+
+
+def _compare(pool: Pool, total: Term) -> None:
+    """A sum of the goal calls for the elliptical potential. One that a row brought in may bound it."""
+    own = [node for node in sorted(unknowns(pool.goal), key=order) if node.op == total.op == "Sum"]
+    if total in own:
+        widths = (part for part in subterms(total.args[0]) if part.op == "inner" and "Inverse" in words(part))
+        for width in widths:
+            pool.offer(total.with_args((call("Min", 1, width), *total.args[1:])))
+    elif pool.round and pool.context.effort:
+        for wanted in (le(node, total) for node in own if node.args[1:] == total.args[1:]):
+            pool.add(wanted, partial(_briefly, pool.context, shown, wanted))
+
+
+def _closed_sums(pool: Pool) -> Iterator[Term]:
+    """Where a rule keeps a sum of matrices whole, regrouping no longer sees what its terms give."""
+    nodes = sorted(pool.unknowns, key=order)
+    yield from (
+        node for node in nodes if node.op in ("inner", "Trace") and any(map(is_finite_sum, subterms(node)))
+    )
+    inside = (part for node in nodes if node.bound for part in free_parts(node) if part.sort is Sort.VECTOR)
+    vectors = dict.fromkeys((*pool.vectors.values(), *inside))
+    for product in (rule.args[0] for rule in pool.rules.products()):
+        factors = [x.term for x in letters(product)]
+        for total in filter(is_finite_sum, factors):
+            if product.shape[:1] * 2 == product.shape:
+                yield call("Trace", product)
+            inverses = [
+                factor for factor in factors if factor.op == "Inverse" and factor.shape == total.shape
+            ]
+            for u in (u for u in vectors if u.shape * 2 == total.shape):
+                for v in (u, *(call("matmul", inverse, u) for inverse in inverses)):
+                    yield call("inner", v, call("matmul", total, v))
+
+
+def add_means(pool: Pool, then: Tactic) -> None:
+    """How its expectations depend on one another, and the means of what rows say at each outcome."""
+    nodes = sorted(pool.unknowns, key=order)
+    if not any(part.op == "Expectation" for node in unknowns(pool.goal) for part in processes(node)):
+        return
+    means = Means(pool.rules)
+    for node in nodes:
+        means.moved_in(node)
+    facts = list(means.identities())
+    wanted = []
+    bodies = [node.args[0] for node in unknowns(pool.goal) if node.op == "Expectation"]
+    if bodies and pool.context.effort:
+        steady = {c: later for c, later in pool.rules.conditions.items() if not c.varies}
+        rules = replace(pool.rules, context=at_any_outcome(pool.context), conditions=steady)
+        inside = Pool(rules, le(add(*sorted(bodies, key=order)), 0))
+        inside.grow()
+        for lemma in list(inside.lemmas.values()):
+            is_random = lemma.formula.op in ORDERS and lemma.formula.varies
+            if is_random and (found := means.in_the_mean(lemma.formula)):
+                total = add(*(times(c, mean(body)) for c, body in means.parts(*found)))
+                wanted.append((call(lemma.formula.op, total, ZERO), found, lemma.formula.op))
+    for fact in (*facts, *means.equations()):
+        pool.add(fact.formula, fact.later, is_given=True)
+    for formula, found, op in wanted:
+        pool.add(formula, partial(_averaged, means, found, op, then, formula), is_fertile=True)
+
+
+def _averaged(
+    means: Means, found: tuple[Weights, Poly], op: str, then: Tactic, formula: Term
+) -> Proof | None:
+    fact = means.averaged(*found, op, then)
+    return means.rules.restated(fact, formula) if fact else None
