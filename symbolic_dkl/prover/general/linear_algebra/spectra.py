@@ -131,8 +131,10 @@ def with_eigenvectors(
         found.append(
             at_values(context, "matrices.norm_by_eigenvalue", rules.prove, X=turned if is_turned else matrix)
         )
+        if None in found:
+            return None
         lemmas = [fact for fact in found if fact]
-        extreme = conjuncts(lemmas[-1].formula)[-1].args[1]
+        extreme = lemmas[-1].formula.args[1]
     function, base = as_a_function(rules, extreme.args[0]) or extreme.args * 2
 
     def premise(inside: Context, wanted: Term) -> Proof | None:
