@@ -35,7 +35,8 @@ _Place = tuple[str, str, int]
 def _arguments(formula: Term) -> tuple[tuple[_Place, Term], ...]:
     """What stands in each place of a family or function, where that means something outside the formula."""
     bound = {node.bound for node in subterms(formula)} - formula.free
-    found = (((use.op, use.name, i), arg) for use in uses_in(formula) for i, arg in enumerate(use.args))
+    uses = (*uses_in(formula), *(node for node in subterms(formula) if node.op in ("entry", "grad")))
+    found = (((use.op, use.name, i), arg) for use in uses for i, arg in enumerate(use.args))
     return tuple(dict.fromkeys((place, arg) for place, arg in found if arg.free.isdisjoint(bound)))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from symbolic_dkl.core.algebra.regrouping import PLAIN, written
+from symbolic_dkl.core.algebra.regrouping import PLAIN, is_finite_sum, written
 from symbolic_dkl.core.algebra.words import flipped, spelled
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ZERO, Term, add, body_at, fresh, renamed, replace
@@ -50,13 +50,19 @@ def _affine(w: Term, body: Term) -> Values | None:
         moving = [power for power in monomial if w in power[0].free]
         if not moving:
             constant[monomial] = c
-            continue
-        if len(moving) > 1 or moving[0][1] != 1 or moving[0][0].op != "inner":
+        elif len(moving) == 1 and moving[0][1] == 1 and (slope := _slope(w, moving[0][0])):
+            slopes.append(times(written({tuple(p for p in monomial if p not in moving): c}), slope))
+        else:
             return None
-        word = word_of(moving[0][0])
-        weight = written({tuple(power for power in monomial if power not in moving): c})
-        slopes.append(times(weight, spelled(flipped(word[:-1]) if word[-1].term is w else word[1:])))
     return {"v": add(*slopes), "c": written(constant)} if slopes and w not in add(*slopes).free else None
+
+
+def _slope(w: Term, node: Term) -> Term | None:
+    if node.op == "inner":
+        word = word_of(node)
+        return spelled(flipped(word[:-1]) if word[-1].term is w else word[1:])
+    slope = is_finite_sum(node) and (_affine(w, node.args[0]) or {}).get("v")
+    return node.with_args((slope, *node.args[1:])) if isinstance(slope, Term) else None
 
 
 def _balls(w: Term, size: Term, radius: Term) -> Iterator[tuple[str, Values]]:

@@ -1,12 +1,13 @@
 """Where the facts speak of entries: norms, inner products and traces as sums over them."""
 
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.core.syntax.terms import ONE, Term
 from symbolic_dkl.prover.engine.context import Context
-from symbolic_dkl.prover.engine.laws import tagged
+from symbolic_dkl.prover.engine.laws import tagged, words
 from symbolic_dkl.prover.engine.proofs import Fact, by, have
 from symbolic_dkl.prover.engine.shapes import compares_numbers
 from symbolic_dkl.prover.engine.subgoals import with_sides
+from symbolic_dkl.prover.engine.universals import instance_at
 from symbolic_dkl.prover.general.rewriting import Rewriter
 
 _OPERATORS = ("norm", "p_norm", "max_norm", "frobenius_norm", "inner", "Trace", "entry", "pow")
@@ -15,6 +16,16 @@ _OPERATORS = ("norm", "p_norm", "max_norm", "frobenius_norm", "inner", "Trace", 
 def _step(context: Context, node: Term) -> Fact | None:
     found = (law.rewrite(context, node) for law in tagged(context, "coordinates", node))
     return next(filter(None, found), None)
+
+
+def at_first_entries(context: Context) -> list[Fact]:
+    """A bound on the size of every entry is not negative, since there is a first one."""
+    found = [Fact(fact) for fact in context.facts if fact.op == "ForAll" and {"entry", "Abs"} <= words(fact)]
+    for fact in found:
+        if fact.formula.op == "ForAll" and fact.formula.args[1:2] == (ONE,):
+            first = instance_at(context.assuming(fact.formula), fact.formula, ONE)
+            found += [Fact(first.formula, have([fact], first.proof))] if first else []
+    return [fact for fact in found if compares_numbers(fact.formula) and not context.knows(fact.formula)]
 
 
 def in_coordinates(context: Context, goal: Term) -> Proof | None:

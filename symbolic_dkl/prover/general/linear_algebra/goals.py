@@ -14,25 +14,26 @@ from symbolic_dkl.core.syntax.terms import NAMED, TRUE, Term, call, order, renam
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.attempts import run
 from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.laws import at_values, named, words
+from symbolic_dkl.prover.engine.laws import at_values, backward, named, words
 from symbolic_dkl.prover.engine.proofs import Fact, by, have, proof_of
 from symbolic_dkl.prover.engine.regrouping import recalled, regrouped
 from symbolic_dkl.prover.engine.relevance import near, subjects
 from symbolic_dkl.prover.engine.shapes import compares_numbers, pointwise_parts, processes
 from symbolic_dkl.prover.engine.subgoals import applied, shown
 from symbolic_dkl.prover.engine.universals import new_instances, with_instances
-from symbolic_dkl.prover.general.linear_algebra import functions, spectra
+from symbolic_dkl.prover.general.linear_algebra import functions, minimisers, spectra
 from symbolic_dkl.prover.general.linear_algebra.balls import is_over_vectors, value_of
-from symbolic_dkl.prover.general.linear_algebra.coordinates import in_coordinates
+from symbolic_dkl.prover.general.linear_algebra.coordinates import at_first_entries, in_coordinates
 from symbolic_dkl.prover.general.linear_algebra.functions import PROPERTIES, function_of
 from symbolic_dkl.prover.general.linear_algebra.knowledge import all_rules, definitions, free_parts, vanishing
 from symbolic_dkl.prover.general.linear_algebra.means import Means
-from symbolic_dkl.prover.general.linear_algebra.pool import Pool, unknowns
+from symbolic_dkl.prover.general.linear_algebra.pool import Pool
 from symbolic_dkl.prover.general.linear_algebra.processes import add_means, add_sums
 from symbolic_dkl.prover.general.linear_algebra.recurrences import by_induction
 from symbolic_dkl.prover.general.linear_algebra.rules import Rules, assumed
 from symbolic_dkl.prover.general.linear_algebra.selection import Selection
 from symbolic_dkl.prover.general.linear_algebra.spellings import joined
+from symbolic_dkl.prover.general.linear_algebra.terms import unknowns
 
 _WORDS = PROPERTIES - {"convex", "Convex"} | {
     "MATRIX",
@@ -62,7 +63,12 @@ def linear_algebra(context: Context, goal: Term) -> Proof | None:
     instances = new_instances(context, goal)
     facts = context.assuming(*(fact.formula for fact in instances)).facts
     few = context.only(_relevant(facts, goal, max(context.effort, 1)))
-    proof = _remembered(few, goal)
+    if context.effort and (compares_numbers(goal) or goal.op == "=="):
+        instances += few.remember("minimisers", lambda: minimisers.consequences(few, condition))
+        instances += at_first_entries(few)
+    proof = _remembered(
+        few.assuming(*(fact.formula for fact in instances if fact.formula not in facts)), goal
+    )
     return proof and have(instances, proof)
 
 
@@ -84,21 +90,28 @@ def _relevant(facts: tuple[Term, ...], goal: Term, steps: int) -> list[Term]:
     return near(facts, call("and", TRUE, *about), steps)
 
 
+@contextmanager
+def _left_to_others(context: Context, goal: Term) -> Iterator[None]:
+    """Meanwhile the goal is not taken up again."""
+    memory, key = context.search.memory, ("running", PLAIN.form(goal))
+    is_outermost, memory[key] = key not in memory, True
+    try:
+        yield
+    finally:
+        if is_outermost:
+            del memory[key]
+
+
 def _remembered(context: Context, goal: Term) -> Proof | None:
     """A proof serves wherever its facts are known. No goal leans on itself."""
     memory, key = context.search.memory, PLAIN.form(goal)
     for known, proof in memory.setdefault(("linear algebra", goal), []):
         if known.canonical <= context.known.canonical:
             return proof  # type: ignore[no-any-return]
-    if (running := ("running", key)) in memory or (
-        tried := ("failed", key, context.known, context.effort)
-    ) in memory:
+    if ("running", key) in memory or (tried := ("failed", key, context.known, context.effort)) in memory:
         return None
-    memory[running] = True
-    try:
+    with _left_to_others(context, goal):
         proof = _by_kind(context, goal)
-    finally:
-        del memory[running]
     memory[tried] = True
     memory["linear algebra", goal] += [(context.known, proof)] if proof else []
     return proof
@@ -142,13 +155,15 @@ def _without_induction(context: Context) -> Iterator[None]:
 
 def _by_kind(context: Context, goal: Term) -> Proof | None:
     is_of_a_matrix = goal.op in _DEFINITIONS
-    with _without_induction(context) if is_of_a_matrix else nullcontext():
-        if proof := _directly(context, goal):
-            return proof
+    has_entries = context.effort and any("entry" in words(formula) for formula in (goal, *context.facts))
+    with context.search.at_most(context.search.steps // (2 if has_entries else 1)):
+        with _without_induction(context) if is_of_a_matrix else nullcontext():
+            if proof := _directly(context, goal):
+                return proof
     if goal.op in PROPERTIES or not (context.effort or is_of_a_matrix):
         return None
-    if compares_numbers(goal) and any("entry" in words(formula) for formula in (goal, *context.facts)):
-        return in_coordinates(context, goal)
+    if has_entries and compares_numbers(goal):
+        return backward(context, goal) or in_coordinates(context, goal)
     if "MATRIX" not in words(goal) or context.search.memory.get(_NO_INDUCTION):
         return None
     with _without_induction(context):
@@ -321,16 +336,17 @@ def _by_lemmas(rules: Rules, goal: Term) -> Proof | None:
         return rules.restated(Fact(TRUE), goal)
     pool = Pool(rules, goal)
     add_means(pool, _again)
+    add_sums(pool)
     selection = Selection(pool)
     proof = None
     # Most goals about sums and expectations are for the other drivers.
     is_brief = context.effort < Effort.THOROUGH and processes(form)
     for remaining in reversed(range(2 if is_brief else 2 + 2 * context.effort)):
-        add_sums(pool)
         has_grown = pool.grow()
+        add_sums(pool)
         proof = selection.proof()
         is_last = selection.is_stuck or not has_grown or not remaining
-        if not proof and context.effort and (is_last or pool.round == 1):
+        if not proof and context.effort and (is_last or pool.terms.round == 1):
             with context.search.at_most(context.search.steps // (2 if is_last else 3)):
                 proof = selection.with_functions()
         if proof or is_last:
@@ -371,9 +387,12 @@ def _by_drivers(rules: Rules, goal: Term) -> Proof | None:
     simpler, back = context.rewritten(
         form, [*equations, *(Fact(conjuncts(fact.formula)[0]) for fact in moved)]
     )
-    if not processes(simpler):
+    wanted = rules.laws.form(simpler)
+    is_new = PLAIN.form(wanted) is not PLAIN.form(goal) or any(node.shape for node in processes(goal))
+    if not processes(wanted) or not is_new:
         return None
-    if PLAIN.form(simpler) is PLAIN.form(goal) and not any(node.shape for node in processes(goal)):
-        return None
-    fact = shown(context.assuming(*(fact.formula for fact in moved)).deeper(), simpler)
-    return rules.restated(Fact(form, have(moved, back(fact.proof))), goal) if fact else None
+    with _left_to_others(context, wanted):
+        fact = shown(context.assuming(*(fact.formula for fact in moved)).deeper(), wanted)
+    return (
+        rules.restated(Fact(form, have(moved, back(rules.restated(fact, simpler)))), goal) if fact else None
+    )

@@ -19,62 +19,93 @@ from symbolic_dkl.prover.engine.regrouping import equal
 from symbolic_dkl.prover.engine.shapes import ORDERS, processes, times
 from symbolic_dkl.prover.engine.subgoals import at_any_outcome, shown
 from symbolic_dkl.prover.general.estimates import estimated, known_bounds
+from symbolic_dkl.prover.general.extrema import exchanged
 from symbolic_dkl.prover.general.linear_algebra.balls import is_over_vectors, value_of
 from symbolic_dkl.prover.general.linear_algebra.knowledge import free_parts
 from symbolic_dkl.prover.general.linear_algebra.means import Means, Weights
-from symbolic_dkl.prover.general.linear_algebra.pool import Pool, unknowns
+from symbolic_dkl.prover.general.linear_algebra.pool import Lemma, Pool
+from symbolic_dkl.prover.general.linear_algebra.terms import unknowns
+from symbolic_dkl.prover.general.polarity import leanings
 from symbolic_dkl.prover.general.signs import positive
 
-_STEPS_FOR_A_SUM = 300
+_STEPS_FOR_A_SUM, _STEPS_FOR_A_GOAL = 400, 1500
 
 
-def _briefly(context: Context, method: Callable[[Context, Term], Fact | None], node: Term) -> Proof | None:
-    return proof_of(context.briefly(_STEPS_FOR_A_SUM * max(context.effort, 1), method, node))
+def _briefly(
+    context: Context,
+    method: Callable[[Context, Term], Fact | None],
+    node: Term,
+    steps: int = _STEPS_FOR_A_SUM,
+) -> Proof | None:
+    return proof_of(context.briefly(steps * max(context.effort, 1), method, node))
 
 
 def add_sums(pool: Pool) -> None:
     """Their signs, what the facts say of their terms, and the values of suprema over balls."""
     context = pool.context
-    for node in (*filter(is_over_vectors, processes(pool.source)), *sorted(pool.unknowns, key=order)):
-        if node not in processes(node) or (key := ("process", pool.rules.laws.form(node))) in pool.seen:
+    for node in (*filter(is_over_vectors, processes(pool.source)), *sorted(pool.terms.unknowns, key=order)):
+        if node not in processes(node) or not pool.is_new(("process", pool.rules.laws.form(node))):
             continue
-        pool.seen.add(key)
         if is_over_vectors(node) and (fact := value_of(context, node, pool.premise)):
-            pool.add(fact.formula, fact.later, is_fertile=True)
+            pool.add(Lemma(fact.formula, fact.later, is_fertile=True))
             continue
         _compare(pool, node)
-        pool.add(ge(node, 0), partial(_briefly, context, positive, node))
+        pool.add(Lemma(ge(node, 0), partial(_briefly, context, positive, node)))
         for way in (1, -1) if context.effort else ():
             bound = estimated(context, node, way, known_bounds(context, node))
             if canonical(bound) is not canonical(node):
-                wanted = le(*(node, bound)[::way])
-                pool.add(wanted, partial(_briefly, context, shown, wanted))
+                _add_subgoal(pool, le(*(node, bound)[::way]))
     for closed in () if pool.rules.laws.products.opens_sums else tuple(_closed_sums(pool)):
-        if ("closed", closed) not in pool.seen and (fact := equal(context, closed, PLAIN.form(closed))):
-            pool.seen.add(("closed", closed))
-            pool.add(fact.formula, fact.later)
+        if pool.is_new(("closed", closed)) and (fact := equal(context, closed, PLAIN.form(closed))):
+            pool.add(Lemma(fact.formula, fact.later))
+    if context.effort:
+        _strengthen(pool)
+
+
+def _add_subgoal(pool: Pool, wanted: Term, doubts: int = 0) -> None:
+    pool.add(Lemma(wanted, partial(_briefly, pool.context, shown, wanted), doubts=doubts))
 
 
 def _compare(pool: Pool, total: Term) -> None:
-    """A sum of the goal calls for the elliptical potential. One that a row brought in may bound it."""
-    own = [node for node in sorted(unknowns(pool.goal), key=order) if node.op == total.op == "Sum"]
+    """A sum of the goal calls for the elliptical potential. One that a row brought in may bound another."""
+    stated = unknowns(pool.goal).union(*(unknowns(x.formula) for x in pool.lemmas.values() if x.is_given))
+    own = [node for node in sorted(stated, key=order) if node.op == total.op == "Sum"]
     if total in own:
         widths = (part for part in subterms(total.args[0]) if part.op == "inner" and "Inverse" in words(part))
         for width in widths:
-            pool.offer(total.with_args((call("Min", 1, width), *total.args[1:])))
-    elif pool.round and pool.context.effort:
-        for wanted in (le(node, total) for node in own if node.args[1:] == total.args[1:]):
-            pool.add(wanted, partial(_briefly, pool.context, shown, wanted))
+            pool.terms.offer(total.with_args((call("Min", 1, width), *total.args[1:])))
+    elif pool.terms.round and pool.context.effort:
+        for node in (node for node in own if node.args[1:] == total.args[1:]):
+            _add_subgoal(pool, le(node, total) if node in unknowns(pool.goal) else le(total, node), doubts=1)
+
+
+def _strengthen(pool: Pool) -> None:
+    """Where a row bounds a term of the goal by a sum or a mean, the other drivers may do the rest."""
+    small = (
+        [node for node, way in leanings(pool.context, pool.goal) if way > 0] if pool.goal.op in ORDERS else []
+    )
+    for lemma in tuple(pool.lemmas.values()):
+        if (
+            lemma.is_fertile
+            and not lemma.is_given
+            and lemma.source.op == "<="
+            and processes(lemma.source.args[1])
+        ):
+            node, bound = map(pool.rules.laws.form, lemma.source.args)
+            if node in small and node in unknowns(pool.goal) and pool.is_new(("stronger", lemma)):
+                stronger = pool.rules.laws.form(exchanged(pool.goal, node, bound))
+                search = partial(_briefly, pool.context, shown, stronger, _STEPS_FOR_A_GOAL)
+                pool.add(Lemma(stronger, search, doubts=2))
 
 
 def _closed_sums(pool: Pool) -> Iterator[Term]:
     """Where a rule keeps a sum of matrices whole, regrouping no longer sees what its terms give."""
-    nodes = sorted(pool.unknowns, key=order)
+    nodes = sorted(pool.terms.unknowns, key=order)
     yield from (
         node for node in nodes if node.op in ("inner", "Trace") and any(map(is_finite_sum, subterms(node)))
     )
     inside = (part for node in nodes if node.bound for part in free_parts(node) if part.sort is Sort.VECTOR)
-    vectors = dict.fromkeys((*pool.vectors.values(), *inside))
+    vectors = dict.fromkeys((*pool.terms.vectors.values(), *inside))
     for product in (rule.args[0] for rule in pool.rules.products()):
         factors = [x.term for x in letters(product)]
         for total in filter(is_finite_sum, factors):
@@ -90,7 +121,7 @@ def _closed_sums(pool: Pool) -> Iterator[Term]:
 
 def add_means(pool: Pool, then: Tactic) -> None:
     """How its expectations depend on one another, and the means of what rows say at each outcome."""
-    nodes = sorted(pool.unknowns, key=order)
+    nodes = sorted(pool.terms.unknowns, key=order)
     if not any(part.op == "Expectation" for node in unknowns(pool.goal) for part in processes(node)):
         return
     means = Means(pool.rules)
@@ -105,14 +136,14 @@ def add_means(pool: Pool, then: Tactic) -> None:
         inside = Pool(rules, le(add(*sorted(bodies, key=order)), 0))
         inside.grow()
         for lemma in list(inside.lemmas.values()):
-            is_random = lemma.formula.op in ORDERS and lemma.formula.varies
+            is_random = lemma.formula.op in ORDERS and lemma.formula.varies and lemma.is_fertile
             if is_random and (found := means.in_the_mean(lemma.formula)):
                 total = add(*(times(c, mean(body)) for c, body in means.parts(*found)))
                 wanted.append((call(lemma.formula.op, total, ZERO), found, lemma.formula.op))
     for fact in (*facts, *means.equations()):
-        pool.add(fact.formula, fact.later, is_given=True)
+        pool.add(Lemma(fact.formula, fact.later, is_given=True, is_fertile=True))
     for formula, found, op in wanted:
-        pool.add(formula, partial(_averaged, means, found, op, then, formula), is_fertile=True)
+        pool.add(Lemma(formula, partial(_averaged, means, found, op, then, formula), is_fertile=True))
 
 
 def _averaged(

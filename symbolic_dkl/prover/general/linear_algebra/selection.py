@@ -15,7 +15,8 @@ from symbolic_dkl.core.syntax.terms import Term, canonical, order, subterms, var
 from symbolic_dkl.prover.engine.arithmetic import atoms
 from symbolic_dkl.prover.engine.arithmetic.solver import Answer, solve
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
-from symbolic_dkl.prover.general.linear_algebra.pool import NORMS, Lemma, Pool, unknowns, unsquared
+from symbolic_dkl.prover.general.linear_algebra.pool import Lemma, Pool
+from symbolic_dkl.prover.general.linear_algebra.terms import NORMS, unknowns, unsquared
 
 _ENGINES = (("smt", 40), ("nlsat", 60))
 _ADDED_PER_ROUND, _MOST_CHOSEN, _STEPS_TO_TIDY_UP, _MOST_NAMED = 4, 36, 1500, 12

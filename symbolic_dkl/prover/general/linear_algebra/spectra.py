@@ -8,16 +8,15 @@ from symbolic_dkl.core.algebra.ring import Poly, total
 from symbolic_dkl.core.algebra.words import Word, identity, letters, spelled
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.logic import conjuncts
 from symbolic_dkl.core.syntax.terms import Term, add, call, order
 from symbolic_dkl.prover.engine.context import Context, Tactic
 from symbolic_dkl.prover.engine.laws import at_values
 from symbolic_dkl.prover.engine.proofs import Fact, have, proof_of
 from symbolic_dkl.prover.engine.shapes import ORDERS, ordered, times
 from symbolic_dkl.prover.engine.subgoals import applied
-from symbolic_dkl.prover.general.linear_algebra.pool import unknowns
 from symbolic_dkl.prover.general.linear_algebra.rules import Rules
 from symbolic_dkl.prover.general.linear_algebra.spellings import factored, joined, word_of
+from symbolic_dkl.prover.general.linear_algebra.terms import unknowns
 from symbolic_dkl.prover.general.polarity import leanings
 
 _FUNCTIONS = ("Inverse", "matrix_sqrt", "matrix_power")
