@@ -48,8 +48,8 @@ AS_WRITTEN = (
     Entry(signs.by_signs, goals=RELATIONS),
     Entry(bounding.from_facts, goals=RELATIONS),
     Entry(chance.at_once, share=0.75),
-    Entry(linear_algebra, Effort.QUICK, share=0.8),
     Entry(backward),
+    Entry(linear_algebra, Effort.QUICK, share=0.8),
 )
 AFTER_CANCELLING = (
     Entry(integrals.by_tails, goals=COMPARISONS, share=0.7),

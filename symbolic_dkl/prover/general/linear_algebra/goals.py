@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from symbolic_dkl.core.algebra.regrouping import PLAIN, is_finite_sum
 from symbolic_dkl.core.algebra.ring import rational
+from symbolic_dkl.core.kernel.instantiation import Head
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, for_all
 from symbolic_dkl.core.syntax.sorts import Sort
@@ -14,7 +15,7 @@ from symbolic_dkl.core.syntax.terms import NAMED, TRUE, Term, call, order, renam
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.attempts import run
 from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.laws import at_values, backward, named, words
+from symbolic_dkl.prover.engine.laws import at_values, named, words
 from symbolic_dkl.prover.engine.proofs import Fact, by, have, proof_of
 from symbolic_dkl.prover.engine.regrouping import recalled, regrouped
 from symbolic_dkl.prover.engine.relevance import near, subjects
@@ -28,12 +29,12 @@ from symbolic_dkl.prover.general.linear_algebra.functions import PROPERTIES, fun
 from symbolic_dkl.prover.general.linear_algebra.knowledge import all_rules, definitions, free_parts, vanishing
 from symbolic_dkl.prover.general.linear_algebra.means import Means
 from symbolic_dkl.prover.general.linear_algebra.pool import Pool
-from symbolic_dkl.prover.general.linear_algebra.processes import add_means, add_sums
+from symbolic_dkl.prover.general.linear_algebra.processes import add_means, add_sums, is_out_of_reach
 from symbolic_dkl.prover.general.linear_algebra.recurrences import by_induction
 from symbolic_dkl.prover.general.linear_algebra.rules import Rules, assumed
 from symbolic_dkl.prover.general.linear_algebra.selection import Selection
 from symbolic_dkl.prover.general.linear_algebra.spellings import joined
-from symbolic_dkl.prover.general.linear_algebra.terms import unknowns
+from symbolic_dkl.prover.general.linear_algebra.terms import Approach, unknowns, unsquared
 
 _WORDS = PROPERTIES - {"convex", "Convex"} | {
     "MATRIX",
@@ -80,13 +81,20 @@ def _is_own(formula: Term) -> bool:
     return is_of_vectors and any(node.op == "convex" or is_over_vectors(node) for node in subterms(formula))
 
 
+def _defines(fact: Term, names: frozenset[Head]) -> bool:
+    """Whether it says what a name stands for, or what kind of function it is."""
+    if fact.op == "==" and fact.args[0].shape:
+        return fact.args[0].op in NAMED and subjects(fact.args[0]) <= names
+    is_of_a_function = fact.op in PROPERTIES or (fact.op == "ForAll" and fact.bound and fact.bound.shape)
+    return bool(is_of_a_function and subjects(fact.args[0]) & names)
+
+
 def _relevant(facts: tuple[Term, ...], goal: Term, steps: int) -> list[Term]:
     """What a definition brings in is as near as the name that it defines."""
-    defining = [fact for fact in facts if fact.op == "==" and fact.args[0].shape and fact.args[0].op in NAMED]
     about = [goal]
     for _ in range(3):
         names = frozenset().union(*map(subjects, about))
-        about += [fact for fact in defining if fact not in about and subjects(fact.args[0]) <= names]
+        about += [fact for fact in facts if fact not in about and _defines(fact, names)]
     return near(facts, call("and", TRUE, *about), steps)
 
 
@@ -156,14 +164,16 @@ def _without_induction(context: Context) -> Iterator[None]:
 def _by_kind(context: Context, goal: Term) -> Proof | None:
     is_of_a_matrix = goal.op in _DEFINITIONS
     has_entries = context.effort and any("entry" in words(formula) for formula in (goal, *context.facts))
-    with context.search.at_most(context.search.steps // (2 if has_entries else 1)):
-        with _without_induction(context) if is_of_a_matrix else nullcontext():
-            if proof := _directly(context, goal):
-                return proof
+    with (
+        context.search.at_most(context.search.steps // (2 if has_entries else 1)),
+        _without_induction(context) if is_of_a_matrix else nullcontext(),
+    ):
+        if proof := _directly(context, goal):
+            return proof
     if goal.op in PROPERTIES or not (context.effort or is_of_a_matrix):
         return None
     if has_entries and compares_numbers(goal):
-        return backward(context, goal) or in_coordinates(context, goal)
+        return in_coordinates(context, goal)
     if "MATRIX" not in words(goal) or context.search.memory.get(_NO_INDUCTION):
         return None
     with _without_induction(context):
@@ -330,13 +340,37 @@ def _in_a_basis(rules: Rules, goal: Term) -> Proof | None:
     return _numerical(all_rules(rules, goal), goal)
 
 
+def _approaches(rules: Rules, goal: Term) -> list[Approach]:
+    formulas = [rules.laws.form(f) for f in (goal, *rules.context.facts) if f is goal or compares_numbers(f)]
+    nodes = [(node, node in unsquared(f)) for f in formulas for node in unknowns(f)]
+    if not any(is_bare and node.op in ("norm", "frobenius_norm") for node, is_bare in nodes):
+        return [Approach.ANGLES]
+    if not rules.context.effort:
+        return [Approach.CHAINS | Approach.ANGLES]
+    is_angular = any(not is_bare for node, is_bare in nodes if node.op in ("norm", "inner", "Trace"))
+    is_angular |= any(fact.op in ("PSD", "PD", "convex", "StronglyConvex") for fact in rules.context.facts)
+    both = [Approach.CHAINS | Approach.ANGLES] * (is_angular or rules.context.effort > Effort.ROUTINE)
+    return [Approach.ANGLES, Approach.CHAINS][:: 1 if is_angular else -1] + both
+
+
 def _by_lemmas(rules: Rules, goal: Term) -> Proof | None:
-    context = rules.context
-    if (form := rules.laws.form(goal)) is TRUE:
+    if rules.laws.form(goal) is TRUE:
         return rules.restated(Fact(TRUE), goal)
-    pool = Pool(rules, goal)
+    approaches, search = _approaches(rules, goal), rules.context.search
+    for approach in approaches:
+        with search.at_most(search.steps if approach is approaches[-1] else search.steps * 3 // 5):
+            if proof := _by_approach(rules, goal, approach):
+                return proof
+    return None
+
+
+def _by_approach(rules: Rules, goal: Term, approach: Approach) -> Proof | None:
+    context, form = rules.context, rules.laws.form(goal)
+    pool = Pool(rules, goal, approach)
     add_means(pool, _again)
     add_sums(pool)
+    if is_out_of_reach(pool):
+        return None
     selection = Selection(pool)
     proof = None
     # Most goals about sums and expectations are for the other drivers.
@@ -392,7 +426,7 @@ def _by_drivers(rules: Rules, goal: Term) -> Proof | None:
     if not processes(wanted) or not is_new:
         return None
     with _left_to_others(context, wanted):
-        fact = shown(context.assuming(*(fact.formula for fact in moved)).deeper(), wanted)
+        fact = shown(context.assuming(*(conjuncts(fact.formula)[1] for fact in moved)).deeper(), wanted)
     return (
         rules.restated(Fact(form, have(moved, back(rules.restated(fact, simpler)))), goal) if fact else None
     )

@@ -1,9 +1,11 @@
 """Instances of rows at a problem's terms, in normal form. They are proved only if they are chosen."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import islice
 
 from symbolic_dkl import library
@@ -19,10 +21,11 @@ from symbolic_dkl.prover.engine.laws import Law, variants, words
 from symbolic_dkl.prover.engine.matching import Binding, Literal
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, proof_of
 from symbolic_dkl.prover.engine.relevance import heads
-from symbolic_dkl.prover.engine.shapes import compares_numbers
+from symbolic_dkl.prover.engine.shapes import ORDERS, compares_numbers
 from symbolic_dkl.prover.general.linear_algebra.knowledge import free_parts
 from symbolic_dkl.prover.general.linear_algebra.rules import Rules, assumed
-from symbolic_dkl.prover.general.linear_algebra.terms import Terms, unknowns
+from symbolic_dkl.prover.general.linear_algebra.terms import Approach, Terms, unknowns
+from symbolic_dkl.prover.general.polarity import leanings
 
 _DEFINITE = ("PSD", "PD")
 
@@ -39,14 +42,22 @@ class Lemma:
     is_given: bool = False
     # Whether it may bring in new vectors. Those about pairs of vectors would do so without end.
     is_fertile: bool = False
+    # Whether it counts only once all of its unknowns have come up.
+    is_comparison: bool = False
     # How much must yet be shown, such as that a matrix is definite. That is dear where it fails.
     doubts: int = 0
     # In normal form.
     formula: Term = TRUE
 
+    # Another way to the same formula.
+    twin: Lemma | None = None
+
     @cached_property
-    def proof(self) -> Proof | None:
-        return self.search()
+    def fact(self) -> Fact | None:
+        """As it was written."""
+        if self.twin and self.twin.fact:
+            return self.twin.fact
+        return Fact(self.source, proof) if (proof := self.search()) else None
 
 
 @lru_cache(maxsize=500)
@@ -65,19 +76,19 @@ def _matcher(law: Law) -> Literal:
 
 
 class Pool:
-    def __init__(self, rules: Rules, goal: Term) -> None:
+    def __init__(self, rules: Rules, goal: Term, approach: Approach) -> None:
         self.rules, self.context, self.source, self.goal = rules, rules.context, goal, rules.laws.form(goal)
         self.lemmas: dict[Term, Lemma] = {}
         # What is known of a matrix or a function as a whole, by its normal form.
         self.properties: dict[Term, Fact] = {}
-        # Comparisons, which count only once all of their unknowns have come up.
+        # Those that have nothing to do with the others yet.
         self.waiting: list[Lemma] = []
         self.seen: set[object] = set()
         self.matched: dict[object, frozenset[Term]] = {}
         facts = self.facts()
         forms = [self.goal, *(rules.laws.form(fact) for fact in facts if fact.op != "ForAll")]
         self.terms = Terms(
-            rules, 4 + max((node.size for form in forms for node in unknowns(form)), default=0)
+            rules, approach, 4 + max((node.size for form in forms for node in unknowns(form)), default=0)
         )
         self.words = frozenset().union(*map(words, (goal, *forms, *facts)))
         self.labels = tuple(sorted(sizes_in(goal, *facts)))
@@ -92,26 +103,39 @@ class Pool:
                 self.learn(Fact(fact))
         if compares_numbers(self.goal):
             self.terms.read_products(self.goal)
+        if self.goal.op in ORDERS:
+            found = leanings(self.context, self.goal)
+            self.terms.large = frozenset(node for node, _ in found) - {node for node, way in found if way > 0}
+        self.terms.stated = frozenset(self.terms.unknowns)
 
     def facts(self) -> list[Term]:
         """Those that speak of the goal's unknowns come first."""
         facts = [fact for fact in self.context.facts if fact.op not in ("Surely", "Converges")]
         facts = [fact for fact in facts if self.source.varies or not fact.varies]
-        if "Determinant" not in words(self.source):
-            facts = [fact for fact in facts if {node.op for node in unknowns(fact)} != {"Determinant"}]
         own, form = unknowns(self.goal), self.rules.laws.form
+        # That a matrix has an inverse is known to the rules.
+        is_of_determinants = "Determinant" in words(self.source)
+        for fact in [f for f in facts if {node.op for node in unknowns(f)} == {"Determinant"}]:
+            if not is_of_determinants or (fact.op == "!=" and own.isdisjoint(unknowns(form(fact)))):
+                facts.remove(fact)
         return sorted(facts, key=lambda fact: not is_numerical(fact) or own.isdisjoint(unknowns(form(fact))))
 
     def add(self, lemma: Lemma) -> None:
         formula = self.rules.laws.form(lemma.source)
-        self.context.spend(formula.size // 40)
         own = unknowns(formula)
-        is_new = formula is not TRUE and formula not in self.lemmas
-        if is_new and (lemma.is_given or not own or not own.isdisjoint(self.terms.unknowns)):
+        is_due = own <= self.terms.unknowns or (
+            not lemma.is_comparison and not own.isdisjoint(self.terms.unknowns)
+        )
+        if (twin := self.lemmas.get(formula)) and twin.source is not lemma.source and not twin.is_given:
+            self.lemmas[formula] = replace(twin, source=lemma.source, search=lemma.search, twin=twin)
+        is_new = formula is not TRUE and not twin
+        if is_new and (lemma.is_given or is_due):
+            self.context.spend(formula.size // 40)
             self.lemmas[formula] = replace(lemma, formula=formula)
             self.terms.unknowns |= own
             self.words |= words(formula) if lemma.is_fertile else frozenset()
         elif not lemma.is_given:
+            self.waiting += [lemma] * is_new
             return
         self.terms.read(lemma.source, is_fertile=lemma.is_fertile)
 
@@ -126,6 +150,11 @@ class Pool:
             self.terms.offer(fact.formula)
             for part in free_parts(fact.formula) if not self.terms.round else ():
                 self.terms.note_spelling(part)
+            uses = (
+                part for part in subterms(form) if part.op in ("apply", "grad") and part.free <= form.free
+            )
+            for use in uses if form.op == "ForAll" else ():
+                self.terms.read(use, is_fertile=False)
 
     def grow(self) -> bool:
         """One round. Whether another may bring something new."""
@@ -134,16 +163,33 @@ class Pool:
             self.note(node)
         self.add_universals()
         self.apply_rows(only_properties=True)
-        for vector in tuple(self.terms.vectors.values()):
-            self.add_square(call("norm", vector))
-        self.terms.offer_forms([f.formula.args[0] for form, f in self.properties.items() if form.op == "PSD"])
+        if Approach.ANGLES in self.terms.approach:
+            self.add_squares()
+            self.terms.offer_forms(
+                [f.formula.args[0] for form, f in self.properties.items() if form.op == "PSD"]
+            )
         self.terms.round += 1
         self.apply_rows(only_properties=False)
-        for lemma in tuple(self.waiting):
-            if unknowns(self.rules.laws.form(lemma.source)) <= self.terms.unknowns:
-                self.waiting.remove(lemma)
+        for _ in range(2):
+            waiting, self.waiting = self.waiting, []
+            for lemma in waiting:
                 self.add(lemma)
         return len(self.lemmas) + len(self.properties) > before or self.terms.round == 1
+
+    def add_squares(self) -> None:
+        """The signs of squared norms, and what they are when multiplied out."""
+        for vector in tuple(self.terms.vectors.values()):
+            self.add_square(call("norm", vector))
+        for node in [node for node in self.terms.met if node.op in ("norm", "frobenius_norm")]:
+            if self.is_new(("square", node)) and (square := self.rules.laws.form(node**2)) is not node**2:
+                self.add_square(node)
+                if node in self.terms.unknowns:
+                    link = eq(node**2, square)
+                    self.lemmas[link] = Lemma(
+                        link, partial(self.rules.restated, Fact(TRUE), link), formula=link
+                    )
+                    self.terms.unknowns |= unknowns(link)
+                    self.terms.read(square, is_fertile=False)
 
     def add_square(self, size: Term) -> None:
         sign = ge(size**2, 0)
@@ -157,13 +203,6 @@ class Pool:
             for side in (matrix, call("Transpose", matrix)):
                 self.terms.offer(side, Sort.MATRIX.name)
             self.add_square(call("frobenius_norm", matrix))
-        if node.op in ("norm", "frobenius_norm") and (square := self.rules.laws.form(node**2)) is not node**2:
-            self.add_square(node)
-            if node in self.terms.unknowns:
-                link = eq(node**2, square)
-                self.lemmas[link] = Lemma(link, lambda: self.rules.restated(Fact(TRUE), link), formula=link)
-                self.terms.unknowns |= unknowns(link)
-                self.terms.read(square, is_fertile=False)
         if (
             node.sort is Sort.MATRIX
             and not self.terms.round
@@ -188,7 +227,7 @@ class Pool:
         pending = [fact for form, fact in self.properties.items() if form.op == "ForAll"]
         for fact in pending:
             universal, bound = fact.formula, fact.formula.bound
-            points = self.terms.points() if bound and bound.shape and not universal.args[1:] else ()
+            points = self.terms.points(universal) if bound and bound.shape and not universal.args[1:] else ()
             for point in (p for p in points if bound and p.fits(bound) and self.is_new((universal, p))):
                 self.context.spend(1)
                 try:
@@ -241,7 +280,7 @@ class Pool:
         doubts = sum(self.rules.laws.form(given) not in self.properties for given in wanted)
         for part in parts:
             if is_numerical(part) and "comparison" in law.row.record["tags"]:
-                self.waiting.append(Lemma(part, use, doubts=doubts))
+                self.add(Lemma(part, use, is_comparison=True, doubts=doubts))
             elif is_numerical(part):
                 self.add(
                     Lemma(part, use, is_fertile=all(p.op != "inner" for p in law.triggers), doubts=doubts)

@@ -62,6 +62,23 @@ def add_sums(pool: Pool) -> None:
         _strengthen(pool)
 
 
+def is_out_of_reach(pool: Pool) -> bool:
+    """Whether the goal needs a bound on a sum or a mean of which no row will speak."""
+    if (
+        pool.terms.plain["Sum"]
+        or "entry" in pool.words
+        or any(node.shape for node in processes(*pool.terms.met))
+    ):
+        return False
+    bounded = {
+        node
+        for x in pool.lemmas.values()
+        if x.source.args[1:] != (ZERO,) or x.is_fertile
+        for node in unknowns(x.formula)
+    }
+    return any(node not in pool.terms.large and node not in bounded for node in processes(pool.goal))
+
+
 def _add_subgoal(pool: Pool, wanted: Term, doubts: int = 0) -> None:
     pool.add(Lemma(wanted, partial(_briefly, pool.context, shown, wanted), doubts=doubts))
 
@@ -133,7 +150,7 @@ def add_means(pool: Pool, then: Tactic) -> None:
     if bodies and pool.context.effort:
         steady = {c: later for c, later in pool.rules.conditions.items() if not c.varies}
         rules = replace(pool.rules, context=at_any_outcome(pool.context), conditions=steady)
-        inside = Pool(rules, le(add(*sorted(bodies, key=order)), 0))
+        inside = Pool(rules, le(add(*sorted(bodies, key=order)), 0), pool.terms.approach)
         inside.grow()
         for lemma in list(inside.lemmas.values()):
             is_random = lemma.formula.op in ORDERS and lemma.formula.varies and lemma.is_fertile

@@ -34,6 +34,10 @@ def _degree(node: Term) -> int:
     return max(map(_degree, node.args)) * (2 if node.op in ("pow", "div", "sqrt") else 1)
 
 
+def _has_functions(formula: Term) -> bool:
+    return any(atom.op in (*FUNCTIONS, "pow") and atom.free for atom in atoms(formula))
+
+
 class Selection:
     def __init__(self, pool: Pool) -> None:
         self.pool, self.context, self.goal = pool, pool.context, pool.goal
@@ -76,9 +80,13 @@ class Selection:
             )
         return None
 
+    def others(self) -> list[Lemma]:
+        chosen = {lemma.formula for lemma in self.chosen}
+        return [lemma for lemma in self.pool.useful() if lemma.formula not in chosen]
+
     def broken(self, model: Evaluator) -> list[Lemma]:
         present = unknowns(self.goal).union(*(unknowns(lemma.formula) for lemma in self.chosen))
-        waiting = [lemma for lemma in self.pool.useful() if lemma not in self.chosen]
+        waiting = self.others()
         waiting.sort(
             key=lambda x: (
                 not x.is_given,
@@ -94,7 +102,7 @@ class Selection:
                 for node in (node for node in unknowns(formula) if node not in model.known):
                     square = model.known.get(node**2)
                     model.known[node] = arb(square).sqrt() if square else exact(Fraction(0))
-                if model.holds(formula) is not True and lemma.proof:
+                if model.holds(formula) is not True and lemma.fact:
                     found.append(lemma)
                     if sum(max(_degree(x.formula), 1) for x in found) >= _ADDED_PER_ROUND:
                         break
@@ -122,18 +130,35 @@ class Selection:
         return have(facts, Proof("apply", args, (ASSUMPTION,) * len(facts)))
 
     def fact(self, lemma: Lemma) -> Fact:
-        assert lemma.proof
-        return Fact(lemma.formula, self.pool.rules.restated(Fact(lemma.source, lemma.proof), lemma.formula))
+        assert lemma.fact
+        return Fact(lemma.formula, self.pool.rules.restated(lemma.fact, lemma.formula))
 
     def with_functions(self) -> Proof | None:
-        """Where logarithms or powers matter, the unknowns become variables, for the other tactics."""
-        own = unknowns(self.goal)
-        others = (x for x in self.pool.useful() if x not in self.chosen and unknowns(x.formula) <= own)
-        lemmas = [*self.chosen, *(x for x in others if _degree(x.formula) <= 1 and x.doubts < 2 and x.proof)]
+        """Where logarithms or powers matter, a model that breaks no lemma says little.
+
+        So the linear ones all count, and each of those with functions in turn.
+        """
+        own, others = unknowns(self.goal), [lemma for lemma in self.others() if lemma.doubts < 2]
+        special = [x for x in others if _has_functions(x.formula) and own & unknowns(x.formula)]
+        for extra in ([], *([lemma] for lemma in special[:3] if _has_functions(self.goal))):
+            known = own.union(*(unknowns(lemma.formula) for lemma in (*self.chosen, *extra)))
+            plain = (
+                x
+                for x in others
+                if _degree(x.formula) <= 1 and x not in special and unknowns(x.formula) <= known
+            )
+            with self.context.search.at_most(self.context.search.steps // 2):
+                if all(x.fact for x in extra) and (
+                    proof := self.abstracted([*self.chosen, *extra, *(x for x in plain if x.fact)])
+                ):
+                    return proof
+        return None
+
+    def abstracted(self, lemmas: Sequence[Lemma]) -> Proof | None:
+        """With variables for the unknowns, for the tactics of plain numbers."""
         formulas = (self.goal, *(lemma.formula for lemma in lemmas))
-        has_functions = any(atom.op in (*FUNCTIONS, "pow") and atom.free for atom in atoms(*formulas))
         quantities = sorted(frozenset().union(*map(unknowns, formulas)), key=order)
-        if not has_functions or not 0 < len(quantities) <= _MOST_NAMED:
+        if not any(map(_has_functions, formulas)) or not 0 < len(quantities) <= _MOST_NAMED:
             return None
         sizes = [
             node for node in dict.fromkeys(n for f in formulas for n in subterms(f)) if node.op == "size"

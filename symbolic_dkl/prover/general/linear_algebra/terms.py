@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from enum import Flag, auto
 from functools import lru_cache, reduce
 from itertools import combinations, permutations
 
@@ -47,10 +48,24 @@ def _at(node: Term, value: Term) -> Term:
     return node.with_args(args)
 
 
+class Approach(Flag):
+    """Together these two give so many lemmas that each is first tried alone."""
+
+    # The triangle inequality, and bounds on the norms of products.
+    CHAINS = auto()
+    # Squares multiplied out, and what is known of their inner products.
+    ANGLES = auto()
+
+
 class Terms:
-    def __init__(self, rules: Rules, largest: int) -> None:
+    def __init__(self, rules: Rules, approach: Approach, largest: int) -> None:
+        self.approach = approach
         self.rules, self.largest, self.round = rules, largest, 0
         self.unknowns: set[Term] = set()
+        # Those that the goal and the facts have, or hint at.
+        self.stated: frozenset[Term] = frozenset()
+        # Those that the goal wants large, on which a bound from above is of no use.
+        self.large: frozenset[Term] = frozenset()
         # By operator: the terms themselves, and the same with their argument as a sum or a product.
         self.plain: dict[str, dict[Term, None]] = defaultdict(dict)
         self.views: dict[str, dict[Term, None]] = defaultdict(dict)
@@ -144,7 +159,7 @@ class Terms:
             is_measure = node.op in (*NORMS, "apply", "Determinant") and node in self.unknowns
             if (is_measure and node.args[_place(node)].shape) or node.op == "Trace":
                 self.views[node.op].update((_at(node, view), None) for view in self.spellings(node))
-        for vector in self.images if self.round == 1 and self.rules.context.effort else ():
+        for vector in self.images if self.round and self.rules.context.effort else ():
             self.add_vector(vector)
         return nodes
 
@@ -152,19 +167,27 @@ class Terms:
         """Its argument, in each way that a row may look for."""
         rules, arg = self.rules, node.args[_place(node)]
         written = [*dict.fromkeys([arg, *self.written.get(spellings.direction(rules, arg), ())])]
-        for other in written[:_MOST_SPELLINGS]:
+        is_split = Approach.CHAINS in self.approach or node.op not in ("norm", "frobenius_norm")
+        for other in written[:_MOST_SPELLINGS] if node not in self.large or node.op not in NORMS else ():
             yield from spellings.written_products(other)
             if node.op != "Trace":
                 yield from (other, *spellings.averages(other))
-                yield from (
-                    spellings.written_sums(other, every_way=other is not arg) if arg.op == "add" else ()
-                )
+                if is_split and arg.op == "add":
+                    yield from spellings.written_sums(
+                        other, every_way=other is not arg and node in self.stated
+                    )
         if node.op == "Trace":
             turned = rotations(letters(arg)) if node in self.unknowns else ()
             yield from (call("matmul", *map(spelled, cut)) for word in turned for cut in spellings.cuts(word))
             return
-        if node.op != "norm" or node in self.plain["norm"]:
-            alike = (o for o in self.met if o.op == node.op and o in self.unknowns and o is not node)
+        if is_split and (node.op != "norm" or node in self.plain["norm"]):
+            alike = (
+                o
+                for o in self.met
+                if o.op == node.op
+                and o in (self.unknowns if node.op == "apply" else self.stated)
+                and o is not node
+            )
             others = [
                 o.args[_place(o)] for o in alike if o.args[_place(o)].kind == arg.kind and _at(o, arg) is node
             ]
@@ -186,6 +209,8 @@ class Terms:
                     if (own & self.unknowns) if u is v else own <= self.unknowns:
                         self.offer(view, "form")
 
-    def points(self) -> list[Term]:
-        uses = (node.args[-1] for node in self.met if node.op in ("apply", "grad"))
-        return list(dict.fromkeys(map(self.rules.laws.form, (*uses, *self.vectors.values()))))
+    def points(self, universal: Term) -> list[Term]:
+        """Those of the functions, if it speaks of one, or else the vectors."""
+        uses = [node.args[-1] for node in self.met if node.op in ("apply", "grad")]
+        vectors = () if "apply" in words(universal) and uses else self.vectors.values()
+        return list(dict.fromkeys(map(self.rules.laws.form, (*uses, *vectors))))
