@@ -1,12 +1,13 @@
 """Z3 on lemmas that were gathered in hope, of which few are needed."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.prover.engine.arithmetic.refinement import Attempt
 from symbolic_dkl.prover.engine.arithmetic.solver import solve
-from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.context import Context, OutOfSteps
 from symbolic_dkl.prover.engine.proofs import Fact
 
 # Most of these problems are linear but for a few constant factors, which suits "smt".
@@ -31,7 +32,7 @@ def from_few(
         if status == "sat":
             return None
         if status == "unsat":
-            with context.search.on_credit(_STEPS_TO_TIDY_UP), context.search.at_most(_STEPS_TO_TIDY_UP):
+            with context.search.on_credit(_STEPS_TO_TIDY_UP), suppress(OutOfSteps):
                 for lemma in reversed(optional):
                     fewer = [fact for fact in facts if fact is not lemma]
                     if solve(context, posed(fewer, engine).problem, 20).status == "unsat":

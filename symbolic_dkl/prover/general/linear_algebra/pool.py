@@ -14,7 +14,7 @@ from symbolic_dkl.core.kernel.instantiation import Instantiation
 from symbolic_dkl.core.kernel.rows import Row
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import conjuncts, disjuncts, eq, ge
-from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.sorts import Shape, Sort
 from symbolic_dkl.core.syntax.terms import NAMED, TRUE, Term, call, sizes_in, subterms
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import Law, variants, words
@@ -73,6 +73,10 @@ def _rows(about: frozenset[str]) -> list[Row]:
 @cache
 def _matcher(law: Law) -> Literal:
     return Literal(law.matcher.names.union(*map(heads, law.triggers)), law.matcher.steady)
+
+
+def _shapes(node: Term) -> list[Shape]:
+    return [arg.shape for arg in node.args]
 
 
 class Pool:
@@ -263,6 +267,11 @@ class Pool:
             key = (law, *binding.values())
             done, self.matched[key] = self.matched.get(key, frozenset()), frozenset(nodes)
             nodes = [node for node in nodes if node not in done]
+        nodes = [
+            node
+            for node in nodes
+            if pattern.op == "apply" or _shapes(node) == _shapes(pattern) or not pattern.args
+        ]
         self.context.spend(len(nodes) // 4)
         for node in (node for node in nodes if node.shape == pattern.shape):
             for more in islice(_matcher(law).matches(pattern, node, binding), 2):

@@ -1,19 +1,22 @@
 """Z3 on a few of many lemmas: it is given those that its models break, the simplest first."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from flint import arb
 
 from symbolic_dkl.core.algebra.smt import Problem
 from symbolic_dkl.core.enclosures.balls import Evaluator, exact, precision
+from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
 from symbolic_dkl.core.syntax.logic import ge
 from symbolic_dkl.core.syntax.terms import Term, canonical, order, subterms, var
-from symbolic_dkl.prover.engine.arithmetic import atoms
+from symbolic_dkl.prover.engine.arithmetic import Instance, atoms, combine
 from symbolic_dkl.prover.engine.arithmetic.solver import Answer, solve
+from symbolic_dkl.prover.engine.context import OutOfSteps
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
 from symbolic_dkl.prover.general.linear_algebra.pool import Lemma, Pool
 from symbolic_dkl.prover.general.linear_algebra.terms import NORMS, unknowns, unsquared
@@ -34,8 +37,8 @@ def _degree(node: Term) -> int:
     return max(map(_degree, node.args)) * (2 if node.op in ("pow", "div", "sqrt") else 1)
 
 
-def _has_functions(formula: Term) -> bool:
-    return any(atom.op in (*FUNCTIONS, "pow") and atom.free for atom in atoms(formula))
+def _functions(formula: Term) -> list[Term]:
+    return [atom for atom in atoms(formula) if atom.op in (*FUNCTIONS, "pow") and atom.free]
 
 
 class Selection:
@@ -66,6 +69,7 @@ class Selection:
 
     def proof(self) -> Proof | None:
         """Of the goal in normal form. After a failure it can go on, once the pool has grown."""
+        self.add_monotony()
         while not self.is_stuck:
             if self.model is not None:
                 if not (broken := self.broken(self.model)):
@@ -79,6 +83,24 @@ class Selection:
                 answer.status != "sat" or len(self.chosen) > _MOST_CHOSEN,
             )
         return None
+
+    def add_monotony(self) -> None:
+        """Between a logarithm or a power of the goal, and the like in a lemma."""
+        own = _functions(self.goal)
+        others = (
+            dict.fromkeys(atom for formula in (self.goal, *self.pool.lemmas) for atom in _functions(formula))
+            if own
+            else ()
+        )
+        for pair in (
+            (a, b) for a in own for b in others if a is not b and (a.op, a.args[1:]) == (b.op, b.args[1:])
+        ):
+            for ordered in (pair, pair[::-1]) if self.pool.is_new(pair) else ():
+                law = Instance("monotone_power" if pair[0].op == "pow" else "monotone_function", ordered)
+                with suppress(Refused):
+                    self.pool.add(
+                        Lemma(law.formula, partial(combine, self.context, law.formula, [], (), law))
+                    )
 
     def others(self) -> list[Lemma]:
         chosen = {lemma.formula for lemma in self.chosen}
@@ -99,7 +121,9 @@ class Selection:
         with precision(100):
             for lemma in (lemma for lemma in waiting if not (found and lemma.doubts)):
                 formula = canonical(lemma.formula)
-                for node in (node for node in unknowns(formula) if node not in model.known):
+                for node in (
+                    node for node in (*unknowns(formula), *_functions(formula)) if node not in model.known
+                ):
                     square = model.known.get(node**2)
                     model.known[node] = arb(square).sqrt() if square else exact(Fraction(0))
                 if model.holds(formula) is not True and lemma.fact:
@@ -110,7 +134,7 @@ class Selection:
 
     def concluded(self, engine: str) -> Proof:
         lemmas, search = self.chosen, self.context.search
-        with search.on_credit(_STEPS_TO_TIDY_UP), search.at_most(_STEPS_TO_TIDY_UP):
+        with search.on_credit(_STEPS_TO_TIDY_UP), suppress(OutOfSteps):
             for lemma in reversed(self.chosen):
                 fewer = [other for other in lemmas if other is not lemma]
                 if (
@@ -139,8 +163,8 @@ class Selection:
         So the linear ones all count, and each of those with functions in turn.
         """
         own, others = unknowns(self.goal), [lemma for lemma in self.others() if lemma.doubts < 2]
-        special = [x for x in others if _has_functions(x.formula) and own & unknowns(x.formula)]
-        for extra in ([], *([lemma] for lemma in special[:3] if _has_functions(self.goal))):
+        special = [x for x in others if _functions(x.formula) and own & unknowns(x.formula)]
+        for extra in ([], *([lemma] for lemma in special[:3] if _functions(self.goal))):
             known = own.union(*(unknowns(lemma.formula) for lemma in (*self.chosen, *extra)))
             plain = (
                 x
@@ -158,7 +182,7 @@ class Selection:
         """With variables for the unknowns, for the tactics of plain numbers."""
         formulas = (self.goal, *(lemma.formula for lemma in lemmas))
         quantities = sorted(frozenset().union(*map(unknowns, formulas)), key=order)
-        if not any(map(_has_functions, formulas)) or not 0 < len(quantities) <= _MOST_NAMED:
+        if not any(map(_functions, formulas)) or not 0 < len(quantities) <= _MOST_NAMED:
             return None
         sizes = [
             node for node in dict.fromkeys(n for f in formulas for n in subterms(f)) if node.op == "size"
