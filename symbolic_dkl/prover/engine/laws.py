@@ -128,7 +128,9 @@ class Law:
         pairs = ((p, node) for p in self.triggers for node in new if node.op == p.op)
         starts = (binding for pair in pairs for binding in self.matches(*pair))
         found = (whole for binding in starts for whole in islice(self.completed(context, binding, nodes), 4))
-        distinct = {PLAIN.form(filled(self.conclusions[0], b)): b for b in islice(found, 2 * MOST_MATCHES)}
+        distinct = {
+            PLAIN.form(filled(all_of(*self.conclusions), b)): b for b in islice(found, 2 * MOST_MATCHES)
+        }
         return list(distinct.values())
 
     def rewrite(self, context: Context, node: Term) -> Fact | None:

@@ -87,7 +87,9 @@ def sums_by_index(context: Context, goal: Term) -> Proof | None:
     sides = [
         tuple((c, as_a_sum(total)) for c, total in linear_in(side, is_total)[0]) for side in (small, large)
     ]
-    if not any(sides):
+    totals = [total for side in sides for _, total in side]
+    # Over one set, the driver for all sums does as well.
+    if len({total.args[1:] for total in totals}) < 2:
         return None
     (_, model), *_ = sides[0] or sides[1]
     args = (sides[0] or ((ZERO, model),), sides[1] or ((ZERO, model),), "<=" if op == "<" else op)

@@ -13,6 +13,7 @@ from symbolic_dkl.prover.engine.arithmetic import combine, range_bounds
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import at_values
 from symbolic_dkl.prover.engine.proofs import Fact, cases, have
+from symbolic_dkl.prover.engine.relevance import heads
 from symbolic_dkl.prover.engine.shapes import ordered, summands, times
 from symbolic_dkl.prover.general.signs import positive
 from symbolic_dkl.prover.procedures.rates import orders
@@ -192,19 +193,31 @@ def _definitions(context: Context, goal: Term, constants: Sequence[str]) -> Iter
         goal = replace(goal, *usable[0].args)
 
 
+def _by_orders(
+    context: Context, small: Term, large: Term, constants: Sequence[str]
+) -> tuple[Term, Proof] | None:
+    sign, there = positive(context, large) or context.fact(ge(large, 0)), context.assuming(ge(large, 0))
+    if not sign or not (found := Comparison(there, frozenset(constants)).bounded(there, small, large)):
+        return None
+    factor = found.factor or {ONE: Fraction(1)}
+    fact = with_factor(there, small, large, factor, [found])
+    return (written(factor), have([sign], fact.proof)) if fact else None
+
+
 def with_some_factor(
     context: Context, rate: Term, constants: Sequence[str], given: Sequence[Term]
 ) -> tuple[Term, Proof] | None:
     """A factor C in the constants, and a proof of `a <= C*b`. `given` are the factors of the hypotheses."""
     equations = list(_definitions(context, rate, constants))
     small, large = context.rewritten(rate, equations)[0].args
-    with context.search.at_most(context.search.steps * 3 // 4):
-        sign, there = positive(context, large) or context.fact(ge(large, 0)), context.assuming(ge(large, 0))
-        if sign and (found := Comparison(there, frozenset(constants)).bounded(there, small, large)):
-            factor = found.factor or {ONE: Fraction(1)}
-            if fact := with_factor(there, small, large, factor, [found]):
-                back = context.rewritten(le(rate.args[0], written(factor) * rate.args[1]), equations)[1]
-                return written(factor), back(have([sign], fact.proof))
+    # Hypotheses about other names are brought in only if those about the goal's own fall short.
+    own = {name for _, name, _, _ in heads(le(small, large))}.union(constants)
+    closest = [fact for fact in context.facts if own.issuperset(name for _, name, _, _ in heads(fact))]
+    for facts in dict.fromkeys((tuple(closest), context.facts)):
+        with context.search.at_most(context.search.steps * 3 // 4):
+            if found := _by_orders(context.only(facts), small, large, constants):
+                back = context.rewritten(le(rate.args[0], found[0] * rate.args[1]), equations)[1]
+                return found[0], back(found[1])
     for guess in dict.fromkeys((mul(*given), add(*given) if given else term(4), times(term(100), *given))):
         wanted = le(rate.args[0], guess * rate.args[1])
         if fact := context.briefly(context.search.steps // 2, Context.fact, wanted):
