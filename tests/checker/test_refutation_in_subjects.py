@@ -157,3 +157,8 @@ def test_an_open_claim_that_holds_in_many_models_is_supported():
 def test_a_witness_of_any_sort_can_be_followed_up(line, options):
     *_, result = decide(claim_of(line), 0.5, options)
     assert result.verdict == ("unknown" if options.incomplete else "refuted")
+
+
+def test_a_supremum_that_is_taken_to_be_finite_is_not_blamed_for_being_infinite():
+    claim, search = claim_of("a[1] <= Sup(a[k], (k, 1, oo)) | | "), new_search(3000)
+    assert within(search, 3000, lambda: find_fault(claim, search, Effort.THOROUGH)) is None

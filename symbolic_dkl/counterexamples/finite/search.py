@@ -13,7 +13,7 @@ from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning
 from symbolic_dkl.core.semantics.premises import assumed_finite
 from symbolic_dkl.core.syntax.logic import all_of, negation
-from symbolic_dkl.core.syntax.terms import ZERO, subterms
+from symbolic_dkl.core.syntax.terms import ZERO, infinity, subterms
 from symbolic_dkl.counterexamples.certify import certify_one_of
 from symbolic_dkl.counterexamples.examine import Reading
 from symbolic_dkl.counterexamples.finite.choices import Choices, Frontier, Haphazard
@@ -78,8 +78,10 @@ class _ModelHunt:
         self.failed_proofs = 0
         # Whether even a small shape could not be written out.
         self.is_partly_blind = False
-        # An integral that the claim takes to exist is no fault where it does not.
-        self.assumes_integrals = any(process.op == "Integral" for process in assumed_finite(claim))
+        # An integral or an endless supremum that the claim takes to exist is no fault where it does not.
+        self.assumes_limits = any(
+            p.op == "Integral" or any(map(infinity, p.args)) for p in assumed_finite(claim)
+        )
 
     def run(self, effort: Effort) -> Certificate | None:
         stop = max(self.search.steps - _STEPS[effort], 0)
@@ -88,7 +90,7 @@ class _ModelHunt:
                 break
             points = self.points(shape.hunt, effort)
             found = shape.hunt.next_fault(points, _SHAPE_STEPS[effort], doubt_ties=False)
-            if found is None or (found[1].status == "undefined" and self.assumes_integrals):
+            if found is None or (found[1].status == "undefined" and self.assumes_limits):
                 continue
             # A fault in hand is worth more than what is left of this round.
             with self.search.on_credit(_SHRINKING_STEPS + _PROOF_STEPS):
