@@ -85,6 +85,7 @@ _INSTANCES = {
 }
 
 
+@cache
 def step_of(line: str) -> Claim:
     """`claim; hypothesis; ...` in the names of `steps.txt`."""
     goal, *given = line.split("; ")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 from random import Random
 
 import numpy as np
@@ -53,10 +52,12 @@ def _with_given_factors(claim: Claim) -> Claim:
     return replace(claim, given=tuple(given))
 
 
-def outcomes(claim: Claim, goal: Term | None, random: Random) -> Iterator[tuple[bool | None, Drawn]]:
+def outcomes(
+    claim: Claim, goal: Term | None, random: Random, tries: int = _MOST_MODELS
+) -> Iterator[tuple[bool | None, Drawn]]:
     """The goal's truth in models of the hypotheses. No goal is a false one."""
     work, claim = 0, _with_given_factors(claim)
-    for _ in range(_MOST_MODELS):
+    for _ in range(tries):
         world = Drawn(claim, random)
         with suppress(Unclear):
             if world.meets():
@@ -67,9 +68,7 @@ def outcomes(claim: Claim, goal: Term | None, random: Random) -> Iterator[tuple[
 
 def seems_false(claim: Claim, random: Random) -> bool:
     """At first sight. A rate always may be."""
-    return claim.goal.op == "Lesssim" or not all(
-        truth for truth, _ in islice(outcomes(claim, claim.goal, random), 4)
-    )
+    return claim.goal.op == "Lesssim" or not all(truth for truth, _ in outcomes(claim, claim.goal, random, 4))
 
 
 def _in_models(claim: Claim, goal: Term | None, random: Random) -> Judgement:

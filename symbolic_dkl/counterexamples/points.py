@@ -1,7 +1,7 @@
 """Points built to meet the hypotheses: one variable at a time, on and near the edges that they set."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
 from itertools import product
@@ -134,23 +134,26 @@ class Sampler:
                 except Refused:
                     continue
 
-    def draw(self, scale: Scale, *, on_edges: float = 0.3) -> Point | None:
-        """A point that seems to meet the hypotheses, or None if this attempt ran into a dead end."""
+    def draw(self, scale: Scale, *, on_edges: float = 0.3, tight: Collection[Term] = ()) -> Point | None:
+        """A point that seems to meet the hypotheses, or None if this attempt ran into a dead end.
+
+        The `tight` variables come last, and mostly lie on an edge that the others have set.
+        """
         point: dict[Term, Value] = {}
         waiting = list(self.free)
         self.random.shuffle(waiting)
-        waiting += self.defined[::-1]
+        waiting = sorted(waiting, key=tight.__contains__) + self.defined[::-1]
         while waiting:
             x = next((x for x in waiting if self.defined and self.roots(x, point)), waiting[0])
             waiting.remove(x)
-            if not self.assign(x, point, scale, on_edges):
+            if not self.assign(x, point, scale, 0.9 if x in tight else on_edges):
                 return None
         return point
 
-    def draw_coarsely(self) -> Point | None:
+    def draw_coarsely(self, tight: Collection[Term]) -> Point | None:
         self.coarse = True
         try:
-            return self.draw(Scale.PLAIN, on_edges=0.05)
+            return self.draw(Scale.PLAIN, on_edges=0.05, tight=tight)
         finally:
             self.coarse = False
 

@@ -61,10 +61,23 @@ class Lessons:
         # Families with infinitely many entries that matter, which are given as functions.
         self.sequences = {part.name for k, part in entries if k in part.free and part.sort in QUANTITIES}
         self.untabulated |= self.sequences
+        self.labels = self.only_arguments(claim)
         self.has_spectra = any(node.op in _SPECTRAL for node in self.nodes)
         self.norms = self.names_in("Norm", "dual_norm")
         self.smooth = self.names_in("Smooth", "Differentiable", "grad", "hessian")
         self.curved = self.names_in("StronglyConvex", "Smooth", "hessian")
+
+    def only_arguments(self, claim: Claim) -> dict[Term, int]:
+        """The numbers that are only fed to arbitrary functions or bounded, each with a value of its own."""
+        fed, others = set[Term](), set[Term]()
+        for node in self.nodes:
+            is_arbitrary = (
+                node.op == "apply" or node.name in self.sequences
+            ) and node.name not in self.analytic
+            if not (node in claim.given and node.op == ">=" and node.args[1].value in (0, 1)):
+                (fed if is_arbitrary else others).update(node.args)
+        labels = (x for x in claim.variables if x in fed - others and x.is_number and not x.random)
+        return {x: k for k, x in enumerate(labels, 1)}
 
     def names_in(self, *ops: str, within: list[Term] | None = None) -> set[str]:
         """Those in the first argument of any of these operators."""
@@ -90,8 +103,6 @@ class Lessons:
             return ("quadratic", "wavy") if use.name in self.smooth else ("quadratic", "kinked", "wavy")
         if use.name in self.analytic:
             return ("affine", "quadratic", "bump", "kinked")
-        if any(part.sort is Sort.DISTRIBUTION for part in self.uses.values()):
-            return ("table", "affine", "quadratic")
-        if use.name in self.untabulated:
-            return ("affine", "quadratic", "bump", "kinked")
+        if use.name in self.untabulated or any(part.sort is Sort.DISTRIBUTION for part in self.uses.values()):
+            return ("table", "affine", "quadratic", "bump", "kinked")
         return ("affine", "table")

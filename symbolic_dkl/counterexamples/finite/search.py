@@ -9,6 +9,7 @@ from flint import fmpq
 
 from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.kernel.certificate import Certificate, Certified
+from symbolic_dkl.core.models.model import is_plain
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning
 from symbolic_dkl.core.semantics.premises import assumed_finite
@@ -17,7 +18,7 @@ from symbolic_dkl.core.syntax.terms import ZERO, infinity, subterms
 from symbolic_dkl.counterexamples.certify import certify_one_of
 from symbolic_dkl.counterexamples.examine import Reading
 from symbolic_dkl.counterexamples.finite.choices import Choices, Frontier, Haphazard
-from symbolic_dkl.counterexamples.finite.lessons import Lessons
+from symbolic_dkl.counterexamples.finite.lessons import Lessons, asserted
 from symbolic_dkl.counterexamples.finite.sketch import Resketch, Sketch
 from symbolic_dkl.counterexamples.finite.spelling import Spelling
 from symbolic_dkl.counterexamples.numbers import closed
@@ -76,6 +77,10 @@ class _ModelHunt:
         self.lessons, self.frontier = Lessons(claim), Frontier()
         self.shapes: list[_Shape] = []
         self.failed_proofs = 0
+        # The constants by which hypotheses bound something else, as the s of `Variance(X) <= s**2`.
+        bounds = (part for given in claim.given for part in asserted(given) if part.op in ("<=", ">="))
+        sides = (side for part in bounds if not is_plain(part) for side in part.args if is_plain(side))
+        self.slack = frozenset().union(*(side.free for side in sides))
         # Whether even a small shape could not be written out.
         self.is_partly_blind = False
         # An integral or an endless supremum that the claim takes to exist is no fault where it does not.
@@ -157,13 +162,13 @@ class _ModelHunt:
             yield itinerary.model(negation(meaning(hunt.claim.goal)), _SOLVER_STEPS)
         for turn, scale in enumerate(_SCALES):
             yield sampler.draw(scale)
-            yield sampler.draw_coarsely()
+            yield sampler.draw_coarsely(self.slack)
             yield from islice(itinerary.corners(), turn == 1)
         if effort is Effort.EXHAUSTIVE:
             for turn in range(4):
                 yield from itinerary.descent(turn)
                 yield from map(sampler.draw, _SCALES)
-                yield from (sampler.draw_coarsely() for _ in _SCALES)
+                yield from (sampler.draw_coarsely(self.slack) for _ in _SCALES)
 
     def pursue(self, shape: _Shape, point: Point, reading: Reading) -> Certificate | None:
         found = [(point, reading)]

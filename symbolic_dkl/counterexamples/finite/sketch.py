@@ -6,10 +6,11 @@ from itertools import chain, combinations, islice
 
 from symbolic_dkl.core.enclosures.balls import Evaluator, precision
 from symbolic_dkl.core.enclosures.ranges import ranges_under
+from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.models import chance, matrices, sets
 from symbolic_dkl.core.models.literals import entry_name
 from symbolic_dkl.core.models.normal import normal
-from symbolic_dkl.core.models.plain import Scope, Value, every, short, total
+from symbolic_dkl.core.models.plain import Scope, Value, either, equal, every, short, total
 from symbolic_dkl.core.models.unfolding import Unfolding
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import defined, settled
@@ -60,6 +61,9 @@ _SUPPORTS = ((0, 1), (0,), (1,), (0, 1, 2), (-1, 1), (-2, 0, 1))
 _STARTS = (2, 0, -1, -3, 1, 3)
 # Where a statement about all numbers is tested. The core demands a proof of it in the end.
 _TEST_POINTS = (0, 1, -1, 30, -30, Fraction(1, 4))
+# The argument at which a table holds its value for all that it does not list.
+ELSEWHERE = term(31)
+_MOST_LISTED = 5
 # A function's values at the arguments that it is applied to.
 Table = dict[Value, Value]
 
@@ -98,12 +102,14 @@ class Sketch(Unfolding):
         """None if the shape alone breaks a hypothesis."""
         for definition in self.lessons.definitions:
             self.note(definition, definition.ranges, {})
-        given = []
-        for hypothesis in self.claim.given:
+        given, goal = [], None
+        # What is said of all values comes last, when it is known at which ones the tables are read.
+        for hypothesis in sorted(self.claim.given, key=_is_universal):
+            goal = goal or (self.goal(self.claim.goal) if _is_universal(hypothesis) else None)
             given += [part for case in self.hypothesis(hypothesis) for part in conjuncts(settled(case))]
             if FALSE in given:
                 return None
-        goal = self.goal(self.claim.goal)
+        goal = goal or self.goal(self.claim.goal)
         return Claim(goal, tuple(dict.fromkeys((*given, *self.constraints, *self.consistency()))))
 
     def note(self, definition: Definition, ranges: Sequence[Term], scope: Scope) -> None:
@@ -142,6 +148,8 @@ class Sketch(Unfolding):
         unknown = var(name, sort)
         if unknown in self.lessons.sizes:
             return term(self.choices.pick(name, self.sizes_for(unknown)))
+        if unknown in self.lessons.labels and self.choices.pick("labels", (True, False)):
+            return term(self.lessons.labels[unknown])
         self.unknowns[unknown] = None
         return unknown
 
@@ -321,6 +329,8 @@ class Sketch(Unfolding):
         if (form := self.form(use)) == "table":
             point = tuple(x if x.value is None else term(x.value) for x in point)
             table = self.tables.setdefault((use.name, state), {})
+            if any(x.free - self.unknowns.keys() for x in point):
+                return self.by_cases(table, point)
             if point not in table:
                 table[point] = self.vector_of(f"{use.name} @{state} #{len(table)}", use)
             return table[point]
@@ -335,6 +345,17 @@ class Sketch(Unfolding):
         return tuple(
             add(*(c * b for c, b in zip(row, basis, strict=True))) for row in zip(*columns, strict=True)
         )
+
+    def by_cases(self, table: Table, point: Value) -> Value:
+        """At a variable point."""
+        if (value := table.get((ELSEWHERE,) * len(point))) is None:
+            raise Refused("the table has no value at other points")
+        for place, row in table.items():
+            if set(place) != {ELSEWHERE}:
+                value = tuple(
+                    either(new, equal(point, place), old) for new, old in zip(row, value, strict=True)
+                )
+        return value
 
     def coefficient(self, use: Term, state: int, k: int) -> Value:
         value = self.vector_of(f"{use.name} @{state} *{k}", use)
@@ -423,8 +444,22 @@ class Sketch(Unfolding):
             self.tests += point
             return [point]
         width = self.width(binder.bound)
+        uses = (
+            part for part in subterms(binder) if part.op in NAMED and part.args and binder.bound in part.free
+        )
+        if {*map(self.form, uses)} - {"defined"} == {"table"}:
+            read = dict.fromkeys(point for table in self.tables.values() for point in table)
+            listed = read if binder.bound.shape else dict.fromkeys((x,) for point in read for x in point)
+            fitting = (
+                p for p in listed if len(p) == width and (binder.bound.shape or p[0].fits(binder.bound))
+            )
+            return list(dict.fromkeys([(ELSEWHERE,) * width, *islice(fitting, _MOST_LISTED)]))
         places = _TEST_POINTS[: -1 if binder.bound.sort is Sort.INTEGER else None]
         return [tuple(term(x * (k == i % width)) for k in range(width)) for i, x in enumerate(places)]
+
+
+def _is_universal(hypothesis: Term) -> bool:
+    return hypothesis.op == "ForAll" and not hypothesis.args[1:]
 
 
 def _coordinates(argument: Term, value: Value) -> Value:

@@ -41,7 +41,7 @@ def choose_space(claim: Claim, choices: Choices) -> Space:
         spaces = [Space(tossed=independent), Space(2, uneven=True)]
         # Terms that are independent only in pairs may be products of fewer coins.
         if any(node.op == "ForAll" and any(p.op == "Independent" for p in subterms(node)) for node in nodes):
-            spaces.append(Space(2**2, parities=independent))
+            spaces.insert(0, Space(2**2, parities=independent))
     spaces.insert(0, Space(tossed=independent | signs, signs=signs) if signs else Space())
     return choices.pick("space", spaces)
 

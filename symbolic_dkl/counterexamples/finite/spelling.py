@@ -10,7 +10,7 @@ from symbolic_dkl.core.models.unfolding import Unfolding
 from symbolic_dkl.core.syntax.sorts import QUANTITIES, UNSIZED, Sort
 from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, mul, replace, substitute, var
 from symbolic_dkl.counterexamples.finite.lessons import NORMS
-from symbolic_dkl.counterexamples.finite.sketch import Sketch
+from symbolic_dkl.counterexamples.finite.sketch import ELSEWHERE, Sketch
 from symbolic_dkl.counterexamples.numbers import tidied
 
 
@@ -81,6 +81,8 @@ class Spelling:
                 self.condition(use, names, point): str(self.number(row[k])) for point, row in rows.items()
             }
             usual = max(reversed(cases.values()), key=list(cases.values()).count, default="0")
+            if elsewhere := next((row for point, row in rows.items() if set(point) == {ELSEWHERE}), None):
+                usual = str(self.number(elsewhere[k]))
             others = "".join(f"({value}, {where}), " for where, value in cases.items() if value != usual)
             bodies.append(f"Piecewise({others}({usual}, True))" if others else usual)
         return bodies
