@@ -18,7 +18,7 @@ def _number(flag: str, meaning: str) -> Any:
 
 def bound(
     spec: SpecText,
-    n: Annotated[str, _number("--n", "The sample size.")] = "n",
+    n: Annotated[str, _number("--n", "The sample size, or a symbol for it.")],
     delta: Annotated[str, _number("--delta", "The probability that a bound may fail.")] = "0.05",
     margin: Annotated[str, _number("--margin", "The margin, gamma.")] = "1",
     lam: Annotated[str, _number("--lam", "Functions have norm at most 1/lam.")] = "1",

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from symbolic_dkl.checker.options import VERDICT_ONLY, Options
 from symbolic_dkl.checker.workers.processes import DEFAULT_TIMEOUT, Pool
-from symbolic_dkl.drafts.jobs import Checked, Job, run_job
+from symbolic_dkl.drafts.findings import in_the_source, stray_bracket
+from symbolic_dkl.drafts.jobs import Checked, Evidence, Job, run_job
 from symbolic_dkl.language.latex.documents.blocks import Block
 from symbolic_dkl.language.latex.documents.items import Display
 from symbolic_dkl.language.latex.layout import Step
 from symbolic_dkl.language.latex.places import Place
 from symbolic_dkl.verdicts.result import Result
-from symbolic_dkl.verdicts.steps import Role, Use
+from symbolic_dkl.verdicts.steps import Role, Suspect, Use
 
 
 def short(place: Place) -> str:
@@ -47,7 +48,7 @@ class DraftStep:
 
     def result(self, run: Callable[[Job], Checked]) -> Result:
         unread = Result(None, "error" if self.is_error else "unknown", self.reason)
-        result, origins, remarks = Checked(unread) if self.job is None else run(self.job)
+        result, origins, remarks, evidence = Checked(unread) if self.job is None else run(self.job)
         places = (self.place if origin is None else self.places[origin] for origin in origins)
         uses = (
             Use(claim, place.file, place.line) for claim, place in zip(result.given, places, strict=False)
@@ -66,7 +67,15 @@ class DraftStep:
             role=self.role,
             uses=tuple(uses) if result.verdict == "proved" else (),
             notes=(*notes, *(self.doubts if result.verdict == "unknown" else ())),
+            suspect=self._suspect(evidence) if result.verdict == "unknown" else None,
         )
+
+    def _suspect(self, evidence: Evidence | None) -> Suspect | None:
+        if not (self.display and self.link and self.role == "step"):
+            return None
+        if self.link.unbalanced is not None:
+            return stray_bracket(self.display, self.link.unbalanced)
+        return evidence and in_the_source(evidence, self.display, self.link)
 
 
 @dataclass

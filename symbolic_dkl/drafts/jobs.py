@@ -1,8 +1,9 @@
 """The work on one step, as a value with no place in it. Equal jobs have equal answers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from symbolic_dkl.checker.options import VERDICT_ONLY, Options
 from symbolic_dkl.checker.workers.claims import result_of
@@ -10,7 +11,7 @@ from symbolic_dkl.checker.workers.processes import Pool
 from symbolic_dkl.verdicts.result import Result
 from symbolic_dkl.verdicts.steps import Role
 
-CHECK_STEP = "symbolic_dkl.drafts.steps.task:check_step"
+CHECK_STEP = "symbolic_dkl.drafts.worker:examine"
 # The quality of a function whose values lie in a set.
 VALUES = "values"
 
@@ -87,6 +88,30 @@ class Job:
     continues: bool = False
     # Whether it is an inequality, and the others in its chain all go the other way.
     against_its_chain: bool = False
+    # The sign and the right side of the link after it, if there is one.
+    following: tuple[str, ...] = ()
+
+
+class Change(NamedTuple):
+    """Of a step's tokens, counted from the start of its left side."""
+
+    kind: str
+    place: range
+    # What stands there instead: new text, and tokens of the step.
+    pieces: tuple[str | range, ...]
+
+
+# After a change the step is "proved" or holds in all "trials", or the "next" does. Or it goes against its
+# "chain", or is no "identity".
+Sign = Literal["proved", "trials", "next", "chain", "identity"]
+
+
+class Evidence(NamedTuple):
+    """That a step is a slip, and does not merely lack a fact."""
+
+    sign: Sign
+    witness: Mapping[str, str]
+    change: Change | None = None
 
 
 class Checked(NamedTuple):
@@ -95,6 +120,7 @@ class Checked(NamedTuple):
     origins: tuple[int | None, ...] = ()
     # Notes that are about a fact, and end with its place.
     remarks: tuple[tuple[str, int], ...] = ()
+    evidence: Evidence | None = None
 
 
 def run_job(pool: Pool, job: Job, options: Options = VERDICT_ONLY) -> Checked:

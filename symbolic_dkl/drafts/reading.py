@@ -5,6 +5,7 @@ from pathlib import Path
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.drafts.draft import Draft, DraftStep
+from symbolic_dkl.drafts.findings import stray_bracket
 from symbolic_dkl.drafts.text.walk import Walk
 from symbolic_dkl.language.latex.documents.document import read_document
 from symbolic_dkl.language.latex.places import Place
@@ -12,7 +13,12 @@ from symbolic_dkl.language.latex.places import Place
 
 def read_draft(path: Path, preambles: Sequence[Path] = ()) -> Draft:
     """A file that cannot be read at all raises `ClaimError`. Any other trouble spoils only its own place."""
-    return Walk(read_document(path, preambles)).read()
+    draft = Walk(read_document(path, preambles)).read()
+    for step in draft.steps:
+        # Only a step can be suspect, and the author should hear of this one all the same.
+        if step.role != "step" and step.display and step.link and step.link.unbalanced is not None:
+            draft.warnings.append((step.place, stray_bracket(step.display, step.link.unbalanced).reason))
+    return draft
 
 
 def read_drafts(paths: Iterable[Path], preambles: Sequence[Path] = ()) -> dict[Path, Draft]:

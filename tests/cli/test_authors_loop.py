@@ -17,9 +17,8 @@ from symbolic_dkl.checker.decide import decide
 from symbolic_dkl.checker.workers.processes import Outcome, Pool
 from symbolic_dkl.cli.app import run
 from symbolic_dkl.core.semantics.claim import read_claim
-from symbolic_dkl.drafts.jobs import Checked
+from symbolic_dkl.drafts.jobs import Change, Checked, Evidence
 from symbolic_dkl.drafts.loop import watching
-from symbolic_dkl.verdicts.steps import Edit, Suspect
 
 PAPER = r"""\begin{lemma}[Descent]\label{lem:a} Then \[ a \le 5 \] \end{lemma}
 \begin{proof} We have
@@ -30,14 +29,11 @@ PAPER = r"""\begin{lemma}[Descent]\label{lem:a} Then \[ a \le 5 \] \end{lemma}
 """
 MORE = "Hence\n\\[ b \\le 3 \\]\n"
 CLAIM = read_claim({"claim": "a <= b"})
+EVIDENCE = {"3": Evidence("proved", {"b": "7/2"}, Change("number", range(2, 3), ("4",)))}
 ANSWERS = {
     "1": next(decide(read_claim({"claim": "a <= b", "given": ["a < b"]}), 1)),
     "2": Result(CLAIM, "unknown", "no proof was found", needs=("a > 0",)),
-    "3": Result(
-        CLAIM,
-        "unknown",
-        suspect=Suspect("`3` should be `4`", {"b": "7/2"}, Edit("more steps.tex", 2, "3", "4")),
-    ),
+    "3": Result(CLAIM, "unknown"),
     "4": Result(CLAIM, "refuted", "it is false", witness={"a": "1", "b": "0"}),
     "5": Result(CLAIM, "unknown"),
 }
@@ -53,7 +49,7 @@ def asked(tmp_path, monkeypatch):
 
     def answer(pool, task, job, *rest):
         sides.append(job.right.strip())
-        return Outcome(Checked(ANSWERS[sides[-1]]), 0.0)
+        return Outcome(Checked(ANSWERS[sides[-1]], evidence=EVIDENCE.get(sides[-1])), 0.0)
 
     monkeypatch.setattr(Pool, "run", answer)
     return sides
@@ -82,7 +78,7 @@ def test_findings_come_first_and_then_each_theorem(check):
     status, output, _ = check()
     assert status == 3
     assert output.splitlines()[:3] == [
-        "more steps.tex:2:6: suspect: `3` should be `4`",
+        "more steps.tex:2:6: suspect: `\\le 3` should be `\\le 4`",
         r"      2 | \[ b \le 3 \]",
         "        |      ^",
     ]
@@ -154,7 +150,7 @@ def test_a_baseline_fails_only_on_what_is_new(check, monkeypatch):
     status, output, _ = check("--baseline", "b.json")
     assert (status, listed(output)) == (0, [])
     change("more steps.tex", "b", "c")
-    monkeypatch.setitem(ANSWERS, "2", ANSWERS["3"])
+    monkeypatch.setitem(EVIDENCE, "2", EVIDENCE["3"])
     status, output, _ = check("--baseline", "b.json", "--no-cache")
     assert (status, listed(output)) == (3, [("5", "suspect"), ("2", "suspect")])
 
@@ -180,7 +176,7 @@ def test_under_pytest_a_baseline_fails_what_is_new(check, pytester, monkeypatch)
     change("more steps.tex", "b", "c")
     result = pytester.runpytest_inprocess(*words)
     result.assert_outcomes(passed=1, skipped=2, failed=1)
-    result.stdout.fnmatch_lines(["*suspect*`3` should be `4`"])
+    result.stdout.fnmatch_lines(["*suspect*`\\le 3` should be `\\le 4`"])
 
 
 def test_sarif_has_the_place_and_the_fix(check):
@@ -196,8 +192,8 @@ def test_sarif_has_the_place_and_the_fix(check):
     }
     assert suspect["fixes"][0]["artifactChanges"][0]["replacements"] == [
         {
-            "deletedRegion": {"startLine": 2, "startColumn": 10, "endColumn": 11},
-            "insertedContent": {"text": "4"},
+            "deletedRegion": {"startLine": 2, "startColumn": 6, "endColumn": 11},
+            "insertedContent": {"text": r"\le 4"},
         }
     ]
 

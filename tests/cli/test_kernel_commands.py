@@ -33,7 +33,7 @@ def test_derive_adds_the_limit_the_edge_and_the_spectrum(command):
     assert record["limit"] == {"diagonal": "1", "chi": "1", "regime": "critical"}
     assert (record["taylor"], len(record["mercer"]), record["decay"]) == (["exp(-1)"] * 2, 2, None)
     assert "at g = 1/6" in command("derive", "3*gaussian(g)", "--critical", "g")[1]
-    assert "sqrt(110*E*L*log(L)/n)" in command("bound", "repeat(arccos(1), L)")[1]
+    assert "sqrt(110*E*L*log(L)/n)" in command("bound", "repeat(arccos(1), L)", "--n", "n")[1]
 
 
 def test_derive_uses_hypotheses(command):

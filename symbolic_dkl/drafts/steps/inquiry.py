@@ -85,6 +85,10 @@ class Inquiry:
         own = [one.formula for one in (*self.own, *self.conditions)]
         self.instances = Instances(self.goal, rules, own, assumes_ranges=not self.job.has_context)
 
+    def written_out(self, formula: Term) -> Term:
+        """With the definitions in it that the step's own goal has."""
+        return unfolded(formula, self._functions, set())
+
     @cached_property
     def pool(self) -> list[Hypothesis]:
         return self.instances.hypotheses()

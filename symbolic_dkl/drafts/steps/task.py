@@ -14,6 +14,7 @@ from symbolic_dkl.drafts.steps.features import unknowns
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
 from symbolic_dkl.language.latex.errors import Malformed
 from symbolic_dkl.language.latex.formulas import Notation, Reading
+from symbolic_dkl.language.latex.formulas.notation import MOST_READINGS
 from symbolic_dkl.language.latex.layout import Step
 from symbolic_dkl.language.latex.tokens import Token, tokenize
 from symbolic_dkl.verdicts.result import Result
@@ -45,12 +46,12 @@ def check_step(job: Job, seconds: float, options: Options = VERDICT_ONLY) -> Ite
         yield from _left_open(inquiries[0], opening)
 
 
-def read(job: Job, notation: Notation) -> list[Reading]:
+def read(job: Job, notation: Notation, most: int = MOST_READINGS) -> list[Reading]:
     """Each natural reading of the step, the most natural first."""
     left, right, *conditions = (tuple(tokenize(text)) for text in (job.left, job.right, *job.conditions))
     every = tuple(tuple(tokenize(name)) for name in job.every)
     return notation.read_step(
-        Step(0, left, Token(job.sign, 0), right, conditions=tuple(conditions), every=every)
+        Step(0, left, Token(job.sign, 0), right, conditions=tuple(conditions), every=every), most=most
     )
 
 

@@ -6,7 +6,9 @@ they would prove nearly anything.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
+from symbolic_dkl.drafts.text.names import spelled
 from symbolic_dkl.language.latex.layout import Step, words
 from symbolic_dkl.language.latex.tokens import Token
 
@@ -62,3 +64,12 @@ def conclusions(chain: Sequence[Step]) -> list[Step]:
     """The ends, and the first link, which often says what the first side is. Two links both count."""
     *_, whole = spans(chain)
     return list(dict.fromkeys([*chain[: 2 if len(chain) == 2 else 1], whole]))
+
+
+def following(link: Step, chain: Sequence[Step]) -> tuple[str, ...]:
+    """The sign and the right side of the next link, if that is asserted as this one is."""
+    for first, second in pairwise(chain):
+        is_alike = not (second.unreadable or second.qualified) and second.conditions == first.conditions
+        if first is link and second.sign and is_alike and not second.defines:
+            return second.sign.text, spelled(second.right)
+    return ()

@@ -164,6 +164,7 @@ class DisplayReader:
             hints["cases"],
             before is not None,
             chains.goes_against(link, chain),
+            chains.following(link, chain),
         )
         return replace(step, job=job, places=tuple(one.fact.place for one in found), doubts=doubts)
 

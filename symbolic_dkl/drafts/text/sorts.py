@@ -37,7 +37,7 @@ class Region:
     def with_notation(self, job: Job, stated: Sequence[Declaration], given: Sequence[Tokens]) -> Job:
         """`stated` and `given` are what comments add."""
         notation = self.notation.within(given, stated) if stated or given else self.notation
-        texts = [job.left, job.right, *job.conditions, *job.every, *job.lemmas, *job.cases]
+        texts = [job.left, job.right, *job.following, *job.conditions, *job.every, *job.lemmas, *job.cases]
         texts += [formula for fact in job.facts for formula in fact.formulas]
         return replace(job, notation=notation.excerpt([*map(_tokens, dict.fromkeys(texts))]))
 

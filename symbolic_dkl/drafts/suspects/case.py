@@ -1,0 +1,220 @@
+"""One reading of an open step: what its facts leave free, and how it and its variants fare in trials."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import cast
+
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, canonical, subterms
+from symbolic_dkl.drafts.jobs import Change, Job
+from symbolic_dkl.drafts.steps.facts import Hypothesis
+from symbolic_dkl.drafts.steps.features import is_bound, names, quantities, unknowns
+from symbolic_dkl.drafts.steps.inquiry import Inquiry
+from symbolic_dkl.drafts.steps.task import read
+from symbolic_dkl.drafts.suspects.trials import UNTRIABLE, Trial, trials
+from symbolic_dkl.drafts.suspects.variants import Variants
+from symbolic_dkl.language.latex.formulas import Written
+from symbolic_dkl.numerics.batches import TIE, Column
+
+# A step fails clearly if it misses by this share of its sides.
+CLEARLY = 1e-4
+_BATCH, _MOST_SOURCES, _MOST_AFRESH = 25, 4, 6
+# In all the facts of a trial: when hundreds of variants are tried, and when only the step is.
+_FEW_NODES, _MOST_NODES = 150, 400
+
+
+@dataclass(frozen=True)
+class Variant:
+    change: Change
+    job: Job
+    goal: Term
+    # The least by which it holds in any trial. At 0 it gives nothing away.
+    slack: float
+    # Where every size is 1. There the inequalities of Jensen and Cauchy-Schwarz are equalities.
+    slack_in_one_dimension: float
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the edit left nothing to say: the sides are the same, or one became a bare 1."""
+        sides = [*map(canonical, self.goal.args)]
+        is_trivial = self.change.kind == "factor" and ONE in sides
+        return is_trivial or (len(sides) == 2 and sides[0] is sides[1])
+
+
+class Case:
+    def __init__(self, inquiry: Inquiry) -> None:
+        self.inquiry, self.goal = inquiry, inquiry.goal
+        self.selections = [
+            [one for one in some if one not in inquiry.dropped] for some in inquiry.selections()
+        ]
+        self._readings = [inquiry.reading, *inquiry.facts.readings]
+
+    @cached_property
+    def loose(self) -> set[Hashable]:
+        """The quantities of one side that neither the other side nor any fact ties down."""
+        formulas = (one.formula for some in self.selections for one in some)
+        tied = set[Hashable]().union(*(unknowns(one) for one in formulas if _is_a_tie(one)))
+        sides = self.goal.args if len(self.goal.args) == 2 else (self.goal, self.goal)
+        return {
+            one
+            for side, other in (sides, sides[::-1])
+            for one in quantities(side) - tied - unknowns(other)
+            if not _is_a_term_of(one, other)
+        }
+
+    @property
+    def may_be_misspelt(self) -> bool:
+        """Whether another index or name might tie down all that is loose."""
+        wanted = set(map(_name, self.loose))
+        return len(wanted) < 2 or any(wanted <= names(rule.formula) for rule in self.inquiry.facts.rules)
+
+    @cached_property
+    def _tried(self) -> tuple[list[Hypothesis], list[Trial], Term]:
+        """With as many facts as are quickly met. A wrong line nearby may leave no point that meets all."""
+        small = sorted((some for some in self.selections if _size(some) <= _FEW_NODES), key=_size)
+        tries = (self._try(facts) for facts in (*small[-1:], *small[:-1][:1], self.bounds))
+        return next((found for found in tries if found[1]), (self.selections[0], [], self.goal))
+
+    def _try(self, facts: list[Hypothesis]) -> tuple[list[Hypothesis], list[Trial], Term]:
+        dimensions = {size for one in self._readings for sizes in one.sizes.values() for size in sizes}
+        with suppress(ClaimError):
+            goal, *given = self._named([self.goal, *(one.formula for one in facts)])
+            return facts, trials(goal, given, dimensions), goal
+        return facts, [], self.goal
+
+    @property
+    def bounds(self) -> list[Hypothesis]:
+        return [one for one in self.selections[0] if one.index is None or is_bound(one.formula)]
+
+    @cached_property
+    def may_hold(self) -> bool:
+        """Whether it holds in all trials, if need be with all the facts that were found."""
+        if self.seems_to_hold or (widest := self.selections[-1]) is self.facts or _size(widest) > _MOST_NODES:
+            return self.seems_to_hold
+        _, found, goal = self._try(widest)
+        return _all_hold([trial.margins(goal) for trial in found if trial.level])
+
+    @property
+    def facts(self) -> list[Hypothesis]:
+        return self._tried[0]
+
+    @cached_property
+    def margins(self) -> list[Column]:
+        _, found, goal = self._tried
+        return [trial.margins(goal) for trial in found if trial.level]
+
+    @property
+    def seems_to_hold(self) -> bool:
+        return _all_hold(self.margins)
+
+    @property
+    def always_fails(self) -> bool:
+        return all((some < -CLEARLY).all() for some in self.margins)
+
+    def mended(self, changes: Iterable[Change]) -> Iterator[Variant]:
+        """The variants that hold in every trial."""
+        found, formulas = self._guesses(changes), [self.goal, *(one.formula for one in self.facts)]
+        known, afresh = frozenset[Hashable]().union(*map(unknowns, formulas)), _MOST_AFRESH
+        while batch := list(islice(found, _BATCH)):
+            with suppress(ClaimError):
+                goals = self._named([*formulas, *(goal for _, goal in batch)])[len(formulas) :]
+                for (change, guess), goal in zip(batch, goals, strict=False):
+                    if self._slack(goal) is not None:
+                        yield from self._read_in_full(change, formulas)
+                    elif afresh and (new := quantities(guess) - known) and all(map(self._has_a_fact, new)):
+                        afresh -= 1
+                        yield from self._with_its_own_facts(change)
+
+    def _has_a_fact(self, quantity: Hashable) -> bool:
+        """Whether a fact that the step did not need speaks of it, or a rule for every index does."""
+        if not isinstance(quantity, Term):
+            return False
+        rules = (rule for rule in self.inquiry.facts.rules if not is_bound(rule.formula))
+        return any(
+            quantity.name in names(rule.formula) if rule.general else quantity in unknowns(rule.formula)
+            for rule in rules
+        )
+
+    def _with_its_own_facts(self, change: Change) -> Iterator[Variant]:
+        job, facts = self.variants.job(change), self.inquiry.facts
+        with suppress(ClaimError):
+            other = Case(Inquiry(job, read(job, facts.notation, 1)[0], facts))
+            if not other.loose and other.margins and (slack := other._slack(other._tried[2])) is not None:
+                yield Variant(change, job, other.goal, *slack)
+
+    def _read_in_full(self, change: Change, formulas: Sequence[Term]) -> Iterator[Variant]:
+        job = self.variants.job(change)
+        with suppress(ClaimError):
+            goal = self.inquiry.written_out(read(job, self.inquiry.facts.notation, 1)[0].term)
+            if (slack := self._slack(self._named([*formulas, goal])[len(formulas)])) is not None:
+                yield Variant(change, job, goal, *slack)
+
+    def _slack(self, goal: Term) -> tuple[float, float] | None:
+        """None if it fails. In the simplest model it may, since that has no room for a sum from 2 to n."""
+        least = [1.0, 1.0]
+        with suppress(*UNTRIABLE):
+            for trial in self._tried[1]:
+                margins = trial.margins(goal)
+                if trial.level and not (margins > -TIE).all():
+                    return None
+                least[not trial.level] = min([least[not trial.level], *margins[margins > -TIE]])
+            return least[0], least[1]
+        return None
+
+    @cached_property
+    def _near(self) -> list[Hypothesis]:
+        """The facts that say more than bounds of its quantities, the nearest first."""
+        own = quantities(self.goal)
+        shared = {
+            one: len(own & quantities(one.formula)) for one in self.inquiry.pool if not is_bound(one.formula)
+        }
+        return sorted(filter(shared.get, shared), key=lambda one: (one not in self.facts, -shared[one]))
+
+    @cached_property
+    def variants(self) -> Variants:
+        job = self.inquiry.job
+        sources = dict.fromkeys(job.facts[one.index].formula for one in self._near if one.index is not None)
+        return Variants(job, self.inquiry.facts.notation, list(sources)[:_MOST_SOURCES])
+
+    def _guesses(self, changes: Iterable[Change]) -> Iterator[tuple[Change, Term]]:
+        known = _kinds_of_names([self.goal, *(one.formula for one in (*self.facts, *self._near))])
+        seen = {self.goal}
+        for change in changes:
+            with suppress(ClaimError):
+                goal = self.inquiry.written_out(self.variants.guess(change))
+                if goal not in seen and _kinds_of_names([goal]) <= known:
+                    seen.add(goal)
+                    yield change, goal
+
+    def _named(self, formulas: Sequence[Term]) -> list[Term]:
+        return Written(formulas, self._readings, is_sized=False).formulas
+
+
+def _size(facts: Sequence[Hypothesis]) -> int:
+    return sum(one.formula.size for one in facts)
+
+
+def _all_hold(margins: Sequence[Column]) -> bool:
+    return bool(margins) and not any((some < -CLEARLY).any() for some in margins)
+
+
+def _is_a_tie(fact: Term) -> bool:
+    return not is_bound(fact) or len(names(fact)) > 1
+
+
+def _kinds_of_names(formulas: Sequence[Term]) -> set[Hashable]:
+    uses = (node for formula in formulas for node in subterms(formula) if node.op in NAMED)
+    return {(use.name, use.sort if not use.is_number else None, len(use.args)) for use in uses}
+
+
+def _name(quantity: Hashable) -> str:
+    return quantity.name if isinstance(quantity, Term) else str(cast(tuple[str, ...], quantity)[1])
+
+
+def _is_a_term_of(quantity: Hashable, side: Term) -> bool:
+    """Whether it is an entry of a family that the side runs through, or the other way round."""
+    alike = [one for one in unknowns(side) if _name(one) == _name(quantity)]
+    return any(isinstance(one, Term) != isinstance(quantity, Term) for one in alike)

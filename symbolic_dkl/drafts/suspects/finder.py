@@ -1,0 +1,156 @@
+"""Whether an open step is suspect. A failure alone is usually a missing fact, so there must be more."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES
+from symbolic_dkl.core.syntax.terms import Term, subterms
+from symbolic_dkl.drafts.jobs import Change, Checked, Evidence, Job, Sign
+from symbolic_dkl.drafts.steps.facts import Facts
+from symbolic_dkl.drafts.steps.task import first_proof, inquiries_into, read
+from symbolic_dkl.drafts.suspects.case import Case, Variant
+from symbolic_dkl.drafts.suspects.witnesses import failure_of
+from symbolic_dkl.language.latex.formulas import Notation
+from symbolic_dkl.language.latex.tokens import tokenize
+
+# How many edits are tried in the trials: at most, where a quantity is loose, and times the step's size.
+_EDITS, _FEW_EDITS, _NODES = 300, 80, 28_000
+# How many of those that pass are handed to the prover, and with how many steps.
+_PROOFS, _PROOF_STEPS = 3, 1500
+# An edit after which an inequality never comes this close to an equality only weakens it.
+_CLOSE, _EXACT = 1e-3, 1e-6
+# There are so many edits of the other kinds that one may fit an inequality by chance.
+_PLAIN_KINDS = ("direction", "sign", "number", "index", "power")
+Hint = tuple[Sign, Change | None]
+
+
+def suspicions(job: Job) -> Iterator[Checked]:
+    """Answers for a step that stayed open, each with better evidence than the last."""
+    own, *others = _cases(job, Facts(Notation.restored(job.notation)).read(job.facts))
+    failure = None
+    with np.errstate(all="ignore"):
+        for sign, change in _hints(own):
+            if own.may_hold or any(case.seems_to_hold for case in others):
+                return
+            if (failure := failure or failure_of(own)) is None:
+                return
+            checked, witness = failure
+            yield checked._replace(evidence=Evidence(sign, witness, change))
+
+
+def _cases(job: Job, facts: Facts) -> list[Case]:
+    return [*map(Case, inquiries_into(job, read(job, facts.notation), facts))]
+
+
+def _hints(own: Case) -> Iterator[Hint]:
+    job = own.inquiry.job
+    if job.is_doubted:
+        # Words may say that an inequality holds only in the limit, or that it is absurd.
+        yield from (hint for hint in (_by_an_edit(own) if own.goal.op == "==" else ()) if hint[0] == "proved")
+        return
+    if job.against_its_chain:
+        yield "chain", None
+    hint = None
+    for hint in _by_an_edit(own):
+        yield hint
+    if hint is None and _is_no_identity(own):
+        yield "identity", None
+    elif hint is None:
+        yield from _by_the_next_step(own)
+
+
+def _by_an_edit(case: Case) -> Iterator[Hint]:
+    is_told = False
+    for variant in islice(_natural_mends(case, of_the_left=not case.inquiry.job.continues), _PROOFS):
+        if not is_told and _needs_no_proof(variant, case):
+            is_told = True
+            yield "trials", variant.change
+        if _is_proved(variant, case):
+            yield "proved", variant.change
+            return
+
+
+def _by_the_next_step(own: Case) -> Iterator[Hint]:
+    """A slip in the middle of a chain spoils two steps, and the second may be the easier."""
+    job = own.inquiry.job
+    if not job.following:
+        return
+    following = replace(job, left=job.right, sign=job.following[0], right=job.following[1])
+    with suppress(ClaimError):
+        first, *others = _cases(following, own.inquiry.facts)
+        if first.loose or own.seems_to_hold:
+            return
+        for variant in islice(_natural_mends(first, of_the_left=True, of_the_right=False), _PROOFS):
+            if first.may_hold or any(case.seems_to_hold for case in others):
+                return
+            if _needs_no_proof(variant, first) or _is_proved(variant, first):
+                yield "next", _moved(variant.change, following, job)
+                return
+
+
+def _natural_mends(case: Case, *, of_the_left: bool, of_the_right: bool = True) -> Iterator[Variant]:
+    """Nothing is suspect for a quantity that the facts leave free, unless it is a misspelling of another."""
+    if not case.may_be_misspelt or not case.margins or case.seems_to_hold:
+        return
+    kinds = ("index", "name") if case.loose else None
+    changes = case.variants.changes(of_the_left=of_the_left, of_the_right=of_the_right, kinds=kinds)
+    for variant in case.mended(changes[: min(_FEW_EDITS if kinds else _EDITS, _NODES // case.goal.size)]):
+        kind = variant.change.kind
+        # An equation that holds now and then may hold always, for a reason that the text gives in words.
+        is_fair = case.always_fails if kind == "equality" else not variant.is_empty
+        if is_fair and (kind == "direction" or min(variant.slack, variant.slack_in_one_dimension) <= _CLOSE):
+            yield variant
+
+
+def _needs_no_proof(variant: Variant, case: Case) -> bool:
+    """Sides are not equal at random points by chance, unless they are steps, as a probability's are."""
+    if case.loose or any(map(_has_steps, subterms(variant.goal))):
+        return False
+    return variant.goal.op == "==" or (variant.slack <= _EXACT and variant.change.kind in _PLAIN_KINDS)
+
+
+def _has_steps(node: Term) -> bool:
+    return node.op in ("Piecewise", "Probability", "probability_over", "floor", "ceiling", "sign")
+
+
+def _is_proved(variant: Variant, case: Case) -> bool:
+    facts = case.inquiry.facts
+    with suppress(ClaimError):
+        inquiries = inquiries_into(variant.job, read(variant.job, facts.notation, 1), facts)
+        found = first_proof(inquiries, _PROOF_STEPS)
+        return found is not None and found.result.verdict == "proved"
+    return False
+
+
+def _is_no_identity(case: Case) -> bool:
+    """An equation between two longer formulas in the same plain numbers. A short one is a condition."""
+    goal, reading = case.goal, case.inquiry.reading
+    if goal.op != "==" or goal.args[0].free != goal.args[1].free or reading.lost or reading.opaque:
+        return False
+    is_plain = all(
+        node.op not in ("apply", "index", *OVER_OUTCOMES) and not node.shape for node in subterms(goal)
+    )
+    is_long = all(side.size > 2 * len(side.free) + 2 for side in goal.args)
+    return is_plain and is_long and bool(case.margins) and not case.seems_to_hold
+
+
+def _moved(change: Change, following: Job, job: Job) -> Change:
+    """A change of the next step's left side, as one of this step's right side."""
+    shift, shared = len(tokenize(job.left)) + 1, len(tokenize(job.right))
+    texts = [
+        token.text for part in (following.left, following.sign, following.right) for token in tokenize(part)
+    ]
+
+    def moved(tokens: range) -> range:
+        return range(tokens.start + shift, tokens.stop + shift)
+
+    pieces = (
+        p if isinstance(p, str) else moved(p) if p.stop <= shared else " ".join(texts[p.start : p.stop])
+        for p in change.pieces
+    )
+    return Change(change.kind, moved(change.place), tuple(pieces))

@@ -1,0 +1,122 @@
+"""A slip is pointed at with no comment added, and a step that only lacks a fact is not."""
+
+import pytest
+
+from symbolic_dkl import check
+from symbolic_dkl.drafts import read_draft
+from symbolic_dkl.drafts.worker import examine
+
+MACROS = r"\newcommand{\norm}[1]{\left\lVert #1 \right\rVert} \newcommand{\sq}[1]{#1^2}"
+VECTORS = r"Let $x, y, g \in \mathbb{R}^d$ and $\eta > 0$."
+
+
+@pytest.fixture
+def results(tmp_path):
+    def of(text):
+        (tmp_path / "a.tex").write_text(f"{MACROS}\n{text}\n", encoding="utf-8")
+        steps = read_draft(tmp_path / "a.tex").steps
+        return [step.result(lambda job: [*examine(job, 3)][-1]) for step in steps]
+
+    return of
+
+
+SLIPS = {
+    "power": (
+        VECTORS + r" Then \[ \norm{x - \eta g}^2 = \norm{x}^2 - 2\eta\langle x, g\rangle + @ \norm{g}^2 \]",
+        r"\eta",
+        r"\eta^2",
+    ),
+    "sign": (r"We have \[ (a - b)^2 + c = a^2 @ 2ab + b^2 + c \]", "+", "-"),
+    "constant": (VECTORS + r" Then \[ \norm{x + y}^2 \le 2\norm{x}^2 + @\norm{y}^2 \]", "", "2"),
+    "direction": (r"Let $n \ge 2$. Then \[ \sqrt{n + \log n} @ \sqrt{n + n \log n} \]", r"\ge", r"\le"),
+    "end of a sum": (
+        r"Let $n \ge 3$. Then \[ \sum_{k=1}^{n} a_k^2 = a_1^2 + \sum_{k=@}^{n} a_k^2 \]",
+        "3",
+        "2",
+    ),
+    "index": (
+        r"Let $w_{t+1} = w_t - \eta g_t$ for all $t$. Then \[ 2(w_{@} - u) = 2(w_t - u) - 2\eta g_t \]",
+        "t",
+        "t+1",
+    ),
+    "name": (r"We have \[ (p + q)(a + b) = pa + pb + qa + @b \]", "p", "q"),
+    "term": (r"We have \[ (1 + a)(1 + b) = 1 + a + b @ \]", "", "+ ab"),
+    "against a fact": (
+        r"Assume that $|r_t| \le \sigma$ for all $t$, and $T \ge 1$. Then \[ \sum_{t=1}^T r_t^2 \le T @ \]",
+        r"\sigma",
+        r"\sigma^2",
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "wrong", "right"), SLIPS.values(), ids=SLIPS)
+def test_a_slip_has_a_witness_and_an_edit_after_which_it_is_proved(results, text, wrong, right):
+    assert results(text.replace("@", right))[-1].verdict == "proved"
+    slipped = text.replace("@", wrong)
+    result = results(slipped)[-1]
+    assert result.verdict == "unknown"
+    assert result.suspect.witness
+    edit = result.suspect.edit
+    assert (edit.line, slipped.count(edit.old)) == (2, 1)
+    assert results(slipped.replace(edit.old, edit.new))[-1].verdict == "proved"
+
+
+def test_the_witness_refutes_the_reading_under_its_facts(results):
+    [result] = results(r"Let $0 < a < 1$ and $b > 2$. Then \[ (a + b)^2 = a^2 + ab + b^2 \]")
+    pinned = [f"{name} == {value}" for name, value in result.suspect.witness.items()]
+    assert {"b > 2", "a < 1"} <= set(result.given)
+    assert check(result.claim, given=[*result.given, *pinned], repairs=False).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        # Each needs a fact that the text does not give.
+        r"Hence \[ f(x_{t+1}) \le f(x_t) \]",
+        r"Hence \[ a + b \|g\|^2 \le a + b G^2 \]",
+        r"Hence \[ b(a + x) = ab + by \]",
+        r"Let $P$ be a matrix. Hence \[ P P = P \]",
+        r"Hence \[ \sum_{i=1}^n p_i (a_i + c) = c + \sum_{i=1}^n p_i a_i \]",
+        r"Hence \[ 1 - \eta + L\eta^2/2 \le 1 - \eta/2 \]",
+        # A step size is small, and a Lipschitz constant large.
+        r"Hence \[ \eta^2 \sigma^2 + \eta \le \eta \sigma^2 + \eta \]",
+        r"Hence \[ 3 L x^2 \le 3 L^2 x^2 \]",
+        # It holds in one of its readings.
+        r"Hence \[ a/2b = \frac{ab}{2} \]",
+        # It is not the draft's to derive, or is meant to be absurd.
+        r"\begin{lemma} We have \[ (a + b)^2 = a^2 + ab + b^2 \] \end{lemma}",
+        r"\begin{proof} Suppose for contradiction that it fails. Then \[ n + 2 \le n + 1 \] \end{proof}",
+    ],
+)
+def test_a_failure_alone_is_no_evidence(results, text):
+    assert [(result.claim is None, result.suspect) for result in results(text)] == [(False, None)]
+
+
+def test_a_slip_in_a_chain_is_shown_where_it_was_typed(results):
+    first, second = results("\\begin{align} R &\\le (u + 2v)^2 \\\\\n &= u^2 + 6uv + 9v^2 \\end{align}")
+    assert first.suspect.reason.endswith("the next step, which holds with `3v` for `2v`")
+    assert first.suspect.edit is None
+    assert second.verdict == "unknown"
+
+
+def test_a_sign_against_its_chain_is_suspect(results):
+    found = results(r"\begin{align} A &\le B + C \\ &\ge B + D \\ &\le F \end{align}")
+    assert [bool(result.suspect) for result in found] == [False, True, False]
+
+
+def test_an_identity_that_no_small_edit_mends_is_suspect(results):
+    [result] = results(r"Thus \[ (a + b)^3 - (a - b)^3 = 7 a^2 b + 5 a b^3 \]")
+    assert result.suspect.witness and result.suspect.edit is None
+
+
+def test_an_edit_is_not_offered_inside_a_macro(results):
+    [result] = results(r"\newcommand{\cross}{ab} Thus \[ (a + b)(a - b) + ab = a^2 - b^2 + 3 \cross \]")
+    assert (result.suspect.edit.old.strip(), result.suspect.edit.new.strip()) == (r"3 \cross", r"\cross")
+    [result] = results(r"\newcommand{\cross}{3ab} Thus \[ (a + b)^2 = a^2 + \cross + b^2 \]")
+    assert result.suspect.reason == "`3` should be `2`" and result.suspect.edit is None
+
+
+@pytest.mark.parametrize(("formula", "column"), [("a < (b + c", 8), ("a < b + c)", 13)])
+def test_a_bracket_without_a_partner_is_a_finding(results, formula, column):
+    [result] = results(f"Thus\n\\[ {formula} \\]")
+    assert f"line 3, column {column}" in result.suspect.reason
