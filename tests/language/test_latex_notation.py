@@ -59,6 +59,8 @@ x(0) = 1 ;; \frac{d}{dt}(t x) = x :: Derivative(t*x_(t), t) == x
 \mathbb{E}_{S \sim P}[L(S) + z_1 z_i] = 0 :: Expectation(L(S) + z(1, S)*z(i, S), (S, P)) == 0
 \sum_{i \in [n] \setminus S} a_i > 0 :: Sum(a[i], (i, Complement(Integers(1, n), S))) > 0
 \Pr[\overline{C(t)}] > 0 :: Probability(not (C(t) == 1)) > 0
+\mathcal{T}(V + U) = \mathcal{T} V + \mathcal{T}(U) :: T_cal(V + U) == T_cal(V) + T_cal(U)
+(\mathcal{T}^\pi V)(s) = \mathcal{T}^\pi V(s) :: value(T_cal(pi_, V), s) == value(T_cal(pi_, V), s)
 """
 RANDOM = r"""
 P(|x_i| > \tau) \le E[x_i^2]/\tau^2 :: x_i
@@ -68,6 +70,8 @@ P(|x_i| > \tau) \le E[x_i^2]/\tau^2 :: x_i
 \Pr[C] = \Pr[C]^2 :: C
 \mathbb{E}[W \mid c] = \mathbb{E}[W] :: W given
 \mathbb{E}[g(x_t) \mid x_t] = \nabla f(x_t) :: g x_t
+\mathbb{E}[Z W] \le Z \mathbb{E}[W] :: W Z
+\mathbb{E}[a_i W] \le a_i \mathbb{E}[W] :: W
 """
 DESCENT = r"\mathbb{E}_t[g_t] = \nabla f(x_t) ;; \mathbb{E}_t f(x_{t+1}) \le f(x_t) ;; "
 
@@ -102,6 +106,11 @@ def test_notation_grants_no_more_than_it_says(row, given):
 def test_a_minimiser_is_no_worse_than_any_other_point():
     parts = [*map(str, fact(r"g \in \arg\min_{h \in H} L(h)").term.args)]
     assert parts == ["Member(g, H)", "ForAll(L(g) <= L(h), (h, H))", "L(g) == Inf(L(h), (h, H))"]
+
+
+def test_a_minimiser_over_a_set_can_be_a_hypothesis():
+    reading = fact(r"g = \arg\min_{h \in H} L(h)")
+    assert str(assemble(reading.term.args[1], [reading.term.args[0]], [reading]).claim.goal) == "Member(g, H)"
 
 
 def test_equal_optima_are_a_condition_on_the_objectives_in_a_step_only():

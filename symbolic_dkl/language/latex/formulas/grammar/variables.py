@@ -136,6 +136,12 @@ def named(parser: Parser, typed: Atom, cursor: Cursor) -> tuple[Node, Atom]:
         atom, upper = raised
         places, shape = places + upper, shape + "^" * len(upper)
     carrier = replace(atom, sub=None)
+    if _acts_on(atom, after):
+        operand = parser.inner([cursor.take()], atom)
+        places, shape, carrier = [*places, operand], f"{shape}()", Atom("", 0)
+        if atom.sup:
+            places, shape = [*places, parser.inner(atom.sup, atom)], f"{shape}^"
+        return opaque(atom.text, shape, places, cursor.since(start)), carrier
     if after.kind in symbols.BRACKETS and _is_call(parser, typed, atom, after):
         bracket = cursor.take()
         separators, passed = arguments(parser, replace(bracket, kind="(") if atom.font else bracket)
@@ -373,6 +379,15 @@ def _is_index(parser: Parser, name: Atom, script: Atoms, is_called: bool) -> boo
     is_iterate = first.text == "t" and name.letter not in _RATES
     prefer = "unraised" not in uses or is_iterate or (name.text[0].isupper() and first.text not in "kmn")
     return parser.choose(name, form, "a label", "a power", prefer=prefer)
+
+
+def _acts_on(atom: Atom, after: Atom) -> bool:
+    r"""Whether it is an operator such as Bellman's in `\mathcal{T} V`, which need not be linear."""
+    operand = (
+        after.inside[0] if after.kind == "(" and after.inside and not holds(after.inside, (",",)) else after
+    )
+    is_function = operand.kind == NAME and operand.letter in ("J", "Q", "U", "V", "W", "f", "q", "v")
+    return atom.letter in ("B", "T") and atom.has_font("cal") and is_function
 
 
 def _is_operator(atom: Atom, places: list[Node]) -> bool:

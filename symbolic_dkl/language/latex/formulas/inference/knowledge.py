@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes, outside_means, spelled
-from symbolic_dkl.language.latex.formulas.inference.randomness import is_estimate, is_random
+from symbolic_dkl.language.latex.formulas.inference.randomness import is_random, looks_random
 from symbolic_dkl.language.latex.formulas.traits import Key, Traits
 from symbolic_dkl.language.latex.formulas.typeset import symbols
 
@@ -44,7 +44,11 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
             if means and not uncertain(left):
                 for name in uncertain(right):
                     sides[key := _key(name, means[0])].add(spelled(node.args[1]))
-                    if _names_a_measure(means[0]) and not is_estimate(name) and key not in traits.own:
+                    if (
+                        _names_a_measure(means[0])
+                        and not looks_random(name, traits)
+                        and key not in traits.own
+                    ):
                         sides[key].add("")
     for key, found in sides.items():
         if len(found) >= _LEAST_SIDES and traits.get(*key) is None:

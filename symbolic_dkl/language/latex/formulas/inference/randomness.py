@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from symbolic_dkl.language.latex.formulas.grammar.tree import MEMBERS, Node, nodes, outside_means, spelled
 from symbolic_dkl.language.latex.formulas.grammar.variables import FUNCTION_LETTERS
-from symbolic_dkl.language.latex.formulas.traits import ARRAYS, Traits, shape_of_chance
+from symbolic_dkl.language.latex.formulas.traits import ARRAYS, Kind, Traits, shape_of_chance
 from symbolic_dkl.language.latex.formulas.typeset import symbols
 
 # Without a script, these are parameters and indices unless a formula shows otherwise.
@@ -29,6 +29,12 @@ def _is_a_usual_function(node: Node) -> bool:
 
 def is_estimate(node: Node) -> bool:
     return not _ESTIMATES.isdisjoint(node.text.split("_")[1:])
+
+
+def looks_random(node: Node, traits: Traits) -> bool:
+    """Whether it stays random even where a formula treats it as a constant, which may be the slip."""
+    is_usual = node.text in ("X", "Y", "Z", "xi") and traits.kind(node.symbol) is not Kind.MATRIX
+    return is_usual or is_estimate(node)
 
 
 def is_shown_random(node: Node, traits: Traits) -> bool:
@@ -85,7 +91,7 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
 
     def note(node: Node, answer: str) -> None:
         is_kept = _key(node) in declared or (answer == "no" and is_shown_random(node, traits))
-        if not is_kept and not (answer == "no" and is_estimate(node)):
+        if not is_kept and not (answer == "no" and looks_random(node, traits)):
             traits.own[_key(node)] = answer
 
     means = [mean for tree in trees for mean in _means(tree)]

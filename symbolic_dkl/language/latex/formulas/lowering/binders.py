@@ -233,7 +233,7 @@ def _unknown(
         if (
             part.free.isdisjoint(bound)
             and part.value is None
-            and part.sort not in (Sort.FORMULA, Sort.REGION, Sort.FIELD)
+            and part.sort not in (Sort.FORMULA, Sort.REGION, Sort.FIELD, Sort.SET)
             and not infinity(part)
         ):
             return parts.setdefault(

@@ -164,7 +164,9 @@ class Lowering(Context):
             sort = Sort.REAL
         is_random = is_event or kind in (Kind.FIELD, Kind.EVENT) or randomness.is_random(node, traits)
         is_random = is_random and sort is not Sort.FIELD
-        is_random = is_random and node.symbol not in self.quantified
+        if is_random and node.symbol in self.quantified:
+            # Away from means it makes no difference, and the step then has the same name as its facts.
+            is_random = self.is_step and not any(part.op == "mean" for part in nodes(self.tree))
         if hidden and sort is not Sort.FIELD:
             self.doubts["a name may depend on a bound variable without showing it"] = None
             shown = latex(node.source) or node.text
