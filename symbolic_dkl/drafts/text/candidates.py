@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from symbolic_dkl.drafts.jobs import Candidate, Nearness, Origin
 from symbolic_dkl.drafts.text import shapes
-from symbolic_dkl.drafts.text.names import INDICES, counters_in, spelled
+from symbolic_dkl.drafts.text.names import INDICES, spelled
 from symbolic_dkl.drafts.text.scope import Fact, Scope
 
 MAX_COMMENTS = 100
@@ -74,8 +75,9 @@ class Search:
 
     def _is_usable(self, fact: Fact) -> bool:
         """Not if it was shown under a condition in words that has ended."""
-        ended = (one for one in self._guards(fact, frozenset()) if not self.scope.holds(one))
-        return self._may_use(fact) and all(one.tokens for one in ended)
+        has_ended = any(not (one.tokens or self.scope.holds(one)) for one in fact.under)
+        guards = self._guards(fact, frozenset()) if has_ended else ()
+        return self._may_use(fact) and all(one.tokens or self.scope.holds(one) for one in guards)
 
     def _may_use(self, fact: Fact) -> bool:
         if fact.origin is Origin.COMMENT or not fact.tokens or not fact.names.isdisjoint(self.without):
@@ -154,7 +156,7 @@ class Search:
         if fact in self.reasons or fact in self.recent:
             # Who cites a line answers for its hypotheses, but for the ranges of its own names.
             shared = fact.letters - (_INDICES - {f"~{name}" for name in varied})
-            ranges = (one for one in found if shapes.is_bound(one.tokens) or _bears_on(one, varied))
+            ranges = (one for one in found if one.is_bound or _bears_on(one, varied))
             return [one for one in ranges if one.letters & shared]
         return found
 
@@ -163,10 +165,10 @@ class Search:
             return False
         if assumption.quantifies and fact.names.isdisjoint(assumption.quantifies):
             return False
-        if assumption.quantifies and counters_in(fact.tokens).issuperset(assumption.quantifies):
+        if assumption.quantifies and fact.counters.issuperset(assumption.quantifies):
             return False
         # A point at which a function is taken lies in its domain.
-        space = shapes.whole_space(assumption.tokens)
+        space = assumption.space
         # But `a \in A^h` also says what h is.
         ties = space and len(assumption.letters & fact.letters - {f"~{space}"}) > len(assumption.subjects)
         if space and not (ties or self.scope.meaning(space)):
@@ -191,7 +193,7 @@ def _as_stated(fact: Fact, guards: Iterable[Candidate] = ()) -> Candidate:
         Candidate(spelled(one), Origin.ASSUMED) for one in fact.conditions if not shapes.whole_space(one)
     )
     return Candidate(
-        spelled(fact.tokens),
+        fact.latex,
         fact.origin,
         guards=tuple(dict.fromkeys((*conditions, *guards))),
         every=fact.every,
@@ -213,14 +215,8 @@ def _is_scripted(key: str, letter: str) -> bool:
     return key.startswith((f"{letter}_", f"{letter}^", f"{letter}("))
 
 
-def _own(fact: Fact) -> frozenset[str]:
-    """Its names without those that could be any, and without those of sets of numbers."""
-    general = {f"~{name}" for name in (*fact.every, *fact.arbitrary, *counters_in(fact.tokens))}
-    return frozenset(name for name in fact.fixed_names - general if "mathbb" not in name)
-
-
 def _is_bound(fact: Fact, names: frozenset[str]) -> bool:
-    return fact.is_short and (_own(fact) <= names or bool(fact.quality) and fact.letters <= names)
+    return fact.is_short and (fact.own_names <= names or bool(fact.quality) and fact.letters <= names)
 
 
 def _bounds(facts: Sequence[Fact], names: frozenset[str]) -> list[Fact]:
@@ -235,8 +231,10 @@ def _bounds(facts: Sequence[Fact], names: frozenset[str]) -> list[Fact]:
 
 def _overlap(fact: Fact, names: frozenset[str]) -> float:
     """The share of its names that are among these. A letter counts for more than its scripts."""
-    weights = {
-        name: 0.1 if name in _INDICES else 1 if name[0] == "~" else 0.4 for name in _own(fact) - INDICES
-    }
-    shared = sum(weight for name, weight in sorted(weights.items()) if name in names)
-    return shared / sum(sorted(weights.values())) if shared > 0.3 else 0
+    shared = _weight(fact.own_names & names)
+    return shared / _weight(fact.own_names) if shared > 3 else 0
+
+
+@lru_cache(maxsize=4096)
+def _weight(names: frozenset[str]) -> int:
+    return sum(1 if name in _INDICES else 10 if name[0] == "~" else 4 for name in names - INDICES)

@@ -43,7 +43,7 @@ class DisplayReader:
     assertions: Assertions
     # Its own comments together with those that hold throughout.
     context: Context
-    search: Callable[[Sequence[Fact]], Search]
+    search: Callable[[Sequence[Fact]], Search] | None
     # Whether its sentence only applies a result from elsewhere.
     cites: bool
     # Where it holds, if it is a condition.
@@ -135,7 +135,7 @@ class DisplayReader:
             display=self.display,
             link=link,
         )
-        if link.sign is None or link.unreadable or context.obstacle:
+        if link.sign is None or link.unreadable or context.obstacle or not self.search:
             return replace(step, reason=link.unreadable or context.obstacle)
         names = names_in(link.tokens).union(*map(names_in, link.conditions))
         reasons = [*context.given, *self.assertions.reasons]

@@ -10,7 +10,22 @@ from symbolic_dkl.drafts.text.displays import Labelled
 from symbolic_dkl.drafts.text.scope import Fact, Scope
 from symbolic_dkl.drafts.text.settings import Setting
 from symbolic_dkl.language.latex.documents.blocks import Block, Document
+from symbolic_dkl.language.latex.documents.items import Prose, Reference
 from symbolic_dkl.language.latex.errors import Malformed
+
+
+def cites_a_later_lemma(document: Document) -> bool:
+    met: set[Block] = set()
+    for item, holder in document.walk():
+        if isinstance(item, Block):
+            met.add(item)
+        elif isinstance(item, Prose):
+            labels = (label for part in item.parts if isinstance(part, Reference) for label in part.labels)
+            blocks = (target.block for target in map(document.labels.get, labels) if target)
+            is_later = any(block.kind == "lemma" and block not in met for block in blocks)
+            if is_later and any(one.proves or one.kind == "proof" for one in holder.ancestors()):
+                return True
+    return False
 
 
 @dataclass
@@ -23,7 +38,6 @@ class References:
 
     # From a first reading: the lemmas that are stated only after a proof has used them.
     later: Mapping[Block, Setting] = field(default_factory=dict)
-    lacks_a_lemma: bool = False
 
     def forward(self, labels: Iterable[str], citing: Setting) -> Iterator[Fact]:
         """A theorem might rest on what is being proved, so only a lemma counts."""
@@ -31,7 +45,6 @@ class References:
             block = target.block
             if block.kind == "lemma" and block not in self.settings and citing.kind == "proof":
                 is_itself = block in citing.theorems or block.restates in citing.theorems
-                self.lacks_a_lemma |= not is_itself
                 exports = self.later[block].exports if block in self.later and not is_itself else []
                 yield from (fact for fact in exports if self.scope.agrees_with(fact))
 

@@ -7,7 +7,8 @@ from itertools import count, islice
 from typing import Literal
 
 from symbolic_dkl.drafts.jobs import Origin
-from symbolic_dkl.drafts.text.names import Tokens, bare, counters_in, names_in
+from symbolic_dkl.drafts.text import shapes
+from symbolic_dkl.drafts.text.names import Tokens, bare, counters_in, names_in, spelled
 from symbolic_dkl.language.latex.places import Place
 
 # Only the latest of each are looked at, so that reading stays linear.
@@ -65,12 +66,34 @@ class Fact:
 
     @cached_property
     def fixed_names(self) -> frozenset[str]:
-        return self.names.difference(self.every, self.arbitrary, counters_in(self.tokens) - self.parameters)
+        return self.names.difference(self.every, self.arbitrary, self.counters - self.parameters)
 
     @cached_property
     def watched(self) -> frozenset[str]:
         """The names whose new meaning may end it."""
         return self.fixed_names.union(self.subjects) - self.letters
+
+    @cached_property
+    def latex(self) -> str:
+        return spelled(self.tokens)
+
+    @cached_property
+    def own_names(self) -> frozenset[str]:
+        """Without those that could be any, and without those of sets of numbers."""
+        general = {f"~{name}" for name in (*self.every, *self.arbitrary, *self.counters)}
+        return frozenset(name for name in self.fixed_names - general if "mathbb" not in name)
+
+    @cached_property
+    def counters(self) -> set[str]:
+        return counters_in(self.tokens)
+
+    @cached_property
+    def space(self) -> str | None:
+        return shapes.whole_space(self.tokens)
+
+    @cached_property
+    def is_bound(self) -> bool:
+        return shapes.is_bound(self.tokens)
 
     @property
     def is_short(self) -> bool:
@@ -108,6 +131,8 @@ class Scope:
         self._meanings: dict[str, Fact] = {}
         self._equations: dict[tuple[str, ...], tuple[list[Fact], Frame]] = {}
         self._superseded: set[Fact] = set()
+        # Whether each fact is current, until a name gets another meaning.
+        self._current: dict[Fact, bool] = {}
         self.has_comments = False
 
     def open(self, frame: Frame) -> Frame:
@@ -123,6 +148,7 @@ class Scope:
                     for letter in fact.letters:
                         del self._about[letter, fact.is_short][fact]
             for name in closed.meanings:
+                self._current.clear()
                 del self._meanings[name]
                 if outer := [frame.meanings[name] for frame in self.frames if name in frame.meanings]:
                     self._meanings[name] = max(outer, key=lambda entry: entry[0])[1]
@@ -146,6 +172,7 @@ class Scope:
     def recall(self, fact: Fact, frame: Frame) -> None:
         """Put in force what was stated before, as the hypotheses of a theorem are in its proof."""
         if fact.defines:
+            self._current.clear()
             frame.meanings |= dict.fromkeys(_keys(fact), (next(self._turns), fact))
             self._meanings |= dict.fromkeys(_keys(fact), fact)
             self._keys.setdefault(fact.head, {}).update(dict.fromkeys(fact.subjects))
@@ -203,8 +230,11 @@ class Scope:
             return True
         if is_cited:
             return not self.was_redefined(fact)
-        if fact in self._superseded:
-            return False
+        if fact not in self._current:
+            self._current[fact] = self._is_unchanged(fact)
+        return self._current[fact] and fact not in self._superseded
+
+    def _is_unchanged(self, fact: Fact) -> bool:
         for name, then, now in self._changes(fact):
             if then and then.is_definition:
                 return False

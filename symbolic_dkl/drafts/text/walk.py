@@ -1,7 +1,7 @@
 """Going through a document in reading order, with the facts in scope."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
@@ -15,7 +15,7 @@ from symbolic_dkl.drafts.text.displays import DisplayReader, Labelled
 from symbolic_dkl.drafts.text.names import counters_in, indices_in
 from symbolic_dkl.drafts.text.passages import Passage
 from symbolic_dkl.drafts.text.prose import SentenceReader
-from symbolic_dkl.drafts.text.references import References
+from symbolic_dkl.drafts.text.references import References, cites_a_later_lemma
 from symbolic_dkl.drafts.text.rewriting import rewritten
 from symbolic_dkl.drafts.text.scope import Fact, Frame, Scope
 from symbolic_dkl.drafts.text.sentences import Mention, Sentence, sentences
@@ -57,11 +57,13 @@ class _Pending:
 
 
 class Walk:
-    def __init__(self, document: Document, later: Mapping[Block, Setting] | None = None) -> None:
+    def __init__(self, document: Document, *, makes_jobs: bool = True) -> None:
+        """One that makes no jobs only finds out what the statements say."""
+        self.makes_jobs = makes_jobs
         self.document, self.draft, self.scope = document, Draft(files=document.files), Scope()
         self.comments, self.references = (
             Comments(self.draft),
-            References(document, self.scope, later=later or {}),
+            References(document, self.scope),
         )
         self.paper = Region()
         self.regions: dict[Block, Region] = {}
@@ -72,6 +74,9 @@ class Walk:
         self.before: dict[int, tuple[int, list[Comment]]] = {}
 
     def read(self) -> Draft:
+        if self.makes_jobs and cites_a_later_lemma(self.document):
+            (survey := Walk(self.document, makes_jobs=False)).read()
+            self.references.later = survey.references.settings
         comments: list[Comment] = []
         for turn, (item, _) in enumerate(self.document.walk()):
             if isinstance(item, Comment):
@@ -91,8 +96,6 @@ class Walk:
                     self._problem(problem)
                 case Sentence() as sentence:
                     self._sentence(sentence)
-        if self.references.lacks_a_lemma and not self.references.later:
-            return Walk(self.document, self.references.settings).read()
         if place := self._context(len(self.before) + 10**9, comments).place:
             self.draft.warnings.append((place, "no display follows this comment"))
         self.draft.warnings.sort()
@@ -334,7 +337,16 @@ class Walk:
                 excluded,
             )
 
-        reader = DisplayReader(display, links, mention, assertions, context, search, cites, condition)
+        reader = DisplayReader(
+            display,
+            links,
+            mention,
+            assertions,
+            context,
+            search if self.makes_jobs else None,
+            cites,
+            condition,
+        )
         reader.read()
         self.references.displays |= {label.name: reader.labelled(label.offset) for label in display.labels}
         self.pending.append(
