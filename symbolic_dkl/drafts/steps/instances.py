@@ -129,6 +129,8 @@ class Instances:
             )
             (ranges if is_assumed else guards).append(guard)
         for part in conjuncts(tidy_term(instance(rule.formula, match.values))):
+            if part in guards:
+                continue
             formula = implies(all_of(*guards), part) if guards else part
             for binder in reversed(binders):
                 formula = _throughout(binder, formula, part)

@@ -55,11 +55,19 @@ class Search:
         beyond = (fact for fact in self.scope.about(_letters(further - wider)) if self._is_usable(fact))
         bounds = _bounds([*reasons, *nearby, *beyond], further)
         chosen = [*reasons, *definitions, *bounds, *others, *self._comments(wider)]
+        found = [Found(fact, self._candidate(fact, names, bound)) for fact in dict.fromkeys(chosen)]
+        # Of those that say the same, the first, and one that holds outright.
         distinct = {
-            (fact.text, fact.quality, fact.origin is Origin.COMMENT): fact for fact in reversed(chosen)
+            (
+                fact.text,
+                fact.quality,
+                fact.origin is Origin.COMMENT,
+                all(guard.is_met for guard in one.guards),
+            ): fact
+            for fact, one in reversed(found)
         }
-        kept = (fact for fact in dict.fromkeys(chosen) if fact in distinct.values())
-        return [Found(fact, self._candidate(fact, names, bound)) for fact in kept]
+        kept = set(distinct.values())
+        return [one for one in found if one.fact in kept]
 
     def _others(self, nearby: Sequence[Fact], names: frozenset[str], wider: frozenset[str]) -> list[Fact]:
         """The last lines that touch the step, and then those that are most like it."""
