@@ -130,7 +130,7 @@ class Inquiry:
 
     def selections(self) -> Iterator[list[Hypothesis]]:
         commented = [one for one in self.stated if one.origin is Origin.COMMENT]
-        for chosen in selections(self.goal, self.pool):
+        for chosen in selections(self.goal, self.pool, has_premise=bool(self.own)):
             # Bounds come first, so that a condition that the draft states is shown with its line.
             yield strongest([*commented, *self.own, *chosen, *self.conditions])
 

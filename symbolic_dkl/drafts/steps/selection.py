@@ -34,7 +34,9 @@ _MAX_FACTS, _MAX_BOUNDS, _MAX_STARTS, _MAX_MOVE = 9, 16, 8, 4
 _WEIGHTS = (1.4, 1.2, 1)
 
 
-def selections(goal: Term, pool: Sequence[Hypothesis]) -> Iterator[list[Hypothesis]]:
+def selections(
+    goal: Term, pool: Sequence[Hypothesis], *, has_premise: bool = False
+) -> Iterator[list[Hypothesis]]:
     """The likeliest first, and the widest last."""
     bounds = strongest([one for one in pool if is_bound(one.formula)])
     facts = [one for one in pool if not is_bound(one.formula)]
@@ -59,11 +61,20 @@ def selections(goal: Term, pool: Sequence[Hypothesis]) -> Iterator[list[Hypothes
         state = state.after(moves[0])
     # If facts speak of what one side alone has, bounds are seldom enough.
     lacking = _one_sided(goal) & frozenset().union(*(quantities(one.formula) for one in widening[:2][-1]))
-    opening = widening[:2] if not lacking else widening[1::-1] if lacking <= anchored else widening[1:2]
+    opening = (
+        widening[:2]
+        if has_premise or not lacking
+        else widening[1::-1]
+        if lacking <= anchored
+        else widening[1:2]
+    )
     tried = [*opening[:1], _with_assumptions(goal, opening[0], facts), *opening[1:]]
     tried += [_with_assumptions(goal, some, facts) for some in (*widening[2:3], *first[1:2], widening[-1])]
     for chosen in {frozenset(some): some for some in tried}.values():
-        yield [*_bounds_on(goal, chosen, bounds), *chosen]
+        # One fact is wanted under each of the sums whose terms it fits.
+        kinds = {(one.index, features(one.formula)) for one in chosen if one.formula.op == "ForAll"}
+        alike = [one for one in facts if one not in chosen and (one.index, features(one.formula)) in kinds]
+        yield [*_bounds_on(goal, chosen, bounds), *chosen, *alike[:_MAX_MOVE]]
 
 
 def _with_assumptions(goal: Term, chosen: list[Hypothesis], facts: Sequence[Hypothesis]) -> list[Hypothesis]:
@@ -106,6 +117,10 @@ class _State:
     def moves(self) -> list[list[Hypothesis]]:
         """The best first."""
         touching = [one for one in self.facts if not features(one.formula).isdisjoint(self.wanted)]
+        # The definition of a name that has not come up only brings in that name.
+        touching = [
+            one for one in touching if one.origin is not Origin.DEFINED or not self._is_unmet(one.formula)
+        ]
         starts = sorted(touching, key=lambda one: -self._promise([one]))
         found = [*filter(None, map(self._tied_up, starts[: 3 * _MAX_STARTS]))][:_MAX_STARTS]
         return sorted(
@@ -118,6 +133,14 @@ class _State:
         lacking = self.lacking.difference(counts).union(name for name in new if counts[name] == 1)
         others = [one for one in self.facts if one not in move]
         return replace(self, facts=others, known=self.known | new, wanted=self.wanted | new, lacking=lacking)
+
+    def _is_unmet(self, definition: Term) -> bool:
+        subject = _subject(definition)
+        return (
+            subject.op == "var"
+            and subject not in self.known
+            and not features(definition) - {subject} <= self.known
+        )
 
     def _promise(self, move: Sequence[Hypothesis]) -> float:
         """The best is about what one side has and the other lacks, and brings little that is new."""

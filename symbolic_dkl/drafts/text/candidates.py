@@ -169,7 +169,11 @@ class Search:
         return found
 
     def _limits(self, assumption: Fact, fact: Fact, varied: frozenset[str]) -> bool:
-        if assumption.quality or (assumption.is_range and assumption.letters.isdisjoint(fact.letters)):
+        if (
+            assumption.quality
+            or (assumption.tokens and assumption.text == fact.text)
+            or (assumption.is_range and assumption.letters.isdisjoint(fact.letters))
+        ):
             return False
         if assumption.quantifies and fact.names.isdisjoint(assumption.quantifies):
             return False

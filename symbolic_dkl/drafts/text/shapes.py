@@ -32,7 +32,7 @@ _INTERSECTION = re.compile(
     r"\\(?:big)?cap\s*(?:\\limits)?\s*_\s*(?:\{([^{}]*)\}|(\w))(?:\s*\^\s*(\{[^{}]*\}|\\?\w+))?"
 )
 _SIZES = words.SIZES | words.commands("left right")
-_LABELLED = (r"\stackrel", r"\overset")
+_LABELLED = (r"\stackrel", r"\overset", r"\buildrel")
 
 
 class Equation(NamedTuple):
@@ -74,13 +74,13 @@ def normalised(typed: Tokens) -> list[Token]:
             found[-1] = Token(r"\coloneqq" if last == ":" else r"\eqqcolon", found[-1].offset)
         else:
             found.append(token)
-        if token.text == "}" and (start := _labelled_sign(found)) is not None:
+        if token.text in ("}", "=") and (start := _labelled_sign(found)) is not None:
             found[start:] = [Token(r"\coloneqq", found[start].offset)]
     return found
 
 
 def _labelled_sign(tokens: Sequence[Token]) -> int | None:
-    if [token.text for token in tokens[-3:]] != ["{", "=", "}"]:
+    if not "".join(token.text for token in tokens[-3:]).endswith(("{=}", r"\over=")):
         return None
     starts = [at for at in range(max(len(tokens) - 16, 0), len(tokens)) if tokens[at].text in _LABELLED]
     return (
