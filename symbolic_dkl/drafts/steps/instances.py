@@ -147,10 +147,10 @@ def _matches(rule: Rule, among: Sequence[Site]) -> list[Match]:
     free = (*rule.general, *rule.arbitrary)
     first = next(iter(conjuncts(rule.formula)), rule.formula)
     if rule.candidate.quality and first.bound is not None:
-        calls = matches(first.args[:1], (*free, first.bound), among) if first.free & set(free) else []
+        uses = matches(first.args[:1], (*free, first.bound), among) if first.free & set(free) else []
         return [
             Match({name: one.values[name] for name in free if name in one.values}, one.binders)
-            for one in calls
+            for one in uses
         ]
     if rule.candidate.origin is Origin.DEFINED and first.op == "==" and first.args[0].free & set(free):
         patterns = [first.args[0]]
