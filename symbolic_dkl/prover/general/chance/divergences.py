@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.semantics.meaning import converges
 from symbolic_dkl.core.syntax.logic import conjuncts, ge, le
-from symbolic_dkl.core.syntax.terms import Term, body_at, call, make, substitute, subterms
+from symbolic_dkl.core.syntax.terms import Term, body_at, call, make, replace, substitute, subterms
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import words
 from symbolic_dkl.prover.engine.matching import same
@@ -48,6 +49,8 @@ def by_change_of_measure(context: Context, goal: Term) -> Proof | None:
             new += [law for fact in new for law in _logarithms(context, goal, fact)]
             if new and (proof := _concluded(context, goal, lemmas + new)):
                 return have(instances, proof)
+            if proof := _by_the_dual_bound(context, goal, new):
+                return have(instances, proof)
             # What relates TV to KL is tried one theorem at a time.
             lemmas += (fact for fact in new if not words(fact.formula).issuperset(_DISTANCES))
     finally:
@@ -71,6 +74,21 @@ def _parts(fact: Fact) -> Iterator[Fact]:
 def _concluded(context: Context, goal: Term, lemmas: list[Fact]) -> Proof | None:
     with context.search.at_most(context.search.steps // 2):
         return from_lemmas(context, goal, lemmas, patient=True)
+    return None
+
+
+def _by_the_dual_bound(context: Context, goal: Term, lemmas: list[Fact]) -> Proof | None:
+    """With the Donsker-Varadhan bound in the place of the divergence, the rest may need Jensen's inequality."""
+    for lemma in (
+        lemma for lemma in lemmas if lemma.formula.args[0].op == "mean_over" and lemma.formula.op == "<="
+    ):
+        mean, (divergence, logarithm) = lemma.formula.args[0], lemma.formula.args[1].args
+        bounds = [other for other in lemmas if other.formula.args[0] is logarithm]
+        stronger = replace(goal, divergence, mean - (bounds[0].formula.args[1] if bounds else logarithm))
+        if stronger is not goal and (finish := from_lemmas(context, goal, [lemma, *bounds, Fact(stronger)])):
+            exists = shown(context, converges(mean))
+            fact = exists and shown(informed(context, [exists]), stronger)
+            return have([exists, fact], finish) if exists and fact else None
     return None
 
 

@@ -166,8 +166,15 @@ def _by_the_tower_rule(context: Context, moment: Term) -> Fact | None:
     return law and turned(law)
 
 
+def _of_its_factors(context: Context, name: str, product: Term) -> Fact | None:
+    index = Index(context, product)
+    return index.row(f"independence.{name}", {"X": body_at(product, index.k)})
+
+
 def _of_a_product(context: Context, moment: Term) -> Fact | None:
     body = moment.args[0]
+    if moment.op == "Expectation" and body.op == "Product":
+        return _restated(context, moment, _of_its_factors(context, "product", body))
     if (
         moment.op != "Expectation"
         or body.op not in ("mul", "inner")
@@ -243,6 +250,8 @@ def finite_by_law(context: Context, goal: Term) -> Proof | None:
         else:
             law = applied(context, "variance_by_moments", body)
             fact = law and Fact(goal, law.proof)
+    elif body.op == "Product":
+        fact = _of_its_factors(context, "finite_product", body)
     elif body.op == "exp":
         fact = _of_a_normal(context, "finite_exponential", body.args[0])
     else:

@@ -344,6 +344,10 @@ def _of_a_mean(context: Context, mean: Term) -> Fact | None:
         return _of_a_maximum(context, body) if len(body.args) == 3 else None
     if body.op in ("Abs", "norm") and as_total(x := body.args[0]):
         return by_row(context, "chance.root_mean_square", (), x if x.shape else None, X=x)
+    parts, rest = random_parts(body.args[0]) if body.op == "exp" else ((), ONE)
+    if len(parts) == 1 and parts[0][1].op == "Abs" and rest.value == 0:
+        fact = by_row(context, "chance.both_signs", X=parts[0][1].args[0], c=parts[0][0])
+        return fact and regrouped(context, fact, le(mean, fact.formula.args[1]))
     if fact := supermartingale(context, mean):
         return _simplified(context, fact)
     if body.op != "exp" or not (found := _around_its_mean(context, body.args[0])):
