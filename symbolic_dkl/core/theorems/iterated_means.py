@@ -27,7 +27,7 @@ def _parts(mean: Term) -> tuple[Term, ...]:
 
 @theorem
 def tower(mean: Term) -> Statement:
-    """The tower rule: a conditional mean has the expectation of what it is the mean of."""
+    """The tower rule."""
     plain, iterated = expectation(_parts(mean)[0]), expectation(mean)
     return Statement((converges(plain),), all_of(eq(plain, iterated), converges(iterated)))
 
@@ -40,7 +40,7 @@ def conditional_mean_exists(mean: Term) -> Statement:
 
 @theorem
 def conditional_tower(mean: Term, coarser: Term) -> Statement:
-    """The tower rule: of two conditionings in turn, the coarser one counts."""
+    """The tower rule, for two sigma-algebras."""
     value, finer = _parts(mean)
     once, twice = (call("conditional_mean", inner, coarser) for inner in (value, mean))
     premises = (call("coarser", coarser, finer), converges(expectation(value)))

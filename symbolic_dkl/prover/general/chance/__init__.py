@@ -7,9 +7,16 @@ from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.prover.engine.attempts import attempt
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import words
+from symbolic_dkl.prover.engine.shapes import ORDERS, processes
+from symbolic_dkl.prover.general.cancellation import cancelled
 
 _OF_SPACES = frozenset({"DISTRIBUTION", "FIELD"})
 _OF_LAWS = frozenset({"Normal", "SubGaussian", "IID", "independent_family"}) | _OF_SPACES
+
+
+def _has_a_shared_mean(context: Context, goal: Term) -> bool:
+    """Then the goal comes back without it."""
+    return len(processes(cancelled(context, goal))) < len(processes(goal))
 
 
 def _stage(name: str) -> Callable[[Context, Term], Proof | None]:
@@ -17,6 +24,8 @@ def _stage(name: str) -> Callable[[Context, Term], Proof | None]:
         said = words(goal)
         is_given = "random" in said and any(not _OF_LAWS.isdisjoint(words(fact)) for fact in context.facts)
         if _OF_LAWS.isdisjoint(said) and not is_given:
+            return None
+        if name == "at once" and goal.op in (*ORDERS, "==") and _has_a_shared_mean(context, goal):
             return None
         from symbolic_dkl.prover.general.chance.stages import STAGES
 

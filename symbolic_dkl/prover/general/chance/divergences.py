@@ -78,7 +78,7 @@ def _concluded(context: Context, goal: Term, lemmas: list[Fact]) -> Proof | None
 
 
 def _by_the_dual_bound(context: Context, goal: Term, lemmas: list[Fact]) -> Proof | None:
-    """With the Donsker-Varadhan bound in the place of the divergence, the rest may need Jensen's inequality."""
+    """With the Donsker-Varadhan bound for the divergence, the rest may need Jensen's inequality."""
     for lemma in (
         lemma for lemma in lemmas if lemma.formula.args[0].op == "mean_over" and lemma.formula.op == "<="
     ):

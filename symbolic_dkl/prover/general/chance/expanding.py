@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from symbolic_dkl.core.algebra.regrouping import PLAIN, written
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.logic import MIRRORED
+from symbolic_dkl.core.syntax.logic import MIRRORED, conjuncts
 from symbolic_dkl.core.syntax.terms import ONE, Term, add, order, replace, subterms
-from symbolic_dkl.core.theorems.expectations import Parts, combination
+from symbolic_dkl.core.theorems.expectations import Parts, combination, expectation, square
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import Fact, have, restated
@@ -18,6 +18,8 @@ from symbolic_dkl.prover.engine.subgoals import applied, first_part
 from symbolic_dkl.prover.general.bounding import from_lemmas
 from symbolic_dkl.prover.general.chance.equations import given_values
 
+_STEPS_FOR_JENSEN = 200
+
 
 def by_expanding(context: Context, goal: Term) -> Proof | None:
     given = [fact for fact in near(context.known.relations, goal, 2) if not fact.varies]
@@ -25,7 +27,8 @@ def by_expanding(context: Context, goal: Term) -> Proof | None:
     means = [mean for mean in processes(*given) if mean.op == "Expectation"]
     defining = given_values(context, lambda side: side.random and side in subterms(goal))
     equations = [fact for fact in defining if not fact.formula.args[1].random]
-    lemmas: list[Fact] = []
+    lemmas = [fact for mean in own if (fact := _of_its_square(context, goal, mean))]
+    means += [expectation(square(mean.args[0])) for mean in own if lemmas and square(mean) in subterms(goal)]
     for mean in sorted(own, key=lambda mean: (-_defined(mean.args[0], equations).size, order(mean))):
         if not any(same(mean, other) for other in means):
             done = {lemma.formula.args[0] for lemma in lemmas}
@@ -41,6 +44,16 @@ def by_expanding(context: Context, goal: Term) -> Proof | None:
     simpler, back = context.rewritten(goal, lemmas)
     proof = recalled(context, simpler)
     return proof and back(proof)
+
+
+def _of_its_square(context: Context, goal: Term, mean: Term) -> Fact | None:
+    """Jensen's inequality, where the goal has the square of the mean."""
+    if goal.op not in ORDERS or square(mean) not in subterms(goal):
+        return None
+    with context.search.at_most(_STEPS_FOR_JENSEN):
+        fact = applied(context, "cauchy_schwarz_in_expectation", ONE, mean.args[0])
+        return fact and Fact(conjuncts(fact.formula)[-1], fact.proof)
+    return None
 
 
 def _defined(body: Term, equations: list[Fact]) -> Term:
