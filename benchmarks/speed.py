@@ -104,7 +104,7 @@ def main() -> None:
         "Ten times as many, `--jobs 2`": shared,
     }
     ratios = [
-        ("Time, against SymPy", ours.seconds / sympy.seconds, 0.5),
+        ("Time, against SymPy", ours.seconds / sympy.seconds, 0.25),
         ("Time, against SymPy trying no points", ours.seconds / bare_sympy.seconds, 0.5),
         ("Time, for ten times the claims", large.seconds / small.seconds, 11),
         ("Memory, for ten times the claims", large.megabytes / small.megabytes, 1.25),

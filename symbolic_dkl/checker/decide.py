@@ -10,6 +10,7 @@ from symbolic_dkl.checker.open_goals import open_goal
 from symbolic_dkl.checker.options import VERDICT_ONLY, Options
 from symbolic_dkl.core.kernel.certificate import Certificate
 from symbolic_dkl.core.semantics.claim import Claim
+from symbolic_dkl.core.semantics.meaning import meaning
 from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.counterexamples import find_fault
 from symbolic_dkl.prover.engine.context import Effort
@@ -22,6 +23,7 @@ STEPS_PER_SECOND = 7000
 # The part of the whole budget that the search for a fault may use at each effort.
 FAULT_SHARES = {Effort.ROUTINE: 0.05, Effort.THOROUGH: 0.1, Effort.EXHAUSTIVE: 0.15}
 LEMMA_SHARE = 0.4
+STEPS_FOR_AN_EASY_PROOF = 1200
 # The part of what a verdict leaves that goes to repairs or unused hypotheses. The rest is a margin, since a
 # worker that the clock kills must be started again.
 FOLLOW_UP_SHARE = 0.6
@@ -81,9 +83,23 @@ class _Inquiry:
         self.guide = guide_for(self.standard, options, self.search, int(steps * LEMMA_SHARE))
 
     def ordinary_search(self) -> Certificate | None:
-        searches = (self.proof, self.fault) if self.proof_first else (self.fault, self.proof)
+        searches = (
+            (self.proof, self.fault) if self.proof_first or self.is_easy() else (self.fault, self.proof)
+        )
         found = (search(effort) for effort in (Effort.ROUTINE, Effort.THOROUGH) for search in searches)
         return next(filter(None, found), None)
+
+    def is_easy(self) -> bool:
+        """Whether a brief search finds a proof, which spares the search for a fault."""
+        # What fails for want of steps must not be remembered as failed.
+        brief = new_search(min(STEPS_FOR_AN_EASY_PROOF, self.steps // 20))
+        prove = partial(
+            proof_context(self.standard, brief, Effort.ROUTINE).prove, meaning(self.standard.goal)
+        )
+        if self.claim.goal.op == "Lesssim" or not within(brief, brief.steps, prove):
+            return False
+        self.search, brief.steps, brief.cited = brief, self.search.steps, self.search.cited
+        return True
 
     def fault(self, effort: Effort) -> Certificate | None:
         steps = int(self.steps * FAULT_SHARES[effort])

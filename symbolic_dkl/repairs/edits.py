@@ -12,9 +12,9 @@ from symbolic_dkl.core.syntax.terms import OO, Term, infinity, make
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.indices import tidy_term
 from symbolic_dkl.prover.engine.shapes import summands
-from symbolic_dkl.prover.procedures.integrals.steps import Problem
+from symbolic_dkl.prover.procedures.integrals.integration import Integration
 from symbolic_dkl.prover.procedures.integrals.values import evaluate
-from symbolic_dkl.prover.procedures.limits.goals import limit_of
+from symbolic_dkl.prover.procedures.limits.tendencies import limit_of
 from symbolic_dkl.prover.procedures.limits.values import evaluated
 from symbolic_dkl.prover.procedures.sums.values import Value, closed_form
 from symbolic_dkl.repairs.places import Place, places, proposals
@@ -105,7 +105,7 @@ def _without_binders(context: Context, node: Term) -> Term:
     if node.bound is None:
         return node.with_args(_without_binders(context, arg) for arg in node.args)
     value = None
-    if node.op == "Integral" and (integral := evaluate(Problem(context, node, []))):
+    if node.op == "Integral" and (integral := evaluate(Integration(context, node, []))):
         value = integral.value
     elif node.op in ("Sum", "Product") and isinstance(total := closed_form(context, node), Value):
         value = total.term

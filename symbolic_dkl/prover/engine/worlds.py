@@ -10,6 +10,7 @@ from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import NAMED, Term
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.relevance import connected, near, subjects
+from symbolic_dkl.prover.engine.sampling import is_elementary
 from symbolic_dkl.prover.engine.shapes import ORDERS, unquantified
 from symbolic_dkl.prover.engine.tables import Scope, Table, Unclear, Value
 
@@ -135,6 +136,8 @@ def seems_false(context: Context, goal: Term) -> bool:
     # A witness may meet its bound exactly, which rounding hides.
     if not goal.args or (goal.op == "not" and goal.args[0].op == "ForAll"):
         return False
+    if is_elementary(goal) and all(map(is_elementary, context.facts)):
+        return not context.plausible(goal)
     return context.remember(("seems false", goal), lambda: _fails_somewhere(context, goal))
 
 

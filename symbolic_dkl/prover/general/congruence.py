@@ -1,7 +1,7 @@
 """Two sides of one shape: descend through the operations that they share, to the parts that differ."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import product
+from itertools import islice, product
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import own_domain
@@ -16,7 +16,9 @@ from symbolic_dkl.prover.engine.proofs import have, proof_of
 from symbolic_dkl.prover.engine.regrouping import as_goal
 from symbolic_dkl.prover.engine.shapes import is_process, likeness, multiplicands, ordered, summands, without
 from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part, through
+from symbolic_dkl.prover.engine.universals import uses_in
 from symbolic_dkl.prover.engine.worlds import seems_false
+from symbolic_dkl.prover.general.cancellation import cancelled
 from symbolic_dkl.prover.general.signs import positive, signed
 
 Split = tuple[tuple[Term, Term], tuple[Term, Term]]
@@ -36,10 +38,8 @@ def same_operation(context: Context, goal: Term) -> Proof | None:
         return None
     if op == "==":
         return _equal_arguments(context, goal)
-    if small.op in FUNCTIONS and (direction := FUNCTIONS[small.op].direction):
-        compared = call(op, *(*small.args, *large.args)[::direction])
-        wanted = [*conjuncts(own_domain(small)), *conjuncts(own_domain(large)), compared]
-        return through(context, goal, wanted, compared.args, Instance("monotone_function", (small, large)))
+    if small.op in FUNCTIONS and FUNCTIONS[small.op].direction:
+        return same_function(context, goal)
     if small.op == "pow":
         return _powers(context, goal)
     if small.op in ("Min", "Max", "floor", "ceiling"):
@@ -53,6 +53,26 @@ def same_operation(context: Context, goal: Term) -> Proof | None:
         if small.op in _MONOTONE or op == "<"
         else through(context, goal, [eq(small, large)], (small, large))
     )
+
+
+def same_function(context: Context, goal: Term) -> Proof | None:
+    """A strictly monotone function of both sides: comparing its arguments loses nothing."""
+    left, right = goal.args
+    if left.op != right.op or left.op not in FUNCTIONS or not (direction := FUNCTIONS[left.op].direction):
+        return None
+    compared = call(goal.op, *(*left.args, *right.args)[::direction])
+    wanted = [*conjuncts(own_domain(left)), *conjuncts(own_domain(right)), compared]
+    return through(context, goal, wanted, compared.args, Instance("monotone_function", (left, right)))
+
+
+def descent(context: Context, goal: Term) -> Proof | None:
+    """The same steps for a goal about plain numbers, which the drivers do not get."""
+    if uses_in(goal) or goal.varies:
+        return None
+    shorter = cancelled(context, goal) if "add" in (side.op for side in goal.args) else goal
+    if shorter.size < goal.size:
+        return as_goal(context, context.deeper().fact(shorter), goal)
+    return same_operation(context, goal) or term_by_term(context, goal) or factor_by_factor(context, goal)
 
 
 def _equal_arguments(context: Context, goal: Term) -> Proof | None:
@@ -186,7 +206,7 @@ def _splits(left: Sequence[Term], right: Sequence[Term], join: Callable[..., Ter
 
 
 def _first(context: Context, attempts: Iterator[Callable[[], Proof | None]]) -> Proof | None:
-    for attempt, _ in zip(attempts, range(2 + context.effort), strict=False):
+    for attempt in islice(attempts, 2 + context.effort):
         with context.search.at_most(context.search.steps * 2 // 3):
             if proof := attempt():
                 return proof

@@ -142,7 +142,7 @@ def drive(context: Context, goal: Term) -> Proof | None:
         pass
     elif seems_false(context, goal):
         return None
-    elif goal.binders and not _is_abstract(context, goal):
+    elif (goal.binders or all(map(is_concrete, context.facts))) and not _is_abstract(context, goal):
         proof = context.deeper().prove(goal)
     elif processes(*goal.args, goal):
         proof = run(_driven, context, goal) or _by_procedures(context, goal)

@@ -11,6 +11,6 @@ __all__ = ["expectations"]
 def expectations(context: Context, goal: Term) -> Proof | None:
     if goal.op != "Independent" and not moments(goal, under_binders=True):
         return None
-    from symbolic_dkl.prover.procedures.expectations.goals import about_expectations
+    from symbolic_dkl.prover.procedures.expectations.estimation import about_expectations
 
     return about_expectations(context, goal)

@@ -20,6 +20,7 @@ from symbolic_dkl.core.syntax.terms import (
 )
 from symbolic_dkl.core.theorems.expectations import Parts, combination, size, square, times
 from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.shapes import negated
 
 MAX_POWER = 6
 MAX_TERMS = 40
@@ -61,15 +62,11 @@ def around(context: Context, body: Term, block: Term) -> Parts | None:
     name = make("var", name=fresh(var("block"), body).name, sort=block.sort, random=True)
     named = body
     for node in subterms(body, under_binders=False):
-        for sign, terms in ((name, block.args), (-name, tuple(map(_negated, block.args)))):
+        for sign, terms in ((name, block.args), (-name, tuple(map(negated, block.args)))):
             if node.op == "add" and set(terms) <= set(node.args):
                 named = replace(named, node, add(sign, *(arg for arg in node.args if arg not in terms)))
     parts = parts_of(context, named) if named is not body else ()
     return tuple((c, replace(monomial, name, block)) for c, monomial in parts) or None
-
-
-def _negated(node: Term) -> Term:
-    return node.args[0] if node.op == "neg" else -node
 
 
 def _expanded(context: Context, node: Term) -> Polynomial:

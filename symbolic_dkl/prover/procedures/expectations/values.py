@@ -9,7 +9,7 @@ from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, bind, body_at, repla
 from symbolic_dkl.core.theorems.expectations import expectation, times
 from symbolic_dkl.core.theorems.probabilities import indicator
 from symbolic_dkl.core.theorems.sums import is_infinite
-from symbolic_dkl.prover.engine.arithmetic.goals import related
+from symbolic_dkl.prover.engine.arithmetic.posing import related
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have, restated
 from symbolic_dkl.prover.engine.sampling import is_elementary

@@ -1,5 +1,5 @@
 """Goals about integrals: their convergence, their values and bounds on them."""
 
-from symbolic_dkl.prover.procedures.integrals.goals import integrals
+from symbolic_dkl.prover.procedures.integrals.relations import integrals
 
 __all__ = ["integrals"]

@@ -2,15 +2,15 @@
 
 from symbolic_dkl.core.syntax.terms import ONE, OO, PI, ZERO, E, Term, call, term
 from symbolic_dkl.core.theorems.classical_integrals import CLASSICAL
+from symbolic_dkl.prover.procedures.integrals.integration import Evaluated, Integration, applied
 from symbolic_dkl.prover.procedures.integrals.monomials import Algebra, Monomial, plus, power, times
-from symbolic_dkl.prover.procedures.integrals.steps import Evaluated, Problem, applied
 
 # The entry, the factor in front of it, and its parameters.
 Match = tuple[str, Term, dict[str, Term]]
 TWO = term(2)
 
 
-def classical(problem: Problem) -> Evaluated | None:
+def classical(problem: Integration) -> Evaluated | None:
     matcher = {ONE: _on_unit_interval, OO: _on_half_line, PI / 2: _on_quarter_turn}.get(problem.b)
     if problem.a is not ZERO or matcher is None:
         return None

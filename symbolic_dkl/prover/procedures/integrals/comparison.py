@@ -20,16 +20,21 @@ from symbolic_dkl.core.syntax.terms import (
     infinity,
     replace,
     substitute,
-    var,
 )
 from symbolic_dkl.core.theorems.integrals import over
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact
-from symbolic_dkl.prover.engine.shapes import outer_subterms
+from symbolic_dkl.prover.engine.shapes import linear_in, outer_subterms
 from symbolic_dkl.prover.procedures.integrals.convergence import by_tests
+from symbolic_dkl.prover.procedures.integrals.integration import (
+    Evaluated,
+    Integration,
+    applied,
+    as_it_is,
+    integrals_in,
+)
 from symbolic_dkl.prover.procedures.integrals.monomials import plus, power, times
 from symbolic_dkl.prover.procedures.integrals.primitives import from_antiderivative
-from symbolic_dkl.prover.procedures.integrals.steps import Evaluated, Problem, applied, as_it_is, integrals_in
 from symbolic_dkl.prover.procedures.integrals.values import evaluate
 
 ATTEMPT_STEPS = 2500
@@ -37,30 +42,21 @@ ATTEMPT_STEPS = 2500
 
 def linear_form(context: Context, gap: Term) -> tuple[dict[Term, Term], Term] | None:
     """The weight of each integral in the term, and what is left."""
-    names: dict[Term, Term] = {}
-    for integral in reversed(integrals_in(gap)):
-        names[integral] = context.fresh(var("J"), gap, *names.values())
-        gap = replace(gap, integral, names[integral])
-    try:
-        weights = {integral: derivative(gap, name) for integral, name in reversed(names.items())}
-    except Refused:
+    parts, rest = linear_in(gap, lambda node: node.op == "Integral")
+    if integrals_in(rest, *(weight for weight, _ in parts)):
         return None
-    if any(not weight.free.isdisjoint(names.values()) for weight in weights.values()):
-        return None
-    rest = substitute(gap, dict.fromkeys(names.values(), ZERO))
-    return {integral: context.simplified(w)[0] for integral, w in weights.items()}, context.simplified(rest)[
-        0
-    ]
+    weights = {key: add(*(weight for weight, other in parts if other is key)) for _, key in parts}
+    return {key: context.simplified(w)[0] for key, w in weights.items()}, context.simplified(rest)[0]
 
 
-def _convergent(problem: Problem) -> Evaluated | None:
+def _convergent(problem: Integration) -> Evaluated | None:
     fact = by_tests(problem)
     return as_it_is(fact) if fact else None
 
 
 def combined(context: Context, weights: dict[Term, Term]) -> Evaluated | None:
     """A weighted sum of integrals over one range, as the value of a single integral."""
-    first = Problem(context, next(iter(weights)), [])
+    first = Integration(context, next(iter(weights)), [])
     parts = [(weight, _convergent(first.related(integral))) for integral, weight in weights.items()]
     known = [(weight, part) for weight, part in parts if part]
     if len(known) < len(parts) or any(first.x in term.free for pair in weights.items() for term in pair):
@@ -81,10 +77,10 @@ def links(context: Context, integrals: list[Term]) -> Iterator[Fact]:
             elif b is c:
                 yield from filter(None, [applied(routine, [], "integral_additivity", over(one, a, d), b)])
         elif integrals.index(one) < integrals.index(other):
-            yield from _rescalings(Problem(context, one, []), other)
+            yield from _rescalings(Integration(context, one, []), other)
 
 
-def _rescalings(problem: Problem, other: Term) -> Iterator[Fact]:
+def _rescalings(problem: Integration, other: Term) -> Iterator[Fact]:
     (_, c, d), x = other.args, problem.x
     if x in other.free:
         return
@@ -107,7 +103,7 @@ def _rescalings(problem: Problem, other: Term) -> Iterator[Fact]:
                 return
 
 
-def bounds(problem: Problem, target: Term | None, side: int, relation: str) -> Iterator[list[Fact]]:
+def bounds(problem: Integration, target: Term | None, side: int, relation: str) -> Iterator[list[Fact]]:
     """Lemmas that bound the integral above (side 1) or below (side -1), if possible by the target."""
     if not problem.is_before(problem.a, problem.b, strictly=False) or not (itself := _convergent(problem)):
         return
@@ -134,7 +130,7 @@ def bounds(problem: Problem, target: Term | None, side: int, relation: str) -> I
             yield found
 
 
-def _candidates(problem: Problem, target: Term | None, side: int) -> Iterator[tuple[Term, Term | None]]:
+def _candidates(problem: Integration, target: Term | None, side: int) -> Iterator[tuple[Term, Term | None]]:
     """Simpler integrands, each with its antiderivative if that is known."""
     x, a, b = problem.x, problem.a, problem.b
     yield ZERO, ZERO
@@ -158,7 +154,7 @@ def _candidates(problem: Problem, target: Term | None, side: int) -> Iterator[tu
     yield from ((g, None) for g in _loosened(problem))
 
 
-def _loosened(problem: Problem) -> Iterator[Term]:
+def _loosened(problem: Integration) -> Iterator[Term]:
     """The integrand with a logarithm's tangent for it, or with a root split at its value at an end."""
     for part in reversed(list(outer_subterms(problem.f))):
         if part.op == "log" and problem.x in part.free:
@@ -185,7 +181,7 @@ def _slope(value: Term, variable: Term, point: Term, sign: Term) -> tuple[Term, 
     )
 
 
-def _frozen(problem: Problem, f: Term, side: int) -> Iterator[Term]:
+def _frozen(problem: Integration, f: Term, side: int) -> Iterator[Term]:
     """Constants that may bound the term: its values at the ends, and the ends of its range."""
     for end in (problem.a, problem.b):
         if not infinity(end) and problem.holds(defined(value := substitute(f, {problem.x: end}))):

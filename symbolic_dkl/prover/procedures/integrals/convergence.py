@@ -10,13 +10,13 @@ from symbolic_dkl.core.theorems.integrals import at_end, remoteness
 from symbolic_dkl.prover.engine.context import Effort
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, have
 from symbolic_dkl.prover.procedures.integrals.enclosures import enclosure
+from symbolic_dkl.prover.procedures.integrals.integration import Integration, applied
 from symbolic_dkl.prover.procedures.integrals.monomials import plus
 from symbolic_dkl.prover.procedures.integrals.primitives import antiderivative
-from symbolic_dkl.prover.procedures.integrals.steps import Problem, applied
 from symbolic_dkl.prover.procedures.limits import limit_of
 
 
-def by_continuity(problem: Problem) -> Fact | None:
+def by_continuity(problem: Integration) -> Fact | None:
     goal = converges(problem.integral)
     if problem.context.knows(goal):
         return Fact(goal)
@@ -30,17 +30,17 @@ def by_continuity(problem: Problem) -> Fact | None:
     return applied(problem.routine, [], "continuous_integrand", problem.integral)
 
 
-def by_tests(problem: Problem) -> Fact | None:
+def by_tests(problem: Integration) -> Fact | None:
     """For ends in ascending order."""
     return by_continuity(problem) or _by_enclosure(problem) or _by_powers(problem) or _by_bound(problem)
 
 
-def _by_enclosure(problem: Problem) -> Fact | None:
+def _by_enclosure(problem: Integration) -> Fact | None:
     found = enclosure(problem.context, problem.integral, 8)
     return found and Fact(converges(problem.integral), have([found], ASSUMPTION))
 
 
-def _orders(problem: Problem, end: int) -> Iterator[Term]:
+def _orders(problem: Integration, end: int) -> Iterator[Term]:
     """Powers that may make the integrand bounded near the end, and are themselves integrable there."""
     far = infinity(problem.integral.args[1 + end])
     for order in (2, Fraction(9, 8)) if far else (0, Fraction(1, 2), Fraction(15, 16)):
@@ -51,7 +51,7 @@ def _orders(problem: Problem, end: int) -> Iterator[Term]:
             yield problem.algebra.tidy((1 - exponent) / 2)
 
 
-def _by_powers(problem: Problem) -> Fact | None:
+def _by_powers(problem: Integration) -> Fact | None:
     if not problem.algebra.holds(continuous(problem.f, problem.x)) or not problem.is_wide():
         return None
     ends, lemmas = [], []
@@ -72,7 +72,7 @@ def _by_powers(problem: Problem) -> Fact | None:
     return applied(problem.routine, lemmas, "power_test", problem.integral, problem.x, tuple(ends))
 
 
-def _by_bound(problem: Problem) -> Fact | None:
+def _by_bound(problem: Integration) -> Fact | None:
     """A bounded function on a bounded range, which need not be continuous."""
     values = problem.inside.assuming(defined(problem.f)).ranges.of(problem.f).size()
     if not problem.finite or not isinstance(values.high, Fraction):
@@ -84,7 +84,7 @@ def _by_bound(problem: Problem) -> Fact | None:
     )
 
 
-def divergence(problem: Problem) -> Fact | None:
+def divergence(problem: Integration) -> Fact | None:
     """For ends in ascending order."""
     integral, x = problem.integral, problem.x
     for end in (0, 1):

@@ -11,18 +11,18 @@ from symbolic_dkl.core.syntax.logic import disjuncts, eq, ge, le, negation, prec
 from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.core.syntax.terms import PI, ZERO, Term, body_at, make, replace, substitute, subterms, term
 from symbolic_dkl.prover.engine.proofs import Fact
+from symbolic_dkl.prover.procedures.integrals.integration import Integration
 from symbolic_dkl.prover.procedures.integrals.monomials import Stuck
-from symbolic_dkl.prover.procedures.integrals.steps import Problem
 
 KINKS = ("Abs", "Min", "Max", "Piecewise", "floor", "ceiling")
 MAX_CUTS = 24
 
 
-def kinks(problem: Problem, f: Term) -> list[Term]:
+def kinks(problem: Integration, f: Term) -> list[Term]:
     return [part for part in subterms(f, under_binders=False) if part.op in KINKS and problem.x in part.free]
 
 
-def straightened(problem: Problem, f: Term) -> Term:
+def straightened(problem: Integration, f: Term) -> Term:
     """The term with each kink that lies outside the range replaced by the branch that holds inside."""
     for kink in kinks(problem, f):
         if (branch := _branch(problem, kink)) is not None:
@@ -30,7 +30,7 @@ def straightened(problem: Problem, f: Term) -> Term:
     return f
 
 
-def _branch(problem: Problem, kink: Term) -> Term | None:
+def _branch(problem: Integration, kink: Term) -> Term | None:
     holds, first = problem.algebra.holds, kink.args[0]
     match kink.op:
         case "Abs":
@@ -48,7 +48,7 @@ def _branch(problem: Problem, kink: Term) -> Term | None:
     return None
 
 
-def agreement_inside(problem: Problem, universal: Term) -> Fact | None:
+def agreement_inside(problem: Integration, universal: Term) -> Fact | None:
     """Prove an equation throughout the range, after the signs that choose the branch of each kink."""
     gaps = [gap for kink in kinks(problem, problem.f) for gap in switches(problem, kink)]
     if not gaps or universal.op != "ForAll":
@@ -64,7 +64,7 @@ def agreement_inside(problem: Problem, universal: Term) -> Fact | None:
     )
 
 
-def switches(problem: Problem, kink: Term) -> list[Term]:
+def switches(problem: Integration, kink: Term) -> list[Term]:
     """Terms that vanish where the kink changes branch."""
     first = kink.args[0]
     match kink.op:
@@ -83,7 +83,7 @@ def differences(formula: Term) -> list[Term]:
     return [left if right is ZERO else left - right for left, right in (part.args for part in relations)]
 
 
-def cut(problem: Problem, gaps: list[Term]) -> Term | None:
+def cut(problem: Integration, gaps: list[Term]) -> Term | None:
     """A point strictly between the ends at which one of the terms vanishes."""
     undecided = []
     for root in (root for gap in gaps if problem.x in gap.free for root in _roots(problem, gap)):
@@ -99,7 +99,7 @@ def cut(problem: Problem, gaps: list[Term]) -> Term | None:
     return None
 
 
-def _roots(problem: Problem, gap: Term) -> Iterator[Term]:
+def _roots(problem: Integration, gap: Term) -> Iterator[Term]:
     algebra = problem.algebra
     if any(part.op in ("sin", "cos", "tan") for part in subterms(gap) if problem.x in part.free):
         yield from _turns(problem, gap)
@@ -122,7 +122,7 @@ def _roots(problem: Problem, gap: Term) -> Iterator[Term]:
             yield problem.routine.simplified(root, "together")[0]
 
 
-def _turns(problem: Problem, gap: Term) -> Iterator[Term]:
+def _turns(problem: Integration, gap: Term) -> Iterator[Term]:
     """Zeros at multiples of pi/12, nearest to the middle first."""
     span = problem.inside.ranges.of(problem.x)
     if not span.width <= 2 * MAX_CUTS:

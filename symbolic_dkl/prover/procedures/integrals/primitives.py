@@ -4,9 +4,9 @@ from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.semantics.derivatives import continuous
 from symbolic_dkl.core.syntax.terms import Term, infinity, substitute, subterms, variables
 from symbolic_dkl.core.theorems.integrals import at_end
+from symbolic_dkl.prover.procedures.integrals.integration import Evaluated, Integration
 from symbolic_dkl.prover.procedures.integrals.monomials import Stuck
 from symbolic_dkl.prover.procedures.integrals.pieces import straightened
-from symbolic_dkl.prover.procedures.integrals.steps import Evaluated, Problem
 from symbolic_dkl.prover.procedures.limits import limit_of
 
 FINDER_STEPS = 2500
@@ -14,7 +14,7 @@ FINDER_STEPS = 2500
 SYMPY_SIZE, SYMPY_STEPS = 24, 5000
 
 
-def antiderivative(problem: Problem) -> Term | None:
+def antiderivative(problem: Integration) -> Term | None:
     def search() -> tuple[Term | None, list[Term]]:
         start, found = len(problem.doubts), None
         with problem.context.search.at_most(FINDER_STEPS):
@@ -29,7 +29,7 @@ def antiderivative(problem: Problem) -> Term | None:
     return found
 
 
-def proposed_by_sympy(problem: Problem) -> Term | None:
+def proposed_by_sympy(problem: Integration) -> Term | None:
     """Risch's algorithm, for exponentials and logarithms. SymPy's heuristics may run for minutes."""
     f = problem.f
     kinds = {part.op for part in subterms(f) if part.free} - {"var", "add", "mul", "neg", "div", "pow"}
@@ -48,7 +48,7 @@ def proposed_by_sympy(problem: Problem) -> Term | None:
         return None
 
 
-def from_antiderivative(problem: Problem, primitive: Term) -> Evaluated | None:
+def from_antiderivative(problem: Integration, primitive: Term) -> Evaluated | None:
     x = problem.x
     # A power such as 0**(n + 1) is hard to simplify, where its limit is plainly 0.
     symbolic = (part for part in subterms(primitive) if part.op == "pow" and part.args[1].free)

@@ -26,6 +26,12 @@ from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, have
 from symbolic_dkl.prover.procedures.integrals.antiderivatives import WAVES
 from symbolic_dkl.prover.procedures.integrals.classical import classical
 from symbolic_dkl.prover.procedures.integrals.convergence import by_tests
+from symbolic_dkl.prover.procedures.integrals.integration import (
+    Evaluated,
+    Integration,
+    as_it_is,
+    integrals_in,
+)
 from symbolic_dkl.prover.procedures.integrals.monomials import Monomial, times
 from symbolic_dkl.prover.procedures.integrals.pieces import (
     agreement_inside,
@@ -40,12 +46,11 @@ from symbolic_dkl.prover.procedures.integrals.primitives import (
     from_antiderivative,
     proposed_by_sympy,
 )
-from symbolic_dkl.prover.procedures.integrals.steps import Evaluated, Problem, as_it_is, integrals_in
 
 MAX_DEPTH = 30
 
 
-def evaluate(problem: Problem) -> Evaluated | None:
+def evaluate(problem: Integration) -> Evaluated | None:
     """A value found under some facts serves under more of them, so each is looked for once."""
     context = problem.context
     found: list[tuple[frozenset[Term], Evaluated]] = context.search.memory.setdefault(
@@ -67,11 +72,11 @@ def evaluate(problem: Problem) -> Evaluated | None:
     return result
 
 
-def reversed_problem(problem: Problem) -> Problem:
+def reversed_problem(problem: Integration) -> Integration:
     return problem.related(over(problem.integral, problem.b, problem.a))
 
 
-def _oriented(problem: Problem) -> Evaluated | None:
+def _oriented(problem: Integration) -> Evaluated | None:
     a, b = problem.a, problem.b
     problem.context.spend(5)
     if a is b or (
@@ -89,7 +94,7 @@ def _oriented(problem: Problem) -> Evaluated | None:
     return None
 
 
-def _ascending(problem: Problem) -> Evaluated | None:
+def _ascending(problem: Integration) -> Evaluated | None:
     if (simpler := _without_inner_integrals(problem, straightened(problem, problem.f))) is not problem.f:
         return _as_integral_of(problem, simpler)
     if bends := kinks(problem, problem.f):
@@ -98,7 +103,7 @@ def _ascending(problem: Problem) -> Evaluated | None:
     powers = problem.algebra.factors(problem.f).powers
     # Gamma functions are the natural form for symbolic powers, and spare the limits of exponentials.
     table_first = E in powers or any(exponent.value is None for exponent in powers.values())
-    methods: list[Callable[[Problem], Evaluated | None]] = []
+    methods: list[Callable[[Integration], Evaluated | None]] = []
     methods += [classical, _by_antiderivative] if table_first else [_by_antiderivative, classical]
     methods += [_of_normal_form, _by_standard_range, _term_by_term]
     if problem.context.effort >= Effort.THOROUGH and problem.depth == 0:
@@ -106,7 +111,7 @@ def _ascending(problem: Problem) -> Evaluated | None:
     return next((found for method in methods if (found := method(problem))), None)
 
 
-def _as_integral_of(problem: Problem, f: Term) -> Evaluated | None:
+def _as_integral_of(problem: Integration, f: Term) -> Evaluated | None:
     if (other := evaluate(problem.of(f))) is None:
         return None
     parts = ((ONE, other.integral),)
@@ -114,23 +119,23 @@ def _as_integral_of(problem: Problem, f: Term) -> Evaluated | None:
     return problem.step("integral_linearity", parts, parts=[other], lemmas=[agreement] if agreement else [])
 
 
-def _without_inner_integrals(problem: Problem, f: Term) -> Term:
+def _without_inner_integrals(problem: Integration, f: Term) -> Term:
     for inner in integrals_in(f):
         if problem.x in inner.free and (
-            found := evaluate(Problem(problem.inside, inner, [], problem.depth + 1))
+            found := evaluate(Integration(problem.inside, inner, [], problem.depth + 1))
         ):
             f = replace(f, inner, found.value)
     return f
 
 
-def _in_two(problem: Problem, point: Term | None) -> Evaluated | None:
+def _in_two(problem: Integration, point: Term | None) -> Evaluated | None:
     if point is None or not (first := evaluate(problem.related(over(problem.integral, problem.a, point)))):
         return None
     second = evaluate(problem.related(over(problem.integral, point, problem.b)))
     return second and problem.step("integral_additivity", point, parts=[first, second])
 
 
-def _from_zero(problem: Problem) -> Evaluated | None:
+def _from_zero(problem: Integration) -> Evaluated | None:
     """The sign of a periodic function is easiest to see in its first period."""
     a, x = problem.a, problem.x
     if not problem.finite or a is ZERO or not any(part.op in WAVES for part in subterms(problem.f)):
@@ -139,7 +144,7 @@ def _from_zero(problem: Problem) -> Evaluated | None:
     return problem.substitution(x - a, 1, evaluate(moved))
 
 
-def _by_antiderivative(problem: Problem) -> Evaluated | None:
+def _by_antiderivative(problem: Integration) -> Evaluated | None:
     if (primitive := antiderivative(problem)) is None:
         return None
     # The antiderivative may jump, as tan(x/2) does, where the integrand is smooth.
@@ -154,7 +159,7 @@ def _by_antiderivative(problem: Problem) -> Evaluated | None:
     return from_antiderivative(problem, primitive)
 
 
-def _of_normal_form(problem: Problem) -> Evaluated | None:
+def _of_normal_form(problem: Integration) -> Evaluated | None:
     """Simplification may cancel what hid the integrand's kind."""
     if problem.depth > 2:
         return None
@@ -164,7 +169,7 @@ def _of_normal_form(problem: Problem) -> Evaluated | None:
     )
 
 
-def _by_standard_range(problem: Problem) -> Evaluated | None:
+def _by_standard_range(problem: Integration) -> Evaluated | None:
     """Move the range to (0, 1) or (0, oo), where the table's integrals are and parameters may come out."""
     a, b, x = problem.a, problem.b, problem.x
     if infinity(a) and infinity(b):
@@ -185,7 +190,7 @@ def _by_standard_range(problem: Problem) -> Evaluated | None:
     return None
 
 
-def _frames(problem: Problem) -> Iterator[tuple[Term, Term]]:
+def _frames(problem: Integration) -> Iterator[tuple[Term, Term]]:
     a, b = problem.a, problem.b
     if problem.finite:
         if (a, b) != (ZERO, ONE) and problem.is_before(a, b, strictly=True):
@@ -198,7 +203,7 @@ def _frames(problem: Problem) -> Iterator[tuple[Term, Term]]:
                 yield from ((ZERO, parameter), (ZERO, 1 / parameter))
 
 
-def _without_parameters(problem: Problem) -> Evaluated | None:
+def _without_parameters(problem: Integration) -> Evaluated | None:
     """A constant times an integral that is a plain number."""
     for f in (problem.f, problem.inside.simplified(problem.f, "factored")[0]):
         product = problem.algebra.factors(f)
@@ -208,7 +213,7 @@ def _without_parameters(problem: Problem) -> Evaluated | None:
     return None
 
 
-def _term_by_term(problem: Problem) -> Evaluated | None:
+def _term_by_term(problem: Integration) -> Evaluated | None:
     monomials = problem.algebra.collected(problem.algebra.monomials(problem.f))
     if len(monomials) == 1 or problem.depth > 2:
         return _without_parameters(problem)
@@ -220,7 +225,7 @@ def _term_by_term(problem: Problem) -> Evaluated | None:
     return problem.combination(parts)
 
 
-def _by_symmetry(problem: Problem) -> Evaluated | None:
+def _by_symmetry(problem: Integration) -> Evaluated | None:
     """The integrand plus its mirror image may be simpler than either."""
     a, b, x = problem.a, problem.b, problem.x
     images = [a + b - x] if problem.finite else [-x] if infinity(a) and infinity(b) else []
@@ -229,7 +234,7 @@ def _by_symmetry(problem: Problem) -> Evaluated | None:
     return next((found for image in images if (found := _with_mirror(problem, image))), None)
 
 
-def _with_mirror(problem: Problem, image: Term) -> Evaluated | None:
+def _with_mirror(problem: Integration, image: Term) -> Evaluated | None:
     x = problem.x
     mirror = problem.of(times(-1, substitute(problem.f, {x: image}), derivative(image, x)))
     if (convergence := by_tests(problem)) is None:
@@ -248,6 +253,6 @@ def _with_mirror(problem: Problem, image: Term) -> Evaluated | None:
     return Evaluated(problem.integral, halved.args[1], have([convergence, Fact(halved, proof)], ASSUMPTION))
 
 
-def _by_sympy(problem: Problem) -> Evaluated | None:
+def _by_sympy(problem: Integration) -> Evaluated | None:
     primitive = proposed_by_sympy(problem) if problem.context.effort is Effort.EXHAUSTIVE else None
     return from_antiderivative(problem, primitive) if primitive else None

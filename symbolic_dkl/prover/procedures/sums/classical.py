@@ -7,12 +7,12 @@ from symbolic_dkl.core.semantics.theorem import Argument, state
 from symbolic_dkl.core.syntax.logic import conjuncts
 from symbolic_dkl.core.syntax.terms import ONE, OO, Term, body_at, substitute
 from symbolic_dkl.core.theorems.sums import integer_ends
+from symbolic_dkl.prover.procedures.sums.chain import Chain, Stuck, index_of, insist, with_body
 from symbolic_dkl.prover.procedures.sums.gosper import antidifference
 from symbolic_dkl.prover.procedures.sums.pieces import Piece, pieces, raised
 from symbolic_dkl.prover.procedures.sums.ranges import resize
 from symbolic_dkl.prover.procedures.sums.ratios import INDEX, NIL, UNIT, Ratio, constant, product
 from symbolic_dkl.prover.procedures.sums.telescopes import need_nonzero, telescope
-from symbolic_dkl.prover.procedures.sums.work import Stuck, Work, index_of, insist, with_body
 
 # A theorem's name and arguments.
 Named = tuple[Argument, ...]
@@ -40,18 +40,18 @@ def standard_index(total: Term, piece: Piece) -> tuple[int, Ratio]:
     return 1, field.read(low) - (NIL if piece.rational.is_polynomial else UNIT)
 
 
-def classical(work: Work, total: Term, piece: Piece) -> None:
+def classical(chain: Chain, total: Term, piece: Piece) -> None:
     """Write the sum, whose index is standard, through sums with names."""
     others = piece.others()
     kinds = sorted((factor.op, e) for factor, e in others)
     if kinds == [("binomial", 1)] and piece.field.index not in others[0][0].args[0].free:
-        return _combine(work, total, piece, _binomial(piece, others[0][0].args[0]))
+        return _combine(chain, total, piece, _binomial(piece, others[0][0].args[0]))
     if kinds in ([("binomial", 2)], [("binomial", 1)] * 2):
-        return _combine(work, total, piece, _vandermonde(piece, [f for f, e in others for _ in range(e)]))
+        return _combine(chain, total, piece, _vandermonde(piece, [f for f, e in others for _ in range(e)]))
     insist(total.args[2] is OO)
     if not kinds and not piece.rational.is_polynomial:
-        return _rational_series(work, total, piece)
-    return _combine(work, total, piece, _power_series(piece))
+        return _rational_series(chain, total, piece)
+    return _combine(chain, total, piece, _power_series(piece))
 
 
 def _falling_weights(polynomial: Ratio) -> Iterator[tuple[int, Ratio]]:
@@ -137,27 +137,27 @@ def _taylor(piece: Piece, function: str, weight: Ratio) -> tuple[Ratio, Named]:
     return weight, ("taylor_series", function if alternates else function + "h", field.write(x))
 
 
-def _stated(work: Work, total: Term, named: Named) -> Term:
+def _stated(chain: Chain, total: Term, named: Named) -> Term:
     """Apply a theorem, and give its sum over the range of the one at hand."""
     name, *arguments = named
     for premise in state(str(name), tuple(arguments)).premises:
-        work.need(premise)
-    return resize(work, work.apply(str(name), *arguments).args[0], *integer_ends(total))
+        chain.need(premise)
+    return resize(chain, chain.apply(str(name), *arguments).args[0], *integer_ends(total))
 
 
 def _combine(
-    work: Work, total: Term, piece: Piece, weighted: Iterator[tuple[Ratio, Named]], *rest: tuple[Term, Term]
+    chain: Chain, total: Term, piece: Piece, weighted: Iterator[tuple[Ratio, Named]], *rest: tuple[Term, Term]
 ) -> None:
     parts = list(rest)
     for weight, named in list(weighted):
         insist(weight.is_constant)
-        need_nonzero(work, piece.field, weight.denominator)
-        parts.append((piece.field.write(weight), _stated(work, total, named)))
+        need_nonzero(chain, piece.field, weight.denominator)
+        parts.append((piece.field.write(weight), _stated(chain, total, named)))
     if all(part is not total for _, part in parts):
-        work.apply("linearity_of_sums", total, tuple(parts))
+        chain.apply("linearity_of_sums", total, tuple(parts))
 
 
-def _rational_series(work: Work, total: Term, piece: Piece) -> None:
+def _rational_series(chain: Chain, total: Term, piece: Piece) -> None:
     """A rational function times a geometric factor: some named series, and a part that telescopes."""
     start, ratio = _geometric_part(piece)
     factors = piece.rational.factors()
@@ -174,15 +174,15 @@ def _rational_series(work: Work, total: Term, piece: Piece) -> None:
     )
     rest = []
     if partial:
-        need_nonzero(work, piece.field, partial.denominator)
+        need_nonzero(chain, piece.field, partial.denominator)
         sequence, k = piece.times(partial), index_of(total)
         steps = with_body(total, substitute(sequence, {k: k + 1}) - sequence)
-        telescope(work, steps, sequence)
+        telescope(chain, steps, sequence)
         rest.append((ONE, steps))
     chosen = (
         (weight * scale, named) for weight, (scale, named) in zip(weights, bases, strict=True) if weight
     )
-    _combine(work, total, piece, chosen, *rest)
+    _combine(chain, total, piece, chosen, *rest)
 
 
 def _rational_part(piece: Piece, named: Named) -> Ratio:

@@ -24,6 +24,16 @@ from symbolic_dkl.core.theorems.sums import at_index, integer_ends, moved, over,
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, cases, have
 from symbolic_dkl.prover.procedures.sums import majorants
+from symbolic_dkl.prover.procedures.sums.chain import (
+    Chain,
+    Stuck,
+    attempt,
+    index_of,
+    insist,
+    is_numeric,
+    totals_in,
+    with_body,
+)
 from symbolic_dkl.prover.procedures.sums.estimates import HARD, justify_integral, leibniz
 from symbolic_dkl.prover.procedures.sums.ranges import parts, split
 from symbolic_dkl.prover.procedures.sums.telescopes import limit
@@ -35,27 +45,17 @@ from symbolic_dkl.prover.procedures.sums.values import (
     only_piece,
     weighted_pieces,
 )
-from symbolic_dkl.prover.procedures.sums.work import (
-    Stuck,
-    Work,
-    attempt,
-    index_of,
-    insist,
-    is_numeric,
-    totals_in,
-    with_body,
-)
 
-Test = Callable[[Work, Term], object]
+Test = Callable[[Chain, Term], object]
 # Tests that need something of every term are tried again without the first few.
 _SKIPPED = (0, 2, 16)
 
 
 def _first_to_show(context: Context, total: Term, tests: tuple[Test, ...], formula: Term) -> Fact | None:
     def run(test: Test) -> Fact:
-        work = Work(context)
-        test(work, total)
-        return work.fact(formula)
+        chain = Chain(context)
+        test(chain, total)
+        return chain.fact(formula)
 
     for test in tests:
         with context.search.at_most(3000):
@@ -83,48 +83,48 @@ def divergence(context: Context, total: Term, goal: Term) -> Fact | None:
     return _first_to_show(context, total, tests, goal) if is_numeric(total) else None
 
 
-def _converging(work: Work, total: Term) -> None:
-    work.learn(convergence(work.context.deeper(), total) if work.context.depth < 8 else None)
+def _converging(chain: Chain, total: Term) -> None:
+    chain.learn(convergence(chain.context.deeper(), total) if chain.context.depth < 8 else None)
 
 
-def _both_ends(work: Work, total: Term) -> None:
+def _both_ends(chain: Chain, total: Term) -> None:
     if total.args[2] is OO:
         for part in parts(total, ZERO):
-            _converging(work, part)
-        split(work, total, ZERO)
+            _converging(chain, part)
+        split(chain, total, ZERO)
     else:
-        _converging(work, reindexed(total, -1, ZERO))
-        work.apply("change_of_index", total, -1, ZERO)
+        _converging(chain, reindexed(total, -1, ZERO))
+        chain.apply("change_of_index", total, -1, ZERO)
 
 
-def _one_end(work: Work, total: Term) -> None:
+def _one_end(chain: Chain, total: Term) -> None:
     insist(total.args[2] is OO)
     tail = over(total, term(1), OO)
-    work.learn(divergence(work.context, tail, negation(converges(tail))))
-    absurd = Work(work.context.assuming(converges(total)))
+    chain.learn(divergence(chain.context, tail, negation(converges(tail))))
+    absurd = Chain(chain.context.assuming(converges(total)))
     absurd.apply("tail_of_series", total, tail.args[1])
     absurd.show(FALSE)
-    work.learn(refuting(converges(total), absurd.fact(FALSE)))
+    chain.learn(refuting(converges(total), absurd.fact(FALSE)))
 
 
 def refuting(claimed: Term, absurdity: Fact) -> Fact:
     return Fact(negation(claimed), cases(claimed, have([absurdity], ASSUMPTION), ASSUMPTION))
 
 
-def _logarithms(work: Work, total: Term) -> None:
-    _converging(work, logarithms(total))
-    work.apply("product_as_exponential", total)
+def _logarithms(chain: Chain, total: Term) -> None:
+    _converging(chain, logarithms(total))
+    chain.apply("product_as_exponential", total)
 
 
-def _known_tail(work: Work, total: Term) -> None:
+def _known_tail(chain: Chain, total: Term) -> None:
     known = (
-        fact.args[0] for fact in work.context.facts if fact.op == "Converges" and fact.args[0].op == "Sum"
+        fact.args[0] for fact in chain.context.facts if fact.op == "Converges" and fact.args[0].op == "Sum"
     )
     alike = (s for s in known if s.args[2] is OO and canonical(over(s, *total.args[1:])) is canonical(total))
-    work.apply("tail_of_series", insist(next(alike, None)), total.args[1])
+    chain.apply("tail_of_series", insist(next(alike, None)), total.args[1])
 
 
-def _ratio_of_terms(work: Work, total: Term) -> Term:
+def _ratio_of_terms(chain: Chain, total: Term) -> Term:
     if piece := attempt(lambda: only_piece(total)):
         insist(piece.kernel or None)
         if ratio := attempt(lambda: piece.kernel_ratio() * piece.rational.shifted(1) / piece.rational):
@@ -132,10 +132,10 @@ def _ratio_of_terms(work: Work, total: Term) -> Term:
     raise Stuck
 
 
-def _ratio(work: Work, total: Term) -> None:
-    ratio = _ratio_of_terms(work, total)
+def _ratio(chain: Chain, total: Term) -> None:
+    ratio = _ratio_of_terms(chain, total)
     start = moved(integer_ends(total)[0], _SKIPPED[-1])
-    work.apply("ratio_test", total, start, ratio, limit(work, total, ratio))
+    chain.apply("ratio_test", total, start, ratio, limit(chain, total, ratio))
 
 
 def _exponents(total: Term) -> Iterator[Term]:
@@ -148,91 +148,91 @@ def _exponents(total: Term) -> Iterator[Term]:
     yield from map(term, (Fraction(2), Fraction(5, 4), Fraction(1001, 1000)))
 
 
-def _power(work: Work, total: Term) -> None:
+def _power(chain: Chain, total: Term) -> None:
     for exponent in _exponents(total):
-        if work.context.quickly(gt(exponent, 1)):
-            value = attempt(partial(limit, work, total, index_of(total) ** exponent * total.args[0]))
+        if chain.context.quickly(gt(exponent, 1)):
+            value = attempt(partial(limit, chain, total, index_of(total) ** exponent * total.args[0]))
             if value is not None and not infinity(value):
-                work.apply("limit_comparison", total, exponent, value)
+                chain.apply("limit_comparison", total, exponent, value)
                 return
 
 
-def _after_some(test: Test, work: Work, total: Term) -> None:
+def _after_some(test: Test, chain: Chain, total: Term) -> None:
     low = integer_ends(total)[0]
     for skipped in _SKIPPED:
         tail = over(total, moved(low, skipped), OO)
-        if attempt(partial(_passes, test, work, tail)):
+        if attempt(partial(_passes, test, chain, tail)):
             if skipped:
-                split(work, total, moved(low, skipped - 1))
+                split(chain, total, moved(low, skipped - 1))
             return
 
 
-def _passes(test: Test, work: Work, total: Term) -> bool:
-    test(work, total)
+def _passes(test: Test, chain: Chain, total: Term) -> bool:
+    test(chain, total)
     return True
 
 
-def _alternating(work: Work, total: Term) -> None:
-    _after_some(leibniz, work, total)
+def _alternating(chain: Chain, total: Term) -> None:
+    _after_some(leibniz, chain, total)
 
 
-def _absolute(work: Work, total: Term) -> None:
+def _absolute(chain: Chain, total: Term) -> None:
     size = majorants.size_bound(total.args[0], index_of(total))
     if size is total.args[0] or "Abs" in (
         part.op for part in subterms(total.args[0]) if not part.free & {total.bound}
     ):
         raise Stuck
-    _converging(work, with_body(total, size))
-    work.apply("comparison_test", total, with_body(total, size))
+    _converging(chain, with_body(total, size))
+    chain.apply("comparison_test", total, with_body(total, size))
 
 
-def _piece_by_piece(work: Work, total: Term) -> None:
+def _piece_by_piece(chain: Chain, total: Term) -> None:
     weighted = weighted_pieces(total)
     insist(len(weighted) > 1)
     for _, part in weighted:
-        _converging(work, part)
-    work.apply("linearity_of_sums", total, weighted)
+        _converging(chain, part)
+    chain.apply("linearity_of_sums", total, weighted)
 
 
-def _integral(work: Work, total: Term) -> None:
+def _integral(chain: Chain, total: Term) -> None:
     tail = over(total, moved(integer_ends(total)[0], _SKIPPED[1]), OO)
-    f, antiderivative, x = majorants.real_summand(work.context, tail)
+    f, antiderivative, x = majorants.real_summand(chain.context, tail)
     sequence = quadrature_partial(tail, f, antiderivative, x, "right")
-    insist(not infinity(limit(work, tail, sequence)))
-    work.apply("integral_comparison", tail, f, antiderivative, x, "right", "<=", effort=HARD)
+    insist(not infinity(limit(chain, tail, sequence)))
+    chain.apply("integral_comparison", tail, f, antiderivative, x, "right", "<=", effort=HARD)
     steps = with_body(tail, at_index(tail, sequence, index_of(tail) + 1) - sequence)
-    work.apply("telescoping_series", steps, sequence, "==", limit(work, tail, sequence))
-    work.apply("comparison_test", tail, steps, effort=HARD)
-    split(work, total, moved(tail.args[1], -1))
+    chain.apply("telescoping_series", steps, sequence, "==", limit(chain, tail, sequence))
+    chain.apply("comparison_test", tail, steps, effort=HARD)
+    split(chain, total, moved(tail.args[1], -1))
 
 
-def _harmonic(work: Work, total: Term) -> None:
-    value = limit(work, total, index_of(total) * total.args[0])
-    direction = infinity(value) or insist(work.context.at(Effort.ROUTINE).sign(value))[0]
-    work.apply("harmonic_comparison", total, value, direction)
+def _harmonic(chain: Chain, total: Term) -> None:
+    value = limit(chain, total, index_of(total) * total.args[0])
+    direction = infinity(value) or insist(chain.context.at(Effort.ROUTINE).sign(value))[0]
+    chain.apply("harmonic_comparison", total, value, direction)
 
 
-def _large_terms(work: Work, total: Term) -> None:
+def _large_terms(chain: Chain, total: Term) -> None:
     for skipped in _SKIPPED:
         start = moved(integer_ends(total)[0], skipped)
-        if fact := work.context.deeper().apply(
+        if fact := chain.context.deeper().apply(
             "term_test", total, start, call("Abs", body_at(total, start)) / 2
         ):
-            work.learn(fact)
+            chain.learn(fact)
             return
 
 
-def _growing_integral(work: Work, total: Term) -> None:
-    f, antiderivative, x = majorants.real_summand(work.context, total)
+def _growing_integral(chain: Chain, total: Term) -> None:
+    f, antiderivative, x = majorants.real_summand(chain.context, total)
     sequence = quadrature_partial(total, f, antiderivative, x, "left")
-    direction = insist(infinity(limit(work, total, sequence)) or None)
-    justify_integral((total, f, antiderivative, x, "left", ">=" if direction > 0 else "<="), sequence, work)
+    direction = insist(infinity(limit(chain, total, sequence)) or None)
+    justify_integral((total, f, antiderivative, x, "left", ">=" if direction > 0 else "<="), sequence, chain)
 
 
-def _growing_product(work: Work, total: Term) -> None:
+def _growing_product(chain: Chain, total: Term) -> None:
     partial_values = insist(as_limit(total))
-    work.learn(limit_through_closed_form(work.context, partial_values))
-    work.apply("sum_of_series", total, OO)
+    chain.learn(limit_through_closed_form(chain.context, partial_values))
+    chain.apply("sum_of_series", total, OO)
 
 
 def limit_through_closed_form(context: Context, sequence: Term) -> Fact | None:
@@ -247,8 +247,8 @@ def limit_through_closed_form(context: Context, sequence: Term) -> Fact | None:
             if isinstance(value := closed_form(far, total), Value):
                 body = replace(body, total, value.term)
         insist(body is not start and not totals_in(body))
-        body, work = substitute(body, {n: index_of(sequence)}), Work(context)
-        value_at_infinity = limit(work, sequence, body)
-        return work.fact(work.apply("limit_of_equal", sequence, body, value_at_infinity))
+        body, chain = substitute(body, {n: index_of(sequence)}), Chain(context)
+        value_at_infinity = limit(chain, sequence, body)
+        return chain.fact(chain.apply("limit_of_equal", sequence, body, value_at_infinity))
 
     return attempt(find)

@@ -33,10 +33,10 @@ from symbolic_dkl.core.theorems.sums import (
 )
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.procedures.sums import majorants
+from symbolic_dkl.prover.procedures.sums.chain import Chain, Stuck, index_of, insist, with_body
 from symbolic_dkl.prover.procedures.sums.ranges import length, parts, split, write_out
 from symbolic_dkl.prover.procedures.sums.telescopes import limit, within
 from symbolic_dkl.prover.procedures.sums.values import logarithms, only_piece
-from symbolic_dkl.prover.procedures.sums.work import Stuck, Work, index_of, insist, with_body
 
 HARD = Effort.THOROUGH
 # How many terms of a series without parameters are added up before the rest is bounded.
@@ -47,7 +47,7 @@ _HEADS = (1, 8, 64, 512, 4096)
 class Estimate:
     bound: Term
     # Adds lemmas from which the bound follows by linear arithmetic.
-    justify: Callable[[Work], object]
+    justify: Callable[[Chain], object]
     strict: bool = False
 
 
@@ -92,17 +92,17 @@ def _given(context: Context, total: Term, relation: str) -> Iterator[Estimate]:
 def _sign(context: Context, total: Term, relation: str) -> Iterator[Estimate]:
     inside, k = within(context, total)
     insist(inside.plausible(call(relation, body_at(total, k), 0)))
-    yield Estimate(ZERO, lambda work: work.apply("sign_of_terms", total, relation, effort=HARD))
+    yield Estimate(ZERO, lambda chain: chain.apply("sign_of_terms", total, relation, effort=HARD))
 
 
-def compare(work: Work, total: Term, other: Term, relation: str) -> None:
+def compare(chain: Chain, total: Term, other: Term, relation: str) -> None:
     smaller, larger = (total, other) if relation == "<=" else (other, total)
-    work.apply("termwise", smaller, larger, "<=", effort=HARD)
+    chain.apply("termwise", smaller, larger, "<=", effort=HARD)
 
 
 def _by_terms(total: Term, body: Term, relation: str) -> Estimate:
     other = with_body(total, body)
-    return Estimate(other, lambda work: compare(work, total, other, relation))
+    return Estimate(other, lambda chain: compare(chain, total, other, relation))
 
 
 def _extreme_term(context: Context, total: Term, relation: str) -> Iterator[Estimate]:
@@ -127,7 +127,7 @@ def _simpler_terms(context: Context, total: Term, relation: str) -> Iterator[Est
 
 
 def _exponential(_: Context, total: Term, __: str) -> Iterator[Estimate]:
-    yield Estimate(call("exp", logarithms(total)), lambda work: work.apply("product_as_exponential", total))
+    yield Estimate(call("exp", logarithms(total)), lambda chain: chain.apply("product_as_exponential", total))
 
 
 def _sauer(_: Context, total: Term, relation: str) -> Iterator[Estimate]:
@@ -136,10 +136,10 @@ def _sauer(_: Context, total: Term, relation: str) -> Iterator[Estimate]:
     n = body.args[0]
     insist(total.bound not in n.free)
 
-    def justify(work: Work) -> None:
-        whole = work.apply("sauer_bound", n, d).args[0]
+    def justify(chain: Chain) -> None:
+        whole = chain.apply("sauer_bound", n, d).args[0]
         if low.value:
-            work.show(eq(write_out(work, split(work, whole, ZERO)[0]), 1))
+            chain.show(eq(write_out(chain, split(chain, whole, ZERO)[0]), 1))
 
     for fact in conjuncts(state("sauer_bound", (n, d)).conclusion):
         bound = (fact.args[-1] if fact.op == "or" else fact).args[1]
@@ -160,10 +160,10 @@ def _whole_series(context: Context, total: Term, relation: str) -> Iterator[Esti
     strict = inside.at(Effort.ROUTINE).prove(call(MIRRORED[relation][0], body_at(rest, k), 0)) is not None
     sign = MIRRORED[relation][0] if strict else MIRRORED[relation]
 
-    def justify(work: Work) -> None:
-        work.apply("tail_of_series", series, rest.args[1])
-        split(work, series, high)
-        work.apply("sign_of_terms", rest, sign)
+    def justify(chain: Chain) -> None:
+        chain.apply("tail_of_series", series, rest.args[1])
+        split(chain, series, high)
+        chain.apply("sign_of_terms", rest, sign)
 
     yield Estimate(series, justify, strict)
 
@@ -182,10 +182,10 @@ def _zeta(context: Context, total: Term, relation: str) -> Iterator[Estimate]:
         facts[1].args[1] if upper else facts[0].args[0] for facts, upper in zip(enclosures, side, strict=True)
     )
 
-    def justify(work: Work) -> None:
-        weighted = tuple((c, work.apply("hurwitz_zeta", s, a, last, 256).args[1]) for c, s, a in shapes)
-        work.apply("linearity_of_sums", reindexed(total, 1, low), weighted)
-        work.apply("change_of_index", total, 1, low)
+    def justify(chain: Chain) -> None:
+        weighted = tuple((c, chain.apply("hurwitz_zeta", s, a, last, 256).args[1]) for c, s, a in shapes)
+        chain.apply("linearity_of_sums", reindexed(total, 1, low), weighted)
+        chain.apply("change_of_index", total, 1, low)
 
     yield Estimate(add(*(c * end for (c, _, _), end in zip(shapes, ends, strict=True))), justify)
 
@@ -205,14 +205,14 @@ def _with_heads(context: Context, total: Term, relation: str) -> Iterator[Estima
             yield Estimate(value + estimate.bound, partial(_justify_tail, total, middle, estimate))
 
 
-def _justify_tail(total: Term, middle: Term, estimate: Estimate, work: Work) -> None:
+def _justify_tail(total: Term, middle: Term, estimate: Estimate, chain: Chain) -> None:
     head, tail = parts(total, middle)
-    if is_infinite(total) and work.context.knows(converges(total)):
-        work.apply("tail_of_series", total, tail.args[1])
-    estimate.justify(work)
-    split(work, total, middle)
+    if is_infinite(total) and chain.context.knows(converges(total)):
+        chain.apply("tail_of_series", total, tail.args[1])
+    estimate.justify(chain)
+    split(chain, total, middle)
     if insist(length(head)) <= 2:
-        write_out(work, head)
+        write_out(chain, head)
 
 
 def _integrals(context: Context, total: Term, relation: str) -> Iterator[Estimate]:
@@ -228,20 +228,24 @@ def _integrals(context: Context, total: Term, relation: str) -> Iterator[Estimat
         if not holds or not context.at(Effort.ROUTINE).prove(defined(first)):
             continue
         last = (
-            limit(Work(context), total, sequence) if high is OO else at_index(total, sequence, moved(high, 1))
+            limit(Chain(context), total, sequence)
+            if high is OO
+            else at_index(total, sequence, moved(high, 1))
         )
         insist(not infinity(last))
         yield Estimate(last - first, partial(justify_integral, arguments, sequence))
 
 
-def justify_integral(arguments: tuple[Term, Term, Term, Term, str, str], sequence: Term, work: Work) -> None:
+def justify_integral(
+    arguments: tuple[Term, Term, Term, Term, str, str], sequence: Term, chain: Chain
+) -> None:
     total, relation = arguments[0], arguments[-1]
-    work.apply("integral_comparison", *arguments, effort=HARD)
+    chain.apply("integral_comparison", *arguments, effort=HARD)
     if total.args[2] is OO:
-        work.apply("telescoping_series", total, sequence, relation, limit(work, total, sequence))
+        chain.apply("telescoping_series", total, sequence, relation, limit(chain, total, sequence))
     else:
-        work.need(le(total.args[1], total.args[2] + 1))
-        work.apply("telescoping", total, sequence, relation)
+        chain.need(le(total.args[1], total.args[2] + 1))
+        chain.apply("telescoping", total, sequence, relation)
 
 
 def _geometric(context: Context, total: Term, relation: str) -> Iterator[Estimate]:
@@ -263,7 +267,7 @@ def _geometric(context: Context, total: Term, relation: str) -> Iterator[Estimat
     bound = at_index(total, tail, low)
     yield Estimate(
         bound if relation == "<=" else -bound,
-        lambda work: work.apply("telescoping_majorant", total, tail, effort=HARD),
+        lambda chain: chain.apply("telescoping_majorant", total, tail, effort=HARD),
     )
 
 
@@ -281,19 +285,19 @@ def alternating_size(total: Term) -> tuple[Term, Term]:
     return term(-1 if insist(intercept.integer) % 2 else 1), replace(total.args[0], factor, unsigned)
 
 
-def leibniz(work: Work, total: Term) -> None:
+def leibniz(chain: Chain, total: Term) -> None:
     sign, size = alternating_size(total)
     plain = with_body(total, term(-1) ** index_of(total) * size)
-    work.apply("alternating_series", plain, size, effort=HARD)
+    chain.apply("alternating_series", plain, size, effort=HARD)
     if plain is not total:
-        work.apply("linearity_of_sums", total, ((sign, plain),))
+        chain.apply("linearity_of_sums", total, ((sign, plain),))
 
 
 def _alternating(_: Context, total: Term, relation: str) -> Iterator[Estimate]:
     insist(total.args[2] is OO)
     alternating_size(total)
     first = body_at(total, integer_ends(total)[0])
-    yield Estimate(call("Max" if relation == "<=" else "Min", 0, first), lambda work: leibniz(work, total))
+    yield Estimate(call("Max" if relation == "<=" else "Min", 0, first), lambda chain: leibniz(chain, total))
 
 
 def _power_law(context: Context, total: Term, relation: str) -> Iterator[Estimate]:
@@ -313,8 +317,8 @@ def _power_law(context: Context, total: Term, relation: str) -> Iterator[Estimat
     other = with_body(total, term(c * side if oscillates else c) / k**p)
     for estimate in _zeta(context, other, relation):
 
-        def justify(work: Work, estimate: Estimate = estimate) -> None:
-            estimate.justify(work)
-            compare(work, total, other, relation)
+        def justify(chain: Chain, estimate: Estimate = estimate) -> None:
+            estimate.justify(chain)
+            compare(chain, total, other, relation)
 
         yield Estimate(estimate.bound, justify)

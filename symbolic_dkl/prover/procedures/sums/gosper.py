@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from symbolic_dkl.prover.procedures.sums.chain import insist
 from symbolic_dkl.prover.procedures.sums.ratios import INDEX, MAX_DEGREE, NIL, UNIT, Ratio, constant, product
-from symbolic_dkl.prover.procedures.sums.work import insist
 
 
 def distance(left: Ratio, right: Ratio) -> int | None:

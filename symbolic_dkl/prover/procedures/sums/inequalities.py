@@ -10,17 +10,18 @@ from symbolic_dkl.core.syntax.terms import ZERO, Term, add, bind, body_at, call,
 from symbolic_dkl.core.theorems.sums import integer_ends, is_infinite, moved
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, have
-from symbolic_dkl.prover.procedures.sums.estimates import Estimate, estimates
-from symbolic_dkl.prover.procedures.sums.ranges import collected, gap, split, write_out
-from symbolic_dkl.prover.procedures.sums.telescopes import within
-from symbolic_dkl.prover.procedures.sums.work import (
-    Work,
+from symbolic_dkl.prover.engine.shapes import linear_in
+from symbolic_dkl.prover.procedures.sums.chain import (
+    Chain,
     attempt,
     index_of,
     insist,
     is_numeric,
     totals_in,
 )
+from symbolic_dkl.prover.procedures.sums.estimates import Estimate, estimates
+from symbolic_dkl.prover.procedures.sums.ranges import collected, gap, split, write_out
+from symbolic_dkl.prover.procedures.sums.telescopes import within
 
 _MAX_DEPTH = 5
 _STEPS_FOR_ONE = 2500
@@ -56,7 +57,7 @@ def by_terms(context: Context, goal: Term) -> Proof | None:
     return None
 
 
-def _same_ends(work: Work, total: Term, model: Term) -> Term:
+def _same_ends(chain: Chain, total: Term, model: Term) -> Term:
     """The sum over the model's range, and its few other terms."""
     (low, high), (first, last) = integer_ends(total), integer_ends(model)
     before, after = insist(gap(low, first)), insist(gap(last, high))
@@ -64,62 +65,51 @@ def _same_ends(work: Work, total: Term, model: Term) -> Term:
     core, extra = total, []
     if before:
         if is_infinite(core):
-            work.apply("tail_of_series", core, moved(moved(first, -1), 1))
-        head, core = split(work, core, moved(first, -1))
-        extra.append(write_out(work, head))
+            chain.apply("tail_of_series", core, moved(moved(first, -1), 1))
+        head, core = split(chain, core, moved(first, -1))
+        extra.append(write_out(chain, head))
     if after:
-        core, tail = split(work, core, last)
-        extra.append(write_out(work, tail))
+        core, tail = split(chain, core, last)
+        extra.append(write_out(chain, tail))
     return add(core, *extra)
 
 
-def _changed(direction: int, work: Work, total: Term, model: Term) -> Term:
+def _changed(direction: int, chain: Chain, total: Term, model: Term) -> Term:
     if total is model or is_infinite(total):
-        return _same_ends(work, total, model)
+        return _same_ends(chain, total, model)
     low, high = integer_ends(total)
     shift = collected(low - model.args[1] if direction == 1 else high + model.args[1])
-    return _same_ends(work, work.apply("change_of_index", total, direction, shift).args[1], model)
+    return _same_ends(chain, chain.apply("change_of_index", total, direction, shift).args[1], model)
 
 
 _shifted, _reflected = partial(_changed, 1), partial(_changed, -1)
 
 
 def _merged(
-    context: Context, goal: Term, totals: list[Term], align: Callable[[Work, Term, Term], Term]
+    context: Context, goal: Term, totals: list[Term], align: Callable[[Chain, Term, Term], Term]
 ) -> Proof:
     insist(all(total.op == "Sum" for total in totals))
     model = totals[0]
     for total in totals:
         if (gap(model.args[1], total.args[1]) or 0) + (gap(total.args[2], model.args[2]) or 0) > 0:
             model = total
-    work, difference = Work(context), goal.args[0] - goal.args[1]
+    chain, difference = Chain(context), goal.args[0] - goal.args[1]
     for total in totals:
-        difference = replace(difference, total, align(work, total, model))
+        difference = replace(difference, total, align(chain, total, model))
     cores = totals_in(difference)
-    weighted, rest = _linear(context, difference, cores)
+    weighted, rest = linear_in(difference, cores.__contains__)
+    insist(weighted and not totals_in(add(rest, *(weight for weight, _ in weighted))))
     k = context.fresh(index_of(model), difference)
     merged = bind("Sum", k, add(*(c * body_at(core, k) for c, core in weighted)), *model.args[1:])
-    work.apply("linearity_of_sums", merged, weighted)
+    chain.apply("linearity_of_sums", merged, weighted)
     inside, j = within(context, merged)
     simpler = bind("Sum", j, inside.simplified(body_at(merged, j))[0], *model.args[1:])
     if simpler is not merged:
-        work.apply("termwise", simpler, merged, "==")
-    rest = work.context.simplified(rest)[0]
-    work.show(call(goal.op, simpler, ZERO if rest.value == 0 else -rest), context.effort)
-    work.infer(goal)
-    return work.fact(goal).proof
-
-
-def _linear(context: Context, value: Term, totals: list[Term]) -> tuple[tuple[tuple[Term, Term], ...], Term]:
-    """The weight of each sum in a linear combination, and what is added to it."""
-    weighted, rest = [], value
-    for total in totals:
-        unknown = context.fresh(var("s"), value)
-        weight = derivative(replace(value, total, unknown), unknown)
-        insist(unknown not in weight.free and not totals_in(weight))
-        weighted.append((weight, total))
-        rest = replace(rest, total, ZERO)
-    return tuple(weighted), rest
+        chain.apply("termwise", simpler, merged, "==")
+    rest = chain.context.simplified(rest)[0]
+    chain.show(call(goal.op, simpler, ZERO if rest.value == 0 else -rest), context.effort)
+    chain.infer(goal)
+    return chain.fact(goal).proof
 
 
 def by_estimates(context: Context, goal: Term) -> Proof | None:
@@ -188,14 +178,14 @@ def _with_estimate(context: Context, goal: Term, total: Term, relation: str, est
     bounded = call(relation[0] if estimate.strict else relation, total, estimate.bound)
     easier = replace(call(goal.op[0] + "=", *goal.args) if estimate.strict else goal, total, estimate.bound)
     insist(context.plausible(easier) and context.plausible(bounded))
-    work = Work(context)
+    chain = Chain(context)
     is_number = not easier.free and not any(map(is_infinite, totals_in(easier)))
-    work.show(easier, Effort.ROUTINE if is_number else context.effort)
-    estimate.justify(work)
-    work.infer(bounded)
+    chain.show(easier, Effort.ROUTINE if is_number else context.effort)
+    estimate.justify(chain)
+    chain.infer(bounded)
     if total not in goal.args and (
-        sign := work.context.at(Effort.ROUTINE).apply("sign_of_terms", total, ">=")
+        sign := chain.context.at(Effort.ROUTINE).apply("sign_of_terms", total, ">=")
     ):
-        work.learn(sign)
-    work.infer(goal)
-    return work.fact(goal).proof
+        chain.learn(sign)
+    chain.infer(goal)
+    return chain.fact(goal).proof

@@ -1,10 +1,10 @@
 """Guesses about a summand: simpler terms above or below it, its rate of decay, and its antiderivative."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain
 
 from flint import arb, fmpq
 
@@ -29,9 +29,9 @@ from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.shapes import multiplicands
 from symbolic_dkl.prover.procedures.integrals import monomials
 from symbolic_dkl.prover.procedures.integrals.antiderivatives import Finder
+from symbolic_dkl.prover.procedures.sums.chain import Stuck, index_of, insist
 from symbolic_dkl.prover.procedures.sums.ratios import Field
 from symbolic_dkl.prover.procedures.sums.telescopes import within
-from symbolic_dkl.prover.procedures.sums.work import Stuck, index_of, insist
 
 _BOUNDED = ("sin", "cos", "tanh", "atan", "erf")
 
@@ -56,7 +56,7 @@ def simpler_terms(context: Context, total: Term, relation: str) -> Iterator[Term
     """Summands that are above (for "<=") or below this one at every sample, and may be easier to add up."""
     inside, k = within(context, total)
     body = body_at(total, k)
-    guesses = chain(
+    guesses = itertools.chain(
         _given_bounds(inside, body, k), _simplifications(inside, body, k), _frozen(total, body, k)
     )
     for guess in dict.fromkeys(guesses):

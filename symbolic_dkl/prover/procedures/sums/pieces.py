@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from symbolic_dkl.core.syntax.terms import ONE, E, Term, body_at, call, mul, order
+from symbolic_dkl.prover.procedures.sums.chain import Stuck, attempt, insist
 from symbolic_dkl.prover.procedures.sums.ratios import (
     MAX_DEGREE,
     NIL,
@@ -14,7 +15,6 @@ from symbolic_dkl.prover.procedures.sums.ratios import (
     power,
     product,
 )
-from symbolic_dkl.prover.procedures.sums.work import Stuck, attempt, insist
 
 Kernel = tuple[tuple[Term, int], ...]
 _MAX_PIECES = 24

@@ -9,9 +9,9 @@ from symbolic_dkl.core.syntax.terms import Term, bind, body_at, call, replace
 from symbolic_dkl.core.theorems.sums import is_infinite
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.shapes import ORDERS, ordered
+from symbolic_dkl.prover.procedures.sums.chain import Chain, attempt, insist, totals_in
 from symbolic_dkl.prover.procedures.sums.estimates import compare
 from symbolic_dkl.prover.procedures.sums.telescopes import within
-from symbolic_dkl.prover.procedures.sums.work import Work, attempt, insist, totals_in
 
 
 def against_exponential(context: Context, goal: Term) -> Proof | None:
@@ -44,13 +44,13 @@ def _through(context: Context, goal: Term, product: Term, total: Term, relation:
     other = next(side for side in goal.args if side is not product)
     exponent, k = total.args[0], insist(total.bound)
     powers = bind("Product", k, call("exp", exponent), *product.args[1:])
-    work = Work(context)
+    chain = Chain(context)
     order = call(ordered(goal)[1], *(total, other.args[0])[:: 1 if relation == "<=" else -1])
-    work.show(order, Effort.THOROUGH)
-    compare(work, product, powers, relation)
-    logarithms = work.apply("product_as_exponential", powers).args[1].args[0]
-    work.apply("termwise", logarithms, total, "==")
-    work.apply("monotone_function", call("exp", logarithms), other)
-    work.learn(work.context.quickly((le if relation == "<=" else ge)(logarithms, other.args[0])))
-    work.show(goal)
-    return work.fact(goal).proof
+    chain.show(order, Effort.THOROUGH)
+    compare(chain, product, powers, relation)
+    logarithms = chain.apply("product_as_exponential", powers).args[1].args[0]
+    chain.apply("termwise", logarithms, total, "==")
+    chain.apply("monotone_function", call("exp", logarithms), other)
+    chain.learn(chain.context.quickly((le if relation == "<=" else ge)(logarithms, other.args[0])))
+    chain.show(goal)
+    return chain.fact(goal).proof

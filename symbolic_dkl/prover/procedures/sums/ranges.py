@@ -4,8 +4,8 @@ from symbolic_dkl.core.syntax.logic import eq, le
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import OO, Term, infinity, var
 from symbolic_dkl.core.theorems.sums import integer_ends, is_infinite, moved, over
+from symbolic_dkl.prover.procedures.sums.chain import Chain, attempt, insist
 from symbolic_dkl.prover.procedures.sums.ratios import Field
-from symbolic_dkl.prover.procedures.sums.work import Work, attempt, insist
 
 SHORT = 12
 _NO_INDEX = var("no index", Sort.INTEGER)
@@ -29,18 +29,18 @@ def length(total: Term) -> int | None:
     return None if steps is None else max(steps + 1, 0)
 
 
-def write_out(work: Work, total: Term) -> Term:
+def write_out(chain: Chain, total: Term) -> Term:
     count = insist(length(total))
     insist(count <= 8 * SHORT)
-    return (work.apply("written_out", total, count) if count else work.apply("empty_range", total)).args[1]
+    return (chain.apply("written_out", total, count) if count else chain.apply("empty_range", total)).args[1]
 
 
-def split(work: Work, total: Term, middle: Term) -> tuple[Term, Term]:
+def split(chain: Chain, total: Term, middle: Term) -> tuple[Term, Term]:
     low, high = integer_ends(total)
     for smaller, larger in ((moved(low, -1), middle), (middle, high)):
         if not infinity(smaller) and not infinity(larger):
-            work.need(le(smaller, larger))
-    work.apply("split_range", total, middle)
+            chain.need(le(smaller, larger))
+    chain.apply("split_range", total, middle)
     return parts(total, middle)
 
 
@@ -49,28 +49,28 @@ def parts(total: Term, middle: Term) -> tuple[Term, Term]:
     return over(total, low, middle), over(total, moved(middle, 1), high)
 
 
-def resize(work: Work, known: Term, low: Term, high: Term) -> Term:
+def resize(chain: Chain, known: Term, low: Term, high: Term) -> Term:
     """From a sum whose value is known, that of the same terms between ends a few steps away."""
     for side, end in enumerate((low, high)):
         ends = list(integer_ends(known))
         if steps := insist(gap(ends[side], end)):
             ends[side] = end
-            known = _move_end(work, known, over(known, *ends), side, grows=(steps > 0) == bool(side))
+            known = _move_end(chain, known, over(known, *ends), side, grows=(steps > 0) == bool(side))
     return known
 
 
-def _move_end(work: Work, known: Term, wanted: Term, side: int, *, grows: bool) -> Term:
+def _move_end(chain: Chain, known: Term, wanted: Term, side: int, *, grows: bool) -> Term:
     whole, inner = (wanted, known) if grows else (known, wanted)
     if not grows and whole.args[2] is OO:
-        work.apply("tail_of_series", whole, inner.args[1])
+        chain.apply("tail_of_series", whole, inner.args[1])
     middle = inner.args[2] if side else moved(inner.args[1], -1)
     kept, extra = parts(whole, middle)[:: 1 if side else -1]
     if kept is not inner:
-        work.apply("termwise", kept, inner, "==")
-    value = work.equations[known]
-    split(work, whole, middle)
-    terms = write_out(work, extra)
-    work.infer(eq(wanted, value + terms if grows else value - terms))
+        chain.apply("termwise", kept, inner, "==")
+    value = chain.equations[known]
+    split(chain, whole, middle)
+    terms = write_out(chain, extra)
+    chain.infer(eq(wanted, value + terms if grows else value - terms))
     # The split's equation would lead back to the sum that was known.
-    work.equations[known] = value
+    chain.equations[known] = value
     return wanted

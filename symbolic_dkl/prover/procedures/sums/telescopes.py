@@ -8,10 +8,10 @@ from symbolic_dkl.core.theorems.series import in_the_limit
 from symbolic_dkl.core.theorems.sums import at_index, integer_ends, moved
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.procedures.limits import limit_of
+from symbolic_dkl.prover.procedures.sums.chain import Chain, Stuck, attempt, index_of, insist
 from symbolic_dkl.prover.procedures.sums.gosper import antidifference, without_shifts
 from symbolic_dkl.prover.procedures.sums.pieces import Piece, pieces
 from symbolic_dkl.prover.procedures.sums.ratios import INDEX, UNIT, Field, Ratio, constant, power, product
-from symbolic_dkl.prover.procedures.sums.work import Stuck, Work, attempt, index_of, insist
 
 
 def within(context: Context, total: Term) -> tuple[Context, Term]:
@@ -21,44 +21,44 @@ def within(context: Context, total: Term) -> tuple[Context, Term]:
     return context.assuming(between(low, k, high, strictly=False)), k
 
 
-def limit(work: Work, series: Term, sequence: Term) -> Term:
-    value, fact = insist(limit_of(work.context.deeper(), in_the_limit(series, sequence)))
-    work.learn(fact)
+def limit(chain: Chain, series: Term, sequence: Term) -> Term:
+    value, fact = insist(limit_of(chain.context.deeper(), in_the_limit(series, sequence)))
+    chain.learn(fact)
     return value
 
 
-def need_nonzero(work: Work, field: Field, denominator: Ratio) -> None:
+def need_nonzero(chain: Chain, field: Field, denominator: Ratio) -> None:
     for factor, _ in denominator.factored()[1]:
         if factor.is_constant:
-            work.need(ne(field.write(factor), 0))
+            chain.need(ne(field.write(factor), 0))
 
 
-def telescope(work: Work, total: Term, partial: Term) -> None:
+def telescope(chain: Chain, total: Term, partial: Term) -> None:
     low, high = integer_ends(total)
     if high is OO:
-        work.apply("telescoping_series", total, partial, "==", limit(work, total, partial))
+        chain.apply("telescoping_series", total, partial, "==", limit(chain, total, partial))
         return
-    work.need(le(low, moved(high, 1)))
-    work.apply("telescoping", total, partial, "==")
+    chain.need(le(low, moved(high, 1)))
+    chain.apply("telescoping", total, partial, "==")
     if total.op == "Product":
         first = at_index(total, partial, low)
-        work.show(ne(first, 0))
-        work.show(eq(total, at_index(total, partial, moved(high, 1)) / first))
+        chain.show(ne(first, 0))
+        chain.show(eq(total, at_index(total, partial, moved(high, 1)) / first))
 
 
-def hypergeometric_partial(work: Work, piece: Piece) -> Term:
-    work.context.spend(20)
+def hypergeometric_partial(chain: Chain, piece: Piece) -> Term:
+    chain.context.spend(20)
     partial, _ = antidifference(piece.rational, piece.kernel_ratio())
-    need_nonzero(work, piece.field, partial.denominator)
+    need_nonzero(chain, piece.field, partial.denominator)
     return piece.times(partial)
 
 
-def wave_partial(work: Work, piece: Piece) -> Term:
+def wave_partial(chain: Chain, piece: Piece) -> Term:
     """For the sine or cosine of an arithmetic progression."""
     match piece.kernel:
         case ((Term(op="sin" | "cos" as op, args=(angle,)), 1),) if piece.rational.is_constant:
             half = piece.field.write(piece.field.linear(angle)[0] / constant(2))
-            work.need(ne(call("sin", half), 0))
+            chain.need(ne(call("sin", half), 0))
             wave = call("sin", angle - half) if op == "cos" else -call("cos", angle - half)
             return piece.field.write(piece.rational) * wave / (2 * call("sin", half))
     raise Stuck

@@ -22,14 +22,10 @@ from symbolic_dkl.core.theorems.sums import convergent, integer_ends, is_infinit
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.proofs import Fact
 from symbolic_dkl.prover.procedures.sums import telescopes
-from symbolic_dkl.prover.procedures.sums.classical import classical, standard_index
-from symbolic_dkl.prover.procedures.sums.pieces import Piece, pieces
-from symbolic_dkl.prover.procedures.sums.ranges import SHORT, collected, gap, length, parts, split, write_out
-from symbolic_dkl.prover.procedures.sums.ratios import Field
-from symbolic_dkl.prover.procedures.sums.work import (
+from symbolic_dkl.prover.procedures.sums.chain import (
+    Chain,
     Stuck,
     Undecided,
-    Work,
     index_of,
     inherited,
     insist,
@@ -37,8 +33,12 @@ from symbolic_dkl.prover.procedures.sums.work import (
     totals_in,
     with_body,
 )
+from symbolic_dkl.prover.procedures.sums.classical import classical, standard_index
+from symbolic_dkl.prover.procedures.sums.pieces import Piece, pieces
+from symbolic_dkl.prover.procedures.sums.ranges import SHORT, collected, gap, length, parts, split, write_out
+from symbolic_dkl.prover.procedures.sums.ratios import Field
 
-Method = Callable[[Work, Term], object]
+Method = Callable[[Chain, Term], object]
 
 
 @dataclass(frozen=True)
@@ -62,13 +62,13 @@ def _first_that_works(context: Context, total: Term) -> Value | Undecided | None
     busy.add(total)
     try:
         for method in _methods(total):
-            work = Work(context)
+            chain = Chain(context)
             context.spend(3)
             try:
-                method(work, total)
-                insist(work.equations.get(total))
-                value = work.resolved(total)
-                return Value(value, work.fact(all_of(eq(total, value), *convergent(total))))
+                method(chain, total)
+                insist(chain.equations.get(total))
+                value = chain.resolved(total)
+                return Value(value, chain.fact(all_of(eq(total, value), *convergent(total))))
             except Undecided as question:
                 undecided = undecided or question
             except (Stuck, Refused):
@@ -98,67 +98,67 @@ def _methods(total: Term) -> tuple[Method, ...]:
     )
 
 
-def evaluate(work: Work, total: Term) -> Term:
-    value = insist(closed_form(work.context, total))
+def evaluate(chain: Chain, total: Term) -> Term:
+    value = insist(closed_form(chain.context, total))
     if isinstance(value, Undecided):
         raise value
-    work.learn(value.fact)
+    chain.learn(value.fact)
     return value.term
 
 
-def _empty(work: Work, total: Term) -> None:
+def _empty(chain: Chain, total: Term) -> None:
     low, high = integer_ends(total)
     insist(not is_infinite(total))
-    work.learn(work.context.quickly(lt(high, low)))
-    work.apply("empty_range", total)
+    chain.learn(chain.context.quickly(lt(high, low)))
+    chain.apply("empty_range", total)
 
 
-def _short(work: Work, total: Term) -> None:
+def _short(chain: Chain, total: Term) -> None:
     insist(insist(length(total)) <= SHORT)
-    write_out(work, total)
+    write_out(chain, total)
 
 
-def _longer(work: Work, total: Term) -> None:
+def _longer(chain: Chain, total: Term) -> None:
     # Without parameters it is quicker to evaluate.
     insist(bool(total.free))
-    write_out(work, total)
+    write_out(chain, total)
 
 
-def _from_minus_infinity(work: Work, total: Term) -> None:
+def _from_minus_infinity(chain: Chain, total: Term) -> None:
     if total.args[2] is not OO:
-        _reindex(work, total, -1, ZERO)
+        _reindex(chain, total, -1, ZERO)
         return
     for part in parts(total, ZERO):
-        evaluate(work, part)
-    split(work, total, ZERO)
+        evaluate(chain, part)
+    split(chain, total, ZERO)
 
 
-def _reindex(work: Work, total: Term, direction: int, shift: Term) -> None:
+def _reindex(chain: Chain, total: Term, direction: int, shift: Term) -> None:
     other = reindexed(total, direction, shift)
     tidied = other.with_args((other.args[0], *map(collected, other.args[1:])))
-    evaluate(work, tidied)
+    evaluate(chain, tidied)
     if tidied is not other:
-        work.apply("termwise", other, tidied, "==")
-    work.apply("change_of_index", total, direction, shift)
+        chain.apply("termwise", other, tidied, "==")
+    chain.apply("change_of_index", total, direction, shift)
 
 
-def _same_terms(work: Work, total: Term, body: Term) -> None:
+def _same_terms(chain: Chain, total: Term, body: Term) -> None:
     other = with_body(total, body)
-    evaluate(work, other)
-    work.apply("termwise", total, other, "==")
+    evaluate(chain, other)
+    chain.apply("termwise", total, other, "==")
 
 
-def _inner_sums(work: Work, total: Term) -> None:
+def _inner_sums(chain: Chain, total: Term) -> None:
     insist(totals_in(total.args[0]) or None)
-    inside, k = telescopes.within(work.context, total)
+    inside, k = telescopes.within(chain.context, total)
     body = start = body_at(total, k)
     for inner in totals_in(body):
         if isinstance(value := closed_form(inside, inner), Value):
             body = replace(body, inner, value.term)
     insist(body is not start)
     other = bind(total.op, k, body, *total.args[1:])
-    evaluate(work, other)
-    work.apply("termwise", total, other, "==")
+    evaluate(chain, other)
+    chain.apply("termwise", total, other, "==")
 
 
 def only_piece(total: Term) -> Piece:
@@ -167,31 +167,31 @@ def only_piece(total: Term) -> Piece:
     return found[0]
 
 
-def _named(work: Work, total: Term) -> None:
+def _named(chain: Chain, total: Term) -> None:
     piece = only_piece(total)
     direction, shift = standard_index(total, piece)
     if shift or direction != 1:
-        _reindex(work, total, direction, piece.field.write_expanded(shift))
+        _reindex(chain, total, direction, piece.field.write_expanded(shift))
     else:
-        classical(work, total, piece)
+        classical(chain, total, piece)
 
 
-def _hypergeometric(work: Work, total: Term) -> None:
+def _hypergeometric(chain: Chain, total: Term) -> None:
     if not pieces(total.args[0], index_of(total)):
-        telescopes.telescope(work, total, ZERO)
+        telescopes.telescope(chain, total, ZERO)
         return
     piece = only_piece(total)
     waves = any(factor.op in ("sin", "cos") for factor, _ in piece.kernel)
-    partial = (telescopes.wave_partial if waves else telescopes.hypergeometric_partial)(work, piece)
+    partial = (telescopes.wave_partial if waves else telescopes.hypergeometric_partial)(chain, piece)
     try:
-        telescopes.telescope(work, total, partial)
+        telescopes.telescope(chain, total, partial)
     except Stuck as problem:
         if isinstance(problem, Undecided) or is_infinite(total):
             raise
         # The sequence may have a pole just past the end.
-        most, last = split(work, total, moved(integer_ends(total)[1], -1))
-        telescopes.telescope(work, most, partial)
-        write_out(work, last)
+        most, last = split(chain, total, moved(integer_ends(total)[1], -1))
+        telescopes.telescope(chain, most, partial)
+        write_out(chain, last)
 
 
 def weighted_pieces(total: Term) -> tuple[tuple[Term, Term], ...]:
@@ -203,24 +203,24 @@ def weighted_pieces(total: Term) -> tuple[tuple[Term, Term], ...]:
     return tuple(weighted)
 
 
-def _piece_by_piece(work: Work, total: Term) -> None:
+def _piece_by_piece(chain: Chain, total: Term) -> None:
     weighted = weighted_pieces(total)
     insist(len(weighted) > 1)
     for _, part in weighted:
-        evaluate(work, part)
-    work.apply("linearity_of_sums", total, weighted)
+        evaluate(chain, part)
+    chain.apply("linearity_of_sums", total, weighted)
 
 
-def _differences(work: Work, total: Term) -> None:
-    telescopes.telescope(work, total, telescopes.difference_partial(work.context, total))
+def _differences(chain: Chain, total: Term) -> None:
+    telescopes.telescope(chain, total, telescopes.difference_partial(chain.context, total))
 
 
-def _by_branches(work: Work, total: Term) -> None:
+def _by_branches(chain: Chain, total: Term) -> None:
     """Abs, Min, Max, Piecewise: take the one branch that occurs, or split the range where it changes."""
     k = index_of(total)
     branching = ("Abs", "Min", "Max", "Piecewise")
     node = insist(next((p for p in subterms(total.args[0]) if p.op in branching and k in p.free), None))
-    inside, j = telescopes.within(work.context, total)
+    inside, j = telescopes.within(chain.context, total)
     options = (
         (node.args[0], -node.args[0])
         if node.op == "Abs"
@@ -228,7 +228,7 @@ def _by_branches(work: Work, total: Term) -> None:
     )
     for option in options:
         if inside.quickly(substitute(eq(node, option), {k: j})):
-            _same_terms(work, total, replace(total.args[0], node, option))
+            _same_terms(chain, total, replace(total.args[0], node, option))
             return
     sides = (
         (node.args[0], ZERO)
@@ -243,23 +243,23 @@ def _by_branches(work: Work, total: Term) -> None:
     turn = turn if turn.sort is Sort.INTEGER else call("floor", turn)
     middle = turn if gap(turn, integer_ends(total)[1]) != 0 else moved(turn, -1)
     for part in parts(total, middle):
-        evaluate(work, part)
-    split(work, total, middle)
+        evaluate(chain, part)
+    split(chain, total, middle)
 
 
-def _telescoping_product(work: Work, total: Term) -> None:
-    telescopes.telescope(work, total, telescopes.product_partial(work.context, total))
+def _telescoping_product(chain: Chain, total: Term) -> None:
+    telescopes.telescope(chain, total, telescopes.product_partial(chain.context, total))
 
 
 def logarithms(product: Term) -> Term:
     return bind("Sum", index_of(product), call("log", product.args[0]), *product.args[1:])
 
 
-def _through_logarithms(work: Work, total: Term) -> None:
+def _through_logarithms(chain: Chain, total: Term) -> None:
     logs = logarithms(total)
-    inside, k = telescopes.within(work.context, total)
+    inside, k = telescopes.within(chain.context, total)
     simpler = bind("Sum", k, inside.simplified(body_at(logs, k))[0], *total.args[1:])
-    evaluate(work, simpler)
+    evaluate(chain, simpler)
     if simpler is not logs:
-        work.apply("termwise", logs, simpler, "==")
-    work.apply("product_as_exponential", total)
+        chain.apply("termwise", logs, simpler, "==")
+    chain.apply("product_as_exponential", total)

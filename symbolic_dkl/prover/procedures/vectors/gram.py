@@ -41,14 +41,14 @@ def unsquared(*formulas: Term) -> list[Term]:
 class Gram:
     """Rewrites every norm and inner product in one basis."""
 
-    def __init__(self, work: Restatement, *, change_basis: bool) -> None:
-        self.work = work
-        measures = [node for node in work.nodes if node.op in ("norm", "inner")]
-        lengths = unsquared(work.goal, *work.facts)
+    def __init__(self, stated: Restatement, *, change_basis: bool) -> None:
+        self.stated = stated
+        measures = [node for node in stated.nodes if node.op in ("norm", "inner")]
+        lengths = unsquared(stated.goal, *stated.facts)
         normed = [node.args[0] for node in measures if node.op == "norm"]
         wanted = dict.fromkeys(vector for node in measures for vector in node.args)
         in_order = sorted(wanted, key=lambda v: (v not in lengths, v not in normed, order(v)))
-        self.found = in_a_basis(work.context, in_order, change=change_basis)
+        self.found = in_a_basis(stated.context, in_order, change=change_basis)
         self.basis = list(dict.fromkeys(v for found in self.found.values() for v in found))
         # The vectors outside the basis whose norms remain, one for each direction.
         self.directions: list[Term] = []
@@ -57,11 +57,11 @@ class Gram:
         return as_parts(self.found[vector]) if vector in self.found else ((ONE, vector),)
 
     def expand(self) -> None:
-        work = self.work
+        stated = self.stated
         seen: set[Term] = set()
         # Outer ones first: an expansion may bring out measures that stood in its coefficients.
         while len(seen) < MAX_EXPANDED:
-            waiting = (n for n in reversed(work.nodes) if n.op == "norm" or factors_of(n))
+            waiting = (n for n in reversed(stated.nodes) if n.op == "norm" or factors_of(n))
             if (node := next((n for n in waiting if n not in seen), None)) is None:
                 return
             seen.add(node)
@@ -71,8 +71,8 @@ class Gram:
                 self.expand_product(node, *factors_of(node))
 
     def expand_product(self, node: Term, left: Term, right: Term) -> None:
-        self.work.rewrite(
-            by_algebra(self.work.context, "bilinearity", node, self.parts(left), self.parts(right))
+        self.stated.rewrite(
+            by_algebra(self.stated.context, "bilinearity", node, self.parts(left), self.parts(right))
         )
 
     def expand_norm(self, vector: Term) -> None:
@@ -83,36 +83,36 @@ class Gram:
         if parts[1:]:
             self.directions.append(vector)
         else:
-            self.work.rewrite(by_algebra(self.work.context, "triangle_inequality", vector, parts))
+            self.stated.rewrite(by_algebra(self.stated.context, "triangle_inequality", vector, parts))
 
     def ratio(self, vector: Coordinates, other: Coordinates) -> Term | None:
         pivot = next((v for v, c in other.items() if c.value), None)
         if pivot is None or vector.keys() != other.keys():
             return None
-        context = self.work.context
+        context = self.stated.context
         factor = tidied(context, vector[pivot] / other[pivot])
         return None if collected(context, ((vector[v] - factor * c, v) for v, c in other.items())) else factor
 
     def triangle(self, vector: Term) -> Fact | None:
-        return by_algebra(self.work.context, "triangle_inequality", vector, self.parts(vector))
+        return by_algebra(self.stated.context, "triangle_inequality", vector, self.parts(vector))
 
     def add_squares(self) -> None:
         for vector in self.directions:
             parts = self.parts(vector)
-            self.work.add(by_algebra(self.work.context, "bilinearity", norm(vector) ** 2, parts, parts))
+            self.stated.add(by_algebra(self.stated.context, "bilinearity", norm(vector) ** 2, parts, parts))
 
     def add_inequalities(self) -> None:
-        work = self.work
-        present = set(work.nodes)
+        stated = self.stated
+        present = set(stated.nodes)
         for vector in self.directions:
-            work.add(self.triangle(vector))
-        entries = set(work.nodes)
+            stated.add(self.triangle(vector))
+        entries = set(stated.nodes)
         for u, v in combinations(self.basis, 2):
             if (entry := gram_entry(u, v)) in entries:
-                work.add(by("cauchy_schwarz_for_vectors", *entry.args))
+                stated.add(by("cauchy_schwarz_for_vectors", *entry.args))
                 # Among many vectors, Z3 does better with what is linear in the entries.
                 for sign in (ONE, -ONE) if len(self.basis) > 3 else ():
-                    work.add(by("square_of_a_vector", ((ONE, u), (sign, v))))
+                    stated.add(by("square_of_a_vector", ((ONE, u), (sign, v))))
         if len(self.basis) > 2:
             sized = [v for v in (*self.directions, *self.basis) if norm(v) in present][:MAX_PAIRED]
             for u, v in combinations(sized, 2):
@@ -125,12 +125,14 @@ class Gram:
         )
         for u, v, w in islice(triples, MAX_TRIPLES):
             for s, t in product((ONE, -ONE), repeat=2):
-                work.add(by("square_of_a_vector", ((ONE, u), (s, v), (t, w))))
+                stated.add(by("square_of_a_vector", ((ONE, u), (s, v), (t, w))))
 
     def add_cauchy_schwarz(self, u: Term, v: Term) -> None:
-        work = self.work
-        if expansion := by_algebra(work.context, "bilinearity", inner(u, v), self.parts(u), self.parts(v)):
+        stated = self.stated
+        if expansion := by_algebra(stated.context, "bilinearity", inner(u, v), self.parts(u), self.parts(v)):
             bound = by("cauchy_schwarz_for_vectors", u, v)
             expanded = replace(bound.formula, *expansion.formula.args)
             premises = (expansion.proof, bound.proof)
-            work.add(by("substitution", bound.formula, expanded, *expansion.formula.args, premises=premises))
+            stated.add(
+                by("substitution", bound.formula, expanded, *expansion.formula.args, premises=premises)
+            )

@@ -71,13 +71,13 @@ class Restatement:
         return proof and have(self.lemmas, proof)
 
 
-def use_equations(work: Restatement) -> None:
+def use_equations(stated: Restatement) -> None:
     """Eliminate one vector for each equation, and spell equal arguments alike."""
-    _merge_arguments(work)
-    for place in range(len(work.facts)):
-        if vector := null_vector(work.facts[place]):
-            work.rewrite(_solved(work.context, work.facts[place], vector))
-            _merge_arguments(work)
+    _merge_arguments(stated)
+    for place in range(len(stated.facts)):
+        if vector := null_vector(stated.facts[place]):
+            stated.rewrite(_solved(stated.context, stated.facts[place], vector))
+            _merge_arguments(stated)
 
 
 def _solved(context: Context, equation: Term, vector: Term) -> Fact | None:
@@ -96,13 +96,13 @@ def _solved(context: Context, equation: Term, vector: Term) -> Fact | None:
     return None
 
 
-def _merge_arguments(work: Restatement) -> None:
+def _merge_arguments(stated: Restatement) -> None:
     """Make `F(u + v)` and `F(v + u)` one term, and likewise `w[t + 1]` and `w[1 + t]`."""
     seen: set[Term] = set()
     first: dict[object, Term] = {}
-    while use := next((n for n in work.nodes if n.op in ("index", "apply") and n not in seen), None):
+    while use := next((n for n in stated.nodes if n.op in ("index", "apply") and n not in seen), None):
         seen.add(use)
-        context = work.context
+        context = stated.context
         other = first.setdefault((use.name, *(_normal_form(context, arg) for arg in use.args)), use)
         if other is not use:
             premises = state("congruence", (use, other)).premises
@@ -111,7 +111,7 @@ def _merge_arguments(work: Restatement) -> None:
                 for p in premises
             ]
             if all(facts):
-                work.rewrite(by("congruence", use, other, premises=[fact.proof for fact in facts if fact]))
+                stated.rewrite(by("congruence", use, other, premises=[fact.proof for fact in facts if fact]))
 
 
 def _normal_form(context: Context, argument: Term) -> object:

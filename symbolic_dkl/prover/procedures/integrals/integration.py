@@ -67,7 +67,7 @@ def applied(context: Context, lemmas: Sequence[Fact], name: str, *args: Argument
     return Fact(statement.conclusion, have(lemmas, Proof("apply", (name, *args), tuple(proofs))))
 
 
-class Problem:
+class Integration:
     """`doubts` collects the conditions that a case split should settle."""
 
     def __init__(self, context: Context, integral: Term, doubts: list[Term], depth: int = 0) -> None:
@@ -99,12 +99,12 @@ class Problem:
         self.doubts.append(precedes(self.a, self.b, strictly=True))
         return False
 
-    def of(self, f: Term, low: Term | None = None, high: Term | None = None) -> Problem:
+    def of(self, f: Term, low: Term | None = None, high: Term | None = None) -> Integration:
         """Another integral in the same variable, by default over the same range."""
         return self.related(bind("Integral", self.x, f, low or self.a, high or self.b))
 
-    def related(self, integral: Term) -> Problem:
-        return Problem(self.context, integral, self.doubts, self.depth + 1)
+    def related(self, integral: Term) -> Integration:
+        return Integration(self.context, integral, self.doubts, self.depth + 1)
 
     def step(
         self, name: str, *args: Argument, parts: Sequence[Evaluated] = (), lemmas: Sequence[Fact] = ()

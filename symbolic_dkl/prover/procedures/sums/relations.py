@@ -12,12 +12,12 @@ from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, by, cases, have
 from symbolic_dkl.prover.engine.universals import uses_in
 from symbolic_dkl.prover.general.splits import at_value
+from symbolic_dkl.prover.procedures.sums.chain import Undecided, attempt, index_of, insist, totals_in
 from symbolic_dkl.prover.procedures.sums.convergence import convergence, divergence, limit_through_closed_form
 from symbolic_dkl.prover.procedures.sums.inequalities import by_estimates, by_signs, by_terms
 from symbolic_dkl.prover.procedures.sums.products import against_exponential
 from symbolic_dkl.prover.procedures.sums.ratios import Field
 from symbolic_dkl.prover.procedures.sums.values import Value, closed_form
-from symbolic_dkl.prover.procedures.sums.work import Undecided, attempt, index_of, insist, totals_in
 
 _MAX_DEPTH = 10
 _FEW_VALUES = 12

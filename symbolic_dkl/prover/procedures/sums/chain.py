@@ -35,7 +35,7 @@ def insist(value: T | None) -> T:
     return value
 
 
-class Work:
+class Chain:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.lemmas: list[Fact] = []

@@ -14,8 +14,8 @@ from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, cases, have
 from symbolic_dkl.prover.procedures.integrals.comparison import bounds, combined, linear_form, links
 from symbolic_dkl.prover.procedures.integrals.convergence import by_continuity, by_tests, divergence
 from symbolic_dkl.prover.procedures.integrals.enclosures import enclosure
+from symbolic_dkl.prover.procedures.integrals.integration import Integration, applied, integrals_in
 from symbolic_dkl.prover.procedures.integrals.pieces import cut, kinks, switches
-from symbolic_dkl.prover.procedures.integrals.steps import Problem, applied, integrals_in
 from symbolic_dkl.prover.procedures.integrals.values import evaluate, reversed_problem
 
 BITS = {Effort.ROUTINE: (12, 28), Effort.THOROUGH: (60,), Effort.EXHAUSTIVE: (120, 240)}
@@ -78,11 +78,11 @@ def _by_cases(context: Context, goal: Term, method: Method, splits: int = 0) -> 
 
 def _converges(context: Context, goal: Term, doubts: list[Term]) -> Proof | None:
     with _holding(context, goal.args):
-        found = _convergence(Problem(context, goal.args[0], doubts))
+        found = _convergence(Integration(context, goal.args[0], doubts))
     return have([found], ASSUMPTION) if found else None
 
 
-def _convergence(problem: Problem) -> Fact | None:
+def _convergence(problem: Integration) -> Fact | None:
     if not problem.is_before(problem.a, problem.b, strictly=False):
         if not problem.is_before(problem.b, problem.a, strictly=False):
             problem.doubts.append(lt(problem.a, problem.b))
@@ -96,7 +96,7 @@ def _convergence(problem: Problem) -> Fact | None:
     return by_tests(problem) or _piece_by_piece(problem)
 
 
-def _as_part(problem: Problem) -> Fact | None:
+def _as_part(problem: Integration) -> Fact | None:
     for whole in (fact.args[0] for fact in problem.context.facts if _is_convergence(fact)):
         alike = canonical(over(whole, problem.a, problem.b)) is canonical(problem.integral)
         if alike and (
@@ -106,7 +106,7 @@ def _as_part(problem: Problem) -> Fact | None:
     return None
 
 
-def _piece_by_piece(problem: Problem) -> Fact | None:
+def _piece_by_piece(problem: Integration) -> Fact | None:
     point = cut(problem, [gap for kink in kinks(problem, problem.f) for gap in switches(problem, kink)])
     if point is None:
         return None
@@ -118,7 +118,7 @@ def _piece_by_piece(problem: Problem) -> Fact | None:
 
 
 def _diverges(context: Context, goal: Term, doubts: list[Term]) -> Proof | None:
-    problem = Problem(context, goal.args[0].args[0], doubts)
+    problem = Integration(context, goal.args[0].args[0], doubts)
     with _holding(context, [problem.integral]):
         if not problem.is_before(problem.b, problem.a, strictly=True):
             found = divergence(problem)
@@ -160,7 +160,7 @@ def _relation(context: Context, goal: Term, doubts: list[Term]) -> Proof | None:
             return proof
         if context.effort is Effort.THOROUGH and goal.free and (proof := _by_comparison(context, goal)):
             return proof
-        values = [value.equation for i in found if (value := evaluate(Problem(context, i, doubts)))]
+        values = [value.equation for i in found if (value := evaluate(Integration(context, i, doubts)))]
         if values and (proof := _by_values(context, goal, facts, values)):
             return proof
         if goal.op != "==" and (proof := _by_enclosures(context, goal, found, BITS[context.effort])):
@@ -209,7 +209,7 @@ def _by_links(context: Context, goal: Term, found: list[Term]) -> Proof | None:
     lemmas = list(links(context, found))
     form = linear_form(context, goal.args[0] - goal.args[1]) if goal.args else None
     if form and len(form[0]) > 1 and (single := combined(context, form[0])):
-        value = evaluate(Problem(context, single.integral, []))
+        value = evaluate(Integration(context, single.integral, []))
         lemmas += [single.fact, value.fact] if value else []
     return _conclude(context, lemmas, goal) if lemmas else None
 
@@ -236,7 +236,7 @@ def _by_comparison(context: Context, goal: Term) -> Proof | None:
     target = ZERO if rest is ZERO else context.simplified(-rest / weight)[0]
     known = context.assuming(converges(integral)) if lemmas else context
     for bound in bounds(
-        Problem(known, integral, []), target, sign[0], "<" if goal.op in ("<", ">") else "<="
+        Integration(known, integral, []), target, sign[0], "<" if goal.op in ("<", ">") else "<="
     ):
         if proof := _conclude(context, [*lemmas, *bound], goal):
             return proof
@@ -244,7 +244,7 @@ def _by_comparison(context: Context, goal: Term) -> Proof | None:
 
 
 def _by_both_bounds(context: Context, goal: Term) -> Proof | None:
-    problems = [Problem(context, integral, []) for integral in integrals_in(goal)[:3]]
+    problems = [Integration(context, integral, []) for integral in integrals_in(goal)[:3]]
     lemmas = [
         fact for p in problems for side in (1, -1) for bound in bounds(p, None, side, "<=") for fact in bound
     ]

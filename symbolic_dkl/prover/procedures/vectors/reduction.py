@@ -25,56 +25,56 @@ def vectors(context: Context, goal: Term) -> Proof | None:
     ways = [_by_coefficients, _by_distance] if is_equation else [_by_gram_matrix]
     for place, way in enumerate(ways):
         with context.search.at_most(context.search.steps // min(len(ways) - place, 2)):
-            work = Restatement(context, goal)
-            if proof := work.concluded(way(work)):
+            stated = Restatement(context, goal)
+            if proof := stated.concluded(way(stated)):
                 return proof
     return None
 
 
-def _by_coefficients(work: Restatement) -> Proof | None:
-    use_equations(work)
-    fact = by_coefficients(work.context, work.goal)
+def _by_coefficients(stated: Restatement) -> Proof | None:
+    use_equations(stated)
+    fact = by_coefficients(stated.context, stated.goal)
     return fact.proof if fact else None
 
 
-def _by_distance(work: Restatement) -> Proof | None:
-    context, (left, right) = work.context, work.goal.args
+def _by_distance(stated: Restatement) -> Proof | None:
+    context, (left, right) = stated.context, stated.goal.args
     if (distance := context.deeper().fact(eq(norm(left - right), 0))) is None:
         return None
-    fact = by_coefficients(context.assuming(distance.formula), work.goal, ((ONE, distance.formula),))
+    fact = by_coefficients(context.assuming(distance.formula), stated.goal, ((ONE, distance.formula),))
     return have([distance], fact.proof) if fact else None
 
 
-def _expanded(work: Restatement, *, change_basis: bool) -> Gram:
-    goal = work.goal
-    use_equations(work)
-    if work.goal is not goal:
+def _expanded(stated: Restatement, *, change_basis: bool) -> Gram:
+    goal = stated.goal
+    use_equations(stated)
+    if stated.goal is not goal:
         # An equation may bring in a function, such as a projection, of which a hypothesis speaks.
-        laws = (f for f in work.kept if f.op == "ForAll" and f.bound and f.bound.sort is Sort.VECTOR)
-        for fact in new_instances(work.start.only(laws), work.goal):
+        laws = (f for f in stated.kept if f.op == "ForAll" and f.bound and f.bound.sort is Sort.VECTOR)
+        for fact in new_instances(stated.start.only(laws), stated.goal):
             if fact.formula.op in ORDERS:
-                work.add(fact)
-    work.facts = [fact for fact in work.facts if fact.args[0].sort is not Sort.VECTOR]
-    gram = Gram(work, change_basis=change_basis)
+                stated.add(fact)
+    stated.facts = [fact for fact in stated.facts if fact.args[0].sort is not Sort.VECTOR]
+    gram = Gram(stated, change_basis=change_basis)
     gram.expand()
     return gram
 
 
-def _by_gram_matrix(work: Restatement, effort: Effort = Effort.EXHAUSTIVE) -> Proof | None:
-    gram = _expanded(work, change_basis=True)
-    if work.goal.op in ORDERS and (proof := by_given_norms(work.context, work.goal)):
+def _by_gram_matrix(stated: Restatement, effort: Effort = Effort.EXHAUSTIVE) -> Proof | None:
+    gram = _expanded(stated, change_basis=True)
+    if stated.goal.op in ORDERS and (proof := by_given_norms(stated.context, stated.goal)):
         return proof
     gram.add_squares()
     # So that an explanation does not cite an inequality that played no part.
-    if work.backs and (fact := work.context.quickly(work.goal)):
+    if stated.backs and (fact := stated.context.quickly(stated.goal)):
         return fact.proof
     gram.add_inequalities()
-    return _handed_on(work, effort)
+    return _handed_on(stated, effort)
 
 
-def _handed_on(work: Restatement, effort: Effort) -> Proof | None:
-    context, goal = work.context, work.goal
-    if not work.backs and context.known.canonical <= work.start.known.canonical:
+def _handed_on(stated: Restatement, effort: Effort) -> Proof | None:
+    context, goal = stated.context, stated.goal
+    if not stated.backs and context.known.canonical <= stated.start.known.canonical:
         return None
     context.search.memory["expanded", context.known, goal] = True
     return context.at(effort).deeper().prove(goal)
