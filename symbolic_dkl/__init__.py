@@ -1,4 +1,4 @@
-"""Check the steps of a proof, with verdicts that a small core certifies.
+"""Check the steps of a proof, with verdicts that a trusted core certifies.
 
 PYTEST_DONT_REWRITE: the package holds a pytest plugin, and may be imported before pytest starts.
 """

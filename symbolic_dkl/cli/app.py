@@ -58,7 +58,7 @@ def _program(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Check the steps of a proof, with verdicts that a small core certifies.
+    """Check the steps of a proof, with verdicts that a trusted core certifies.
 
     Try: symbolic-dkl check 'log(1 + x) <= x' --given 'x > -1'
     """

@@ -1,17 +1,13 @@
 """A certified fault in words and decimals."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 from flint import arb, fmpq
 
 from symbolic_dkl.core.enclosures.balls import NoValue, Number, precision
 from symbolic_dkl.core.kernel.certificate import Certificate
-from symbolic_dkl.core.models.model import needs_a_model
-from symbolic_dkl.core.models.witness import PATH, is_a_path
 from symbolic_dkl.core.semantics.claim import Claim
-from symbolic_dkl.core.semantics.rates import at_one_point
-from symbolic_dkl.core.syntax.logic import conjuncts, le
+from symbolic_dkl.core.syntax.logic import conjuncts
 from symbolic_dkl.core.syntax.parser import parse
 from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.core.syntax.terms import Term, infinity, subterms
@@ -34,28 +30,6 @@ _WHY = {
     "Limit": "has no finite value",
     "Derivative": "does not exist",
 }
-
-
-def describe_fault(claim: Claim, certificate: Certificate) -> tuple[str, Sides, str | None]:
-    """The reason; each side of the failing relation with its value; and the subterm that has no value."""
-    if is_a_path(claim, certificate.witness):
-        values = ", ".join(f"{name} = {value}" for name, value in certificate.witness.items() if name != PATH)
-        return (
-            f"at {values}, the ratio of the sides tends to oo with {certificate.witness[PATH]}",
-            (),
-            None,
-        )
-    if claim.goal.op == "Lesssim" and certificate.verdict == "refuted":
-        claim = replace(claim, goal=le(*claim.goal.args))
-        reason, sides, _ = describe_fault(claim, certificate)
-        return f"no positive factor will do, since it is {reason}", sides, None
-    claim = at_one_point(claim)
-    if needs_a_model(claim):
-        from symbolic_dkl.counterexamples.finite.describe import describe_model
-
-        return describe_model(claim, certificate)
-    values = ", ".join(f"{x} = {certificate.witness[x.name]}" for x in claim.variables)
-    return describe_at(claim, certificate, f" at {values}" if values else "")
 
 
 def describe_at(claim: Claim, certificate: Certificate, place: str) -> tuple[str, Sides, str | None]:

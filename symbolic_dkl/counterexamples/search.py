@@ -25,20 +25,6 @@ _CANDIDATES = 3
 _FAULTS: tuple[Certified, ...] = ("refuted", "undefined")
 
 
-def find_fault(claim: Claim, search: Search, effort: Effort) -> Certificate | None:
-    """A certificate that the claim is false or undefined at some point that meets its hypotheses."""
-    if (ordinary := at_one_point(claim)) is not claim:
-        from symbolic_dkl.counterexamples.rates import find_path
-
-        return find_fault(ordinary, search, effort) or find_path(claim, search, effort)
-    hunt = hunt_for(claim, search)
-    if hunt is None:
-        from symbolic_dkl.counterexamples.finite.search import find_model
-
-        return find_model(claim, search, effort)
-    return hunt.run(effort)
-
-
 def suspicion(claim: Claim, search: Search) -> str | None:
     """Where the claim seemed to fail, in the searches so far, without a certificate to show it."""
     hunt = hunt_for(claim, search)

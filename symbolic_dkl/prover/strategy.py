@@ -27,6 +27,7 @@ from symbolic_dkl.prover.general.induction import induction
 from symbolic_dkl.prover.general.variables import fewer_variables
 from symbolic_dkl.prover.procedures import calculus, classical_inequalities, extremes
 from symbolic_dkl.prover.procedures.boxes import on_boxes
+from symbolic_dkl.prover.procedures.closed_forms import value_of
 from symbolic_dkl.prover.procedures.dominance import dominant_term
 from symbolic_dkl.prover.procedures.expectations import expectations
 from symbolic_dkl.prover.procedures.integrals import integrals
@@ -86,7 +87,7 @@ TACTICS = (
     Entry(transforms.logarithms, THOROUGH, goals=RELATIONS),
     Entry(extremes.concavity, THOROUGH, goals=ORDERS, share=0.3),
     Entry(extremes.from_a_limit, THOROUGH, goals=ORDERS),
-    Entry(congruence.descent, THOROUGH, goals=ORDERS, share=0.4),
+    Entry(congruence.descent, THOROUGH, goals=ORDERS, share=0.65),
     Entry(transforms.squares, THOROUGH, goals=RELATIONS),
     Entry(splits.few_integers, THOROUGH, goals=RELATIONS),
     Entry(extremes.by_the_minimum, THOROUGH, goals=ORDERS),
@@ -122,4 +123,4 @@ def prove(context: Context, goal: Term) -> Proof | None:
 
 
 def new_search(steps: int) -> Search:
-    return Search(prove, drive, steps)
+    return Search(prove, drive, value_of, steps)

@@ -22,7 +22,7 @@ def read(source):
 
 
 def new_search():
-    return Search(lambda context, goal: None, 35_000)
+    return Search(*[lambda context, goal: None] * 3, 35_000)
 
 
 def fault(claim, search):
@@ -145,7 +145,7 @@ from symbolic_dkl.prover.engine.context import Effort, Search
 from symbolic_dkl.counterexamples import find_fault
 from symbolic_dkl.core.semantics.claim import read_claim
 claim = read_claim({"claim": "Derivative(x**2, x) <= Sum(x, (k, 1, n))", "given": ["n >= 2", "x > 0"]})
-find_fault(claim, Search(lambda context, goal: None, 35_000), Effort.ROUTINE)
+find_fault(claim, Search(*[lambda context, goal: None] * 3, 35_000), Effort.ROUTINE)
 print(sorted({"mpmath", "sympy"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
-from importlib import import_module
 from itertools import product
 from typing import Any, Literal
 
@@ -106,8 +105,9 @@ class Stated:
 
 
 def stated() -> Iterator[Stated]:
-    for module, version in product(("theorem_4_3", "theorem_5_4"), ("printed", "repaired")):
-        result = _module(module).RESULT
+    from symbolic_dkl.proofs import theorem_4_3, theorem_5_4
+
+    for result, version in product((theorem_4_3.RESULT, theorem_5_4.RESULT), ("printed", "repaired")):
         statement: Statement = getattr(result, version)
         claim = statement.as_read
         # The claim is `Probability(gap <= excess) >= 1 - delta`.
@@ -129,11 +129,9 @@ def stated() -> Iterator[Stated]:
 
 def growth() -> Term:
     """S, in rho and l."""
-    return from_sympy(_module("lemma_4_2").growth)
+    from symbolic_dkl.proofs import lemma_4_2
 
-
-def _module(name: str) -> Any:
-    return import_module(f"symbolic_dkl.proofs.{name}")
+    return from_sympy(lemma_4_2.growth)
 
 
 def names(node: Term) -> dict[str, Term]:

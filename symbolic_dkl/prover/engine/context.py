@@ -46,8 +46,10 @@ Tactic = Callable[["Context", Term], Proof | None]
 class Search:
     """What all the contexts of one claim share. A step is about 0.1 ms of work, counted and never timed."""
 
-    def __init__(self, prover: Tactic, driver: Tactic, steps: int) -> None:
-        self.prover, self.driver, self.steps = prover, driver, steps
+    def __init__(
+        self, prover: Tactic, driver: Tactic, value_of: Callable[[Context, Term], Term | None], steps: int
+    ) -> None:
+        self.prover, self.driver, self.value_of, self.steps = prover, driver, value_of, steps
         self.memory: dict[Hashable, Any] = {}
         self.nothing_known = Known()
         # The theorems that the user asks for by name.

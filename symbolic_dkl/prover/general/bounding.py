@@ -192,6 +192,7 @@ def _telescoped(context: Context, goal: Term, new: list[Term], nodes: list[Term]
         if is_process(node) and node.is_number and (fact := context.briefly(steps, with_means_apart, node))
     ]
     yield from apart
+    yield from filter(None, (summing.written_out(context, node) for node in new if node.is_number))
     if summing.finite_sums(*new):
         yield from summing.telescopes(context, [*nodes, *(PLAIN.form(fact.formula) for fact in apart)])
 

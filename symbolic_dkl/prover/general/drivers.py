@@ -64,6 +64,7 @@ AFTER_CANCELLING = (
     Entry(sets.by_sifting, goals=COMPARISONS, share=0.7),
     Entry(sets.products_by_index, goals=COMPARISONS, share=0.7),
     Entry(sets.sums_by_index, goals=COMPARISONS, share=0.7),
+    Entry(ranges.by_writing_out, goals=COMPARISONS, share=0.7),
     Entry(rewriting.by_definitions, goals=("==",)),
     Entry(estimates.by_inverting, goals=("==",), share=0.6),
     Entry(bounding.by_summing, goals=COMPARISONS, share=0.6),

@@ -33,7 +33,7 @@ from symbolic_dkl.prover.general.extrema import exchanged
 from symbolic_dkl.prover.general.rewriting import Rewriter
 from symbolic_dkl.prover.general.signs import positive
 from symbolic_dkl.prover.general.splits import at_value
-from symbolic_dkl.prover.general.summing import recurring
+from symbolic_dkl.prover.general.summing import recurring, short_length, written_out
 
 _FIRST_CASES, _MOST_NEW_TERMS = 6, 4
 _STEPS = {Effort.ROUTINE: 1000, Effort.THOROUGH: 4000, Effort.EXHAUSTIVE: 12_000}
@@ -140,7 +140,9 @@ def _case(context: Context, case: Term, here: Term | None) -> Proof | None:
     known = tidy_fact(context, Fact(here)) if here else None
     earlier = _totals(known.formula) if known else []
     rewriter = Rewriter(
-        partial(_unfolded, earlier=earlier), lambda node: _length(node, earlier) is not None, 4
+        partial(_unfolded, earlier=earlier),
+        lambda node: short_length(node) is not None or _earlier_end(node, earlier) is not None,
+        rounds=4,
     )
     equations = [rewriter.equation(context, side) for side in case.args]
     target, again = tidy_goal(context, with_sides(case, equations))
@@ -152,27 +154,19 @@ def _case(context: Context, case: Term, here: Term | None) -> Proof | None:
     return proof and back(with_equal_sides(case, equations, again(proof)) if any(equations) else again(proof))
 
 
-def _length(total: Term, earlier: list[Term]) -> tuple[Term | None, int] | None:
-    """The end of an earlier sum that this one goes on from, or None, and how many terms are new."""
-    if total.op not in ("Sum", "Product") or is_infinite(total):
-        return None
-    ends = [
-        old.args[2]
-        for old in earlier
-        if canonical(total.with_args((*total.args[:2], old.args[2]))) is canonical(old)
-    ]
-    for end in (*ends, None)[: len(ends) or 1]:
-        count = PLAIN.form(total.args[2] - (total.args[1] - 1 if end is None else end)).value
-        if count is not None and (end is not None) <= count <= _MOST_NEW_TERMS:
-            return end, int(count)
+def _earlier_end(total: Term, earlier: list[Term]) -> Term | None:
+    """The end of an earlier sum that this one goes on from by a few terms."""
+    for old in (old for old in earlier if old.op == total.op and not is_infinite(total)):
+        end = old.args[2]
+        is_alike = canonical(total.with_args((*total.args[:2], end))) is canonical(old)
+        if is_alike and 0 < (PLAIN.form(total.args[2] - end).value or 0) <= _MOST_NEW_TERMS:
+            return end
     return None
 
 
 def _unfolded(context: Context, total: Term, earlier: list[Term]) -> Fact | None:
-    end, count = _length(total, earlier) or (None, 0)
-    if end is not None:
-        return first_part(applied(context, "split_range", total, end))
-    return applied(context, "written_out", total, count) if count else applied(context, "empty_range", total)
+    end = _earlier_end(total, earlier)
+    return first_part(applied(context, "split_range", total, end)) if end else written_out(context, total)
 
 
 def _step(context: Context, here: Term, target: Term) -> Proof | None:

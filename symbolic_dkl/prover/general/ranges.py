@@ -15,9 +15,7 @@ from symbolic_dkl.prover.engine.shapes import summands
 from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part
 from symbolic_dkl.prover.engine.universals import placed, uses_in
 from symbolic_dkl.prover.general.rewriting import Rewriter, restating
-from symbolic_dkl.prover.general.summing import finite_sums
-
-_MOST_WRITTEN_OUT = 3
+from symbolic_dkl.prover.general.summing import finite_sums, short_length, written_out
 
 
 def _span(total: Term) -> tuple[Term, Term]:
@@ -37,6 +35,10 @@ def _shifted(context: Context, total: Term, shift: Term) -> Fact | None:
     if shift.value == 0 or not (fact := first_part(by("change_of_index", total, 1, shift))):
         return None
     return chained(fact, equal(context, fact.formula.args[1], tidy_term(fact.formula.args[1])))
+
+
+def by_writing_out(context: Context, goal: Term) -> Proof | None:
+    return Rewriter(written_out, lambda node: short_length(node) is not None).on_goal(context, goal)
 
 
 def by_shifting(context: Context, goal: Term) -> Proof | None:
@@ -99,7 +101,4 @@ def _split(context: Context, total: Term, ends: set[Term]) -> Fact | None:
             pieces = fact.formula.args[1]
             inner = Rewriter(partial(_split, ends=ends - {end}), pieces.args.__contains__)
             return chained(fact, inner.in_arguments(context, pieces))
-    length = tidy(high - low).value
-    if length is not None and 1 <= length <= _MOST_WRITTEN_OUT:
-        return applied(context, "written_out", total, int(length))
-    return None
+    return written_out(context, total)

@@ -29,13 +29,29 @@ from symbolic_dkl.prover.engine.universals import uses_in, with_instances
 from symbolic_dkl.prover.engine.worlds import seems_false
 from symbolic_dkl.prover.general.signs import positive
 
-_MOST_HYPOTHESES, _MOST_SUMS, _STEPS = 6, 8, 250
+_MOST_HYPOTHESES, _MOST_SUMS, _MOST_WRITTEN_OUT, _STEPS = 6, 8, 9, 250
 
 
 def finite_sums(*nodes: Term) -> list[Term]:
     """The outermost ones between integer ends."""
     finite = (node for node in processes(*nodes) if node.op == "Sum" and is_finite_sum(node))
     return [total for total in finite if all(end.sort is Sort.INTEGER for end in total.args[1:])]
+
+
+def short_length(node: Term) -> int | None:
+    """The number of terms of a sum or a product, if it is fixed and small."""
+    if node.op not in ("Sum", "Product") or any(end.sort is not Sort.INTEGER for end in node.args[1:]):
+        return None
+    length = PLAIN.form(node.args[2] - node.args[1] + 1).value
+    return None if length is None or length > _MOST_WRITTEN_OUT else max(int(length), 0)
+
+
+def written_out(context: Context, total: Term) -> Fact | None:
+    if (length := short_length(total)) is None:
+        return None
+    return (
+        applied(context, "written_out", total, length) if length else applied(context, "empty_range", total)
+    )
 
 
 def by_range(totals: Iterable[Term]) -> list[list[Term]]:

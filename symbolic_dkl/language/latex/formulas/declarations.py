@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from symbolic_dkl.language.latex.errors import LatexError, Unreadable
-from symbolic_dkl.language.latex.formulas.inference.usage import labelled
+from symbolic_dkl.language.latex.formulas.grammar.usage import labelled
 from symbolic_dkl.language.latex.formulas.traits import ANY_SHAPE, Kind, Traits, shape_of_chance
 from symbolic_dkl.language.latex.formulas.typeset import names
 from symbolic_dkl.language.latex.formulas.typeset.atoms import NAME, Atom, kinds, sole, split

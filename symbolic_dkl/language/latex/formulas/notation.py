@@ -12,10 +12,11 @@ from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import TRUE, Term, subterms
 from symbolic_dkl.language.latex.errors import LatexError, Unreadable
 from symbolic_dkl.language.latex.formulas.declarations import Declaration, declare
+from symbolic_dkl.language.latex.formulas.grammar import usage
 from symbolic_dkl.language.latex.formulas.grammar.parser import Ambiguity
 from symbolic_dkl.language.latex.formulas.grammar.statements import FormulaParser
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, Symbol, nodes
-from symbolic_dkl.language.latex.formulas.inference import integers, knowledge, randomness, usage, votes
+from symbolic_dkl.language.latex.formulas.inference import integers, knowledge, randomness, votes
 from symbolic_dkl.language.latex.formulas.inference.kinds import Inference
 from symbolic_dkl.language.latex.formulas.lowering import relations
 from symbolic_dkl.language.latex.formulas.lowering.terms import Lowering

@@ -20,7 +20,7 @@ from symbolic_dkl.prover.procedures.expectations.outcomes import (
     leaves,
     sure_facts,
 )
-from symbolic_dkl.prover.procedures.probabilities.outcomes import in_expectation, means_in
+from symbolic_dkl.prover.procedures.means import in_expectation, means_in
 
 
 def by_two_values(context: Context, moment: Term) -> Fact | None:

@@ -80,16 +80,8 @@ def closed_body(context: Context, binder: Term) -> Term:
 
 
 def _closed_form(context: Context, node: Term) -> Term | None:
-    # Integrals and sums are built on limits, so they can only be imported late.
-    from symbolic_dkl.prover.procedures.integrals.integration import Integration
-    from symbolic_dkl.prover.procedures.integrals.values import evaluate
-    from symbolic_dkl.prover.procedures.sums.values import closed_form
-
-    if node.op == "Integral":
-        integral = evaluate(Integration(context, node, []))
-        return integral.value if integral else None
-    if node.op in ("Sum", "Product"):
-        return getattr(closed_form(context, node), "term", None)
+    if node.op in ("Integral", "Sum", "Product"):
+        return context.search.value_of(context, node)
     with suppress(Undecided):
         if node.op in ("Limit", "Derivative") and (equation := evaluated(context, node)):
             return equation.formula.args[1]

@@ -9,6 +9,12 @@ from symbolic_dkl.prover.engine.context import Context, Effort, Known
 from symbolic_dkl.prover.engine.proofs import Fact, have
 from symbolic_dkl.prover.engine.shapes import ORDERS, compares_numbers
 from symbolic_dkl.prover.engine.universals import new_instances
+from symbolic_dkl.prover.procedures.means import (
+    GUESS,
+    in_expectation,
+    means_in,
+    probabilities_in,
+)
 from symbolic_dkl.prover.procedures.probabilities.events import (
     in_unit_interval,
     inclusions,
@@ -20,12 +26,6 @@ from symbolic_dkl.prover.procedures.probabilities.moments import (
     moments_by_divisor,
     own_moments,
     split_on,
-)
-from symbolic_dkl.prover.procedures.probabilities.outcomes import (
-    GUESS,
-    in_expectation,
-    means_in,
-    probabilities_in,
 )
 from symbolic_dkl.prover.procedures.probabilities.unions import by_union
 

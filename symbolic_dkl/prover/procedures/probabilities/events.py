@@ -9,7 +9,7 @@ from symbolic_dkl.core.theorems.probabilities import indicator
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, by, have
-from symbolic_dkl.prover.procedures.probabilities.outcomes import (
+from symbolic_dkl.prover.procedures.means import (
     at_any_outcome,
     guessed,
     in_expectation,

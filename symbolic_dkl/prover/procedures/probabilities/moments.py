@@ -28,7 +28,7 @@ from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, cases
 from symbolic_dkl.prover.engine.shapes import ORDERS, ordered, outer_subterms
-from symbolic_dkl.prover.procedures.probabilities.outcomes import (
+from symbolic_dkl.prover.procedures.means import (
     at_any_outcome,
     by_estimate,
     guessed,

@@ -10,7 +10,7 @@ from symbolic_dkl.core.theorems.sums import is_infinite
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.proofs import Fact, by
 from symbolic_dkl.prover.engine.shapes import ORDERS, ordered, outer_subterms
-from symbolic_dkl.prover.procedures.probabilities.outcomes import (
+from symbolic_dkl.prover.procedures.means import (
     at_any_outcome,
     by_estimate,
     in_expectation,

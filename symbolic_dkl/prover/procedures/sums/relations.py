@@ -122,13 +122,13 @@ def _with_limits(context: Context, goal: Term) -> Proof | None:
 
 
 def _relation(context: Context, goal: Term) -> Proof | None:
-    wanted = _explicit(goal) if goal.binders else []
+    wanted = totals_in(goal) if goal.binders else []
     facts = (
         [fact for fact in context.facts if fact.binders and fact.op in RELATIONS] if not context.depth else []
     )
-    given = [total for fact in facts for total in _explicit(fact) if total not in wanted]
+    given = [total for fact in facts for total in totals_in(fact) if total not in wanted]
     if not wanted and not given:
-        return against_exponential(context, goal) if goal.binders else None
+        return None
     if proof := _with_known_values(context, goal, wanted) or against_exponential(context, goal):
         return proof
     found = {total: closed_form(context, total) for total in (*wanted, *given)}
@@ -138,17 +138,14 @@ def _relation(context: Context, goal: Term) -> Proof | None:
     questions = [answer.condition for total in wanted if isinstance(answer := found[total], Undecided)]
     if questions and (proof := _by_cases(context, goal, questions[0])):
         return proof
-    if not wanted or (proof := by_signs(context, goal) or by_terms(context, goal)):
-        return proof if wanted else None
+    # Finite sums of the terms of families are for the drivers.
+    if all(not is_infinite(t) and any(t.bound in use.free for use in uses_in(t)) for t in wanted):
+        return None
+    if proof := by_signs(context, goal) or by_terms(context, goal):
+        return proof
     if context.effort < Effort.THOROUGH:
         return None
     return by_estimates(context, goal) or _value_by_value(context, goal, wanted)
-
-
-def _explicit(formula: Term) -> list[Term]:
-    """A finite sum of a family's terms is for the drivers."""
-    totals = totals_in(formula)
-    return [t for t in totals if is_infinite(t) or not any(t.bound in use.free for use in uses_in(t))]
 
 
 def _with_known_values(context: Context, goal: Term, totals: list[Term]) -> Proof | None:

@@ -8,7 +8,7 @@ from symbolic_dkl.language.latex.formulas.grammar import dots, ranges, reach
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import ENDS_A_PRODUCT
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
 from symbolic_dkl.language.latex.formulas.grammar.tree import LAW, Node, call, joined, number, opaque
-from symbolic_dkl.language.latex.formulas.inference.usage import holds_arguments, is_letter_t, is_transposed
+from symbolic_dkl.language.latex.formulas.grammar.usage import holds_arguments, is_letter_t, is_transposed
 from symbolic_dkl.language.latex.formulas.typeset import symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     NAME,

@@ -6,7 +6,7 @@ from symbolic_dkl.language.latex.formulas.grammar import ranges, reach, variable
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import ENDS_A_PRODUCT
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
 from symbolic_dkl.language.latex.formulas.grammar.tree import ENDS, POINT, Node, opaque
-from symbolic_dkl.language.latex.formulas.inference.usage import is_letter_t, is_transposed
+from symbolic_dkl.language.latex.formulas.grammar.usage import is_letter_t, is_transposed
 from symbolic_dkl.language.latex.formulas.typeset import symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     NAME,

@@ -7,7 +7,7 @@ from symbolic_dkl.language.latex.formulas.grammar import binders, calls, derivat
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import ENDS_A_PRODUCT, signed
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, call, number, opaque
-from symbolic_dkl.language.latex.formulas.inference.usage import holds_arguments, is_letter_t, is_transposed
+from symbolic_dkl.language.latex.formulas.grammar.usage import holds_arguments, is_letter_t, is_transposed
 from symbolic_dkl.language.latex.formulas.typeset import names, symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     BINARY,

@@ -6,7 +6,7 @@ from symbolic_dkl.language.latex.formulas.grammar import factors, ranges, reach
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import expression
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
 from symbolic_dkl.language.latex.formulas.grammar.tree import OPTIMA, Node, as_law, joined
-from symbolic_dkl.language.latex.formulas.inference.usage import counted
+from symbolic_dkl.language.latex.formulas.grammar.usage import counted
 from symbolic_dkl.language.latex.formulas.typeset import symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     NAME,

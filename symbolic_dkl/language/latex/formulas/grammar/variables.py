@@ -5,7 +5,7 @@ from dataclasses import replace
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import ENDS_A_PRODUCT
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser, spelling_key
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, call, joined, number, opaque
-from symbolic_dkl.language.latex.formulas.inference.usage import (
+from symbolic_dkl.language.latex.formulas.grammar.usage import (
     holds_arguments,
     is_increment,
     is_letter_t,
