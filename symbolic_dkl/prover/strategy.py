@@ -7,7 +7,7 @@ from symbolic_dkl.prover.engine.arithmetic import arithmetic, polynomially
 from symbolic_dkl.prover.engine.attempts import Entry, attempt, run
 from symbolic_dkl.prover.engine.context import Context, Effort, Search
 from symbolic_dkl.prover.engine.shapes import ORDERS
-from symbolic_dkl.prover.engine.universals import universal_facts
+from symbolic_dkl.prover.engine.universals import by_an_instance, universal_facts
 from symbolic_dkl.prover.engine.worlds import seems_false
 from symbolic_dkl.prover.general import (
     algebraic,
@@ -48,6 +48,7 @@ TACTICS = (
     Entry(by_regrouping, QUICK, QUICK),
     Entry(polynomially, QUICK, QUICK),
     Entry(equalities.by_equal_arguments, QUICK, QUICK, (*RELATIONS, "or"), share=0.3),
+    Entry(by_an_instance, ROUTINE, goals=("or",), share=0.7),
     Entry(at_every_point, ROUTINE, goals=("or",), share=0.9),
     Entry(connectives.one_case, ROUTINE, goals=("or",), share=1),
     Entry(sets.by_members, QUICK, goals=("Member", "Subset", "==", "not"), share=0.8),

@@ -13,6 +13,7 @@ from symbolic_dkl.prover.engine.context import Context, Effort, Tactic
 from symbolic_dkl.prover.engine.indices import tidy, tidy_fact
 from symbolic_dkl.prover.engine.members import decided, is_about_members
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
+from symbolic_dkl.prover.engine.regrouping import recalled
 from symbolic_dkl.prover.engine.relevance import subjects
 from symbolic_dkl.prover.engine.shapes import summands, unquantified
 
@@ -202,3 +203,21 @@ def instances_at(context: Context, point: Term, about: Term) -> list[Fact]:
                 context.spend(1)
                 found.append(instance_at(context, fact, point))
     return [tidy_fact(context, fact) for fact in found if fact and not context.knows(fact.formula)]
+
+
+def by_an_instance(context: Context, goal: Term) -> Proof | None:
+    """The goal is a universal fact at some point, up to its grouping. Most side conditions are."""
+    names = {use.name for use in uses_in(goal)}
+
+    def is_alike(formula: Term) -> bool:
+        if formula.op in ("and", "ForAll"):
+            return any(map(is_alike, conjuncts(formula) if formula.op == "and" else formula.args[:1]))
+        is_same = formula.binders == goal.binders and names == {use.name for use in uses_in(formula)}
+        return is_same or (formula.op == "or" and is_alike(disjuncts(formula)[-1]))
+
+    alike = [fact for fact in context.facts if names and fact.op == "ForAll" and is_alike(fact)]
+    if not alike:
+        return None
+    return with_instances(
+        context.only((*(f for f in context.facts if f.op != "ForAll"), *alike)), goal, recalled
+    )

@@ -10,6 +10,7 @@ from symbolic_dkl.core.syntax.logic import ge, le
 from symbolic_dkl.core.syntax.operators import RELATIONS
 from symbolic_dkl.core.syntax.sorts import QUANTITIES
 from symbolic_dkl.core.syntax.terms import TRUE, Term, call, canonical, order
+from symbolic_dkl.core.theorems.suprema import EXTREMA
 from symbolic_dkl.prover.engine.arithmetic import arithmetic, atoms, from_few
 from symbolic_dkl.prover.engine.arithmetic.instances import is_atom
 from symbolic_dkl.prover.engine.context import Context, Effort
@@ -23,6 +24,7 @@ from symbolic_dkl.prover.engine.subgoals import shown
 from symbolic_dkl.prover.engine.universals import new_instances
 from symbolic_dkl.prover.engine.worlds import seems_false
 from symbolic_dkl.prover.general import convexity, summing
+from symbolic_dkl.prover.general.abstraction import as_plain_numbers
 from symbolic_dkl.prover.general.estimates import estimates_of
 from symbolic_dkl.prover.general.extrema import at_members
 from symbolic_dkl.prover.general.rewriting import with_means_apart
@@ -82,6 +84,13 @@ def from_facts(context: Context, goal: Term) -> Proof | None:
         return None
     proof = from_lemmas(there, goal, [])
     return proof and have(instances, proof)
+
+
+def by_naming(context: Context, goal: Term) -> Proof | None:
+    """If the hypotheses speak of every sum and expectation in the goal, those may be mere numbers."""
+    spoken = set(map(canonical, processes(*context.known.relations)))
+    wanted = set(map(canonical, processes(goal)))
+    return as_plain_numbers(context, goal) if wanted and wanted <= spoken else None
 
 
 def from_members(context: Context, goal: Term) -> Proof | None:
@@ -211,7 +220,11 @@ def _estimated(context: Context, goal: Term, new: list[Term], _: list[Term]) -> 
 def _curved(context: Context, goal: Term, _: list[Term], nodes: list[Term]) -> Iterator[Fact]:
     yield from convexity.of_declared(context, nodes)
     if goal.op != "==" and context.depth < _MAX_DEPTH:
-        yield from summing.cauchy_schwarz(context, nodes) if _is_quadratic(nodes) else ()
+        yield from (
+            summing.cauchy_schwarz(context, nodes)
+            if _is_quadratic(nodes) or summing.finite_sums(*near(context.known.relations, goal, 1))
+            else ()
+        )
         yield from _compared(context, goal, nodes)
         for process in processes(goal):
             yield from convexity.jensen(context, process, nodes)
@@ -224,6 +237,8 @@ def _compared(context: Context, goal: Term, nodes: list[Term]) -> Iterator[Fact]
         for node in processes(*context.known.relations)
         if canonical(node) in map(canonical, nodes) and node.is_number
     ]
+    # A guess is worth a search only where the worlds can try it first.
+    given = [node for node in given if node.op in ("Sum", "Expectation", *EXTREMA)]
     pairs = [
         (a, b)
         for a in processes(*given, goal)

@@ -14,7 +14,7 @@ from symbolic_dkl.prover.engine.regrouping import as_goal, recalled
 from symbolic_dkl.prover.engine.relevance import near
 from symbolic_dkl.prover.engine.shapes import ORDERS, processes
 from symbolic_dkl.prover.engine.subgoals import CONNECTIVES, introduced, shown
-from symbolic_dkl.prover.engine.universals import with_instances
+from symbolic_dkl.prover.engine.universals import by_an_instance, with_instances
 from symbolic_dkl.prover.engine.worlds import seems_false
 from symbolic_dkl.prover.general import (
     bounding,
@@ -39,6 +39,8 @@ from symbolic_dkl.prover.general.potentials import by_a_potential
 
 COMPARISONS = (*ORDERS, "==")
 AS_WRITTEN = (
+    Entry(by_an_instance, share=0.7),
+    Entry(bounding.by_naming, goals=RELATIONS, share=0.6),
     Entry(integrals.integrable, goals=("Converges",), share=0.8),
     Entry(finiteness.finiteness, goals=("Converges",), share=0.7),
     Entry(chance.as_written, share=0.9),
