@@ -203,8 +203,10 @@ def over_all_values(world: World, node: Term, scope: Scope) -> Array:
     region = node.args[1] if node.args[1:] else None
     if node.op in ("Sup", "Inf"):
         return _on_a_ball(world, node, body, scope)
-    # This gives the body's names their values, which are landmarks.
+    # The values of the body's names and terms are landmarks.
     body.at_outcomes(np.ones((1, body.count)))
+    shown = (x for x in subterms(node.args[0]) if x.kind == node.bound.kind and x.free <= node.free)
+    scope = {**scope, **{x: world.value(x, scope) for x in shown if x.op != "var"}}
     near = [
         x + step * axis
         for x in _landmarks(world, scope, body.count)
