@@ -42,8 +42,9 @@ def _classes(model: object) -> dict[str, Finite]:
     values = model.values if isinstance(model, Model) else model
     found: dict[str, Finite] = {}
     for name, value in values.items() if isinstance(values, Mapping) else [("The class", values)]:
-        # A deep class of kernels holds one class for each layer.
-        layers = {f"{name}, layer {i}": layer for i, layer in enumerate(getattr(value, "layers", ()), 1)}
+        # A deep class of kernels holds one class for each layer, and so may a tuple.
+        stacked = value if isinstance(value, tuple) else getattr(value, "layers", ())
+        layers = {f"{name}, layer {i}": layer for i, layer in enumerate(stacked, 1)}
         found |= {key: part for key, part in (layers or {name: value}).items() if isinstance(part, Finite)}
     if not found:
         raise ClaimError(f"there is no FunctionClass or KernelClass to draw in {shortened(model)}")
