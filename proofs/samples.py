@@ -28,7 +28,10 @@ from .notation import D, F, G, P, gamma, h, i, j, k, n, sigma, u, x, z
 from .objects import between, item, signs, value
 
 draws = Quantity(
-    "draws", "a random list of labelled points, drawn from P", lambda outcome, P: outcome, random=True
+    "draws",
+    "a random list of labelled points, drawn from the distribution P",
+    lambda outcome, P: outcome,
+    random=True,
 )
 Z = draws(P)
 iid = Define(

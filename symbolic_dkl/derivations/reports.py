@@ -79,6 +79,13 @@ class StatementReport(Viewable):
     assumed: tuple[str, str] | None = None
     # Each defined quantity's name, and the quantity at the letters of which its meaning speaks.
     heads: tuple[tuple[str, str], ...] = ()
+    # The lemmas whose steps stand before its own.
+    lemmas: tuple["StatementReport", ...] = ()
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        """Each quantity, at the letters of its definition if it has one, with its meaning."""
+        return {dict(self.heads).get(name, name): meaning for name, meaning in self.quantities}
 
     @property
     def as_expected(self) -> bool:

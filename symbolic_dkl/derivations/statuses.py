@@ -163,16 +163,19 @@ class Judge:
         step = _checked(line.name, line.role, result, expect, line.place)
         return replace(step, note=line.note, by=line.by, line=line.shown)
 
-    def shown_steps(self, statement: Proposition, prefix: str) -> tuple[StepReport, ...]:
-        """Its steps under their full ids, after those of the lemmas that no result shows."""
-        steps = []
-        for shown in (*own_lemmas(self.run.statements, statement), statement):
-            report, lemma = self.reports[shown], "" if shown is statement else label(shown)
-            for step in report.steps:
-                steps.append(
-                    replace(step, id="/".join(filter(None, (prefix, report.name, step.id))), lemma=lemma)
-                )
-        return tuple(steps)
+    def with_lemmas(self, statement: Proposition, prefix: str) -> StatementReport:
+        """With its steps under their full ids, after those of the lemmas that no result shows."""
+
+        def in_full(report: StatementReport, lemma: str) -> StatementReport:
+            ids = ("/".join(filter(None, (prefix, report.name, step.id))) for step in report.steps)
+            steps = (replace(step, id=id, lemma=lemma) for step, id in zip(report.steps, ids, strict=True))
+            return replace(report, name=lemma or report.name, steps=tuple(steps))
+
+        lemmas = tuple(in_full(self.reports[p], label(p)) for p in own_lemmas(self.run.statements, statement))
+        own = in_full(self.reports[statement], "")
+        return replace(
+            own, steps=tuple(step for part in (*lemmas, own) for step in part.steps), lemmas=lemmas
+        )
 
     def aside_report(self, aside: Step) -> StepReport:
         step = _checked(aside.id, "aside", self.run.results[aside.statement()], aside.expect, aside.place)
@@ -181,7 +184,7 @@ class Judge:
     def report(self, theorem: Theorem) -> Report:
         versions = {}
         for version, parts in theorem.versions.items():
-            reports = (replace(self.reports[p], steps=self.shown_steps(p, theorem.id)) for p in parts)
+            reports = (self.with_lemmas(p, theorem.id) for p in parts)
             asides = [aside for aside in listed(theorem.asides) if _version_of(aside, theorem) == version]
             versions[version] = VersionReport(tuple(reports), tuple(map(self.aside_report, asides)))
         repairs = [s for name, v in versions.items() for s in v.steps if (s.variant or name) == "repaired"]

@@ -28,6 +28,13 @@ _TOLD = {
     "step": ("has a faulty step in its proof", "have a faulty step in their proofs"),
     "gap": ("is neither derived nor refuted", "are neither derived nor refuted"),
 }
+_COUNTED = {
+    **{word: (word, word) for word in ("false", "refuted")},
+    "reading": ("false on one reading",) * 2,
+    "slip": ("slip", "slips"),
+    "step": ("faulty step", "faulty steps"),
+    "gap": ("gap", "gaps"),
+}
 
 
 def headlines(reports: Sequence[Report]) -> Iterator[tuple[str, str, list[Report]]]:
@@ -37,13 +44,14 @@ def headlines(reports: Sequence[Report]) -> Iterator[tuple[str, str, list[Report
             yield kind, told[len(found) > 1], found
 
 
-def in_one_line(reports: Sequence[Report]) -> str:
-    """How many results have each kind of finding, and how many of them a proved repair. Empty if none has."""
-    found = list(headlines(reports))
-    repairs = [report.repaired.status for *_, results in found for report in results if report.repaired]
-    counts = ", ".join(f"{len(results)} {kind}" for kind, _, results in found)
-    mended = f"; {repairs.count('proved')} of {len(repairs)} repairs proved" if repairs else ""
-    return f"Found: {counts}{mended}." if found else ""
+def in_brief(reports: Sequence[Report]) -> Iterator[str]:
+    """How many repairs are proved and on what, and last how many results have each kind of finding."""
+    repairs = [report.repaired for report in reports if report.repaired]
+    if proved := [repair for repair in repairs if repair.status == "proved"]:
+        cited = {name for repair in proved for name in repair.rests_on}
+        yield f"Repairs proved: {len(proved)}. Citations under them: {len(cited)}."
+    if counts := [f"{len(found)} {_COUNTED[kind][len(found) > 1]}" for kind, _, found in headlines(reports)]:
+        yield f"Found: {', '.join(counts)}."
 
 
 def _finding(report: Report) -> str:

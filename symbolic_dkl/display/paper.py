@@ -3,6 +3,7 @@
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from rich.text import Text
@@ -10,7 +11,7 @@ from rich.text import Text
 from symbolic_dkl.derivations.definitions import Defined
 from symbolic_dkl.derivations.reports import Report, StatementReport, StepReport
 from symbolic_dkl.derivations.statements import Argued, Cited, general_names
-from symbolic_dkl.display.findings import KINDS, MEANINGS, corrections, in_one_line, mended
+from symbolic_dkl.display.findings import KINDS, MEANINGS, corrections, in_brief, mended
 from symbolic_dkl.display.plain import printable
 from symbolic_dkl.display.terminal import BLANK, STYLES, summary
 
@@ -43,8 +44,7 @@ def chain(report: Report) -> Iterator[Text]:
     if report.depends_on:
         yield _row("uses", ", ".join(report.depends_on))
     parts = [part for version in report.versions.values() for part in version.parts]
-    heads = dict(pair for part in parts for pair in part.heads)
-    yield from _where({heads.get(name, name): meaning for part in parts for name, meaning in part.quantities})
+    yield from _where({head: meaning for part in parts for head, meaning in part.meanings.items()})
     for name, version in report.versions.items():
         for part in version.parts:
             title = f"As {name}" + (f": {printable(part.name)}" if part.name else "")
@@ -84,13 +84,18 @@ def _where(meanings: Mapping[str, str]) -> Iterator[Text]:
 
 
 def named_steps(report: Report, ids: Sequence[str]) -> Iterator[Text]:
-    """The steps of a result that have one of these ids, or belong to a lemma that has."""
+    """The steps and lemmas of a result that have one of these ids."""
     yield _heading(report)
     for name, version in report.versions.items():
-        if steps := [step for step in version.steps if step.id in ids or f"{report.id}/{step.lemma}" in ids]:
+        if steps := [step for step in version.steps if step.id in ids]:
             yield from (BLANK, Text(f"As {name}", "bold underline"))
         for step in steps:
             yield from step_lines(step, 2)
+        lemmas = {f"{report.id}/{lemma.name}": lemma for part in version.parts for lemma in part.lemmas}
+        for lemma in (lemma for id, lemma in lemmas.items() if id in ids):
+            yield from (BLANK, Text(f"As {name}: {printable(lemma.name)}", "bold underline"))
+            yield from (*_statement(lemma), *_where(lemma.meanings))
+            yield from _proof(replace(lemma, steps=tuple(replace(step, lemma="") for step in lemma.steps)))
 
 
 def step_lines(step: StepReport, indent: int = 0, standing: Sequence[str] | None = None) -> Iterator[Text]:
@@ -136,8 +141,7 @@ def conclusion(reports: Sequence[Report]) -> Iterator[Text]:
         yield Text(_filled(f"Not as expected: {', '.join(unexpected)}", 0), STYLES["refuted"])
     else:
         yield Text("Every verdict is the expected one.", STYLES["proved"])
-        if found := in_one_line(reports):
-            yield Text(found, "bold")
+        yield from (Text(line, "bold") for line in in_brief(reports))
 
 
 def _table(reports: Sequence[Report]) -> Iterator[Text]:

@@ -125,3 +125,33 @@ def test_bad_input_exits_with_2(verify, words, text, message):
     status, output, errors = verify(*words, text=text)
     assert (status, output) == (2, "")
     assert message in errors
+
+
+def test_the_last_line_says_what_was_found(verify):
+    assert verify()[1].splitlines()[-1] == "Found: 1 slip."
+
+
+DEFINED = """\
+from symbolic_dkl.derivations import *
+from symbolic_dkl.written import symbols
+
+x = symbols("x")
+square = Define("square", x, x**2, "x times itself")
+sign = Statement(square(x) >= 0, proof=[square.means(), Have("even", x**2 >= 0)], name="sign")
+RESULT = Theorem("lemma-1", "Squares", Statement(square(x) > -1, proof=[sign]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "shown"),
+    [
+        ("counting", PAPER, "cited size(x) >= 1 source A textbook"),
+        ("square", DEFINED, "defined square(x) = x**2 meaning x times itself"),
+        ("lemma-1/sign", DEFINED, "As printed: sign proved square(x) >= 0"),
+    ],
+)
+def test_a_citation_a_definition_and_a_lemma_are_shown_by_name(verify, name, text, shown):
+    status, output, _ = verify(name, text=text)
+    assert status == 0
+    assert shown in words_of(output)
+    assert json.loads(verify(name, "--json", text=text)[1]).keys() <= {"results", "stated"}

@@ -67,7 +67,7 @@ class World:
         for given in claim.given:
             if not all(self.of(given, values | at) for at, _ in self.outcomes[: None if given.varies else 1]):
                 return None
-        return self.of(claim.goal, values)
+        return self.of(claim.goal, values | self.outcomes[0][0])
 
     def of(self, node, at):
         op, args = node.op, node.args
