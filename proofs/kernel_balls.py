@@ -3,7 +3,7 @@
 from typing import Any
 
 from symbolic_dkl.derivations import Chain, Have, Hypothesis, Induction, Link, Obtain, Show, Statement
-from symbolic_dkl.written import Abs, And, Eq, Expectation, ForAll, inner, norm, sqrt
+from symbolic_dkl.written import Abs, And, Eq, Expectation, ForAll, Sum, inner, norm, sqrt
 
 from .complexities import as_a_mean, best_fit, fit_bounds, rademacher, signed_sum
 from .generalities import bounded_mean, bounded_sum, mean_of_a_root
@@ -59,7 +59,8 @@ chaos_and_trace = Statement(
             p,
             0,
             base=[
-                Have("no-vectors", Eq(norm(first(0)), 0), by=combination.means(n=0)),
+                Have("empty", norm(Sum(item(s, i) * feature(i), (i, 1, 0))) <= 0),
+                Have("no-vectors", Eq(norm(first(0)), 0), by=["empty", combination.means(n=0)]),
                 Have("no-pairs", Eq(chaos_of(0), 0), by=chaos_sum.means(n=0)),
             ],
             step=[
@@ -203,7 +204,8 @@ ball_complexity = Statement(
     proof=[
         fair_signs,
         bounded_ball,
-        each_chaos(s=sigma),
+        Have("sign", random_chaos >= 0, by=each_chaos(s=sigma)),
+        Have("size", random_chaos <= most, by=each_chaos(s=sigma)),
         all_functions(s=sigma),
         finite_chaos,
         Chain(
