@@ -21,8 +21,11 @@ _REASONS = {
     "identity": "its sides differ, though no fact in the text ties their letters together",
 }
 _WORD = re.compile(r"\\[A-Za-z]+|\\?.")
-# Where a formula, or a side of it, begins.
-_EDGE = re.compile(r"(?:\\\[|\$|\\begin\{\w+\*?\}|^\s*)$")
+# Where a formula or a row begins, and where it ends.
+_START = re.compile(r"(?:\\\[|\$|\\begin\{\w+\*?\}|^\s*)$")
+_END = re.compile(r"[\s.,]*(?:$|\\\]|\$|\\\\|\\end|%)")
+# What stands around the cut, which is marked by NUL, if a script or an argument follows it.
+_BEFORE_A_PART = re.compile(r"[_^]\{?\0|\0[_^]|[}a-z]\0\{")
 # An edit is shown with so many characters at most, if its ends can be left out.
 _LONGEST = 48
 
@@ -37,9 +40,10 @@ def in_the_source(evidence: Evidence, display: Display, link: Step) -> Suspect:
         return Suspect(_REASONS[evidence.sign], evidence.witness)
     source = _Source(display, link.tokens)
     edit = source.edit(change)
-    old, new = (
-        (edit.old, edit.new) if edit else (source.expanded([change.place]), source.expanded(change.pieces))
-    )
+    old, new = source.expanded([change.place]), source.expanded(change.pieces)
+    # The finding's own place is that of the sign.
+    if edit and change.kind not in ("direction", "equality"):
+        old, new = edit.old, edit.new
     reason = _REASONS[evidence.sign].format(old=" ".join(old.split()), new=" ".join(new.split()))
     reason = f"`{old}` should go" if evidence.sign == "proved" and not new.strip() else reason
     return Suspect(reason, evidence.witness, edit if evidence.sign == "proved" else None)
@@ -128,21 +132,17 @@ def _difference(old: str, new: str) -> tuple[list[str], list[str]]:
 
 
 def _widened(line: str, start: int, stop: int) -> tuple[int, int]:
-    """Until it is more than a script or a digit, has its braces paired, and stands just once in the line."""
+    """Until it is more than a script, an argument or a digit, and stands just once in the line."""
     cuts = [found.start() for found in _WORD.finditer(line)] + [len(line)]
     while True:
-        text = line[start:stop]
+        before, text, after = line[:start], line[start:stop], line[stop:]
         depth = len(re.findall(r"(?<!\\)\{", text)) - len(re.findall(r"(?<!\\)\}", text))
-        is_a_script = re.search(r"[_^]\{?$", line[:start]) or text[:1] in ("_", "^")
-        is_found = line.count(text) == 1 and not re.fullmatch(r"\s*\d*\s*", text)
-        may_go_left = start > 0 and not _EDGE.search(line[:start])
-        # A number is best known by what it multiplies.
-        is_a_factor = re.fullmatch(r"\s*\d+\s*", text) and re.match(
-            r"\s*[A-Za-z(]|\s*\\[A-Za-z]", line[stop:]
-        )
-        if may_go_left and (depth < 0 or is_a_script or not (is_found or depth or is_a_factor)):
+        is_a_part = _BEFORE_A_PART.search(f"{before}\0{text[:1]}") or depth < 0
+        is_vague = line.count(text.strip()) != 1 or re.fullmatch(r"\s*\d*\s*", text)
+        may_go_right = after and not _END.match(after)
+        if before and (is_a_part or (is_vague and not may_go_right and not _START.search(before))):
             start = max(cut for cut in cuts if cut < start)
-        elif stop < len(line) and (depth > 0 or not is_found):
+        elif after and (depth > 0 or (is_vague and may_go_right)):
             stop = min(cut for cut in cuts if cut > stop)
         else:
             return start, stop

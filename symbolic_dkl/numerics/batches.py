@@ -2,6 +2,7 @@
 
 import math
 import zlib
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache, reduce
 from typing import Any
@@ -17,7 +18,7 @@ from symbolic_dkl.numerics.outcomes import CannotTell
 Column = NDArray[np.float64]
 # Sides that differ by less, relative to their size, are equal.
 TIE = 1e-7
-_BUMPS = 4
+_BUMPS, _TERMS = 4, 120
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(12)
 
 
@@ -98,8 +99,12 @@ class Batch:
             return result
         if node.op == "Integral" and not any(map(infinity, node.args)):
             low, high = map(self.value, node.args[1:])
-            heights = (self._at(node, low + (high - low) * (x + 1) / 2).value(node.args[0]) for x in _NODES)
-            return (high - low) / 2 * sum(w * height for w, height in zip(_WEIGHTS, heights, strict=True))
+            heights = self._along(node, low + (high - low) * (_NODES[:, None, None] + 1) / 2)
+            return (high - low) / 2 * np.squeeze(np.tensordot(_WEIGHTS, heights, 1))
+        if node.op == "Sum" and infinity(node.args[2]) and not infinity(node.args[1]):
+            terms = self._along(node, self.value(node.args[1]) + np.arange(_TERMS)[:, None, None])
+            has_settled = abs(terms[-1]) < TIE / 1000 * abs(terms).max(axis=0)
+            return np.squeeze(np.where(has_settled, terms.sum(axis=0), np.nan))
         if node.op == "apply":
             args = [np.arcsinh(self.value(arg)) for arg in node.args]
             places = (
@@ -112,8 +117,12 @@ class Batch:
             raise CannotTell
         return _OPERATIONS[node.op](*map(self.value, node.args))
 
-    def _at(self, binder: Term, value: Column) -> "Batch":
-        return Batch(lambda x: value if x is binder.bound else self.value(x), {})
+    def _along(self, binder: Term, points: Column) -> Column:
+        """The body, with a first axis for the points."""
+        if binder.args[0].binders:
+            raise CannotTell
+        inner = Batch(lambda x: points if x is binder.bound else self.value(x), {})
+        return inner.value(binder.args[0]) + np.zeros_like(points)
 
     def _margin(self, formula: Term) -> Any:
         op, args = formula.op, formula.args
@@ -127,10 +136,19 @@ class Batch:
             raise CannotTell
         if any(map(infinity, args)):
             return 1 if np.sign(infinity(args[0]) - infinity(args[1])) in SIGNS[op] else -1
-        gap = (self.value(args[0]) - self.value(args[1])) / (self.size(args[0]) + self.size(args[1]) + 1e-9)
+        gap, size = self.gap(*args)
+        gap = gap / size
         distance = {"==": -abs(gap), "!=": abs(gap)}.get(op, sum(SIGNS[op]) * gap)
         return distance - 2 * TIE * (0 not in SIGNS[op])
 
-    def size(self, side: Term) -> Column:
-        """That of its terms, which may cancel."""
-        return reduce(np.add, (abs(self.value(part)) for part in (side.args if side.op == "add" else [side])))
+    def gap(self, left: Term, right: Term) -> tuple[Column, Column]:
+        """The difference, and the size of the terms that make it. A term of both sides would only hide it."""
+        terms = Counter(_summands(left))
+        terms.subtract(_summands(right))
+        # What cancels must still be defined.
+        values = [count * self.value(part) for part, count in terms.items()]
+        return reduce(np.add, values), reduce(np.add, map(abs, values)) + 1e-9
+
+
+def _summands(side: Term) -> list[Term]:
+    return [part for arg in side.args for part in _summands(arg)] if side.op == "add" else [side]

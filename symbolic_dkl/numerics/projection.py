@@ -11,7 +11,7 @@ from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import Term, infinity, order, subterms
 from symbolic_dkl.numerics.batches import TIE, Batch, Column, coefficients
 
-_ROUNDS = 12
+_ROUNDS = 14
 _NUDGE = 1e-7
 _LONGEST_STEP = 1.5
 # How far inside an inequality a point is put that was outside it.
@@ -36,12 +36,15 @@ def projected(
     hypotheses: Sequence[Term],
     tight: Mapping[Term, NDArray[np.bool_]],
     positive: Callable[[Term], bool],
+    may_move: Callable[[Term], bool] = lambda _: True,
 ) -> dict[Term, Column]:
     """New values for the real unknowns. Some points may still miss a hypothesis.
 
     `tight` tells at which points an inequality is to hold with equality. What is `positive` stays so.
     """
-    moving = sorted((x for x in _unknowns(hypotheses, aliases) if x.sort is Sort.REAL), key=order)
+    moving = sorted(
+        (x for x in _unknowns(hypotheses, aliases) if x.sort is Sort.REAL and may_move(x)), key=order
+    )
     relations = [one for one in hypotheses if _is_smooth(disjuncts(one)[-1])]
     if not (moving and relations):
         return {}
@@ -51,7 +54,7 @@ def projected(
         rows = _nudged(moving, values, is_positive)
         misses = _misses(moved_to(rows, start, aliases), relations, tight, values.shape)
         missing, slopes = misses[:, 0].T, ((misses[:, 1:] - misses[:, :1]) / _NUDGE).transpose(2, 0, 1)
-        if np.abs(missing).max() < TIE / 100:
+        if np.abs(missing).max() < TIE / 300:
             break
         gram = slopes @ slopes.transpose(0, 2, 1)
         damping = 1e-11 * (1 + gram.max(axis=(1, 2))) + 1e-3 * (missing**2).sum(axis=1)
@@ -93,9 +96,8 @@ def _misses(
     found = []
     for hypothesis in hypotheses:
         *escapes, relation = disjuncts(hypothesis)
-        left, right = relation.args
-        scale = spread(batch.size(left) + batch.size(right))[0] + 1e-9
-        gap = spread(batch.value(left) - batch.value(right)) / scale
+        gap, size = map(spread, batch.gap(*relation.args))
+        gap = gap / size[0]
         if relation.op != "==":
             gap, is_tight = gap * sum(SIGNS[relation.op]), tight.get(hypothesis, False)
             gap = np.where(is_tight, gap, np.where(spread(batch.holds(relation))[0], 0, gap - _INSIDE))

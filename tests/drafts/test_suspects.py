@@ -41,6 +41,12 @@ SLIPS = {
     ),
     "name": (r"We have \[ (p + q)(a + b) = pa + pb + qa + @b \]", "p", "q"),
     "term": (r"We have \[ (1 + a)(1 + b) = 1 + a + b @ \]", "", "+ ab"),
+    "infinite sum": (r"Let $0 < q < 1$. Then \[ \sum_{t=H}^\infty q^t = \frac{q^{@}}{1 - q} \]", "H+1", "H"),
+    "near equality": (
+        VECTORS + r" Then \[ \langle x, y \rangle \le \frac{\eta}{2}\|x\|^2 + \frac{1}{@\eta}\|y\|^2 \]",
+        "4",
+        "2",
+    ),
     "against a fact": (
         r"Assume that $|r_t| \le \sigma$ for all $t$, and $T \ge 1$. Then \[ \sum_{t=1}^T r_t^2 \le T @ \]",
         r"\sigma",

@@ -38,17 +38,17 @@ def show_step(one: Reviewed, *, explained: bool = False) -> None:
 
 def _rows(one: Reviewed, explained: bool) -> Iterator[tuple[str, str]]:
     result, suspect = one.result, one.result.suspect
-    if suspect and (edit := suspect.edit):
-        yield "edit", f"`{edit.old}` to `{edit.new}`, in line {edit.line}"
+    if suspect and (edit := suspect.edit) and edit.line != result.line:
+        yield "edit", f"in line {edit.line}"
     yield "reading", result.claim or ""
     yield from (("where", f"{piece.name} is {piece.latex}") for piece in result.opaque)
     for number, use in enumerate(result.uses):
         yield "" if number else "given", f"{use.claim}  ({Path(use.file).name}:{use.line})"
-    if suspect and suspect.witness:
-        yield "fails at", ", ".join(f"{name} = {value}" for name, value in suspect.witness.items())
     # The heading has the reason, and what is needed.
     told = {"reason", "needs", *(["given"] if result.uses else [])}
     yield from (row for row in terminal.rows(result, explained) if row[0] not in told)
+    if suspect and suspect.witness:
+        yield "fails at", ", ".join(f"{name} = {value}" for name, value in suspect.witness.items())
 
 
 def _quotation(line: str, number: int, column: int) -> Text:

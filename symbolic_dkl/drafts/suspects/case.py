@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import cast
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, canonical, subterms
@@ -14,14 +13,13 @@ from symbolic_dkl.drafts.steps.facts import Hypothesis
 from symbolic_dkl.drafts.steps.features import is_bound, names, quantities, unknowns
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
 from symbolic_dkl.drafts.steps.task import read
-from symbolic_dkl.drafts.suspects.trials import UNTRIABLE, Trial, trials
+from symbolic_dkl.drafts.suspects.freedom import is_a_parameter, loose_in, name_of
+from symbolic_dkl.drafts.suspects.trials import CLEARLY, UNTRIABLE, Trial, trials
 from symbolic_dkl.drafts.suspects.variants import Variants
 from symbolic_dkl.language.latex.formulas import Written
 from symbolic_dkl.numerics.batches import TIE, Column
 
-# A step fails clearly if it misses by this share of its sides.
-CLEARLY = 1e-4
-_BATCH, _MOST_SOURCES, _MOST_AFRESH = 25, 4, 6
+_BATCH, _MOST_SOURCES, _MOST_AFRESH, _MOST_SEARCHES = 25, 4, 6, 6
 # In all the facts of a trial: when hundreds of variants are tried, and when only the step is.
 _FEW_NODES, _MOST_NODES = 150, 400
 
@@ -38,9 +36,10 @@ class Variant:
 
     @property
     def is_empty(self) -> bool:
-        """Whether the edit left nothing to say: the sides are the same, or one became a bare 1."""
+        """Whether the edit left nothing to say: the sides are the same, as in `P P = P^2`, or one is 1."""
         sides = [*map(canonical, self.goal.args)]
         is_trivial = self.change.kind == "factor" and ONE in sides
+        is_trivial |= self.goal.op == "==" and len(names(self.goal)) == 1 and self.goal.size < 8
         return is_trivial or (len(sides) == 2 and sides[0] is sides[1])
 
 
@@ -51,24 +50,21 @@ class Case:
             [one for one in some if one not in inquiry.dropped] for some in inquiry.selections()
         ]
         self._readings = [inquiry.reading, *inquiry.facts.readings]
+        self._searches = _MOST_SEARCHES
 
     @cached_property
     def loose(self) -> set[Hashable]:
-        """The quantities of one side that neither the other side nor any fact ties down."""
-        formulas = (one.formula for some in self.selections for one in some)
-        tied = set[Hashable]().union(*(unknowns(one) for one in formulas if _is_a_tie(one)))
-        sides = self.goal.args if len(self.goal.args) == 2 else (self.goal, self.goal)
-        return {
-            one
-            for side, other in (sides, sides[::-1])
-            for one in quantities(side) - tied - unknowns(other)
-            if not _is_a_term_of(one, other)
-        }
+        return loose_in(self.goal, [one.formula for some in self.selections for one in some])
+
+    @property
+    def is_tied_down(self) -> bool:
+        """But for one parameter, such as the step size that Young's inequality brings in."""
+        return len(self.loose) < 2 and all(map(is_a_parameter, self.loose))
 
     @property
     def may_be_misspelt(self) -> bool:
         """Whether another index or name might tie down all that is loose."""
-        wanted = set(map(_name, self.loose))
+        wanted = set(map(name_of, self.loose))
         return len(wanted) < 2 or any(wanted <= names(rule.formula) for rule in self.inquiry.facts.rules)
 
     @cached_property
@@ -149,7 +145,12 @@ class Case:
         job = self.variants.job(change)
         with suppress(ClaimError):
             goal = self.inquiry.written_out(read(job, self.inquiry.facts.notation, 1)[0].term)
-            if (slack := self._slack(self._named([*formulas, goal])[len(formulas)])) is not None:
+            named = self._named([*formulas, goal])[len(formulas)]
+            if self._searches:
+                self._searches -= 1
+                with suppress(*UNTRIABLE):
+                    self._tried[1][0].seek_a_failure(named)
+            if (slack := self._slack(named)) is not None:
                 yield Variant(change, job, goal, *slack)
 
     def _slack(self, goal: Term) -> tuple[float, float] | None:
@@ -201,20 +202,6 @@ def _all_hold(margins: Sequence[Column]) -> bool:
     return bool(margins) and not any((some < -CLEARLY).any() for some in margins)
 
 
-def _is_a_tie(fact: Term) -> bool:
-    return not is_bound(fact) or len(names(fact)) > 1
-
-
 def _kinds_of_names(formulas: Sequence[Term]) -> set[Hashable]:
     uses = (node for formula in formulas for node in subterms(formula) if node.op in NAMED)
     return {(use.name, use.sort if not use.is_number else None, len(use.args)) for use in uses}
-
-
-def _name(quantity: Hashable) -> str:
-    return quantity.name if isinstance(quantity, Term) else str(cast(tuple[str, ...], quantity)[1])
-
-
-def _is_a_term_of(quantity: Hashable, side: Term) -> bool:
-    """Whether it is an entry of a family that the side runs through, or the other way round."""
-    alike = [one for one in unknowns(side) if _name(one) == _name(quantity)]
-    return any(isinstance(one, Term) != isinstance(quantity, Term) for one in alike)

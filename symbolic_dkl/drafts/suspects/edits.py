@@ -31,7 +31,7 @@ class Editor:
     def __init__(self, texts: Sequence[str], sign: int, facts: Sequence[Sequence[str]]) -> None:
         """`texts` are the tokens of the whole step, and `sign` is where its sign stands."""
         self.texts, self.sign, self.outline = texts, sign, Outline(texts)
-        self.words = _vocabulary(self.outline, [*map(Outline, facts)])
+        self.words = _vocabulary(self.outline, [*map(Outline, facts)], is_equation=texts[sign] == "=")
 
     def of_the_sign(self) -> Iterator[Change]:
         sign, place = self.texts[self.sign], range(self.sign, self.sign + 1)
@@ -48,6 +48,9 @@ class Editor:
 
     def text(self, tokens: range | None) -> str:
         return "".join(self.texts[at] for at in tokens or ())
+
+    def _spelled(self, pieces: Pieces) -> str:
+        return "".join(p.replace(" ", "") if isinstance(p, str) else self.text(p) for p in pieces)
 
     def _unshared(self, *, is_left: bool) -> list[Summand]:
         """A term that both sides have is not where they go wrong."""
@@ -67,7 +70,7 @@ class Editor:
             is_first = one.sign == 0 or self.texts[one.sign - 1] in (*words.OPENING, *words.SIGNS, "{")
             flipped = "-" if self.texts[one.sign] == "+" else "+" * (not is_first)
             yield one.whole, (flipped, range(one.sign + 1, one.body.stop))
-        elif not (one.is_index or one.is_bare):
+        elif not (one.is_index or one.is_bare or self.text(one.body).isdigit()):
             yield one.whole, ("-", one.body)
         for at in (one.body.start - 1, *(factor.base.start for factor in one.factors)):
             if at >= 0 and at != self.sign and self.texts[at] in _OPPOSITES:
@@ -138,7 +141,9 @@ class Editor:
             if self.texts[factor.base.start] not in LARGE_OPERATORS:
                 yield factor.whole, () if one.factors[1:] else ("1",)
         first = one.factors[0].whole
-        for new in self.words.factors:
+        # To put in a factor that is there already is to change its power.
+        spelled = {self.text(_without_power(factor)) for factor in one.factors}
+        for new in (new for new in self.words.factors if self._spelled(new) not in spelled):
             if self.text(one.body) == "1":
                 yield one.body, new
             else:
@@ -173,7 +178,8 @@ def _without_power(factor: Factor) -> range:
     return range(factor.whole.start, factor.sup.start - 1) if factor.sup and is_last else factor.whole
 
 
-def _vocabulary(step: Outline, facts: Sequence[Outline]) -> Vocabulary:
+def _vocabulary(step: Outline, facts: Sequence[Outline], *, is_equation: bool) -> Vocabulary:
+    """Any inequality comes true if its larger side gets the terms of the other, so those are left out."""
     names: dict[str, Pieces] = {}
     factors: dict[str, Pieces] = {}
     terms: dict[str, Pieces] = {"1": ("1",)}
@@ -184,12 +190,15 @@ def _vocabulary(step: Outline, facts: Sequence[Outline]) -> Vocabulary:
             found.setdefault("".join(texts), (place,) if outline is step else (" ".join(texts),))
 
         for summand in outline.summands:
-            if not (summand.is_alone or summand.is_index) and len(summand.body) <= _LONGEST_TERM:
+            is_a_term = not (summand.is_alone or summand.is_index) and len(summand.body) <= _LONGEST_TERM
+            if is_a_term and (is_equation or outline is not step):
                 note(terms, summand.body)
             for factor in summand.factors:
                 if _is_a_name(outline.texts, factor):
                     note(names, _without_power(factor))
                     note(factors, _without_power(factor))
+                elif outline.texts[factor.base.start] in LARGE_OPERATORS:
+                    continue
                 elif outline is step and not summand.is_index and 1 < len(factor.whole) <= _LONGEST_FACTOR:
                     note(factors, factor.whole)
     return Vocabulary((*names.values(),), (*factors.values(),), (*terms.values(),))

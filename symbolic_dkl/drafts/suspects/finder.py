@@ -12,20 +12,23 @@ from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES
 from symbolic_dkl.core.syntax.terms import Term, subterms
 from symbolic_dkl.drafts.jobs import Change, Checked, Evidence, Job, Sign
 from symbolic_dkl.drafts.steps.facts import Facts
+from symbolic_dkl.drafts.steps.features import unknowns
 from symbolic_dkl.drafts.steps.task import first_proof, inquiries_into, read
 from symbolic_dkl.drafts.suspects.case import Case, Variant
 from symbolic_dkl.drafts.suspects.witnesses import failure_of
 from symbolic_dkl.language.latex.formulas import Notation
 from symbolic_dkl.language.latex.tokens import tokenize
+from symbolic_dkl.numerics.batches import TIE
 
 # How many edits are tried in the trials: at most, where a quantity is loose, and times the step's size.
 _EDITS, _FEW_EDITS, _NODES = 300, 80, 28_000
 # How many of those that pass are handed to the prover, and with how many steps.
-_PROOFS, _PROOF_STEPS = 3, 1500
+_PROOFS, _PROOF_STEPS = 4, 2000
 # An edit after which an inequality never comes this close to an equality only weakens it.
-_CLOSE, _EXACT = 1e-3, 1e-6
+_CLOSE = 0.02
 # There are so many edits of the other kinds that one may fit an inequality by chance.
-_PLAIN_KINDS = ("direction", "sign", "number", "index", "power")
+_PLAIN_KINDS = ("direction", "sign", "number", "power")
+_MISSPELLINGS = ("index", "name")
 Hint = tuple[Sign, Change | None]
 
 
@@ -94,24 +97,48 @@ def _by_the_next_step(own: Case) -> Iterator[Hint]:
 
 
 def _natural_mends(case: Case, *, of_the_left: bool, of_the_right: bool = True) -> Iterator[Variant]:
-    """Nothing is suspect for a quantity that the facts leave free, unless it is a misspelling of another."""
+    """First those that give nothing away, as an author's own step seldom does."""
     if not case.may_be_misspelt or not case.margins or case.seems_to_hold:
         return
-    kinds = ("index", "name") if case.loose else None
+    kinds = None if case.is_tied_down else _MISSPELLINGS
     changes = case.variants.changes(of_the_left=of_the_left, of_the_right=of_the_right, kinds=kinds)
+    weaker = []
     for variant in case.mended(changes[: min(_FEW_EDITS if kinds else _EDITS, _NODES // case.goal.size)]):
-        kind = variant.change.kind
-        # An equation that holds now and then may hold always, for a reason that the text gives in words.
-        is_fair = case.always_fails if kind == "equality" else not variant.is_empty
-        if is_fair and (kind == "direction" or min(variant.slack, variant.slack_in_one_dimension) <= _CLOSE):
+        if _is_fair(variant, case) and _is_exact(variant):
             yield variant
+        elif _is_fair(variant, case):
+            weaker.append(variant)
+    if any(map(_is_close, weaker)):
+        weaker = [one for one in weaker if one.change.kind in _PLAIN_KINDS or _is_close(one)]
+        yield from sorted(weaker, key=lambda one: (one.change.kind in ("name", "term"), one.slack))
+
+
+def _is_exact(variant: Variant) -> bool:
+    is_plain = variant.change.kind in (*_PLAIN_KINDS, "factor")
+    return variant.goal.op == "==" or (variant.slack <= TIE and is_plain)
+
+
+def _is_close(variant: Variant) -> bool:
+    is_of_the_sign = variant.change.kind in ("direction", "equality")
+    return is_of_the_sign or variant.slack <= _CLOSE or variant.slack_in_one_dimension <= TIE
+
+
+def _is_fair(variant: Variant, case: Case) -> bool:
+    """Nothing is suspect for a quantity that the facts leave free, unless it is a misspelling of another."""
+    kind = variant.change.kind
+    if kind == "equality":
+        # An equation that holds now and then may hold always, for a reason that the text gives in words.
+        return case.always_fails and not case.loose
+    if case.loose and (kind in ("direction", "sign") or not case.loose <= unknowns(variant.goal)):
+        return not variant.is_empty and (kind == "index" or (kind == "name" and case.goal.op == "=="))
+    return not variant.is_empty
 
 
 def _needs_no_proof(variant: Variant, case: Case) -> bool:
     """Sides are not equal at random points by chance, unless they are steps, as a probability's are."""
     if case.loose or any(map(_has_steps, subterms(variant.goal))):
         return False
-    return variant.goal.op == "==" or (variant.slack <= _EXACT and variant.change.kind in _PLAIN_KINDS)
+    return variant.goal.op == "==" or (variant.slack <= TIE and variant.change.kind in _PLAIN_KINDS)
 
 
 def _has_steps(node: Term) -> bool:

@@ -8,25 +8,29 @@ from functools import reduce
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.models.plain import Scope, Value
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import settled
 from symbolic_dkl.core.semantics.theorem import require
-from symbolic_dkl.core.syntax.logic import conjuncts
+from symbolic_dkl.core.syntax.logic import conjuncts, negation
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import FALSE, NAMED, TRUE, Term, make, subterms
 from symbolic_dkl.counterexamples.finite.choices import Choices
 from symbolic_dkl.counterexamples.finite.lessons import Lessons
 from symbolic_dkl.counterexamples.finite.sketch import Resketch, Sketch
 from symbolic_dkl.drafts.suspects.customs import usual_range
-from symbolic_dkl.numerics.batches import Batch, Column, coefficients
+from symbolic_dkl.numerics.batches import TIE, Batch, Column, coefficients
 from symbolic_dkl.numerics.outcomes import CannotTell
 from symbolic_dkl.numerics.projection import moved_to, projected
+from symbolic_dkl.prover.engine.shapes import ORDERS
 
 T = TypeVar("T")
 POINTS = 16
+# A step fails clearly if it misses by this share of its sides.
+CLEARLY = 1e-4
 _TRIES = 8
 # In nodes: of all that is written out for one formula, and of one number.
 _MOST_WORK, _LARGEST = 4_000, 60
@@ -138,13 +142,40 @@ class Trial:
     """Points of one shape that meet the facts, as far as they can be tried. Half meet them only just."""
 
     def __init__(self, shape: _Shape, facts: Sequence[Term]) -> None:
-        self._shape, self.level = shape, shape.level
+        self._shape, self._facts, self.level = shape, facts, shape.level
         chance = np.random.default_rng(1)
         between = [one for one in facts if one.op in ("<=", ">=") and not _is_a_bound(one)]
         tight = {one: chance.random(POINTS) < np.linspace(-0.5, 2, POINTS) for one in between}
-        moved = projected(self._drawn, shape.aliases, facts, tight, lambda x: x not in shape.signed)
-        self._batch = moved_to(moved, self._drawn, shape.aliases)
-        self._valid = reduce(np.logical_and, map(self._batch.holds, facts), np.full(POINTS, True))
+        self._moved = projected(self._drawn, shape.aliases, facts, tight, self._is_positive)
+        self._batch = moved_to(self._moved, self._drawn, shape.aliases)
+        self._valid = self._meeting(facts, self._batch)
+
+    def seek_a_failure(self, goal: Term) -> None:
+        """Move half of the points as near to one as they come, with the parameters as they are.
+
+        A wrong constant may show only near the case of equality.
+        """
+        self._shape.work = 0
+        if (plain := self._shape.goal(goal)).op not in ORDERS:
+            return
+        start, aliases, wanted = self._batch.value, self._shape.aliases, [*self._facts, negation(plain)]
+        moved = projected(start, aliases, wanted, {}, self._is_positive, lambda x: not _is_a_parameter(x))
+        there = moved_to(moved, start, aliases)
+        is_nearer = self._meeting(self._facts, there) & (there.margin(plain) < self._batch.margin(plain))
+        is_taken = is_nearer & (np.arange(POINTS) % 4 < 2)
+        self._moved |= {x: np.where(is_taken, values, start(x)) for x, values in moved.items()}
+        self._batch = moved_to(self._moved, self._drawn, aliases)
+        self._valid |= is_taken
+
+    @staticmethod
+    def _meeting(formulas: Sequence[Term], batch: Batch) -> NDArray[np.bool_]:
+        """More closely than a step must hold, since it may magnify the error."""
+        return reduce(
+            np.logical_and, (batch.margin(one) > -TIE / 30 for one in formulas), np.full(POINTS, True)
+        )
+
+    def _is_positive(self, x: Term) -> bool:
+        return x not in self._shape.signed
 
     def margins(self, goal: Term) -> Column:
         """One for each point that meets the facts: negative where it fails, NaN where it is undefined."""
@@ -165,14 +196,18 @@ class Trial:
         low, high = np.log((0.1, 0.45) if " weight " in x.name else usual_range(x.name))
         middle = low if low > 0 else high if high < 0 else (low + high) / 2
         # Every other point is far out, where one term outweighs the rest.
-        spread = (chance.uniform(low, high, POINTS) - middle) * (1 + np.arange(POINTS) % 2 * 1.5)
+        spread = (chance.uniform(low, high, POINTS) - middle) * (1 + np.arange(POINTS) % 2)
         return np.asarray(np.exp(middle + spread))
 
 
+def _is_a_parameter(node: Term) -> bool:
+    return node.op == "var" and node.name.isidentifier()
+
+
 def _is_a_bound(relation: Term) -> bool:
-    """On a parameter, by a number. To meet it only just would leave no freedom."""
-    names = [side.name for side in relation.args if side.value is None]
-    return len(names) == 1 and names[0].isidentifier()
+    """By 0, or on a parameter by any number. To meet it only just would leave no freedom."""
+    sides = [side for side in relation.args if side.value is None]
+    return len(sides) == 1 and (_is_a_parameter(sides[0]) or any(side.value == 0 for side in relation.args))
 
 
 def trials(goal: Term, facts: Sequence[Term], dimensions: Collection[str]) -> list[Trial]:
@@ -194,6 +229,8 @@ def _trial(claim: Claim, lessons: Lessons, level: int, dimensions: Collection[st
             if (facts := _written_out(shape)) is not None:
                 solved += 1
                 if (trial := Trial(shape, facts)).keep_where_defined(claim.goal) > 2:
+                    if level and (trial.margins(claim.goal) < -CLEARLY).sum() < 2:
+                        trial.seek_a_failure(claim.goal)
                     return trial
         except Resketch:
             coins = max(coins, len(shape.coins))

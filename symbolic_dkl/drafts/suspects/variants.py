@@ -46,10 +46,14 @@ class Variants:
 
     def changes(self, *, of_the_left: bool, of_the_right: bool, kinds: Sequence[str] | None) -> list[Change]:
         editor = self._editor
+        # To shrink the side that an inequality starts from is to prove another thing.
+        on_the_left = (
+            None if self._job.sign == "=" or not of_the_right else ("sign", "index", "number", "power")
+        )
         found = [
             *(editor.of_the_sign() if of_the_right and not kinds else ()),
             *(editor.of_a_side(kinds, is_left=False) if of_the_right else ()),
-            *(editor.of_a_side(kinds, is_left=True) if of_the_left else ()),
+            *(editor.of_a_side(kinds or on_the_left, is_left=True) if of_the_left else ()),
         ]
         return sorted(dict.fromkeys(found), key=_Likelihood(editor.texts, self._sign, self._facts).cost)
 
