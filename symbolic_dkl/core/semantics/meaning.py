@@ -244,8 +244,14 @@ def _range_and_body_defined(node: Term) -> Term:
     each = throughout(node, defined(body))
     if ends and ends[0].sort is Sort.DISTRIBUTION:
         # The second case implies the first, and is the easier to show.
-        chances = ((bind("probability_over", x, part, *ends), part) for part in conjuncts(defined(body)))
-        each = all_of(*(any_of(eq(chance, 1), throughout(node, part)) for chance, part in chances))
+        each = all_of(
+            *(
+                any_of(eq(bind("probability_over", x, part, *ends), 1), throughout(node, part))
+                if x in part.free
+                else part
+                for part in conjuncts(defined(body))
+            )
+        )
     return all_of(*conditions, surely(each) if node.op in OVER_OUTCOMES else each)
 
 

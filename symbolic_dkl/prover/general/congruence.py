@@ -23,7 +23,7 @@ from symbolic_dkl.prover.general.signs import positive, signed
 
 Split = tuple[tuple[Term, Term], tuple[Term, Term]]
 # Other drivers compare these, and lose nothing.
-_MONOTONE = ("Sum", "sum_over", "Integral", "Expectation", "Sup", "Inf")
+_MONOTONE = ("Sum", "sum_over", "Integral", "Expectation", "mean_over", "conditional_mean", "Sup", "Inf")
 
 
 def same_operation(context: Context, goal: Term) -> Proof | None:

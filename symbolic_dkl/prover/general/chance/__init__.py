@@ -7,7 +7,9 @@ from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.prover.engine.attempts import attempt
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import words
+from symbolic_dkl.prover.engine.regrouping import recalled
 from symbolic_dkl.prover.engine.shapes import ORDERS, processes
+from symbolic_dkl.prover.engine.universals import with_instances
 from symbolic_dkl.prover.general.cancellation import cancelled
 
 _OF_SPACES = frozenset({"DISTRIBUTION", "FIELD"})
@@ -51,5 +53,7 @@ def at_every_point(context: Context, goal: Term) -> Proof | None:
     first, last = goal.args[0], goal.args[-1]
     if first.op != "==" or first.args[0].op != "probability_over" or last.op != "ForAll":
         return None
+    if proof := with_instances(context, goal, recalled):
+        return proof
     proof = context.prove(last)
     return proof and Proof("otherwise", (last,), (proof,))

@@ -1,19 +1,23 @@
-"""One event is at most as likely as another, under a distribution, if it implies it at almost every point."""
+"""Probabilities under a distribution: the inclusion of events, and Markov's inequality."""
 
 from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.semantics.meaning import converges
 from symbolic_dkl.core.semantics.theorem import state
 from symbolic_dkl.core.syntax.logic import all_of, eq, implies, le
-from symbolic_dkl.core.syntax.terms import ONE, Term, call
+from symbolic_dkl.core.syntax.terms import ONE, Term, bind, body_at, call
 from symbolic_dkl.core.theorems.probabilities import indicator
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
+from symbolic_dkl.prover.engine.regrouping import as_goal
 from symbolic_dkl.prover.engine.relevance import near
-from symbolic_dkl.prover.engine.shapes import likeness, processes
+from symbolic_dkl.prover.engine.shapes import ORDERS, likeness, linear_in, ordered, processes
 from symbolic_dkl.prover.general.bounding import from_lemmas
+from symbolic_dkl.prover.general.chance.linear_forms import tidied
 from symbolic_dkl.prover.general.chance.means import certain_events
 from symbolic_dkl.prover.general.chance.restating import space_of
+from symbolic_dkl.prover.general.chance.rows import Index, by_row
 from symbolic_dkl.prover.general.polarity import leanings
 
 
@@ -32,21 +36,51 @@ def by_inclusion(context: Context, goal: Term) -> Proof | None:
     return None
 
 
-def _included(context: Context, small: Term, large: Term) -> Fact | None:
-    space = space_of(context, small)
-    if not space.holds(large):
+def with_certainty(context: Context, goal: Term) -> Proof | None:
+    chance, value = sorted(goal.args, key=lambda side: side is ONE)
+    if chance.op != "probability_over" or value is not ONE:
         return None
-    a, b, *certain = (
-        eq(space.sealed(p, p.args[0]), 1) for p in (small, large, *certain_events(context, space))
-    )
-    args = (((ONE, indicator(a)),), ((ONE, indicator(b)),), "<=", tuple(certain))
-    *almost_sure, _, _, pointwise = state("monotonicity_almost_surely", args).premises
-    inclusion = implies(all_of(*certain, a), b)
-    laws = [by("probability_as_expectation", call("Probability", event)) for event in (a, b)]
+    fact = _included(context, None, chance)
+    return from_lemmas(context, goal, [fact, by("bounds", le(chance, 1), ())]) if fact else None
+
+
+def by_markov(context: Context, goal: Term) -> Proof | None:
+    """That a term exceeds some multiple of its mean with a small probability at most."""
+    small, _, large = ordered(goal)
+    parts, rest = linear_in(large - small, lambda node: node.op == "probability_over")
+    if len(parts) != 1 or parts[0][0].value not in (1, -1) or parts[0][1].args[0].op not in ORDERS:
+        return None
+    (sign, chance), x = parts[0], Index(context, parts[0][1], goal).k
+    low, op, high = ordered(body_at(chance, x))
+    value, bound, delta = (low, high, 1 + rest) if sign.value == 1 else (high, low, rest)
+    if (
+        op != "<="
+        or x in bound.free
+        or not context.knows(converges(bind("mean_over", x, value, chance.args[1])))
+    ):
+        return None
+    name = "markov.confidence" if sign.value == 1 else "markov.tail"
+    fact = by_row(context, name, (), x, f=(x, value), P=chance.args[1], b=bound, delta=tidied(context, delta))
+    return as_goal(context, fact, goal)
+
+
+def _included(context: Context, small: Term | None, large: Term) -> Fact | None:
+    """None stands for the sure event."""
+    space = space_of(context, large)
+    if small is not None and not space.holds(small):
+        return None
+    events = [eq(space.sealed(p, p.args[0]), 1) for p in (large, *filter(None, [small]))]
+    certain = tuple(eq(space.sealed(p, p.args[0]), 1) for p in certain_events(context, space))
+    upper, lower = [*map(indicator, events), ONE][:2]
+    args = (((ONE, lower),), ((ONE, upper),), "<=", certain)
+    *needed, pointwise = state("monotonicity_almost_surely", args).premises
+    inclusion = implies(all_of(*certain, *events[1:]), events[0])
     at_an_outcome = by("arithmetic", pointwise.args[0], (inclusion,), (), "smt").proof
-    premises = (*[ASSUMPTION] * (len(almost_sure) + 2), Proof("outcome", (), (at_an_outcome,)))
+    premises = (*[ASSUMPTION] * len(needed), Proof("outcome", (), (at_an_outcome,)))
     means = by("monotonicity_almost_surely", *args, premises=premises)
-    wanted = le(*(call("Probability", event) for event in (a, b)))
+    chances = [call("Probability", event) for event in events]
+    laws = [by("probability_as_expectation", chance) for chance in chances]
+    wanted = le([*chances, ONE][1], chances[0])
     proof = combine(context.only(()), wanted, [*(Fact(law.formula) for law in laws), means])
-    stated = (*almost_sure, call("Surely", inclusion))
+    stated = (*needed[: len(certain)], call("Surely", inclusion))
     return space.carried_back(context, stated, Fact(wanted, have(laws, proof))) if proof else None

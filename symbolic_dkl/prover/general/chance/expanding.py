@@ -6,7 +6,7 @@ from fractions import Fraction
 from symbolic_dkl.core.algebra.regrouping import PLAIN, written
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import MIRRORED, conjuncts
-from symbolic_dkl.core.syntax.terms import ONE, Term, add, order, replace, subterms
+from symbolic_dkl.core.syntax.terms import ONE, Term, add, body_at, call, make, order, replace, subterms
 from symbolic_dkl.core.theorems.expectations import Parts, combination, expectation, square
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.matching import same
@@ -17,6 +17,7 @@ from symbolic_dkl.prover.engine.shapes import ORDERS, compares_numbers, processe
 from symbolic_dkl.prover.engine.subgoals import applied, first_part
 from symbolic_dkl.prover.general.bounding import from_lemmas
 from symbolic_dkl.prover.general.chance.equations import given_values
+from symbolic_dkl.prover.general.chance.linear_forms import random_parts
 
 _STEPS_FOR_JENSEN = 200
 
@@ -33,7 +34,7 @@ def by_expanding(context: Context, goal: Term) -> Proof | None:
         if not any(same(mean, other) for other in means):
             done = {lemma.formula.args[0] for lemma in lemmas}
             others = [other for other in own if other is not mean and other not in done]
-            found = _bounded(context, mean, means + others) or _expanded(
+            found = _bounded(context, mean, means + others, equations) or _expanded(
                 context, mean, means + others, equations
             )
             lemmas += filter(None, [found])
@@ -62,18 +63,31 @@ def _defined(body: Term, equations: list[Fact]) -> Term:
     return body
 
 
-def _bounded(context: Context, mean: Term, others: list[Term]) -> Fact | None:
+def _bounded(context: Context, mean: Term, others: list[Term], equations: list[Fact]) -> Fact | None:
     """By an inequality for its body that holds at every outcome."""
-    for fact in (fact for fact in context.known.relations if fact.op in ORDERS and fact.varies):
-        for op, (side, bound) in ((fact.op, fact.args), (MIRRORED[fact.op], fact.args[::-1])):
-            if (
-                bound.varies
-                and same(side, mean.args[0])
-                and (parts := _parts(bound, [m.args[0] for m in others]))
-            ):
-                law = applied(context, "monotonicity_of_expectation", ((ONE, mean.args[0]),), parts, op)
-                return law and _with_given_vectors(context, law)
+    body = mean.args[0]
+    for op, bound in _inequalities(context, body, _defined(body, equations)):
+        if bound.varies and (parts := _parts(bound, [other.args[0] for other in others])):
+            law = applied(context, "monotonicity_of_expectation", ((ONE, body),), parts, op)
+            return law and _with_given_vectors(context, law)
     return None
+
+
+def _inequalities(context: Context, body: Term, value: Term) -> Iterator[tuple[str, Term]]:
+    """Those that are given, and the descent lemma for a smooth function at a random step from a point."""
+    for fact in context.facts:
+        if fact.op in ORDERS and fact.varies:
+            readings = ((fact.op, fact.args), (MIRRORED[fact.op], fact.args[::-1]))
+            yield from ((op, bound) for op, (side, bound) in readings if same(side, body))
+        elif fact.op == "Smooth" and fact.bound is not None and not fact.varies:
+            for y in (y for y in value.args if y.varies and y.shape and y.kind == fact.bound.kind):
+                step, x = random_parts(y)
+                if x.shape and body_at(fact, y) is value:
+                    slope = make("grad", (fact.args[0], x), "", fact.bound)
+                    rise = call("inner", slope, combination(step)) + fact.args[1] / 2 * square(
+                        combination(step)
+                    )
+                    yield "<=", body_at(fact, x) + rise
 
 
 def _with_given_vectors(context: Context, fact: Fact) -> Fact:

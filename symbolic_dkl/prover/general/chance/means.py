@@ -43,6 +43,17 @@ def under_one_mean(context: Context, goal: Term) -> Proof | None:
     return None
 
 
+def almost_everywhere(context: Context, goal: Term) -> Proof | None:
+    """Two means of means, whose bodies may exist almost everywhere alone."""
+    if not all(side.op == "mean_over" for side in goal.args):
+        return None
+    return (
+        under_one_mean(context, goal)
+        if any(certain_events(context, space_of(context, goal.args[0])))
+        else None
+    )
+
+
 def _sealed_side(space: Space, side: Term) -> Parts | None:
     parts, rest = linear_in(side, lambda node: node.op in _LINEAR and space.holds(node))
     constants = [weight for weight, _ in parts] + [rest]

@@ -30,6 +30,9 @@ STAGES = {
     "at once": (
         Entry(means.by_fubini, goals=_COMPARISONS, share=0.9),
         Entry(means.sums_outside, goals=RELATIONS, share=0.9),
+        Entry(means.almost_everywhere, goals=_COMPARISONS, share=0.6),
+        Entry(events.with_certainty, goals=("==",), share=0.7),
+        Entry(events.by_markov, goals=ORDERS, share=0.6),
         Entry(events.by_inclusion, goals=ORDERS, share=0.7),
         Entry(samples.by_rademacher_averages, goals=ORDERS, share=0.8),
         Entry(divergences.by_change_of_measure, goals=RELATIONS, share=0.8),
