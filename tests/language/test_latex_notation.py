@@ -61,6 +61,8 @@ x(0) = 1 ;; \frac{d}{dt}(t x) = x :: Derivative(t*x_(t), t) == x
 \Pr[\overline{C(t)}] > 0 :: Probability(not (C(t) == 1)) > 0
 \mathcal{T}(V + U) = \mathcal{T} V + \mathcal{T}(U) :: T_cal(V + U) == T_cal(V) + T_cal(U)
 (\mathcal{T}^\pi V)(s) = \mathcal{T}^\pi V(s) :: value(T_cal(pi_, V), s) == value(T_cal(pi_, V), s)
+\sum_{i: d_i > 0} 1/d_i > 0 :: Sum(Piecewise((1/d[i], d[i] > 0), (0, True)), (i, all_i)) > 0
+h(0) = 1 ;; \int_0^1 g(h) \, dy = g(h) :: Integral(g(h), (y, 0, 1)) == g(h)
 """
 RANDOM = r"""
 P(|x_i| > \tau) \le E[x_i^2]/\tau^2 :: x_i

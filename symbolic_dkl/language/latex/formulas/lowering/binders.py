@@ -10,6 +10,7 @@ from symbolic_dkl.core.syntax.terms import (
     ONE,
     OO,
     TRUE,
+    ZERO,
     Term,
     bind,
     canonical,
@@ -157,7 +158,8 @@ def _floating(context: Context, node: Node, op: str) -> Callable[[Node], bool] |
     traits = context.traits
 
     def is_a_function(name: Node) -> bool:
-        return not name.shape and "called" in traits.uses(name.text)
+        is_passed = any(name in part.args for part in nodes(node) if part.op == "name")
+        return not name.shape and "called" in traits.uses(name.text) and not is_passed
 
     if op in _SHOW_NO_DEPENDENCE:
         return None
@@ -191,12 +193,11 @@ def _known(
         )
         return ranged(op, variable, guarded, *over)
     if op in ("Sum", "Product"):
-        if condition is not TRUE:
-            body = (
-                applied("Indicator", condition) * body
-                if op == "Sum"
-                else applied("Piecewise", body, condition, ONE)
-            )
+        if condition is not TRUE and body.shape and op == "Sum":
+            body = applied("Indicator", condition) * body
+        elif condition is not TRUE:
+            # The term need not be defined where the condition fails.
+            body = applied("Piecewise", body, condition, ZERO if op == "Sum" else ONE)
         return ranged(op, variable, body, *over)
     if op in ("Sup", "Inf"):
         if over and condition is TRUE:
