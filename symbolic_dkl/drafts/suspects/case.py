@@ -17,6 +17,7 @@ from symbolic_dkl.drafts.suspects.freedom import is_a_parameter, loose_in, name_
 from symbolic_dkl.drafts.suspects.trials import CLEARLY, UNTRIABLE, Trial, trials
 from symbolic_dkl.drafts.suspects.variants import Variants
 from symbolic_dkl.language.latex.formulas import Written
+from symbolic_dkl.language.latex.formulas.lowering.context import SIZE
 from symbolic_dkl.numerics.batches import TIE, Column
 
 _BATCH, _MOST_SOURCES, _MOST_AFRESH, _MOST_SEARCHES = 25, 4, 6, 6
@@ -78,7 +79,7 @@ class Case:
         dimensions = {size for one in self._readings for sizes in one.sizes.values() for size in sizes}
         with suppress(ClaimError):
             goal, *given = self._named([self.goal, *(one.formula for one in facts)])
-            return facts, trials(goal, given, dimensions), goal
+            return facts, trials(goal, given, {SIZE, *dimensions}), goal
         return facts, [], self.goal
 
     @property
@@ -112,17 +113,30 @@ class Case:
 
     def mended(self, changes: Iterable[Change]) -> Iterator[Variant]:
         """The variants that hold in every trial."""
-        found, formulas = self._guesses(changes), [self.goal, *(one.formula for one in self.facts)]
-        known, afresh = frozenset[Hashable]().union(*map(unknowns, formulas)), _MOST_AFRESH
+        found, afresh = self._guesses(changes), _MOST_AFRESH
+        known = frozenset[Hashable]().union(*map(unknowns, self._formulas))
         while batch := list(islice(found, _BATCH)):
-            with suppress(ClaimError):
-                goals = self._named([*formulas, *(goal for _, goal in batch)])[len(formulas) :]
-                for (change, guess), goal in zip(batch, goals, strict=False):
-                    if self._slack(goal) is not None:
-                        yield from self._read_in_full(change, formulas)
-                    elif afresh and (new := quantities(guess) - known) and all(map(self._has_a_fact, new)):
-                        afresh -= 1
-                        yield from self._with_its_own_facts(change)
+            # A new subscript may change the names of all, so such a variant is named by itself.
+            alike = [guess for _, guess in batch if unknowns(guess) <= known]
+            named = dict(zip(alike, self._named_like_it(alike), strict=False))
+            for change, guess in batch:
+                goals = [named[guess]] if guess in named else self._named_like_it([guess])
+                if goals and self._slack(goals[0]) is not None:
+                    yield from self._read_in_full(change)
+                elif afresh and (new := quantities(guess) - known) and all(map(self._has_a_fact, new)):
+                    afresh -= 1
+                    yield from self._with_its_own_facts(change)
+
+    @property
+    def _formulas(self) -> list[Term]:
+        return [self.goal, *(one.formula for one in self.facts)]
+
+    def _named_like_it(self, goals: Sequence[Term]) -> list[Term]:
+        """Under the names that the trials know, or none of them."""
+        with suppress(ClaimError):
+            own, *others = self._named([*self._formulas, *goals])
+            return others[len(self.facts) :][: len(goals)] if own is self._tried[2] else []
+        return []
 
     def _has_a_fact(self, quantity: Hashable) -> bool:
         """Whether a fact that the step did not need speaks of it, or a rule for every index does."""
@@ -141,11 +155,12 @@ class Case:
             if not other.loose and other.margins and (slack := other._slack(other._tried[2])) is not None:
                 yield Variant(change, job, other.goal, *slack)
 
-    def _read_in_full(self, change: Change, formulas: Sequence[Term]) -> Iterator[Variant]:
+    def _read_in_full(self, change: Change) -> Iterator[Variant]:
         job = self.variants.job(change)
         with suppress(ClaimError):
             goal = self.inquiry.written_out(read(job, self.inquiry.facts.notation, 1)[0].term)
-            named = self._named([*formulas, goal])[len(formulas)]
+            if (named := next(iter(self._named_like_it([goal])), None)) is None:
+                return
             if self._searches:
                 self._searches -= 1
                 with suppress(*UNTRIABLE):
