@@ -11,11 +11,12 @@ from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import Term, infinity, order, subterms
 from symbolic_dkl.numerics.batches import TIE, Batch, Column, coefficients
 
-_ROUNDS = 14
+_ROUNDS = 12
 _NUDGE = 1e-7
 _LONGEST_STEP = 1.5
 # How far inside an inequality a point is put that was outside it.
 _INSIDE = 0.05
+_STALLED = 0.1
 _WILD = 1e3
 
 
@@ -50,11 +51,13 @@ def projected(
         return {}
     is_positive = np.array([positive(x) for x in moving])[:, None]
     values = np.array([start(x) for x in moving])
+    worst = np.zeros(values.shape[1])
     for _ in range(_ROUNDS):
         rows = _nudged(moving, values, is_positive)
         misses = _misses(moved_to(rows, start, aliases), relations, tight, values.shape)
         missing, slopes = misses[:, 0].T, ((misses[:, 1:] - misses[:, :1]) / _NUDGE).transpose(2, 0, 1)
-        if np.abs(missing).max() < TIE / 300:
+        before, worst = worst, np.abs(missing).max(axis=1)
+        if ((worst < TIE / 300) | (abs(worst - before) < _STALLED * worst)).all():
             break
         gram = slopes @ slopes.transpose(0, 2, 1)
         damping = 1e-11 * (1 + gram.max(axis=(1, 2))) + 1e-3 * (missing**2).sum(axis=1)

@@ -94,8 +94,9 @@ def test_the_tutorial_ends_in_a_report(tmp_path):
     assert all(name in report for name in ("theorem-3", "union-bound", "nine-fails"))
 
 
-def test_the_page_on_latex(tmp_path):
-    assert follow((ROOT / "docs" / "latex.md").read_text(encoding="utf-8"), tmp_path)
+@pytest.mark.parametrize("page", ["latex.md", "loop.md"])
+def test_the_pages_on_drafts(page, tmp_path):
+    assert follow((ROOT / "docs" / page).read_text(encoding="utf-8"), tmp_path)
 
 
 def test_the_readme(tmp_path):

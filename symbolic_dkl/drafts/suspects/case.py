@@ -20,7 +20,7 @@ from symbolic_dkl.language.latex.formulas import Written
 from symbolic_dkl.language.latex.formulas.lowering.context import SIZE
 from symbolic_dkl.numerics.batches import TIE, Column
 
-_BATCH, _MOST_SOURCES, _MOST_AFRESH, _MOST_SEARCHES = 25, 4, 6, 6
+_BATCH, _MOST_SOURCES, _MOST_SEARCHES, _AFRESH_NODES = 25, 4, 5, 250
 # In all the facts of a trial: when hundreds of variants are tried, and when only the step is.
 _FEW_NODES, _MOST_NODES = 150, 400
 
@@ -113,7 +113,7 @@ class Case:
 
     def mended(self, changes: Iterable[Change]) -> Iterator[Variant]:
         """The variants that hold in every trial."""
-        found, afresh = self._guesses(changes), _MOST_AFRESH
+        found, afresh = self._guesses(changes), list[Change]()
         known = frozenset[Hashable]().union(*map(unknowns, self._formulas))
         while batch := list(islice(found, _BATCH)):
             # A new subscript may change the names of all, so such a variant is named by itself.
@@ -123,9 +123,11 @@ class Case:
                 goals = [named[guess]] if guess in named else self._named_like_it([guess])
                 if goals and self._slack(goals[0]) is not None:
                     yield from self._read_in_full(change)
-                elif afresh and (new := quantities(guess) - known) and all(map(self._has_a_fact, new)):
-                    afresh -= 1
-                    yield from self._with_its_own_facts(change)
+                elif (new := quantities(guess) - known) and all(map(self._has_a_fact, new)):
+                    afresh.append(change)
+        # Each of these takes as long as all the rest, so only a small step gets several.
+        for change in afresh[: _AFRESH_NODES // (self.goal.size + _size(self.facts))]:
+            yield from self._with_its_own_facts(change)
 
     @property
     def _formulas(self) -> list[Term]:
