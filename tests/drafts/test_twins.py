@@ -40,6 +40,10 @@ NEVER_A_FACT = {
 GENERAL = {
     "a lemma's variable, not the paper's constant": r"<lemma\label{l} «For any $a > 0$, we¦We» have"
     r" $g_1 \le 2a$. lemma> Let $b > 0$. By Lemma \ref{l}, \[ g_1 - 1 \le 2b \]",
+    "a constant in a lemma": r"<lemma\label{l} We have $R \le 2\zeta$. lemma>"
+    r"By Lemma \ref{l}, \[ R - 1 < 2«\zeta¦\eta» \]",
+    "an index in the running text": r"Let $t$ «denote the round¦be the last round», with $a_t$. Then"
+    r" \[ a_t = 2 b_t \] So \[ a_{t+1} - b_{t+1} = b_{t+1} \]",
     "a constant that exists": r"<lemma\label{l} «For any¦There exists» $K > 0$, $h(K) \le K$. lemma>"
     r"By Lemma \ref{l}, \[ h(1) < 2 \]",
     "a later lemma": r"<proof By \ref{l}, \[ h(2) < 3 \] proof> «<lemma¦<theorem»\label{l} For $u > 0$,"

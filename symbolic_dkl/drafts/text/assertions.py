@@ -66,12 +66,9 @@ class Assertions:
         if kind not in ("text", "proof") or found.is_a_number or not is_free:
             return False
         # Nothing could be derived of a name that the reader meets here.
-        if key not in self.seen and (key not in self.met if kind == "proof" else True):
-            return (
-                mood is Mood.PLAIN
-                or isinstance(mention.formula, Display)
-                and f"~{found.name.letter}" not in self.seen
-            )
+        if key not in self.seen and (kind == "text" or key not in self.met):
+            is_new_letter = f"~{found.name.letter}" not in self.seen
+            return mood is Mood.PLAIN or (is_new_letter and isinstance(mention.formula, Display))
         is_recursive = key in names_in(found.value) and not found.name.parameters & INDICES
         return kind == "text" and mood is Mood.PLAIN and not is_recursive
 
@@ -169,7 +166,9 @@ class Assertions:
             mention.before[mention.cued_at :]
         )
         is_new = is_governed or (mention.mood is Mood.LET and words.ARBITRARY.match(mention.after))
-        is_singled_out = mention.mood in _NAMING and words.SINGLED_OUT.match(mention.after)
+        # In running text, "let t be the round" only says what the letter is for.
+        singles_out = words.EXTREME if self.setting.kind == "text" else words.SINGLED_OUT
+        is_singled_out = mention.mood in _NAMING and singles_out.match(mention.after)
         if is_singled_out or words.EXISTS.search(mention.before[-60:]):
             self.setting.particular.update(named if self.setting.kind != "text" else ())
         elif is_new:
@@ -193,11 +192,7 @@ class Assertions:
                 quantifies=quantified,
             )
             self.ranges.append(self.scope.state(fact, frame or self._home(lasts=False)))
-        elif (
-            is_singled_out
-            and self.setting.kind != "text"
-            and (particular := tuple(INDICES.intersection(named) - {"n", "m"}))
-        ):
+        elif is_singled_out and (particular := tuple(INDICES.intersection(named) - {"n", "m"})):
             # "Let t be the first round in which": what is shown of it holds for no other.
             self.scope.state(Fact((), place, Origin.DEFINED, particular, True), self._home(lasts=False))
 
@@ -285,7 +280,9 @@ class Assertions:
     def _generalise(self, lemma: Fact, left: frozenset[str]) -> None:
         """It holds at other values of its own variables, but not of the constants of the paper."""
         self._quantify(lemma)
-        is_elementary = all(name in left or name[0] == "~" for name in lemma.names)
+        is_elementary = all(
+            name[0] == "~" or (name in left and name.isalpha() and name.islower()) for name in lemma.names
+        )
         own = self.setting.general.union(lemma.arbitrary, filter(_is_a_point, plain_arguments(lemma.tokens)))
         lemma.every = tuple(sorted({*lemma.every, *(left if is_elementary else left & own)} - {"c", "C"}))
 

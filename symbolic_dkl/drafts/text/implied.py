@@ -7,8 +7,10 @@ from symbolic_dkl.drafts.text.names import Tokens, bare, counters_in, name_of, s
 from symbolic_dkl.language.latex.layout import words
 from symbolic_dkl.language.latex.tokens import tokenize
 
-# A capital, a Greek letter or a usual size, perhaps with a label. Other letters are as often variables.
-_CONSTANT = r"(?P<name>(?:[A-Zdmnp]|\\[a-zA-Z]+)(?: _ (?:\d|\\m(?:in|ax)|\{ (?:\d|\\m(?:in|ax)) \}))?)"
+# A Greek letter, or a Latin one that is usual for a constant, perhaps with a label.
+_CONSTANT = (
+    r"(?P<name>(?:[A-EGHK-NR-Tdmnp]|\\[a-zA-Z]+)(?: _ (?:\d|\\m(?:in|ax)|\{ (?:\d|\\m(?:in|ax)) \}))?)"
+)
 _ALONE = r"(?! [_^('\[])"
 _LOGARITHM = r"\\l(?:og|n) (?:\{ )?"
 _NUMBER = r"\d(?: \d)*"

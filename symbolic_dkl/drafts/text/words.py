@@ -119,6 +119,7 @@ SINGLED_OUT = _words(
     r"""^(?:be|is|denotes?|as|to be) (?:the|such|an? \w+ (?:such|that|which|where|at|with|for|in which))
     ^(?:such|so) that|^(?:large|small|sufficiently)"""
 )
+EXTREME = _words(r"^(?:be|is|denotes?) (?:the (?:first|last|\w+est|least|m\w+mum)|such)")
 # Between "for all" and a name that it governs.
 GOVERNS = re.compile(
     r"(?:for|at|over|in) (?:(?!(?:of|in|on|by|to|we|the|with|from|is|be|let) )[\w-]+ ){0,5}"
