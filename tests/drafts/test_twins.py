@@ -31,6 +31,8 @@ NEVER_A_FACT = {
     "lines that contradict a definition": r"<proof Let $c := u^2$. We have $x \ge 1 - c$ and"
     r" $c «= 0¦< 0$, $x < 9»$."
     r" So § proof>",
+    "a definition that a proof overrides": r"«¦Define $q := 3u$.» <proof Fix $u$«, $q := 3u$¦»."
+    r" Hence \[ q = 2 v \] So \[ 3u - v = v \] proof>",
     "a restriction on a variable": r"<proof For any $u$«, we have¦ such that» $h(u) \le 0$«¦"
     r" holds, we have $g(u) > 0$»."
     r" So \[ \sup_u h(u) \le 1 \] proof>",
@@ -75,6 +77,11 @@ IN_WORDS = {
     r" Then \[ \sum_{s=1}^T a_s \le T \] proof>",
     "a logarithm": r"<proof We have $a = \log(2/«\delta¦u»)$. So \[ \delta + 1 \ge 1 \] proof>",
     "a bound on a norm": r"Assume that $\|g\| «\le¦\ge» G$. Then \[ G + 1 \ge 1 \]",
+    "a rate": r"Let $T \ge 2$ and $K \ge 2$. Then \[ \sqrt{K T} + K = O(K «\sqrt{T}¦») \]",
+    "a gradient": r"Let $w, u \in \mathbb{R}^d$. Let $f$ be «convex¦concave»."
+    r" Then \[ f(w) - f(u) \le \langle \nabla f(w), w - u \rangle \]",
+    "Lipschitz": r"Let $w, u \in \mathbb{R}^d$. Let $p$ be $«G¦2G»$-Lipschitz."
+    r" Then \[ p(w) - p(u) \le G \|w - u\| \]",
     "a divisor": r"Let $a \le b$. Then \[ «a/\eta \le b/\eta¦a/y \le b/y» \]",
     "a definition that is cited": r"<definition\label{d} A pair is good if \[ g(1) \le h(1). \] definition>"
     r"<proof «By Definition \ref{d}¦Clearly», \[ g(1) - 1 < h(1) \] proof>",

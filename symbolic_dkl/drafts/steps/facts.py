@@ -123,7 +123,7 @@ class Facts:
 
     def _quality(self, function: str, relation: str, *constants: str) -> Term:
         variable, value = self.notation.function(tokenize(function))
-        if relation == "Convex" and value.args == (variable,) and variable.is_number:
+        if relation == "Convex" and value.args == (variable,):
             return make(relation, (value.with_args([ZERO]),))
         values = (self.notation.read(tokenize(constant))[0].term for constant in constants)
         return about(relation, variable, value, *values)

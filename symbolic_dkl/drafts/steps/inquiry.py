@@ -162,6 +162,14 @@ class Inquiry:
         used = [question.source(one) for one in found.claim.given]
         if self.job.has_context or all(one.origin is not Origin.DERIVED for one in used):
             return False
+        # A proof may give a name a value of its own, without a word that says so.
+        given_here = {
+            one.formula.args[0] for one in used if one.origin is Origin.DERIVED and one.formula.op == "=="
+        }
+        far = (one for one in used if one.origin is Origin.DEFINED and one.nearness is Nearness.FAR)
+        if shadowed := {one for one in far if one.formula.op == "==" and one.formula.args[0] in given_here}:
+            self.dropped |= shadowed
+            return True
         beside = [one for one in beside_them(used, self.pool) if one not in self.dropped]
         wider = self.question([*used, *beside])
         if not beside or not (absurd := contradiction_in(wider.assembled.claim)):

@@ -8,7 +8,7 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.semantics.meaning import settled
 from symbolic_dkl.core.syntax.logic import MIRRORED, all_of, conjuncts, implies, in_range
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, canonical, make, subterms
+from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, bind, canonical, make, renamed, subterms
 from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.steps.conditions import (
     conditions_of,
@@ -74,6 +74,7 @@ class Instances:
         if candidate.origin is Origin.COMMENT:
             yield replace(source, formula=rule.closed)
             return
+        rule = replace(rule, formula=_as_called(rule.formula, among)) if candidate.quality else rule
         made: list[tuple[Term, list[Term]]] = []
         # As it stands, a general fact is about its own variables, which the step may not have.
         is_beside = self.assumes_ranges and not self._free.issuperset((*rule.general, *rule.arbitrary))
@@ -181,6 +182,24 @@ def _matches(rule: Rule, among: Sequence[Site]) -> list[Match]:
         return True
 
     return [*filter(is_allowed, found)]
+
+
+def _as_called(quality: Term, among: Sequence[Site]) -> Term:
+    """Words do not say what a function takes, so its calls do."""
+    value = quality.args[0]
+    if quality.bound is None or value.args[-1:] != (quality.bound,):
+        return quality
+    calls = (
+        call
+        for call, _ in among
+        if (call.op, call.name, len(call.args)) == (value.op, value.name, len(value.args))
+    )
+    if (point := next((call.args[-1] for call in calls if call.args[-1].shape), None)) is None:
+        return quality
+    variable = renamed(point, quality.bound.name)
+    with suppress(ClaimError):
+        return bind(quality.op, variable, value.with_args((*value.args[:-1], variable)), *quality.args[1:])
+    return quality
 
 
 def _needed(match: Match) -> list[Term]:

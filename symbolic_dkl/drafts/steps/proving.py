@@ -33,6 +33,8 @@ class Found:
     @property
     def touched(self) -> list[Term]:
         """The hypotheses that it mentions. Z3 is handed more than it needs, so some of these may be idle."""
+        if self.claim.goal.op == "Lesssim":
+            return list(self.claim.given)
         start = obligation(self.claim, self.certificate.verdict, {})
         pending, seen, cited = [(self.certificate.proof, start)], set(), set[Term]()
         while pending:
