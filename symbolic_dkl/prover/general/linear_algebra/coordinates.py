@@ -1,7 +1,9 @@
 """Where the facts speak of entries: norms, inner products and traces as sums over them."""
 
 from symbolic_dkl.core.kernel.rules import Proof
+from symbolic_dkl.core.syntax.logic import eq
 from symbolic_dkl.core.syntax.terms import ONE, Term
+from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import tagged, words
 from symbolic_dkl.prover.engine.proofs import Fact, by, have
@@ -9,11 +11,16 @@ from symbolic_dkl.prover.engine.shapes import compares_numbers
 from symbolic_dkl.prover.engine.subgoals import with_sides
 from symbolic_dkl.prover.engine.universals import instance_at
 from symbolic_dkl.prover.general.rewriting import Rewriter
+from symbolic_dkl.prover.general.signs import positive
 
 _OPERATORS = ("norm", "p_norm", "max_norm", "frobenius_norm", "inner", "Trace", "entry", "pow")
 
 
 def _step(context: Context, node: Term) -> Fact | None:
+    if node.op == "pow" and node.args[0].op == "sqrt" and node.args[1].value == 2:
+        equation, sign = eq(node, node.args[0].args[0]), positive(context, node.args[0].args[0])
+        proof = combine(context, equation, [sign], equation.args[1:]) if sign else None
+        return Fact(equation, proof) if proof else None
     found = (law.rewrite(context, node) for law in tagged(context, "coordinates", node))
     return next(filter(None, found), None)
 

@@ -19,7 +19,7 @@ from symbolic_dkl.prover.engine.laws import at_values, named, words
 from symbolic_dkl.prover.engine.proofs import Fact, by, have, proof_of
 from symbolic_dkl.prover.engine.regrouping import recalled, regrouped
 from symbolic_dkl.prover.engine.relevance import near, subjects
-from symbolic_dkl.prover.engine.shapes import compares_numbers, pointwise_parts, processes
+from symbolic_dkl.prover.engine.shapes import ORDERS, compares_numbers, pointwise_parts, processes
 from symbolic_dkl.prover.engine.subgoals import applied, shown
 from symbolic_dkl.prover.engine.universals import new_instances, with_instances
 from symbolic_dkl.prover.general.linear_algebra import functions, minimisers, spectra
@@ -29,7 +29,12 @@ from symbolic_dkl.prover.general.linear_algebra.functions import PROPERTIES, fun
 from symbolic_dkl.prover.general.linear_algebra.knowledge import all_rules, definitions, free_parts, vanishing
 from symbolic_dkl.prover.general.linear_algebra.means import Means
 from symbolic_dkl.prover.general.linear_algebra.pool import Pool
-from symbolic_dkl.prover.general.linear_algebra.processes import add_means, add_sums, is_out_of_reach
+from symbolic_dkl.prover.general.linear_algebra.processes import (
+    add_means,
+    add_sums,
+    by_squares_of_terms,
+    is_out_of_reach,
+)
 from symbolic_dkl.prover.general.linear_algebra.recurrences import by_induction
 from symbolic_dkl.prover.general.linear_algebra.rules import Rules, assumed
 from symbolic_dkl.prover.general.linear_algebra.selection import Selection
@@ -130,6 +135,8 @@ def condition(context: Context, goal: Term) -> Proof | None:
     if proof := recalled(context, goal):
         return proof
     quick = context.at(Effort.QUICK)
+    if goal.op == "Converges" and goal.args[0].op == "Expectation" and context.effort:
+        return context.briefly(_STEPS_FOR_A_CONDITION, Context.subgoal, goal)
     if compares_numbers(goal):
         simple, back = quick.rearranged(goal, "cleared") if goal.op == "==" else (goal, None)
         if simple is TRUE and back:
@@ -165,7 +172,7 @@ def _by_kind(context: Context, goal: Term) -> Proof | None:
     is_of_a_matrix = goal.op in _DEFINITIONS
     has_entries = context.effort and any("entry" in words(formula) for formula in (goal, *context.facts))
     with (
-        context.search.at_most(context.search.steps // (2 if has_entries else 1)),
+        context.search.at_most(context.search.steps // (3 if has_entries else 1)),
         _without_induction(context) if is_of_a_matrix else nullcontext(),
     ):
         if proof := _directly(context, goal):
@@ -195,6 +202,8 @@ def _directly(context: Context, goal: Term) -> Proof | None:
     if not compares_numbers(goal):
         return None
     if goal.op == "!=" and goal.args[0].op == "Determinant" and (proof := _invertible(context, goal)):
+        return proof
+    if goal.op in ORDERS and context.effort and (proof := by_squares_of_terms(context, goal)):
         return proof
     return _in_a_basis(definitions(context, goal, condition), goal)
 
@@ -392,7 +401,8 @@ def _numerical(rules: Rules, goal: Term) -> Proof | None:
     context, form = rules.context, rules.laws.form(goal)
     nodes = spectra.extremes(rules, form) if compares_numbers(form) else []
     has_more = nodes or (context.effort and processes(form))
-    with context.search.at_most(context.search.steps // (2 if has_more else 1)):
+    share = 8 if nodes and "matrix_power" in words(form) else 2 if has_more else 1
+    with context.search.at_most(context.search.steps // share):
         if proof := _by_lemmas(rules, goal):
             return proof
     if nodes:

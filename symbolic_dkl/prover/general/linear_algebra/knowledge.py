@@ -14,7 +14,7 @@ from symbolic_dkl.prover.engine.context import Context, Effort, Tactic
 from symbolic_dkl.prover.engine.laws import at_values
 from symbolic_dkl.prover.engine.proofs import Fact, by, proof_of
 from symbolic_dkl.prover.engine.regrouping import conditions_for
-from symbolic_dkl.prover.engine.shapes import times
+from symbolic_dkl.prover.engine.shapes import pointwise_parts, times
 from symbolic_dkl.prover.engine.subgoals import applied
 from symbolic_dkl.prover.general.linear_algebra.functions import differentiated
 from symbolic_dkl.prover.general.linear_algebra.rules import Later, Rules, assumed, granted
@@ -54,7 +54,7 @@ def _with_symmetry(rules: Rules, fact: Term) -> Rules:
 
     found = rules.coefficients(equation.args[0] - matrix)
     if len(found) != 2 or any(len(word) != 1 for word in found) or len({x.term for (x,) in found}) > 1:
-        return rules
+        return rules.with_equation(equation, own)
     lead = next(word for word in found if word[0].transposed)
     letter = lead[0].term
 
@@ -109,6 +109,10 @@ def all_rules(rules: Rules, goal: Term) -> Rules:
     context = rules.context
     plain = (fact for fact in context.facts if fact.op not in ("ForAll", "Surely", "Converges"))
     parts = free_parts(goal, *plain)
+    # The rows for determinants speak of their matrices' inverses, which must be tied to the goal's.
+    shapes = {part.shape for part in free_parts(goal) if part.op == "Inverse"}
+    matrices = (node.args[0] for node in pointwise_parts(goal) if node.op == "Determinant")
+    parts += [call("Inverse", matrix) for matrix in matrices if matrix.shape in shapes]
     for fact in _last_terms(context, [rules.laws.form(part) for part in parts if is_finite_sum(part)]):
         rules = _with_letter(rules, fact)
     for letter in _letters(rules, parts):

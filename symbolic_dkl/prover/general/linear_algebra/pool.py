@@ -185,7 +185,10 @@ class Pool:
         for vector in tuple(self.terms.vectors.values()):
             self.add_square(call("norm", vector))
         for node in [node for node in self.terms.met if node.op in ("norm", "frobenius_norm")]:
-            if self.is_new(("square", node)) and (square := self.rules.laws.form(node**2)) is not node**2:
+            if (
+                self.is_new(("square", node, node in self.terms.unknowns))
+                and (square := self.rules.laws.form(node**2)) is not node**2
+            ):
                 self.add_square(node)
                 if node in self.terms.unknowns:
                     link = eq(node**2, square)

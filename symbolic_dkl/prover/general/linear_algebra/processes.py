@@ -12,18 +12,21 @@ from symbolic_dkl.core.syntax.logic import ge, le
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ZERO, Term, add, call, canonical, order, subterms
 from symbolic_dkl.core.theorems.expectations import mean
+from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context, Tactic
-from symbolic_dkl.prover.engine.laws import words
-from symbolic_dkl.prover.engine.proofs import Fact, proof_of
-from symbolic_dkl.prover.engine.regrouping import equal
+from symbolic_dkl.prover.engine.laws import at_values, words
+from symbolic_dkl.prover.engine.proofs import Fact, have, proof_of
+from symbolic_dkl.prover.engine.regrouping import as_goal, equal
 from symbolic_dkl.prover.engine.shapes import ORDERS, processes, times
 from symbolic_dkl.prover.engine.subgoals import at_any_outcome, shown
 from symbolic_dkl.prover.general.estimates import estimated, known_bounds
 from symbolic_dkl.prover.general.extrema import exchanged
 from symbolic_dkl.prover.general.linear_algebra.balls import is_over_vectors, value_of
+from symbolic_dkl.prover.general.linear_algebra.functions import function_of
 from symbolic_dkl.prover.general.linear_algebra.knowledge import free_parts
 from symbolic_dkl.prover.general.linear_algebra.means import Means, Weights
 from symbolic_dkl.prover.general.linear_algebra.pool import Lemma, Pool
+from symbolic_dkl.prover.general.linear_algebra.spellings import weighted
 from symbolic_dkl.prover.general.linear_algebra.terms import unknowns
 from symbolic_dkl.prover.general.polarity import leanings
 from symbolic_dkl.prover.general.signs import positive
@@ -113,6 +116,26 @@ def _strengthen(pool: Pool) -> None:
                 stronger = pool.rules.laws.form(exchanged(pool.goal, node, bound))
                 search = partial(_briefly, pool.context, shown, stronger, _STEPS_FOR_A_GOAL)
                 pool.add(Lemma(stronger, search, doubts=2))
+
+
+def by_squares_of_terms(context: Context, goal: Term) -> Proof | None:
+    """The square of a sum of vectors gives way to the squares of its terms, before it is multiplied out."""
+    for square in (node for node, way in leanings(context, goal) if way > 0 and node.op == "pow"):
+        if square.args[0].op != "norm" or square.args[1].value != 2:
+            continue
+        c, total = weighted(square.args[0].args[0])
+        if total.op != "Sum" or not is_finite_sum(total):
+            continue
+        ends = dict(zip("mn", total.args[1:], strict=True))
+        if law := at_values(context, "sums.square_for_vectors", u=function_of(total), **ends):
+            stronger = exchanged(goal, square, times(c, c, law.formula.args[1]))
+            unit = call("norm", total) ** 2
+            shaped = exchanged(goal, square, times(c, c, unit))
+            finish = combine(context, shaped, [law, Fact(stronger)], (unit, law.formula.args[1]))
+            if finish and (proof := as_goal(context, Fact(shaped, finish), goal)):
+                with context.search.at_most(context.search.steps // 2):
+                    return have([fact], proof) if (fact := shown(context.deeper(), stronger)) else None
+    return None
 
 
 def _closed_sums(pool: Pool) -> Iterator[Term]:

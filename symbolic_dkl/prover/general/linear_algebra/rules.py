@@ -102,7 +102,7 @@ class Rules:
         leads = sorted(names, key=lambda word: (word != letters(left), rational(found[word]) is None))
         leads += [] if only_names or not any(found) else [max(found, key=weight)]
         for lead in leads:
-            if (lead[1:] or _is_defined(lead, found)) and (
+            if (lead[1:] or lead[0].transposed or _is_defined(lead, found)) and (
                 rules := self.solved(equation, later, lead, found)
             ):
                 return rules
