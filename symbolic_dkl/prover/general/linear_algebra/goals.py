@@ -125,8 +125,10 @@ def _remembered(context: Context, goal: Term) -> Proof | None:
         return None
     with _left_to_others(context, goal):
         proof = _by_kind(context, goal)
-    memory[tried] = True
-    memory["linear algebra", goal] += [(context.known, proof)] if proof else []
+    if proof:
+        memory["linear algebra", goal].append((context.known, proof))
+    else:
+        memory[tried] = True
     return proof
 
 
@@ -401,7 +403,11 @@ def _numerical(rules: Rules, goal: Term) -> Proof | None:
     context, form = rules.context, rules.laws.form(goal)
     nodes = spectra.extremes(rules, form) if compares_numbers(form) else []
     has_more = nodes or (context.effort and processes(form))
-    share = 8 if nodes and "matrix_power" in words(form) else 2 if has_more else 1
+    # Inner products say little about a function of a matrix, if it has a power or several inverses.
+    is_spectral = nodes and any(
+        node.op == "lambda_min" or "matrix_power" in words(node) for node in set(nodes) - unknowns(form)
+    )
+    share = 5 if is_spectral else 2 if has_more else 1
     with context.search.at_most(context.search.steps // share):
         if proof := _by_lemmas(rules, goal):
             return proof

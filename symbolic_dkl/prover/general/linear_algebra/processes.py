@@ -131,7 +131,7 @@ def by_squares_of_terms(context: Context, goal: Term) -> Proof | None:
             stronger = exchanged(goal, square, times(c, c, law.formula.args[1]))
             unit = call("norm", total) ** 2
             shaped = exchanged(goal, square, times(c, c, unit))
-            finish = combine(context, shaped, [law, Fact(stronger)], (unit, law.formula.args[1]))
+            finish = combine(context, shaped, [law, Fact(stronger)], (unit,))
             if finish and (proof := as_goal(context, Fact(shaped, finish), goal)):
                 with context.search.at_most(context.search.steps // 2):
                     return have([fact], proof) if (fact := shown(context.deeper(), stronger)) else None

@@ -95,12 +95,16 @@ class Selection:
         for pair in (
             (a, b) for a in own for b in others if a is not b and (a.op, a.args[1:]) == (b.op, b.args[1:])
         ):
+            if pair[1].op == "pow" and self.pool.is_new(pair[1]):
+                self.add_law(Instance("bounds", (ge(pair[1], 0), (ge(pair[1].args[0], 0),))))
             for ordered in (pair, pair[::-1]) if self.pool.is_new(pair) else ():
-                law = Instance("monotone_power" if pair[0].op == "pow" else "monotone_function", ordered)
-                with suppress(Refused):
-                    self.pool.add(
-                        Lemma(law.formula, partial(combine, self.context, law.formula, [], (), law))
-                    )
+                self.add_law(
+                    Instance("monotone_power" if pair[0].op == "pow" else "monotone_function", ordered)
+                )
+
+    def add_law(self, law: Instance) -> None:
+        with suppress(Refused):
+            self.pool.add(Lemma(law.formula, partial(combine, self.context, law.formula, [], (), law)))
 
     def others(self) -> list[Lemma]:
         chosen = {lemma.formula for lemma in self.chosen}
@@ -160,20 +164,23 @@ class Selection:
     def with_functions(self) -> Proof | None:
         """Where logarithms or powers matter, a model that breaks no lemma says little.
 
-        So the linear ones all count, and each of those with functions in turn.
+        So the linear ones all count: with the equations, with the chosen ones, or with one about functions.
         """
-        own, others = unknowns(self.goal), [lemma for lemma in self.others() if lemma.doubts < 2]
-        special = [x for x in others if _functions(x.formula) and own & unknowns(x.formula)]
-        for extra in ([], *([lemma] for lemma in special[:3] if _functions(self.goal))):
-            known = own.union(*(unknowns(lemma.formula) for lemma in (*self.chosen, *extra)))
+        own, others = unknowns(self.goal), [lemma for lemma in self.pool.useful() if lemma.doubts < 2]
+        if not any(map(_functions, (self.goal, *(lemma.formula for lemma in self.chosen)))):
+            return None
+        touching = [x for x in others if own & unknowns(x.formula) and x.formula.op != "or"]
+        special = [x for x in touching if _functions(x.formula) and not x.is_given]
+        equations = [x for x in touching if x.formula.op == "==" and not _functions(x.formula)]
+        for start in (equations, self.chosen, *([lemma] for lemma in special[:2])):
+            known = own.union(*(unknowns(lemma.formula) for lemma in start))
             plain = (
-                x
-                for x in others
-                if _degree(x.formula) <= 1 and x not in special and unknowns(x.formula) <= known
+                x for x in others if x.is_given or (_degree(x.formula) <= 1 and not _functions(x.formula))
             )
+            lemmas = {x.formula: x for x in (*start, *plain) if unknowns(x.formula) <= known}
             with self.context.search.at_most(self.context.search.steps // 2):
-                if all(x.fact for x in extra) and (
-                    proof := self.abstracted([*self.chosen, *extra, *(x for x in plain if x.fact)])
+                if self.pool.is_new(frozenset(lemmas)) and (
+                    proof := self.abstracted([x for x in lemmas.values() if x.fact])
                 ):
                     return proof
         return None
