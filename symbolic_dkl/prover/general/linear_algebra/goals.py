@@ -360,6 +360,7 @@ def _approaches(rules: Rules, goal: Term) -> list[Approach]:
         return [Approach.CHAINS | Approach.ANGLES]
     is_angular = any(not is_bare for node, is_bare in nodes if node.op in ("norm", "inner", "Trace"))
     is_angular |= any(fact.op in ("PSD", "PD", "convex", "StronglyConvex") for fact in rules.context.facts)
+    is_angular &= "matrix_power" not in words(goal)
     both = [Approach.CHAINS | Approach.ANGLES] * (is_angular or rules.context.effort > Effort.ROUTINE)
     return [Approach.ANGLES, Approach.CHAINS][:: 1 if is_angular else -1] + both
 
@@ -389,11 +390,14 @@ def _by_approach(rules: Rules, goal: Term, approach: Approach) -> Proof | None:
     for remaining in reversed(range(2 if is_brief else 2 + 2 * context.effort)):
         has_grown = pool.grow()
         add_sums(pool)
-        proof = selection.proof()
+        if context.effort and pool.terms.round == 1:
+            with context.search.at_most(context.search.steps // 2):
+                proof = selection.with_functions(briefly=True)
+        proof = proof or selection.proof()
         is_last = selection.is_stuck or not has_grown or not remaining
         if not proof and context.effort and (is_last or pool.terms.round == 1):
-            with context.search.at_most(context.search.steps // (2 if is_last else 3)):
-                proof = selection.with_functions()
+            with context.search.at_most(context.search.steps // (1 if is_last else 3)):
+                proof = selection.with_functions(briefly=False)
         if proof or is_last:
             break
     return proof and rules.restated(Fact(form, proof), goal)
@@ -403,11 +407,9 @@ def _numerical(rules: Rules, goal: Term) -> Proof | None:
     context, form = rules.context, rules.laws.form(goal)
     nodes = spectra.extremes(rules, form) if compares_numbers(form) else []
     has_more = nodes or (context.effort and processes(form))
-    # Inner products say little about a function of a matrix, if it has a power or several inverses.
-    is_spectral = nodes and any(
-        node.op == "lambda_min" or "matrix_power" in words(node) for node in set(nodes) - unknowns(form)
-    )
-    share = 5 if is_spectral else 2 if has_more else 1
+    # Inner products say little about a function of a matrix.
+    is_spectral = any(node not in unknowns(form) and "matrix_power" not in words(node) for node in nodes)
+    share = 5 if is_spectral else 2 if has_more and "matrix_power" not in words(form) else 1
     with context.search.at_most(context.search.steps // share):
         if proof := _by_lemmas(rules, goal):
             return proof
@@ -415,6 +417,9 @@ def _numerical(rules: Rules, goal: Term) -> Proof | None:
 
         def at_eigenvectors(inside: Context, _: Term) -> Proof | None:
             there = replace(rules, context=inside)
+            with inside.search.at_most(inside.search.steps * 2 // 3):
+                if proof := _by_approach(there, goal, Approach.ANGLES | Approach.NAMES):
+                    return proof
             return _by_lemmas(there, goal) or _by_drivers(there, goal)
 
         return spectra.with_eigenvectors(rules, context, goal, nodes, at_eigenvectors)

@@ -12,7 +12,7 @@ from symbolic_dkl.core.syntax.logic import ge, le
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ZERO, Term, add, call, canonical, order, subterms
 from symbolic_dkl.core.theorems.expectations import mean
-from symbolic_dkl.prover.engine.arithmetic import combine
+from symbolic_dkl.prover.engine.arithmetic import Instance, combine
 from symbolic_dkl.prover.engine.context import Context, Tactic
 from symbolic_dkl.prover.engine.laws import at_values, words
 from symbolic_dkl.prover.engine.proofs import Fact, have, proof_of
@@ -27,7 +27,7 @@ from symbolic_dkl.prover.general.linear_algebra.knowledge import free_parts
 from symbolic_dkl.prover.general.linear_algebra.means import Means, Weights
 from symbolic_dkl.prover.general.linear_algebra.pool import Lemma, Pool
 from symbolic_dkl.prover.general.linear_algebra.spellings import weighted
-from symbolic_dkl.prover.general.linear_algebra.terms import unknowns
+from symbolic_dkl.prover.general.linear_algebra.terms import functions_in, unknowns
 from symbolic_dkl.prover.general.polarity import leanings
 from symbolic_dkl.prover.general.signs import positive
 
@@ -63,6 +63,7 @@ def add_sums(pool: Pool) -> None:
             pool.add(Lemma(fact.formula, fact.later))
     if context.effort:
         _strengthen(pool)
+        _compare_powers(pool)
 
 
 def is_out_of_reach(pool: Pool) -> bool:
@@ -116,6 +117,19 @@ def _strengthen(pool: Pool) -> None:
                 stronger = pool.rules.laws.form(exchanged(pool.goal, node, bound))
                 search = partial(_briefly, pool.context, shown, stronger, _STEPS_FOR_A_GOAL)
                 pool.add(Lemma(stronger, search, doubts=2))
+
+
+def _compare_powers(pool: Pool) -> None:
+    """One that a row brought in may be at most one that the goal wants large."""
+    own = [node for node in functions_in(pool.goal) if node.op == "pow" and node in pool.terms.large]
+    others = dict.fromkeys(node for formula in pool.lemmas for node in functions_in(formula)) if own else ()
+    for power, other in ((a, b) for a in own for b in others if b.op == "pow" and b.args[1] is a.args[1]):
+        if other is not power and pool.is_new((power, other)):
+            law = Instance("monotone_power", (other, power))
+            pool.add(Lemma(law.formula, partial(combine, pool.context, law.formula, [], (), law)))
+            if other.args[0].op == "operator_norm":
+                wanted = le(other.args[0], power.args[0])
+                pool.add(Lemma(wanted, partial(_briefly, pool.context, shown, wanted, _STEPS_FOR_A_GOAL)))
 
 
 def by_squares_of_terms(context: Context, goal: Term) -> Proof | None:

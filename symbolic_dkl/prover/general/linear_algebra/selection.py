@@ -3,23 +3,26 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from flint import arb
 
 from symbolic_dkl.core.algebra.smt import Problem
 from symbolic_dkl.core.enclosures.balls import Evaluator, exact, precision
-from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.functions import FUNCTIONS
 from symbolic_dkl.core.syntax.logic import ge
 from symbolic_dkl.core.syntax.terms import Term, canonical, order, subterms, var
-from symbolic_dkl.prover.engine.arithmetic import Instance, atoms, combine
 from symbolic_dkl.prover.engine.arithmetic.solver import Answer, solve
 from symbolic_dkl.prover.engine.context import OutOfSteps
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
 from symbolic_dkl.prover.general.linear_algebra.pool import Lemma, Pool
-from symbolic_dkl.prover.general.linear_algebra.terms import NORMS, unknowns, unsquared
+from symbolic_dkl.prover.general.linear_algebra.terms import (
+    NORMS,
+    Approach,
+    functions_in,
+    unknowns,
+    unsquared,
+)
 
 _ENGINES = (("smt", 40), ("nlsat", 60))
 _ADDED_PER_ROUND, _MOST_CHOSEN, _STEPS_TO_TIDY_UP, _MOST_NAMED = 4, 36, 1500, 12
@@ -37,15 +40,12 @@ def _degree(node: Term) -> int:
     return max(map(_degree, node.args)) * (2 if node.op in ("pow", "div", "sqrt") else 1)
 
 
-def _functions(formula: Term) -> list[Term]:
-    return [atom for atom in atoms(formula) if atom.op in (*FUNCTIONS, "pow") and atom.free]
-
-
 class Selection:
     def __init__(self, pool: Pool) -> None:
         self.pool, self.context, self.goal = pool, pool.context, pool.goal
         given, own = [lemma for lemma in pool.lemmas.values() if lemma.is_given], unknowns(self.goal)
-        self.chosen = [x for x in given if not unknowns(x.formula) or unknowns(x.formula) & own]
+        is_narrow = Approach.NAMES in pool.terms.approach
+        self.chosen = [x for x in given if not unknowns(x.formula) or unknowns(x.formula) & own or is_narrow]
         self.model: Evaluator | None = None
         self.is_stuck = False
 
@@ -69,7 +69,6 @@ class Selection:
 
     def proof(self) -> Proof | None:
         """Of the goal in normal form. After a failure it can go on, once the pool has grown."""
-        self.add_monotony()
         while not self.is_stuck:
             if self.model is not None:
                 if not (broken := self.broken(self.model)):
@@ -83,28 +82,6 @@ class Selection:
                 answer.status != "sat" or len(self.chosen) > _MOST_CHOSEN,
             )
         return None
-
-    def add_monotony(self) -> None:
-        """Between a logarithm or a power of the goal, and the like in a lemma."""
-        own = _functions(self.goal)
-        others = (
-            dict.fromkeys(atom for formula in (self.goal, *self.pool.lemmas) for atom in _functions(formula))
-            if own
-            else ()
-        )
-        for pair in (
-            (a, b) for a in own for b in others if a is not b and (a.op, a.args[1:]) == (b.op, b.args[1:])
-        ):
-            if pair[1].op == "pow" and self.pool.is_new(pair[1]):
-                self.add_law(Instance("bounds", (ge(pair[1], 0), (ge(pair[1].args[0], 0),))))
-            for ordered in (pair, pair[::-1]) if self.pool.is_new(pair) else ():
-                self.add_law(
-                    Instance("monotone_power" if pair[0].op == "pow" else "monotone_function", ordered)
-                )
-
-    def add_law(self, law: Instance) -> None:
-        with suppress(Refused):
-            self.pool.add(Lemma(law.formula, partial(combine, self.context, law.formula, [], (), law)))
 
     def others(self) -> list[Lemma]:
         chosen = {lemma.formula for lemma in self.chosen}
@@ -126,7 +103,7 @@ class Selection:
             for lemma in (lemma for lemma in waiting if not (found and lemma.doubts)):
                 formula = canonical(lemma.formula)
                 for node in (
-                    node for node in (*unknowns(formula), *_functions(formula)) if node not in model.known
+                    node for node in (*unknowns(formula), *functions_in(formula)) if node not in model.known
                 ):
                     square = model.known.get(node**2)
                     model.known[node] = arb(square).sqrt() if square else exact(Fraction(0))
@@ -161,26 +138,39 @@ class Selection:
         assert lemma.fact
         return Fact(lemma.formula, self.pool.rules.restated(lemma.fact, lemma.formula))
 
-    def with_functions(self) -> Proof | None:
+    def with_functions(self, *, briefly: bool) -> Proof | None:
         """Where logarithms or powers matter, a model that breaks no lemma says little.
 
         So the linear ones all count: with the equations, with the chosen ones, or with one about functions.
         """
-        own, others = unknowns(self.goal), [lemma for lemma in self.pool.useful() if lemma.doubts < 2]
-        if not any(map(_functions, (self.goal, *(lemma.formula for lemma in self.chosen)))):
+        own, others = (
+            unknowns(self.goal),
+            [
+                lemma
+                for lemma in self.pool.useful()
+                if not lemma.doubts or len(unknowns(lemma.formula)) == 1 or functions_in(lemma.formula)
+            ],
+        )
+        if not any(map(functions_in, (self.goal, *(lemma.formula for lemma in self.chosen)))):
             return None
         touching = [x for x in others if own & unknowns(x.formula) and x.formula.op != "or"]
-        special = [x for x in touching if _functions(x.formula) and not x.is_given]
-        equations = [x for x in touching if x.formula.op == "==" and not _functions(x.formula)]
-        for start in (equations, self.chosen, *([lemma] for lemma in special[:2])):
+        special = [x for x in touching if functions_in(x.formula) and not x.is_given]
+        equations = [x for x in touching if x.formula.op == "==" and not functions_in(x.formula)]
+        chosen = [x for x in self.chosen if x.formula.op != "or" or x.is_given]
+        for start in (equations,) if briefly else (equations, chosen, *([lemma] for lemma in special[:2])):
             known = own.union(*(unknowns(lemma.formula) for lemma in start))
             plain = (
-                x for x in others if x.is_given or (_degree(x.formula) <= 1 and not _functions(x.formula))
+                x
+                for x in others
+                if x.is_given
+                or (_degree(x.formula) <= 1 and not functions_in(x.formula) and x.formula.op != "or")
             )
             lemmas = {x.formula: x for x in (*start, *plain) if unknowns(x.formula) <= known}
-            with self.context.search.at_most(self.context.search.steps // 2):
-                if self.pool.is_new(frozenset(lemmas)) and (
-                    proof := self.abstracted([x for x in lemmas.values() if x.fact])
+            with self.context.search.at_most(self.context.search.steps * 2 // 3):
+                if (
+                    start
+                    and self.pool.is_new(frozenset(lemmas))
+                    and (proof := self.abstracted([x for x in lemmas.values() if x.fact]))
                 ):
                     return proof
         return None
@@ -189,7 +179,7 @@ class Selection:
         """With variables for the unknowns, for the tactics of plain numbers."""
         formulas = (self.goal, *(lemma.formula for lemma in lemmas))
         quantities = sorted(frozenset().union(*map(unknowns, formulas)), key=order)
-        if not any(map(_functions, formulas)) or not 0 < len(quantities) <= _MOST_NAMED:
+        if not any(map(functions_in, formulas)) or not 0 < len(quantities) <= _MOST_NAMED:
             return None
         sizes = [
             node for node in dict.fromkeys(n for f in formulas for n in subterms(f)) if node.op == "size"

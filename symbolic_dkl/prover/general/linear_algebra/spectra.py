@@ -10,7 +10,7 @@ from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.terms import Term, add, call, order
 from symbolic_dkl.prover.engine.context import Context, Tactic
-from symbolic_dkl.prover.engine.laws import at_values, words
+from symbolic_dkl.prover.engine.laws import at_values
 from symbolic_dkl.prover.engine.proofs import Fact, have, proof_of
 from symbolic_dkl.prover.engine.shapes import ORDERS, ordered, times
 from symbolic_dkl.prover.engine.subgoals import applied
@@ -107,10 +107,7 @@ def extremes(rules: Rules, goal: Term) -> list[Term]:
                 :1
             ]:
                 square = rules.laws.form(call("matmul", call("Transpose", matrix), matrix))
-                if leaning[node] > 0 and "matrix_power" in words(matrix):
-                    wanted.append(call("operator_norm", matrix))
-                else:
-                    wanted.append(call("lambda_max" if leaning[node] > 0 else "lambda_min", square))
+                wanted.append(call("lambda_max" if leaning[node] > 0 else "lambda_min", square))
         found = [node for node in wanted if as_a_function(rules, node.args[0])]
     return found[:_MOST_EIGENVECTORS]
 

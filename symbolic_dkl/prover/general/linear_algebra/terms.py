@@ -10,7 +10,8 @@ from symbolic_dkl.core.algebra.words import letters, rotations, spelled
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import Term, body_at, call, order
+from symbolic_dkl.core.syntax.terms import NAMED, Term, body_at, call, order
+from symbolic_dkl.prover.engine.arithmetic import atoms
 from symbolic_dkl.prover.engine.laws import words
 from symbolic_dkl.prover.engine.shapes import pointwise_parts, processes
 from symbolic_dkl.prover.general.linear_algebra import spellings
@@ -37,6 +38,11 @@ def unsquared(formula: Term) -> frozenset[Term]:
     return frozenset(arg for node in parents for arg in node.args if arg.op in NORMS)
 
 
+def functions_in(formula: Term) -> list[Term]:
+    """Those that Z3 knows nothing of, such as logarithms and powers."""
+    return [atom for atom in atoms(formula) if atom.op in (*FUNCTIONS, "pow") and atom.free]
+
+
 def _place(node: Term) -> int:
     """Of the vector or the matrix that it measures."""
     return -1 if node.op in ("apply", "dual_norm") else 0
@@ -49,12 +55,14 @@ def _at(node: Term, value: Term) -> Term:
 
 
 class Approach(Flag):
-    """Together these two give so many lemmas that each is first tried alone."""
+    """Together the first two give so many lemmas that each is first tried alone."""
 
     # The triangle inequality, and bounds on the norms of products.
     CHAINS = auto()
     # Squares multiplied out, and what is known of their inner products.
     ANGLES = auto()
+    # Forms at single named vectors and no more, which is what an eigenvector needs.
+    NAMES = auto()
 
 
 class Terms:
@@ -123,6 +131,8 @@ class Terms:
         # The square of a sum is a double sum, which is dear and seldom helps.
         is_measured = any(key in node.args for node in self.unknowns if node.op in NORMS)
         has_room = len(self.vectors) < _MOST_VECTORS + 2 * self.rules.context.effort
+        if Approach.NAMES in self.approach and key.op not in NAMED:
+            return
         if has_room and key.shape and (is_measured or processes(key) in ([], [key])):
             self.offer(self.vectors.setdefault(key, vector), Sort.VECTOR.name)
 
@@ -199,10 +209,11 @@ class Terms:
         """Inner products and bilinear forms at pairs of vectors, if they bring in no new unknown."""
         vectors, form = list(self.vectors.values()), self.rules.laws.form
         self.rules.context.spend(len(vectors) ** 2 * (1 + len(matrices)) // 8)
-        for u, v in combinations(vectors, 2):
+        pairs = [] if Approach.NAMES in self.approach else list(combinations(vectors, 2))
+        for u, v in pairs:
             if u.shape == v.shape and unknowns(form(view := call("inner", u, v))) <= self.unknowns:
                 self.offer(view)
-        for u, v in (*((u, u) for u in vectors), *combinations(vectors, 2)):
+        for u, v in (*((u, u) for u in vectors), *pairs):
             for matrix in (matrix for matrix in matrices if u.shape == v.shape == matrix.shape[:1]):
                 if sum(bool(processes(form(factor))) for factor in (u, v, matrix)) <= 1:
                     own = unknowns(form(view := call("inner", u, call("matmul", matrix, v))))
