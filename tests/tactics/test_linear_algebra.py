@@ -17,10 +17,10 @@ LINES = (Path(__file__).parents[2] / "benchmarks/cases/matrices.jsonl").read_tex
 CASES = {case["id"]: case for case in map(json.loads, LINES)}
 SAMPLE = """
     push-through sherman-morrison-update ridge-from-sums inverse-reverses-order shrinkage-contracts
-    weyl-least-eigenvalue congruence-keeps-order leverage-by-determinants potential-of-a-design whitened-vector
+    weyl-least-eigenvalue congruence-keeps-order leverage-by-determinants potential-of-a-design
     fixed-design-bias-variance entrywise-to-operator trace-young young-with-dual-norm reverse-triangle
     robust-margin optimistic-index cocoercivity expected-descent sum-of-smooth proximal-three-point
-    gradient-of-least-squares smooth-loss-of-a-round lipschitz-loss-of-a-number client-drift
+    gradient-of-least-squares smooth-loss-of-a-round lipschitz-loss-of-a-number client-drift whitened-vector
 """
 SHAPES = {"A": ["d", "d"], "B": ["d", "d"], "Z": ["d", "d"], "X": ["n", "d"], "u": ["d"], "v": ["d"]}
 
