@@ -159,6 +159,7 @@ def _conditioned(context: Context, goal: Term, field: Term) -> Proof | None:
     sides = []
     # A given bound on a plain mean says nothing conditionally, so the mean takes its place.
     plain = [bound for bound in known_bounds(context, goal) if bound.value.op == "Expectation"]
+    plain = [bound for bound in plain if words(bound.value).isdisjoint(CONDITIONAL)]
     plain = [bound for bound in plain if not processes(bound.pattern) and goal.op != "=="]
     for side, direction in zip(ordered(goal)[::2], (1, -1), strict=True):
         parts, rest = _linear_part(estimated(context, side, direction, plain))

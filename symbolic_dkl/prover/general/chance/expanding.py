@@ -8,13 +8,15 @@ from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import MIRRORED, conjuncts
 from symbolic_dkl.core.syntax.terms import ONE, Term, add, body_at, call, make, order, replace, subterms
 from symbolic_dkl.core.theorems.expectations import Parts, combination, expectation, square
+from symbolic_dkl.prover.engine.attempts import run
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import Fact, have, restated
 from symbolic_dkl.prover.engine.regrouping import recalled
 from symbolic_dkl.prover.engine.relevance import near
-from symbolic_dkl.prover.engine.shapes import ORDERS, compares_numbers, processes
+from symbolic_dkl.prover.engine.shapes import ORDERS, compares_numbers, pointwise_parts, processes
 from symbolic_dkl.prover.engine.subgoals import applied, first_part
+from symbolic_dkl.prover.general.algebraic import simplification
 from symbolic_dkl.prover.general.bounding import from_lemmas
 from symbolic_dkl.prover.general.chance.equations import given_values
 from symbolic_dkl.prover.general.chance.linear_forms import random_parts
@@ -104,7 +106,9 @@ def _with_given_vectors(context: Context, fact: Fact) -> Fact:
 def _expanded(context: Context, mean: Term, others: list[Term], equations: list[Fact]) -> Fact | None:
     context.spend(1 + len(others))
     blocks = [other.args[0] for other in others]
-    if (parts := _parts(_defined(mean.args[0], equations), blocks)) is None:
+    body = _defined(mean.args[0], equations)
+    factored = _with_exponentials(body, blocks)
+    if (parts := _parts(factored, blocks)) is None:
         return None
 
     def pointwise(there: Context, wanted: Term) -> Proof | None:
@@ -113,11 +117,20 @@ def _expanded(context: Context, mean: Term, others: list[Term], equations: list[
         used = {equation.formula for equation in equations}
         sure = [fact for fact in given_values(there, lambda side: side.random) if fact.formula in used]
         plain, back = there.rewritten(wanted, sure)
-        proof = recalled(there, plain)
+        proof = recalled(there, plain) if factored is body else run(simplification, there, plain)
         return proof and back(proof)
 
     fact = first_part(applied(context, "linearity_of_expectation", mean.args[0], parts, then=pointwise))
     return fact and _with_given_vectors(context, fact)
+
+
+def _with_exponentials(body: Term, blocks: list[Term]) -> Term:
+    """Each exponential as a constant times one among the blocks."""
+    for node in (node for node in pointwise_parts(body) if node.op == "exp" and node.varies):
+        for block in (block for block in blocks if block.op == "exp" and not same(block, node)):
+            if not (shift := PLAIN.form(node.args[0] - block.args[0])).varies:
+                body = replace(body, node, call("exp", shift) * block)
+    return body
 
 
 def _parts(body: Term, blocks: list[Term]) -> Parts | None:

@@ -10,11 +10,13 @@ from symbolic_dkl.core.syntax.logic import eq
 from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, body_at, call, fresh, make, subterms
 from symbolic_dkl.core.theorems.expectations import Parts, combination, size
 from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.indices import tidy
 from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import Fact
 from symbolic_dkl.prover.engine.regrouping import as_goal, regrouped
 from symbolic_dkl.prover.engine.shapes import linear_in, ordered, processes
-from symbolic_dkl.prover.engine.subgoals import applied, first_part
+from symbolic_dkl.prover.engine.subgoals import applied, first_part, shown
+from symbolic_dkl.prover.general.chance.measurability import established
 from symbolic_dkl.prover.general.chance.restating import Cell, Space, space_of
 from symbolic_dkl.prover.general.chance.spaces import one_for_each_space
 from symbolic_dkl.prover.general.estimates import estimated, known_bounds
@@ -73,6 +75,21 @@ def certain_events(context: Context, space: Space) -> Iterator[Term]:
         chance = first.args[0] if first.op == "==" and first.args[1] is ONE else first
         if chance.op == "probability_over" and space.holds(chance):
             yield chance
+
+
+def last_term_apart(context: Context, goal: Term) -> Proof | None:
+    """In a conditional mean of a sum, all but the last term may be known."""
+    means = [node for node in processes(goal) if node.op == "conditional_mean"]
+    totals = {total: mean.args[1] for mean in means for total in processes(mean.args[0]) if total.op == "Sum"}
+
+    def split(there: Context, total: Term) -> Fact | None:
+        earlier = total.with_args((*total.args[:2], tidy(total.args[2] - 1)))
+        are_known = [established(there, call("Known", part, totals[total])) for part in (earlier, total)]
+        wanted = eq(total, earlier + body_at(total, total.args[2]))
+        return shown(there, wanted) if are_known[0] and not are_known[1] else None
+
+    finite = {total for total in totals if is_finite_sum(total) and total.varies}
+    return Rewriter(split, finite.__contains__).on_goal(context, goal) if finite else None
 
 
 def by_linearity(context: Context, goal: Term) -> Proof | None:

@@ -4,25 +4,25 @@ from symbolic_dkl.core.algebra.regrouping import is_finite_sum
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import converges
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, implies, negation
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, body_at, call, make, mul, term, var
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, body_at, call, make, mul, subterms, term, var
 from symbolic_dkl.core.theorems.expectations import expectation, square
 from symbolic_dkl.core.theorems.samples import FAMILIES
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import words
 from symbolic_dkl.prover.engine.matching import same
-from symbolic_dkl.prover.engine.proofs import Fact, have
+from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, have
 from symbolic_dkl.prover.engine.regrouping import as_goal, equal, regrouped
 from symbolic_dkl.prover.engine.relevance import subjects
 from symbolic_dkl.prover.engine.shapes import ORDERS, ordered, pointwise_parts
-from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part, shown, turned
+from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part, shown, turned, with_sides
 from symbolic_dkl.prover.engine.universals import new_instances
 from symbolic_dkl.prover.general.chance.equations import given_values
 from symbolic_dkl.prover.general.chance.laws_of_terms import normal_law
 from symbolic_dkl.prover.general.chance.linear_forms import as_total, random_parts, tidied
 from symbolic_dkl.prover.general.chance.means import multiplied_out
 from symbolic_dkl.prover.general.chance.measurability import established
-from symbolic_dkl.prover.general.chance.null_sets import informed
+from symbolic_dkl.prover.general.chance.null_sets import almost_surely, informed
 from symbolic_dkl.prover.general.chance.rows import Index, Value, by_row
 from symbolic_dkl.prover.general.chance.samples import first_like
 from symbolic_dkl.prover.general.rewriting import Rewriter, restating
@@ -43,10 +43,23 @@ def by_working_out(context: Context, goal: Term) -> Proof | None:
     if not is_about(context, goal, _CALLS_FOR_IT) or context.depth > _MAX_DEPTH:
         return None
     equations = [WORKED_OUT.equation(context, side) for side in goal.args]
-    neater = [
-        fact and equal(context, fact.formula.args[1], _neat(fact.formula.args[1])) for fact in equations
-    ]
-    return restating(context, goal, [*map(chained, equations, neater)])
+    written = set(subterms(with_sides(goal, equations)))
+    # A variance beside its second moment is written by moments too.
+    by_moments = Rewriter(
+        _by_moments, lambda node: node.op == "Variance" and expectation(node.args[0] ** 2) in written
+    )
+    for step in (by_moments.equation, _neater) if any(equations) else ():
+        sides = with_sides(goal, equations).args
+        equations = [chained(fact, step(context, side)) for fact, side in zip(equations, sides, strict=True)]
+    return restating(context, goal, equations)
+
+
+def _by_moments(context: Context, variance: Term) -> Fact | None:
+    return first_part(applied(context, "variance_by_moments", variance.args[0]))
+
+
+def _neater(context: Context, value: Term) -> Fact | None:
+    return None if _neat(value) is value else equal(context, value, _neat(value))
 
 
 def _neat(node: Term) -> Term:
@@ -63,6 +76,8 @@ def _neat(node: Term) -> Term:
 
 
 def _step(context: Context, moment: Term) -> Fact | None:
+    if moment.op == "conditional_mean":
+        return _of_what_is_independent(context, moment)
     if moment.op == "Product":
         c, low, high = moment.args
         if moment.bound in c.free or not (
@@ -74,13 +89,20 @@ def _step(context: Context, moment: Term) -> Fact | None:
     return context.remember(("worked out", moment), lambda: next(filter(None, found), None))
 
 
-WORKED_OUT = Rewriter(_step, lambda node: node.op in (*MOMENTS, "Product"), rounds=5)
+WORKED_OUT = Rewriter(_step, lambda node: node.op in (*MOMENTS, "Product", "conditional_mean"), rounds=5)
 
 
 def _restated(context: Context, moment: Term, fact: Fact | None) -> Fact | None:
     """An equation for a regrouped moment, as one for the moment."""
     fact = first_part(fact)
     return fact and regrouped(context, fact, eq(moment, fact.formula.args[1]))
+
+
+def _of_what_is_independent(context: Context, mean: Term) -> Fact | None:
+    if not mean.args[0].varies or not established(context, call("independent_of", *mean.args)):
+        return None
+    laws = [*almost_surely(context, "independent_conditioning", mean)]
+    return Fact(eq(mean, expectation(mean.args[0])), have(laws, ASSUMPTION)) if laws else None
 
 
 def _as_given(context: Context, moment: Term) -> Fact | None:
@@ -96,7 +118,7 @@ def _as_given(context: Context, moment: Term) -> Fact | None:
 def _by_given_moments(context: Context, moment: Term) -> Fact | None:
     body = moment.args[0]
     is_given = moment.op == "Variance" and _as_given(context, expectation(body**2))
-    return first_part(applied(context, "variance_by_moments", body)) if is_given else None
+    return _by_moments(context, moment) if is_given else None
 
 
 def _of_the_complement(context: Context, moment: Term) -> Fact | None:
@@ -159,7 +181,7 @@ def _by_the_tower_rule(context: Context, moment: Term) -> Fact | None:
     if moment.op == "Variance" and (
         is_conditional or (as_total(body) and is_about(context, moment, _CONDITIONING))
     ):
-        return first_part(applied(context, "variance_by_moments", body))
+        return _by_moments(context, moment)
     law = (
         first_part(applied(context, "tower", body)) if moment.op == "Expectation" and is_conditional else None
     )
@@ -294,7 +316,7 @@ def _normal_moment(context: Context, moment: Term) -> Fact | None:
     if not is_about(context, moment, frozenset({"Normal"})):
         return None
     if moment.op == "Variance":
-        return first_part(applied(context, "variance_by_moments", body))
+        return _by_moments(context, moment)
     if moment.op == "Probability":
         return None
     parts, rest = random_parts(body.args[0]) if body.op == "exp" else ((), ZERO)
@@ -343,6 +365,18 @@ def _of_a_constant(context: Context, moment: Term) -> Fact | None:
 def _of_a_multiple(context: Context, moment: Term) -> Fact | None:
     """Sums and constant factors come out."""
     body = moment.args[0]
+    totals = [node for node in subterms(body) if is_finite_sum(node) and node.varies]
+    if moment.op == "Expectation" and any(
+        inner in subterms(outer.args[0]) for inner in totals for outer in totals
+    ):
+        # As in a sample variance, whose terms hold the sample mean.
+        parts, rest = random_parts(tidied(context, body))
+        if all(atom.binders == 1 for _, atom in parts):
+            return first_part(
+                applied(
+                    context, "linearity_of_expectation", body, (*parts, *[(ONE, rest)] * (rest is not ZERO))
+                )
+            )
     if moment.op == "Expectation" and any(map(is_finite_sum, (atom for _, atom in random_parts(body)[0]))):
         return multiplied_out(context, moment, expand=False)
     parts, rest = random_parts(body) if moment.op != "Probability" else ((), ZERO)

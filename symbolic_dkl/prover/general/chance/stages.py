@@ -29,6 +29,7 @@ STAGES = {
     ),
     "at once": (
         Entry(means.by_fubini, goals=_COMPARISONS, share=0.9),
+        Entry(means.last_term_apart, goals=RELATIONS, share=0.8),
         Entry(means.sums_outside, goals=RELATIONS, share=0.9),
         Entry(means.almost_everywhere, goals=_COMPARISONS, share=0.6),
         Entry(events.with_certainty, goals=("==",), share=0.7),

@@ -244,6 +244,7 @@ def _exactly(context: Context, gap: Term, op: str) -> Tails:
 def _by_chernoff(context: Context, gap: Term, op: str) -> Tails:
     if fact := _of_a_normal(context, gap, "tail_bound"):
         yield fact, []
+        yield from ((sharper, []) for sharper in [_of_a_normal(context, gap, "mills_ratio")] if sharper)
         return
     yield from _bernstein(context, gap)
     if found := _around_its_mean(context, gap):
@@ -348,6 +349,8 @@ def _of_a_mean(context: Context, mean: Term) -> Fact | None:
     if len(parts) == 1 and parts[0][1].op == "Abs" and rest.value == 0:
         fact = by_row(context, "chance.both_signs", X=parts[0][1].args[0], c=parts[0][0])
         return fact and regrouped(context, fact, le(mean, fact.formula.args[1]))
+    if len(parts) == 1 and parts[0][1].op == "pow" and parts[0][1].args[1].value == 2 and rest.value == 0:
+        return _of_a_square(context, mean, parts[0][0], parts[0][1].args[0])
     if fact := supermartingale(context, mean):
         return _simplified(context, fact)
     if body.op != "exp" or not (found := _around_its_mean(context, body.args[0])):
@@ -355,6 +358,14 @@ def _of_a_mean(context: Context, mean: Term) -> Fact | None:
     law, lemmas, d = found
     x, v = law.formula.args[0], variance_of(law)
     return by_row(context, "sub_gaussian.exponential", lemmas, X=x, v=v, Y=body.args[0], d=d)
+
+
+def _of_a_square(context: Context, mean: Term, c: Term, x: Term) -> Fact | None:
+    law = sub_gaussian_part(context, x)
+    if not law or not (own := _centred(context, x, law.formula.args[1])):
+        return None
+    fact = by_row(context, "sub_gaussian.exponential_of_square", [own], X=x, c=c, v=variance_of(law))
+    return fact and regrouped(context, fact, le(mean, fact.formula.args[1]))
 
 
 def _of_a_maximum(context: Context, largest: Term) -> Fact | None:
