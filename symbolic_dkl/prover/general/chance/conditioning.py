@@ -138,7 +138,16 @@ def towers(context: Context, mean: Term) -> Iterator[Fact]:
     law = moments and _on_the_cell(context, eq(mean, second - first**2), field)
     if moments and law:
         there = context.assuming(moments.formula)
-        yield from (moments, *everywhere(law), *towers(there, first), *towers(there, second))
+        lemmas = [moments, *everywhere(law), *towers(there, first), *towers(there, second)]
+        yield from lemmas
+        if there.knows(converges(expectation(mean))):
+            # Then the conditional mean has a variance too.
+            there, parts = informed(there, lemmas), ((ONE, second), (-ONE, mean))
+            if square := applied(there, "linearity_of_expectation", first**2, parts):
+                yield square
+                yield from filter(
+                    None, [applied(there.assuming(square.formula), "variance_by_moments", first)]
+                )
 
 
 def _is_known(context: Context, value: Term, field: Term) -> bool:

@@ -5,8 +5,9 @@ from itertools import permutations
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import converges
-from symbolic_dkl.core.syntax.logic import conjuncts, ge, le
+from symbolic_dkl.core.syntax.logic import conjuncts, ge, gt, le
 from symbolic_dkl.core.syntax.terms import Term, body_at, call, make, replace, substitute, subterms
+from symbolic_dkl.prover.engine.arithmetic import Instance, combine
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import words
 from symbolic_dkl.prover.engine.matching import same
@@ -44,7 +45,7 @@ def by_change_of_measure(context: Context, goal: Term) -> Proof | None:
     try:
         lemmas = [fact for node in (*distances, *means) for fact in _ranges(node)]
         for stage in _stages(context, goal, distances, means):
-            new = [part for fact in stage if fact for part in _parts(fact)]
+            new = [half for fact in stage if fact for part in _parts(fact) for half in _sides(context, part)]
             new += [law for fact in new for law in _linearity(context, fact, means)]
             new += [law for fact in new for law in _logarithms(context, goal, fact)]
             if new and (proof := _concluded(context, goal, lemmas + new)):
@@ -69,6 +70,18 @@ def _ranges(node: Term) -> list[Fact]:
 
 def _parts(fact: Fact) -> Iterator[Fact]:
     return (Fact(part, fact.proof) for part in conjuncts(fact.formula))
+
+
+def _sides(context: Context, fact: Fact) -> Iterator[Fact]:
+    """A bound on an absolute value as two that are linear."""
+    size, bound = fact.formula.args
+    for wanted in (
+        (le(size.args[0], bound), le(-size.args[0], bound)) if size.op == "Abs" else (fact.formula,)
+    ):
+        proof = (
+            fact.proof if wanted is fact.formula else combine(context, wanted, [fact], (size.args[0], bound))
+        )
+        yield from [Fact(wanted, proof)] if proof else ()
 
 
 def _concluded(context: Context, goal: Term, lemmas: list[Fact]) -> Proof | None:
@@ -189,8 +202,15 @@ def _logarithms(context: Context, goal: Term, lemma: Fact) -> Iterator[Fact]:
     """A given bound on an exponential moment, under the logarithm."""
     for node in (node for node in pointwise_parts(lemma.formula) if node.op == "log" and processes(node)):
         most = estimated(context, node, 1, known_bounds(context, goal))
-        if not processes(most) and (fact := context.briefly(500 * context.effort, shown, le(node, most))):
-            yield fact
+        mean, bound = node.args[0], most.args[0] if most.op == "log" else node
+        known = [] if processes(bound) else [shown(context, gt(mean, 0)), shown(context, le(mean, bound))]
+        law, wanted = Instance("monotone_function", (node, most)), le(node, most)
+        if (
+            known
+            and all(known)
+            and (proof := combine(context, wanted, [*filter(None, known)], (mean, bound), law))
+        ):
+            yield Fact(wanted, proof)
 
 
 def _linearity(context: Context, lemma: Fact, written: list[Term]) -> Iterator[Fact]:

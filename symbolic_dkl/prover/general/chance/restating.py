@@ -158,7 +158,7 @@ class Cell(Space):
             is_event = node.op == "conditional_mean" and is_indicator(body)
             return call("Probability", body.args[1]) if is_event else call(word_of(node.op), body)
         is_source = node.random or node.op in CONDITIONAL or self.is_listed(node)
-        is_source |= node.varies and node.bound is not None and node.sort is not Sort.FORMULA
+        is_source |= node.varies and node.op in ("Sum", "Product", "Sup", "Inf")
         if is_source and scope.isdisjoint(node.free) and self.is_known(node):
             return self.constant(node)
         if node.op in OVER_OUTCOMES and node.op != "Surely":

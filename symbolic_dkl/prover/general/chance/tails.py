@@ -36,7 +36,7 @@ from symbolic_dkl.prover.general.chance.linear_forms import as_total, interval, 
 from symbolic_dkl.prover.general.chance.martingales import supermartingale
 from symbolic_dkl.prover.general.chance.measurability import established
 from symbolic_dkl.prover.general.chance.moments import WORKED_OUT, is_about, throughout
-from symbolic_dkl.prover.general.chance.null_sets import informed
+from symbolic_dkl.prover.general.chance.null_sets import informed, sure_instances
 from symbolic_dkl.prover.general.chance.rows import Index, by_row
 from symbolic_dkl.prover.general.estimates import estimated, known_bounds
 from symbolic_dkl.prover.general.polarity import leanings
@@ -339,8 +339,13 @@ def _bound_on(context: Context, moment: Term) -> Term | None:
 
 def _of_a_mean(context: Context, mean: Term) -> Fact | None:
     body = mean.args[0]
-    if mean.op != "Expectation":
-        return None
+    if mean.op == "Variance":
+        low, high = interval(informed(context, sure_instances(context, body)), body)
+        return (
+            None
+            if low is None or high is None
+            else by_row(context, "chance.popoviciu", X=body, a=low, b=high)
+        )
     if body.op == "Sup":
         return _of_a_maximum(context, body) if len(body.args) == 3 else None
     if body.op in ("Abs", "norm") and as_total(x := body.args[0]):
