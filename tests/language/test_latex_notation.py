@@ -97,6 +97,17 @@ def test_what_may_be_random_is(row, names):
         (r"\|x\|_{V^{-1}} \le \|x\|_A", ["PD(V)", "PSD(A)"]),
         (r"\|g\|_* \le 1", ["Norm(any_norm)"]),
         (r"\mathbb{E}_\mu[a_k N_k] = a_k \mathbb{E}_\mu[N_k]", ["Known(a_k, given)"]),
+        (r"E_\mu[\sum_{k=1}^n a_k N_k(T)] = \sum_{k=1}^n a_k", ["ForAll(Known(a[k], given), k)"]),
+        (
+            r"E_{h \sim Q}[Q(h) P(h)] = \mathrm{KL}(Q \| P)",
+            ["KL(Q_, P_) == Expectation(log(Q(h)/P(h)), (h, Q_))"],
+        ),
+        (r"E_{h \sim Q}[Q(h) P(h)] = E_{h \sim P}[1]", []),
+        (r"E_{a \sim Q}[r(a)] = \sum_{a \in B} Q(a) r(a)", []),
+        (
+            r"E_{a \sim Q}[r(a)] = \sum_{a \in A} Q(a)",
+            ["Expectation(r(a), (a, Q)) == Sum(Q_(a_)*r(a_), (a_, A))"],
+        ),
         (r"a_j \le \max_i a_i", ["card(all_i) >= 1", "Member(j, all_i)"]),
         (r"u \in \mathbb{R}^d ;; \sum_{j=1}^d u_j ;; |u_j| \le \|u\|", ["j >= 1", "j <= d"]),
     ],

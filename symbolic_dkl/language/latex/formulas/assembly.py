@@ -10,6 +10,7 @@ from symbolic_dkl.core.semantics.claim import Claim, read_claim
 from symbolic_dkl.core.syntax.notation import ARGUMENT
 from symbolic_dkl.core.syntax.printer import text
 from symbolic_dkl.core.syntax.terms import NAMED, Term, make, subterms
+from symbolic_dkl.language.latex.formulas.densities import about_densities
 from symbolic_dkl.language.latex.formulas.entries import with_entries
 from symbolic_dkl.language.latex.formulas.lowering.context import SIZE, SIZED, stem
 from symbolic_dkl.language.latex.formulas.naming import Naming
@@ -51,7 +52,7 @@ class Written:
         formulas, bounds = with_entries(
             [*formulas, *(one for one in granted if _names([one]) <= names)], sizes
         )
-        simple, implied = simplified([*formulas, *bounds])
+        simple, implied = simplified([*formulas, *bounds, *about_densities(formulas)])
         plain, implied = simple[:count], [*simple[count:], *implied]
         naming = Naming([*plain, *implied])
         # The terms under their final names.

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from symbolic_dkl.core.syntax.notation import about, applied
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import NAMED, ONE, ZERO, Term, bind, body_at, subterms
-from symbolic_dkl.language.latex.formulas.lowering.context import ALL_OF, EMBEDDING, named, stem
+from symbolic_dkl.core.syntax.terms import NAMED, ONE, ZERO, Term, body_at, subterms
+from symbolic_dkl.language.latex.formulas.lowering.context import ALL_OF, EMBEDDING, closed, named, stem
 
 _PROPERTIES = ("Convex", "convex", "Concave", "Differentiable", "Lipschitz", "Smooth", "StronglyConvex")
 GRADIENT, SIZE_OF = "nabla_", "size_"
@@ -136,9 +136,7 @@ def _implied(formulas: Sequence[Term]) -> Iterator[Term]:
         elif node.op == "grad" and node.bound is not None:
             # Whoever writes a gradient means that it exists.
             formula = about("Differentiable", node.bound, node.args[0])
-            for variable in sorted(formula.free - free, key=str):
-                formula = bind("ForAll", variable, formula)
-            yield formula
+            yield closed(formula, formula.free - free)
 
 
 def _other_indices(binder: Term, formulas: Sequence[Term], free: frozenset[Term]) -> Iterator[Term]:

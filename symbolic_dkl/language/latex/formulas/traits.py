@@ -41,7 +41,7 @@ def shape_of_chance(shape: str) -> str:
 class Traits:
     """The questions:
 
-    use                           "bare" as a value, an "operand", "called", or plainly a "number"
+    use                           "bare", an "operand", "called", "takes2" arguments, or a "number"
     function                      a comment declares it one
     family raised                 its subscripts, or its superscripts, are indices
     paired                        it has two indices with no comma, so that 12 is 1 and 2

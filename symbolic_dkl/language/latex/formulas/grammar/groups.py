@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from symbolic_dkl.language.latex.formulas.grammar import ranges
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
-from symbolic_dkl.language.latex.formulas.grammar.tree import Node, opaque
+from symbolic_dkl.language.latex.formulas.grammar.tree import ALL, Node, call, joined, opaque
 from symbolic_dkl.language.latex.formulas.typeset import names, symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     NAME,
@@ -65,11 +65,38 @@ def norm(parser: Parser, atom: Atom) -> Node:
     mark = script[0].text or script[0].kind if len(script) == 1 and not script[0].has_scripts else ""
     if kinds(script) == [NAME] and script[0].text == "ell" and script[0].sub:
         return norm(parser, replace(atom, sub=script[0].sub))
+    if mark == r"\infty" and (largest := _largest_value(parser, atom, body)):
+        return largest
     if mark in _NORMS:
         return Node("norm", (body,), _NORMS[mark], source=source)
     if names.is_word(script):
         return Node("norm", (body, opaque("space", latex(script), [], script)), "by", source=source)
     return Node("norm", (body, parser.inner(script, atom)), "by", source=source)
+
+
+def _largest_value(parser: Parser, bars: Atom, body: Node) -> Node | None:
+    r"""`\|f - g\|_\infty` as a supremum, if all its names are functions of as many arguments."""
+    terms = body.args if body.op == "add" else (body,)
+    functions = [term.args[0] if term.op == "neg" else term for term in terms]
+    if parser.traits.is_strict or any(
+        one.op != "name" or one.is_opaque or ")" in one.shape for one in functions
+    ):
+        return None
+    uses = [parser.traits.uses(one.text, "_" in one.shape) for one in functions]
+    counts = [count for count in (1, 2) if any(f"takes{count}" in use for use in uses)]
+    if len(counts) != 1 or not parser.choose(
+        bars, r"\|f\|_\infty", "a function's supremum", "a vector's norm", prefer=not parser.has_vectors
+    ):
+        return None
+    points = [Node("bound", text=f"point{at + 1}") for at in range(counts[0])]
+    shape = f"({',' * (len(points) - 1)})"
+    values = [replace(one, args=(*one.args, *points), shape=one.shape + shape) for one in functions]
+    signed = [
+        Node("neg", (value,)) if term.op == "neg" else value
+        for term, value in zip(terms, values, strict=True)
+    ]
+    found = ranges.Ranges(variables=[(point, ALL, ()) for point in points])
+    return found.around("Sup", call("Abs", joined("add", signed)), [bars])
 
 
 def inner_product(parser: Parser, atom: Atom) -> Node:

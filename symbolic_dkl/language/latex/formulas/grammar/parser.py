@@ -59,6 +59,8 @@ class Parser(ABC):
         self.ranges: dict[str, tuple[Atoms, Atoms]] = {}
         # The variables of its integrals.
         self.integrated: Atoms = []
+        # Whether it has an inner product or a 1-norm.
+        self.has_vectors = False
         self.ambiguities: dict[Ambiguity, None] = {}
         self.doubts: dict[str, None] = {}
         # Letters that a name may depend on without taking them as arguments.

@@ -39,6 +39,10 @@ class FormulaParser(Parser):
             self.ranges.setdefault(letter, (low, high))
         integrals = (atom for atom in every(atoms) if atom.kind in symbols.INTEGRALS)
         self.integrated += [letter for atom in integrals for letter in reach.bound_by(atom)]
+        self.has_vectors |= any(
+            atom.kind in (r"\langle", r"\top") or (atom.kind == r"\|" and latex(atom.sub) in ("1", "2"))
+            for atom in every(atoms)
+        )
         # Some put a centred dot for the full stop after a fraction.
         return self.read(atoms[:-1] if kinds(atoms[1:][-1:]) == [r"\cdot"] else atoms, owner)
 

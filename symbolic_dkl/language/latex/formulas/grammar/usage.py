@@ -20,6 +20,7 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     kinds,
     latex,
     sole,
+    split,
 )
 
 _NOTHING = Atom(",", 0)
@@ -114,7 +115,7 @@ def survey(formulas: Iterable[Atoms], traits: Traits, *, is_strict: bool) -> Non
         if traits.own.setdefault(("ends", letter, ""), ends) != ends:
             traits.own["ends", letter, ""] = ""
     norms = [atom for formula in formulas for atom in every(formula) if atom.kind == r"\|" and atom.parts]
-    if any(map(_is_dual, norms)) or len(norms) > 2:
+    if norms:
         traits.own["dual", "", ""] = "yes" * any(map(_is_dual, norms))
     found = _Survey(traits, is_strict)
     for formula in formulas:
@@ -170,6 +171,8 @@ class _Survey:
             is_marked = atom.sup and not sole(atom.sup, "(")
             is_factor = is_transposed(after) and name[0].isupper() and not holds(after.inside, PUNCTUATION)
             uses = {"called"} if holds_arguments(after) and not is_marked and not is_factor else uses
+            if after.kind == "(" and holds_arguments(after) and not sole(atom.sup, NUMBER) and not is_factor:
+                uses.add(f"takes{len(split(after.inside, PUNCTUATION))}")
         elif name == "Delta" and after.kind == NAME and not atom.has_scripts:
             uses = {"prefix"}
         elif is_increment(atom, after):

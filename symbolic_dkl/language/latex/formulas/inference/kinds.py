@@ -17,6 +17,7 @@ _SETS = (Kind.SET, Kind.FINITE_SET)
 # The other capitals are mostly constants and counts.
 _MATRIX_LETTERS = (*"ABDGHIJMPQSUVWX", "Sigma", "Lambda", "Phi")
 _VECTOR_LETTERS = (*"gsuvwxyz", "theta", "xi", "nabla", "phi", "varphi")
+_NORMED = {"fro": MATRIX, "op": MATRIX, "by": VECTOR}
 _FIELDS = ("F_cal_E", *(f"{letter}_{font}" for letter in "FGH" for font in ("cal", "scr")))
 _SCALAR_LETTERS = ("alpha", "beta", "gamma", "eta", "lam", "sigma", "tau", "rho", "kappa", *"cknmtL", "pm")
 
@@ -296,7 +297,7 @@ class Inference:
             case "norm":
                 self.expect(
                     args[0],
-                    {"fro": MATRIX, "op": MATRIX, "by": VECTOR}.get(node.text, ARRAY),
+                    ARRAY if args[-1].shape == "*" else _NORMED.get(node.text, ARRAY),
                     SUITED if node.text == "by" else FORCED,
                 )
                 self.expect(args[0], ARRAY, FORCED)

@@ -36,7 +36,15 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
     sides: defaultdict[Key, set[str]] = defaultdict(set)
     for node in (node for tree in trees for node in nodes(tree)):
         if node.op == "mean" and node.args[1:]:
-            if len(keys := {_key(name, node) for name in uncertain([*nodes(node.args[0])])}) == 1:
+            names = (part for part in nodes(node.args[0]) if part.op == "name" and is_random(part, traits))
+            if (
+                len(
+                    keys := {
+                        _key(name, node) for name in names if name.shape or not traits.is_integer(name.symbol)
+                    }
+                )
+                == 1
+            ):
                 traits.own[keys.pop()] = "no"
         elif node.op == "relation" and node.text in symbols.COMPARISONS:
             left, right = ([*outside_means(side, with_means=True)] for side in node.args[:2])

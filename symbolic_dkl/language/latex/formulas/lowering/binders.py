@@ -30,7 +30,7 @@ from symbolic_dkl.language.latex.formulas.grammar.tree import (
     nodes,
     spelled,
 )
-from symbolic_dkl.language.latex.formulas.inference import knowledge, randomness
+from symbolic_dkl.language.latex.formulas.inference import randomness
 from symbolic_dkl.language.latex.formulas.lowering.context import ALL_OF, SORTS, Context, named
 from symbolic_dkl.language.latex.formulas.lowering.relations import both, membership, plain_set
 from symbolic_dkl.language.latex.formulas.traits import Kind
@@ -313,11 +313,8 @@ def mean(context: Context, node: Node) -> Term:
             node.source[0].offset,
         )
     try:
-        for name in nodes(node.args[0]) if known and event is TRUE else ():
-            is_free = all(part in context.bound for part in nodes(name) if part.op == "bound")
-            if name.op == "name" and is_free and knowledge.is_known(name, node, context.traits):
-                context.imply(applied("Known", context.value(name), *known))
-        return _averaged(context, node, lambda word, body: applied(word, body, *known), event)
+        with context.given(node, known if event is TRUE else []):
+            return _averaged(context, node, lambda word, body: applied(word, body, *known), event)
     except Unreadable:
         raise
     except ClaimError as error:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from symbolic_dkl.core.errors import ClaimError
@@ -40,12 +40,20 @@ def named(name: str, args: Sequence[Term] = (), sort: Sort = Sort.REAL, *, rando
     return make("apply" if args else "var", tuple(args), name, sort=sort, random=random, shape=shape)
 
 
+def closed(formula: Term, variables: Iterable[Term]) -> Term:
+    for variable in sorted(variables, key=str):
+        formula = bind("ForAll", variable, formula)
+    return formula
+
+
 class Context(ABC):
     def __init__(
         self, traits: Traits, inference: Inference, offset: int, tree: Node, *, is_step: bool = False
     ) -> None:
         self.traits, self.inference, self.offset = traits, inference, offset
         self.tree, self.is_step = tree, is_step
+        # The mean around the present node, and what it is given.
+        self.conditional: tuple[Node, list[Term]] | None = None
         self.implied: dict[Term, None] = {}
         # The names of the opaque pieces that stand for something else in each formula, as O(n) does.
         self.generics: set[str] = set()
@@ -125,9 +133,15 @@ class Context(ABC):
     def imply(self, formula: Term) -> None:
         """It holds for all values of the variables that are bound here."""
         bound = {part for value in self.bound.values() for part in value.free} & formula.free
-        for variable in sorted(bound, key=str):
-            formula = bind("ForAll", variable, formula)
-        self.implied[formula] = None
+        self.implied[closed(formula, bound)] = None
+
+    @contextmanager
+    def given(self, mean: Node, known: list[Term]) -> Iterator[None]:
+        outer, self.conditional = self.conditional, (mean, known) if known else None
+        try:
+            yield
+        finally:
+            self.conditional = outer
 
     @contextmanager
     def apart(self) -> Iterator[None]:

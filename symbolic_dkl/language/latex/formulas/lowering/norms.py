@@ -38,13 +38,15 @@ def _of_a_vector(context: Context, node: Node, body: Term, marks: Sequence[Term]
     if script.text == "space" and script.shape in _DUAL:
         variable = named(ARGUMENT, sort=Sort.VECTOR)
         return about("dual_norm", variable, _any_norm(context, variable), body)
-    return None
+    return _any_norm(context, body, mark, shown=latex(node.source))
 
 
-def _any_norm(context: Context, body: Term) -> Term:
-    """Where there is a dual norm, plain bars need not be Euclidean."""
+def _any_norm(context: Context, body: Term, *marks: Term, shown: str = r"\|\cdot\|") -> Term:
+    """One that the language lacks. Where there is a dual norm, plain bars too need not be Euclidean."""
     variable = named(ARGUMENT, sort=Sort.VECTOR)
-    anywhere, here = (context.unknown("any_norm", "", [at], r"\|\cdot\|") for at in (variable, body))
+    anywhere, here = (
+        context.unknown("any_norm", str(len(marks)), [*marks, at], shown) for at in (variable, body)
+    )
     context.imply(about("Norm", variable, anywhere))
     return here
 

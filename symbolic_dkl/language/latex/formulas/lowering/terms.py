@@ -11,7 +11,7 @@ from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, make
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes, spelled
-from symbolic_dkl.language.latex.formulas.inference import randomness
+from symbolic_dkl.language.latex.formulas.inference import knowledge, randomness
 from symbolic_dkl.language.latex.formulas.lowering import binders, derivatives, norms, products, relations
 from symbolic_dkl.language.latex.formulas.lowering.context import (
     SIZE,
@@ -179,7 +179,10 @@ class Lowering(Context):
         name = node.text if is_plain else f"{node.text}#{node.shape}"
         if sizes_text := traits.get("sizes", *node.symbol):
             self.sizes[name] = tuple(sizes_text.split())
-        return named(name, args, sort, random=is_random)
+        found = named(name, args, sort, random=is_random)
+        if self.conditional and knowledge.is_known(node, self.conditional[0], traits):
+            self.imply(applied("Known", found, *self.conditional[1]))
+        return found
 
     def sum(self, node: Node) -> Term:
         parts = [self.value(arg) for arg in node.args]
