@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fuzz.subjects.numbers import Array, Unclear, compared, constant, every, snapped
-from symbolic_dkl.core.syntax.parser import function_uses
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, QUANTITIES, Sort
 from symbolic_dkl.core.syntax.terms import Term, infinity, renamed, subterms, var
 
@@ -100,6 +99,7 @@ class _Map:
             (0, _STEP),
             (0, 1),
             (0.01, 0.005),
+            (0.25, 0.5),
             (0.7, 0.01),
             (-0.7, 0.01),
             (3, 2),
@@ -112,7 +112,16 @@ class _Map:
 
 def _property(world: World, node: Term, scope: Scope) -> Array:
     if node.bound is None:
-        use = function_uses(world.claim.goal, *world.claim.given).get(node.args[0].name, node.args[0])
+        parts = (
+            part
+            for f in (world.claim.goal, *world.claim.given)
+            for part in subterms(f)
+            if part.op != "Convex"
+        )
+        uses = (
+            use for part in parts for use in part.args if (use.op, use.name) == ("apply", node.args[0].name)
+        )
+        use = next(uses, node.args[0])
         names = [var(f"_{k}") if arg.is_number else renamed(arg, f"_{k}") for k, arg in enumerate(use.args)]
         f = _Map(world, use.with_args(names), names, {})
     else:

@@ -237,6 +237,7 @@ class Drawn(World):
             if (
                 use.op == "apply"
                 and use.args == (x,)
+                and not equation.varies
                 and all(n.name != use.name for n in subterms(body))
                 and x
             ):

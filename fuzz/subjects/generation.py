@@ -113,7 +113,7 @@ def claim_from(seed: int) -> tuple[str, Claim]:
     )
     for change in changes or [_instantiated]:
         claim = _changed(claim, change, random)
-    return subject, claim
+    return subject, read_claim(claim.record()) if subject == "rows" else claim
 
 
 def _changed(claim: Claim, change: Callable[[Claim, Random], Claim], random: Random) -> Claim:

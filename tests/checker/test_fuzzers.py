@@ -10,6 +10,8 @@ from support import claim_of
 from fuzz import reference
 from fuzz.__main__ import main
 from fuzz.generation import STEPS, claim_from
+from fuzz.subjects import quick_result
+from fuzz.subjects.generation import step_of
 
 
 @pytest.mark.parametrize(
@@ -70,3 +72,7 @@ def test_the_reference_declines_a_limit_that_is_approached_too_slowly():
     claim = claim_of("Limit(t**(x + 1), t, 0, '+') == 0")
     (x,) = claim.variables
     assert reference.outcome(claim.goal, {x: Fraction(1, 10**30) - 1}) is None
+
+
+def test_a_function_of_the_identity_does_not_hang():
+    assert quick_result(step_of("PD(sqrt(Identity(d)))"), 2000, 15).verdict == "proved"

@@ -44,7 +44,7 @@ def _in_terms_of(rules: Rules, matrix: Term, base: Term) -> Term:
 
     def factors(word: Word) -> Iterator[Term]:
         while word:
-            if word[: len(own)] == own:
+            if own and word[: len(own)] == own:
                 yield base
                 word = word[len(own) :]
                 continue
