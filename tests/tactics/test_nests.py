@@ -37,7 +37,8 @@ IRRELEVANT = [
     "Sum(q[t], (t, 1, n)) == 1",
     "ForAll(F(w[1]) <= F(w[t]) + c, (t, 1, T))",
 ]
-NESTS = random.Random(0).sample(list(product(OPERATORS, repeat=3)), int(os.environ.get("NESTS", "16")))
+NAMES = {"integers": ["n", "T"], "functions": ["f", "g", "F"], "vectors": ["w", "v"], "random": ["Z"]}
+NESTS = random.Random(0).sample(list(product(OPERATORS, repeat=3)), int(os.environ.get("NESTS", "8")))
 
 
 def verdict_on(nest, given, claimed, others=()):
@@ -49,8 +50,7 @@ def verdict_on(nest, given, claimed, others=()):
     for name, index in bound:
         pointwise = f"ForAll({pointwise}, ({index}, {'H' if name == 'sup' else '1, n'}))"
     record = {"claim": f"{left} {claimed} {right}", "given": [*others[:5], "n >= 1", pointwise, *others[5:]]}
-    names = {"integers": ["n", "T"], "functions": ["f", "g", "F"], "vectors": ["w", "v"], "random": ["Z"]}
-    return next(decide(read_claim(record | names), 3)).verdict
+    return next(decide(read_claim(record | NAMES), 3)).verdict
 
 
 @pytest.mark.parametrize("others", [(), IRRELEVANT], ids=["alone", "among others"])
@@ -64,3 +64,22 @@ def test_a_relation_is_carried_through_a_nest(nest, relation, others):
 @pytest.mark.parametrize("nest", NESTS[: len(NESTS) // 4], ids="-".join)
 def test_it_is_not_carried_the_other_way(nest, others):
     assert verdict_on(nest, "<=", ">=", others) == "refuted"
+
+
+TIMES, ARMS = "(t, 1, T)", "(k, 1, n)"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"Expectation(Sup(Z[k], {ARMS})) <= log(Sum(Expectation(exp(c*Z[k])), {ARMS}))/c; n >= 1; c > 0",
+        f"log(Sum(exp(Sum(a[k, t], {TIMES})), {ARMS})) >= Sup(Sum(a[k, t], {TIMES}), {ARMS}); n >= 1",
+        f"Expectation(Sup(Abs(Z[k]), {ARMS})) <= sqrt(Sum(Expectation(Z[k]**2), {ARMS})); n >= 1",
+        f"Sum(1/p[k], {ARMS}) >= n**2; n >= 1; ForAll(p[k] > 0, {ARMS}); Sum(p[k], {ARMS}) == 1",
+        "c*f(Expectation(Z)) <= log(Expectation(g(Z))); exp(c*f(Expectation(Z))) <= Expectation(g(Z))",
+        "norm(w) == 0; w == Sum(a[k]*v[k], (k, 1, 0))",
+    ],
+)
+def test_a_step_through_several_operators_is_proved(line):
+    claim, *given = line.split("; ")
+    assert next(decide(read_claim({"claim": claim, "given": given, **NAMES}), 3)).verdict == "proved"

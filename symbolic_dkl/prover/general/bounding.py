@@ -1,7 +1,7 @@
 """What hypotheses and `bound` rows say of a goal's terms is gathered, and handed to arithmetic."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, permutations
 
 from symbolic_dkl.core.algebra.regrouping import PLAIN
 from symbolic_dkl.core.kernel.rules import Proof
@@ -239,21 +239,11 @@ def _compared(context: Context, goal: Term, nodes: list[Term]) -> Iterator[Fact]
     ]
     # A guess is worth a search only where the worlds can try it first.
     given = [node for node in given if node.op in ("Sum", "Expectation", *EXTREMA)]
-    pairs = [
-        (a, b)
-        for a in processes(*given, goal)
-        for b in given
-        if a.is_number and is_like(a, b) and not same(a, b)
-    ]
-    wanted = [
-        le(*pair[::way])
-        for pair in pairs
-        if pair[0] in processes(goal) or not processes(goal)
-        for way in (1, -1)
-    ]
-    wanted += [
-        le(a, b + c) for a, b in pairs for d, c in pairs if d is a and a.op == "Sup" and order(b) < order(c)
-    ]
+    own = [node for node in processes(goal) if node.is_number]
+    pairs = [(a, b) for a in own or given for b in given if is_like(a, b) and not same(a, b)]
+    wanted = [le(*pair[::way]) for pair in pairs for way in (1, -1)]
+    suprema = [node for node in dict.fromkeys((*own, *given)) if node.op == "Sup"] if pairs else []
+    wanted += [le(a, b + c) for a, b, c in permutations(suprema[:3], 3) if order(b) < order(c) < order(a)]
     # What is given of them has no part in this, and would bring the search back here.
     plain = context.only(fact for fact in context.facts if fact.op not in ORDERS or not processes(fact))
     likely = (relation for relation in dict.fromkeys(wanted) if not seems_false(plain, relation))

@@ -50,7 +50,7 @@ AS_WRITTEN = (
     Entry(signs.by_signs, goals=RELATIONS),
     Entry(bounding.from_facts, goals=RELATIONS),
     Entry(chance.at_once, share=0.75),
-    Entry(backward),
+    Entry(backward, share=0.7),
     Entry(linear_algebra, Effort.QUICK, share=0.8),
 )
 AFTER_CANCELLING = (
@@ -68,7 +68,7 @@ AFTER_CANCELLING = (
     Entry(sets.sums_by_index, goals=COMPARISONS, share=0.7),
     Entry(ranges.by_writing_out, goals=COMPARISONS, share=0.7),
     Entry(rewriting.by_definitions, goals=("==",)),
-    Entry(estimates.by_inverting, goals=("==",), share=0.6),
+    Entry(estimates.by_inverting_first, goals=COMPARISONS, share=0.8),
     Entry(bounding.by_summing, goals=COMPARISONS, share=0.6),
     Entry(by_a_potential, goals=COMPARISONS, share=0.6),
     Entry(along_a_recurrence, goals=COMPARISONS),

@@ -23,6 +23,7 @@ from symbolic_dkl.prover.engine.shapes import (
     compares_numbers,
     linear_in,
     ordered,
+    pointwise_parts,
     processes,
     unquantified,
 )
@@ -30,6 +31,7 @@ from symbolic_dkl.prover.engine.subgoals import shown, through
 from symbolic_dkl.prover.general.extrema import by_way_of
 from symbolic_dkl.prover.general.polarity import directions
 from symbolic_dkl.prover.general.signs import signed
+from symbolic_dkl.prover.general.summing import finite_sums
 
 _MAX_DEPTH = 2
 
@@ -155,6 +157,13 @@ _INVERSES: dict[str, Callable[[Term], Term]] = {
     "exp": lambda y: call("log", y),
     "sqrt": lambda y: y**2,
 }
+
+
+def by_inverting_first(context: Context, goal: Term) -> Proof | None:
+    """Where nothing else is likely to help: in an equation, and for the logarithm of a sum of means."""
+    logged = (total for node in pointwise_parts(goal) if node.op == "log" for total in finite_sums(node))
+    is_wanted = goal.op == "==" or any(total.args[0].op == "Expectation" for total in logged)
+    return by_inverting(context, goal) if is_wanted else None
 
 
 def by_inverting(context: Context, goal: Term) -> Proof | None:

@@ -117,12 +117,17 @@ def at_members(context: Context, goal: Term, nodes: list[Term]) -> Iterator[Fact
                 None, (applied(context, "bounds_member", node, x) for x in members(context, node, goal))
             )
         elif node.op == "Sum" and node.is_number and len(node.args) == 3:
-            outside = dict.fromkeys(use for use in uses_in(goal) if use.free <= goal.free)
-            for index in dict.fromkeys(i for use in outside for i in use.args if i.sort is Sort.INTEGER):
-                if (outside.keys() & uses_in(body_at(node, index))) - set(uses_in(node)) and placed(
-                    context, in_range(node, index)
-                ):
+            for index in _indices_for(node, goal):
+                if placed(context, in_range(node, index)):
                     yield from filter(None, [applied(context.deeper(), "term_of_sum", node, index)])
+
+
+def _indices_for(total: Term, goal: Term) -> list[Term]:
+    """What the goal has, outside the sum, in the places where the sum has its index."""
+    own, rest = uses_in(total), exchanged(goal, total, ZERO)
+    places = {(use.name, i) for use in own for i, arg in enumerate(use.args) if arg is total.bound}
+    found = (arg for use in uses_in(rest) for i, arg in enumerate(use.args) if (use.name, i) in places)
+    return [index for index in dict.fromkeys(found) if index.sort is Sort.INTEGER and index.free <= rest.free]
 
 
 def if_members(context: Context, goal: Term, extremum: Term) -> Iterator[Fact]:
