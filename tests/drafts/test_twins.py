@@ -33,6 +33,8 @@ NEVER_A_FACT = {
     r" So § proof>",
     "a definition that a proof overrides": r"«¦Define $q := 3u$.» <proof Fix $u$«, $q := 3u$¦»."
     r" Hence \[ q = 2 v \] So \[ 3u - v = v \] proof>",
+    "another algorithm's rule": r"Let $w_{t+1} = w_t - g_t$. <proof «¦Recall the update rule"
+    r" \[ w_{t+1} = p(w_t - g_t). \]» Hence \[ w_{t+1} + g_t = w_t \] proof>",
     "a restriction on a variable": r"<proof For any $u$«, we have¦ such that» $h(u) \le 0$«¦"
     r" holds, we have $g(u) > 0$»."
     r" So \[ \sup_u h(u) \le 1 \] proof>",

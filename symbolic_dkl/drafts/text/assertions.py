@@ -60,6 +60,7 @@ class Assertions:
             mood in _NAMING
             or (is_a_thing and key.endswith("(") and found.parameters)
             or kind == "algorithm"
+            or (found.name.parameters and words.STATES_A_RULE.search(mention.before))
             or (kind == "definition" and is_free)
         ):
             return True

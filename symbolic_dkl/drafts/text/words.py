@@ -102,6 +102,11 @@ DENIED = _words(
     r"""^is (?:false|not|violated|impossible|equivalent|enough|sufficient)
     ^(?:does not|fails|cannot|if and only if|iff|implies|suffices)"""
 )
+# Before the equations of an algorithm, which take the place of another's.
+STATES_A_RULE = re.compile(
+    r"^(?!.*\b(?:by|using|from|plug\w*|substitut\w*|unroll\w*|hence|thus|so|then|into|rewrit\w+) )"
+    r".*\b(?:update (?:rules?|steps?)|performs? the updates?|updates are) "
+)
 # In a theorem: before a formula that sets a parameter, and before its conclusion.
 WITH = re.compile(
     r"(?<![^ ])(?<!together )(?<!along )with (?:(?!probability|high|respect|that|and )\w+ |- ){0,4}"
