@@ -43,7 +43,7 @@ def by_hoeffdings_lemma(context: Context, goal: Term) -> Proof | None:
     """For a plain claim, once the ways that cite nothing have failed."""
     if not {"Expectation", "exp"} <= words(goal):
         return None
-    from symbolic_dkl.prover.general.chance.tails import by_laws
+    from symbolic_dkl.prover.general.chance.concentration import by_laws
 
     return by_laws(context, goal)
 

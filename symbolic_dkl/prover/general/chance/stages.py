@@ -4,6 +4,7 @@ from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.prover.engine.attempts import Entry
 from symbolic_dkl.prover.engine.shapes import ORDERS
 from symbolic_dkl.prover.general.chance import (
+    concentration,
     conditioning,
     divergences,
     events,
@@ -14,16 +15,15 @@ from symbolic_dkl.prover.general.chance import (
     recurrences,
     samples,
     spaces,
-    tails,
 )
 
 _COMPARISONS, _FINITE = (*ORDERS, "=="), ("Converges",)
 STAGES = {
     "as written": (
         Entry(measurability.measurability, goals=measurability.GOALS, share=1),
-        Entry(tails.has_the_law, goals=("Normal", "SubGaussian"), share=1),
+        Entry(concentration.has_the_law, goals=("Normal", "SubGaussian"), share=1),
         Entry(moments.finite_by_law, goals=_FINITE, share=0.8),
-        Entry(tails.by_concentration, goals=_FINITE, share=0.8),
+        Entry(concentration.by_concentration, goals=_FINITE, share=0.8),
         Entry(existence.by_its_shape, goals=_FINITE, share=0.8),
         Entry(spaces.on_its_own_space, goals=_FINITE, share=0.8),
     ),
@@ -37,12 +37,12 @@ STAGES = {
         Entry(events.by_inclusion, goals=ORDERS, share=0.7),
         Entry(samples.by_rademacher_averages, goals=ORDERS, share=0.8),
         Entry(divergences.by_change_of_measure, goals=RELATIONS, share=0.8),
-        Entry(tails.by_concentration, goals=_COMPARISONS, share=0.8),
+        Entry(concentration.by_concentration, goals=_COMPARISONS, share=0.8),
         Entry(moments.by_working_out, goals=RELATIONS, share=0.9),
         Entry(recurrences.by_a_recurrence, goals=_COMPARISONS, share=0.9),
         Entry(conditioning.by_conditioning, goals=RELATIONS, share=0.9),
         Entry(spaces.with_its_facts, goals=RELATIONS, share=0.8),
-        Entry(tails.by_their_moments, goals=(*RELATIONS, *_FINITE), share=0.9),
+        Entry(concentration.by_their_moments, goals=(*RELATIONS, *_FINITE), share=0.9),
     ),
     "by bodies": (
         Entry(means.under_one_mean, goals=_COMPARISONS, share=0.9),

@@ -1,21 +1,19 @@
-"""Tail bounds, and bounds on moments, from the law of a term."""
+"""Bounds on the probability of an event, from the law of the term that it compares."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from symbolic_dkl.core.algebra.regrouping import PLAIN
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, le, negation
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ONE, Term, add, body_at, call, replace, subterms
 from symbolic_dkl.core.theorems.expectations import expectation
-from symbolic_dkl.core.theorems.samples import FAMILIES
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import words
-from symbolic_dkl.prover.engine.proofs import Fact, have, proof_of
+from symbolic_dkl.prover.engine.proofs import Fact, have
 from symbolic_dkl.prover.engine.regrouping import regrouped
-from symbolic_dkl.prover.engine.relevance import near, subjects
+from symbolic_dkl.prover.engine.relevance import near
 from symbolic_dkl.prover.engine.shapes import (
     ORDERS,
     linear_in,
@@ -25,7 +23,6 @@ from symbolic_dkl.prover.engine.shapes import (
     processes,
 )
 from symbolic_dkl.prover.engine.subgoals import applied
-from symbolic_dkl.prover.engine.universals import new_instances
 from symbolic_dkl.prover.general.bounding import from_lemmas
 from symbolic_dkl.prover.general.chance.laws_of_terms import (
     normal_law,
@@ -33,47 +30,19 @@ from symbolic_dkl.prover.general.chance.laws_of_terms import (
     variance_of,
 )
 from symbolic_dkl.prover.general.chance.linear_forms import as_total, interval, random_parts, tidied
-from symbolic_dkl.prover.general.chance.martingales import supermartingale
 from symbolic_dkl.prover.general.chance.measurability import established
 from symbolic_dkl.prover.general.chance.moments import WORKED_OUT, is_about, throughout
-from symbolic_dkl.prover.general.chance.null_sets import informed, sure_instances
+from symbolic_dkl.prover.general.chance.null_sets import informed
 from symbolic_dkl.prover.general.chance.rows import Index, by_row
 from symbolic_dkl.prover.general.estimates import estimated, known_bounds
-from symbolic_dkl.prover.general.polarity import leanings
 from symbolic_dkl.prover.general.signs import signed
 
-_CALLS_FOR_IT = frozenset({*FAMILIES, "Normal", "SubGaussian", "conditional_mean"})
 # Bounds on the chance of an event that `0 <= gap` implies, each with the lemmas that show as much.
 Tails = Iterator[tuple[Fact, list[Fact]]]
 Method = Callable[[Context, Term, str], Tails]
 
 
-def has_the_law(context: Context, goal: Term) -> Proof | None:
-    """That a term is normal, or sub-Gaussian."""
-    value = goal.args[0]
-    if goal.op == "Normal":
-        if not (law := normal_law(context, value)):
-            return None
-        _, m, v = law.formula.args
-        wanted = by_row(
-            context, "normal.parameters", [law], X=value, m=m, v=v, p=goal.args[1], w=goal.args[2]
-        )
-        return proof_of(wanted)
-    fact = _centred(context, value, goal.args[1]) or by_row(
-        context, "sub_gaussian.definition", X=value, s=goal.args[1]
-    )
-    return proof_of(fact)
-
-
-def _centred(context: Context, value: Term, s: Term) -> Fact | None:
-    if not (found := _around_its_mean(context, value)):
-        return None
-    law, lemmas, _ = found
-    x, r = law.formula.args
-    return by_row(context, "sub_gaussian.multiple", lemmas, X=x, r=r, Y=value, c=1, s=s)
-
-
-def _around_its_mean(context: Context, value: Term) -> tuple[Fact, list[Fact], Term] | None:
+def around_its_mean(context: Context, value: Term) -> tuple[Fact, list[Fact], Term] | None:
     """The law of the centred term; lemmas that say by how much the value exceeds it; and that constant."""
     if not value.is_number or not (law := sub_gaussian_part(context, value)):
         return None
@@ -87,56 +56,18 @@ def _worked_out(context: Context, constant: Term) -> tuple[list[Fact], Term]:
     return ([equation], tidied(context, equation.formula.args[1])) if equation else ([], constant)
 
 
-def by_concentration(context: Context, goal: Term) -> Proof | None:
-    return by_laws(context, goal) if is_about(context, goal, _CALLS_FOR_IT) else None
-
-
-def by_laws(context: Context, goal: Term) -> Proof | None:
-    """Each probability or mean that the goal wants small gives way to a bound on it."""
-    if goal.op == "Converges":
-        return _finite(context, goal)
-    wanted = leanings(context, goal) if goal.op in ORDERS else [(node, 0) for node in processes(goal)]
-    for node, direction in wanted:
-        if node.op in ("Probability", "Expectation", "Variance") and node.args[0].varies:
-            for bound in _bounds(context, goal, node, direction):
-                with context.search.at_most(context.search.steps * 2 // 3):
-                    if proof := _through(context, goal, node, bound):
-                        return proof
-    return None
-
-
-def _through(context: Context, goal: Term, node: Term, bound: Fact) -> Proof | None:
-    value = bound.formula.args[bound.formula.args[0] is node]
-    stronger = replace(goal, node, value)
-    finish = combine(context, goal, [Fact(stronger), Fact(bound.formula)], (node, value))
-    if not finish:
-        return context.deeper().using([bound], goal) if context.depth < 2 else None
-    if processes(stronger):
-        proof = context.deeper().subgoal(stronger)
-    else:
-        plain = (
-            fact
-            for fact in context.facts
-            if not fact.varies and not fact.binders and fact.op in (*ORDERS, "==", "!=")
-        )
-        proof = context.only(near(plain, stronger, 3)).prove(stronger)
-    return proof and have([Fact(stronger, proof), bound], finish)
-
-
-def _bounds(context: Context, goal: Term, node: Term, direction: int) -> Iterator[Fact]:
+def tail_bounds(context: Context, goal: Term, node: Term, direction: int) -> Iterator[Fact]:
     body, said = node.args[0], words(goal).union(*map(words, near(context.known.relations, goal, 1)))
     is_exponential = not said.isdisjoint(("exp", "log"))
     method = (
         _exactly if not direction or said & {"erf", "erfc"} else _by_chernoff if is_exponential else _by_any
     )
-    if node.op != "Probability":
-        yield from filter(None, [_of_a_mean(context, node)])
-    elif direction >= 0:
+    if direction >= 0:
         yield from _tails(context, body, method)
         yield from (
             _of_a_comparison(context, node, partial(_at_a_written_rate, goal)) if body.op in ORDERS else ()
         )
-    if node.op == "Probability" and direction <= 0:
+    if direction <= 0:
         other = call("Probability", negation(body))
         for bound in _tails(context, negation(body), method):
             wanted = call(bound.formula.op, 1 - bound.formula.args[1], node)
@@ -185,10 +116,10 @@ def _of_a_comparison(context: Context, chance: Term, method: Method) -> Iterator
         wanted = call(bound.formula.op, chance, value)
         link = _of_events(informed(context, lemmas), call(bound.formula.op, chance, other), chance, other)
         if link and (proof := combine(context, wanted, [link, bound], (chance, other, value))):
-            yield _simplified(context, Fact(wanted, have(lemmas, proof)))
+            yield simplified(context, Fact(wanted, have(lemmas, proof)))
 
 
-def _simplified(context: Context, bound: Fact) -> Fact:
+def simplified(context: Context, bound: Fact) -> Fact:
     chance, value = bound.formula.args
     lemmas, plain = _worked_out(context, value) if "Product" in words(value) else ([], value)
     simple, equation = context.simplified(plain)
@@ -247,7 +178,7 @@ def _by_chernoff(context: Context, gap: Term, op: str) -> Tails:
         yield from ((sharper, []) for sharper in [_of_a_normal(context, gap, "mills_ratio")] if sharper)
         return
     yield from _bernstein(context, gap)
-    if found := _around_its_mean(context, gap):
+    if found := around_its_mean(context, gap):
         law, lemmas, mean = found
         x, v, t = law.formula.args[0], variance_of(law), tidied(context, -mean)
         if fact := by_row(context, "sub_gaussian.tail", lemmas, X=x, v=v, t=t):
@@ -257,7 +188,7 @@ def _by_chernoff(context: Context, gap: Term, op: str) -> Tails:
 def _at_a_written_rate(goal: Term, context: Context, gap: Term, op: str) -> Tails:
     """Chernoff's bound before its rate is chosen: the goal has rate times threshold in an exponent."""
     exponents = [node.args[0] for node in pointwise_parts(goal) if node.op == "exp"]
-    if exponents and (found := _around_its_mean(context, gap)):
+    if exponents and (found := around_its_mean(context, gap)):
         law, lemmas, mean = found
         x, v, t = law.formula.args[0], variance_of(law), tidied(context, -mean)
         levels = [node for node in multiplicands(t) if node.op == "var" and node.sort is not Sort.INTEGER]
@@ -335,105 +266,3 @@ def _bound_on(context: Context, moment: Term) -> Term | None:
     _, value = _worked_out(context, moment)
     bound = estimated(context, value, 1, known_bounds(context, moment))
     return None if processes(bound) else bound
-
-
-def _of_a_mean(context: Context, mean: Term) -> Fact | None:
-    body = mean.args[0]
-    if mean.op == "Variance":
-        low, high = interval(informed(context, sure_instances(context, body)), body)
-        return (
-            None
-            if low is None or high is None
-            else by_row(context, "chance.popoviciu", X=body, a=low, b=high)
-        )
-    if body.op == "Sup":
-        return _of_a_maximum(context, body) if len(body.args) == 3 else None
-    if body.op in ("Abs", "norm") and as_total(x := body.args[0]):
-        return by_row(context, "chance.root_mean_square", (), x if x.shape else None, X=x)
-    parts, rest = random_parts(body.args[0]) if body.op == "exp" else ((), ONE)
-    if len(parts) == 1 and parts[0][1].op == "Abs" and rest.value == 0:
-        fact = by_row(context, "chance.both_signs", X=parts[0][1].args[0], c=parts[0][0])
-        return fact and regrouped(context, fact, le(mean, fact.formula.args[1]))
-    if len(parts) == 1 and parts[0][1].op == "pow" and parts[0][1].args[1].value == 2 and rest.value == 0:
-        return _of_a_square(context, mean, parts[0][0], parts[0][1].args[0])
-    if fact := supermartingale(context, mean):
-        return _simplified(context, fact)
-    if body.op != "exp" or not (found := _around_its_mean(context, body.args[0])):
-        return None
-    law, lemmas, d = found
-    x, v = law.formula.args[0], variance_of(law)
-    return by_row(context, "sub_gaussian.exponential", lemmas, X=x, v=v, Y=body.args[0], d=d)
-
-
-def _of_a_square(context: Context, mean: Term, c: Term, x: Term) -> Fact | None:
-    law = sub_gaussian_part(context, x)
-    if not law or not (own := _centred(context, x, law.formula.args[1])):
-        return None
-    fact = by_row(context, "sub_gaussian.exponential_of_square", [own], X=x, c=c, v=variance_of(law))
-    return fact and regrouped(context, fact, le(mean, fact.formula.args[1]))
-
-
-def _of_a_maximum(context: Context, largest: Term) -> Fact | None:
-    index = Index(context, largest)
-    value = body_at(largest, index.k)
-    name, value = ("absolute_maximum", value.args[0]) if value.op == "Abs" else ("maximum", value)
-    law = sub_gaussian_part(index.context, value)
-    if not law or index.k in (v := variance_of(law)).free:
-        return None
-    if not (member := _centred(index.context, value, law.formula.args[1])):
-        return None
-    low, high = index.ends
-    return by_row(
-        context, f"sub_gaussian.{name}", [index.for_each(member)], X=(index.k, value), v=v, l=low, n=high
-    )
-
-
-def by_their_moments(context: Context, goal: Term) -> Proof | None:
-    """A sub-Gaussian term has mean 0, and moments of all orders."""
-    if not is_about(context, goal, frozenset({"SubGaussian"})) or words(goal).isdisjoint(
-        ("Expectation", "Variance")
-    ):
-        return None
-    instances = new_instances(context, goal)
-    there = informed(context, instances)
-    lemmas: list[Fact | None] = []
-    powers = {node.args[1].value for node in subterms(goal) if node.op == "pow"}
-    for x, s in (
-        fact.args
-        for fact in near(there.facts, goal, 1)
-        if fact.op == "SubGaussian" and subjects(fact.args[0]) & subjects(goal)
-    ):
-        if not there.knows(le(expectation(x**2), s**2)):
-            higher = [k for k in (2, 3, 4) if 2 * k in powers]
-            finite = (
-                by_row(there, "sub_gaussian.finite_moments", X=x, s=s, k=k)
-                for k in (1, 2, *(2 * k for k in higher))
-            )
-            lemmas += (
-                exist := [fact and regrouped(there, fact, PLAIN.form(fact.formula)) for fact in finite]
-            )
-            known = [fact for fact in exist if fact]
-            lemmas.append(by_row(there, "sub_gaussian.variance", known, X=x, s=s))
-            lemmas += (by_row(there, "sub_gaussian.moments", known, X=x, s=s, k=k) for k in higher)
-    proof = there.using([lemma for lemma in lemmas if lemma], goal) if lemmas and all(lemmas) else None
-    return proof and have(instances, proof)
-
-
-def _finite(context: Context, goal: Term) -> Proof | None:
-    mean = goal.args[0]
-    if mean.op != "Expectation" or mean.args[0].op != "exp":
-        return None
-    exponent = mean.args[0].args[0]
-    if not (law := sub_gaussian_part(context, exponent)):
-        return None
-    x, s = law.formula.args
-    fact = by_row(
-        context,
-        "sub_gaussian.finite_exponential",
-        [law],
-        X=x,
-        s=s,
-        Y=exponent,
-        d=tidied(context, exponent - x),
-    )
-    return proof_of(fact)
