@@ -83,6 +83,8 @@ def test_only_a_step_with_context_or_without_names_is_called_wrong(read):
         (["% random throughout: X", "s := X^2", r"\mathbb{E}[s X] = s \mathbb{E}[X]"], "unknown"),
         ([r"\mathbb{E}[X^2] = (\mathbb{E}[X])^2"], "unknown"),
         (["% functoins: f", "f(x + y) = f(x) + f(y)"], "unknown"),
+        (["% given: x > 0", r"\psi(x + 1) = \psi(x) + 1/x"], "unknown"),
+        (["% given: x > 0", r"% functions: \psi", r"\psi(x + 1) = \psi(x) + 1/x"], "refuted"),
         # Corrections of the reader.
         ([r"% notation: \sq{#1} means (#1)^2", r"\sq{x - y} \ge 0"], "proved"),
         ([r"% notation: \sq{#1} means (#1)^3", r"\sq{x - y} \ge 0"], "unknown"),
