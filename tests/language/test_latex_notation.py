@@ -108,6 +108,7 @@ def test_what_may_be_random_is(row, names):
             r"E_{a \sim Q}[r(a)] = \sum_{a \in A} Q(a)",
             ["Expectation(r(a), (a, Q)) == Sum(Q_(a_)*r(a_), (a_, A))"],
         ),
+        (r"\|u\|_{\mathrm{TV}} \le 1", ["Norm(Lambda(v, any_norm(space, v)))"]),
         (r"a_j \le \max_i a_i", ["card(all_i) >= 1", "Member(j, all_i)"]),
         (r"u \in \mathbb{R}^d ;; \sum_{j=1}^d u_j ;; |u_j| \le \|u\|", ["j >= 1", "j <= d"]),
     ],

@@ -7,7 +7,6 @@ from typing import Any
 
 from symbolic_dkl.core.errors import ShapeError
 from symbolic_dkl.core.semantics.claim import Claim, read_claim
-from symbolic_dkl.core.syntax.notation import ARGUMENT
 from symbolic_dkl.core.syntax.printer import text
 from symbolic_dkl.core.syntax.terms import NAMED, Term, make, subterms
 from symbolic_dkl.language.latex.formulas.densities import about_densities
@@ -30,7 +29,8 @@ class Assembled:
 
 
 def _names(formulas: Sequence[Term]) -> set[str]:
-    return {node.name for formula in formulas for node in subterms(formula) if node.op in NAMED} - {ARGUMENT}
+    parts = (node for formula in formulas for node in subterms(formula) if node.args or node in formula.free)
+    return {node.name for node in parts if node.op in NAMED}
 
 
 def _of_any_size(node: Term) -> Term:

@@ -30,6 +30,7 @@ from symbolic_dkl.language.latex.formulas.grammar.tree import (
     nodes,
     spelled,
 )
+from symbolic_dkl.language.latex.formulas.grammar.variables import FUNCTION_LETTERS
 from symbolic_dkl.language.latex.formulas.inference import randomness
 from symbolic_dkl.language.latex.formulas.lowering.context import ALL_OF, SORTS, Context, named
 from symbolic_dkl.language.latex.formulas.lowering.relations import both, membership, plain_set
@@ -159,7 +160,9 @@ def _floating(context: Context, node: Node, op: str) -> Callable[[Node], bool] |
 
     def is_a_function(name: Node) -> bool:
         is_passed = any(name in part.args for part in nodes(node) if part.op == "name")
-        return not name.shape and "called" in traits.uses(name.text) and not is_passed
+        is_parameter = len(name.letter) > 1 and name.letter not in FUNCTION_LETTERS
+        uses = traits.uses(name.text) & {"called", "number"}
+        return not (name.shape or is_passed or is_parameter) and uses == {"called"}
 
     if op in _SHOW_NO_DEPENDENCE:
         return None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from symbolic_dkl.core.syntax.notation import ARGUMENT, about, applied
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import OO, Term, make
+from symbolic_dkl.core.syntax.terms import OO, Term, fresh, make
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node
 from symbolic_dkl.language.latex.formulas.lowering.context import EMBEDDING, Context, named, stem
 from symbolic_dkl.language.latex.formulas.typeset.atoms import latex
@@ -43,7 +43,7 @@ def _of_a_vector(context: Context, node: Node, body: Term, marks: Sequence[Term]
 
 def _any_norm(context: Context, body: Term, *marks: Term, shown: str = r"\|\cdot\|") -> Term:
     """One that the language lacks. Where there is a dual norm, plain bars too need not be Euclidean."""
-    variable = named(ARGUMENT, sort=Sort.VECTOR)
+    variable = fresh(named("v", sort=Sort.VECTOR), *marks)
     anywhere, here = (
         context.unknown("any_norm", str(len(marks)), [*marks, at], shown) for at in (variable, body)
     )

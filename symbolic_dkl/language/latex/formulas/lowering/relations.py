@@ -5,7 +5,19 @@ from symbolic_dkl.core.semantics.infinite import arithmetic_with_infinity
 from symbolic_dkl.core.syntax.logic import conjunction, implies, is_integer
 from symbolic_dkl.core.syntax.notation import about, applied
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import NAMED, TRUE, ZERO, Term, add, infinity, make, mul, subterms, var
+from symbolic_dkl.core.syntax.terms import (
+    NAMED,
+    TRUE,
+    ZERO,
+    Term,
+    add,
+    fresh,
+    infinity,
+    make,
+    mul,
+    subterms,
+    var,
+)
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes
 from symbolic_dkl.language.latex.formulas.lowering.context import SORTS, Context, named, stem
@@ -219,6 +231,7 @@ def as_function(context: Context, name: Node) -> tuple[Term, Term]:
     shape = f"{name.shape}()"
     kind = context.inference.recorded(Node("name", text=name.text, shape=f"{shape}0"))
     placeholder = Node("bound", text="_")
-    variable = named("_", sort=SORTS.get(kind or Kind.NUMBER, Sort.REAL))
+    variable = named("v", sort=SORTS.get(kind or Kind.NUMBER, Sort.REAL))
+    variable = fresh(variable, *map(context.value, name.args))
     with context.binding(placeholder, variable):
         return variable, context.value(Node("name", (*name.args, placeholder), name.text, shape))
