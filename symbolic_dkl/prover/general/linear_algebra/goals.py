@@ -28,14 +28,14 @@ from symbolic_dkl.prover.general.linear_algebra.coordinates import at_first_entr
 from symbolic_dkl.prover.general.linear_algebra.functions import PROPERTIES, function_of
 from symbolic_dkl.prover.general.linear_algebra.knowledge import all_rules, definitions, free_parts, vanishing
 from symbolic_dkl.prover.general.linear_algebra.means import Means
-from symbolic_dkl.prover.general.linear_algebra.pool import Pool
+from symbolic_dkl.prover.general.linear_algebra.pool import Pool, is_numerical
 from symbolic_dkl.prover.general.linear_algebra.processes import (
     add_means,
     add_sums,
     by_squares_of_terms,
     is_out_of_reach,
 )
-from symbolic_dkl.prover.general.linear_algebra.recurrences import by_induction
+from symbolic_dkl.prover.general.linear_algebra.recurrences import by_induction, has_recurrence
 from symbolic_dkl.prover.general.linear_algebra.rules import Rules, assumed
 from symbolic_dkl.prover.general.linear_algebra.selection import Selection
 from symbolic_dkl.prover.general.linear_algebra.spellings import joined
@@ -64,18 +64,23 @@ _STEPS_FOR_A_CONDITION, _MAX_DEPTH, _NO_INDUCTION = 1000, 8, "no induction on ma
 
 def linear_algebra(context: Context, goal: Term) -> Proof | None:
     """The way in, from the table of drivers."""
-    if context.depth > _MAX_DEPTH or not any(map(_is_own, (goal, *near(context.facts, goal, 1)))):
+    if context.depth > _MAX_DEPTH or not any(map(_is_own, (goal, *context.facts))):
+        return None
+    if not any(map(_is_own, (goal, *_relevant(context.facts, goal, 1)))):
         return None
     instances = new_instances(context, goal)
     facts = context.assuming(*(fact.formula for fact in instances)).facts
+    if not context.effort and "Inverse" not in words(goal):
+        # Each would call for another side condition.
+        facts = tuple(fact for fact in facts if "Inverse" not in words(fact) or not is_numerical(fact))
     few = context.only(_relevant(facts, goal, max(context.effort, 1)))
+    more = []
     if context.effort and (compares_numbers(goal) or goal.op == "=="):
-        instances += few.remember("minimisers", lambda: minimisers.consequences(few, condition))
-        instances += at_first_entries(few)
-    proof = _remembered(
-        few.assuming(*(fact.formula for fact in instances if fact.formula not in facts)), goal
-    )
-    return proof and have(instances, proof)
+        more = few.remember("minimisers", lambda: minimisers.consequences(few, condition)) + at_first_entries(
+            few
+        )
+    proof = _remembered(few.assuming(*(fact.formula for fact in more)), goal)
+    return proof and have([*instances, *more], proof)
 
 
 @lru_cache(maxsize=20_000)
@@ -172,9 +177,12 @@ def _without_induction(context: Context) -> Iterator[None]:
 
 def _by_kind(context: Context, goal: Term) -> Proof | None:
     is_of_a_matrix = goal.op in _DEFINITIONS
+    may_recur = (
+        is_of_a_matrix and has_recurrence(context, goal) and not context.search.memory.get(_NO_INDUCTION)
+    )
     has_entries = context.effort and any("entry" in words(formula) for formula in (goal, *context.facts))
     with (
-        context.search.at_most(context.search.steps // (3 if has_entries else 1)),
+        context.search.at_most(context.search.steps // (3 if has_entries or may_recur else 1)),
         _without_induction(context) if is_of_a_matrix else nullcontext(),
     ):
         if proof := _directly(context, goal):
@@ -203,7 +211,7 @@ def _directly(context: Context, goal: Term) -> Proof | None:
         return _equation(context, goal)
     if not compares_numbers(goal):
         return None
-    if goal.op == "!=" and goal.args[0].op == "Determinant" and (proof := _invertible(context, goal)):
+    if proof := _by_definiteness(context, goal):
         return proof
     if goal.op in ORDERS and context.effort and (proof := by_squares_of_terms(context, goal)):
         return proof
@@ -232,10 +240,19 @@ def _of_a_matrix(context: Context, goal: Term) -> Proof | None:
     return proof_of(at_values(context, _DEFINITIONS[goal.op], _again, A=matrix))
 
 
-def _invertible(context: Context, goal: Term) -> Proof | None:
-    (matrix,) = goal.args[0].args
-    sign = at_values(context, "determinants.positive", _again, A=matrix) if goal.args[1].value == 0 else None
-    return combine(context, goal, [sign], goal.args) if sign else None
+def _by_definiteness(context: Context, goal: Term) -> Proof | None:
+    """The sign of a product or a quotient of determinants."""
+    nodes = sorted(unknowns(goal), key=order)
+    if goal.op == "==" or goal.args[1].value != 0 or {node.op for node in nodes} != {"Determinant"}:
+        return None
+    if goal.args[0].op == "add" or any(node.op == "log" for node in pointwise_parts(goal)):
+        return None
+    signs = []
+    for node in nodes:
+        if not (sign := at_values(context, "determinants.positive", _again, A=node.args[0])):
+            return None
+        signs.append(sign)
+    return combine(context, goal, signs)
 
 
 def _equation(context: Context, goal: Term) -> Proof | None:

@@ -108,7 +108,8 @@ def _leads_away(recurrence: Term, mentioned: set[Term]) -> bool:
 def all_rules(rules: Rules, goal: Term) -> Rules:
     context = rules.context
     plain = (fact for fact in context.facts if fact.op not in ("ForAll", "Surely", "Converges"))
-    parts = free_parts(goal, *plain)
+    # Inequalities play no part in an equation between products.
+    parts = free_parts(goal, *(fact for fact in plain if goal.args[0].is_number or fact.op == "=="))
     # The rows for determinants speak of their matrices' inverses, which must be tied to the goal's.
     shapes = {part.shape for part in free_parts(goal) if part.op == "Inverse"}
     matrices = (node.args[0] for node in pointwise_parts(goal) if node.op == "Determinant")
@@ -124,8 +125,10 @@ def all_rules(rules: Rules, goal: Term) -> Rules:
     for equation, later in _equations(context, goal):
         rules = rules.with_equation(equation, later)
     inverses = {rules.laws.form(part): part for part in parts if part.op == "Inverse"}
-    for pair in permutations(inverses.values(), 2):
-        rules = _with_update(rules, *pair)
+    own = {rules.laws.form(part) for part in free_parts(goal, rules.laws.form(goal)) if part.op == "Inverse"}
+    for pair in permutations(inverses, 2):
+        if own.intersection(pair):
+            rules = _with_update(rules, *map(inverses.__getitem__, pair))
     for part in parts:
         for fact in _defining(rules, part):
             rules = (

@@ -60,7 +60,7 @@ def add_sums(pool: Pool) -> None:
                 _add_subgoal(pool, le(*(node, bound)[::way]))
     for closed in () if pool.rules.laws.products.opens_sums else tuple(_closed_sums(pool)):
         if pool.is_new(("closed", closed)) and (fact := equal(context, closed, PLAIN.form(closed))):
-            pool.add(Lemma(fact.formula, fact.later))
+            pool.add(Lemma(fact.formula, fact.later, is_fertile=closed.op == "Trace"))
     if context.effort:
         _strengthen(pool)
         _compare_powers(pool)

@@ -1,5 +1,7 @@
 """Induction along a recurrence between matrices."""
 
+from collections.abc import Iterator
+
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import conjuncts, ge
 from symbolic_dkl.core.syntax.sorts import Sort
@@ -11,21 +13,34 @@ from symbolic_dkl.prover.engine.universals import placed, uses_in
 from symbolic_dkl.prover.general.bounded_induction import BoundedInduction
 
 
-def by_induction(context: Context, goal: Term, then: Tactic) -> Proof | None:
-    """On the variable in the index of `V[t]`, from where the recurrence for V starts."""
+def _starts(context: Context, goal: Term) -> Iterator[tuple[Term, Term]]:
+    """The variable in the index of `V[t]`, and its value where the recurrence for V starts."""
     for fact in (fact for fact in context.facts if fact.op == "ForAll" and len(fact.args) == 3):
+        assert fact.bound is not None
         for left in (
             part.args[0] for part in conjuncts(fact.args[0]) if part.op == "==" and part.args[0].shape
         ):
             own = [use for use in uses_in(fact) if use.name == left.name and use.op == "index"]
-            latest = [use for use in uses_in(goal) if use.name == left.name and use.args[-1].free & goal.free]
-            if len(own) != 2 or not latest or not (names := variables(latest[-1].args[-1])):
-                continue
-            assert fact.bound is not None
-            n, earlier = names[0], next(use for use in own if use is not left)
-            start = tidy(fact.args[1] + earlier.args[-1] - fact.bound + n - latest[-1].args[-1])
-            if n.sort is Sort.INTEGER and n not in start.free and (reached := placed(context, ge(n, start))):
-                return _inductively(BoundedInduction(context, goal, n, start), reached, then)
+            indices = [
+                use.args[-1]
+                for use in uses_in(goal)
+                if use.name == left.name and use.args[-1].free & goal.free
+            ]
+            if len(own) == 2 and indices:
+                n, earlier = variables(indices[-1])[0], next(use for use in own if use is not left)
+                start = tidy(fact.args[1] + earlier.args[-1] - fact.bound + n - indices[-1])
+                if n.sort is Sort.INTEGER and n not in start.free:
+                    yield n, start
+
+
+def has_recurrence(context: Context, goal: Term) -> bool:
+    return any(_starts(context, goal))
+
+
+def by_induction(context: Context, goal: Term, then: Tactic) -> Proof | None:
+    for n, start in _starts(context, goal):
+        if reached := placed(context, ge(n, start)):
+            return _inductively(BoundedInduction(context, goal, n, start), reached, then)
     return None
 
 
