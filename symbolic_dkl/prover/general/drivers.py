@@ -83,6 +83,7 @@ AFTER_CANCELLING = (
     Entry(sets.by_regions, goals=RELATIONS, share=0.6),
     Entry(sets.by_one_set, goals=ORDERS, share=0.6),
     Entry(indicators.by_indicators, goals=RELATIONS, share=0.7),
+    Entry(estimates.by_a_line, Effort.THOROUGH, goals=ORDERS, share=0.7),
     Entry(bounding.bounding, goals=RELATIONS, share=0.6),
     Entry(chance.at_length, share=0.8),
     Entry(congruence.term_by_term, goals=COMPARISONS, share=0.7),
@@ -92,7 +93,6 @@ AFTER_CANCELLING = (
     Entry(rewriting.by_definitions, share=0.7),
     Entry(integrals.by_orientation, goals=COMPARISONS, share=0.7),
     Entry(extrema.some_term, goals=ORDERS, share=0.6),
-    Entry(estimates.by_a_line, Effort.THOROUGH, goals=ORDERS, share=0.7),
     Entry(estimates.by_estimates, goals=ORDERS, share=0.7),
 )
 # What the procedures may spend on a subgoal with sums or expectations, and on one without.

@@ -149,7 +149,8 @@ def by_a_line(context: Context, goal: Term) -> Proof | None:
     small, op, large = ordered(goal)
     low = small.args[0] - 1 if small.op == "log" and processes(small) else small
     high = 1 + large.args[0] if large.op == "exp" and processes(large) else large
-    return by_way_of(context.deeper(), goal, call(op, low, high))
+    is_likely = processes(low) and processes(high) and (low is small) != (high is large)
+    return by_way_of(context.deeper(), goal, call(op, low, high)) if is_likely else None
 
 
 _INVERSES: dict[str, Callable[[Term], Term]] = {
