@@ -6,10 +6,9 @@ from contextlib import suppress
 from os.path import commonprefix
 
 from symbolic_dkl.drafts.jobs import Change, Evidence
-from symbolic_dkl.drafts.text.names import bare
 from symbolic_dkl.language.latex.documents.items import Display, Typed
 from symbolic_dkl.language.latex.errors import LatexError
-from symbolic_dkl.language.latex.layout import Step
+from symbolic_dkl.language.latex.layout import Step, words
 from symbolic_dkl.language.latex.tokens import Token, tokenize
 from symbolic_dkl.verdicts.steps import Edit, Suspect
 
@@ -128,7 +127,8 @@ def _without_shared_ends(old: list[str], new: list[str]) -> tuple[list[str], lis
 
 
 def _difference(old: str, new: str) -> tuple[list[str], list[str]]:
-    return _without_shared_ends(*(bare(tokenize(text)).split() for text in (old, new)))[1:]
+    seen = ([one.text for one in tokenize(text) if one.text not in words.UNSEEN] for text in (old, new))
+    return _without_shared_ends(*seen)[1:]
 
 
 def _widened(line: str, start: int, stop: int) -> tuple[int, int]:

@@ -25,7 +25,6 @@ _COSTS = {
     "equality": (2, 0),
 }
 _ON_THE_LEFT = 2
-_UNSEEN = words.SPACES | words.SIZES | {"{", "}", r"\left", r"\right", r"\cdot"}
 Run = tuple[str, ...]
 
 
@@ -124,7 +123,7 @@ class _Likelihood:
 
 
 def _runs(texts: Iterable[str]) -> set[Run]:
-    seen = [text for text in texts if text not in _UNSEEN]
+    seen = [text for text in texts if text not in words.UNSEEN and text != r"\cdot"]
     return {*zip(seen, seen[1:], strict=False), *zip(seen, seen[1:], seen[2:], strict=False)}
 
 

@@ -47,6 +47,8 @@ REMARK_SIGNS = {
 OPENING = commands("{ lbrace lbrack langle lvert lVert lfloor lceil llbracket left") | set("([")
 CLOSING = commands("} rbrace rbrack rangle rvert rVert rfloor rceil rrbracket right") | set(")]")
 SIZES = frozenset(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", *"lrm"))
+# What only groups, spaces or sizes, and so does not tell two formulas apart.
+UNSEEN = SPACES | GAPS | SIZES | commands("left right limits displaystyle textstyle") | {"{", "}"}
 
 _GREEK = """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi rho
 varrho sigma tau upsilon phi varphi chi psi omega ell"""
