@@ -160,3 +160,8 @@ def test_a_job_does_not_change_when_its_lines_move(read):
     text = written(r"Let $x \ge 1$ and $a := x + 1$. Then \begin{align} a &\ge x \\ &\ge 1 \end{align}")
     before, after = ([step.job for step in read(start + text).steps] for start in ("", "A new line.\n\n"))
     assert before == after
+
+
+def test_a_dollar_or_an_at_sign_in_the_text_is_no_formula_or_reference(read):
+    text = r"Write to a @ b, and we prove Lemma \ref{l}. The cost $c$ is at most \$ 5. §"
+    assert [step.role for step in read(written(text)).steps] == ["step"]

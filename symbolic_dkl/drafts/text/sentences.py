@@ -18,6 +18,8 @@ from symbolic_dkl.language.latex.documents.items import (
 )
 
 _MARKS = {Inline: "$", Display: "§", Reference: "@", Citation: "©"}
+# The same signs may be typed as text.
+_UNMARKED = str.maketrans(dict.fromkeys(_MARKS.values(), "#"))
 _PASSING = (Mood.IF, Mood.EVERY)
 # A longer run of words is cut, so that the work on it stays linear.
 _MAX_PARTS = 200
@@ -41,7 +43,10 @@ class Sentence:
 
     @cached_property
     def marks(self) -> list[str]:
-        return [f"{p.text.lower() if isinstance(p, Word) else _MARKS[type(p)]} " for p in self.parts]
+        return [
+            f"{p.text.lower().translate(_UNMARKED) if isinstance(p, Word) else _MARKS[type(p)]} "
+            for p in self.parts
+        ]
 
     @cached_property
     def wording(self) -> str:
