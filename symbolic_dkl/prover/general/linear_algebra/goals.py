@@ -70,9 +70,13 @@ def linear_algebra(context: Context, goal: Term) -> Proof | None:
         return None
     instances = new_instances(context, goal)
     facts = context.assuming(*(fact.formula for fact in instances)).facts
-    if not context.effort and "Inverse" not in words(goal):
-        # Each would call for another side condition.
-        facts = tuple(fact for fact in facts if "Inverse" not in words(fact) or not is_numerical(fact))
+    # Each inverse calls for side conditions. One that only an instance or a side condition meets is left out.
+    own = {part for part in free_parts(goal) if part.op == "Inverse"}
+    candidates = facts if not context.effort and not own else [fact.formula for fact in instances]
+    idle = [
+        f for f in candidates if "Inverse" in words(f) and is_numerical(f) and own.isdisjoint(free_parts(f))
+    ]
+    facts = tuple(fact for fact in facts if fact not in idle)
     few = context.only(_relevant(facts, goal, max(context.effort, 1)))
     more = []
     if context.effort and (compares_numbers(goal) or goal.op == "=="):
@@ -460,7 +464,9 @@ def _by_drivers(rules: Rules, goal: Term) -> Proof | None:
         form, [*equations, *(Fact(conjuncts(fact.formula)[0]) for fact in moved)]
     )
     wanted = rules.laws.form(simpler)
-    is_new = PLAIN.form(wanted) is not PLAIN.form(goal) or any(node.shape for node in processes(goal))
+    is_new = set(processes(wanted)) != set(processes(PLAIN.form(goal))) or any(
+        n.shape for n in processes(goal)
+    )
     if not processes(wanted) or not is_new:
         return None
     with _left_to_others(context, wanted):

@@ -90,13 +90,17 @@ class Selection:
     def broken(self, model: Evaluator) -> list[Lemma]:
         present = unknowns(self.goal).union(*(unknowns(lemma.formula) for lemma in self.chosen))
         waiting = self.others()
-        waiting.sort(
-            key=lambda x: (
-                not x.is_given,
-                len(unknowns(x.formula) - present) + 2 * _degree(x.formula) + 2 * x.doubts,
-                x.formula.size,
+
+        def cost(lemma: Lemma) -> tuple[bool, int, int]:
+            own = unknowns(lemma.formula)
+            strangers = len(own - present) + len(own - self.pool.terms.stated)
+            return (
+                not lemma.is_given,
+                strangers + 2 * (_degree(lemma.formula) + lemma.doubts),
+                lemma.formula.size,
             )
-        )
+
+        waiting.sort(key=cost)
         self.context.spend(len(waiting) // 8)
         found: list[Lemma] = []
         with precision(100):
@@ -155,7 +159,7 @@ class Selection:
             return None
         touching = [x for x in others if own & unknowns(x.formula) and x.formula.op != "or"]
         special = [x for x in touching if functions_in(x.formula) and not x.is_given]
-        equations = [x for x in touching if x.formula.op == "==" and not functions_in(x.formula)]
+        equations = [x for x in touching if x.formula.op == "=="]
         chosen = [x for x in self.chosen if x.formula.op != "or" or x.is_given]
         for start in (equations,) if briefly else (equations, chosen, *([lemma] for lemma in special[:2])):
             known = own.union(*(unknowns(lemma.formula) for lemma in start))
