@@ -77,6 +77,8 @@ TIMES, ARMS = "(t, 1, T)", "(k, 1, n)"
         f"Expectation(Sup(Abs(Z[k]), {ARMS})) <= sqrt(Sum(Expectation(Z[k]**2), {ARMS})); n >= 1",
         f"Sum(1/p[k], {ARMS}) >= n**2; n >= 1; ForAll(p[k] > 0, {ARMS}); Sum(p[k], {ARMS}) == 1",
         "c*f(Expectation(Z)) <= log(Expectation(g(Z))); exp(c*f(Expectation(Z))) <= Expectation(g(Z))",
+        f"Sum(Expectation(Z[t]**2), {TIMES}) <= (Expectation(f(Z[1])) - M)/c; T >= 1; c > 0; f(Z[T + 1]) >= M"
+        f"; ForAll(Expectation(f(Z[t + 1])) <= Expectation(f(Z[t])) - c*Expectation(Z[t]**2), {TIMES})",
         "norm(w) == 0; w == Sum(a[k]*v[k], (k, 1, 0))",
     ],
 )

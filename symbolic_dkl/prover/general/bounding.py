@@ -129,7 +129,8 @@ def by_summing(context: Context, goal: Term) -> Proof | None:
     gathered = _Gathered(context, goal)
     if context.depth >= _MAX_DEPTH or not gathered.grows(_summed) or not gathered.grows(_telescoped):
         return None
-    return gathered.proof() or (gathered.proof() if gathered.grows(_estimated) else None)
+    proofs = (gathered.proof() for source in (_estimated, _signs) if gathered.grows(source))
+    return gathered.proof() or next(filter(None, proofs), None)
 
 
 Source = Callable[[Context, Term, list[Term], list[Term]], Iterator[Fact]]
@@ -187,6 +188,7 @@ def _usual(context: Context, goal: Term, new: list[Term], nodes: list[Term]) -> 
         for source in (_summed, _telescoped):
             yield from source(context, goal, new, nodes)
     yield from _estimated(context, goal, new, nodes)
+    yield from _signs(context, goal, new, nodes)
 
 
 def _summed(context: Context, goal: Term, new: list[Term], _: list[Term]) -> Iterator[Fact]:
@@ -207,13 +209,16 @@ def _telescoped(context: Context, goal: Term, new: list[Term], nodes: list[Term]
 
 
 def _estimated(context: Context, goal: Term, new: list[Term], _: list[Term]) -> Iterator[Fact]:
-    """Bounds that the hypotheses suggest, and signs."""
-    for node in (node for node in new if node.is_number and is_atom(node)):
-        is_wanted = is_process(node) and context.depth < _MAX_DEPTH
-        for bound in estimates_of(context, node) if is_wanted else ():
-            if not same(bound, goal) and not recalled(context, bound):
-                yield from filter(None, [context.briefly(_STEPS_FOR_A_LEMMA * context.effort, shown, bound)])
-        if node.op not in (*FUNCTIONS, "index", "apply", "norm"):
+    """Bounds that the hypotheses suggest."""
+    wanted = (node for node in new if node.is_number and is_process(node) and context.depth < _MAX_DEPTH)
+    for bound in (bound for node in wanted for bound in estimates_of(context, node)):
+        if not same(bound, goal) and not recalled(context, bound):
+            yield from filter(None, [context.briefly(_STEPS_FOR_A_LEMMA * context.effort, shown, bound)])
+
+
+def _signs(context: Context, _: Term, new: list[Term], __: list[Term]) -> Iterator[Fact]:
+    for node in new:
+        if node.is_number and is_atom(node) and node.op not in (*FUNCTIONS, "index", "apply", "norm"):
             yield from filter(None, [context.briefly(_STEPS_FOR_A_LEMMA, positive, node)])
 
 

@@ -28,6 +28,7 @@ from symbolic_dkl.prover.engine.shapes import (
     unquantified,
 )
 from symbolic_dkl.prover.engine.subgoals import shown, through
+from symbolic_dkl.prover.engine.universals import uses_in
 from symbolic_dkl.prover.general.extrema import by_way_of
 from symbolic_dkl.prover.general.polarity import directions
 from symbolic_dkl.prover.general.signs import signed
@@ -107,10 +108,17 @@ def estimated(context: Context, node: Term, direction: int, bounds: list[Bound])
 
 def estimates_of(context: Context, process: Term) -> Iterator[Term]:
     """What the hypotheses suggest as bounds on it."""
-    bounds = known_bounds(context, eq(process, 0))
+    # A recurrence would lead on to the index before, without end.
+    bounds = [b for b in known_bounds(context, eq(process, 0)) if not _is_recurrence(b)]
     for direction in (1, -1):
         if canonical(bound := estimated(context, process, direction, bounds)) is not canonical(process):
             yield le(*(process, without_idle_binders(bound))[::direction])
+
+
+def _is_recurrence(bound: Bound) -> bool:
+    own = uses_in(bound.pattern)
+    families = {use.name for use in own if use.op == "index"}
+    return any(use.name in families and use not in own for use in uses_in(bound.value))
 
 
 def without_idle_binders(node: Term) -> Term:
