@@ -72,8 +72,10 @@ def selections(
     tried += [_with_assumptions(goal, some, facts) for some in (*widening[2:3], *first[1:2], widening[-1])]
     for chosen in {frozenset(some): some for some in tried}.values():
         # One fact is wanted under each of the sums whose terms it fits.
-        kinds = {(one.index, features(one.formula)) for one in chosen if one.formula.op == "ForAll"}
-        alike = [one for one in facts if one not in chosen and (one.index, features(one.formula)) in kinds]
+        kinds = {(one.index, features(body(one.formula))) for one in chosen if one.formula.op == "ForAll"}
+        alike = [
+            one for one in facts if one not in chosen and (one.index, features(body(one.formula))) in kinds
+        ]
         yield [*_bounds_on(goal, chosen, bounds), *chosen, *alike[:_MAX_MOVE]]
 
 
