@@ -184,5 +184,13 @@ class Means:
         fact = applied(there, "monotonicity_of_expectation", *args, then=premise)
         return fact and Fact(fact.formula, have(lemmas, fact.proof))
 
+    def squares(self) -> Iterator[Fact]:
+        """The square of a mean is at most the mean of the square, where both have come up."""
+        there = self.context.assuming(*(fact.formula for fact in self.images.values()))
+        bodies = {self.laws.form(body) for body in self.images}
+        for body in (body for body in self.images if self.laws.form(body**2) in bodies):
+            if fact := applied(there, "cauchy_schwarz_in_expectation", body, ONE, then=self.exists):
+                yield Fact(conjuncts(fact.formula)[-1], have(self.images.values(), fact.proof))
+
     def equations(self) -> list[Fact]:
         return [part for fact in self.images.values() if (part := first_part(fact))]

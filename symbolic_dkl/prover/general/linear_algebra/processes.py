@@ -194,7 +194,7 @@ def add_means(pool: Pool, then: Tactic) -> None:
             if is_random and (found := means.in_the_mean(lemma.formula)):
                 total = add(*(times(c, mean(body)) for c, body in means.parts(*found)))
                 wanted.append((call(lemma.formula.op, total, ZERO), found, lemma.formula.op))
-    for fact in (*facts, *means.equations()):
+    for fact in (*facts, *means.equations(), *means.squares()):
         pool.add(Lemma(fact.formula, fact.later, is_given=True, is_fertile=True))
     for formula, found, op in wanted:
         pool.add(Lemma(formula, partial(_averaged, means, found, op, then, formula), is_fertile=True))
