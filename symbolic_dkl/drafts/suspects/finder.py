@@ -14,7 +14,8 @@ from symbolic_dkl.drafts.jobs import Change, Checked, Evidence, Job, Sign
 from symbolic_dkl.drafts.steps.facts import Facts
 from symbolic_dkl.drafts.steps.features import unknowns
 from symbolic_dkl.drafts.steps.task import first_proof, inquiries_into, read
-from symbolic_dkl.drafts.suspects.case import Case, Variant
+from symbolic_dkl.drafts.suspects.case import Case
+from symbolic_dkl.drafts.suspects.mends import Mends, Variant
 from symbolic_dkl.drafts.suspects.witnesses import failure_of
 from symbolic_dkl.language.latex.formulas import Notation
 from symbolic_dkl.language.latex.tokens import tokenize
@@ -101,9 +102,10 @@ def _natural_mends(case: Case, *, of_the_left: bool, of_the_right: bool = True) 
     if not case.may_be_misspelt or not case.margins or case.seems_to_hold:
         return
     kinds = None if case.is_tied_down else _MISSPELLINGS
-    changes = case.variants.changes(of_the_left=of_the_left, of_the_right=of_the_right, kinds=kinds)
+    mends = Mends(case)
+    changes = mends.variants.changes(of_the_left=of_the_left, of_the_right=of_the_right, kinds=kinds)
     weaker = []
-    for variant in case.mended(changes[: min(_FEW_EDITS if kinds else _EDITS, _NODES // case.goal.size)]):
+    for variant in mends.among(changes[: min(_FEW_EDITS if kinds else _EDITS, _NODES // case.goal.size)]):
         if _is_fair(variant, case) and _is_exact(variant):
             yield variant
         elif _is_fair(variant, case):

@@ -1,147 +1,39 @@
 """Small random models of a step's facts, in which the step and its variants can be tried in a moment."""
 
-import random
 import zlib
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import reduce
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from symbolic_dkl.core.errors import ClaimError, Refused
-from symbolic_dkl.core.models.plain import Scope, Value
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import settled
-from symbolic_dkl.core.semantics.theorem import require
 from symbolic_dkl.core.syntax.logic import conjuncts, negation
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import FALSE, NAMED, TRUE, Term, make, subterms
-from symbolic_dkl.counterexamples.finite.choices import Choices
+from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term
 from symbolic_dkl.counterexamples.finite.lessons import Lessons
-from symbolic_dkl.counterexamples.finite.sketch import Resketch, Sketch
+from symbolic_dkl.counterexamples.finite.sketch import Resketch
 from symbolic_dkl.drafts.suspects.customs import usual_range
-from symbolic_dkl.numerics.batches import TIE, Batch, Column, coefficients
+from symbolic_dkl.drafts.suspects.shapes import Shape, UsualLessons
+from symbolic_dkl.numerics.batches import TIE, Batch, Column
 from symbolic_dkl.numerics.outcomes import CannotTell
 from symbolic_dkl.numerics.projection import moved_to, projected
 from symbolic_dkl.prover.engine.shapes import ORDERS
 
-T = TypeVar("T")
 POINTS = 16
 # A step fails clearly if it misses by this share of its sides.
 CLEARLY = 1e-4
-_TRIES = 8
-# In nodes: of all that is written out for one formula, and of one number.
-_MOST_WORK, _LARGEST = 4_000, 60
-_MOST_RESKETCHES, _MOST_UNKNOWNS = 12, 150
-# For each level, the option that each kind of question gets, and the sizes. Level 0 is the simplest model.
-_LEVELS: tuple[dict[str, int], ...] = (
-    {},
-    {"dimension": 1, "space": 2, "members": 1, "digits": 1},
-    {"dimension": 1, "space": 3, "members": 4, "support": 3, "digits": 1},
-)
-_SIZES = ((1, 2, 3), (2, 3, 4), (3, 4, 5))
+_TRIES, _MOST_RESKETCHES = 8, 12
 UNTRIABLE = (ClaimError, Refused, Resketch, CannotTell, LookupError)
-
-
-class _Choices(Choices):
-    def __init__(self, level: int) -> None:
-        super().__init__()
-        self._by_kind = _LEVELS[level]
-
-    def pick(self, question: str, options: Sequence[T]) -> T:
-        return options[min(self._by_kind.get(question.partition(" ")[0], 0), len(options) - 1)]
-
-
-class _Lessons(Lessons):
-    """Authors seldom repeat that a matrix is symmetric and positive definite, so it is if it may be."""
-
-    def __init__(self, claim: Claim) -> None:
-        super().__init__(claim)
-        inverted = self.names_in("Inverse", "Determinant", "matrix_sqrt")
-        matrices = {name for name, use in self.uses.items() if use.sort is Sort.MATRIX}
-        self._definite = matrices - (self.defined - inverted)
-        self.stated |= {("PD", name) for name in self._definite}
-
-    def is_gram(self, matrix: str) -> bool:
-        return matrix in self._definite
-
-
-class _Shape(Sketch):
-    """It writes no subterm out twice, and leaves plain functions to the batch."""
-
-    most_unknowns = 10**6
-
-    def __init__(
-        self, claim: Claim, lessons: Lessons, level: int, turn: int, dimensions: Collection[str], coins: int
-    ) -> None:
-        self.level, self._turn, self._dimensions = level, turn, dimensions
-        self._written: dict[tuple[object, ...], Value] = {}
-        self._named: dict[Term, Term] = {}
-        self.aliases: dict[Term, Term] = {}
-        # The unknowns that are coordinates, and so have no usual sign.
-        self.signed: set[Term] = set()
-        fields = (node for node in lessons.nodes if node.sort is Sort.FIELD)
-        self._conditions = {part.name for field in fields for part in subterms(field) if part.op in NAMED}
-        super().__init__(claim, _Choices(level), lessons, coins)
-
-    def sizes_for(self, x: Term) -> list[int]:
-        if x in self.lessons.extents or x.name in self._dimensions:
-            return [1 + bool(self.level)]
-        allowed = super().sizes_for(x)
-        usual = [size for size in _SIZES[self.level] if size in allowed] or allowed
-        chance = random.Random(f"{x.name} {self.level} {self._turn}")
-        return [chance.choice(usual[: 1 + self.level + self._turn])]
-
-    def spend(self, work: int) -> None:
-        self.work += work
-        require(self.work <= _MOST_WORK, "the model is too large to try")
-
-    def value(self, node: Term, scope: Scope, w: int) -> Value:
-        key = node, w * node.varies, *(pair for pair in scope.items() if pair[0] in node.free)
-        if key not in self._written:
-            self._written[key] = tuple(map(self._short, super().value(node, scope, w)))
-        return self._written[key]
-
-    def _short(self, part: Term) -> Term:
-        """An inverse repeats each entry many times, and what walks over it would too."""
-        if part.size <= _LARGEST or part.sort is not Sort.REAL or not part.free <= self.unknowns.keys():
-            return part
-        if part not in self._named:
-            self._named[part] = alias = self.unknown(f"alias {len(self._named)}", Sort.REAL)
-            self.aliases[alias] = part
-        return self._named[part]
-
-    def vector_of(self, name: str, use: Term) -> Value:
-        require(len(self.unknowns) - len(self.aliases) <= _MOST_UNKNOWNS, "the model is too large to try")
-        value = super().vector_of(name, use)
-        if use.shape and self.level:
-            self.signed.update(*(part.free for part in value))
-        return value
-
-    def at_coordinates(self, use: Term, point: Value, state: int) -> Value:
-        if use.name in self.lessons.described or use.sort is Sort.INTEGER or not point:
-            return super().at_coordinates(use, point, state)
-        if all(x.value is not None for x in point):
-            return self.vector_of(f"{use.name} @{state} at {[x.value for x in point]}", use)
-        names = [f"{use.name} @{state} .{k}" for k in range(self.width(use))]
-        self.signed.update(*map(coefficients, names if use.shape and self.level else ()))
-        return tuple(make("apply", point, name) for name in names)
-
-    def state(self, key: str, use: Term, w: int) -> int:
-        """What is conditioned on must leave something open."""
-        return super().state(key, use, w) // (2 if use.name in self._conditions else 1)
-
-    def form(self, use: Term) -> str:
-        forms = self.lessons.forms(use)
-        return "quadratic" if "quadratic" in forms[:3] and forms[0] != "defined" else forms[0]
 
 
 class Trial:
     """Points of one shape that meet the facts, as far as they can be tried. Half meet them only just."""
 
-    def __init__(self, shape: _Shape, facts: Sequence[Term]) -> None:
+    def __init__(self, shape: Shape, facts: Sequence[Term]) -> None:
         self._shape, self._facts, self.level = shape, facts, shape.level
         chance = np.random.default_rng(1)
         between = [one for one in facts if one.op in ("<=", ">=") and not _is_a_bound(one)]
@@ -213,7 +105,7 @@ def _is_a_bound(relation: Term) -> bool:
 def trials(goal: Term, facts: Sequence[Term], dimensions: Collection[str]) -> list[Trial]:
     """One for each level, as far as points are found. Facts that cannot be tried are left out."""
     claim = Claim(goal, tuple(sorted(facts, key=lambda fact: fact.size)))
-    lessons = _Lessons(claim)
+    lessons = UsualLessons(claim)
     usual = _trial(claim, lessons, 1, dimensions) or _trial(claim, lessons, 2, dimensions)
     others = (_trial(claim, lessons, level, dimensions) for level in (0, 2) if usual and level != usual.level)
     return [one for one in (usual, *others) if one]
@@ -224,7 +116,7 @@ def _trial(claim: Claim, lessons: Lessons, level: int, dimensions: Collection[st
     for _ in range(_TRIES + _MOST_RESKETCHES):
         if turn == _TRIES or solved == 2:
             break
-        shape = _Shape(claim, lessons, level, turn, dimensions, coins)
+        shape = Shape(claim, lessons, level, turn, dimensions, coins)
         try:
             if (facts := _written_out(shape)) is not None:
                 solved += 1
@@ -241,7 +133,7 @@ def _trial(claim: Claim, lessons: Lessons, level: int, dimensions: Collection[st
     return None
 
 
-def _written_out(shape: _Shape) -> list[Term] | None:
+def _written_out(shape: Shape) -> list[Term] | None:
     """None if the shape alone breaks a fact."""
     found: list[Term] = []
     anywhere = Batch(lambda _: np.ones(1), shape.aliases)

@@ -1,0 +1,124 @@
+"""The variants of a step that hold in every trial."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, canonical, subterms
+from symbolic_dkl.drafts.jobs import Change, Job
+from symbolic_dkl.drafts.steps.facts import Hypothesis
+from symbolic_dkl.drafts.steps.features import is_bound, names, quantities, unknowns
+from symbolic_dkl.drafts.steps.inquiry import Inquiry
+from symbolic_dkl.drafts.steps.task import read
+from symbolic_dkl.drafts.suspects.case import Case, size_of
+from symbolic_dkl.drafts.suspects.trials import UNTRIABLE
+from symbolic_dkl.drafts.suspects.variants import Variants
+
+# Variants that are named at once, facts that lend their words, and variants whose failure is looked for.
+_BATCH, _MOST_SOURCES, _MOST_SEARCHES = 25, 4, 5
+_AFRESH_NODES = 250
+
+
+@dataclass(frozen=True)
+class Variant:
+    change: Change
+    job: Job
+    goal: Term
+    # The least by which it holds in any trial. At 0 it gives nothing away.
+    slack: float
+    # Where every size is 1. There the inequalities of Jensen and Cauchy-Schwarz are equalities.
+    slack_in_one_dimension: float
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the edit left nothing to say: the sides are the same, as in `P P = P^2`, or one is 1."""
+        sides = [*map(canonical, self.goal.args)]
+        is_trivial = self.change.kind == "factor" and ONE in sides
+        is_trivial |= self.goal.op == "==" and len(names(self.goal)) == 1 and self.goal.size < 8
+        return is_trivial or (len(sides) == 2 and sides[0] is sides[1])
+
+
+class Mends:
+    def __init__(self, case: Case) -> None:
+        self.case, self.inquiry, self._searches = case, case.inquiry, _MOST_SEARCHES
+
+    def among(self, changes: Iterable[Change]) -> Iterator[Variant]:
+        """The variants that hold in every trial."""
+        found, afresh = self._guesses(changes), list[Change]()
+        known = frozenset[Hashable]().union(*map(unknowns, self.case.formulas))
+        while batch := list(islice(found, _BATCH)):
+            # A new subscript may change the names of all, so such a variant is named by itself.
+            alike = [guess for _, guess in batch if unknowns(guess) <= known]
+            named = dict(zip(alike, self.case.named_like_it(alike), strict=False))
+            for change, guess in batch:
+                goals = [named[guess]] if guess in named else self.case.named_like_it([guess])
+                if goals and self.case.slack(goals[0]) is not None:
+                    yield from self._read_in_full(change)
+                elif (new := quantities(guess) - known) and all(map(self._has_a_fact, new)):
+                    afresh.append(change)
+        # Each of these takes as long as all the rest, so only a small step gets several.
+        for change in afresh[: _AFRESH_NODES // (self.case.goal.size + size_of(self.case.facts))]:
+            yield from self._with_its_own_facts(change)
+
+    def _has_a_fact(self, quantity: Hashable) -> bool:
+        """Whether a fact that the step did not need speaks of it, or a rule for every index does."""
+        if not isinstance(quantity, Term):
+            return False
+        rules = (rule for rule in self.inquiry.facts.rules if not is_bound(rule.formula))
+        return any(
+            quantity.name in names(rule.formula) if rule.general else quantity in unknowns(rule.formula)
+            for rule in rules
+        )
+
+    def _with_its_own_facts(self, change: Change) -> Iterator[Variant]:
+        job, facts = self.variants.job(change), self.inquiry.facts
+        with suppress(ClaimError):
+            other = Case(Inquiry(job, read(job, facts.notation, 1)[0], facts))
+            if not other.loose and other.margins and (slack := other.slack(other.tried.goal)) is not None:
+                yield Variant(change, job, other.goal, *slack)
+
+    def _read_in_full(self, change: Change) -> Iterator[Variant]:
+        job = self.variants.job(change)
+        with suppress(ClaimError):
+            goal = self.inquiry.written_out(read(job, self.inquiry.facts.notation, 1)[0].term)
+            if (named := next(iter(self.case.named_like_it([goal])), None)) is None:
+                return
+            if self._searches:
+                self._searches -= 1
+                with suppress(*UNTRIABLE):
+                    self.case.tried.trials[0].seek_a_failure(named)
+            if (slack := self.case.slack(named)) is not None:
+                yield Variant(change, job, goal, *slack)
+
+    @cached_property
+    def _near(self) -> list[Hypothesis]:
+        """The facts that say more than bounds of its quantities, the nearest first."""
+        own = quantities(self.case.goal)
+        shared = {
+            one: len(own & quantities(one.formula)) for one in self.inquiry.pool if not is_bound(one.formula)
+        }
+        return sorted(filter(shared.get, shared), key=lambda one: (one not in self.case.facts, -shared[one]))
+
+    @cached_property
+    def variants(self) -> Variants:
+        job = self.inquiry.job
+        sources = dict.fromkeys(job.facts[one.index].formula for one in self._near if one.index is not None)
+        return Variants(job, self.inquiry.facts.notation, list(sources)[:_MOST_SOURCES])
+
+    def _guesses(self, changes: Iterable[Change]) -> Iterator[tuple[Change, Term]]:
+        known = _kinds_of_names([self.case.goal, *(one.formula for one in (*self.case.facts, *self._near))])
+        seen = {self.case.goal}
+        for change in changes:
+            with suppress(ClaimError):
+                goal = self.inquiry.written_out(self.variants.guess(change))
+                if goal not in seen and _kinds_of_names([goal]) <= known:
+                    seen.add(goal)
+                    yield change, goal
+
+
+def _kinds_of_names(formulas: Sequence[Term]) -> set[Hashable]:
+    uses = (node for formula in formulas for node in subterms(formula) if node.op in NAMED)
+    return {(use.name, use.sort if not use.is_number else None, len(use.args)) for use in uses}
