@@ -103,9 +103,15 @@ def members(context: Context, binder: Term, goal: Term) -> list[Term]:
     fitting = (point for point in dict.fromkeys(candidates) if point.fits(binder.bound))
     found = [point for point in fitting if placed(context, in_range(binder, point))]
     parts = [part for part in pointwise_parts(goal) if binder not in pointwise_parts(part)] or [goal]
-    return sorted(found, key=lambda p: -max(likeness(body_at(binder, p), part) for part in parts))[
-        :MAX_POINTS
-    ]
+    # For `g(j, k)` against `f(x, y)`, x is the likelier j.
+    places = {i for use in uses_in(binder) for i, arg in enumerate(use.args) if arg is binder.bound}
+    outside = uses_in(exchanged(goal, binder, ZERO)) if binder.is_number else ()
+    in_place = {arg for use in outside for i, arg in enumerate(use.args) if i in places}
+
+    def rank(point: Term) -> tuple[bool, float]:
+        return point not in in_place, -max(likeness(body_at(binder, point), part) for part in parts)
+
+    return sorted(found, key=rank)[:MAX_POINTS]
 
 
 def at_members(context: Context, goal: Term, nodes: list[Term]) -> Iterator[Fact]:
