@@ -24,6 +24,7 @@ from symbolic_dkl.prover.general.abstraction import as_plain_numbers
 from symbolic_dkl.prover.general.chance import at_every_point, by_hoeffdings_lemma
 from symbolic_dkl.prover.general.drivers import by_drivers, by_regrouping, drive, is_concrete
 from symbolic_dkl.prover.general.induction import induction
+from symbolic_dkl.prover.general.signs import power_is_defined
 from symbolic_dkl.prover.general.variables import fewer_variables
 from symbolic_dkl.prover.procedures import calculus, classical_inequalities, extremes
 from symbolic_dkl.prover.procedures.boxes import on_boxes
@@ -48,6 +49,7 @@ TACTICS = (
     Entry(by_regrouping, QUICK, QUICK),
     Entry(polynomially, QUICK, QUICK),
     Entry(equalities.by_equal_arguments, QUICK, QUICK, (*RELATIONS, "or"), share=0.3),
+    Entry(power_is_defined, ROUTINE, ROUTINE, ("or",)),
     Entry(by_an_instance, ROUTINE, goals=("or",), share=0.7),
     Entry(at_every_point, ROUTINE, goals=("or",), share=0.9),
     Entry(connectives.one_case, ROUTINE, goals=("or",), share=1),

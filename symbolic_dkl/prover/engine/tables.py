@@ -16,6 +16,15 @@ LONGEST_RANGE = 6
 Value = Any
 # The values of bound variables, by name.
 Scope = dict[str, Value]
+
+
+def _power(base: float, exponent: float) -> float:
+    """A root would turn an underflow into a large error, and a true goal would seem false."""
+    if (value := math.pow(base, exponent)) == 0 and base:
+        raise FloatingPointError
+    return value
+
+
 _OPERATIONS: dict[str, Callable[..., Value]] = {
     "add": lambda *xs: sum(xs),
     "mul": lambda *xs: math.prod(xs),
@@ -28,10 +37,8 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
     "Min": min,
     "Max": max,
     "ceiling": math.ceil,
-    **{
-        name: getattr(math, name)
-        for name in ("pow", "exp", "log", "sqrt", "sin", "cos", "tanh", "cosh", "floor")
-    },
+    "pow": _power,
+    **{name: getattr(math, name) for name in ("exp", "log", "sqrt", "sin", "cos", "tanh", "cosh", "floor")},
 }
 _CONSTANTS = {"E": math.e, "pi": math.pi, "True": True, "False": False, "Converges": True, "size": 2}
 _FOLDS: dict[str, Callable[..., Value]] = {

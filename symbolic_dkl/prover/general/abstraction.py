@@ -42,13 +42,16 @@ def _named(context: Context, goal: Term, quantity: Term, then: Tactic) -> Proof 
     # A sum is the same quantity under another name for its index.
     parts = (part for formula in (goal, *about) for part in subterms(formula, under_binders=False))
     spellings = list(dict.fromkeys(part for part in parts if canonical(part) is canonical(quantity)))
-    moved = [_renamed(fact, spellings, v) for fact in (*about, *(bound.formula for bound in bounds))]
+    moved = [with_replaced(fact, spellings, v) for fact in (*about, *(bound.formula for bound in bounds))]
     general, back = context.rewritten(goal, [Fact(eq(spelling, v)) for spelling in spellings])
-    proof = None if general is goal else then(context.only(fact.formula for fact in moved), general)
+    # A quantity that only the facts speak of leaves the goal as it is.
+    is_stuck = general is goal and not set(spellings).isdisjoint(subterms(goal, under_binders=False))
+    proof = None if is_stuck or not spellings else then(context.only(fact.formula for fact in moved), general)
     return proof and for_every_value(context, goal, v, quantity, have([*bounds, *moved], back(proof)))
 
 
-def _renamed(formula: Term, spellings: list[Term], v: Term) -> Fact:
+def with_replaced(formula: Term, spellings: list[Term], v: Term) -> Fact:
+    """From the formula and the equations `spelling == v`, which are all assumed."""
     fact = Fact(formula)
     for old in spellings:
         if (new := replace(fact.formula, old, v)) is not fact.formula:

@@ -23,6 +23,7 @@ from symbolic_dkl.prover.general import (
     estimates,
     extrema,
     finiteness,
+    hoelder,
     indicators,
     integrals,
     linearity,
@@ -40,6 +41,7 @@ from symbolic_dkl.prover.general.potentials import by_a_potential
 COMPARISONS = (*ORDERS, "==")
 AS_WRITTEN = (
     Entry(by_an_instance, share=0.7),
+    Entry(hoelder.by_hoelder, goals=ORDERS, share=0.7),
     Entry(bounding.by_naming, goals=RELATIONS, share=0.6),
     Entry(integrals.integrable, goals=("Converges",), share=0.8),
     Entry(finiteness.finiteness, goals=("Converges",), share=0.7),

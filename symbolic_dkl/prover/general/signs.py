@@ -2,12 +2,15 @@
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import own_domain
-from symbolic_dkl.core.syntax.logic import conjuncts, ge, gt, le, lt
+from symbolic_dkl.core.syntax.logic import conjuncts, eq, ge, gt, le, lt
 from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, call
+from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.laws import concluded
 from symbolic_dkl.prover.engine.proofs import Fact, by, have, proof_of
 from symbolic_dkl.prover.engine.regrouping import as_goal, recalled, regrouped
+from symbolic_dkl.prover.engine.relevance import near
+from symbolic_dkl.prover.engine.sampling import is_elementary
 from symbolic_dkl.prover.engine.shapes import ORDERS, compares_numbers, ordered, processes
 from symbolic_dkl.prover.engine.subgoals import applied
 from symbolic_dkl.prover.engine.universals import with_instances
@@ -22,6 +25,27 @@ def by_signs(context: Context, goal: Term) -> Proof | None:
     if fact and goal.op == "!=":
         return have([fact], by("bounds", goal, (fact.formula,)).proof)
     return as_goal(context, fact, goal)
+
+
+def power_is_defined(context: Context, goal: Term) -> Proof | None:
+    """The domain of a power with a symbolic exponent, if the base may vanish but the exponent is positive."""
+    for case in (case for case in goal.args if case.op == "and" and len(case.args) == 2):
+        base, exponent = (part.args[0] if part.args else ZERO for part in case.args)
+        if case.args != (eq(base, 0), gt(exponent, 0)) or gt(base, 0) not in goal.args:
+            continue
+        if (sign := positive(context, base)) and (power := sign_of_exponent(context, gt(exponent, 0))):
+            return combine(context, goal, [sign, power], (base, exponent))
+    return None
+
+
+def sign_of_exponent(context: Context, sign: Term) -> Fact | None:
+    """By arithmetic, since ranges do not see that `p > 1` and `1/p + 1/q == 1` make q positive."""
+    if context.ranges.holds(sign):
+        return context.quickly(sign)
+    about = [fact for fact in near(context.known.relations, sign, 2) if is_elementary(fact)]
+    is_likely = about and context.only(about).plausible(sign)
+    proof = combine(context, sign, [*map(Fact, about)], ()) if is_likely else None
+    return Fact(sign, proof) if proof else None
 
 
 def positive(context: Context, value: Term, *, strict: bool = False) -> Fact | None:
@@ -80,6 +104,8 @@ def _from_arguments(context: Context, goal: Term, args: tuple[Term, ...]) -> Pro
         if not fact and value.op != "Max":
             return None
         facts += [fact] if fact else []
+    if value.op == "pow" and value.args[1].free and facts[0].formula.op == goal.op == ">=":
+        facts += filter(None, [sign_of_exponent(context, gt(value.args[1], 0))])
     known = (*(fact.formula for fact in facts), *filter(context.knows, conjuncts(own_domain(value))))
     if context.only(known).ranges.holds(goal):
         return have(facts, by("bounds", goal, known).proof)
