@@ -5,6 +5,8 @@ import re
 import pytest
 from support import proves
 
+from symbolic_dkl import check
+
 X, Y = (f"ForAll({name}[k] > 0, (k, 1, n))" for name in "xy")
 CONJUGATE = ["p > 1", "1/p + 1/q == 1"]
 # The claim, its hypotheses, and the change. `S{...}` and `E{...}` stand for a sum and a mean.
@@ -54,3 +56,10 @@ def test_the_step_is_proved(kind):
 def test_its_false_twin_is_not(kind):
     claim, given, change = STEPS[kind]
     assert not is_proved(*(formula.replace(*change) for formula in (claim, *given)))
+
+
+@pytest.mark.parametrize(("other", "holds"), [("x - y", True), ("x", False)])
+def test_a_dual_norm_in_latex_takes_the_size_that_is_given(other, holds):
+    claim = rf"\langle g, x - y \rangle \le \|g\|_* \|{other}\|"
+    result = check(claim, [r"g, x, y \in \mathbb{R}^d"], latex=True, repairs=False)
+    assert (result.verdict == "proved") is holds

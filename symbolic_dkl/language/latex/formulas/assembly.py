@@ -76,9 +76,10 @@ class Written:
             self.declarations["constants"] = [
                 n for n, old in self.origins.items() if old in constants and n not in others
             ]
-        has_entries = any(node.op == "entry" for formula in plain for node in subterms(formula))
+        # A dual norm is known to be finite only in a space with a size.
+        needs_sizes = any(node.op in ("entry", "dual_norm") for one in plain for node in subterms(one))
         if is_sized and (
-            "matrices" in lists or has_entries or set(SIZED).intersection(self.origins.values())
+            "matrices" in lists or needs_sizes or set(SIZED).intersection(self.origins.values())
         ):
             self._add_shapes(sizes)
 
