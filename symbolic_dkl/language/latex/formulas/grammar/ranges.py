@@ -314,7 +314,14 @@ class _RangeReader:
             return [], []
         if letter.text in self.parser.ranges:
             return self.parser.ranges[letter.text]
-        ends = [grouped(tokenize(end)) for end in (self.parser.traits.get("ends", letter.text) or "").split()]
+        usual = self.parser.traits.get("ends", letter.text)
+        if usual is None:
+            # With no range of its own, i' runs where i does.
+            plain = letter.text.replace("_prime", "")
+            if plain in self.parser.ranges:
+                return self.parser.ranges[plain]
+            usual = self.parser.traits.get("ends", plain)
+        ends = [grouped(tokenize(end)) for end in (usual or "").split()]
         if len(ends) != 2 or letter.has_scripts or ends[1][0].text in self.parser.bound:
             return [], []
         self.parser.doubts[f"`{letter.spelling}` is taken to run as it does elsewhere"] = None
