@@ -16,11 +16,12 @@ from symbolic_dkl.prover.general import (
     equalities,
     evaluation,
     existence,
+    ranges,
     sets,
     splits,
     transforms,
 )
-from symbolic_dkl.prover.general.abstraction import as_plain_numbers
+from symbolic_dkl.prover.general.abstraction import as_plain_numbers, by_rearranging_a_fact
 from symbolic_dkl.prover.general.chance import at_every_point, by_hoeffdings_lemma
 from symbolic_dkl.prover.general.drivers import by_drivers, by_regrouping, drive, is_concrete
 from symbolic_dkl.prover.general.induction import induction
@@ -57,6 +58,7 @@ TACTICS = (
     Entry(sets.by_a_member, QUICK, QUICK, RELATIONS),
     Entry(existence.by_obtaining, ROUTINE, share=0.6),
     Entry(sets.by_numbering, ROUTINE, share=0.6),
+    Entry(by_rearranging_a_fact, ROUTINE, ROUTINE, ORDERS, share=0.3),
     Entry(by_drivers, ROUTINE, share=0.6),
     Entry(existence.by_a_witness, ROUTINE, goals=("not",)),
     Entry(existence.by_denying_a_fact, ROUTINE, goals=("not",)),
@@ -71,6 +73,7 @@ TACTICS = (
     Entry(vectors, ROUTINE, goals=COMPARISONS, share=0.6),
     Entry(limits, ROUTINE, share=0.8),
     Entry(integrals, ROUTINE, share=0.8),
+    Entry(ranges.by_common_terms, ROUTINE, ROUTINE, RELATIONS, share=0.3),
     Entry(sums, ROUTINE, share=0.8),
     Entry(harmonic_sums, THOROUGH, goals=RELATIONS),
     Entry(special_functions, ROUTINE, goals=RELATIONS),

@@ -88,7 +88,19 @@ IN_WORDS = {
     "a definition that is cited": r"<definition\label{d} A pair is good if \[ g(1) \le h(1). \] definition>"
     r"<proof «By Definition \ref{d}¦Clearly», \[ g(1) - 1 < h(1) \] proof>",
 }
-TWINS = NEVER_A_FACT | GENERAL | IN_WORDS
+USUAL_STEPS = {
+    "a term that is split off": r"Let $0 < p < 1$. Then \[ \sum_{k=0}^{n} \frac{p^k (1-p)^{n-k}}{(k+3)^2}"
+    r" = \frac{p^n}{(n+«3¦2»)^2} + \sum_{k=0}^{n-1} \frac{p^k (1-p)^{n-k}}{(k+3)^2} \]",
+    "a sum that is split and bounded": r"Let $\gamma > 0$. Suppose $a_t - b_t \le c_t$ for all $t$. Then"
+    r" \[ \sum_{t=1}^n \gamma^t (a_t - b_t) \le \sum_{t=1}^m \gamma^t c_t"
+    r" + \sum_{t=m+«1¦2»}^n \gamma^t c_t \]",
+    "the logarithm of a line": r"<proof Let $\beta > 1$ and let $Z$ be a random variable. We have"
+    r" \[ e^{\frac{\beta-1}{\beta} g(\mathbb{E}[Z])} \le \mathbb{E}[e^{\beta g(Z)}] \] Hence"
+    r" \[ g(\mathbb{E}[Z]) \le \frac{«\beta¦1»}{\beta-1} \ln \mathbb{E}[e^{\beta g(Z)}] \] proof>",
+    "an index with a prime": r"Let $s = \sum_{i=1}^n a_i$. Then"
+    r" \[ \max_{«i'¦u»} a_{«i'¦u»} \le \max_i (a_i + 1) \]",
+}
+TWINS = NEVER_A_FACT | GENERAL | IN_WORDS | USUAL_STEPS
 
 
 @pytest.mark.parametrize("name", TWINS)

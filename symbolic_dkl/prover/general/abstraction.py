@@ -6,10 +6,11 @@ from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
 from symbolic_dkl.core.syntax.logic import eq
 from symbolic_dkl.core.syntax.terms import Term, canonical, replace, subterms, var
-from symbolic_dkl.prover.engine.arithmetic import atoms, range_bounds
+from symbolic_dkl.prover.engine.arithmetic import arithmetic, atoms, range_bounds
 from symbolic_dkl.prover.engine.context import Context, Tactic
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
 from symbolic_dkl.prover.engine.sampling import is_elementary
+from symbolic_dkl.prover.engine.shapes import ORDERS, processes
 from symbolic_dkl.prover.general.variables import for_every_value
 
 
@@ -22,10 +23,29 @@ def as_plain_numbers(context: Context, goal: Term) -> Proof | None:
     return _forget(context, goal) if has_function and len(_quantities(goal)) <= 8 else None
 
 
-def _forget(context: Context, goal: Term) -> Proof | None:
+def by_rearranging_a_fact(context: Context, goal: Term) -> Proof | None:
+    """A hypothesis has the same sums and means under other functions, as before logarithms are taken."""
+    if context.depth or not (wanted := _processes(goal)):
+        return None
+    for fact in context.facts:
+        if fact.op in ORDERS and _processes(fact) == wanted and _around(fact) != _around(goal):
+            return _forget(context, goal, arithmetic) if len(_quantities(goal)) <= 8 else None
+    return None
+
+
+def _processes(relation: Term) -> set[Term]:
+    return set(map(canonical, processes(relation)))
+
+
+def _around(relation: Term) -> set[str]:
+    """The functions that it takes of them."""
+    return {atom.op for atom in atoms(relation) if atom.op in (*FUNCTIONS, "pow") and processes(atom)}
+
+
+def _forget(context: Context, goal: Term, then: Tactic = Context.prove) -> Proof | None:
     if not (quantities := _quantities(goal)):
-        return context.only(filter(is_elementary, context.facts)).deeper().prove(goal)
-    return _named(context, goal, quantities[0], _forget)
+        return then(context.only(filter(is_elementary, context.facts)).deeper(), goal)
+    return _named(context, goal, quantities[0], partial(_forget, then=then))
 
 
 def with_names(context: Context, goal: Term, quantities: list[Term]) -> Proof | None:

@@ -71,6 +71,7 @@ AFTER_CANCELLING = (
     Entry(ranges.by_writing_out, goals=COMPARISONS, share=0.7),
     Entry(rewriting.by_definitions, goals=("==",)),
     Entry(estimates.by_inverting_first, goals=COMPARISONS, share=0.8),
+    Entry(ranges.range_by_range, goals=ORDERS, share=0.6),
     Entry(bounding.by_summing, goals=COMPARISONS, share=0.6),
     Entry(by_a_potential, goals=COMPARISONS, share=0.6),
     Entry(along_a_recurrence, goals=COMPARISONS),

@@ -1,19 +1,22 @@
 """Sums over different ranges: shift their indices to agree, and split them where one or another ends."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import le
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import ZERO, Term, order
+from symbolic_dkl.core.syntax.terms import ZERO, Term, canonical, order
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.indices import tidy, tidy_term
 from symbolic_dkl.prover.engine.proofs import Fact, by
 from symbolic_dkl.prover.engine.regrouping import equal, laws_for
 from symbolic_dkl.prover.engine.relevance import subjects
-from symbolic_dkl.prover.engine.shapes import summands
-from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part
+from symbolic_dkl.prover.engine.shapes import combination, linear_in, ordered, summands
+from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part, introduced
 from symbolic_dkl.prover.engine.universals import placed, uses_in
+from symbolic_dkl.prover.general.abstraction import with_names
+from symbolic_dkl.prover.general.bounding import from_lemmas
 from symbolic_dkl.prover.general.rewriting import Rewriter, restating
 from symbolic_dkl.prover.general.summing import finite_sums, short_length, written_out
 
@@ -81,7 +84,7 @@ def by_splitting(context: Context, goal: Term) -> Proof | None:
     moved = {total: fact.formula.args[1] if fact else total for total, fact in shifts.items()}
     pieces = {}
     for total in totals:
-        others = (other for other in moved.values() if subjects(other) & subjects(total))
+        others = _comparable(context, moved[total], moved.values())
         if fact := _split(context, moved[total], {end for other in others for end in _span(other)}):
             pieces[total] = fact
     if not pieces:
@@ -89,6 +92,64 @@ def by_splitting(context: Context, goal: Term) -> Proof | None:
     rewriter = Rewriter(lambda _, total: chained(shifts[total], pieces.get(total)), moved.__contains__)
     found = [fact and chained(fact, rewriter.equation(context, fact.formula.args[1])) for fact in sides]
     return restating(context, goal, found)
+
+
+def by_common_terms(context: Context, goal: Term) -> Proof | None:
+    """Sums of the very same terms cancel where their ranges overlap, so they need no closed form."""
+    totals = finite_sums(goal) if context.depth <= 1 else []
+    splits = []
+    for total in totals:
+        twins = (other for other in totals if _terms(other) is _terms(total))
+        ends = {end for other in twins for end in _span(other)}
+        if len(ends) > 2 and (fact := _split(context, total, ends)):
+            splits.append(fact)
+    if not splits:
+        return None
+    if proof := from_lemmas(context, goal, splits):
+        return proof
+    rest, back = context.rewritten(goal, splits)
+    common = [*{canonical(total): total for total in finite_sums(rest)}.values()]
+    proof = with_names(context, rest, common) if len(common) == 1 else None
+    return back(proof) if proof else None
+
+
+def _terms(total: Term) -> Term:
+    return canonical(total.with_args((total.args[0], ZERO, ZERO)))
+
+
+def range_by_range(context: Context, goal: Term) -> Proof | None:
+    """Where a side has sums over adjoining ranges, the other is split alike and each range compared alone."""
+    spans = {_span(total) for total in finite_sums(goal)}
+    joints = {low for low, _ in spans} & {high for _, high in spans}
+    if not joints or context.depth > 2:
+        return None
+    splits = (_split(context, total, joints) for total in finite_sums(goal))
+    rest, back = context.rewritten(goal, [*filter(None, splits)])
+    proof = _by_ranges(context, rest)
+    return back(proof) if proof else None
+
+
+def _by_ranges(context: Context, goal: Term) -> Proof | None:
+    left, right = (linear_in(side, finite_sums(goal).__contains__)[0] for side in ordered(goal)[::2])
+    spans = dict.fromkeys(_span(total) for _, total in left)
+    if len(spans) < 2 or spans.keys() != {_span(total) for _, total in right}:
+        return None
+    lemmas = []
+    for span in spans:
+        sides = (combination(part for part in parts if _span(part[1]) == span) for parts in (left, right))
+        compared = le(*sides)
+        if not (proof := introduced(context.deeper(), compared)):
+            return None
+        lemmas.append(Fact(compared, proof))
+    return from_lemmas(context, goal, lemmas)
+
+
+def _comparable(context: Context, total: Term, totals: Iterable[Term]) -> list[Term]:
+    """The sums of its own terms, and of those that a hypothesis on every index relates to them."""
+    own = subjects(total)
+    general = (subjects(fact) for fact in context.facts if fact.op == "ForAll")
+    related = own.union(*(some for some in general if some & own))
+    return [other for other in totals if subjects(other) & related]
 
 
 def _split(context: Context, total: Term, ends: set[Term]) -> Fact | None:
