@@ -77,7 +77,7 @@ def _read(path: Path) -> set[Entry]:
         content = json.loads(path.read_bytes())
         if content["version"] != VERSION:
             raise ClaimError(
-                f"{path} is a baseline of version {content['version']}, and only {VERSION} is known"
+                f"{path} is a baseline of version {content['version']!r}, and only {VERSION} is known"
             )
         return {Entry(*(str(entry[field]) for field in Entry._fields)) for entry in content["accepted"]}
     except FileNotFoundError:
