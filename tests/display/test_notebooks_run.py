@@ -17,7 +17,8 @@ def outputs(notebook):
 
 
 def verdicts(notebook):
-    pages = (output.get("data", {}).get("text/html", "") for output in outputs(notebook))
+    # Printed text arrives in one piece or in several, so it is left out.
+    pages = (output["data"].get("text/html", "") for output in outputs(notebook) if "data" in output)
     return [re.findall(r"sdkl-badge sdkl-(\w+)", page) for page in pages]
 
 
