@@ -42,6 +42,8 @@ class Assertions:
     # What the sentence gives or cites in support of its displays.
     reasons: list[Fact] = field(default_factory=list)
     cited: list[Fact] = field(default_factory=list)
+    # The lines in the proofs of the results that it cites.
+    recalled: list[Fact] = field(default_factory=list)
     introduced: set[str] = field(default_factory=set)
     # Its ranges after "for all".
     ranges: list[Fact] = field(default_factory=list)

@@ -141,6 +141,11 @@ class DisplayReader:
         reasons = [*context.given, *self.assertions.reasons]
         if before and not (context.place or self._is_hedged(before)):
             reasons.append(self.assertions.scope.noted(self._fact(before, Origin.DERIVED)))
+        start = bare(link.left)
+        recalled = [fact for fact in self.assertions.recalled if start and fact.text.startswith(start)]
+        if link is chain[0] and not context.place:
+            reasons += recalled
+            self.assertions.cited += recalled
         found = self.search(reasons).candidates(names, subscripts_in(link.tokens))
         if sum(one.fact.origin is Origin.COMMENT for one in found) > MAX_COMMENTS:
             return replace(step, reason=f"more than {MAX_COMMENTS} hypotheses bear on it")
@@ -215,6 +220,8 @@ class DisplayReader:
                 else self.assertions.scope.noted(fact)
             )
             self._shown.setdefault(link.offset, []).append(stated)
+            if is_in_scope and origin is Origin.DERIVED and not self.assertions.setting.by_contradiction:
+                self.assertions.setting.lines.append(stated)
 
     def _fact(self, link: Step, origin: Origin) -> Fact:
         every = tuple(name.key for tokens in link.every if (name := name_of(tokens)))

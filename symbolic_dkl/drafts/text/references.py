@@ -35,6 +35,7 @@ class References:
     displays: dict[str, Labelled] = field(default_factory=dict)
     # Those that have been read to their end.
     settings: dict[Block, Setting] = field(default_factory=dict)
+    proofs: dict[Block, list[Setting]] = field(default_factory=dict)
 
     # From a first reading: the lemmas that are stated only after a proof has used them.
     later: Mapping[Block, Setting] = field(default_factory=dict)
@@ -69,6 +70,13 @@ class References:
             ):
                 found = [fact for fact in found if fact not in home.exports]
             yield from (fact for fact in found if self.scope.is_current(fact, is_cited=True))
+
+    def lines_of_proofs(self, labels: Iterable[str]) -> Iterator[Fact]:
+        """What the finished proofs of cited results show under no assumption of their own."""
+        for claim in filter(None, map(self.setting, labels)):
+            for proof in self.proofs.get(claim.block, ()):
+                outright = (one for one in proof.lines if set(one.under) <= set(claim.hypotheses))
+                yield from (fact for fact in outright if self.scope.is_current(fact, is_cited=True))
 
     def assume(self, context: Context, comments: Comments) -> Iterator[str]:
         """Add to a display's comments what its `by:` names, and say so in notes."""

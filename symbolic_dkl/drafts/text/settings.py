@@ -30,6 +30,8 @@ class Setting:
     aims: set[Block] = field(default_factory=set)
     # What a reference to it brings: a claim's conclusions, and all the facts of an assumption or algorithm.
     exports: list[Fact] = field(default_factory=list)
+    # Of a proof: the lines that it displays, unless it seeks a contradiction.
+    lines: list[Fact] = field(default_factory=list)
     # Of a claim: what its proof starts from, and the assumptions that it names.
     hypotheses: list[Fact] = field(default_factory=list)
     assumptions: set[Block] = field(default_factory=set)

@@ -171,6 +171,8 @@ class Walk:
         setting = done.setting
         if setting.block is done.block:
             self.references.settings[done.block] = setting
+            for theorem in done.block.proves:
+                self.references.proofs.setdefault(theorem, []).append(setting)
             if setting.kind == "claim":
                 setting.hypotheses = self._hypotheses(setting)
         if not self.stack or done.passage is not self.stack[-1].passage:
@@ -237,6 +239,7 @@ class Walk:
         assertions.reasons += named
         assertions.cited += named
         setting.recent += named
+        assertions.recalled += self.references.lines_of_proofs(labels)
         for cited in filter(None, map(self.references.setting, labels)):
             if (
                 cited.kind == "assumption"
