@@ -97,8 +97,21 @@ USUAL_STEPS = {
     "the logarithm of a line": r"<proof Let $\beta > 1$ and let $Z$ be a random variable. We have"
     r" \[ e^{\frac{\beta-1}{\beta} g(\mathbb{E}[Z])} \le \mathbb{E}[e^{\beta g(Z)}] \] Hence"
     r" \[ g(\mathbb{E}[Z]) \le \frac{«\beta¦1»}{\beta-1} \ln \mathbb{E}[e^{\beta g(Z)}] \] proof>",
-    "an index with a prime": r"Let $s = \sum_{i=1}^n a_i$. Then"
-    r" \[ \max_{«i'¦u»} a_{«i'¦u»} \le \max_i (a_i + 1) \]",
+    "a line in the proof of a cited lemma": r"<lemma\label{l} All is well. lemma> <proof «We have¦Suppose"
+    r" $u > 2$. Then» \[ h(1) \le g(1) \le 2 \] proof> <proof By Lemma \ref{l}, \[ h(1) \le 2 \] proof>",
+    "a line of a cited proof by contradiction": r"<lemma\label{l} All is well. lemma> <proof We argue"
+    r" «directly¦by contradiction». So \[ h(1) \le 1 \] proof>"
+    r" <proof By Lemma \ref{l}, \[ h(1) < 2 \] proof>",
+    "a vector of ones": r"Define the matrix $P_n = \frac{\mathbf{1}_n \mathbf{1}_n^\top}{«n¦2»}$."
+    r" Then \[ P_n P_n = P_n \]",
+    "a map that is called I": r"Let $u, v \in \mathbb{R}^d$ and $I : «H¦H^*» \to H$."
+    r" Then \[ \langle u, I v \rangle = \langle v, u \rangle \]",
+    "a matrix that is called I": r"Let $u \in \mathbb{R}^d$ and $«J¦I» := A^\top A$."
+    r" Then \[ \langle u, I u \rangle = \|u\|^2 \]",
+    "a gap to a maximum": r"Let $\Delta_i = \«max¦min»_j \mu_j - \mu_i$. Suppose $N_i \le m$ for all $i$."
+    r" Then \[ \sum_{i=1}^K \Delta_i N_i \le m \sum_{i=1}^K \Delta_i \]",
+    "an index with a prime": r"Let $s = \sum_{i=1}^n a_i«¦ + \sum_{i'=1}^m a_{i'}»$. Then"
+    r" \[ \max_{i'} a_{i'} \le \max_i (a_i + 1) \]",
 }
 TWINS = NEVER_A_FACT | GENERAL | IN_WORDS | USUAL_STEPS
 

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
+from symbolic_dkl.language.latex.formulas import SIZED
+from symbolic_dkl.prover.engine.shapes import summands
 
 Features = frozenset[Hashable]
 _ARITHMETIC = ("add", "mul", "neg", "div", "num", "E", "pi")
@@ -16,7 +18,8 @@ _OF_ONE_SIGN = ("Abs", "norm", "exp", "sqrt", "Probability")
 @lru_cache(maxsize=20_000)
 def unknowns(node: Term) -> Features:
     """Its free variables, families and functions, in whose arguments all bound variables look alike."""
-    return frozenset(shape for part, shape in _shapes(node).items() if part.op in NAMED and shape is not None)
+    named = (shape for part, shape in _shapes(node).items() if part.op in NAMED and part.name not in SIZED)
+    return frozenset(shape for shape in named if shape is not None)
 
 
 @lru_cache(maxsize=20_000)
@@ -64,7 +67,17 @@ def slack(formula: Term) -> Features:
             found.add(shapes[node])
         elif not (is_equation and (node.op in _OF_ONE_SIGN or _is_a_square(node))):
             pending += node.args[:1] if node.op == "ForAll" else node.args
-    return quantities(formula) & found
+    gaps = _in_a_gap(body(formula)) if is_equation else set()
+    return frozenset(one for one in quantities(formula) & found if name_of(one) not in gaps)
+
+
+def _in_a_gap(equation: Term) -> set[str]:
+    """The names both under a maximum and beside it, as in `max_j a_j - a_i`, which has a sign."""
+    terms = summands(equation.args[1])
+    extreme = [one for one in terms if (one.args[0] if one.op == "neg" else one).op in ("Sup", "Inf")]
+    if len(terms) != 2 or len(extreme) != 1:
+        return set()
+    return names(terms[0]) & names(terms[1])
 
 
 def names(node: Term) -> set[str]:

@@ -2,11 +2,12 @@
 
 from symbolic_dkl.language.latex.formulas.assembly import Assembled, Written, assemble
 from symbolic_dkl.language.latex.formulas.declarations import Declaration, name_of
-from symbolic_dkl.language.latex.formulas.lowering.context import stem
+from symbolic_dkl.language.latex.formulas.lowering.context import SIZED, stem
 from symbolic_dkl.language.latex.formulas.notation import Notation, letters_of
 from symbolic_dkl.language.latex.formulas.readings import Reading
 
 __all__ = [
+    "SIZED",
     "Assembled",
     "Declaration",
     "Notation",

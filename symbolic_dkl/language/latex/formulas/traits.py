@@ -47,10 +47,11 @@ class Traits:
     paired                        it has two indices with no comma, so that 12 is 1 and 2
     unstepped                     it stands without a superscript that could count steps
     unraised                      it stands with a subscript, and with no letter above
-    variable                      an e or a pi is not the constant, or an f' is no derivative
+    variable                      an e or a pi is not the constant, an f' no derivative, or an I no identity
     kind integer                  its sort; `stated` is a kind that a comment or a formula spells out
     sizes                         those of a vector or a matrix, if each is a letter or a number
     ends                          those of every sum over the letter, such as "1 n", if they are all the same
+    alike                         of the letter of a maximum: another that indexes the same family
     known                         under its spelling and what is given: a conditional mean holds it fixed
     counted                       the family has an integer index
     random constant               "yes", "said" or "no"; a constant is one on which a rate may depend

@@ -316,8 +316,8 @@ class _RangeReader:
             return self.parser.ranges[letter.text]
         usual = self.parser.traits.get("ends", letter.text)
         if usual is None:
-            # With no range of its own, i' runs where i does.
-            plain = letter.text.replace("_prime", "")
+            # With no range of its own, i' runs where i does, and so does j in `\max_j a_j - a_i`.
+            plain = self.parser.traits.get("alike", letter.text) or letter.text.replace("_prime", "")
             if plain in self.parser.ranges:
                 return self.parser.ranges[plain]
             usual = self.parser.traits.get("ends", plain)

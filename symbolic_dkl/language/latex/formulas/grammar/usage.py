@@ -103,6 +103,15 @@ def counted(formula: Atoms) -> Iterator[tuple[str, Atoms, Atoms]]:
             yield atom.sub[0].text, atom.sub[2:], atom.sup
 
 
+def _alike(formula: Atoms) -> Iterator[tuple[str, str]]:
+    r"""The letter of a maximum, and another in the same place of a family: j and i in `\max_j a_j - a_i`."""
+    extreme = (sole(atom.sub, NAME) for atom in every(formula) if atom.kind in (r"\max", r"\min"))
+    for letter in filter(None, extreme):
+        uses = [(atom.text, index.text) for atom in every(formula) if (index := sole(atom.sub, NAME))]
+        families = {name for name, index in uses if index == letter.text and name.isidentifier()}
+        yield from ((letter.text, index) for name, index in uses if name in families and index != letter.text)
+
+
 def survey(formulas: Iterable[Atoms], traits: Traits, *, is_strict: bool) -> None:
     formulas = list(formulas)
     for atom in (atom for formula in formulas for atom in every(formula) if atom.kind == NAME):
@@ -114,16 +123,28 @@ def survey(formulas: Iterable[Atoms], traits: Traits, *, is_strict: bool) -> Non
         ends = f"{latex(low)} {latex(high)}" if sole(low, NUMBER) and sole(high, NAME) else ""
         if traits.own.setdefault(("ends", letter, ""), ends) != ends:
             traits.own["ends", letter, ""] = ""
+    for letter, other in (pair for formula in formulas for pair in _alike(formula)):
+        traits.own.setdefault(("alike", letter, ""), other)
     norms = [atom for formula in formulas for atom in every(formula) if atom.kind == r"\|" and atom.parts]
     if norms:
         traits.own["dual", "", ""] = "yes" * any(map(_is_dual, norms))
     found = _Survey(traits, is_strict)
     for formula in formulas:
         found.level(formula, "")
+        if _is_no_identity(formula):
+            found.flag("variable", formula[0].text)
         if not is_strict and (name := _updated(formula)):
             found.flag("raised", name)
     for (name, shape), uses in found.uses.items():
         traits.own["use", name, shape] = " ".join(sorted(uses))
+
+
+def _is_no_identity(formula: Atoms) -> bool:
+    """Whether it defines an I, or makes it a map between two different spaces."""
+    if kinds(formula[:2]) not in ([NAME, ":"], [NAME, ":="]) or formula[0].letter != "I":
+        return False
+    spaces = {latex(space) for space in split(formula[2:], (r"\to",))}
+    return len(spaces) == 2 or (formula[1].kind == ":=" and "diag" not in latex(formula))
 
 
 class _Survey:

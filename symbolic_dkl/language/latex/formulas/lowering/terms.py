@@ -144,6 +144,7 @@ class Lowering(Context):
         if sort is Sort.REAL and traits.is_integer(node.symbol):
             sort = Sort.INTEGER
         is_identity = sort is Sort.MATRIX and node.letter == "I" and not randomness.is_estimate(node)
+        is_identity &= not traits.get("variable", node.text)
         if not node.is_called and (is_identity or (node.text == "one_bold" and _is_size(*node.args))):
             word = "Identity" if is_identity else "Ones"
             if node.args and _is_size(*node.args) and (size := self.value(node.args[0])).is_number:
