@@ -1,5 +1,7 @@
 """The order in which tactics are tried."""
 
+from functools import partial
+
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.core.syntax.terms import Term
@@ -129,4 +131,4 @@ def prove(context: Context, goal: Term) -> Proof | None:
 
 
 def new_search(steps: int) -> Search:
-    return Search(prove, drive, value_of, steps)
+    return Search(prove, partial(drive, vectors=vectors), value_of, steps)

@@ -134,3 +134,21 @@ def test_a_true_step_is_proved(step):
 @pytest.mark.parametrize("step", FAULTY_STEPS)
 def test_a_faulty_step_is_caught(step):
     assert verdict(*step.split("; "), **DECLARED) in ("refuted", "undefined")
+
+
+@pytest.mark.parametrize(("divisor", "holds"), [(2, True), (4, False)])
+def test_the_regret_of_projected_gradient_descent_is_one_step(divisor, holds):
+    each_round = (
+        "w[t + 1] == P(w[t] - eta*g[t])",
+        "f(t, u) >= f(t, w[t]) + inner(g[t], u - w[t])",
+        "norm(g[t]) <= G",
+    )
+    found = verdict(
+        f"Sum(f(t, w[t]) - f(t, u), (t, 1, T)) <= D**2/(2*eta) + eta*T*G**2/{divisor}",
+        *("T >= 1", "eta > 0", "norm(w[1] - u) <= D", "ForAll(norm(P(x) - u) <= norm(x - u), x)"),
+        *(f"ForAll({fact}, (t, 1, T))" for fact in each_round),
+        integers="t T",
+        vectors="w g u x P",
+        functions="P f",
+    )
+    assert (found == "proved") is holds

@@ -3,12 +3,14 @@
 Steps that lose nothing come first. The procedures get a short turn at each subgoal that the drivers leave.
 """
 
+from functools import partial
+
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.prover.engine.attempts import Entry, attempt, run
-from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.context import Context, Effort, Tactic
 from symbolic_dkl.prover.engine.laws import backward, words
 from symbolic_dkl.prover.engine.regrouping import as_goal, recalled
 from symbolic_dkl.prover.engine.relevance import near
@@ -100,6 +102,7 @@ AFTER_CANCELLING = (
 )
 # What the procedures may spend on a subgoal with sums or expectations, and on one without.
 _STEPS = {Effort.QUICK: (100, 100), Effort.ROUTINE: (400, 800), Effort.THOROUGH: (3000, 4000)}
+_VECTOR_STEPS = 1500
 _LONG = 30
 _ELEMENTARY = frozenset({*FUNCTIONS, *RELATIONS, *CONNECTIVES, "REAL", "INTEGER", "FORMULA", "True", "False"})
 _ELEMENTARY |= {"var", "num", "E", "pi", "add", "mul", "neg", "div", "pow", "Piecewise", "not"}
@@ -138,8 +141,8 @@ def is_concrete(formula: Term) -> bool:
     return words(formula) <= _CONCRETE
 
 
-def drive(context: Context, goal: Term) -> Proof | None:
-    """A driver's subgoal."""
+def drive(context: Context, goal: Term, *, vectors: Tactic) -> Proof | None:
+    """A driver's subgoal. The procedure for vectors is handed in, since drivers import no procedure."""
     if proof := context.known.proof_of(goal):
         return proof
     if goal.op in CONNECTIVES:
@@ -153,7 +156,8 @@ def drive(context: Context, goal: Term) -> Proof | None:
     elif processes(*goal.args, goal):
         proof = run(_driven, context, goal) or _by_procedures(context, goal)
     else:
-        proof = run(lambda here, _: with_instances(here, goal, _leaf), context, goal)
+        leaf = partial(_leaf, vectors=vectors)
+        proof = run(lambda here, _: with_instances(here, goal, leaf), context, goal)
     if proof:
         context.known.proofs[goal] = proof
     return proof
@@ -169,16 +173,29 @@ def _driven(context: Context, goal: Term) -> Proof | None:
     return as_goal(context, fact, goal)
 
 
-def _leaf(context: Context, goal: Term) -> Proof | None:
+def _leaf(context: Context, goal: Term, *, vectors: Tactic) -> Proof | None:
     """With the instances at hand, the facts about whole ranges only keep samples from being drawn."""
     nearby = near(context.facts, goal, context.effort)
     few = context.only(fact for fact in nearby if not _is_about_a_range(fact))
     if proof := recalled(context, goal) or few.at(Effort.QUICK).prove(goal):
         return proof
+    if proof := _by_vectors(few, goal, vectors):
+        return proof
     if goal.size > _LONG or not all(words(formula) <= _PLAIN for formula in (goal, *few.facts)):
         return _driven(context, goal) or _by_procedures(few, goal)
     is_all_said = not context.search.cited and all(words(f) <= _ELEMENTARY for f in (goal, *nearby))
     return _by_procedures(few, goal) or (None if is_all_said else _driven(context, goal))
+
+
+def _by_vectors(context: Context, goal: Term, vectors: Tactic) -> Proof | None:
+    """Norms and inner products, from what holds outright. Length is no obstacle to their procedure."""
+    is_geometric = words(goal) <= _PLAIN and not words(goal).isdisjoint(("norm", "inner"))
+    if not context.effort or goal.op not in COMPARISONS or not is_geometric:
+        return None
+    outright = context.only(fact for fact in context.facts if fact.op in RELATIONS and words(fact) <= _PLAIN)
+    with context.search.at_most(min(context.search.steps * 2 // 3, _VECTOR_STEPS)):
+        return run(vectors, outright, goal)
+    return None
 
 
 def _is_about_a_range(fact: Term) -> bool:

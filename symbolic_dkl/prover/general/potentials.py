@@ -18,6 +18,7 @@ from symbolic_dkl.prover.engine.shapes import (
 )
 from symbolic_dkl.prover.engine.universals import new_instances, uses_in
 from symbolic_dkl.prover.general.bounding import from_lemmas
+from symbolic_dkl.prover.general.linearity import under_one_operator
 from symbolic_dkl.prover.general.summing import by_range, finite_sums, telescope
 
 
@@ -41,9 +42,17 @@ def by_a_potential(context: Context, goal: Term) -> Proof | None:
             instances = new_instances(context, law.formula)
             there = context.assuming(*(fact.formula for fact in instances))
             finish = from_lemmas(there, goal, [law, Fact(spread)], patient=True)
-            if finish and (proof := context.deeper().subgoal(spread)):
+            if finish and (proof := _round_by_round(context.deeper(), spread)):
                 return have([*instances, Fact(spread, proof)], finish)
     return None
+
+
+def _round_by_round(context: Context, spread: Term) -> Proof | None:
+    """The telescope is there so that the terms can be compared, so that comes before any more summing."""
+    with context.search.at_most(context.search.steps * 3 // 4):
+        if proof := under_one_operator(context, spread):
+            return proof
+    return context.subgoal(spread)
 
 
 def _before_bounding(context: Context, rest: Term, ends: list[Term]) -> Term:
