@@ -3,11 +3,13 @@
 import math
 from fractions import Fraction
 
+import mpmath
 import numpy as np
 import pytest
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.kernels.gram import gram, gram_diagonal, matrix, sources
+from symbolic_dkl.kernels.gram.arccos import relu_by_angle, relu_by_series
 from symbolic_dkl.kernels.parser import parse_spec
 from symbolic_dkl.kernels.values import value
 
@@ -208,3 +210,12 @@ def test_a_smooth_dual_needs_no_arb_at_any_angle_or_depth(activation, monkeypatc
     monkeypatch.delattr(matrix, "value")
     np.testing.assert_allclose(K(f"dual({activation})", X[:1], [[1, 2], *X])[0, :2], want, rtol=1e-9)
     assert np.linalg.eigvalsh(K(f"repeat(dual({activation}), 6)", X)).min() > -1e-12
+
+
+@pytest.mark.parametrize("relu", [relu_by_angle, relu_by_series])
+def test_each_form_of_the_relu_layer_keeps_to_its_stated_error(relu):
+    ends = 1 - np.logspace(-16, 0, 40)
+    cosines = np.concatenate([np.linspace(-1, 1, 101), ends, -ends])
+    with mpmath.workdps(40):
+        exact = [(mpmath.sqrt(1 - t * t) + t * mpmath.acos(-t)) / mpmath.pi for t in map(mpmath.mpf, cosines)]
+    assert abs(relu(cosines) - np.array(exact, dtype=float)).max() <= 3 * np.finfo(float).eps

@@ -20,7 +20,7 @@ _SERIES = {
 
 
 def _bend() -> Floats:
-    """The polynomial P with arccos(1) = max(t, 0) + w**1.5*P(w), where w = 1 - |t|: faster than acos.
+    """The polynomial P with arccos(1) = max(t, 0) + w**1.5*P(w), where w = 1 - |t|.
 
     It is the integral of the series of acos(1 - w)/pi, cut to rounding error in the Chebyshev basis.
     """
@@ -32,7 +32,7 @@ def _bend() -> Floats:
 _BEND = _bend()
 
 
-def _relu(t: Floats) -> Floats:
+def relu_by_series(t: Floats) -> Floats:
     """arccos(1) on unit vectors, in place."""
     work = np.asarray(abs(t))
     np.subtract(1, work, out=work)
@@ -43,6 +43,21 @@ def _relu(t: Floats) -> Floats:
     value *= np.sqrt(work, out=work)
     value += np.maximum(t, 0, out=work)
     return value
+
+
+def relu_by_angle(t: Floats) -> Floats:
+    sine, value = np.asarray(1 - t), np.asarray(1 + t)
+    sine *= value
+    np.arccos(np.negative(t, out=value), out=value)
+    value *= t
+    value += np.sqrt(sine, out=sine)
+    value *= 1 / np.pi
+    return value
+
+
+# Only with AVX-512 does NumPy take many arc cosines at once, and then that is faster than the polynomial.
+_INSTRUCTIONS = np.show_config(mode="dicts").get("SIMD Extensions", {}).get("found", ())
+_relu = relu_by_series if {"AVX512_SKX", "X86_V4"}.isdisjoint(_INSTRUCTIONS) else relu_by_angle
 
 
 def arccos(order: int, pairs: Pairs) -> Pairs:
