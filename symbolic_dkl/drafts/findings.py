@@ -9,7 +9,7 @@ from symbolic_dkl.drafts.jobs import Change, Evidence
 from symbolic_dkl.language.latex.documents.items import Display, Typed
 from symbolic_dkl.language.latex.errors import LatexError
 from symbolic_dkl.language.latex.layout import Step, words
-from symbolic_dkl.language.latex.tokens import Token, tokenize
+from symbolic_dkl.language.latex.tokens import Token, joined, tokenize
 from symbolic_dkl.verdicts.steps import Edit, Suspect
 
 _REASONS = {
@@ -55,7 +55,7 @@ class _Source:
         self._display, self._tokens = display, tokens
 
     def expanded(self, pieces: Sequence[str | range]) -> str:
-        return _joined(
+        return joined(
             [p if isinstance(p, str) else self._display.source[slice(*self._span(p))] for p in pieces if p]
         )
 
@@ -66,7 +66,7 @@ class _Source:
         reused = (
             (piece, isinstance(piece, range) and self._typed(piece)) for piece in change.pieces if piece
         )
-        new = _joined([found.text if found else self.expanded([piece]) for piece, found in reused])
+        new = joined([found.text if found else self.expanded([piece]) for piece, found in reused])
         before, old, new = _trimmed(typed.text, new)
         number = typed.place.line + before.count("\n")
         column = len(before.rpartition("\n")[2]) + (0 if "\n" in before else typed.place.column - 1)
@@ -75,7 +75,7 @@ class _Source:
             return None
         line = self._display.line(offset)
         start, stop = _widened(line, column, column + len(old))
-        new = _joined([line[start:column], new, line[column + len(old) : stop]])
+        new = joined([line[start:column], new, line[column + len(old) : stop]])
         edit = Edit(typed.place.file, number, line[start:stop], new)
         return edit if self._has_the_effect(edit, change) else None
 
@@ -89,7 +89,7 @@ class _Source:
             lines[edit.line - whole.place.line] = lines[edit.line - whole.place.line].replace(
                 edit.old, edit.new
             )
-            meant = _joined([source[:start], self.expanded(change.pieces), source[stop:]])
+            meant = joined([source[:start], self.expanded(change.pieces), source[stop:]])
             made = map(self._display.expand, (whole.text, "\n".join(lines)))
             return _difference(*made) == _difference(source, meant)
         return False
@@ -101,14 +101,6 @@ class _Source:
         last = self._tokens[tokens[-1]]
         is_spelled_out = self._display.source.startswith(last.text, last.offset)
         return self._tokens[tokens[0]].offset, last.offset + (len(last.text) if is_spelled_out else 1)
-
-
-def _joined(texts: Sequence[str]) -> str:
-    """With a blank where a letter would run into a command."""
-    whole = ""
-    for text in texts:
-        whole += " " * bool(text[:1].isalpha() and re.search(r"\\[A-Za-z]+$", whole)) + text
-    return whole
 
 
 def _trimmed(old: str, new: str) -> tuple[str, str, str]:

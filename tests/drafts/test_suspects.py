@@ -81,7 +81,7 @@ def test_the_witness_refutes_the_reading_under_its_facts(results):
         r"Hence \[ f(x_{t+1}) \le f(x_t) \]",
         r"Hence \[ a + b \|g\|^2 \le a + b G^2 \]",
         r"Hence \[ b(a + x) = ab + by \]",
-        r"Let $P$ be a matrix. Hence \[ P P = P \]",
+        r"Let $P_n$ be a matrix. Hence \[ P_n P_n = P_n \]",
         r"Hence \[ \sum_{i=1}^n p_i (a_i + c) = c + \sum_{i=1}^n p_i a_i \]",
         r"Hence \[ 1 - \eta + L\eta^2/2 \le 1 - \eta/2 \]",
         # A step size is small, and a Lipschitz constant large.

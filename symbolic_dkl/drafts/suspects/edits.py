@@ -8,6 +8,7 @@ from itertools import product
 from symbolic_dkl.drafts.jobs import Change
 from symbolic_dkl.drafts.suspects.outline import FRACTIONS, LARGE_OPERATORS, Factor, Outline, Summand
 from symbolic_dkl.language.latex.layout import words
+from symbolic_dkl.language.latex.tokens import joined
 
 _PAIRS = (
     *((r"\le", r"\ge"), (r"\leq", r"\geq"), (r"\leqslant", r"\geqslant"), ("<", ">")),
@@ -187,7 +188,7 @@ def _vocabulary(step: Outline, facts: Sequence[Outline], *, is_equation: bool) -
 
         def note(found: dict[str, Pieces], place: range, outline: Outline = outline) -> None:
             texts = [outline.texts[at] for at in place]
-            found.setdefault("".join(texts), (place,) if outline is step else (" ".join(texts),))
+            found.setdefault("".join(texts), (place,) if outline is step else (joined(texts),))
 
         for summand in outline.summands:
             is_a_term = not (summand.is_alone or summand.is_index) and len(summand.body) <= _LONGEST_TERM

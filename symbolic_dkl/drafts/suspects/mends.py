@@ -37,7 +37,7 @@ class Variant:
         """Whether the edit left nothing to say: the sides are the same, as in `P P = P^2`, or one is 1."""
         sides = [*map(canonical, self.goal.args)]
         is_trivial = self.change.kind == "factor" and ONE in sides
-        is_trivial |= self.goal.op == "==" and len(names(self.goal)) == 1 and self.goal.size < 8
+        is_trivial |= self.goal.op == "==" and len(quantities(self.goal)) == 1 and self.goal.size < 12
         return is_trivial or (len(sides) == 2 and sides[0] is sides[1])
 
 

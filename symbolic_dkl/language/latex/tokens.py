@@ -5,6 +5,7 @@ r"""LaTeX as TeX sees it: one token for each command and each character, and non
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from symbolic_dkl.core.syntax.tokens import MAX_LENGTH
@@ -52,6 +53,14 @@ def tokenize(source: str) -> list[Token]:
         text = f"\\{match['edge']}{{{match['environment']}}}" if match["edge"] else _standard(match[0])
         found.append(Token("\\ " if match["space"] else text, match.start()))
     return found
+
+
+def joined(texts: Iterable[str]) -> str:
+    """With a blank where a letter would run into a command."""
+    whole = ""
+    for text in texts:
+        whole += " " * bool(text[:1].isalpha() and re.search(r"\\[A-Za-z]+$", whole)) + text
+    return whole
 
 
 def _standard(text: str) -> str:
