@@ -37,7 +37,7 @@ class Variant:
         """Whether the edit left nothing to say: the sides are the same, as in `P P = P^2`, or one is 1."""
         sides = [*map(canonical, self.goal.args)]
         is_trivial = self.change.kind == "factor" and ONE in sides
-        is_trivial |= self.goal.op == "==" and len(quantities(self.goal)) == 1 and self.goal.size < 12
+        is_trivial |= self.goal.op == "==" and len(_letters(self.goal)) == 1 and self.goal.size < 12
         return is_trivial or (len(sides) == 2 and sides[0] is sides[1])
 
 
@@ -117,6 +117,11 @@ class Mends:
                 if goal not in seen and _kinds_of_names([goal]) <= known:
                     seen.add(goal)
                     yield change, goal
+
+
+def _letters(node: Term) -> set[str]:
+    """Without those in subscripts and arguments."""
+    return {node.name} if node.op in NAMED else set[str]().union(*map(_letters, node.args))
 
 
 def _kinds_of_names(formulas: Sequence[Term]) -> set[Hashable]:
