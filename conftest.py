@@ -1,8 +1,17 @@
-"""No test reads or writes the user's cache, or that of another test."""
+"""What all tests share. None reads or writes the user's cache, or that of another test."""
 
+import gc
 import secrets
 
 import pytest
+
+from symbolic_dkl.checker.workers.processes import OBJECTS_PER_COLLECTION
+
+
+def pytest_collection_finish():
+    """Most searches run in this process, so it collects garbage as seldom as a worker does."""
+    gc.freeze()
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
 
 
 @pytest.fixture(autouse=True, scope="session")
