@@ -17,6 +17,8 @@ NEVER_A_FACT = {
     "a result that the text sets out to prove": r"<lemma\label{l} We have $h(1) \le 1$. lemma>"
     r"We now «use¦prove» Lemma \ref{l}. We have \[ h(1) \le 2 \]",
     "the step itself": r"<proof \[ h(x) \le «1¦2» \] Hence \[ h(x) \le 2 \] proof>",
+    "what a method pretends": r"«We assume¦We use a method that assumes» a model with $x = 1$. §",
+    "what may be so": r"<proof «We have¦It is possible to build» a model with $x = 1$. So § proof>",
     "an aim": r"<proof We «have¦want to show that» $x \ge 1$. So § proof>",
     "what would suffice": r"<proof It «follows¦suffices to show» that $x \ge 1$. So § proof>",
     "a finished proof's names": r"<proof Let $x = 2$. «¦proof> <proof» § proof>",

@@ -138,9 +138,7 @@ def _is_fair(variant: Variant, case: Case) -> bool:
 
 def _needs_no_proof(variant: Variant, case: Case) -> bool:
     """Sides are not equal at random points by chance, unless they are steps, as a probability's are."""
-    if case.loose or any(map(_has_steps, subterms(variant.goal))):
-        return False
-    return variant.goal.op == "==" or (variant.slack <= TIE and variant.change.kind in _PLAIN_KINDS)
+    return variant.goal.op == "==" and not case.loose and not any(map(_has_steps, subterms(variant.goal)))
 
 
 def _has_steps(node: Term) -> bool:

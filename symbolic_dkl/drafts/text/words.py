@@ -56,6 +56,7 @@ CUES = {
         not (?:assume|require|need|necessarily)|without (?:assuming|requiring)|fails?|violat\w+
         (?:false|wrong|impossible|tempting) (?:that|to)|contradict(?:s|ing)|subject to
         the (?:event|condition|set|probability|constraint|problem|equation|property) (?:that|where|of)
+        (?:that|which) (?:assumes|pretends|supposes)|(?:is|be) possible (?:to|that)|(?:may|can) happen
         is (?:called|said)|we (?:say|call)"""
     ),
     Mood.IF: _words(
