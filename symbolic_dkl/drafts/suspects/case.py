@@ -34,10 +34,11 @@ class Tried(NamedTuple):
 class Case:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry, self.goal = inquiry, inquiry.goal
-        self.selections = [
-            [one for one in some if one not in inquiry.dropped] for some in inquiry.selections()
-        ]
         self._readings = [inquiry.reading, *inquiry.facts.readings]
+
+    @cached_property
+    def selections(self) -> list[list[Hypothesis]]:
+        return list(self.inquiry.selections())
 
     @cached_property
     def loose(self) -> set[Hashable]:

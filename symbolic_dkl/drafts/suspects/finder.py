@@ -33,11 +33,23 @@ _MISSPELLINGS = ("index", "name")
 Hint = tuple[Sign, Change | None]
 
 
-def suspicions(job: Job) -> Iterator[Checked]:
-    """Answers for a step that stayed open, each with better evidence than the last."""
-    own, *others = _cases(job, Facts(Notation.restored(job.notation)).read(job.facts))
-    failure = None
+def cases_of(job: Job) -> list[Case]:
+    """One for each reading, or none if the step cannot be stated as a claim."""
+    with suppress(ClaimError):
+        return _cases(job, Facts(Notation.restored(job.notation)).read(job.facts))
+    return []
+
+
+def fails_plainly(case: Case) -> bool:
+    """Whether it fails in every trial, though its facts leave nothing free. A proof is then unlikely."""
     with np.errstate(all="ignore"):
+        return not case.loose and bool(case.margins) and case.always_fails
+
+
+def suspicions(own: Case, *others: Case) -> Iterator[Checked]:
+    """Answers for a step that has no proof, each with better evidence than the last."""
+    failure = None
+    with np.errstate(all="ignore"), suppress(ClaimError):
         for sign, change in _hints(own):
             if own.may_hold or any(case.seems_to_hold for case in others):
                 return
@@ -130,7 +142,7 @@ def _is_fair(variant: Variant, case: Case) -> bool:
     kind = variant.change.kind
     if kind == "equality":
         # An equation that holds now and then may hold always, for a reason that the text gives in words.
-        return case.always_fails and not case.loose
+        return case.always_fails and not case.loose and all(side.value is None for side in case.goal.args)
     if case.loose and (kind in ("direction", "sign") or not case.loose <= unknowns(variant.goal)):
         return not variant.is_empty and (kind == "index" or (kind == "name" and case.goal.op == "=="))
     return not variant.is_empty
