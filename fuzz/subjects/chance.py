@@ -37,7 +37,8 @@ def require_smooth(node: Term, args: list[Array]) -> None:
     if node.op == "pow":
         is_right = node.args[1].value in range(9)
     elif node.op == "exp":
-        is_right = np.ptp(args[0]) < 50 and np.abs(np.diff(np.diff(args[0]) / np.diff(NODES))).max() < 1e-9
+        slopes = np.diff(np.broadcast_to(args[0], NODES.shape)) / np.diff(NODES)
+        is_right = np.ptp(args[0]) < 50 and np.abs(np.diff(slopes)).max() < 1e-9
     else:
         is_right = node.op in ("add", "mul", "neg", "not") or (node.op == "div" and not node.args[1].varies)
     if not is_right:

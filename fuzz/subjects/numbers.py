@@ -81,6 +81,13 @@ def _special(function: Callable[[float], Any], domain: Callable[[float], bool]) 
     return lambda xs: np.array([float(function(x)) if x == x and domain(x) else np.nan for x in xs.tolist()])
 
 
+def _tanh(x: Array) -> Array:
+    """Further out, too few digits are left of its distance from 1."""
+    if (np.abs(x) > 7).any():
+        raise Unclear
+    return np.tanh(x)
+
+
 def _is_no_pole(x: float) -> bool:
     return x > 0 or x != round(x)
 
@@ -175,7 +182,8 @@ _ON_ARRAYS: dict[str, Callable[..., Array]] = {
 }
 OPERATIONS: dict[str, Callable[..., Array]] = {
     **{op: _strict(function) for op, function in _ON_ARRAYS.items()},
-    **{op: getattr(np, op) for op in ("sqrt", "sin", "cos", "sinh", "cosh", "tanh", "sign")},
+    **{op: getattr(np, op) for op in ("sqrt", "sin", "cos", "sinh", "cosh", "sign")},
+    "tanh": _tanh,
     **{"E": lambda: constant(math.e), "pi": lambda: constant(math.pi)},
     **{"True": lambda: constant(1), "False": lambda: constant(0), "not": lambda p: 1 - p},
     "add": lambda *parts: total(list(parts)),

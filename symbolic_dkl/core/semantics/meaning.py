@@ -159,6 +159,8 @@ def own_domain(node: Term) -> Term:
             inside = (between(ONE, k, size(label), strictly=False) for k, label in places)
             return settled(all_of(*map(is_integer, node.args[1:]), *inside))
         case op if op in FUNCTIONS or (op in OPERATORS and OPERATORS[op].domain != "True"):
+            if any(map(infinity, node.args)):
+                return FALSE
             return settled(instance(OPERATORS[op].domain, *node.args))
     return TRUE
 

@@ -253,7 +253,9 @@ class Context:
         """The goal with each equation's right side for its left, and the way back from a proof of that."""
         stages = [goal]
         for equation in equations:
-            stages.append(replace(stages[-1], *equation.formula.args))
+            after = replace(stages[-1], *equation.formula.args)
+            # The core cannot retrace a rewriting that makes a new copy of the left side.
+            stages.append(after if replace(after, *equation.formula.args) is after else stages[-1])
 
         def back(proof: Proof) -> Proof:
             for equation, before, after in reversed(list(zip(equations, stages, stages[1:], strict=False))):
