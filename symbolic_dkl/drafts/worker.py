@@ -1,24 +1,34 @@
 """All that a worker does for one step: the search for a proof, and that for evidence of a slip."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from symbolic_dkl.checker.options import VERDICT_ONLY, Options
 from symbolic_dkl.drafts.jobs import Checked, Job
-from symbolic_dkl.drafts.steps.task import check_step
-from symbolic_dkl.drafts.suspects.finder import cases_of, fails_plainly, suspicions
+from symbolic_dkl.drafts.steps.facts import Hypothesis
+from symbolic_dkl.drafts.steps.inquiry import Inquiry
+from symbolic_dkl.drafts.steps.task import answers, opened
+from symbolic_dkl.drafts.suspects.case import Case
+from symbolic_dkl.drafts.suspects.finder import fails_plainly, suspicions
 
 
 def examine(job: Job, seconds: float, options: Options = VERDICT_ONLY) -> Iterator[Checked]:
     """Answers for the step, each better than the last. The likelier search comes first."""
-    answers = check_step(job, seconds, options)
-    yield (checked := next(answers))
-    cases = cases_of(job) if job.role == "step" and checked.result.statement else []
+    inquiries, checked = opened(job)
+    yield checked
+    if not inquiries:
+        return
+    cases = [*map(Case, inquiries)] if job.role == "step" else []
+
+    def is_futile(inquiry: Inquiry, facts: Sequence[Hypothesis]) -> bool:
+        return any(case.fails_on(facts) for case in cases if case.inquiry is inquiry)
+
+    verdicts = answers(inquiries, checked, seconds, options, is_futile)
     if cases and not job.has_context and fails_plainly(cases[0]):
         for checked in suspicions(*cases):
             yield checked
-        yield from (one for one in answers if not (checked.evidence and _is_open(one)))
+        yield from (one for one in verdicts if not (checked.evidence and _is_open(one)))
         return
-    for checked in answers:
+    for checked in verdicts:
         yield checked
     if cases and _is_open(checked):
         yield from suspicions(*cases)

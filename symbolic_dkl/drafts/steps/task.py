@@ -1,6 +1,6 @@
 """The task that a worker runs for one step."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from symbolic_dkl.checker.decide import STEPS_PER_SECOND, decide
@@ -9,7 +9,7 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.models.model import needs_a_model
 from symbolic_dkl.core.syntax.terms import subterms
 from symbolic_dkl.drafts.jobs import Checked, Job, Nearness, Origin
-from symbolic_dkl.drafts.steps.facts import Facts, Rule
+from symbolic_dkl.drafts.steps.facts import Facts, Hypothesis, Rule
 from symbolic_dkl.drafts.steps.features import unknowns
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
 from symbolic_dkl.language.latex.errors import Malformed
@@ -28,20 +28,41 @@ _USUAL_TIMEOUT = 10
 _OPEN_SECONDS = 0.4
 _SPECIAL = {"psi": "the digamma function", "zeta": "Riemann's function"}
 _WRONG = ("refuted", "undefined", "vacuous")
+# What an attempt gets that seems futile, since floating point can mislead.
+_GLANCE = 100
+# Whether the step seems not to follow from these hypotheses.
+Futility = Callable[[Inquiry, Sequence[Hypothesis]], bool]
 
 
 def check_step(job: Job, seconds: float, options: Options = VERDICT_ONLY) -> Iterator[Checked]:
     """Answers for the step, each better than the last."""
+    inquiries, opening = opened(job)
+    yield opening
+    if inquiries:
+        yield from answers(inquiries, opening, seconds, options)
+
+
+def opened(job: Job) -> tuple[list[Inquiry], Checked]:
+    """An inquiry into each reading, if it has one, and the answer before any search."""
     notation = Notation.restored(job.notation)
     try:
         inquiries = inquiries_into(job, read(job, notation), Facts(notation).read(job.facts))
-        yield (opening := _open(inquiries[0]))
+        return inquiries, _open(inquiries[0])
     except ClaimError as error:
-        yield Checked(Result(None, "error" if isinstance(error, Malformed) else "unknown", str(error)))
-        return
+        return [], Checked(Result(None, "error" if isinstance(error, Malformed) else "unknown", str(error)))
+
+
+def answers(
+    inquiries: Sequence[Inquiry],
+    opening: Checked,
+    seconds: float,
+    options: Options,
+    is_futile: Futility | None = None,
+) -> Iterator[Checked]:
+    job = inquiries[0].job
     if _is_complete(inquiries[0]):
         yield from _in_full(inquiries, seconds, options)
-    elif proved := first_proof(inquiries, budget(job, seconds)):
+    elif proved := first_proof(inquiries, budget(job, seconds), is_futile):
         yield proved
     elif job.role == "step":
         yield from _left_open(inquiries[0], opening)
@@ -65,7 +86,9 @@ def budget(job: Job, seconds: float) -> int:
     return int(steps * _SHARES[job.role] * (3 if job.lemmas or job.cases else 1))
 
 
-def first_proof(inquiries: Sequence[Inquiry], steps: int) -> Checked | None:
+def first_proof(
+    inquiries: Sequence[Inquiry], steps: int, is_futile: Futility | None = None
+) -> Checked | None:
     """Every reading from few facts, before any from many. What an attempt leaves goes to the next."""
     tiers = [list(inquiry.selections()) for inquiry in inquiries]
     tiers[1:] = [some[:1] + some[1:3][-1:] for some in tiers[1:]]
@@ -78,7 +101,8 @@ def first_proof(inquiries: Sequence[Inquiry], steps: int) -> Checked | None:
     for at, (inquiry, hypotheses, weight) in enumerate(attempts):
         # Most that fail do so at once, so the first ones can have more than their share.
         share = weight / min(sum(later for _, _, later in attempts[at:]), _SHARERS)
-        proved, spent = inquiry.prove(hypotheses, max(int(steps * share), 0))
+        most = _GLANCE if is_futile and is_futile(inquiry, hypotheses) else steps
+        proved, spent = inquiry.prove(hypotheses, max(min(int(steps * share), most), 0))
         if proved:
             return proved
         steps -= spent

@@ -3,7 +3,10 @@
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
+
+import numpy as np
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.terms import Term
@@ -29,6 +32,10 @@ class Tried(NamedTuple):
     @property
     def margins(self) -> list[Column]:
         return [trial.margins(self.goal) for trial in self.trials if trial.level]
+
+    def fails_on(self, facts: Sequence[Hypothesis]) -> bool:
+        complete = (trial for trial in self.trials if trial.is_complete and set(facts) <= set(self.facts))
+        return any((trial.margins(self.goal) < -CLEARLY).sum() > 1 for trial in complete)
 
 
 class Case:
@@ -59,14 +66,23 @@ class Case:
     def tried(self) -> Tried:
         """With as many facts as are quickly met. A wrong line nearby may leave no point that meets all."""
         small = sorted((some for some in self.selections if size_of(some) <= _FEW_NODES), key=size_of)
-        tries = (self._try(facts) for facts in (*small[-1:], *small[:-1][:1], self.bounds))
+        distinct = {frozenset(some): some for some in (*small[-1:], *small[:1], self.bounds)}
+        tries = map(self._try, distinct.values())
         return next((found for found in tries if found.trials), Tried(self.selections[0], [], self.goal))
 
-    def _try(self, facts: list[Hypothesis]) -> Tried:
+    def fails_on(self, facts: Sequence[Hypothesis]) -> bool:
+        """Whether it clearly fails at points that meet all of them, so that they cannot prove it."""
+        with np.errstate(all="ignore"):
+            if self.tried.fails_on(facts):
+                return True
+            is_worth_a_try = self.margins and facts != self.facts and size_of(facts) <= _FEW_NODES
+            return bool(is_worth_a_try) and self._try(list(facts), most=1).fails_on(facts)
+
+    def _try(self, facts: list[Hypothesis], most: int | None = None) -> Tried:
         dimensions = {size for one in self._readings for sizes in one.sizes.values() for size in sizes}
         with suppress(ClaimError):
             goal, *given = self._named([self.goal, *(one.formula for one in facts)])
-            return Tried(facts, trials(goal, given, {SIZE, *dimensions}), goal)
+            return Tried(facts, [*islice(trials(goal, given, {SIZE, *dimensions}), most)], goal)
         return Tried(facts, [], self.goal)
 
     @property

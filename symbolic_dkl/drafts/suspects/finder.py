@@ -16,9 +16,8 @@ from symbolic_dkl.drafts.steps.features import unknowns
 from symbolic_dkl.drafts.steps.task import first_proof, inquiries_into, read
 from symbolic_dkl.drafts.suspects.case import Case
 from symbolic_dkl.drafts.suspects.mends import Mends, Variant
+from symbolic_dkl.drafts.suspects.variants import texts_of
 from symbolic_dkl.drafts.suspects.witnesses import failure_of
-from symbolic_dkl.language.latex.formulas import Notation
-from symbolic_dkl.language.latex.tokens import tokenize
 from symbolic_dkl.numerics.batches import TIE
 
 # How many edits are tried in the trials: at most, where a quantity is loose, and times the step's size.
@@ -31,13 +30,6 @@ _CLOSE = 0.02
 _PLAIN_KINDS = ("direction", "sign", "number", "power")
 _MISSPELLINGS = ("index", "name")
 Hint = tuple[Sign, Change | None]
-
-
-def cases_of(job: Job) -> list[Case]:
-    """One for each reading, or none if the step cannot be stated as a claim."""
-    with suppress(ClaimError):
-        return _cases(job, Facts(Notation.restored(job.notation)).read(job.facts))
-    return []
 
 
 def fails_plainly(case: Case) -> bool:
@@ -118,9 +110,11 @@ def _natural_mends(case: Case, *, of_the_left: bool, of_the_right: bool = True) 
     changes = mends.variants.changes(of_the_left=of_the_left, of_the_right=of_the_right, kinds=kinds)
     weaker = []
     for variant in mends.among(changes[: min(_FEW_EDITS if kinds else _EDITS, _NODES // case.goal.size)]):
-        if _is_fair(variant, case) and _is_exact(variant):
+        if not _is_fair(variant, case):
+            continue
+        if _is_exact(variant):
             yield variant
-        elif _is_fair(variant, case):
+        else:
             weaker.append(variant)
     if any(map(_is_close, weaker)):
         weaker = [one for one in weaker if one.change.kind in _PLAIN_KINDS or _is_close(one)]
@@ -180,10 +174,8 @@ def _is_no_identity(case: Case) -> bool:
 
 def _moved(change: Change, following: Job, job: Job) -> Change:
     """A change of the next step's left side, as one of this step's right side."""
-    shift, shared = len(tokenize(job.left)) + 1, len(tokenize(job.right))
-    texts = [
-        token.text for part in (following.left, following.sign, following.right) for token in tokenize(part)
-    ]
+    shift, shared = len(texts_of(job.left)) + 1, len(texts_of(job.right))
+    texts = [*texts_of(following.left), following.sign, *texts_of(following.right)]
 
     def moved(tokens: range) -> range:
         return range(tokens.start + shift, tokens.stop + shift)

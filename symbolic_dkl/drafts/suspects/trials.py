@@ -1,7 +1,7 @@
 """Small random models of a step's facts, in which the step and its variants can be tried in a moment."""
 
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
 
@@ -13,7 +13,8 @@ from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import settled
 from symbolic_dkl.core.syntax.logic import conjuncts, negation
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term
+from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, subterms
+from symbolic_dkl.counterexamples.finite.definitions import is_endless
 from symbolic_dkl.counterexamples.finite.lessons import Lessons
 from symbolic_dkl.counterexamples.finite.sketch import Resketch
 from symbolic_dkl.drafts.suspects.customs import usual_range
@@ -33,8 +34,10 @@ UNTRIABLE = (ClaimError, Refused, Resketch, CannotTell, LookupError)
 class Trial:
     """Points of one shape that meet the facts, as far as they can be tried. Half meet them only just."""
 
-    def __init__(self, shape: Shape, facts: Sequence[Term]) -> None:
+    def __init__(self, shape: Shape, facts: Sequence[Term], *, is_complete: bool) -> None:
         self._shape, self._facts, self.level = shape, facts, shape.level
+        # Whether every fact could be tried in full.
+        self.is_complete = is_complete
         chance = np.random.default_rng(1)
         between = [one for one in facts if one.op in ("<=", ">=") and not _is_a_bound(one)]
         tight = {one: chance.random(POINTS) < np.linspace(-0.5, 2, POINTS) for one in between}
@@ -51,7 +54,9 @@ class Trial:
         if (plain := self._shape.goal(goal)).op not in ORDERS:
             return
         start, aliases, wanted = self._batch.value, self._shape.aliases, [*self._facts, negation(plain)]
-        moved = projected(start, aliases, wanted, {}, self._is_positive, lambda x: not _is_a_parameter(x))
+        moved = projected(
+            start, aliases, wanted, {}, self._is_positive, lambda x: not _is_named_in_the_draft(x)
+        )
         there = moved_to(moved, start, aliases)
         is_nearer = self._meeting(self._facts, there) & (there.margin(plain) < self._batch.margin(plain))
         is_taken = is_nearer & (np.arange(POINTS) % 4 < 2)
@@ -92,23 +97,29 @@ class Trial:
         return np.asarray(np.exp(middle + spread))
 
 
-def _is_a_parameter(node: Term) -> bool:
+def _is_named_in_the_draft(node: Term) -> bool:
     return node.op == "var" and node.name.isidentifier()
 
 
 def _is_a_bound(relation: Term) -> bool:
     """By 0, or on a parameter by any number. To meet it only just would leave no freedom."""
     sides = [side for side in relation.args if side.value is None]
-    return len(sides) == 1 and (_is_a_parameter(sides[0]) or any(side.value == 0 for side in relation.args))
+    return len(sides) == 1 and (
+        _is_named_in_the_draft(sides[0]) or any(side.value == 0 for side in relation.args)
+    )
 
 
-def trials(goal: Term, facts: Sequence[Term], dimensions: Collection[str]) -> list[Trial]:
-    """One for each level, as far as points are found. Facts that cannot be tried are left out."""
+def trials(goal: Term, facts: Sequence[Term], dimensions: Collection[str]) -> Iterator[Trial]:
+    """One for each level, the usual one first, as far as points are found.
+
+    Facts that cannot be tried are left out.
+    """
     claim = Claim(goal, tuple(sorted(facts, key=lambda fact: fact.size)))
     lessons = UsualLessons(claim)
-    usual = _trial(claim, lessons, 1, dimensions) or _trial(claim, lessons, 2, dimensions)
-    others = (_trial(claim, lessons, level, dimensions) for level in (0, 2) if usual and level != usual.level)
-    return [one for one in (usual, *others) if one]
+    if usual := _trial(claim, lessons, 1, dimensions) or _trial(claim, lessons, 2, dimensions):
+        yield usual
+        others = (_trial(claim, lessons, level, dimensions) for level in (0, 2) if level != usual.level)
+        yield from filter(None, others)
 
 
 def _trial(claim: Claim, lessons: Lessons, level: int, dimensions: Collection[str]) -> Trial | None:
@@ -118,9 +129,9 @@ def _trial(claim: Claim, lessons: Lessons, level: int, dimensions: Collection[st
             break
         shape = Shape(claim, lessons, level, turn, dimensions, coins)
         try:
-            if (facts := _written_out(shape)) is not None:
+            if trial := _in_the_shape(shape):
                 solved += 1
-                if (trial := Trial(shape, facts)).keep_where_defined(claim.goal) > 2:
+                if trial.keep_where_defined(claim.goal) > 2:
                     if level and (trial.margins(claim.goal) < -CLEARLY).sum() < 2:
                         trial.seek_a_failure(claim.goal)
                     return trial
@@ -133,9 +144,9 @@ def _trial(claim: Claim, lessons: Lessons, level: int, dimensions: Collection[st
     return None
 
 
-def _written_out(shape: Shape) -> list[Term] | None:
+def _in_the_shape(shape: Shape) -> Trial | None:
     """None if the shape alone breaks a fact."""
-    found: list[Term] = []
+    found, met = list[Term](), 0
     anywhere = Batch(lambda _: np.ones(1), shape.aliases)
     for fact in shape.claim.given:
         shape.work = 0
@@ -144,6 +155,12 @@ def _written_out(shape: Shape) -> list[Term] | None:
             if FALSE in parts:
                 return None
             found += [part for part in parts if anywhere.margin(part) is not None]
+            met += not any(node.op == "ForAll" and _is_only_sampled(node) for node in subterms(fact))
     shape.work = 0
     anywhere.margin(shape.goal(shape.claim.goal))
-    return [one for one in dict.fromkeys((*found, *shape.constraints)) if one is not TRUE]
+    facts = [one for one in dict.fromkeys((*found, *shape.constraints)) if one is not TRUE]
+    return Trial(shape, facts, is_complete=met == len(shape.claim.given))
+
+
+def _is_only_sampled(universal: Term) -> bool:
+    return not universal.args[1:] or is_endless(universal)

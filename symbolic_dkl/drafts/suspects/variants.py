@@ -31,10 +31,10 @@ Run = tuple[str, ...]
 class Variants:
     def __init__(self, job: Job, notation: Notation, facts: Sequence[str]) -> None:
         """`facts` are the formulas from which an edit may take names and terms."""
-        self._job, self._notation, self._facts = job, notation, [*map(_texts, facts)]
+        self._job, self._notation, self._facts = job, notation, [*map(texts_of, facts)]
         left = _with_blanks(job.left)
         self._typed, self._sign = [*left, _CUT, *_with_blanks(job.right)], len(left)
-        self._editor = Editor([*_texts(job.left), job.sign, *_texts(job.right)], self._sign, self._facts)
+        self._editor = Editor([*texts_of(job.left), job.sign, *texts_of(job.right)], self._sign, self._facts)
         self._places: dict[Term, list[Place]] = {}
         for place in Place((read(job, notation, 1)[0].term,)).below():
             self._places.setdefault(place.node, []).append(place)
@@ -119,7 +119,7 @@ class _Likelihood:
             if isinstance(piece, range):
                 yield from self._texts[piece.start : piece.stop]
             else:
-                yield from self._new.get(piece) or self._new.setdefault(piece, _texts(piece))
+                yield from self._new.get(piece) or self._new.setdefault(piece, texts_of(piece))
 
 
 def _runs(texts: Iterable[str]) -> set[Run]:
@@ -127,7 +127,7 @@ def _runs(texts: Iterable[str]) -> set[Run]:
     return {*zip(seen, seen[1:], strict=False), *zip(seen, seen[1:], seen[2:], strict=False)}
 
 
-def _texts(formula: str) -> list[str]:
+def texts_of(formula: str) -> list[str]:
     return [token.text for token in tokenize(formula)]
 
 
