@@ -16,8 +16,8 @@ PAGE = (Path(__file__).parents[2] / "docs" / "notation.md").read_text()
 
 def rows():
     for table in re.findall(r"(?:^\|.*\n)+", PAGE, re.MULTILINE):
-        heads, _, *lines = (line.strip("| ").split(" | ") for line in table.splitlines())
-        yield from (dict(zip(heads, cells, strict=True)) for cells in lines)
+        heads, _, *lines = (line[1:-1].split(" | ") for line in table.splitlines())
+        yield from (dict(zip(map(str.strip, heads), map(str.strip, cells), strict=True)) for cells in lines)
 
 
 def codes(cell):

@@ -62,6 +62,15 @@ x(0) = 1 ;; \frac{d}{dt}(t x) = x :: Derivative(t*x_(t), t) == x
 \mathcal{T}(V + U) = \mathcal{T} V + \mathcal{T}(U) :: T_cal(V + U) == T_cal(V) + T_cal(U)
 (\mathcal{T}^\pi V)(s) = \mathcal{T}^\pi V(s) :: value(T_cal(pi_, V), s) == value(T_cal(pi_, V), s)
 \sum_{i: d_i > 0} 1/d_i > 0 :: Sum(Piecewise((1/d[i], d[i] > 0), (0, True)), (i, all_i)) > 0
+f(w) > 0 ;; f^{r+1} \le f^r - 1 :: f[r + 1] <= f[r] - 1
+Q > 0 ;; Q^\pi \le 1 :: Q(pi_) <= 1
+a^m a^n = a^{m+n} :: a**m*a**n == a**(m + n)
+u > 0 ;; \delta < 1 ;; u^k - u^* \le \delta^k :: u(k) - u_star <= delta**k
+x^{k+1} = x^k - g ;; \min_x \|x - x^k\| = 0 :: Inf(norm(x_ - x[k]), (x_, x_ == x_)) == 0
+\tau > 0 ;; \tau^{(i+1)} > n^{(1 - \alpha)}/n :: tau[i + 1] > n**(1 - alpha)/n
+a_i > 0 ;; \tilde{a}_i > 0 ;; \tilde{a}_i^L > 0 :: a_tilde(i, L) > 0
+\det I_1 = \det I_d :: Determinant(I[1]) == Determinant(Identity(d))
+\det \mathcal{I} = 1 :: Determinant(I_cal) == 1
 h(0) = 1 ;; \int_0^1 g(h) \, dy = g(h) :: Integral(g(h), (y, 0, 1)) == g(h)
 """
 RANDOM = r"""
@@ -74,6 +83,14 @@ P(|x_i| > \tau) \le E[x_i^2]/\tau^2 :: x_i
 \mathbb{E}[g(x_t) \mid x_t] = \nabla f(x_t) :: g x_t
 \mathbb{E}[Z W] \le Z \mathbb{E}[W] :: W Z
 \mathbb{E}[a_i W] \le a_i \mathbb{E}[W] :: W
+\mathbb{E}[A_t + B_t] = \mathbb{E}[A_t] + B_t :: A_t B_t
+U \le \mathbb{E}[V] + t ;; \mathbb{E}[U W] \le 1 :: U W
+U \ge \mathbb{E}[V] ;; \mathbb{E}[U W] \le 1 :: W
+D = G - \mathbb{E}[G] ;; \mathbb{E}[D W] \le 1 :: D W
+\mathbb{E}[\mathrm{Reg}(T) + X_{\max} + \mathrm{kl}(p, q)] \le 1 :: Reg X_max
+\mathbb{E}[W \mid i = 1] = \mathbb{E}[W] :: W i
+x_{t+1} = x_t - \eta g_t ;; \mathbb{E} f(x_{t+1}) \le f(x_t) ;; \mathbb{E}[x_t g_t] = 0 :: g x
+N = \sum_{t=1}^T X_t ;; \mathbb{E}[X_t] = 1 ;; \sum_{i=1}^N a_i ;; \mathbb{E}[N W] = 1 :: N W
 """
 DESCENT = r"\mathbb{E}_t[g_t] = \nabla f(x_t) ;; \mathbb{E}_t f(x_{t+1}) \le f(x_t) ;; "
 

@@ -18,7 +18,7 @@ _DECORATIONS = words.commands(
 )
 _UPRIGHT = words.TEXTS | words.commands("mathrm operatorname mathit mathtt")
 _BLANK = words.SPACES | words.GAPS | words.commands("displaystyle textstyle")
-_UNSEEN = _BLANK | words.SIZES | words.commands("left right limits")
+_UNSEEN = words.UNSEEN - {"{", "}"}
 _MARKS = {"*": "*", r"\star": "*", r"\ast": "*", r"\prime": "'", "+": "+", "-": "-"}
 _POWERS = {*"0123456789T", r"\top", r"\intercal", r"\frac"}
 _BINDERS = words.commands("sum prod max min sup inf bigcup bigcap lim")
@@ -48,7 +48,7 @@ def spelled(tokens: Tokens) -> str:
 
 def bare(tokens: Tokens) -> str:
     """Without what only groups, spaces or sizes: the same for two ways to type one formula."""
-    return " ".join(token.text for token in tokens if token.text not in _UNSEEN and token.text not in "{}")
+    return " ".join(token.text for token in tokens if token.text not in words.UNSEEN)
 
 
 def name_of(tokens: Tokens) -> Name | None:

@@ -84,6 +84,8 @@ def _state(kind: str, name: str, traits: Traits) -> None:
     name = family if is_member else name
     if kind in _KINDS:
         traits.own["stated", name, ANY_SHAPE] = _KINDS[kind]
+    if kind in ("integer", "number", "constant", "matrix"):
+        traits.own["plain", name, ""] = "yes"
     if kind in ("integer", "function", "constant"):
         traits.own[kind, name, ANY_SHAPE if kind == "integer" else ""] = "yes"
     if kind == "random":
@@ -104,6 +106,8 @@ def _suggest(kind: str, name: str, shape: str, traits: Traits) -> None:
             *(["called"] if kind == "function" or "(" in shape else ["bare", "number"]),
         }
         traits.own[key] = " ".join(sorted(uses))
+    if kind in ("number", "integer", "constant", "matrix") and not shape.strip("_"):
+        traits.own["plain", name, shape[:1]] = "yes"
     if kind in ("random", "fixed", "constant"):
         for form in {shape_of_chance(shape), *["("] * (kind == "random" and not shape)}:
             traits.own["random", name, form] = "said" if kind == "random" else "no"

@@ -12,11 +12,11 @@ from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import TRUE, Term, subterms
 from symbolic_dkl.language.latex.errors import LatexError, Unreadable
 from symbolic_dkl.language.latex.formulas.declarations import Declaration, declare
-from symbolic_dkl.language.latex.formulas.grammar import usage
+from symbolic_dkl.language.latex.formulas.grammar import superscripts, usage
 from symbolic_dkl.language.latex.formulas.grammar.parser import Ambiguity
 from symbolic_dkl.language.latex.formulas.grammar.statements import FormulaParser
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, Symbol, nodes
-from symbolic_dkl.language.latex.formulas.inference import integers, knowledge, randomness, votes
+from symbolic_dkl.language.latex.formulas.inference import identity, integers, knowledge, randomness, votes
 from symbolic_dkl.language.latex.formulas.inference.kinds import Inference
 from symbolic_dkl.language.latex.formulas.lowering import relations
 from symbolic_dkl.language.latex.formulas.lowering.terms import Lowering
@@ -97,6 +97,8 @@ class Notation:
             with suppress(LatexError):
                 formulas.append(_atoms(tokens))
         usage.survey(formulas, traits, is_strict=self._is_strict)
+        if not self._is_strict:
+            superscripts.survey(formulas, traits)
         declare(self._declarations, traits)
         for atoms in formulas:
             with suppress(LatexError):
@@ -108,6 +110,7 @@ class Notation:
         votes.survey(trees, traits)
         integers.survey(trees, traits)
         if not self._is_strict:
+            identity.survey(trees, traits)
             randomness.survey(trees, traits)
             knowledge.survey(trees, traits)
         traits.is_strict = self._is_strict

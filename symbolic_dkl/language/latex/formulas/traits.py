@@ -30,7 +30,7 @@ ANY_SHAPE = "any"
 Key = tuple[str, str, str]
 Excerpt = tuple[tuple[str, str, str, str], ...]
 # What any region shows of these holds in all that it contains.
-_FLAGS = ("function", "family", "raised", "unstepped", "unraised", "variable")
+_FLAGS = ("function", "family", "unstepped", "variable")
 
 
 def shape_of_chance(shape: str) -> str:
@@ -43,11 +43,14 @@ class Traits:
 
     use                           "bare", an "operand", "called", "takes2" arguments, or a "number"
     function                      a comment declares it one
-    family raised                 its subscripts, or its superscripts, are indices
+    family                        its subscripts are indices
+    above                         what stands above it is an "index" or a "power"
+    plain                         it is computed with, and has no letter above
+    upper                         it is the upper index of some name
     paired                        it has two indices with no comma, so that 12 is 1 and 2
     unstepped                     it stands without a superscript that could count steps
-    unraised                      it stands with a subscript, and with no letter above
-    variable                      an e or a pi is not the constant, an f' no derivative, or an I no identity
+    variable                      an e or a pi is not the constant, or an f' no derivative
+    identity                      under the spelling of an I: "yes", "no" or "never"
     kind integer                  its sort; `stated` is a kind that a comment or a formula spells out
     sizes                         those of a vector or a matrix, if each is a letter or a number
     ends                          those of every sum over the letter, such as "1 n", if they are all the same

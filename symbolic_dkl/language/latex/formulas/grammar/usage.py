@@ -15,7 +15,6 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     Atom,
     Atoms,
     every,
-    has_sign,
     holds,
     kinds,
     latex,
@@ -24,7 +23,6 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
 )
 
 _NOTHING = Atom(",", 0)
-_RATES = ("e", "c", "p", "q", "alpha", "beta", "gamma", "eta", "lam", "rho")
 
 
 def is_transposed(atom: Atom) -> bool:
@@ -42,21 +40,6 @@ def is_step(script: Atoms | None) -> bool:
     if not script or kinds(script[1:]) not in ([], ["+", NUMBER], ["-", NUMBER]):
         return False
     return script[0].is_plain_name and script[0].text in ("i", "j", "k", "m", "n", "r", "s", "t", "ell", "T")
-
-
-def _may_be_iterate(atom: Atom) -> bool:
-    return atom.text[0].islower() and atom.text not in _RATES and not is_letter_t(atom.sup)
-
-
-def _updated(formula: Atoms) -> str | None:
-    """The x of `x^{k+1} = x^k - g`, where nobody means a power."""
-    if kinds(formula[:2]) not in ([NAME, "="], [NAME, r"\gets"]) or not is_step((first := formula[0]).sup):
-        return None
-    is_recursive = has_sign(formula[2:]) and any(
-        atom.text == first.text and is_step(atom.sup) for atom in every(formula[2:])
-    )
-    is_next = len(first.sup or []) > 1 and _may_be_iterate(first)
-    return first.text if is_next or (is_recursive and first.text != "e") else None
 
 
 def is_increment(atom: Atom, after: Atom) -> bool:
@@ -131,20 +114,8 @@ def survey(formulas: Iterable[Atoms], traits: Traits, *, is_strict: bool) -> Non
     found = _Survey(traits, is_strict)
     for formula in formulas:
         found.level(formula, "")
-        if _is_no_identity(formula):
-            found.flag("variable", formula[0].text)
-        if not is_strict and (name := _updated(formula)):
-            found.flag("raised", name)
     for (name, shape), uses in found.uses.items():
         traits.own["use", name, shape] = " ".join(sorted(uses))
-
-
-def _is_no_identity(formula: Atoms) -> bool:
-    """Whether it defines an I, or makes it a map between two different spaces."""
-    if kinds(formula[:2]) not in ([NAME, ":"], [NAME, ":="]) or formula[0].letter != "I":
-        return False
-    spaces = {latex(space) for space in split(formula[2:], (r"\to",))}
-    return len(spaces) == 2 or (formula[1].kind == ":=" and "diag" not in latex(formula))
 
 
 class _Survey:
@@ -178,10 +149,6 @@ class _Survey:
         name, is_alone = atom.text, before.kind in SEPARATORS and after.kind in SEPARATORS
         if not is_step(atom.sup):
             self.flag("unstepped", name)
-        elif owner in (r"\|", r"\langle") and _may_be_iterate(atom):
-            self.flag("raised", name)
-        if atom.sub and not holds(atom.sup, (NAME,)):
-            self.flag("unraised", name)
         if atom.letter in ("e", "pi") and self.is_variable(atom, before, after, owner):
             self.flag("variable", atom.letter)
         is_member = after.kind in (r"\in", r"\sim") or (owner == "script" and after.kind != "(")

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from symbolic_dkl.language.latex.formulas.grammar.application import FUNCTION_LETTERS, GROWTH, is_call
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import ENDS_A_PRODUCT
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser, spelling_key
+from symbolic_dkl.language.latex.formulas.grammar.superscripts import is_bracketed_index, is_index, is_iterate
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, call, joined, number, opaque
 from symbolic_dkl.language.latex.formulas.grammar.usage import (
     holds_arguments,
@@ -17,14 +19,13 @@ from symbolic_dkl.language.latex.formulas.traits import Kind
 from symbolic_dkl.language.latex.formulas.typeset import names, symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     BINARY,
+    COMMAND,
     NAME,
     NUMBER,
     PUNCTUATION,
-    SIGNS,
     UNKNOWN,
     Atom,
     Atoms,
-    every,
     has_sign,
     holds,
     kinds,
@@ -33,16 +34,9 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     split,
 )
 
-GROWTH = {"O": "O", "O_cal": "O", "Omega": "Omega", "Theta": "Theta", "o": "o", "omega": "omega"}
-FUNCTION_LETTERS = (*"fghFGH", "phi", "varphi", "Phi", "psi", "Psi", "sigma", "ell", "chi")
-_NEVER_FACTORS = ("f", "F", "phi", "varphi", "psi", "Gamma", "Phi")
-_COEFFICIENTS = (*"cdklmn", "gamma", "epsilon", "varepsilon", "eta", "kappa", "lam")
 # Reading one of these as any function at all may lose its meaning.
 _SPECIAL = {"psi": "the digamma function", "Phi": "the normal distribution function", "zeta": "Riemann's"}
 _SPECIAL |= {"P": "a probability"}
-# What is an exponent wherever it is raised, and what is often raised to the number of steps.
-_EXPONENTS = ("p", "q", "alpha", "beta", "gamma", "eta", "nu", "lam")
-_RATES = ("p", "q", "r", "alpha", "beta", "gamma", "lam", "mu", "rho", "sigma")
 _COUNTS = ("n", "K", "N", "T")
 _OF_ARRAYS = {"lam_min": "lambda_min", "lam_max": "lambda_max", "sigma_max": "norm", "diag": "diag"}
 _OPERANDS = (NAME, r"\frac", r"\sqrt", r"\{", "|", r"\|", *symbols.ELEMENTARY, r"\langle")
@@ -132,7 +126,8 @@ def named(parser: Parser, typed: Atom, cursor: Cursor) -> tuple[Node, Atom]:
         atom = replace(atom, sub=[first, Atom(",", digits.offset), second])
     places = indices(parser, atom.sub, atom) if atom.sub else []
     shape = "_" * len(places)
-    if atom.sup and not variable and (raised := _raised_name(parser, atom, after)):
+    may_be_raised = not variable or (key == typed.text and is_iterate(atom, traits))
+    if atom.sup and may_be_raised and (raised := _raised_name(parser, atom, after)):
         atom, upper = raised
         places, shape = places + upper, shape + "^" * len(upper)
     carrier = replace(atom, sub=None)
@@ -142,7 +137,7 @@ def named(parser: Parser, typed: Atom, cursor: Cursor) -> tuple[Node, Atom]:
         if atom.sup:
             places, shape = [*places, parser.inner(atom.sup, atom)], f"{shape}^"
         return opaque(atom.text, shape, places, cursor.since(start)), carrier
-    if after.kind in symbols.BRACKETS and _is_call(parser, typed, atom, after):
+    if after.kind in symbols.BRACKETS and is_call(parser, typed, atom, after):
         bracket = cursor.take()
         separators, passed = arguments(parser, replace(bracket, kind="(") if atom.font else bracket)
         if (
@@ -178,7 +173,7 @@ def _is_another_point(parser: Parser, atom: Atom, shape: str) -> bool:
     is_coordinate = any(one.text in ("i", "j", "k", "l") for one in atom.sub or ())
     is_alike = own is other and own in (Kind.VECTOR, Kind.MATRIX) and not is_coordinate
     is_past = is_step(atom.sub) and (atom.sub or [])[0].text == "t" and "t" not in parser.bound
-    return not parser.traits.is_strict and "(" not in shape and (is_alike or is_past)
+    return not parser.traits.is_strict and "(" not in shape and (is_alike or is_past or "^" in shape)
 
 
 def _value(
@@ -318,9 +313,11 @@ def _raised_name(parser: Parser, atom: Atom, after: Atom) -> tuple[Atom, list[No
     """The name without a superscript that is no power, and the indices that it holds."""
     script, lowered = atom.sup or [], replace(atom, sup=None)
     is_last = after.kind in (*ENDS_A_PRODUCT, "/", r"\cdot")
-    is_final_iterate = is_last and "raised" in parser.traits.uses(atom.text)
+    is_final_iterate = is_last and is_iterate(atom, parser.traits)
     if is_transposed(atom) or (is_letter_t(script) and not is_final_iterate):
         return None
+    if (unknown := sole(script, COMMAND)) and unknown.font == UNKNOWN and not parser.traits.is_strict:
+        return lowered, indices(parser, script, atom)
     if (names.is_word(script) or sole(script, r"\infty", r"\prime")) and names.label(script):
         parser.choose(atom, "x^a", "a label", "a power", natural=False)
         return names.with_label(lowered, script, "^"), []
@@ -329,8 +326,8 @@ def _raised_name(parser: Parser, atom: Atom, after: Atom) -> tuple[Atom, list[No
         return lowered, indices(parser, script, atom)
     is_called = after.kind in ("(", "[") and holds_arguments(after)
     if bracket := sole(script, "(", "["):
-        is_power = has_sign(bracket.inside) and "number" in parser.traits.uses(atom.text)
-        return None if is_power else (lowered, indices(parser, bracket.inside, bracket))
+        is_counted = is_bracketed_index(atom, bracket.inside, parser.traits)
+        return (lowered, indices(parser, bracket.inside, bracket)) if is_counted else None
     is_function = "called" in parser.traits.uses(atom.text, bool(atom.sub)) or atom.letter in FUNCTION_LETTERS
     if (
         after.kind == "("
@@ -338,47 +335,9 @@ def _raised_name(parser: Parser, atom: Atom, after: Atom) -> tuple[Atom, list[No
         and (is_function or (is_called and atom.text[0].islower()))
     ):
         return replace(lowered, text=f"{atom.text}_inverse", font=r"\operatorname"), []
-    if holds(script, (*PUNCTUATION, *symbols.RELATIONS)) or _is_index(parser, atom, script, is_called):
+    if holds(script, (*PUNCTUATION, *symbols.RELATIONS)) or is_index(parser, atom, script, is_called):
         return lowered, indices(parser, script, atom)
     return None
-
-
-def _is_index(parser: Parser, name: Atom, script: Atoms, is_called: bool) -> bool:
-    r"""Whether a superscript counts or labels, as in `x^{k+1}`, `\theta^0`, `V^\pi` and `A^c`."""
-    uses, first = parser.traits.uses(name.text, bool(name.sub)), script[0]
-    if literal := sole(script, NUMBER):
-        is_start = literal.text in ("0", "1")
-        return is_start and parser.choose(name, "x^0", "a label", "a power", natural="number" in uses)
-    if (
-        first.kind != NAME
-        or not (len(script) == 1 or is_step(script) or (name.letter == "pi" and kinds(script) == [NAME, "("]))
-        or name.text in parser.bound
-    ):
-        return False
-    form = f"{name.spelling}^{first.spelling}"
-    is_label = (
-        name.letter == "pi"
-        or first.letter in ("pi", "mu", "theta", "e")
-        or bool(first.sub)
-        and first.letter not in "nmkdNT"
-    )
-    if (
-        (is_called or name.has_font("bold", "cal", "bb") or "raised" in uses or is_label)
-        and ("number" not in uses or ("raised" in uses and is_step(script)))
-        and not parser.traits.is_strict
-    ):
-        return parser.choose(
-            name, form, "a label", "a power", natural=not (is_called or name.has_font("bold"))
-        )
-    is_written_first = bool(name.sub) and first.offset < (name.sub or script)[0].offset
-    is_marked = name.text[0].isupper() and ("_" in name.text or first.text == "c")
-    if (is_step(script) and first.text in "kst" and "unstepped" not in uses) or is_written_first or is_marked:
-        return parser.choose(name, form, "a label", "a power", prefer="number" not in uses)
-    if not name.sub or parser.traits.is_strict or first.text in _EXPONENTS:
-        return False
-    is_iterate = first.text == "t" and name.letter not in _RATES
-    prefer = "unraised" not in uses or is_iterate or (name.text[0].isupper() and first.text not in "kmn")
-    return parser.choose(name, form, "a label", "a power", prefer=prefer)
 
 
 def _acts_on(atom: Atom, after: Atom) -> bool:
@@ -400,72 +359,3 @@ def _operand(parser: Parser, cursor: Cursor) -> Node:
     while cursor.peek().kind not in (*ENDS_A_PRODUCT, "/", r"\cdot"):
         factors.append(parser.factor(cursor))
     return joined("mul", factors)
-
-
-def _is_call(parser: Parser, typed: Atom, atom: Atom, bracket: Atom) -> bool:
-    """Whether a name before a bracket is a function rather than a factor."""
-    uses, inside, is_strict = (
-        parser.traits.uses(atom.text, bool(atom.sub)),
-        bracket.inside,
-        parser.traits.is_strict,
-    )
-    if (
-        "function" in uses
-        or atom.text.endswith("_inverse")
-        or (atom.font and ("bare" not in uses or holds_arguments(bracket)))
-    ):
-        return True
-    if typed.text in parser.counters or (atom.sup and (is_transposed(atom) or is_letter_t(atom.sup))):
-        return False
-    if bracket.kind == r"\{":
-        return holds(inside, (*PUNCTUATION, *symbols.RELATIONS))
-    if atom.letter in ("O", "o") and "bare" not in uses or (atom.letter in GROWTH and "bare" not in uses):
-        return True
-    is_number = "bare" in uses or (is_strict and parser.traits.is_integer((atom.text, "")))
-    form = f"{atom.spelling}{bracket.kind}...{bracket.text}"
-    if latex(atom.sup).startswith("-") and not holds(inside, PUNCTUATION):
-        return False
-    if holds_arguments(bracket) and not (
-        is_transposed(bracket) and atom.text[0].isupper() and "called" not in uses
-    ):
-        if is_number and is_strict:
-            parser.choose(atom, form, "a function's value", "a product")
-        return True
-    is_called, is_customary = "called" in uses, atom.letter in FUNCTION_LETTERS
-    if (atom.sup and not sole(atom.sup, NUMBER)) or (is_transposed(bracket) and not is_called):
-        return False
-    if is_number and not is_called and atom.text != "f":
-        is_needless = not holds(inside, (*SIGNS, "/", r"\frac", *symbols.ELEMENTARY, *symbols.BIG_OPERATORS))
-        is_doubtful = is_customary and is_needless and bracket.sup is None and not is_strict
-        return is_doubtful and parser.choose(atom, form, "a function's value", "a product")
-    if not is_called and (
-        _is_coefficient(atom, bracket) or (atom.sup and not is_customary and has_sign(inside))
-    ):
-        return False
-    is_complement = _is_complement(bracket)
-    if (
-        not is_number
-        and bracket.kind == "("
-        and (is_called or (atom.letter in _NEVER_FACTORS and not is_complement))
-    ):
-        return True
-    is_shift = is_step(inside) or not holds(inside, (*SIGNS, *symbols.BIG_OPERATORS))
-    prefer = is_shift or (is_customary and not is_complement and bracket.kind == "(")
-    return parser.choose(atom, form, "a function's value", "a product", prefer=prefer)
-
-
-def _is_complement(bracket: Atom) -> bool:
-    return kinds(bracket.inside[:2]) in ([NUMBER, "+"], [NUMBER, "-"]) and bracket.inside[0].text == "1"
-
-
-def _is_coefficient(atom: Atom, bracket: Atom) -> bool:
-    r"""Whether both the letter and the bracket are typical of a product, as in `\gamma(1 - K)`."""
-    inside = bracket.inside
-    if atom.has_scripts:
-        return False
-    if bracket.kind == "[":
-        is_no_index = any(a.kind in (r"\log", r"\sqrt") or "." in a.text for a in every(inside))
-        return atom.text in (*_COEFFICIENTS, *"ABCKL") and has_sign(inside) and is_no_index
-    is_square = has_sign(inside) and sole(bracket.sup, NUMBER) is not None
-    is_logarithm = kinds(inside) == [r"\log", NAME]
-    return atom.text in _COEFFICIENTS and (_is_complement(bracket) or is_square or is_logarithm)

@@ -1,11 +1,13 @@
 """Which names may be random. A constant can leave an expectation, so it takes a reason to be one."""
 
+import re
 from collections.abc import Iterator, Sequence
 
+from symbolic_dkl.language.latex.formulas.grammar.application import FUNCTION_LETTERS
 from symbolic_dkl.language.latex.formulas.grammar.tree import MEMBERS, Node, nodes, outside_means, spelled
-from symbolic_dkl.language.latex.formulas.grammar.variables import FUNCTION_LETTERS
-from symbolic_dkl.language.latex.formulas.traits import ARRAYS, Kind, Traits, shape_of_chance
+from symbolic_dkl.language.latex.formulas.traits import ARRAYS, Key, Kind, Traits, shape_of_chance
 from symbolic_dkl.language.latex.formulas.typeset import symbols
+from symbolic_dkl.language.latex.formulas.typeset.atoms import NAME
 
 # Without a script, these are parameters and indices unless a formula shows otherwise.
 _PARAMETERS = frozenset(
@@ -16,10 +18,14 @@ _THRESHOLDS = frozenset({*"abruxz", "epsilon", "varepsilon", "tau", "nu", "zeta"
 # Sets that stay as they are, unlike a sample S or a batch B.
 _DOMAINS = frozenset({*"ACFGHKVWXYZ", "Theta", "Omega", "Pi"})
 _SIGNS = ("sigma", "epsilon", "varepsilon")
+# A formula that takes these out of a mean is believed.
+_COEFFICIENTS = _PARAMETERS | {*"abw", "Delta", "omega", "pi", "tau", "theta", "epsilon", "varepsilon"}
+# Upright words that name no process, unlike Regret or UCB.
+_FORMULAS = re.compile("(?i)(kl|tv|d|dist|rank|proj|prox|clip|softmax|sigmoid|cov|ent|vec|span)(_.*)?")
 _ESTIMATES = frozenset({"hat", "tilde"})
 
 
-def _key(node: Node) -> tuple[str, str, str]:
+def _key(node: Node) -> Key:
     return "random", node.text, shape_of_chance(node.shape)
 
 
@@ -28,7 +34,13 @@ def _is_a_usual_function(node: Node) -> bool:
 
 
 def is_estimate(node: Node) -> bool:
-    return not _ESTIMATES.isdisjoint(node.text.split("_")[1:])
+    return not _ESTIMATES.isdisjoint(node.text.split("_")[not node.is_opaque :])
+
+
+def _is_a_word(node: Node) -> bool:
+    """Whether an opaque piece is a name of the author's, rather than a construction."""
+    head = node.source[0]
+    return head.kind == NAME and node.text.startswith(head.text) and not _FORMULAS.fullmatch(node.text)
 
 
 def looks_random(node: Node, traits: Traits) -> bool:
@@ -51,7 +63,7 @@ def is_random(node: Node, traits: Traits) -> bool:
         return True
     if node.text == "one_bold":
         return False
-    if node.is_opaque:
+    if node.is_opaque and not (node.shape.endswith(")") and _is_a_word(node)):
         # An operator is as random as its arguments.
         return not node.args and node.text not in (
             "first",
@@ -62,11 +74,12 @@ def is_random(node: Node, traits: Traits) -> bool:
             "label",
             "measure",
         )
-    if node.is_called:
+    if node.shape.endswith(")"):
         return not _is_a_usual_function(node)
     if node.shape:
         return True
     is_labelled = node.text.rpartition("_")[2] in ("star", "max", "min") or node.text[:2] in ("c_", "C_")
+    is_labelled &= node.letter not in ("X", "Y", "Z", "xi")
     is_parameter = node.text.replace("_prime", "") in _PARAMETERS and traits.kind(node.symbol) not in ARRAYS
     return not (is_labelled or is_parameter)
 
@@ -105,10 +118,11 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
         if relation.text == r"\sim":
             for node in _names(nodes(relation.args[0]))[:1]:
                 note(node, "yes")
-        elif (compared := list(_means(relation))) and all(len(mean.args) == 1 for mean in compared):
-            # A mean is a number, and so is what it is compared with.
-            for node in _names(outside_means(relation)):
-                note(node, "no")
+    averaged = {_key(node) for mean in means for node in _names(nodes(mean.args[0]))}
+    iterates = {_key(node) for relation in relations for node in _iterates(relation, averaged, traits)}
+    for node in (node for relation in relations for node in _compared_with_a_mean(relation)):
+        if _key(node) not in iterates:
+            note(node, "no")
     for node in (node for tree in trees for node in _fixed(tree, traits)):
         if traits.own.get(_key(node), "no") == "no" and traits.get(*_key(node)) != "said":
             traits.own[_key(node)] = "no"
@@ -125,18 +139,53 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
                     for same in (node, *inside) if condition.op != "measure" else inside:
                         if same.text == node.text:
                             note(same, "yes")
-        if not any(is_shown_random(node, traits) for node in inside):
-            for node in _likeliest(inside, traits):
-                note(node, "yes")
+        events = [one for one in mean.args[1:] if one.is_relation]
+        for names in (inside, *(_names(nodes(event)) for event in events)):
+            if not any(is_shown_random(node, traits) for node in names):
+                for node in _likeliest(names, traits):
+                    note(node, "yes")
     for relation in relations * 2:
-        left, right = relation.args[:2]
-        if (
-            relation.text in ("=", ":=")
-            and left.op == "name"
-            and not (traits.is_integer(left.symbol) and left.text in _PARAMETERS and not left.shape)
-            and any(is_shown_random(node, traits) for node in _names(outside_means(right)))
-        ):
+        left, right = relation.args[:2][:: -1 if relation.text == "=:" else 1]
+        if relation.text not in ("=", ":=", "=:", r"\gets") or left.op != "name":
+            continue
+        # `k = A_t` is more often a case than a definition.
+        is_index = traits.is_integer(left.symbol) and left.text in _PARAMETERS and not left.shape
+        is_case = is_index and relation.text == "=" and right.op != "binder"
+        sources = _names(outside_means(right))
+        if not is_case and any(is_shown_random(one, traits) or is_estimate(one) for one in sources):
             note(left, "yes")
+
+
+def _iterates(relation: Node, averaged: set[Key], traits: Traits) -> Iterator[Node]:
+    r"""The x of `x_{t+1} = x_t - \eta g_t`, if g is averaged somewhere and may be random."""
+    left, sources = relation.args[0], _names(outside_means(relation.args[1]))
+    if relation.text in ("=", ":=", r"\gets") and left.op == "name" and left.shape:
+        others = [one for one in sources if one.text != left.text and one.letter not in _COEFFICIENTS]
+        is_driven = any(_key(one) in averaged and is_random(one, traits) for one in others)
+        yield from [left] * (is_driven and any(one.text == left.text for one in sources))
+
+
+def _compared_with_a_mean(relation: Node) -> Iterator[Node]:
+    r"""A mean is a number, and so is what equals or bounds it.
+
+    Not so in a deviation such as `Z \le \mathbb{E}[Y] + t`. And that a name leaves a mean may be the slip.
+    """
+    means = list(_means(relation))
+    if not means or any(mean.args[1:] for mean in means) or relation.text not in symbols.COMPARISONS:
+        return
+    inside = {_key(node) for mean in means for node in _names(nodes(mean.args[0]))}
+    low, high = relation.args[:2][:: -1 if relation.text in (">", r"\ge") else 1]
+    is_a_deviation = any(
+        node.op == "add"
+        and any(term.op == "neg" and term.args[0].op == "mean" for term in node.args)
+        and any(_key(name) in inside for name in _names(outside_means(node)))
+        for node in outside_means(relation)
+    )
+    is_a_margin = not any(_means(low)) and high.op == "add" and relation.text in symbols.ORDERS
+    if not (is_a_deviation or is_a_margin):
+        for node in _names(outside_means(relation)):
+            if _key(node) not in inside or node.letter in _COEFFICIENTS or node.text.endswith("_star"):
+                yield node
 
 
 def _noisy_functions(relation: Node) -> Iterator[Node]:

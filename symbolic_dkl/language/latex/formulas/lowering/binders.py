@@ -20,6 +20,7 @@ from symbolic_dkl.core.syntax.terms import (
     substitute,
 )
 from symbolic_dkl.language.latex.errors import Unreadable
+from symbolic_dkl.language.latex.formulas.grammar.application import FUNCTION_LETTERS
 from symbolic_dkl.language.latex.formulas.grammar.tree import (
     ALL,
     ENDS,
@@ -30,7 +31,6 @@ from symbolic_dkl.language.latex.formulas.grammar.tree import (
     nodes,
     spelled,
 )
-from symbolic_dkl.language.latex.formulas.grammar.variables import FUNCTION_LETTERS
 from symbolic_dkl.language.latex.formulas.inference import randomness
 from symbolic_dkl.language.latex.formulas.lowering.context import ALL_OF, SORTS, Context, named
 from symbolic_dkl.language.latex.formulas.lowering.relations import both, membership, plain_set

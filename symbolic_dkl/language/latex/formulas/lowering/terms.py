@@ -11,7 +11,7 @@ from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, make
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes, spelled
-from symbolic_dkl.language.latex.formulas.inference import knowledge, randomness
+from symbolic_dkl.language.latex.formulas.inference import identity, knowledge, randomness
 from symbolic_dkl.language.latex.formulas.lowering import binders, derivatives, norms, products, relations
 from symbolic_dkl.language.latex.formulas.lowering.context import (
     SIZE,
@@ -143,8 +143,9 @@ class Lowering(Context):
         sort = SORTS.get(kind or Kind.NUMBER, Sort.REAL)
         if sort is Sort.REAL and traits.is_integer(node.symbol):
             sort = Sort.INTEGER
-        is_identity = sort is Sort.MATRIX and node.letter == "I" and not randomness.is_estimate(node)
-        is_identity &= not traits.get("variable", node.text)
+        is_identity = sort is Sort.MATRIX and identity.is_identity(node, traits)
+        if sort is Sort.MATRIX and node.letter == "I" and not is_identity:
+            self.doubts["`I` is not read as the identity"] = None
         if not node.is_called and (is_identity or (node.text == "one_bold" and _is_size(*node.args))):
             word = "Identity" if is_identity else "Ones"
             if node.args and _is_size(*node.args) and (size := self.value(node.args[0])).is_number:
