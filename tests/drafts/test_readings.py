@@ -17,10 +17,44 @@ NO_MISREADING = {
     "a factor that leaves a mean": r"\[ \mathbb{E}[«\eta_t r_t¦x_t r_t»] = «\eta_t¦x_t» \mathbb{E}[r_t] \]",
     "a mean that is dropped": r"Let $B = «\mathbb{E}[G]¦G - \mathbb{E}[G]»$."
     r" \[ \mathbb{E}[A + B] = \mathbb{E}[A] + B \]",
+    "the range of an index": r"Let $e_«j¦i», i \in [n]$. Then \[ e_«j¦i» \le n + 1 \]",
     "a matrix that is set equal": r"Let $u \in \mathbb{R}^d$ and $«J¦I» = A^\top A$."
     r" Then \[ \langle u, I u \rangle = \|u\|^2 \]",
 }
-TWINS = NO_MISREADING
+ONE_QUANTITY = {
+    "entries of a vector of no stated size": r"\[ \|v(t)\| = \Big(\sum_{i=1}^n |v_i(t)|^«2¦3»\Big)^{1/2} \]",
+    "a size that sums do not agree on": r"Let $s = \sum_{i=1}^«n¦m» x_i$. \[ \|x\|^2 = \sum_{i=1}^n x_i^2 \]",
+    "entries over a whole space": r"\[ \langle \pi(\cdot|s), Q(s, \cdot) \rangle"
+    r" = \sum_{a \in «\mathcal{A}¦B»} \pi(a|s) Q(s, a) \]",
+    "entries in brackets": r"\[ \langle p_t, \ell_t \rangle = \sum_{i=«1¦2»}^K p_t(i) \ell_t(i) \]",
+    "entries with no range": r"\[ \|x - y\|^2 = \sum_i (x_i «-¦+» y_i)^2 \]",
+    "entries of a matrix": r"\[ \|A\|_F^2 = \sum_{i=1}^n \sum_{j=1}^d A_{ij}^«2¦4» \]",
+    "the simplex": r"Let $p \in «\Delta_n¦\mathbb{R}^n$, $q \in \Delta_n»$."
+    r" Then \[ \sum_{i=1}^n p_i (a_i + c) = c + \langle p, a \rangle \]",
+    "a difference of functions": r"\[ (Q_h - Q_h^*)(s, a) = Q_h(s, a) «-¦+» Q_h^*(s, a) \]",
+    "a transition operator": r"\[ [(\hat{\mathbb{P}} - \mathbb{P}) V](s, a) + \mathbb{P}(V - U)(s, a)"
+    r" = [\hat{\mathbb{P}} V](s, a) - [«¦\hat»{\mathbb{P}} U](s, a) \]",
+    "a mean that is no probability": r"Suppose $V(s) \le «1¦2»$ for all $s$."
+    r" Then \[ \mathbb{P} V(s, a) \le 1 \]",
+    "value functions": r"\[ \|V - Q\|_\infty \le \|V - U\|_\infty «+¦-» \|U - Q\|_\infty \]",
+    "the reproducing property": r"\[ |f(x) - g(x)| \le \|f - g\|_{«\mathcal{H}¦L^2»} \sqrt{k(x, x)} \]",
+    "a combination of sections": r"\[ \Big\|\sum_{i=1}^n a_i k(x_i, \cdot)\Big\|_H^2"
+    r" = \sum_{i,j=1}^n a_i a_«j¦i» k(x_i, x_j) \]",
+    "the kernel of another space": r"\[ f(x) = \langle f, K(\cdot, x) \rangle_{«H¦H_2»} \]",
+    "an operator plus a number": r"Let $\Sigma$ be a positive definite matrix and $\lambda > 0$."
+    r" \[ (\Sigma + \lambda)^{-1} \Sigma = I «-¦+» \lambda (\Sigma + \lambda I)^{-1} \]",
+    "matrix exponentials": r"\[ \operatorname{tr} e^{A + B} = \operatorname{tr} «\exp(B + A)¦(e^A e^B)» \]",
+    "an integral against a posterior": r"Let $\mathrm{KL}(\rho \| \pi) \le 1$."
+    r" \[ \int (R(\theta) + 1) \«rho¦nu»(d\theta) = 1 + \int R(\theta) \«rho¦nu»(d\theta) \]",
+    "a mean over the hypothesis": r"\[ \mathbb{E}_{h \sim Q}[L(h)] = \mathbb{E}_«Q¦P»[L(h)] \]",
+    "a history": r"\[ \mathbb{E}[\mathbb{E}[Z \mid X_1, \dots, X_{t+1}] \mid X_1, \dots, X_t]"
+    r" = \mathbb{E}[Z \mid X_1, \dots, X_{t«¦+1»}] \]",
+    "a range from elsewhere": r"Let $s = \sum_{i=1}^n b_i$."
+    r" \section{A} \[ \«max¦min»_i (a_i + 1) \ge \max_i a_i \]",
+    "a smooth summand": r"Let each $f_i$ be $L$-smooth."
+    r" \[ \sum_{i=1}^n \|\nabla f_i(x) - \nabla f_i(y)\|^2 \le «n¦» L^2 \|x - y\|^2 \]",
+}
+TWINS = NO_MISREADING | ONE_QUANTITY
 
 
 @pytest.mark.parametrize("name", TWINS)

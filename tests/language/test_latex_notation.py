@@ -71,6 +71,17 @@ x^{k+1} = x^k - g ;; \min_x \|x - x^k\| = 0 :: Inf(norm(x_ - x[k]), (x_, x_ == x
 a_i > 0 ;; \tilde{a}_i > 0 ;; \tilde{a}_i^L > 0 :: a_tilde(i, L) > 0
 \det I_1 = \det I_d :: Determinant(I[1]) == Determinant(Identity(d))
 \det \mathcal{I} = 1 :: Determinant(I_cal) == 1
+\frac{1}{T}.2K \le .5 :: 1/T*2*K <= 0.5
+\det U \prod_{t=1}^n a_t > 0 :: Determinant(U)*Product(a[t], (t, 1, n)) > 0
+\frac{d\rho + n}{d\rho} > 1 :: (d*rho + n)/(d*rho) > 1
+\mathbb{V}\mathrm{ar}(X) \le \lambda_{\max}(A + B) :: Variance(X) <= lambda_max(A + B)
+\|A\|_{HS} \ge \|A\|_{op} :: norm(A, 'fro') >= norm(A)
+\|u\| ;; \|S^* S f\| = \|(u \otimes f) f\| :: norm(Transpose(S) @ S @ f) == norm(outer(u, f) @ f)
+\sigma > 0 ;; \sigma(x) > 0 ;; \sigma^2 (a + b) > 0 :: sigma**2*(a + b) > 0
+\hat{\mathbb{E}}[X Y] = \mathbb{P}(y \mid x) :: E_bb_hat(X*Y) == P_bb(y, x)
+\sum_{a \in \mathcal{A}} q(a) ;; \sum_{a'} r(a') > 0 :: Sum(r(a_prime), (a_prime, A_cal)) > 0
+\sum_{j \ne i, k} 1 > 0 :: Sum(Piecewise((1, j != i and j != k), (0, True)), (j, all_i)) > 0
+x \in \mathbb{R}^d ;; \sum_{i=1}^d \nabla_i f(x) = 0 :: Sum(entry(nabla_f(x), i), (i, 1, d)) == 0
 h(0) = 1 ;; \int_0^1 g(h) \, dy = g(h) :: Integral(g(h), (y, 0, 1)) == g(h)
 """
 RANDOM = r"""
@@ -132,6 +143,14 @@ def test_what_may_be_random_is(row, names):
 )
 def test_notation_grants_no_more_than_it_says(row, given):
     assert [*map(str, claim(row).given)] == given
+
+
+def test_what_holds_for_every_index_holds_for_the_entries_in_range():
+    bound, goal = r"\forall i: |x_i| \le 1", r"\|x\|_1 \le d"
+    paper = Notation(map(tokenize, (r"x \in \mathbb{R}^d", r"\sum_{i=1}^d x_i", bound, goal)))
+    given, step = (paper.read(tokenize(one))[0] for one in (bound, goal))
+    (found,) = assemble(step.term, [given.term], [given, step]).claim.given
+    assert str(found) == "ForAll(Abs(entry(x, i)) <= 1, (i, 1, d))"
 
 
 def test_a_minimiser_is_no_worse_than_any_other_point():

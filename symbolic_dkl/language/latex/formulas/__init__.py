@@ -2,6 +2,7 @@
 
 from symbolic_dkl.language.latex.formulas.assembly import Assembled, Written, assemble
 from symbolic_dkl.language.latex.formulas.declarations import Declaration, name_of
+from symbolic_dkl.language.latex.formulas.entries import whole_names
 from symbolic_dkl.language.latex.formulas.lowering.context import SIZED, stem
 from symbolic_dkl.language.latex.formulas.notation import Notation, letters_of
 from symbolic_dkl.language.latex.formulas.readings import Reading
@@ -17,4 +18,5 @@ __all__ = [
     "letters_of",
     "name_of",
     "stem",
+    "whole_names",
 ]

@@ -11,6 +11,7 @@ from symbolic_dkl.core.syntax.printer import text
 from symbolic_dkl.core.syntax.terms import NAMED, Term, make, subterms
 from symbolic_dkl.language.latex.formulas.densities import about_densities
 from symbolic_dkl.language.latex.formulas.entries import with_entries
+from symbolic_dkl.language.latex.formulas.kernels import with_reproducing_kernel
 from symbolic_dkl.language.latex.formulas.lowering.context import SIZE, SIZED, stem
 from symbolic_dkl.language.latex.formulas.naming import Naming
 from symbolic_dkl.language.latex.formulas.readings import Reading
@@ -44,14 +45,14 @@ class Written:
         self, formulas: Sequence[Term], readings: Sequence[Reading], *, is_sized: bool = True
     ) -> None:
         """`is_sized` keeps the sizes that the document gives to matrices, and else they are all inferred."""
-        sizes = {name: shape for reading in readings for name, shape in reading.sizes.items() if is_sized}
+        stated = {name: shape for reading in readings for name, shape in reading.sizes.items()}
         if not is_sized:
             formulas = [rewritten(formula, _of_any_size) for formula in formulas]
         count, names = len(formulas), _names(formulas)
         granted = dict.fromkeys(one for reading in readings for one in reading.implied)
-        formulas, bounds = with_entries(
-            [*formulas, *(one for one in granted if _names([one]) <= names)], sizes
-        )
+        formulas = [*formulas, *(one for one in granted if _names([one]) <= names)]
+        formulas = with_reproducing_kernel(formulas)
+        formulas, bounds, sizes = with_entries(formulas, stated) if is_sized else (formulas, [], {})
         simple, implied = simplified([*formulas, *bounds, *about_densities(formulas)])
         plain, implied = simple[:count], [*simple[count:], *implied]
         naming = Naming([*plain, *implied])

@@ -1,46 +1,111 @@
 """`x_i` as an entry of the vector x, in a claim that has both."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from symbolic_dkl.core.syntax.notation import applied
+from symbolic_dkl.core.syntax.notation import applied, ranged
+from symbolic_dkl.core.syntax.operators import word_of
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, make, subterms
-from symbolic_dkl.language.latex.formulas.lowering.context import named, stem
-from symbolic_dkl.language.latex.formulas.simplification import rewritten
+from symbolic_dkl.language.latex.formulas.grammar.tree import wholes
+from symbolic_dkl.language.latex.formulas.lowering.context import ALL_OF, named, stem
+from symbolic_dkl.language.latex.formulas.simplification import SIZE_OF
 
 Sizes = Mapping[str, tuple[str, ...]]
+_TIMES = ("n", "t", "T")
+_COMPONENTS = ("component#,", "component#,,")
 
 
-def with_entries(formulas: Sequence[Term], sizes: Sizes) -> tuple[list[Term], list[Term]]:
-    """The formulas, and that each free index is in range. Only a size that the document gives will do."""
-    parts = [node for formula in formulas for node in subterms(formula)]
-    arrays = {node.name: node for node in parts if node.op in NAMED and node.shape and node.name in sizes}
-    ranges: dict[Term, set[tuple[str, ...]]] = {}
-    for binder in parts:
-        if binder.bound is not None:
-            ranges.setdefault(binder.bound, set()).add(tuple(map(str, binder.args[1:])))
-    entries: dict[Term, Term] = {}
-    spoiled = set()
-    for node in (node for node in parts if node.op == "apply" and node.sort is Sort.REAL):
-        for whole, indices in _wholes(node, arrays):
-            fits = (
-                index is ONE or (index.op == "var" and ranges.get(index, {("1", size)}) == {("1", size)})
-                for index, size in zip(indices, sizes[whole.name], strict=True)
-            )
-            if all(fits) and all(index.sort is Sort.INTEGER for index in indices):
-                entries[node] = make("entry", (whole, *indices))
-            else:
-                spoiled.add(node.name)
-    entries = {node: entry for node, entry in entries.items() if node.name not in spoiled}
+class _Entry(NamedTuple):
+    whole: Term
+    indices: Sequence[Term]
+    # For each index, the name of an array and the axis of it whose size it runs to.
+    axes: Sequence[tuple[str, int]]
+
+
+def with_entries(formulas: Sequence[Term], sizes: Sizes) -> tuple[list[Term], list[Term], Sizes]:
+    """The formulas, that each free index is in range, and the sizes with those that ranges have added."""
+    parts = list(dict.fromkeys(node for formula in formulas for node in subterms(formula)))
+    arrays = {node.name: node for node in parts if node.op in NAMED and node.shape}
+    numbers = (node for node in parts if arrays and node.op == "apply" and node.sort is Sort.REAL)
+    found = {node: entry for node in numbers if (entry := _entry(node, arrays))}
+    binders: defaultdict[tuple[Term, Term], list[Term]] = defaultdict(list)
+    for binder in parts if found else ():
+        for node in found.keys() & subterms(binder.args[0]) if binder.bound else ():
+            binders[node, binder.bound or binder].append(binder)
+    uses = [
+        (node, index, axis)
+        for node, entry in found.items()
+        for index, axis in zip(entry.indices, entry.axes, strict=True)
+    ]
+    length = {(name, axis): size for name, shape in sizes.items() for axis, size in enumerate(shape)}
+    spaces: dict[Term, str] = {}
+    for node, index, axis in sorted(uses, key=lambda use: use[2] not in length):
+        for space in filter(None, map(_space, binders[node, index])):
+            size = spaces.setdefault(space, length.get(axis) or f"{SIZE_OF}{stem(space.name)}")
+            length.setdefault(axis, size)
+
+    def covers(binder: Term, size: str) -> bool:
+        ends = tuple(map(str, binder.args[1:]))
+        return (
+            ends == ("1", size) or spaces.get(binder.args[-1]) == size or (binder.op, ends) == ("ForAll", ())
+        )
+
+    def fits(node: Term, index: Term, axis: tuple[str, int]) -> bool:
+        is_plain = index is ONE or (index.op == "var" and index.sort is Sort.INTEGER)
+        is_plain &= bool(binders[node, index]) or stem(index.name) not in _TIMES
+        return is_plain and axis in length and all(covers(one, length[axis]) for one in binders[node, index])
+
+    spoiled = {use[0].name for use in uses if not fits(*use)}
+    uses = [use for use in uses if use[0].name not in spoiled]
     free = frozenset[Term]().union(*(formula.free for formula in formulas))
+    # The members of a whole space are numbered, and `for all i` means all in range.
+    tops = {one: _size(length[axis], free) for node, index, axis in uses for one in binders[node, index]}
+    tops |= {
+        space: _size(size, free) for space, size in spaces.items() if any(space in one.args for one in tops)
+    }
+    done: dict[Term, Term] = {}
+    for node in parts:
+        done[node] = _rewritten(node, done, found.get(node) if node.name not in spoiled else None, tops)
     bounds = [
         bound
-        for entry in entries.values()
-        for index, size in zip(entry.args[1:], sizes[entry.args[0].name], strict=True)
+        for _, index, axis in uses
         if index in free
-        for bound in (applied(">=", index, ONE), applied("<=", index, _size(size, free)))
+        for bound in (applied(">=", index, ONE), applied("<=", index, _size(length[axis], free)))
     ]
-    return [rewritten(formula, lambda node: entries.get(node, node)) for formula in formulas], bounds
+    added = {
+        name: tuple(length.get((name, axis), "") for axis in range(len(arrays[name].shape)))
+        for _, _, (name, _) in uses
+    }
+    return (
+        [done[one] for one in formulas],
+        bounds,
+        {name: one for name, one in added.items() if all(one)} | {**sizes},
+    )
+
+
+def _rewritten(
+    node: Term, done: Mapping[Term, Term], entry: _Entry | None, tops: Mapping[Term, Term]
+) -> Term:
+    if entry:
+        whole = done.get(entry.whole) or entry.whole.with_args(done[arg] for arg in entry.whole.args)
+        return make("entry", (whole, *entry.indices))
+    last = node.args[-1] if node.args and node.args[-1].sort is Sort.FINITE_SET else node
+    if (top := tops.get(last)) and node.bound:
+        return ranged(word_of(node.op), node.bound, done[node.args[0]], ONE, top)
+    if top and (node is last or node.op == "card"):
+        return applied("Integers", ONE, top) if node is last else top
+    return node.with_args(done[arg] for arg in node.args) if node.args else node
+
+
+def _space(binder: Term) -> Term | None:
+    r"""The set of `\sum_i` or `\sum_{a \in \mathcal{A}}`, which has all the indices."""
+    members = binder.args[-1]
+    if members.op != "var" or members.sort is not Sort.FINITE_SET or binder.bound is None:
+        return None
+    is_whole = members.name.startswith(ALL_OF) or members.name == f"{binder.bound.name[0].upper()}_cal"
+    return members if is_whole else None
 
 
 def _size(size: str, free: frozenset[Term]) -> Term:
@@ -49,22 +114,32 @@ def _size(size: str, free: frozenset[Term]) -> Term:
     return next((one for one in free if one.name == size and one.is_number), named(size, sort=Sort.INTEGER))
 
 
-def whole_names(name: str) -> Iterator[tuple[str, int, int]]:
-    """Each array that it may be an entry of, where the indices start among its arguments, and how many."""
-    head, shape = stem(name), name.partition("#")[2]
-    lower = len(shape) - len(shape.lstrip("_"))
-    forms = [(shape[count:], lower - count, count) for count in (1, 2) if count <= lower]
-    if shape.endswith("([])"):
-        forms.append((shape[:-4], len(shape) - 4, 1))
-    letter, mark, rest = head.partition("_")
-    for kept, at, count in forms:
-        for whole in (head, f"{letter}_bold{mark}{rest}"):
-            yield (f"{whole}#{kept}" if kept.strip("(,)") else whole), at, count
+def whole_names(name: str, count: int = 0) -> Iterator[tuple[str, int, int]]:
+    """As `wholes`, for a name in a term with `count` arguments."""
+    head, mark, shape = name.partition("#")
+    for (whole, kept), at, indices in wholes(head, shape if mark else f"({',' * (count - 1)})" * bool(count)):
+        yield (f"{whole}#{kept}" if kept.strip("(,)") else whole), at, indices
 
 
-def _wholes(node: Term, arrays: Mapping[str, Term]) -> Iterator[tuple[Term, Sequence[Term]]]:
-    for name, at, count in whole_names(node.name):
+def _entry(node: Term, arrays: Mapping[str, Term]) -> _Entry | None:
+    if node.name in _COMPONENTS:
+        whole, *indices = node.args
+        axes = [axis for at in range(len(whole.shape)) if (axis := _axis(whole, at))]
+        return _Entry(whole, indices, axes) if len(axes) == len(indices) == len(whole.shape) else None
+    for name, at, count in whole_names(node.name, len(node.args)):
         others = (*node.args[:at], *node.args[at + count :])
         if (like := arrays.get(name)) and len(like.shape) == count and len(like.args) == len(others):
-            yield named(name, others, like.sort, random=like.random), node.args[at : at + count]
-            return
+            whole = named(name, others, like.sort, random=like.random)
+            return _Entry(whole, node.args[at : at + count], [(name, axis) for axis in range(count)])
+    return None
+
+
+def _axis(array: Term, at: int) -> tuple[str, int] | None:
+    """That of a name which has the same size."""
+    parts = [arg for arg in array.args if arg.shape]
+    if array.op in NAMED:
+        return array.name, at
+    if array.op == "matmul":
+        return _axis(parts[-at], at)
+    is_alike = array.op in ("add", "neg", "mul", "div", "grad", "Sum")
+    return _axis(parts[-1], at) if is_alike and parts else None

@@ -17,7 +17,7 @@ from symbolic_dkl.language.latex.formulas.grammar.parser import Ambiguity
 from symbolic_dkl.language.latex.formulas.grammar.statements import FormulaParser
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, Symbol, nodes
 from symbolic_dkl.language.latex.formulas.inference import identity, integers, knowledge, randomness, votes
-from symbolic_dkl.language.latex.formulas.inference.kinds import Inference
+from symbolic_dkl.language.latex.formulas.inference.constraints import Inference
 from symbolic_dkl.language.latex.formulas.lowering import relations
 from symbolic_dkl.language.latex.formulas.lowering.terms import Lowering
 from symbolic_dkl.language.latex.formulas.readings import Reading
@@ -25,7 +25,7 @@ from symbolic_dkl.language.latex.formulas.traits import ANY_SHAPE, Excerpt, Kind
 from symbolic_dkl.language.latex.formulas.typeset.atoms import NAME, Atom, Atoms, every, latex
 from symbolic_dkl.language.latex.formulas.typeset.grouping import grouped
 from symbolic_dkl.language.latex.layout import Step
-from symbolic_dkl.language.latex.tokens import Token
+from symbolic_dkl.language.latex.tokens import Token, tokenize
 
 Tokens = Sequence[Token]
 _Formula = tuple[Token, ...]
@@ -54,7 +54,6 @@ def _letters(tokens: _Formula) -> set[str]:
 class Notation:
     r"""Formulas and declarations are surveyed together, when the first formula is read.
 
-    >>> from symbolic_dkl.language.latex.tokens import tokenize
     >>> paper = Notation([tokenize(r"A \in \mathbb{R}^{d \times d}"), tokenize(r"\|x\| \le 1")])
     >>> [reading.term for reading in paper.read(tokenize("Ax/2n"))]
     [A @ x/(2*n), A @ x/2*n]
@@ -79,9 +78,16 @@ class Notation:
 
     def excerpt(self, formulas: Iterable[Tokens]) -> Excerpt:
         """What `restored` needs to read these formulas as they are read here."""
-        return self._traits.excerpt(
-            {name.partition("_")[0] for tokens in formulas for name in letters_of(tokens)}
+        names = {name for tokens in formulas for name in letters_of(tokens)}
+        names |= {self._traits.get("alike", name) or name for name in names}
+        # A range or a variable that is not written brings names of its own.
+        supplied = (
+            self._traits.get(question, name.replace("_prime", ""))
+            for name in names
+            for question in ("ends", "space", "drawn")
         )
+        names |= {name for text in filter(None, supplied) for name in letters_of(tokenize(text))}
+        return self._traits.excerpt({name.partition("_")[0] for name in names})
 
     @classmethod
     def restored(cls, excerpt: Excerpt) -> Notation:

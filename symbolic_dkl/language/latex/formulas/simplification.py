@@ -32,7 +32,7 @@ def simplified(formulas: Sequence[Term]) -> tuple[list[Term], list[Term]]:
     is_one_space = _has_one_space_for_each_vector(parts)
 
     def plain(node: Term) -> Term:
-        if is_one_space and _space_of(node):
+        if is_one_space and space_of(node):
             return node.args[1]
         if node.op in ("grad", "hessian") and node.args[0].name not in described:
             at = body_at(node, node.args[1])
@@ -86,7 +86,9 @@ def _with_plain_subscripts(formulas: list[Term]) -> list[Term]:
             one.op == "var" and one.sort is not Sort.INTEGER and one not in varied for one in letters
         )
 
-    plain = {name for name, indices in scripts.items() if is_plain(indices)}
+    # An array with entries keeps the name under which its size is known.
+    sized = {node.args[0].name for node in parts if node.op == "entry"}
+    plain = {name for name, indices in scripts.items() if is_plain(indices)} - sized
 
     def named_so(node: Term) -> Term:
         if node.name not in plain:
@@ -101,7 +103,7 @@ def _with_plain_subscripts(formulas: list[Term]) -> list[Term]:
     return [rewritten(formula, named_so) for formula in formulas] if plain else formulas
 
 
-def _space_of(side: Term) -> Term | None:
+def space_of(side: Term) -> Term | None:
     return side.args[0] if side.op == "matmul" and side.args[0].name == EMBEDDING else None
 
 
@@ -109,17 +111,17 @@ def _has_one_space_for_each_vector(parts: Sequence[Term]) -> bool:
     """Then the spaces may be taken for orthogonal parts of one."""
     spaces: dict[str, Term | None] = {}
     for side in (side for node in parts if node.op in ("norm", "inner") for side in node.args):
-        space = _space_of(side)
-        if any(spaces.setdefault(name, space) is not space for name in _vectors_of(side)):
+        space = space_of(side)
+        if any(spaces.setdefault(name, space) is not space for name in vectors_of(side)):
             return False
     return True
 
 
-def _vectors_of(side: Term) -> Iterator[str]:
+def vectors_of(side: Term) -> Iterator[str]:
     if side.op in NAMED:
         yield side.name
     else:
-        yield from (name for arg in side.args if arg.sort is Sort.VECTOR for name in _vectors_of(arg))
+        yield from (name for arg in side.args if arg.sort is Sort.VECTOR for name in vectors_of(arg))
 
 
 def _implied(formulas: Sequence[Term]) -> Iterator[Term]:

@@ -24,6 +24,8 @@ class Kind(StrEnum):
 
 
 ARRAYS = (Kind.VECTOR, Kind.ROW, Kind.MATRIX, Kind.ARRAY)
+# The letters that may be the size of a vector.
+SIZES = (*"dDkKmMnNp",)
 # The shape under which an answer holds for a name however it is indexed or called.
 ANY_SHAPE = "any"
 # A question, a name and a shape.
@@ -54,6 +56,9 @@ class Traits:
     kind integer                  its sort; `stated` is a kind that a comment or a formula spells out
     sizes                         those of a vector or a matrix, if each is a letter or a number
     ends                          those of every sum over the letter, such as "1 n", if they are all the same
+    space                         the set of its own letter over which sums run, if there is just one
+    drawn                         the letter of the hypothesis that has this distribution
+    adjoint                       it is starred, and multiplied by the name without the star
     alike                         of the letter of a maximum: another that indexes the same family
     known                         under its spelling and what is given: a conditional mean holds it fixed
     counted                       the family has an integer index

@@ -23,7 +23,8 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
 )
 
 GROWTH = {"O": "O", "O_cal": "O", "Omega": "Omega", "Theta": "Theta", "o": "o", "omega": "omega"}
-FUNCTION_LETTERS = (*"fghFGH", "phi", "varphi", "Phi", "psi", "Psi", "sigma", "ell", "chi")
+FUNCTION_LETTERS = (*"fghFGH", "phi", "varphi", "Phi", "psi", "Psi", "sigma", "ell", "chi", "Pi")
+OF_ARRAYS = {"lam_min": "lambda_min", "lam_max": "lambda_max", "sigma_max": "norm", "diag": "diag"}
 _NEVER_FACTORS = ("f", "F", "phi", "varphi", "psi", "Gamma", "Phi")
 _COEFFICIENTS = (*"cdklmn", "gamma", "epsilon", "varepsilon", "eta", "kappa", "lam")
 
@@ -37,6 +38,9 @@ def is_call(parser: Parser, typed: Atom, atom: Atom, bracket: Atom) -> bool:
     if (
         "function" in uses
         or atom.text.endswith("_inverse")
+        or atom.text.startswith(("E_bb", "P_bb"))
+        or (atom.text in OF_ARRAYS and any(one.text[:1].isupper() for one in every(inside)))
+        or (atom.text in ("O", "O_cal") and bracket.kind == "(" and not (atom.has_scripts or is_strict))
         or (atom.font and ("bare" not in uses or holds_arguments(bracket)))
     ):
         return True
@@ -59,6 +63,8 @@ def is_call(parser: Parser, typed: Atom, atom: Atom, bracket: Atom) -> bool:
     is_called, is_customary = "called" in uses, atom.letter in FUNCTION_LETTERS
     if (atom.sup and not sole(atom.sup, NUMBER)) or (is_transposed(bracket) and not is_called):
         return False
+    if typed.sup and not atom.sup and is_step(inside) and "takes1" in uses:
+        return True
     if is_number and not is_called and atom.text != "f":
         is_needless = not holds(inside, (*SIGNS, "/", r"\frac", *symbols.ELEMENTARY, *symbols.BIG_OPERATORS))
         is_doubtful = is_customary and is_needless and bracket.sup is None and not is_strict
@@ -76,6 +82,8 @@ def is_call(parser: Parser, typed: Atom, atom: Atom, bracket: Atom) -> bool:
         return True
     is_shift = is_step(inside) or not holds(inside, (*SIGNS, *symbols.BIG_OPERATORS))
     prefer = is_shift or (is_customary and not is_complement and bracket.kind == "(")
+    # As in `\sigma^2 (a + b)`.
+    prefer &= not (is_number and atom.sup is not None and has_sign(inside))
     return parser.choose(atom, form, "a function's value", "a product", prefer=prefer)
 
 

@@ -1,5 +1,7 @@
 """Sums and products of factors, and the operators that the language lacks between them."""
 
+from dataclasses import replace
+
 from symbolic_dkl.language.latex.formulas.grammar import dots
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, joined, opaque
@@ -86,7 +88,11 @@ def _product(parser: Parser, cursor: Cursor) -> Node:
             cursor.take()
             factors, joints = [Node("div", (so_far(), _divisor(parser, atom, cursor)))], ""
             continue
-        if atom.kind == r"\cdot" or (atom.kind == "." and not parser.traits.is_strict):
+        if atom.kind == NUMBER and atom.text[0] == "." and not parser.traits.is_strict:
+            # After a factor, `.2` is a point that multiplies.
+            at, joints = cursor.position, joints + "."
+            cursor.atoms = [*cursor.atoms[:at], replace(atom, text=atom.text[1:]), *cursor.atoms[at + 1 :]]
+        elif atom.kind == r"\cdot" or (atom.kind == "." and not parser.traits.is_strict):
             joints += "x" if cursor.take().text == r"\times" else "."
         elif _is_mixed_number(parser, cursor.peek(-1), atom):
             factors[-1] = joined("add", [factors[-1], parser.factor(cursor)])

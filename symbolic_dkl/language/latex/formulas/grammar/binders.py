@@ -7,6 +7,8 @@ from symbolic_dkl.language.latex.formulas.grammar import ranges, reach
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
 from symbolic_dkl.language.latex.formulas.grammar.tree import (
     ENDS,
+    LAW,
+    LAWS,
     MEMBERS,
     POINT,
     Node,
@@ -14,8 +16,9 @@ from symbolic_dkl.language.latex.formulas.grammar.tree import (
     number,
     opaque,
 )
+from symbolic_dkl.language.latex.formulas.traits import Kind
 from symbolic_dkl.language.latex.formulas.typeset import symbols
-from symbolic_dkl.language.latex.formulas.typeset.atoms import NAME, SIGNS, Atom, kinds, sole
+from symbolic_dkl.language.latex.formulas.typeset.atoms import NAME, SIGNS, Atom, kinds, latex, sole
 
 _SIDES = {r"\to": "", r"\downarrow": "+", r"\uparrow": "-"}
 
@@ -95,6 +98,16 @@ def integral(parser: Parser, head: Atom, cursor: Cursor) -> Node:
         body = parser.read(head.inside, head) if head.inside else number("1")
     if is_plain:
         return Node("binder", (body, *ends), "Integral", ENDS, variable, [head])
+    is_whole = not limits or latex(limits[0]) in (r"\Theta", r"\mathcal{H}")
+    if (
+        is_whole
+        and density
+        and density[0].letter in LAWS
+        and parser.traits.kind(density[0].symbol) is Kind.LAW
+    ):
+        return Node(
+            "binder", (Node("mean", (body,), "Expectation"), density[0]), "mean", LAW, variable, [head]
+        )
     own = "" if reach.mentions(head.inside, letters[0]) else letters[0].text
     measure = opaque(
         "measure", f"{len(ends)} {len(density)} {own}", [*ends, *density], [replace(head, parts=[[], over])]

@@ -25,6 +25,8 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     sole,
     split,
 )
+from symbolic_dkl.language.latex.formulas.typeset.grouping import grouped
+from symbolic_dkl.language.latex.tokens import tokenize
 
 # What cannot be part of an argument that has no brackets.
 _AFTER_ARGUMENT = {*ENDS_A_PRODUCT, r"\cdot", *SEPARATORS, *symbols.ELEMENTARY, *symbols.OVER_OUTCOMES}
@@ -79,7 +81,7 @@ def _bare(parser: Parser, head: Atom, shown: str, cursor: Cursor) -> Node:
         is_slight = (
             after.kind == NAME and cursor.peek(1).kind != "(" and cursor.peek(-1).kind in (NAME, NUMBER)
         )
-        prefer = is_slight or head.kind in (r"\tr", r"\det") or after.kind == r"\prod"
+        prefer = is_slight or (head.kind in (r"\tr", r"\det")) != (after.kind == r"\prod")
         natural = after.kind not in (r"\|", r"\langle", symbols.INDICATOR, r"\nabla")
         if parser.choose(
             head, f"{shown} x y", f"`{shown}(x y)`", f"`{shown}(x) y`", prefer=prefer, natural=natural
@@ -137,11 +139,12 @@ def indicator(parser: Parser, head: Atom, cursor: Cursor) -> Node:
 def over_outcomes(parser: Parser, head: Atom, cursor: Cursor) -> Node:
     op, start = symbols.OVER_OUTCOMES[head.kind], cursor.position - 1
     power = head.sup if sole(head.sup, NUMBER) else None
+    head = _with_its_variable(parser, head, cursor)
     with parser.scope():
         draws = _draws(parser, head)
         atoms, outer = _argument(parser, head, cursor, draws.letters if draws else [])
         body, *given = split(atoms, _CONDITIONING)
-        conditions = [parser.inner(item, head) for part in given for item in _conditions(part)]
+        conditions = [_history(parser, item, head) for part in given for item in _conditions(part)]
         marks = [] if draws else head.sub or []
         if marks := [*marks, *(head.sup or [] if power is None else [])]:
             conditions.append(_measure(parser, head, marks))
@@ -154,6 +157,17 @@ def over_outcomes(parser: Parser, head: Atom, cursor: Cursor) -> Node:
             Node("transpose", (result,)) if is_turned else Node("pow", (result, parser.inner(exponent, head)))
         )
     return result
+
+
+def _with_its_variable(parser: Parser, head: Atom, cursor: Cursor) -> Atom:
+    r"""`\mathbb{E}_\rho L(h)` is over h, in a draft that has `h \sim \rho`."""
+    law = head.sub[0] if head.sub and kinds(head.sub) == [NAME] and not head.sup else None
+    if not law or not (typed := parser.traits.get("drawn", law.text)):
+        return head
+    (letter,) = grouped(tokenize(typed))
+    term = cursor.atoms[cursor.position : reach.term_end(cursor.atoms, cursor.position)]
+    is_free = letter.text not in parser.bound and reach.mentions(term, letter)
+    return replace(head, sub=[letter, Atom(r"\sim", head.offset), law]) if is_free else head
 
 
 def _draws(parser: Parser, head: Atom) -> ranges.Ranges | None:
@@ -175,6 +189,23 @@ def _draws(parser: Parser, head: Atom) -> ranges.Ranges | None:
 
 def _conditions(atoms: Atoms) -> list[Atoms]:
     return [atoms] if holds(atoms, (r"\dots", *symbols.QUANTIFIERS)) else split(atoms, (",", ";"))
+
+
+def _history(parser: Parser, atoms: Atoms, head: Atom) -> Node:
+    r"""`X_1, \dots, X_t` is a filtration at time t."""
+    first, last = atoms[:1], atoms[-1:]
+    is_run = [kind for kind in kinds(atoms) if kind != ","][-2:] == [
+        r"\dots",
+        NAME,
+    ] and not parser.traits.is_strict
+    members = [atom for atom in atoms if atom.kind not in (",", r"\dots")]
+    if (
+        is_run
+        and all(one.text == last[0].text and one.sub and not one.sup for one in members)
+        and (latex(first[0].sub) in ("0", "1"))
+    ):
+        return Node("name", (parser.inner(last[0].sub or [], head),), f"F_cal_{last[0].text}", "_")
+    return parser.inner(atoms, head)
 
 
 def _measure(parser: Parser, head: Atom, marks: Atoms) -> Node:

@@ -5,13 +5,14 @@ from dataclasses import replace
 from symbolic_dkl.language.latex.formulas.grammar import ranges, reach, variables
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import ENDS_A_PRODUCT
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
-from symbolic_dkl.language.latex.formulas.grammar.tree import ENDS, POINT, Node, opaque
+from symbolic_dkl.language.latex.formulas.grammar.tree import ENDS, LAWS, POINT, Node, opaque
 from symbolic_dkl.language.latex.formulas.grammar.usage import is_letter_t, is_transposed
 from symbolic_dkl.language.latex.formulas.typeset import symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     NAME,
     Atom,
     Atoms,
+    has_sign,
     holds,
     kinds,
     latex,
@@ -29,12 +30,24 @@ def is_derivative(fraction: Atom) -> bool:
         return False
     if top[0].kind == bottom[0].kind == r"\partial":
         return True
+    if has_sign(top[1:]):
+        return False
     starts_with_d = top[0].kind == symbols.DIFFERENTIAL or top[0].spelling == "d"
     return starts_with_d and kinds(bottom[1:]) in ([NAME], [symbols.PROBABILITY]) and is_d(bottom[0])
 
 
 def derivative(parser: Parser, head: Atom, cursor: Cursor) -> Node:
     start, (top, (_, letter, *others)) = cursor.position - 1, head.parts
+    laws = [*top[1:], letter, *others]
+    is_density = kinds(laws) == [NAME, NAME] and {law.letter for law in laws} <= LAWS
+    if (
+        is_density
+        and top[0].kind != r"\partial"
+        and cursor.peek().kind == "("
+        and not cursor.peek().has_scripts
+    ):
+        bracket = cursor.take()
+        return Node("div", tuple(parser.read([law, bracket], head) for law in laws))
     if len(top) > 1:
         if top[0].spelling == "d":
             parser.choose(head, r"\frac{dy}{dx}", "a derivative", "a quotient", natural=False)
@@ -103,6 +116,11 @@ def gradient(parser: Parser, sign: Atom, cursor: Cursor) -> tuple[Node, Atom]:
     start, function, bracket = cursor.position - 1, cursor.peek(), cursor.peek(1)
     if function.kind in (*ENDS_A_PRODUCT, "/", r"\cdot"):
         return parser.frozen("nabla", [replace(sign, sup=None)]), replace(sign, sub=None)
+    if function.kind == NAME and bracket.kind == "(" and _is_a_coordinate(sign, bracket):
+        whole, carrier = gradient(parser, replace(sign, kind=r"\nabla", sub=None), cursor)
+        return opaque(
+            "component", ",", [whole, parser.read(sign.sub or [], sign)], cursor.since(start)
+        ), carrier
     if function.kind == NAME and bracket.kind == "(" and not function.sup:
         cursor.position += 2
         source = cursor.since(start)
@@ -136,6 +154,12 @@ def gradient(parser: Parser, sign: Atom, cursor: Cursor) -> tuple[Node, Atom]:
     is_power = last.sup is not None and (is_transposed(last) or is_letter_t(last.sup))
     frozen = parser.frozen("gradient", [*operand, replace(last, sup=None) if is_power else last])
     return frozen, replace(last, sub=None) if is_power else _NO_SCRIPTS
+
+
+def _is_a_coordinate(sign: Atom, bracket: Atom) -> bool:
+    r"""As the i of `\nabla_i f(x)` is."""
+    is_index = (letter := sole(sign.sub, NAME)) is not None and letter.text in ("i", "j")
+    return is_index and not (sign.sup or sign.spelling) and not holds(bracket.inside, (",", ";"))
 
 
 def _position(sign: Atom, bracket: Atom) -> int | None:

@@ -3,7 +3,15 @@
 from dataclasses import replace
 
 from symbolic_dkl.language.latex.errors import Unreadable
-from symbolic_dkl.language.latex.formulas.grammar import binders, calls, derivatives, groups, variables
+from symbolic_dkl.language.latex.formulas.grammar import (
+    binders,
+    calls,
+    derivatives,
+    groups,
+    operators,
+    pointwise,
+    variables,
+)
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import ENDS_A_PRODUCT, signed
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, call, number, opaque
@@ -32,7 +40,9 @@ _LONE_SIGNS |= {r"\star": "star", r"\bullet": "blank", r"\top": "top"}
 
 
 def factor(parser: Parser, cursor: Cursor) -> Node:
-    start, atom = cursor.position, variables.as_operator(parser, cursor.take(), cursor)
+    if not parser.traits.is_strict:
+        pointwise.spell_out(parser, cursor)
+    start, atom = cursor.position, operators.as_operator(parser, cursor.take(), cursor)
     kind = atom.kind
     if kind in SIGNS:
         return signed(atom, parser.factor(cursor))
@@ -161,6 +171,8 @@ def _number(parser: Parser, atom: Atom, cursor: Cursor) -> Node:
 
 
 def _subscripted(parser: Parser, base: Node, script: Atoms, source: Atoms) -> Node:
+    if base.op == "num" and base.text == "0":
+        return base
     if sole(script, "+"):
         return call("Max", base, number("0"))
     if names.is_word(script):

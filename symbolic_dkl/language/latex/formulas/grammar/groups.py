@@ -24,6 +24,7 @@ _FUNCTIONS = {"|": "Abs", r"\lfloor": "floor", r"\lceil": "ceiling"}
 KINDS = {*symbols.BRACKETS, *_FUNCTIONS, "{", r"\llbracket", symbols.CASES, symbols.MATRIX}
 _OTHERWISE = ("otherwise", "else", "o.w", "o/w", "ow", "elsewhere")
 _NORMS = {"2": "2", r"\infty": "oo", "F": "fro", "Fro": "fro", "fro": "fro", "op": "op", "OP": "op"}
+_NORMS |= {"HS": "fro", r"2\to2": "op"}
 
 
 def group(parser: Parser, atom: Atom, cursor: Cursor) -> Node:
@@ -63,6 +64,8 @@ def norm(parser: Parser, atom: Atom) -> Node:
     if not script:
         return Node("norm", (body,), source=source)
     mark = script[0].text or script[0].kind if len(script) == 1 and not script[0].has_scripts else ""
+    if (word := latex(script).replace(" ", "")) in _NORMS:
+        mark = word
     if kinds(script) == [NAME] and script[0].text == "ell" and script[0].sub:
         return norm(parser, replace(atom, sub=script[0].sub))
     if mark == r"\infty" and (largest := _largest_value(parser, atom, body)):

@@ -178,7 +178,11 @@ class _RangeReader:
             items = items_of(bracket.inside)
         for at, item in enumerate(items):
             following = items[at + 1] if at + 1 < len(items) else []
-            if kinds(item) == [NAME]:
+            is_index = kinds(item) == [NAME] and item[0].letter.lower() in _COUNTING_LETTERS
+            if is_index and at and not following and kinds(items[at - 1][1:2]) == [r"\ne"]:
+                # j \ne i, k
+                self.found.conditions.append(self.parser.inner([*items[at - 1][:2], *item], self.head))
+            elif kinds(item) == [NAME]:
                 waiting += item
             elif (
                 kinds(item[-2:])[1:] == [NAME]
@@ -221,6 +225,8 @@ class _RangeReader:
     def item(self, item: Atoms) -> None:
         sides = split(item, symbols.RELATIONS)
         signs = [atom.kind for atom in item if atom.kind in symbols.RELATIONS]
+        if kinds(item) == [NAME] and (space := self.usual_space(item[0])):
+            sides, signs = [item, space], [r"\in"]
         if not all(sides):
             raise self.head.refusal(f"the range of `{self.head.kind}` is not complete")
         if signs[1:] == [r"\in"] and self.is_new(sides[0]) and self.is_new(sides[1]):
@@ -326,6 +332,11 @@ class _RangeReader:
             return [], []
         self.parser.doubts[f"`{letter.spelling}` is taken to run as it does elsewhere"] = None
         return ends[0], ends[1]
+
+    def usual_space(self, letter: Atom) -> Atoms:
+        is_open = self.head.kind in (*_ADDITIVE, r"\max", r"\min") and not self.top
+        space = self.parser.traits.get("space", letter.letter) if is_open else None
+        return grouped(tokenize(space)) if space and not self.usual_ends(letter)[1] else []
 
     def first(self) -> Node:
         """The lower end that is not written."""

@@ -169,6 +169,14 @@ class FormulaParser(Parser):
                     raise item[0].refusal(f"more names share a relation than the limit of {_MOST_SUBJECTS}")
                 continue
             left = split(item, RELATIONS)[0]
+            if kinds(left) == [NAME]:
+                # In `e_i, i \in [n]` only the index has the range.
+                scripts = [[*(one[0].sub or ()), *(one[0].sup or ()), *one[1:]] for one in subjects]
+                subjects = [
+                    one
+                    for one, script in zip(subjects, scripts, strict=True)
+                    if not reach.mentions(script, left[0])
+                ]
             if (
                 not _is_statement(item) or (kinds(left) == [NAME] and _could_continue(before, item))
             ) and self.choose(

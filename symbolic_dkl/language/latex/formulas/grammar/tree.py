@@ -25,6 +25,8 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import Atoms
 
 # The kinds of a binder's range.
 INTEGERS, MEMBERS, ALL, LAW, ENDS, POINT = "integers", "members", "all", "law", "ends", "point"
+# The usual letters of priors and posteriors.
+LAWS = frozenset({"P", "Q", "mu", "nu", "pi", "rho"})
 OPTIMA = {"argmin": "Inf", "arginf": "Inf", "argmax": "Sup", "argsup": "Sup"}
 # A name, and how it takes its indices and arguments: `x_t(a, b)` is ("x", "_(,)").
 Symbol = tuple[str, str]
@@ -85,6 +87,24 @@ def outside_means(node: Node, *, with_means: bool = False) -> Iterator[Node]:
 def spelled(root: Node) -> str:
     """The same text for two nodes exactly if they are typed alike."""
     return " ".join(f"{node.op * (not node.is_named)}{node.text}{node.shape}" for node in nodes(root))
+
+
+def wholes(name: str, shape: str) -> Iterator[tuple[Symbol, int, int]]:
+    r"""Each array that a name may be an entry of, where the indices start among its arguments, and how many.
+
+    `x_{t,i}`, `x_t(i)` and `x_t[i]` may be entries of `x_t`, and `Q(s, a)` one of `Q(s, \cdot)`.
+    """
+    scripts, _, called = shape.partition("(")
+    lower, joints = scripts.count("_"), called.removesuffix(")")
+    forms = [(shape[count:], lower - count, count) for count in (1, 2) if count <= lower]
+    if called in (")", "[])"):
+        forms.append((scripts, len(scripts), 1))
+    if called and set(joints) <= {",", "|"}:
+        places = range(len(joints) + 1)
+        forms += [(f"{scripts}({joints[:at]}·{joints[at:]})", len(scripts) + at, 1) for at in places]
+    letter, mark, rest = name.partition("_")
+    for kept, at, count in forms:
+        yield from (((whole, kept), at, count) for whole in (name, f"{letter}_bold{mark}{rest}"))
 
 
 def number(digits: str) -> Node:

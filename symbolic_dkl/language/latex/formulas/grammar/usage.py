@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from symbolic_dkl.language.latex.formulas.grammar.tree import LAWS
 from symbolic_dkl.language.latex.formulas.traits import Traits
 from symbolic_dkl.language.latex.formulas.typeset import names, symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
@@ -86,6 +87,21 @@ def counted(formula: Atoms) -> Iterator[tuple[str, Atoms, Atoms]]:
             yield atom.sub[0].text, atom.sub[2:], atom.sup
 
 
+def _spaces(formula: Atoms) -> Iterator[tuple[str, str]]:
+    r"""The letter of each `\sum_{a \in \mathcal{A}}`, and its set if that has the same letter."""
+    for script in (atom.sub or [] for atom in every(formula) if atom.kind == r"\sum"):
+        if kinds(script) == [NAME, r"\in", NAME] and script[2].letter == script[0].letter.upper():
+            yield from [(script[0].letter, script[2].spelling)] * (not script[2].has_scripts)
+
+
+def _drawn(formula: Atoms) -> Iterator[tuple[str, str]]:
+    r"""The prior or posterior of each `h \sim Q`, and the hypothesis."""
+    for atoms in (formula, *(atom.sub for atom in every(formula) if atom.sub)):
+        if kinds(atoms) == [NAME, r"\sim", NAME] and atoms[2].letter in LAWS and not atoms[0].has_scripts:
+            laws = ("rho", "pi") if atoms[2].text in ("rho", "pi") else (atoms[2].text,)
+            yield from ((law, atoms[0].spelling) for law in laws if atoms[0].text in ("h", "theta", "w"))
+
+
 def _alike(formula: Atoms) -> Iterator[tuple[str, str]]:
     r"""The letter of a maximum, and another in the same place of a family: j and i in `\max_j a_j - a_i`."""
     extreme = (sole(atom.sub, NAME) for atom in every(formula) if atom.kind in (r"\max", r"\min"))
@@ -106,6 +122,11 @@ def survey(formulas: Iterable[Atoms], traits: Traits, *, is_strict: bool) -> Non
         ends = f"{latex(low)} {latex(high)}" if sole(low, NUMBER) and sole(high, NAME) else ""
         if traits.own.setdefault(("ends", letter, ""), ends) != ends:
             traits.own["ends", letter, ""] = ""
+    for letter, space in (pair for formula in formulas for pair in _spaces(formula)):
+        if traits.own.setdefault(("space", letter, ""), space) != space:
+            traits.own["space", letter, ""] = ""
+    for law, letter in (pair for formula in formulas for pair in _drawn(formula) if not is_strict):
+        traits.own["drawn", law, ""] = letter
     for letter, other in (pair for formula in formulas for pair in _alike(formula)):
         traits.own.setdefault(("alike", letter, ""), other)
     norms = [atom for formula in formulas for atom in every(formula) if atom.kind == r"\|" and atom.parts]
@@ -135,6 +156,9 @@ class _Survey:
                 self.name(labelled(atom, self.traits), before, after, owner)
                 if after.kind == ":" and holds(atoms[at:], (r"\to", r"\mapsto")) and not at:
                     self.uses[labelled(atom, self.traits).text, "_" * bool(atom.sub)].add("called")
+            stars = [one for one, other in ((atom, after), (after, atom)) if one.text == f"{other.text}_star"]
+            if stars and stars[0].text[0].isupper() and latex(atom.sub) == latex(after.sub):
+                self.flag("adjoint", stars[0].text)
             is_call = atom.kind == "(" and before.kind == NAME
             for position, part in enumerate(atom.parts):
                 is_divisor = atom.kind == r"\frac" and position == 1
@@ -149,7 +173,8 @@ class _Survey:
         name, is_alone = atom.text, before.kind in SEPARATORS and after.kind in SEPARATORS
         if not is_step(atom.sup):
             self.flag("unstepped", name)
-        if atom.letter in ("e", "pi") and self.is_variable(atom, before, after, owner):
+        is_label = name == "e" and owner == "script" and not self.is_strict
+        if atom.letter in ("e", "pi") and not is_label and self.is_variable(atom, before, after, owner):
             self.flag("variable", atom.letter)
         is_member = after.kind in (r"\in", r"\sim") or (owner == "script" and after.kind != "(")
         if is_member and name.endswith("_prime"):
@@ -195,4 +220,6 @@ class _Survey:
             owner in (r"\|", r"\langle", "script") and before.kind in SEPARATORS and after.kind in SEPARATORS
         )
         is_power = atom.sup is not None and atom.text == "e"
+        if atom.text == "pi" and symbols.AGAINST in (before.kind, after.kind):
+            return True
         return is_transposed(atom) or ((is_subject or is_enclosed or before.kind == r"\sim") and not is_power)

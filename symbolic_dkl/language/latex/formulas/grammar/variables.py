@@ -2,11 +2,16 @@
 
 from dataclasses import replace
 
-from symbolic_dkl.language.latex.formulas.grammar.application import FUNCTION_LETTERS, GROWTH, is_call
+from symbolic_dkl.language.latex.formulas.grammar.application import (
+    FUNCTION_LETTERS,
+    GROWTH,
+    OF_ARRAYS,
+    is_call,
+)
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import ENDS_A_PRODUCT
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser, spelling_key
 from symbolic_dkl.language.latex.formulas.grammar.superscripts import is_bracketed_index, is_index, is_iterate
-from symbolic_dkl.language.latex.formulas.grammar.tree import Node, call, joined, number, opaque
+from symbolic_dkl.language.latex.formulas.grammar.tree import LAWS, Node, call, joined, number, opaque
 from symbolic_dkl.language.latex.formulas.grammar.usage import (
     holds_arguments,
     is_increment,
@@ -18,7 +23,6 @@ from symbolic_dkl.language.latex.formulas.grammar.usage import (
 from symbolic_dkl.language.latex.formulas.traits import Kind
 from symbolic_dkl.language.latex.formulas.typeset import names, symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
-    BINARY,
     COMMAND,
     NAME,
     NUMBER,
@@ -26,7 +30,6 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     UNKNOWN,
     Atom,
     Atoms,
-    has_sign,
     holds,
     kinds,
     latex,
@@ -38,60 +41,7 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
 _SPECIAL = {"psi": "the digamma function", "Phi": "the normal distribution function", "zeta": "Riemann's"}
 _SPECIAL |= {"P": "a probability"}
 _COUNTS = ("n", "K", "N", "T")
-_OF_ARRAYS = {"lam_min": "lambda_min", "lam_max": "lambda_max", "sigma_max": "norm", "diag": "diag"}
 _OPERANDS = (NAME, r"\frac", r"\sqrt", r"\{", "|", r"\|", *symbols.ELEMENTARY, r"\langle")
-
-
-def as_operator(parser: Parser, atom: Atom, cursor: Cursor) -> Atom:
-    """A plain E, P or I is an operator before what only an operator takes, and the E of a set is a name."""
-    after = cursor.peek()
-    if atom.kind in symbols.OVER_OUTCOMES and (after.kind in ("", *BINARY) or after.kind == "."):
-        letter = {symbols.EXPECTATION: "E", symbols.PROBABILITY: "P"}.get(atom.kind, "V")
-        return replace(
-            names.name(f"{letter}_bb", atom.offset, rf"\mathbb{{{letter}}}"), sub=atom.sub, sup=atom.sup
-        )
-    if atom.kind == symbols.DIFFERENTIAL:
-        return replace(names.name("d", atom.offset, atom.kind, r"\operatorname"), sub=atom.sub, sup=atom.sup)
-    if (
-        atom.kind == NUMBER
-        and atom.text == "1"
-        and _is_event(atom.sub, after)
-        and (atom.sub or after.kind != "(")
-    ):
-        return replace(atom, kind=symbols.INDICATOR)
-    if atom.kind == symbols.INDICATOR and not _is_event(atom.sub, after):
-        is_size = (size := sole(atom.sub, NAME, NUMBER)) and (size.kind == NUMBER or size.text in "dijkKmnNp")
-        is_named_event = atom.sub and not is_size and atom.sup is None
-        if not is_named_event and not (after.kind in symbols.BRACKETS and not has_sign(after.inside)):
-            return replace(names.name("one_bold", atom.offset, r"\mathbf{1}"), sub=atom.sub, sup=atom.sup)
-    if atom.kind != NAME or atom.text in parser.bound or "function" in parser.traits.uses(atom.text):
-        return atom
-    if atom.text in ("P", "p", "P_cal", "P_sf", "I", "I_bold", "chi") and _is_event(None, after):
-        is_density = atom.text == "p" and holds(after.inside, ("=",))
-        return (
-            atom
-            if is_density
-            else replace(atom, kind=symbols.PROBABILITY if atom.letter in "Pp" else symbols.INDICATOR)
-        )
-    if atom.text in ("I", "I_bold", "chi") and atom.sub and _is_event(atom.sub, after):
-        return replace(atom, kind=symbols.INDICATOR)
-    if atom.text in ("E", "E_sf"):
-        is_free = "bare" not in parser.traits.uses("E") and after.kind in (*symbols.BRACKETS, r"\|", "|")
-        if after.kind == "[" or is_free or holds(atom.sub, (r"\sim",)):
-            return replace(atom, kind=symbols.EXPECTATION)
-    return atom
-
-
-def _is_event(script: Atoms | None, after: Atom) -> bool:
-    if script:
-        bracket = sole(script, *symbols.BRACKETS)
-        is_set = bracket is not None and (
-            bracket.kind == r"\{" or holds(bracket.inside, (",", *symbols.RELATIONS))
-        )
-        return is_set or holds(script, symbols.RELATIONS)
-    return after.kind in symbols.BRACKETS and holds(
-        split(after.inside, (symbols.GIVEN,))[0], symbols.RELATIONS
-    )
 
 
 def named(parser: Parser, typed: Atom, cursor: Cursor) -> tuple[Node, Atom]:
@@ -196,10 +146,12 @@ def _value(
         and not is_stated
     ):
         return Node("call", tuple(places), atom.text[-2:], source=source)
+    if atom.text == "K_cal" and shape == "(,)" and not is_stated and {*(p.letter for p in places)} <= LAWS:
+        return Node("call", tuple(places), "KL", source=source)
     if atom.text.lower() == "relu" and shape == "()" and not is_stated:
         return Node("call", (*places, number("0")), "Max", source=source)
-    if atom.text in _OF_ARRAYS and shape == "()" and not is_stated:
-        return Node("call", tuple(places), _OF_ARRAYS[atom.text], source=source)
+    if atom.text in OF_ARRAYS and shape == "()" and not is_stated:
+        return Node("call", tuple(places), OF_ARRAYS[atom.text], source=source)
     is_special = atom.text in _SPECIAL and (parser.traits.is_strict or atom.text[0] == "P")
     if is_special and shape == "()" and not is_stated:
         parser.doubts[f"`{atom.spelling}` may be {_SPECIAL[atom.text]}: declare it if it is any function"] = (

@@ -1,9 +1,11 @@
 """Which names are integers: the ends of ranges, and the indices of families."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from symbolic_dkl.language.latex.formulas.grammar.tree import INTEGERS, Node, nodes
-from symbolic_dkl.language.latex.formulas.traits import Kind, Traits
+from symbolic_dkl.language.latex.formulas.grammar.tree import INTEGERS, Node, Symbol, nodes, wholes
+from symbolic_dkl.language.latex.formulas.inference.looks import simplex_size
+from symbolic_dkl.language.latex.formulas.traits import SIZES, Kind, Traits
 
 
 def survey(trees: Sequence[Node], traits: Traits) -> None:
@@ -33,6 +35,14 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
     for node in parts:
         if node.op == "name" and node.letter == "I" and traits.kind(node.symbol) is Kind.MATRIX:
             note(node.args[0])
+        if node.op == "pow" and traits.kind(node.args[0].symbol) is Kind.MATRIX:
+            for letter in (
+                one for one in node.args[1:] if {n.text for n in nodes(one) if n.is_named} <= {*"ijkmnt"}
+            ):
+                note(letter)
+        if node.op == "relation" and node.text == r"\in" and (size := simplex_size(node.args[1])):
+            traits.own["sizes", *node.args[0].symbol] = size.text
+            note(size)
         if node.op == "integers" or (node.op == "binder" and node.shape == INTEGERS):
             for end in node.args[-2:]:
                 note(end)
@@ -54,6 +64,30 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
                 if is_counted and all(_could_count(part) for part in nodes(index) if part.is_named):
                     traits.own["counted", node.text, place] = "yes"
                     note(index)
+    _size_by_sums(parts, traits)
+
+
+def _size_by_sums(parts: Sequence[Node], traits: Traits) -> None:
+    r"""A vector x of no stated size has n entries, if all sums of the numbers `x_i` run from 1 to n."""
+    tops = {
+        node.variable: node.args[2].text if node.args[1].symbol == ("1", "") and not node.args[2].args else ""
+        for node in parts
+        if node.op == "binder" and node.shape == INTEGERS
+    }
+    found: defaultdict[Symbol, set[tuple[str, ...]]] = defaultdict(set)
+    for node in (node for node in parts if node.op == "name" and not node.is_opaque):
+        for whole, at, count in (
+            wholes(*node.symbol) if traits.kind(node.symbol) in (None, Kind.NUMBER) else ()
+        ):
+            is_array = traits.kind(whole) in (
+                Kind.ARRAY,
+                *((Kind.VECTOR, Kind.LAW), (Kind.MATRIX,))[count - 1],
+            )
+            if is_array and all(index in tops for index in node.args[at : at + count]):
+                found[whole].add(tuple(tops[index] for index in node.args[at : at + count]))
+    for whole, (sizes, *others) in found.items():
+        if not others and set(sizes) <= set(SIZES) and not traits.get("sizes", *whole):
+            traits.own["sizes", *whole] = " ".join(sizes)
 
 
 def _memberships(node: Node) -> Iterator[tuple[Node, ...]]:

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, Symbol, nodes
-from symbolic_dkl.language.latex.formulas.inference.kinds import Inference
+from symbolic_dkl.language.latex.formulas.inference.constraints import Inference
+from symbolic_dkl.language.latex.formulas.inference.looks import VALUE_LETTERS
 from symbolic_dkl.language.latex.formulas.traits import ARRAYS, Kind, Traits
 
 # By the strength of the reason.
@@ -27,6 +28,11 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
             and not is_vaguer
         ):
             traits.own["kind", *symbol] = kind
+    for name, shape in shown:
+        # A value function, unlike a design matrix, is also called.
+        is_called = any(use.startswith("takes") for use in traits.uses(name, "_" in shape))
+        if name[0] in VALUE_LETTERS and is_called and traits.kind((name, shape)) is Kind.ARRAY:
+            traits.own["kind", name, shape] = Kind.VECTOR
     unsettled = trees
     for guesses in (False, False, True):
         unsettled = [

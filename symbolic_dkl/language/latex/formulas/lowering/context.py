@@ -12,7 +12,7 @@ from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, bind, make, subterms
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, Symbol
-from symbolic_dkl.language.latex.formulas.inference.kinds import Inference
+from symbolic_dkl.language.latex.formulas.inference.constraints import Inference
 from symbolic_dkl.language.latex.formulas.traits import Kind, Traits
 from symbolic_dkl.language.latex.formulas.typeset.atoms import latex
 

@@ -91,6 +91,8 @@ def transpose(context: Context, node: Node) -> Term:
 
 def power(context: Context, node: Node) -> Term:
     base, exponent = map(context.value, node.args)
+    if base.op == "E" and exponent.sort is Sort.MATRIX:
+        return context.unknown("exp_of", "", [exponent], latex(node.source) or "exp", Sort.MATRIX)
     if base.shape and node.args[1].symbol == ("T", ""):
         turned = Node("transpose", node.args[:1])
         result = transpose(context, turned)

@@ -3,10 +3,11 @@
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.semantics.infinite import arithmetic_with_infinity
 from symbolic_dkl.core.syntax.logic import conjunction, implies, is_integer
-from symbolic_dkl.core.syntax.notation import about, applied
+from symbolic_dkl.core.syntax.notation import about, applied, ranged
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import (
     NAMED,
+    ONE,
     TRUE,
     ZERO,
     Term,
@@ -20,6 +21,7 @@ from symbolic_dkl.core.syntax.terms import (
 )
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes
+from symbolic_dkl.language.latex.formulas.inference.looks import simplex_size
 from symbolic_dkl.language.latex.formulas.lowering.context import SORTS, Context, named, stem
 from symbolic_dkl.language.latex.formulas.lowering.optima import optimality, same_optimum
 from symbolic_dkl.language.latex.formulas.traits import Kind
@@ -77,6 +79,8 @@ def _known(context: Context, sign: str, left: Node, right: Node) -> Term | None:
         return both(*named_so, *facts)
     if sign in (r"\in", r"\notin"):
         found = membership(context, context.value(left.args[0] if left.op == "listed" else left), right)
+        if (size := simplex_size(right)) and left.op == "name" and not context.bound:
+            found = both(found, *_weights(context.value(left), context.value(size)))
         return found if sign == r"\in" else make("not", (found,))
     if sign == r"\sim":
         return _distributed(context, left, right)
@@ -105,6 +109,18 @@ def _known(context: Context, sign: str, left: Node, right: Node) -> Term | None:
         return applied("==", one, other)
     compared = applied(symbols.COMPARISONS[sign], one, other) if sign in symbols.COMPARISONS else None
     return None if compared and arithmetic_with_infinity(compared) else compared
+
+
+def _weights(point: Term, size: Term) -> list[Term]:
+    """That a vector's entries are a distribution."""
+    if point.sort is not Sort.VECTOR or size.sort is not Sort.INTEGER:
+        return []
+    index = fresh(named("i", sort=Sort.INTEGER), point, size)
+    weight = make("entry", (point, index))
+    return [
+        ranged("ForAll", index, applied(">=", weight, ZERO), ONE, size),
+        applied("==", ranged("Sum", index, weight, ONE, size), ONE),
+    ]
 
 
 def _distributed(context: Context, left: Node, right: Node) -> Term:

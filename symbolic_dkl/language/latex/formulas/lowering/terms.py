@@ -12,6 +12,7 @@ from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, make
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes, spelled
 from symbolic_dkl.language.latex.formulas.inference import identity, knowledge, randomness
+from symbolic_dkl.language.latex.formulas.inference.looks import is_a_shift
 from symbolic_dkl.language.latex.formulas.lowering import binders, derivatives, norms, products, relations
 from symbolic_dkl.language.latex.formulas.lowering.context import (
     SIZE,
@@ -151,6 +152,10 @@ class Lowering(Context):
             if node.args and _is_size(*node.args) and (size := self.value(node.args[0])).is_number:
                 return named(f"{word}#", [named(size.name, sort=size.sort)], sort)
             return make(word, name=SIZE)
+        if sort is Sort.MATRIX and traits.get("adjoint", node.text):
+            plain = self.name(replace(node, text=node.text.removesuffix("_star")))
+            if plain.sort is Sort.MATRIX:
+                return applied("Transpose", plain)
         if _is_generic(node):
             return self.generic(node, [*map(self.value, node.args)])
         if node.symbol == ("up_to", "[") and kind in (Kind.SET, Kind.FINITE_SET):
@@ -189,6 +194,11 @@ class Lowering(Context):
     def sum(self, node: Node) -> Term:
         parts = [self.value(arg) for arg in node.args]
         sort = next((part.sort for part in parts if part.shape), Sort.REAL)
+        if sort is Sort.MATRIX and not self.traits.is_strict:
+            parts = [
+                part * make("Identity", name=SIZE) if part.is_number and is_a_shift(arg) else part
+                for arg, part in zip(node.args, parts, strict=True)
+            ]
         if all(part.is_number or part.shape for part in parts):
             parts = [
                 part if part.sort.fits(sort) else self.fitted(arg, sort)
@@ -273,6 +283,8 @@ class Lowering(Context):
             for other in others:
                 result = applied(_SET_ALGEBRA[node.text], result, other)
             return result
+        if node.text == r"\otimes" and [part.sort for part in parts] == [Sort.VECTOR] * 2:
+            return applied("outer", *parts)
         if node.text in _LATTICE and all(part.is_number for part in parts):
             return applied(_LATTICE[node.text], *parts)
         sort = next((part.sort for part in parts if part.shape), Sort.REAL)

@@ -91,6 +91,9 @@ def _character(text: str) -> str:
 def accented(command: Token, argument: Atoms) -> Atom:
     if kinds(argument) == [r"\nabla"]:
         return replace(argument[0], offset=command.offset, spelling=rf"{command.text}{{\nabla}}")
+    if letter := {symbols.EXPECTATION: "E", symbols.PROBABILITY: "P"}.get("".join(kinds(argument))):
+        plain = name(f"{letter}_bb", command.offset, rf"\mathbb{{{letter}}}")
+        argument = [replace(plain, sub=argument[0].sub, sup=argument[0].sup)]
     base = argument[0] if kinds(argument) == [NAME] else None
     if base is None or base.sup is not None:
         return Atom(COMMAND, command.offset, command.text, parts=[argument])
