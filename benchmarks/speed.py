@@ -77,9 +77,9 @@ def distinct_claims(count: int) -> Iterator[Case]:
 
 
 def proved_by_sympy(path: Path, saved: Path) -> list[Case]:
-    cases = read_cases(path)
+    cases = [case for case in read_cases(path) if case["truth"] == "true"]
     verdicts = zip(cases, peer_verdicts(SYMPY, cases, saved), strict=True)
-    return [case for case, verdict in verdicts if verdict == "proved" and case["truth"] == "true"]
+    return [case for case, verdict in verdicts if verdict == "proved"]
 
 
 def main() -> None:

@@ -14,6 +14,7 @@ from symbolic_dkl.core.semantics.meaning import meaning
 from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.counterexamples import find_fault
 from symbolic_dkl.prover.engine.context import Effort
+from symbolic_dkl.prover.engine.sampling import is_elementary
 from symbolic_dkl.prover.strategy import new_search
 from symbolic_dkl.verdicts.certification import PROOF_SHARES, certified, establish, proof_context, within
 from symbolic_dkl.verdicts.result import Result
@@ -83,23 +84,24 @@ class _Inquiry:
         self.guide = guide_for(self.standard, options, self.search, int(steps * LEMMA_SHARE))
 
     def ordinary_search(self) -> Certificate | None:
-        searches = (
-            (self.proof, self.fault) if self.proof_first or self.is_easy() else (self.fault, self.proof)
-        )
-        found = (search(effort) for effort in (Effort.ROUTINE, Effort.THOROUGH) for search in searches)
-        return next(filter(None, found), None)
+        for effort in (Effort.ROUTINE, Effort.THOROUGH):
+            is_likely = self.proof_first or self.is_easy(effort)
+            first, second = (self.proof, self.fault) if is_likely else (self.fault, self.proof)
+            if certificate := first(effort) or second(effort):
+                return certificate
+        return None
 
-    def is_easy(self) -> bool:
+    def is_easy(self, effort: Effort) -> bool:
         """Whether a brief search finds a proof, which spares the search for a fault."""
-        # What fails for want of steps must not be remembered as failed.
+        # What fails for want of steps must not be remembered as failed. What is proved stays proved.
         brief = new_search(min(STEPS_FOR_AN_EASY_PROOF, self.steps // 20))
-        prove = partial(
-            proof_context(self.standard, brief, Effort.ROUTINE).prove, meaning(self.standard.goal)
+        brief.nothing_known, brief.points = self.search.nothing_known, self.search.points
+        prove = partial(proof_context(self.standard, brief, effort).prove, meaning(self.standard.goal))
+        # With sums or means, a thorough search is seldom brief.
+        is_hard = self.claim.goal.op == "Lesssim" or (
+            effort > Effort.ROUTINE and not is_elementary(self.claim.goal)
         )
-        if self.claim.goal.op == "Lesssim" or not within(brief, brief.steps, prove):
-            return False
-        self.search, brief.steps, brief.cited = brief, self.search.steps, self.search.cited
-        return True
+        return not is_hard and bool(within(brief, brief.steps, prove))
 
     def fault(self, effort: Effort) -> Certificate | None:
         steps = int(self.steps * FAULT_SHARES[effort])

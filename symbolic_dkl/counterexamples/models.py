@@ -12,7 +12,7 @@ from flint import fmpq
 
 from symbolic_dkl.core.enclosures.balls import exact
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import Term, bits
+from symbolic_dkl.core.syntax.terms import Term, bits, subterms
 from symbolic_dkl.counterexamples.examine import Examiner
 from symbolic_dkl.counterexamples.numbers import rational
 from symbolic_dkl.counterexamples.probe import Point, Value
@@ -25,6 +25,8 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "Min": lambda a, b: z3.If(a <= b, a, b),
     "Max": lambda a, b: z3.If(a >= b, a, b),
 }
+_ENCODED = {*_OPERATORS, "var", "num", "True", "False", "not", "neg", "pow", "sqrt"}
+_ENCODED |= {"Abs", "floor", "ceiling", "Piecewise"}
 _MAX_EXPONENT = 8
 _WORK_IN_A_STEP = 100
 # Z3's count of work misses some of its arithmetic, so a clock backs it up.
@@ -39,6 +41,9 @@ def model(
     examiner: Examiner, variables: Sequence[Term], formulas: Sequence[Term], steps: int
 ) -> Point | None:
     """A point at which those of the formulas that Z3 can read hold; None unless it can read the last."""
+    # An encoding takes a context of its own, which is slow to make.
+    if any(node.op not in _ENCODED for node in subterms(formulas[-1])):
+        return None
     encoding = _Encoding(variables)
     constraints = []
     try:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from symbolic_dkl.core.enclosures.ranges import ANYTHING
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
-from symbolic_dkl.core.syntax.logic import gt
-from symbolic_dkl.core.syntax.terms import TRUE, Term, call, subterms
+from symbolic_dkl.core.syntax.logic import conjuncts, gt
+from symbolic_dkl.core.syntax.terms import TRUE, Term, call, canonical, replace, subterms, term
 from symbolic_dkl.prover.engine.arithmetic.instances import (
     Instance,
     atoms,
@@ -13,7 +14,10 @@ from symbolic_dkl.prover.engine.arithmetic.instances import (
 from symbolic_dkl.prover.engine.arithmetic.refinement import Attempt
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact
-from symbolic_dkl.prover.engine.shapes import ORDERS
+from symbolic_dkl.prover.engine.sampling import can_be_sampled, is_elementary
+from symbolic_dkl.prover.engine.shapes import ORDERS, is_process
+
+_LARGE = 1009
 
 
 def combine(
@@ -28,13 +32,38 @@ def combine(
 def polynomially(context: Context, goal: Term) -> Proof | None:
     """The goal and the facts as they are written: for side conditions, and for polynomials."""
     functions = [atom for atom in atoms(goal) if atom.free and atom.op in FUNCTIONS]
-    is_large = len(functions) > (context.effort is Effort.QUICK) and goal.size > 12 and goal.op != "or"
+    is_condition = goal.op == "or" and all(part.op != "==" for part in conjuncts(goal.args[-1]))
+    is_large = len(functions) > (context.effort is Effort.QUICK) and goal.size > 12 and not is_condition
     # A large goal is left to the tactics that simplify it first, unless facts speak of its very terms.
     if is_large and (context.effort or not set(functions) <= set(atoms(*context.facts))):
         return None
+    facts = related(goal, context.facts)
+    if _is_hopeless(context, goal, facts):
+        return None
     attempt = Attempt(context, goal)
-    attempt.choose([Fact(fact) for fact in related(goal, context.facts)])
+    attempt.choose([Fact(fact) for fact in facts])
     return attempt.refine(1 if is_large else None)
+
+
+def _is_hopeless(context: Context, goal: Term, facts: list[Term]) -> bool:
+    """To Z3, a sum or a trace that no fact mentions is any number. A large one may well break the goal."""
+    if goal.op in ("Converges", "Tends", "Eventually"):
+        is_mentioned = any(fact.op == "or" and not is_elementary(fact) for fact in facts)
+        return not is_mentioned and not context.samples.unchecked and bool(context.samples.points)
+    loose = [a for a in atoms(goal) if a.op not in (*FUNCTIONS, "pow") and not can_be_sampled(a)]
+    if not loose or any(context.ranges.of(atom) != ANYTHING for atom in loose):
+        return False
+    # Two of a kind may be equal by congruence.
+    kinds = [(a.op, canonical(a).args[0] if is_process(a) else a.name) for a in (*loose, *atoms(*facts))]
+    if any(kinds.count(kind) > 1 for kind in kinds[: len(loose)]):
+        return False
+    for sign in (1, -1):
+        instance = goal
+        for value, atom in enumerate(loose, _LARGE):
+            instance = replace(instance, atom, term(sign * value))
+        if not context.plausible(instance):
+            return True
+    return False
 
 
 def arithmetic(context: Context, goal: Term) -> Proof | None:
@@ -43,6 +72,8 @@ def arithmetic(context: Context, goal: Term) -> Proof | None:
     if simple is TRUE:
         return back(ASSUMPTION)
     facts = related(goal, context.facts)
+    if _is_hopeless(context, goal, facts) and _is_hopeless(context, simple, facts):
+        return None
     attempt = Attempt(context, simple)
     attempt.choose([_in_normal_form(context, fact) for fact in facts])
     attempt.choose(list(_logarithms_of(context, facts, simple)))
