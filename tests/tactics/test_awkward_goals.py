@@ -1,6 +1,7 @@
 """Inputs on which a tactic once crashed."""
 
 from flint import fmpq
+from support import verdict
 
 from symbolic_dkl.core.algebra.smt import Problem
 from symbolic_dkl.core.kernel.rules import sequent, verify
@@ -10,6 +11,7 @@ from symbolic_dkl.core.syntax.terms import TRUE
 from symbolic_dkl.counterexamples.probe import Probe, Session
 from symbolic_dkl.prover.engine.arithmetic.solver import solve
 from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.proofs import Fact
 from symbolic_dkl.prover.procedures.limits.expanding import by_expansion
 from symbolic_dkl.prover.strategy import new_search
 
@@ -27,6 +29,17 @@ def test_a_model_with_more_digits_than_python_converts_is_read():
 def test_what_trivially_holds_nearby_needs_no_expansion():
     goal = eventually(parse("Limit(t, t, 0)"), TRUE)
     assert verify(by_expansion(empty_context(), goal), sequent(goal)) == ()
+
+
+def test_a_mean_of_a_mean_is_rewritten_only_as_the_core_can_retrace():
+    equation = Fact(parse("Expectation(-1) == -1"))
+    once, twice = parse("Expectation(-1) <= c"), parse("Expectation(Expectation(-1)) <= c")
+    assert empty_context().rewritten(once, [equation])[0] is parse("-1 <= c")
+    assert empty_context().rewritten(twice, [equation])[0] is twice
+
+
+def test_a_function_of_infinity_is_undefined():
+    assert {verdict(claim) for claim in ("log(oo) > 1", "exp(-oo) == 0")} == {"undefined"}
 
 
 def test_a_coordinate_may_hold_a_sum():

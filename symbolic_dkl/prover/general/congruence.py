@@ -55,6 +55,17 @@ def same_operation(context: Context, goal: Term) -> Proof | None:
     )
 
 
+def same_monotone_function(context: Context, goal: Term) -> Proof | None:
+    """One function, power or positive factor of both sides. To descend through it seldom loses anything."""
+    left, right = goal.args
+    shared = [factor for factor in multiplicands(left) if factor in multiplicands(right) and factor.free]
+    if shared and "add" not in (left.op, right.op):
+        return _products(context, goal) if context.ranges.holds(gt(mul(*shared), 0)) else None
+    if left.op == right.op == "pow" and left.args[1] is right.args[1] and left.args[1].value is None:
+        return _powers(context, goal)
+    return same_function(context, goal)
+
+
 def same_function(context: Context, goal: Term) -> Proof | None:
     """A strictly monotone function of both sides: comparing its arguments loses nothing."""
     left, right = goal.args

@@ -39,6 +39,7 @@ from symbolic_dkl.prover.general.cancellation import cancelled
 from symbolic_dkl.prover.general.induction import along_a_recurrence
 from symbolic_dkl.prover.general.linear_algebra import linear_algebra
 from symbolic_dkl.prover.general.potentials import by_a_potential
+from symbolic_dkl.prover.general.unrolling import by_unrolling
 
 COMPARISONS = (*ORDERS, "==")
 AS_WRITTEN = (
@@ -55,6 +56,9 @@ AS_WRITTEN = (
     Entry(bounding.from_facts, goals=RELATIONS),
     Entry(chance.at_once, share=0.75),
     Entry(backward, share=0.7),
+    Entry(by_unrolling, share=0.7),
+    Entry(congruence.same_monotone_function, goals=ORDERS, share=0.8),
+    Entry(rewriting.by_an_equation, goals=COMPARISONS, share=0.6),
     Entry(linear_algebra, Effort.QUICK, share=0.8),
 )
 AFTER_CANCELLING = (

@@ -28,6 +28,7 @@ from symbolic_dkl.prover.engine.subgoals import (
     chained,
     first_part,
     introduced,
+    turned,
     with_equal_sides,
     with_sides,
 )
@@ -147,6 +148,20 @@ def _offsets(uses: Iterable[Term]) -> set[tuple[str, object]]:
 
 def by_definitions(context: Context, goal: Term) -> Proof | None:
     return definitions(context, goal).on_goal(context, goal)
+
+
+def by_an_equation(context: Context, goal: Term) -> Proof | None:
+    """Where a fact equates a part of the goal with a term in fewer names, as when its norm is taken."""
+    for fact in (fact for fact in context.facts if fact.op == "==" and context.depth < 2):
+        for equation in (Fact(fact), turned(Fact(fact))):
+            old, new = equation.formula.args
+            if old.op not in NAMED and old.args and old in subterms(goal) and old not in goal.args:
+                shorter, back = context.rewritten(goal, [equation])
+                if subjects(shorter) < subjects(goal) and old not in subterms(new):
+                    others = context.only(other for other in context.facts if other is not fact)
+                    proof = introduced(others.deeper(), shorter)
+                    return proof and back(proof)
+    return None
 
 
 def with_means_apart(context: Context, node: Term) -> Fact | None:

@@ -133,11 +133,15 @@ def _is_sharp(context: Context, root: Term, square: Term) -> bool:
     return not seems_false(context, (le if has_angle else eq)(root**2, square))
 
 
+def _is_a_sequence(use: Term) -> bool:
+    return use.op == "index" or all(arg.sort is Sort.INTEGER for arg in use.args)
+
+
 def recurring(context: Context) -> set[str]:
     """The families that a universal fact has at two indices."""
     universals = (fact for fact in context.facts if fact.op == "ForAll")
     uses = (
-        [use.name for use in uses_in(fact) if fact.bound in use.free and use.op == "index"]
+        [use.name for use in uses_in(fact) if fact.bound in use.free and _is_a_sequence(use)]
         for fact in universals
     )
     return {name for names in uses for name in names if names.count(name) > 1}

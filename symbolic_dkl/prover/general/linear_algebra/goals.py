@@ -10,7 +10,7 @@ from symbolic_dkl.core.kernel.instantiation import Head
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import eq
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import NAMED, TRUE, Term, call, order, subterms
+from symbolic_dkl.core.syntax.terms import NAMED, TRUE, ZERO, Term, call, order, subterms
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.attempts import run
 from symbolic_dkl.prover.engine.context import Context, Effort
@@ -30,7 +30,7 @@ from symbolic_dkl.prover.general.linear_algebra.pool import is_numerical
 from symbolic_dkl.prover.general.linear_algebra.processes import (
     by_squares_of_terms,
 )
-from symbolic_dkl.prover.general.linear_algebra.recurrences import by_induction, has_recurrence
+from symbolic_dkl.prover.general.linear_algebra.recurrences import by_induction, has_recurrence, reaches_back
 from symbolic_dkl.prover.general.linear_algebra.relations import in_a_basis, left_to_others
 from symbolic_dkl.prover.general.linear_algebra.rules import Rules, assumed
 from symbolic_dkl.prover.general.linear_algebra.terms import unknowns
@@ -84,6 +84,8 @@ def linear_algebra(context: Context, goal: Term) -> Proof | None:
 @lru_cache(maxsize=20_000)
 def _is_own(formula: Term) -> bool:
     if formula.op == "Convex" or not _WORDS.isdisjoint(words(formula)):
+        return True
+    if formula.op == "==" and {side.op for side in formula.args} == {"norm", "num"} and ZERO in formula.args:
         return True
     is_of_vectors = "VECTOR" in words(formula)
     return is_of_vectors and any(node.op == "convex" or is_over_vectors(node) for node in subterms(formula))
@@ -166,6 +168,10 @@ def _by_kind(context: Context, goal: Term) -> Proof | None:
     may_recur = (
         is_of_a_matrix and has_recurrence(context, goal) and not context.search.memory.get(_NO_INDUCTION)
     )
+    if context.effort and reaches_back(context, goal) and not context.search.memory.get(_NO_INDUCTION):
+        with context.search.at_most(context.search.steps * 2 // 3), _without_induction(context):
+            if proof := by_induction(context, goal, _again):
+                return proof
     has_entries = context.effort and any("entry" in words(formula) for formula in (goal, *context.facts))
     with (
         context.search.at_most(context.search.steps // (3 if has_entries or may_recur else 1)),

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import conjuncts, ge
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import Term, variables
+from symbolic_dkl.core.syntax.terms import Term, substitute, variables
 from symbolic_dkl.prover.engine.context import Context, Tactic
-from symbolic_dkl.prover.engine.indices import tidy, tidy_fact, tidy_goal
+from symbolic_dkl.prover.engine.indices import tidy, tidy_fact, tidy_goal, tidy_term
 from symbolic_dkl.prover.engine.proofs import Fact, have
 from symbolic_dkl.prover.engine.universals import placed, uses_in
 from symbolic_dkl.prover.general.bounded_induction import BoundedInduction
@@ -35,6 +35,17 @@ def _starts(context: Context, goal: Term) -> Iterator[tuple[Term, Term]]:
 
 def has_recurrence(context: Context, goal: Term) -> bool:
     return any(_starts(context, goal))
+
+
+def reaches_back(context: Context, goal: Term) -> bool:
+    """Whether it compares a matrix of a recurrence with the first, which nothing but induction can do."""
+    uses = [use for use in uses_in(goal) if use.sort is Sort.MATRIX and use.free <= goal.free]
+    return any(
+        tidy_term(substitute(use, {n: start})) in uses
+        for n, start in _starts(context, goal)
+        for use in uses
+        if n in use.free
+    )
 
 
 def by_induction(context: Context, goal: Term, then: Tactic) -> Proof | None:

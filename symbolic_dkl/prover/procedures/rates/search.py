@@ -14,7 +14,8 @@ from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import at_values
 from symbolic_dkl.prover.engine.proofs import Fact, cases, have
 from symbolic_dkl.prover.engine.relevance import heads
-from symbolic_dkl.prover.engine.shapes import ordered, summands, times
+from symbolic_dkl.prover.engine.shapes import ORDERS, ordered, summands, times, unquantified
+from symbolic_dkl.prover.engine.universals import uses_in
 from symbolic_dkl.prover.general.signs import positive
 from symbolic_dkl.prover.procedures.rates import orders
 from symbolic_dkl.prover.procedures.rates.estimates import Estimate, joined, with_factor, written
@@ -209,6 +210,8 @@ def with_some_factor(
 ) -> tuple[Term, Proof] | None:
     """A factor C in the constants, and a proof of `a <= C*b`. `given` are the factors of the hypotheses."""
     equations = list(_definitions(context, rate, constants))
+    if (bounds := _bounds_on_functions(context, rate, constants)) and (found := _with(context, rate, bounds)):
+        return found
     small, large = context.rewritten(rate, equations)[0].args
     # Hypotheses about other names are brought in only if those about the goal's own fall short.
     own = {name for _, name, _, _ in heads(le(small, large))}.union(constants)
@@ -218,8 +221,23 @@ def with_some_factor(
             if found := _by_orders(context.only(facts), small, large, constants):
                 back = context.rewritten(le(rate.args[0], found[0] * rate.args[1]), equations)[1]
                 return found[0], back(found[1])
-    for guess in dict.fromkeys((mul(*given), add(*given) if given else term(4), times(term(100), *given))):
-        wanted = le(rate.args[0], guess * rate.args[1])
-        if fact := context.briefly(context.search.steps // 2, Context.fact, wanted):
-            return guess, fact.proof
-    return None
+    guesses = dict.fromkeys((mul(*given), add(*given) if given else term(4), times(term(100), *given)))
+    return next(filter(None, (_with(context, rate, guess) for guess in guesses)), None)
+
+
+def _with(context: Context, rate: Term, factor: Term) -> tuple[Term, Proof] | None:
+    wanted = le(rate.args[0], factor * rate.args[1])
+    fact = context.briefly(context.search.steps // 2, Context.fact, wanted)
+    return (factor, fact.proof) if fact else None
+
+
+def _bounds_on_functions(context: Context, rate: Term, constants: Sequence[str]) -> Term | None:
+    """The product of the constants that bound functions or families which only the small side has."""
+    lacking = {use.name for use in uses_in(rate.args[0])} - {use.name for use in uses_in(rate.args[1])}
+    orders = (ordered(part) for fact in context.facts for part, _ in unquantified(fact) if part.op in ORDERS)
+    bounds = dict.fromkeys(
+        high
+        for low, _, high in orders
+        if high.op == "var" and high.name in constants and any(use.name in lacking for use in uses_in(low))
+    )
+    return mul(*bounds) if bounds else None
