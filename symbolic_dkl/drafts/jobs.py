@@ -14,6 +14,8 @@ from symbolic_dkl.verdicts.steps import Role
 CHECK_STEP = "symbolic_dkl.drafts.worker:examine"
 # The quality of a function whose values lie in a set.
 VALUES = "values"
+# Of a function that is bounded by no named constant, and of a constant that may change from line to line.
+BOUNDED, VARYING = "bounded", "varying"
 
 
 class Origin(StrEnum):

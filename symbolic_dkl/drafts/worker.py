@@ -19,10 +19,10 @@ def examine(job: Job, seconds: float, options: Options = VERDICT_ONLY) -> Iterat
         return
     cases = [*map(Case, inquiries)] if job.role == "step" else []
 
-    def is_futile(inquiry: Inquiry, facts: Sequence[Hypothesis]) -> bool:
-        return any(case.fails_on(facts) for case in cases if case.inquiry is inquiry)
+    def outlook(inquiry: Inquiry, facts: Sequence[Hypothesis]) -> bool | None:
+        return next((case.outlook(facts) for case in cases if case.inquiry is inquiry), None)
 
-    verdicts = answers(inquiries, checked, seconds, options, is_futile)
+    verdicts = answers(inquiries, checked, seconds, options, outlook if cases else None)
     if cases and not job.has_context and fails_plainly(cases[0]):
         for checked in suspicions(*cases):
             yield checked

@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.syntax.logic import all_of, conjuncts, implies, in_range
+from symbolic_dkl.core.syntax.logic import all_of, conjuncts, gt, implies, in_range, le
 from symbolic_dkl.core.syntax.notation import about
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ZERO, Term, bind, make, substitute, var, variables
-from symbolic_dkl.drafts.jobs import VALUES, Candidate, Nearness, Origin
+from symbolic_dkl.drafts.jobs import BOUNDED, VALUES, VARYING, Candidate, Nearness, Origin
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas import Notation, Reading, stem
 from symbolic_dkl.language.latex.tokens import tokenize
@@ -60,6 +60,8 @@ class Facts:
     readings: list[Reading] = field(default_factory=list)
     # For each fact that was not read, why.
     unread: dict[int, str] = field(default_factory=dict)
+    # The constants that may change from line to line.
+    varying: set[Term] = field(default_factory=set)
 
     def read(self, candidates: Iterable[Candidate]) -> "Facts":
         for index, candidate in enumerate(candidates):
@@ -81,6 +83,11 @@ class Facts:
     def _rule(self, index: int, candidate: Candidate) -> Rule:
         if candidate.quality[:1] == (VALUES,):
             return self._values(index, candidate)
+        if candidate.quality == (BOUNDED,):
+            return self._bounded(index, candidate)
+        if candidate.quality == (VARYING,):
+            self.varying.add(constant := self.notation.read(tokenize(candidate.formula))[0].term)
+            return Rule(index, candidate, self._positive_constant(constant))
         if candidate.quality:
             formula, hidden = self._quality(candidate.formula, *candidate.quality), set[str]()
         else:
@@ -111,6 +118,16 @@ class Facts:
         if not value:
             raise Unreadable("its values are no numbers")
         return Rule(index, candidate, formula, general=tuple(value), values_of=stem(call.name))
+
+    def _bounded(self, index: int, candidate: Candidate) -> Rule:
+        _, call = self.notation.function(tokenize(candidate.formula))
+        value, bound = var("upsilon"), var(f"{stem(call.name)}_bound")
+        formula = all_of(le(make("Abs", (value,)), bound), self._positive_constant(bound))
+        return Rule(index, candidate, formula, general=(value,), values_of=stem(call.name))
+
+    def _positive_constant(self, name: Term) -> Term:
+        self.readings.append(Reading(gt(name, 0), constants=frozenset({name.name})))
+        return gt(name, 0)
 
     def _among(self, free: Sequence[Term], names: Iterable[str]) -> list[Term]:
         meant = {term.name for term in self._terms(names) if term.op == "var"}

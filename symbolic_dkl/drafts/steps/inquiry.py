@@ -1,9 +1,10 @@
 """One reading of a step, with the hypotheses that its facts give."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 from symbolic_dkl.checker.options import VERDICT_ONLY, Options
 from symbolic_dkl.core.errors import ClaimError
@@ -68,6 +69,7 @@ class Inquiry:
         self.conditions = [
             Hypothesis(one) for one in (*positive_divisors(conditions, self.goal), *conditions)
         ]
+        self._taken = set(self.conditions)
         rules = [
             replace(
                 rule,
@@ -106,43 +108,76 @@ class Inquiry:
         )
         return [*related, *self.own, *own]
 
-    def question(self, hypotheses: Sequence[Hypothesis]) -> Question:
+    def question(
+        self, hypotheses: Sequence[Hypothesis], lemmas: Sequence[Term] = (), goal: Term | None = None
+    ) -> Question:
         """Without those that are of another shape than the step's own terms."""
+        goal = goal or self.goal
         distinct = list({one.formula: one for one in reversed(hypotheses)}.values())[::-1]
-        hints = [*map(self.facts.formula, (*self.job.lemmas, *self.job.cases))]
+        stated, cases = (
+            [self.facts.formula(one).term for one in some] for some in (self.job.lemmas, self.job.cases)
+        )
         with suppress(ClaimError):
-            return self._question(distinct, hints)
+            return self._question(goal, distinct, [*lemmas, *stated], cases)
         kept: list[Hypothesis] = []
         for one in distinct:
             with suppress(ClaimError):
-                self._question([*kept, one], [])
+                self._question(goal, [*kept, one])
                 kept.append(one)
-        return self._question(kept, [])
+        return self._question(goal, kept)
 
-    def _question(self, hypotheses: Sequence[Hypothesis], hints: Sequence[Reading]) -> Question:
-        formulas = [*(one.formula for one in hypotheses), *(hint.term for hint in hints)]
-        assembled = assemble(self.goal, formulas, [self.reading, *self.facts.readings])
-        given, start, lemmas = assembled.claim.given, len(hypotheses), len(self.job.lemmas)
+    def _question(
+        self,
+        goal: Term,
+        hypotheses: Sequence[Hypothesis],
+        lemmas: Sequence[Term] = (),
+        cases: Sequence[Term] = (),
+    ) -> Question:
+        formulas = [*(one.formula for one in hypotheses), *lemmas, *cases]
+        assembled = assemble(goal, formulas, [self.reading, *self.facts.readings])
+        given, start = assembled.claim.given, len(hypotheses)
         said = given[start : len(formulas)]
         claim = replace(assembled.claim, given=given[:start] + given[len(formulas) :])
-        options = replace(VERDICT_ONLY, lemmas=said[:lemmas], cases=said[lemmas:])
+        options = replace(VERDICT_ONLY, lemmas=said[: len(lemmas)], cases=said[len(lemmas) :])
         return Question(replace(assembled, claim=claim), tuple(hypotheses), options)
 
-    def selections(self) -> Iterator[list[Hypothesis]]:
-        commented = [one for one in self.stated if one.origin is Origin.COMMENT]
-        for chosen in selections(self.goal, self.pool, has_premise=bool(self.own)):
-            # Bounds come first, so that a condition that the draft states is shown with its line.
-            yield strongest([*commented, *self.own, *chosen, *self.conditions])
+    def selections(self) -> Sequence[list[Hypothesis]]:
+        return self._selections
 
-    def prove(self, hypotheses: Sequence[Hypothesis], steps: int) -> tuple[Checked | None, int]:
+    @cached_property
+    def _selections(self) -> list[list[Hypothesis]]:
+        commented = [one for one in self.stated if one.origin is Origin.COMMENT]
+        # Bounds come first, so that a condition that the draft states is shown with its line.
+        return [
+            strongest([*commented, *self.own, *chosen, *self._conditions_with(chosen)])
+            for chosen in selections(self.goal, self.pool, has_premise=bool(self.own))
+        ]
+
+    def _conditions_with(self, chosen: Sequence[Hypothesis]) -> list[Hypothesis]:
+        """A definition is as much a part of the step as if it were written out."""
+        definitions = (
+            one.formula for one in chosen if one.origin is Origin.DEFINED and not self.job.has_context
+        )
+        divisors = positive_divisors([*chain.from_iterable(map(conditions_of, definitions))], self.goal)
+        self._taken.update(more := [*map(Hypothesis, divisors)])
+        return [*self.conditions, *more]
+
+    def prove(
+        self,
+        hypotheses: Sequence[Hypothesis],
+        steps: int,
+        lemmas: Sequence[Term] = (),
+        *,
+        at_length: bool = False,
+    ) -> tuple[Checked | None, int]:
         """A proof from facts that do not contradict each other, and the steps that the search took."""
         spent = 0
         has_comments = self.job.has_context or any(one.origin is Origin.COMMENT for one in hypotheses)
         if not has_comments and is_hopeless(self.goal, (one.formula for one in hypotheses)):
             return None, spent
         for _ in range(_MAX_CONTRADICTIONS):
-            question = self.question([one for one in hypotheses if one not in self.dropped])
-            found, cost = attempt(question.assembled.claim, steps, question.options)
+            question = self.question([one for one in hypotheses if one not in self.dropped], lemmas)
+            found, cost = attempt(question.assembled.claim, steps, question.options, at_length=at_length)
             spent += cost
             if found and found.certificate.verdict == "proved":
                 found = shrunk(found, question.doubtful_first(found.claim.given), question.options)
@@ -213,9 +248,7 @@ class Inquiry:
             if node.op in NAMED
         }
         sources = [question.source(one) for one in claim.given]
-        taken = [
-            str(one) for one, source in zip(claim.given, sources, strict=True) if source in self.conditions
-        ]
+        taken = [str(one) for one, source in zip(claim.given, sources, strict=True) if source in self._taken]
         notes = [
             *self.reading.choices,
             *([f"the step is taken to be defined: {', '.join(taken)}"] if taken and result else []),

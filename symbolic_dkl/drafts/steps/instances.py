@@ -20,6 +20,8 @@ from symbolic_dkl.drafts.steps.conditions import (
 from symbolic_dkl.drafts.steps.facts import Hypothesis, Rule
 from symbolic_dkl.drafts.steps.features import features, is_bound, shifts, unknowns
 from symbolic_dkl.drafts.steps.matching import Match, Site, instance, matches, sites
+from symbolic_dkl.drafts.steps.samples import at_samples
+from symbolic_dkl.drafts.steps.spans import spans
 from symbolic_dkl.language.latex.formulas import stem
 from symbolic_dkl.prover.engine.indices import tidy_term
 
@@ -49,10 +51,12 @@ class Instances:
     def hypotheses(self) -> list[Hypothesis]:
         """Instances at the step's terms, and then at the terms that those bring in."""
         found: dict[Term, Hypothesis] = {}
-        among, self._free = sites([self.goal]), self.goal.free
+        rounds = [*spans(self.goal, self.rules)]
+        among, self._free = [*sites([self.goal]), *rounds], self.goal.free
         for _ in range(2):
+            equations = [one.formula for one in found.values() if one.origin is not Origin.LEMMA]
             for rule in self.rules:
-                for one in self._of(rule, among):
+                for one in (*self._of(rule, among), *self._at_samples(rule, among, equations)):
                     found.setdefault(canonical(one.formula), one)
             linked = (
                 one.formula
@@ -61,7 +65,7 @@ class Instances:
             )
             brought = [formula for formula in linked if not is_bound(formula)]
             among, self._free = (
-                sites([self.goal, *brought]),
+                [*sites([self.goal, *brought]), *rounds],
                 self.goal.free.union(*(one.free for one in brought)),
             )
         return list(found.values())
@@ -104,6 +108,16 @@ class Instances:
                 continue
             known = _measurable(formula) if candidate.origin is Origin.ASSUMED else ()
             yield from (replace(source, formula=one) for one in (*ranges, formula, *known))
+
+    def _at_samples(
+        self, rule: Rule, among: Sequence[Site], equations: Sequence[Term]
+    ) -> Iterator[Hypothesis]:
+        source = Hypothesis(TRUE, rule.index, rule.candidate.origin, rule.candidate.nearness)
+        is_assumed = self.assumes_ranges and source.origin is Origin.ASSUMED and equations
+        for opened, match in at_samples(rule, among, equations) if is_assumed else ():
+            with suppress(ClaimError):
+                for formula, ranges in self._at(opened, match):
+                    yield from (replace(source, formula=one) for one in (*ranges, formula))
 
     def _at(self, rule: Rule, match: Match) -> Iterator[tuple[Term, list[Term]]]:
         """Each part of the fact at these values, with the ranges that are assumed for it."""

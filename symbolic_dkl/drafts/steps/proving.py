@@ -57,11 +57,13 @@ def _parts(formula: Term) -> set[Term]:
     return {canonical(form) for part in bare for form in (part, mirrored(part))}
 
 
-def attempt(claim: Claim, steps: int, options: Options = VERDICT_ONLY) -> tuple[Found | None, int]:
-    """What was found, and the steps that it took."""
+def attempt(
+    claim: Claim, steps: int, options: Options = VERDICT_ONLY, *, at_length: bool = False
+) -> tuple[Found | None, int]:
+    """What was found, and the steps that it took. `at_length` skips the brief search, which has failed."""
     search, standard = new_search(steps), standard_form(claim)
     guide = guide_for(standard, options, search, steps // 2)
-    for effort, share in _SHARES.items():
+    for effort, share in [*_SHARES.items()][at_length:]:
         if certificate := establish(standard, search, effort, int(steps * share), 0, guide.prove):
             cost = steps - search.steps
             return Found(claim, for_the_claim(claim, standard, certificate), cost), cost

@@ -1,17 +1,19 @@
 """The task that a worker runs for one step."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symbolic_dkl.checker.decide import STEPS_PER_SECOND, decide
+from symbolic_dkl.checker.decide import decide
 from symbolic_dkl.checker.options import VERDICT_ONLY, Options
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.models.model import needs_a_model
 from symbolic_dkl.core.syntax.terms import subterms
 from symbolic_dkl.drafts.jobs import Checked, Job, Nearness, Origin
-from symbolic_dkl.drafts.steps.facts import Facts, Hypothesis, Rule
+from symbolic_dkl.drafts.steps.constants import as_a_rate
+from symbolic_dkl.drafts.steps.facts import Facts, Rule
 from symbolic_dkl.drafts.steps.features import unknowns
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
+from symbolic_dkl.drafts.steps.search import Outlook, any_proof, budget, first_proof
 from symbolic_dkl.language.latex.errors import Malformed
 from symbolic_dkl.language.latex.formulas import Notation, Reading, stem
 from symbolic_dkl.language.latex.formulas.notation import MOST_READINGS
@@ -19,19 +21,10 @@ from symbolic_dkl.language.latex.layout import Step
 from symbolic_dkl.language.latex.tokens import Token, tokenize
 from symbolic_dkl.verdicts.result import Result
 
-# The search for one step, in steps of the prover. A timeout above the default raises it in proportion.
-STEPS = 6000
-_SHARES = {"step": 1.0, "citation": 0.5, "statement": 0.15, "definition": 0.1}
-_SHARERS = 2.8
-_USUAL_TIMEOUT = 10
 # What a plain claim that stays open gets, for spot-checks and the hypotheses that would prove it.
 _OPEN_SECONDS = 0.4
 _SPECIAL = {"psi": "the digamma function", "zeta": "Riemann's function"}
 _WRONG = ("refuted", "undefined", "vacuous")
-# What an attempt gets that seems futile, since floating point can mislead.
-_GLANCE = 100
-# Whether the step seems not to follow from these hypotheses.
-Futility = Callable[[Inquiry, Sequence[Hypothesis]], bool]
 
 
 def check_step(job: Job, seconds: float, options: Options = VERDICT_ONLY) -> Iterator[Checked]:
@@ -57,12 +50,12 @@ def answers(
     opening: Checked,
     seconds: float,
     options: Options,
-    is_futile: Futility | None = None,
+    outlook: Outlook | None = None,
 ) -> Iterator[Checked]:
     job = inquiries[0].job
     if _is_complete(inquiries[0]):
         yield from _in_full(inquiries, seconds, options)
-    elif proved := first_proof(inquiries, budget(job, seconds), is_futile):
+    elif proved := any_proof(inquiries, budget(job, seconds), outlook):
         yield proved
     elif job.role == "step":
         yield from _left_open(inquiries[0], opening)
@@ -78,35 +71,8 @@ def read(job: Job, notation: Notation, most: int = MOST_READINGS) -> list[Readin
 
 
 def inquiries_into(job: Job, readings: Sequence[Reading], facts: Facts) -> list[Inquiry]:
-    return [Inquiry(job, reading, facts) for reading in readings]
-
-
-def budget(job: Job, seconds: float) -> int:
-    steps = min(STEPS * max(seconds / _USUAL_TIMEOUT, 1), seconds * STEPS_PER_SECOND / 2)
-    return int(steps * _SHARES[job.role] * (3 if job.lemmas or job.cases else 1))
-
-
-def first_proof(
-    inquiries: Sequence[Inquiry], steps: int, is_futile: Futility | None = None
-) -> Checked | None:
-    """Every reading from few facts, before any from many. What an attempt leaves goes to the next."""
-    tiers = [list(inquiry.selections()) for inquiry in inquiries]
-    tiers[1:] = [some[:1] + some[1:3][-1:] for some in tiers[1:]]
-    attempts = [
-        (inquiry, some[tier], 1.0 if inquiry is inquiries[0] else 0.5)
-        for tier in range(max(map(len, tiers)))
-        for inquiry, some in zip(inquiries, tiers, strict=True)
-        if tier < len(some)
-    ]
-    for at, (inquiry, hypotheses, weight) in enumerate(attempts):
-        # Most that fail do so at once, so the first ones can have more than their share.
-        share = weight / min(sum(later for _, _, later in attempts[at:]), _SHARERS)
-        most = _GLANCE if is_futile and is_futile(inquiry, hypotheses) else steps
-        proved, spent = inquiry.prove(hypotheses, max(min(int(steps * share), most), 0))
-        if proved:
-            return proved
-        steps -= spent
-    return None
+    rates = filter(None, (as_a_rate(reading, facts.varying) for reading in readings[:1]))
+    return [Inquiry(job, reading, facts) for reading in (*readings, *rates)]
 
 
 def _is_complete(inquiry: Inquiry) -> bool:

@@ -42,6 +42,7 @@ class Case:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry, self.goal = inquiry, inquiry.goal
         self._readings = [inquiry.reading, *inquiry.facts.readings]
+        self._outlooks: dict[tuple[Hypothesis, ...], bool | None] = {}
 
     @cached_property
     def selections(self) -> list[list[Hypothesis]]:
@@ -70,13 +71,17 @@ class Case:
         tries = map(self._try, distinct.values())
         return next((found for found in tries if found.trials), Tried(self.selections[0], [], self.goal))
 
-    def fails_on(self, facts: Sequence[Hypothesis]) -> bool:
-        """Whether it clearly fails at points that meet all of them, so that they cannot prove it."""
+    def outlook(self, facts: Sequence[Hypothesis]) -> bool | None:
+        """False if it clearly fails at points that meet all of them, and True if it holds at all that do."""
         with np.errstate(all="ignore"):
             if self.tried.fails_on(facts):
-                return True
-            is_worth_a_try = self.margins and facts != self.facts and size_of(facts) <= _FEW_NODES
-            return bool(is_worth_a_try) and self._try(list(facts), most=1).fails_on(facts)
+                return False
+            if not self.margins or size_of(facts) > _FEW_NODES:
+                return None
+            if (key := tuple(facts)) not in self._outlooks:
+                tried = self.tried if facts == self.facts else self._try(list(facts), most=1)
+                self._outlooks[key] = False if tried.fails_on(facts) else _all_hold(tried.margins) or None
+            return self._outlooks[key]
 
     def _try(self, facts: list[Hypothesis], most: int | None = None) -> Tried:
         dimensions = {size for one in self._readings for sizes in one.sizes.values() for size in sizes}

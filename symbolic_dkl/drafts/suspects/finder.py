@@ -13,7 +13,8 @@ from symbolic_dkl.core.syntax.terms import Term, subterms
 from symbolic_dkl.drafts.jobs import Change, Checked, Evidence, Job, Sign
 from symbolic_dkl.drafts.steps.facts import Facts
 from symbolic_dkl.drafts.steps.features import unknowns
-from symbolic_dkl.drafts.steps.task import first_proof, inquiries_into, read
+from symbolic_dkl.drafts.steps.search import first_proof
+from symbolic_dkl.drafts.steps.task import inquiries_into, read
 from symbolic_dkl.drafts.suspects.case import Case
 from symbolic_dkl.drafts.suspects.mends import Mends, Variant
 from symbolic_dkl.drafts.suspects.variants import texts_of

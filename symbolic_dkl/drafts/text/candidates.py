@@ -42,7 +42,7 @@ class Search:
         cited = [fact for fact in self.reasons if fact.origin is not Origin.COMMENT and self._may_use(fact)]
         cited = [fact for fact in cited if _overlap(fact, names) or fact.is_short or fact.every]
         reasons += sorted(cited, key=lambda fact: -_overlap(fact, names))[:_MAX_REASONS]
-        definitions = self._definitions(names, reasons)
+        definitions = [*self._definitions(names, reasons), *self._recurrences(names)]
         wider = names.union(*(fact.names for fact in (*reasons, *definitions)))
         recent = (fact for fact in self.recent if self.scope.is_current(fact, is_cited=not self.has_context))
         nearby = [*filter(self._is_usable, (*self.scope.about(_letters(wider)), *recent))]
@@ -125,6 +125,15 @@ class Search:
             if len(found) == (MAX_COMMENTS if self.has_context else _MAX_DEFINITIONS):
                 break
         return list(found)
+
+    def _recurrences(self, names: frozenset[str]) -> list[Fact]:
+        """The latest equation for each of the step's sequences, which the text need not call a definition."""
+        latest: dict[tuple[str, ...], Fact] = {}
+        for fact in self.scope.about(_letters(names)):
+            is_a_rule = fact.every and fact.origin is Origin.DERIVED and names.issuperset(fact.subjects[:1])
+            if is_a_rule and fact.subjects and self._is_usable(fact):
+                latest.setdefault(fact.subjects, fact)
+        return [*latest.values()][:_MAX_LATEST]
 
     def _comments(self, names: frozenset[str]) -> list[Fact]:
         """Those that hold throughout and are linked to the names, even through others."""

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.drafts.jobs import VALUES, Origin
+from symbolic_dkl.drafts.jobs import BOUNDED, VALUES, VARYING, Origin
 from symbolic_dkl.drafts.text import shapes, words
 from symbolic_dkl.drafts.text.assertions import Assertions
 from symbolic_dkl.drafts.text.descriptions import description
@@ -180,6 +180,9 @@ class SentenceReader:
         if not (named := shapes.described(tokens)):
             return
         sorts, bounds, qualities = description(self.mentions, self.mentions.index(mention))
+        qualities += [(BOUNDED,)] * bool(words.IS_BOUNDED.match(mention.after))
+        is_a_constant = all(spelled(name)[:1] in "cCK" and name_of(name) for name in named)
+        qualities += [(VARYING,)] * bool(is_a_constant and words.VARYING.search(self.sentence.wording))
         place, setting = mention.formula.start, self.assertions.setting
         # What a theorem concludes of a name, or a definition asks of it, is not known of it.
         is_known = mention.mood is not Mood.UNASSERTED and setting.kind != "definition"

@@ -272,6 +272,14 @@ BETWEEN = {
 TAKES_VALUES = _words(
     r"^(?:\w+ ){0,4}(?:values|ranges?|bounded|supported|lies|lie|lying) (?:in|on|within) \$"
 )
+# After a function. "Bounded by", "bounded below" and the like say something else.
+IS_BOUNDED = _words(
+    r"""^(?:(?:, |and |, and )\$ )*(?:is|are) (?:uniformly )?bounded(?= [.,;)@]| and| or| we| $)"""
+)
+# In a sentence that names constants: that each use of them may have another value.
+VARYING = _words(
+    r"constants? (?:\S+ ){0,12}(?:var[yi]\w*|chang\w+|differ\w*) (?:\w+ ){0,3}(?:line|place|occurrence)s?"
+)
 # Before and after the name of an event that is taken to occur.
 ON_AN_EVENT = _words(
     r"""(?:on|under|within) (?:the )?(?:\w+ ){0,2}event(?= $)|(?:^|(?<=, ))(?:on|under)(?= $)

@@ -1,0 +1,65 @@
+"""The order of the attempts at one step, and the budget of each."""
+
+from collections.abc import Callable, Sequence
+
+from symbolic_dkl.checker.decide import STEPS_PER_SECOND
+from symbolic_dkl.drafts.jobs import Checked, Job
+from symbolic_dkl.drafts.steps.facts import Hypothesis
+from symbolic_dkl.drafts.steps.inquiry import Inquiry
+from symbolic_dkl.drafts.steps.signs import proved_signs
+
+# The search for one step, in steps of the prover. A timeout above the default raises it in proportion.
+STEPS = 6000
+_SHARES = {"step": 1.0, "citation": 0.5, "statement": 0.15, "definition": 0.1}
+_SHARERS = 2.8
+_USUAL_TIMEOUT = 10
+# What an attempt gets that seems futile, since floating point can mislead.
+_GLANCE = 100
+# The part of the budget for the first attempts, if trials can tell where to go on.
+_AT_FIRST = 0.7
+# Whether the step holds in trials that meet these hypotheses. None if they cannot tell.
+Outlook = Callable[[Inquiry, Sequence[Hypothesis]], bool | None]
+
+
+def budget(job: Job, seconds: float) -> int:
+    steps = min(STEPS * max(seconds / _USUAL_TIMEOUT, 1), seconds * STEPS_PER_SECOND / 2)
+    return int(steps * _SHARES[job.role] * (3 if job.lemmas or job.cases else 1))
+
+
+def any_proof(inquiries: Sequence[Inquiry], steps: int, outlook: Outlook | None) -> Checked | None:
+    if outlook is None:
+        return first_proof(inquiries, steps)
+    return first_proof(inquiries, int(steps * _AT_FIRST), outlook) or _at_length(inquiries, steps, outlook)
+
+
+def first_proof(inquiries: Sequence[Inquiry], steps: int, outlook: Outlook | None = None) -> Checked | None:
+    """Every reading from few facts, before any from many. What an attempt leaves goes to the next."""
+    tiers = [list(inquiry.selections()) for inquiry in inquiries]
+    tiers[1:] = [some[:1] + some[1:3][-1:] for some in tiers[1:]]
+    attempts = [
+        (inquiry, some[tier], 1.0 if inquiry is inquiries[0] else 0.5)
+        for tier in range(max(map(len, tiers)))
+        for inquiry, some in zip(inquiries, tiers, strict=True)
+        if tier < len(some)
+    ]
+    for at, (inquiry, hypotheses, weight) in enumerate(attempts):
+        # Most that fail do so at once, so the first ones can have more than their share.
+        share = weight / min(sum(later for _, _, later in attempts[at:]), _SHARERS)
+        most = _GLANCE if outlook and outlook(inquiry, hypotheses) is False else steps
+        proved, spent = inquiry.prove(hypotheses, max(min(int(steps * share), most), 0))
+        if proved:
+            return proved
+        steps -= spent
+    return None
+
+
+def _at_length(inquiries: Sequence[Inquiry], steps: int, outlook: Outlook) -> Checked | None:
+    """One long attempt, from the first facts that seem enough. Trials take signs for granted."""
+    for inquiry in inquiries:
+        for hypotheses in inquiry.selections():
+            if outlook(inquiry, hypotheses):
+                signs = [*proved_signs(inquiry)]
+                reasons = (one for sign in signs for one in sign.reasons)
+                lemmas = [sign.formula for sign in signs]
+                return inquiry.prove([*hypotheses, *reasons], steps, lemmas, at_length=True)[0]
+    return None
