@@ -8,6 +8,7 @@ from itertools import chain
 
 from symbolic_dkl.checker.options import VERDICT_ONLY, Options
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
 from symbolic_dkl.drafts.jobs import Checked, Job, Nearness, Origin
 from symbolic_dkl.drafts.steps.conditions import conditions_of, positive_divisors
@@ -16,7 +17,7 @@ from symbolic_dkl.drafts.steps.facts import Facts, Hypothesis
 from symbolic_dkl.drafts.steps.instances import Instances
 from symbolic_dkl.drafts.steps.prospects import is_hopeless
 from symbolic_dkl.drafts.steps.proving import Found, attempt, contradiction_in, shrunk
-from symbolic_dkl.drafts.steps.selection import beside_them, linked, selections, strongest
+from symbolic_dkl.drafts.steps.selection import beside_them, in_its_own_terms, linked, selections, strongest
 from symbolic_dkl.drafts.steps.unfolding import functions_in, under_calculus, unfolded
 from symbolic_dkl.language.latex.formulas import Assembled, Reading, assemble
 from symbolic_dkl.verdicts.certification import certified
@@ -40,6 +41,10 @@ class Question:
         """What notation implies comes last, and from the step itself."""
         at = self.assembled.claim.given.index(given)
         return self.hypotheses[at] if at < len(self.hypotheses) else Hypothesis(given)
+
+    def sources(self, claim: Claim) -> list[Hypothesis]:
+        """Of a claim with some of its hypotheses, without those that notation implies."""
+        return [one for one in map(self.source, claim.given) if one in self.hypotheses]
 
     def doubtful_first(self, given: Sequence[Term]) -> list[Term]:
         def trust(one: Term) -> tuple[int, ...]:
@@ -146,12 +151,18 @@ class Inquiry:
 
     @cached_property
     def _selections(self) -> list[list[Hypothesis]]:
+        return [*map(self._completed, selections(self.goal, self.pool, has_premise=bool(self.own)))]
+
+    @cached_property
+    def closest(self) -> list[Hypothesis]:
+        """The selection that is most worth a long search."""
+        chosen = in_its_own_terms(self.goal, self.pool)
+        return self._completed(chosen) if chosen else self._selections[0]
+
+    def _completed(self, chosen: Sequence[Hypothesis]) -> list[Hypothesis]:
         commented = [one for one in self.stated if one.origin is Origin.COMMENT]
         # Bounds come first, so that a condition that the draft states is shown with its line.
-        return [
-            strongest([*commented, *self.own, *chosen, *self._conditions_with(chosen)])
-            for chosen in selections(self.goal, self.pool, has_premise=bool(self.own))
-        ]
+        return strongest([*commented, *self.own, *chosen, *self._conditions_with(chosen)])
 
     def _conditions_with(self, chosen: Sequence[Hypothesis]) -> list[Hypothesis]:
         """A definition is as much a part of the step as if it were written out."""
@@ -194,7 +205,7 @@ class Inquiry:
 
     def _leans_on_a_conflict(self, question: Question, found: Found) -> bool:
         """Whether lines that a proof uses contradict what else is known, as those of two cases do."""
-        used = [question.source(one) for one in found.claim.given]
+        used = question.sources(found.claim)
         if self.job.has_context or all(one.origin is not Origin.DERIVED for one in used):
             return False
         # A proof may give a name a value of its own, without a word that says so.

@@ -1,11 +1,13 @@
 """A proof from some hypotheses, and then from as few of them as will do."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from symbolic_dkl.checker.hints import guide_for
 from symbolic_dkl.checker.options import VERDICT_ONLY, Options
-from symbolic_dkl.core.kernel.certificate import Certificate, obligation
+from symbolic_dkl.core.errors import Refused
+from symbolic_dkl.core.kernel.certificate import Certificate, accept, obligation
 from symbolic_dkl.core.kernel.rules import subgoals
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning
@@ -19,7 +21,7 @@ from symbolic_dkl.verdicts.standard_form import for_the_claim, mirrored, standar
 
 _SHARES = {Effort.ROUTINE: 0.6, Effort.THOROUGH: 1.0}
 _CONSISTENCY_STEPS = 400
-_SHRINKING_STEPS = 3500
+_SHRINKING_STEPS = 2000
 
 
 @dataclass(frozen=True)
@@ -87,13 +89,23 @@ def shrunk(found: Found, doubtful_first: Sequence[Term], options: Options = VERD
         left -= cost + 20
         return again if again and again.certificate.verdict == "proved" else found
 
-    found = without(set(found.claim.given).difference(found.touched))
+    found = _as_far_as_it_goes(found) or without(set(found.claim.given).difference(found.touched))
     # Those that bring in other names go together, if they can.
     names = unknowns(found.claim.goal)
     found = without({one for one in found.claim.given if not unknowns(one) <= names})
     for hypothesis in doubtful_first:
         found = without({hypothesis})
     return found
+
+
+def _as_far_as_it_goes(found: Found) -> Found | None:
+    """The same certificate, for only the hypotheses that it mentions."""
+    fewer = replace(found.claim, given=tuple(found.touched))
+    with suppress(Refused):
+        if fewer.given != found.claim.given:
+            accept(fewer, found.certificate)
+        return replace(found, claim=fewer)
+    return None
 
 
 def contradiction_in(claim: Claim, cost: int = 0) -> Found | None:

@@ -1,6 +1,7 @@
 """The order of the attempts at one step, and the budget of each."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 from symbolic_dkl.checker.decide import STEPS_PER_SECOND
 from symbolic_dkl.drafts.jobs import Checked, Job
@@ -15,8 +16,8 @@ _SHARERS = 2.8
 _USUAL_TIMEOUT = 10
 # What an attempt gets that seems futile, since floating point can mislead.
 _GLANCE = 100
-# The part of the budget for the first attempts, if trials can tell where to go on.
-_AT_FIRST = 0.7
+# The part of the budget for the brief attempts. Most proofs take under 500 steps.
+_BRIEF = 0.4
 # Whether the step holds in trials that meet these hypotheses. None if they cannot tell.
 Outlook = Callable[[Inquiry, Sequence[Hypothesis]], bool | None]
 
@@ -27,9 +28,9 @@ def budget(job: Job, seconds: float) -> int:
 
 
 def any_proof(inquiries: Sequence[Inquiry], steps: int, outlook: Outlook | None) -> Checked | None:
-    if outlook is None:
-        return first_proof(inquiries, steps)
-    return first_proof(inquiries, int(steps * _AT_FIRST), outlook) or _at_length(inquiries, steps, outlook)
+    """Brief attempts from several choices of facts, and then one long one."""
+    brief = int(steps * _BRIEF)
+    return first_proof(inquiries, brief, outlook) or _at_length(inquiries, steps - brief, outlook)
 
 
 def first_proof(inquiries: Sequence[Inquiry], steps: int, outlook: Outlook | None = None) -> Checked | None:
@@ -53,13 +54,19 @@ def first_proof(inquiries: Sequence[Inquiry], steps: int, outlook: Outlook | Non
     return None
 
 
-def _at_length(inquiries: Sequence[Inquiry], steps: int, outlook: Outlook) -> Checked | None:
-    """One long attempt, from the first facts that seem enough. Trials take signs for granted."""
-    for inquiry in inquiries:
-        for hypotheses in inquiry.selections():
-            if outlook(inquiry, hypotheses):
-                signs = [*proved_signs(inquiry)]
-                reasons = (one for sign in signs for one in sign.reasons)
-                lemmas = [sign.formula for sign in signs]
-                return inquiry.prove([*hypotheses, *reasons], steps, lemmas, at_length=True)[0]
+def _at_length(inquiries: Sequence[Inquiry], steps: int, outlook: Outlook | None) -> Checked | None:
+    """Trials take signs for granted, so those are proved first."""
+    options = ((inquiry, inquiry.closest) for inquiry in inquiries)
+    others = ((inquiry, some) for inquiry in inquiries[:1] for some in inquiry.selections())
+    hopeful = chain(
+        (option for option in options if not outlook or outlook(*option) is not False),
+        (option for option in others if outlook and outlook(*option)),
+    )
+    for inquiry, hypotheses in hopeful:
+        signs = [*proved_signs(inquiry)]
+        reasons, lemmas = (one for sign in signs for one in sign.reasons), [sign.formula for sign in signs]
+        proved, spent = inquiry.prove([*hypotheses, *reasons], steps, lemmas, at_length=True)
+        # One that fails at once was not worth it, and leaves the turn to the next.
+        if proved or spent > _GLANCE:
+            return proved
     return None

@@ -10,7 +10,7 @@ from symbolic_dkl.core.syntax.logic import MIRRORED
 from symbolic_dkl.core.syntax.operators import has_form
 from symbolic_dkl.core.syntax.row import Form
 from symbolic_dkl.core.syntax.sorts import RELATIONS
-from symbolic_dkl.core.syntax.terms import TRUE, Term, canonical, subterms
+from symbolic_dkl.core.syntax.terms import TRUE, Term, body_at, canonical, subterms
 from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.steps.facts import Hypothesis
 from symbolic_dkl.drafts.steps.features import (
@@ -27,7 +27,9 @@ from symbolic_dkl.drafts.steps.features import (
     slack,
     unknowns,
 )
+from symbolic_dkl.prover.engine.indices import tidy_term
 from symbolic_dkl.prover.engine.shapes import ORDERS, multiplicands, summands
+from symbolic_dkl.prover.engine.universals import uses_in
 
 _MAX_FACTS, _MAX_BOUNDS, _MAX_STARTS, _MAX_MOVE = 9, 16, 8, 4
 # How much more a fact promises, by its nearness.
@@ -77,6 +79,33 @@ def selections(
             one for one in facts if one not in chosen and (one.index, features(body(one.formula))) in kinds
         ]
         yield [*_bounds_on(goal, chosen, bounds), *chosen, *alike[:_MAX_MOVE]]
+
+
+def in_its_own_terms(goal: Term, pool: Sequence[Hypothesis]) -> list[Hypothesis]:
+    """All the facts that bring in no name and touch what the sides do not share, and one recurrence."""
+    bounds = strongest([one for one in pool if is_bound(one.formula)])
+    facts = [one for one in pool if not is_bound(one.formula)]
+    known, wanted, own = unknowns(goal), _unshared(goal), features(goal)
+    closed = [one for one in facts if quantities(one.formula) <= known and features(one.formula) & wanted]
+    closed.sort(
+        key=lambda one: (len(features(one.formula) - own) - len(features(one.formula) & own), one.nearness)
+    )
+    rules = sorted(
+        (one for one in facts if _leads_to(one.formula, goal)),
+        key=lambda one: (len(names(one.formula) - names(goal)), one.formula.size),
+    )
+    chosen = [*dict.fromkeys((*rules[:1], *closed[:_MAX_MOVE]))]
+    return [*_bounds_on(goal, chosen, bounds), *chosen] if chosen else []
+
+
+def _leads_to(formula: Term, goal: Term) -> bool:
+    """Whether it is a recurrence over a range whose last term the step has."""
+    if formula.op != "ForAll" or len(formula.args) != 3 or formula.args[0].op not in RELATIONS:
+        return False
+    member, value = formula.args[0].args
+    last = tidy_term(body_at(formula, formula.args[2])).args[0]
+    is_recurring = any(use.name == member.name and formula.bound in use.free for use in uses_in(value))
+    return is_recurring and formula.bound in member.free and last in uses_in(goal)
 
 
 def _with_assumptions(goal: Term, chosen: list[Hypothesis], facts: Sequence[Hypothesis]) -> list[Hypothesis]:

@@ -9,14 +9,14 @@ from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import NAMED, Term, variables
 from symbolic_dkl.drafts.steps.conditions import has_a_range, throughout
 from symbolic_dkl.drafts.steps.facts import Hypothesis
-from symbolic_dkl.drafts.steps.features import body, is_bound
+from symbolic_dkl.drafts.steps.features import body, is_bound, names
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
 from symbolic_dkl.drafts.steps.matching import Site, sites
 from symbolic_dkl.drafts.steps.proving import attempt, shrunk
 from symbolic_dkl.drafts.steps.selection import selections
 from symbolic_dkl.prover.engine.shapes import ORDERS, ordered
 
-_MOST_SIGNS, _MOST_TRIES, _STEPS = 3, 3, 500
+_MOST_SIGNS, _MOST_TRIES, _STEPS = 2, 2, 900
 
 
 class Sign(NamedTuple):
@@ -27,13 +27,24 @@ class Sign(NamedTuple):
 def proved_signs(inquiry: Inquiry) -> Iterator[Sign]:
     """Each from facts that are chosen for it alone."""
     for formula in islice(_wanted(inquiry.goal, inquiry.pool), _MOST_SIGNS):
-        for chosen in islice(selections(formula, inquiry.pool), _MOST_TRIES):
-            question = inquiry.question([*chosen, *inquiry.conditions], goal=formula)
+        hopeful = (some for some in selections(formula, inquiry.pool) if _gives(some, body(formula).args[0]))
+        for chosen in islice(hopeful, _MOST_TRIES):
+            question = inquiry.question([*chosen, *_about(inquiry.conditions, chosen)], goal=formula)
             found, _ = attempt(question.assembled.claim, _STEPS)
             if found and found.certificate.verdict == "proved":
                 found = shrunk(found, question.doubtful_first(found.claim.given))
-                yield Sign(formula, [*map(question.source, found.claim.given)])
+                yield Sign(formula, question.sources(found.claim))
                 break
+
+
+def _gives(hypotheses: Sequence[Hypothesis], use: Term) -> bool:
+    equations = (body(one.formula) for one in hypotheses if body(one.formula).op == "==")
+    return any(equation.args[0].name == use.name for equation in equations)
+
+
+def _about(conditions: Sequence[Hypothesis], chosen: Sequence[Hypothesis]) -> list[Hypothesis]:
+    known = set[str]().union(*(names(one.formula) for one in chosen))
+    return [one for one in conditions if names(one.formula) <= known]
 
 
 def _wanted(goal: Term, pool: Sequence[Hypothesis]) -> Iterator[Term]:

@@ -181,7 +181,7 @@ class Assertions:
         named = tuple(
             name
             for name in named
-            if mention.mood is Mood.LET or not self._is_particular(name) or "#" not in name
+            if mention.mood is Mood.LET or not (self._is_particular(name) and {"#", "("} & set(name))
         )
         if named and is_new:
             quantified = named if mention.mood is Mood.EVERY else ()
