@@ -23,7 +23,8 @@ def examine(job: Job, seconds: float, options: Options = VERDICT_ONLY) -> Iterat
         return next((case.outlook(facts) for case in cases if case.inquiry is inquiry), None)
 
     verdicts = answers(inquiries, checked, seconds, options, outlook if cases else None)
-    if cases and not job.has_context and fails_plainly(cases[0]):
+    yield (checked := next(verdicts))
+    if cases and not job.has_context and _is_open(checked) and fails_plainly(cases[0]):
         for checked in suspicions(*cases):
             yield checked
         yield from (one for one in verdicts if not (checked.evidence and _is_open(one)))

@@ -21,7 +21,7 @@ from symbolic_dkl.verdicts.standard_form import for_the_claim, mirrored, standar
 
 _SHARES = {Effort.ROUTINE: 0.6, Effort.THOROUGH: 1.0}
 _CONSISTENCY_STEPS = 400
-_SHRINKING_STEPS = 2000
+_SHRINKING_STEPS = 1500
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def shrunk(found: Found, doubtful_first: Sequence[Term], options: Options = VERD
     def without(idle: Iterable[Term]) -> Found:
         nonlocal left
         given = tuple(one for one in found.claim.given if one not in idle)
-        if given == found.claim.given or left <= 0:
+        if given == found.claim.given or left <= found.cost:
             return found
         fewer = replace(found.claim, given=given)
         if found.certificate.verdict == "vacuous":

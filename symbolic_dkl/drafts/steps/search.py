@@ -14,7 +14,7 @@ STEPS = 6000
 _SHARES = {"step": 1.0, "citation": 0.5, "statement": 0.15, "definition": 0.1}
 _SHARERS = 2.8
 _USUAL_TIMEOUT = 10
-# What an attempt gets that seems futile, since floating point can mislead.
+# An attempt that ends within so many steps was stopped by a sample.
 _GLANCE = 100
 # The part of the budget for the brief attempts. Most proofs take under 500 steps.
 _BRIEF = 0.4
@@ -27,13 +27,11 @@ def budget(job: Job, seconds: float) -> int:
     return int(steps * _SHARES[job.role] * (3 if job.lemmas or job.cases else 1))
 
 
-def any_proof(inquiries: Sequence[Inquiry], steps: int, outlook: Outlook | None) -> Checked | None:
-    """Brief attempts from several choices of facts, and then one long one."""
-    brief = int(steps * _BRIEF)
-    return first_proof(inquiries, brief, outlook) or _at_length(inquiries, steps - brief, outlook)
+def brief_proof(inquiries: Sequence[Inquiry], seconds: float) -> Checked | None:
+    return first_proof(inquiries, int(budget(inquiries[0].job, seconds) * _BRIEF))
 
 
-def first_proof(inquiries: Sequence[Inquiry], steps: int, outlook: Outlook | None = None) -> Checked | None:
+def first_proof(inquiries: Sequence[Inquiry], steps: int) -> Checked | None:
     """Every reading from few facts, before any from many. What an attempt leaves goes to the next."""
     tiers = [list(inquiry.selections()) for inquiry in inquiries]
     tiers[1:] = [some[:1] + some[1:3][-1:] for some in tiers[1:]]
@@ -46,16 +44,16 @@ def first_proof(inquiries: Sequence[Inquiry], steps: int, outlook: Outlook | Non
     for at, (inquiry, hypotheses, weight) in enumerate(attempts):
         # Most that fail do so at once, so the first ones can have more than their share.
         share = weight / min(sum(later for _, _, later in attempts[at:]), _SHARERS)
-        most = _GLANCE if outlook and outlook(inquiry, hypotheses) is False else steps
-        proved, spent = inquiry.prove(hypotheses, max(min(int(steps * share), most), 0))
+        proved, spent = inquiry.prove(hypotheses, max(int(steps * share), 0))
         if proved:
             return proved
         steps -= spent
     return None
 
 
-def _at_length(inquiries: Sequence[Inquiry], steps: int, outlook: Outlook | None) -> Checked | None:
-    """Trials take signs for granted, so those are proved first."""
+def long_proof(inquiries: Sequence[Inquiry], seconds: float, outlook: Outlook | None) -> Checked | None:
+    """One attempt, from facts on which the step may hold. The signs that it may need are proved first."""
+    steps = int(budget(inquiries[0].job, seconds) * (1 - _BRIEF))
     options = ((inquiry, inquiry.closest) for inquiry in inquiries)
     others = ((inquiry, some) for inquiry in inquiries[:1] for some in inquiry.selections())
     hopeful = chain(

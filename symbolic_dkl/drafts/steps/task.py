@@ -13,7 +13,7 @@ from symbolic_dkl.drafts.steps.constants import as_a_rate
 from symbolic_dkl.drafts.steps.facts import Facts, Rule
 from symbolic_dkl.drafts.steps.features import unknowns
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
-from symbolic_dkl.drafts.steps.search import Outlook, any_proof, budget, first_proof
+from symbolic_dkl.drafts.steps.search import Outlook, brief_proof, budget, first_proof, long_proof
 from symbolic_dkl.language.latex.errors import Malformed
 from symbolic_dkl.language.latex.formulas import Notation, Reading, stem
 from symbolic_dkl.language.latex.formulas.notation import MOST_READINGS
@@ -52,12 +52,16 @@ def answers(
     options: Options,
     outlook: Outlook | None = None,
 ) -> Iterator[Checked]:
-    job = inquiries[0].job
+    """The first comes after a brief search, unless a comment calls for the whole."""
     if _is_complete(inquiries[0]):
         yield from _in_full(inquiries, seconds, options)
-    elif proved := any_proof(inquiries, budget(job, seconds), outlook):
+        return
+    yield (proved := brief_proof(inquiries, seconds)) or opening
+    if proved:
+        return
+    if proved := long_proof(inquiries, seconds, outlook):
         yield proved
-    elif job.role == "step":
+    elif inquiries[0].job.role == "step":
         yield from _left_open(inquiries[0], opening)
 
 
