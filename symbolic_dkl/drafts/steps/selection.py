@@ -9,8 +9,8 @@ from fractions import Fraction
 from symbolic_dkl.core.syntax.logic import MIRRORED
 from symbolic_dkl.core.syntax.operators import has_form
 from symbolic_dkl.core.syntax.row import Form
-from symbolic_dkl.core.syntax.sorts import RELATIONS
-from symbolic_dkl.core.syntax.terms import TRUE, Term, body_at, canonical, subterms
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.terms import TRUE, Term, body_at, canonical, infinity, subterms
 from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.steps.facts import Hypothesis
 from symbolic_dkl.drafts.steps.features import (
@@ -101,6 +101,8 @@ def in_its_own_terms(goal: Term, pool: Sequence[Hypothesis]) -> list[Hypothesis]
 def _leads_to(formula: Term, goal: Term) -> bool:
     """Whether it is a recurrence over a range whose last term the step has."""
     if formula.op != "ForAll" or len(formula.args) != 3 or formula.args[0].op not in RELATIONS:
+        return False
+    if formula.args[2].sort is not Sort.INTEGER or infinity(formula.args[2]):
         return False
     member, value = formula.args[0].args
     last = tidy_term(body_at(formula, formula.args[2])).args[0]
