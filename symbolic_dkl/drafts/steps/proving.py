@@ -15,11 +15,11 @@ from symbolic_dkl.core.syntax.logic import conjuncts
 from symbolic_dkl.core.syntax.terms import FALSE, Term, canonical
 from symbolic_dkl.drafts.steps.features import unknowns
 from symbolic_dkl.prover.engine.context import Effort
+from symbolic_dkl.prover.engine.subgoals import introduced
 from symbolic_dkl.prover.strategy import new_search
 from symbolic_dkl.verdicts.certification import establish, hypotheses, within
 from symbolic_dkl.verdicts.standard_form import for_the_claim, mirrored, standard_form
 
-_SHARES = {Effort.ROUTINE: 0.6, Effort.THOROUGH: 1.0}
 _CONSISTENCY_STEPS = 400
 _SHRINKING_STEPS = 1500
 
@@ -31,6 +31,7 @@ class Found:
     claim: Claim
     certificate: Certificate
     cost: int
+    at_length: bool = False
 
     @property
     def touched(self) -> list[Term]:
@@ -62,14 +63,14 @@ def _parts(formula: Term) -> set[Term]:
 def attempt(
     claim: Claim, steps: int, options: Options = VERDICT_ONLY, *, at_length: bool = False
 ) -> tuple[Found | None, int]:
-    """What was found, and the steps that it took. `at_length` skips the brief search, which has failed."""
+    """What was found, and the steps that it took. A brief search goes straight to the drivers."""
     search, standard = new_search(steps), standard_form(claim)
     guide = guide_for(standard, options, search, steps // 2)
-    for effort, share in [*_SHARES.items()][at_length:]:
-        if certificate := establish(standard, search, effort, int(steps * share), 0, guide.prove):
-            cost = steps - search.steps
-            return Found(claim, for_the_claim(claim, standard, certificate), cost), cost
-    return None, steps - search.steps
+    is_guided = at_length or guide.lemmas or guide.conditions
+    effort, prove = (Effort.THOROUGH, guide.prove) if is_guided else (Effort.ROUTINE, introduced)
+    certificate = establish(standard, search, effort, search.steps, 0, prove)
+    cost = steps - search.steps
+    return certificate and Found(claim, for_the_claim(claim, standard, certificate), cost, at_length), cost
 
 
 def shrunk(found: Found, doubtful_first: Sequence[Term], options: Options = VERDICT_ONLY) -> Found:
@@ -85,7 +86,7 @@ def shrunk(found: Found, doubtful_first: Sequence[Term], options: Options = VERD
         if found.certificate.verdict == "vacuous":
             left -= _CONSISTENCY_STEPS // 2
             return contradiction_in(fewer) or found
-        again, cost = attempt(fewer, 2 * found.cost + 100, options)
+        again, cost = attempt(fewer, 2 * found.cost + 100, options, at_length=found.at_length)
         left -= cost + 20
         return again if again and again.certificate.verdict == "proved" else found
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symbolic_dkl.core.syntax.logic import ge
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import NAMED, Term, variables
+from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms, variables
 from symbolic_dkl.drafts.steps.conditions import has_a_range, throughout
 from symbolic_dkl.drafts.steps.facts import Hypothesis
 from symbolic_dkl.drafts.steps.features import body, is_bound, names
@@ -16,7 +16,7 @@ from symbolic_dkl.drafts.steps.proving import attempt, shrunk
 from symbolic_dkl.drafts.steps.selection import selections
 from symbolic_dkl.prover.engine.shapes import ORDERS, ordered
 
-_MOST_SIGNS, _MOST_TRIES, _STEPS = 2, 2, 900
+_MOST_SIGNS, _MOST_TRIES, _STEPS = 2, 1, 600
 
 
 class Sign(NamedTuple):
@@ -53,6 +53,8 @@ def _wanted(goal: Term, pool: Sequence[Hypothesis]) -> Iterator[Term]:
     given = {one.args[0].name for one in relations if one.op == "==" and one.args[0].op in NAMED}
     bounds = (ordered(one) for one in relations if one.op in ORDERS and is_bound(one))
     given -= {high.name for low, _, high in bounds if low.value is not None}
+    unsigned = {part for node in subterms(goal) if node.op in ("Abs", "norm") for part in subterms(node)}
+    given -= {part.name for part in unsigned}
     uses = (*(Site(name, ()) for name in variables(goal)), *sites([goal])) if goal.op in ORDERS else ()
     for use, binders in uses:
         if use.op in NAMED and use.sort is Sort.REAL and use.name in given and all(map(has_a_range, binders)):
