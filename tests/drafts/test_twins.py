@@ -115,7 +115,29 @@ USUAL_STEPS = {
     "an index with a prime": r"Let $s = \sum_{i=1}^n a_i«¦ + \sum_{i'=1}^m a_{i'}»$. Then"
     r" \[ \max_{i'} a_{i'} \le \max_i (a_i + 1) \]",
 }
-TWINS = NEVER_A_FACT | GENERAL | IN_WORDS | USUAL_STEPS
+VARIANCE = (
+    r"<assumption For all $x \in \mathbb{R}^d$, $\mathbb{E}_{\xi \sim D} \|g(x, \xi)\|^2 \le G^2$. assumption>"
+    r" Let $x_{t+1} = x_t - g(x_t, \xi_t)$. <proof "
+)
+UNWRITTEN = {
+    "a mean at the next sample": VARIANCE + r"\[ \mathbb{E}_t \|g(x_{t«¦+1»}, \xi_t)\|^2 \le G^2 \] proof>",
+    "a constant that varies": r"The constant $C$ «may change from line to line¦is positive». <proof Since"
+    r" $a_t \ge 0$, \[ C a_t + 2 a_t \le C a_t \] proof>",
+    "a rate with a varying constant": r"Constants $c$ may vary from line to line. <proof Since $h$ is bounded,"
+    r" \[ \sum_{i=1}^n |h(u_i) a_i| \le c \sum_{i=1}^n |a_i|«¦^2» \] proof>",
+    "a function that is bounded on one side": r"Constants $c$ may vary from line to line. <proof Since $h$ is"
+    r" bounded«¦ below», \[ |h(u) a| \le c |a| \] proof>",
+    "the rounds of a recurrence": r"Let $a_{t+1} = q a_t + b_t$ with $q > 0$. <proof For $n \ge 0$,"
+    r" \[ a_n = q^n a_0 + \sum_{s=0}^{n-1} q^{n«-1¦»-s} b_s \] proof>",
+    "a sequence after for": r"Let $w(t+1) = w(t) - g(t)$. <proof For $w(t)$ we have"
+    r" \[ w(2) = w(0) - g(0) «-¦+» g(1) \] proof>",
+    "a divisor in a definition": r"Let $a := «1¦u»/L$ and $u \le v$. <proof \[ a u \le a v \] proof>",
+    "the sign of a regret": r"Let $r_t := m - \mu_t$, where $\mu_t «\le¦\ne» m$ for all $t$. <proof We have"
+    r" $r_t \le b_t$. So \[ \sum_{t=1}^n r_t^2 \le \sum_{t=1}^n b_t^2 \] proof>",
+    "a vector whose entries are used": r"Let $p \in «\Delta_n¦\mathbb{R}^n»$. <proof"
+    r" \[ \sum_{i=1}^n p_i (c + 1) = c + 1 \] proof>",
+}
+TWINS = NEVER_A_FACT | GENERAL | IN_WORDS | USUAL_STEPS | UNWRITTEN
 
 
 @pytest.mark.parametrize("name", TWINS)

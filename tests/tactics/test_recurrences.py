@@ -24,12 +24,15 @@ STEPS = {
     " | V == r*Identity(d) + Sum(outer(x[i], x[i]), (i, 1, n)) | ForAll(norm(x[i]) <= L, (i, 1, n))",
     "the norm of an equation": "sqrt(inner(u, V @ u)) == norm(Inverse(V) @ x «-¦+» r*z) | PD(V)"
     " | sqrt(V) @ u == Inverse(V) @ x - r*z",
+    "a likely event": "Expectation(sqrt(X)) >= «sqrt(r)¦r»*(1 - h) | r >= 0 | X >= 0"
+    " | Probability(sqrt(r) <= sqrt(X) <= b) >= 1 - h",
     "a bounded function": "Lesssim(Sum(Abs(f(a[i])*c[i]), (i, 1, n)), Sum(Abs(c[i])«¦**2», (i, 1, n)))"
     " | M > 0 | ForAll(Abs(f(a[i])) <= M, (i, 1, n))",
 }
 NAMES = {
     "integers": ["n"],
     "functions": ["f", "g", "w"],
+    "random": ["X"],
     "constants": ["M"],
     "shapes": {**{name: ["d"] for name in "guwxz"}, **{name: ["d", "d"] for name in "UV"}},
 }

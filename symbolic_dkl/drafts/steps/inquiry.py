@@ -17,7 +17,14 @@ from symbolic_dkl.drafts.steps.facts import Facts, Hypothesis
 from symbolic_dkl.drafts.steps.instances import Instances
 from symbolic_dkl.drafts.steps.prospects import is_hopeless
 from symbolic_dkl.drafts.steps.proving import Found, attempt, contradiction_in, shrunk
-from symbolic_dkl.drafts.steps.selection import beside_them, in_its_own_terms, linked, selections, strongest
+from symbolic_dkl.drafts.steps.selection import (
+    about_its_arrays,
+    beside_them,
+    in_its_own_terms,
+    linked,
+    selections,
+    strongest,
+)
 from symbolic_dkl.drafts.steps.unfolding import functions_in, under_calculus, unfolded
 from symbolic_dkl.language.latex.formulas import Assembled, Reading, assemble
 from symbolic_dkl.verdicts.certification import certified
@@ -155,14 +162,16 @@ class Inquiry:
 
     @cached_property
     def closest(self) -> list[Hypothesis]:
-        """The selection that is most worth a long search."""
-        chosen = in_its_own_terms(self.goal, self.pool)
-        return self._completed(chosen) if chosen else self._selections[0]
+        return self._completed(in_its_own_terms(self.goal, self.pool))
 
     def _completed(self, chosen: Sequence[Hypothesis]) -> list[Hypothesis]:
         commented = [one for one in self.stated if one.origin is Origin.COMMENT]
         # Bounds come first, so that a condition that the draft states is shown with its line.
-        return strongest([*commented, *self.own, *chosen, *self._conditions_with(chosen)])
+        return strongest([*commented, *self.own, *chosen, *self._kin, *self._conditions_with(chosen)])
+
+    @cached_property
+    def _kin(self) -> list[Hypothesis]:
+        return about_its_arrays(self.goal, self.pool)
 
     def _conditions_with(self, chosen: Sequence[Hypothesis]) -> list[Hypothesis]:
         """A definition is as much a part of the step as if it were written out."""

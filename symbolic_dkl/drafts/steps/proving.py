@@ -8,13 +8,14 @@ from symbolic_dkl.checker.hints import guide_for
 from symbolic_dkl.checker.options import VERDICT_ONLY, Options
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.kernel.certificate import Certificate, accept, obligation
-from symbolic_dkl.core.kernel.rules import subgoals
+from symbolic_dkl.core.kernel.rules import Proof, subgoals
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import meaning
 from symbolic_dkl.core.syntax.logic import conjuncts
 from symbolic_dkl.core.syntax.terms import FALSE, Term, canonical
 from symbolic_dkl.drafts.steps.features import unknowns
-from symbolic_dkl.prover.engine.context import Effort
+from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.proofs import have
 from symbolic_dkl.prover.engine.subgoals import introduced
 from symbolic_dkl.prover.strategy import new_search
 from symbolic_dkl.verdicts.certification import establish, hypotheses, within
@@ -63,11 +64,17 @@ def _parts(formula: Term) -> set[Term]:
 def attempt(
     claim: Claim, steps: int, options: Options = VERDICT_ONLY, *, at_length: bool = False
 ) -> tuple[Found | None, int]:
-    """What was found, and the steps that it took. A brief search goes straight to the drivers."""
+    """What was found, and the steps that it took. The search goes straight to the drivers."""
     search, standard = new_search(steps), standard_form(claim)
     guide = guide_for(standard, options, search, steps // 2)
-    is_guided = at_length or guide.lemmas or guide.conditions
-    effort, prove = (Effort.THOROUGH, guide.prove) if is_guided else (Effort.ROUTINE, introduced)
+
+    def prove(context: Context, goal: Term) -> Proof | None:
+        if guide.conditions:
+            return guide.prove(context, goal)
+        proof = introduced(guide.informed(context), goal)
+        return proof and have(guide.lemmas, proof)
+
+    effort = Effort.THOROUGH if at_length or options.lemmas or options.cases else Effort.ROUTINE
     certificate = establish(standard, search, effort, search.steps, 0, prove)
     cost = steps - search.steps
     return certificate and Found(claim, for_the_claim(claim, standard, certificate), cost, at_length), cost

@@ -1,11 +1,11 @@
 """The order of the attempts at one step, and the budget of each."""
 
-from collections.abc import Callable, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
 
 from symbolic_dkl.checker.decide import STEPS_PER_SECOND
 from symbolic_dkl.drafts.jobs import Checked, Job
 from symbolic_dkl.drafts.steps.facts import Hypothesis
+from symbolic_dkl.drafts.steps.features import is_bound
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
 from symbolic_dkl.drafts.steps.signs import proved_signs
 
@@ -54,13 +54,7 @@ def first_proof(inquiries: Sequence[Inquiry], steps: int) -> Checked | None:
 def long_proof(inquiries: Sequence[Inquiry], seconds: float, outlook: Outlook | None) -> Checked | None:
     """One attempt, from facts on which the step may hold. The signs that it may need are proved first."""
     steps = int(budget(inquiries[0].job, seconds) * (1 - _BRIEF))
-    options = ((inquiry, inquiry.closest) for inquiry in inquiries)
-    others = ((inquiry, some) for inquiry in inquiries[:1] for some in inquiry.selections())
-    hopeful = chain(
-        (option for option in options if not outlook or outlook(*option) is not False),
-        (option for option in others if outlook and outlook(*option)),
-    )
-    for inquiry, hypotheses in hopeful:
+    for inquiry, hypotheses in _hopeful(inquiries, outlook or (lambda *_: None)):
         signs = [*proved_signs(inquiry)]
         reasons, lemmas = (one for sign in signs for one in sign.reasons), [sign.formula for sign in signs]
         proved, spent = inquiry.prove([*hypotheses, *reasons], steps, lemmas, at_length=True)
@@ -68,3 +62,15 @@ def long_proof(inquiries: Sequence[Inquiry], seconds: float, outlook: Outlook | 
         if proved or spent > _GLANCE:
             return proved
     return None
+
+
+def _hopeful(inquiries: Sequence[Inquiry], outlook: Outlook) -> Iterator[tuple[Inquiry, list[Hypothesis]]]:
+    """Facts in the step's own terms; then those on which it holds in trials; then the likeliest."""
+    for inquiry in inquiries:
+        has_more_than_bounds = any(
+            one.index is not None and not is_bound(one.formula) for one in inquiry.closest
+        )
+        if (holds := outlook(inquiry, inquiry.closest)) or (holds is None and has_more_than_bounds):
+            yield inquiry, inquiry.closest
+    yield from ((inquiries[0], some) for some in inquiries[0].selections() if outlook(inquiries[0], some))
+    yield from ((one, one.selections()[0]) for one in inquiries if outlook(one, one.selections()[0]) is None)

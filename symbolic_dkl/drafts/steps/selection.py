@@ -10,7 +10,7 @@ from symbolic_dkl.core.syntax.logic import MIRRORED
 from symbolic_dkl.core.syntax.operators import has_form
 from symbolic_dkl.core.syntax.row import Form
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import TRUE, Term, body_at, canonical, infinity, subterms
+from symbolic_dkl.core.syntax.terms import NAMED, TRUE, Term, body_at, canonical, infinity, subterms
 from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.steps.facts import Hypothesis
 from symbolic_dkl.drafts.steps.features import (
@@ -27,11 +27,13 @@ from symbolic_dkl.drafts.steps.features import (
     slack,
     unknowns,
 )
+from symbolic_dkl.language.latex.formulas import whole_names
 from symbolic_dkl.prover.engine.indices import tidy_term
 from symbolic_dkl.prover.engine.shapes import ORDERS, multiplicands, summands
 from symbolic_dkl.prover.engine.universals import uses_in
 
 _MAX_FACTS, _MAX_BOUNDS, _MAX_STARTS, _MAX_MOVE = 9, 16, 8, 4
+_SHORT = 30
 # How much more a fact promises, by its nearness.
 _WEIGHTS = (1.4, 1.2, 1)
 
@@ -95,7 +97,7 @@ def in_its_own_terms(goal: Term, pool: Sequence[Hypothesis]) -> list[Hypothesis]
         key=lambda one: (len(names(one.formula) - names(goal)), one.formula.size),
     )
     chosen = [*dict.fromkeys((*rules[:1], *closed[:_MAX_MOVE]))]
-    return [*_bounds_on(goal, chosen, bounds), *chosen] if chosen else []
+    return [*_bounds_on(goal, chosen, bounds), *chosen]
 
 
 def _leads_to(formula: Term, goal: Term) -> bool:
@@ -108,6 +110,24 @@ def _leads_to(formula: Term, goal: Term) -> bool:
     last = tidy_term(body_at(formula, formula.args[2])).args[0]
     is_recurring = any(use.name == member.name and formula.bound in use.free for use in uses_in(value))
     return is_recurring and formula.bound in member.free and last in uses_in(goal)
+
+
+def about_its_arrays(goal: Term, pool: Sequence[Hypothesis]) -> list[Hypothesis]:
+    """The short facts about a vector of which the step has only entries, or the other way round."""
+    own, wholes = names(goal), _wholes(goal)
+    arrays = {node.name for node in subterms(goal) if node.op in NAMED and node.shape}
+
+    def is_kin(formula: Term) -> bool:
+        new = {node.name for node in subterms(formula) if node.op in NAMED and node.shape} - own
+        return not new.isdisjoint(wholes) or not arrays.isdisjoint(_wholes(formula) - names(formula))
+
+    return [one for one in pool if one.formula.size < _SHORT and is_kin(one.formula)][:_MAX_MOVE]
+
+
+def _wholes(formula: Term) -> set[str]:
+    """The names of the arrays whose entries its numbers may be."""
+    numbers = (use for use in uses_in(formula) if use.is_number)
+    return {name for use in numbers for name, _, _ in whole_names(use.name, len(use.args))}
 
 
 def _with_assumptions(goal: Term, chosen: list[Hypothesis], facts: Sequence[Hypothesis]) -> list[Hypothesis]:
@@ -128,7 +148,9 @@ def _with_assumptions(goal: Term, chosen: list[Hypothesis], facts: Sequence[Hypo
     )
     return [
         *chosen,
-        *[one for one in closed if one.formula.size < 30 and quantities(one.formula) & wanted][:_MAX_MOVE],
+        *[one for one in closed if one.formula.size < _SHORT and quantities(one.formula) & wanted][
+            :_MAX_MOVE
+        ],
     ]
 
 
