@@ -116,14 +116,14 @@ USUAL_STEPS = {
     r" \[ \max_{i'} a_{i'} \le \max_i (a_i + 1) \]",
 }
 VARIANCE = (
-    r"<assumption For all $x \in \mathbb{R}^d$, $\mathbb{E}_{\xi \sim D} \|g(x, \xi)\|^2 \le G^2$. assumption>"
-    r" Let $x_{t+1} = x_t - g(x_t, \xi_t)$. <proof "
+    r"<assumption For all $x \in \mathbb{R}^d$, $\mathbb{E}_{\xi \sim D} \|g(x, \xi)\|^2 \le G^2$."
+    r" assumption> Let $x_{t+1} = x_t - g(x_t, \xi_t)$. <proof "
 )
 UNWRITTEN = {
     "a mean at the next sample": VARIANCE + r"\[ \mathbb{E}_t \|g(x_{t«¦+1»}, \xi_t)\|^2 \le G^2 \] proof>",
     "a constant that varies": r"The constant $C$ «may change from line to line¦is positive». <proof Since"
     r" $a_t \ge 0$, \[ C a_t + 2 a_t \le C a_t \] proof>",
-    "a rate with a varying constant": r"Constants $c$ may vary from line to line. <proof Since $h$ is bounded,"
+    "a rate in disguise": r"Constants $c$ may vary from line to line. <proof Since $h$ is bounded,"
     r" \[ \sum_{i=1}^n |h(u_i) a_i| \le c \sum_{i=1}^n |a_i|«¦^2» \] proof>",
     "a function that is bounded on one side": r"Constants $c$ may vary from line to line. <proof Since $h$ is"
     r" bounded«¦ below», \[ |h(u) a| \le c |a| \] proof>",

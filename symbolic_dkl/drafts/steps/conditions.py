@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from symbolic_dkl.core.semantics.meaning import defined, meaning, own_domain
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, ge, gt, ne
@@ -24,12 +25,13 @@ _PARAMETER = re.compile(
 )
 
 
-def conditions_of(formula: Term) -> list[Term]:
+@lru_cache(maxsize=2000)
+def conditions_of(formula: Term) -> tuple[Term, ...]:
     """As hypotheses that a claim can state, inner ones first. Those that hold anyway are left out."""
     found = dict.fromkeys(_conditions(formula))
     implied = {weaker(one.args[0], 0) for one in found if one.op == ">" for weaker in (ge, ne)}
     named = (one for one in found if one not in implied and any(part.op in NAMED for part in subterms(one)))
-    return [one for one in named if not is_shown(nothing_known(), meaning(one))]
+    return tuple(one for one in named if not is_shown(nothing_known(), meaning(one)))
 
 
 def positive_divisors(conditions: Sequence[Term], step: Term) -> Iterator[Term]:

@@ -77,7 +77,7 @@ class Inquiry:
         self._functions = functions
         self.goal = unfolded(self.reading.term, functions, self._written_out)
         self.own = [Hypothesis(one) for one in self.reading.given]
-        conditions = [] if self.job.has_context else conditions_of(self.goal)
+        conditions = () if self.job.has_context else conditions_of(self.goal)
         self.conditions = [
             Hypothesis(one) for one in (*positive_divisors(conditions, self.goal), *conditions)
         ]
@@ -105,7 +105,14 @@ class Inquiry:
 
     @cached_property
     def pool(self) -> list[Hypothesis]:
-        return self.instances.hypotheses()
+        found = self.instances.hypotheses()
+        # A definition is as much a part of the step as if it were written out.
+        definitions = (
+            one.formula for one in found if one.origin is Origin.DEFINED and not self.job.has_context
+        )
+        divisors = positive_divisors([*chain.from_iterable(map(conditions_of, definitions))], self.goal)
+        self._taken.update(more := [*map(Hypothesis, dict.fromkeys(divisors))])
+        return [*found, *more]
 
     @cached_property
     def stated(self) -> list[Hypothesis]:
@@ -158,29 +165,20 @@ class Inquiry:
 
     @cached_property
     def _selections(self) -> list[list[Hypothesis]]:
-        return [*map(self._completed, selections(self.goal, self.pool, has_premise=bool(self.own)))]
+        return [*map(self.completed, selections(self.goal, self.pool, has_premise=bool(self.own)))]
 
     @cached_property
     def closest(self) -> list[Hypothesis]:
-        return self._completed(in_its_own_terms(self.goal, self.pool))
+        return self.completed(in_its_own_terms(self.goal, self.pool))
 
-    def _completed(self, chosen: Sequence[Hypothesis]) -> list[Hypothesis]:
+    def completed(self, chosen: Sequence[Hypothesis]) -> list[Hypothesis]:
         commented = [one for one in self.stated if one.origin is Origin.COMMENT]
         # Bounds come first, so that a condition that the draft states is shown with its line.
-        return strongest([*commented, *self.own, *chosen, *self._kin, *self._conditions_with(chosen)])
+        return strongest([*commented, *self.own, *chosen, *self._kin, *self.conditions])
 
     @cached_property
     def _kin(self) -> list[Hypothesis]:
         return about_its_arrays(self.goal, self.pool)
-
-    def _conditions_with(self, chosen: Sequence[Hypothesis]) -> list[Hypothesis]:
-        """A definition is as much a part of the step as if it were written out."""
-        definitions = (
-            one.formula for one in chosen if one.origin is Origin.DEFINED and not self.job.has_context
-        )
-        divisors = positive_divisors([*chain.from_iterable(map(conditions_of, definitions))], self.goal)
-        self._taken.update(more := [*map(Hypothesis, divisors)])
-        return [*self.conditions, *more]
 
     def prove(
         self,

@@ -89,7 +89,7 @@ def _match(pattern: Term, node: Term, general: Collection[Term], values: dict[Te
         fits = node.fits(pattern) if node.is_number and pattern.is_number else node.sort is not Sort.FORMULA
         is_new = fits and not infinity(node)
         return is_new and canonical(values.setdefault(pattern, node)) is canonical(node)
-    if pattern.op == "add" and pattern.sort is node.sort is Sort.INTEGER and len(unknown) == 1:
+    if pattern.op == "add" and pattern.is_number and node.sort is Sort.INTEGER and len(unknown) == 1:
         (index,) = unknown
         if index in summands(pattern) and index not in (shift := tidy(pattern - index)).free:
             return _match(index, tidy(node - shift), general, values)

@@ -29,7 +29,7 @@ def proved_signs(inquiry: Inquiry) -> Iterator[Sign]:
     for formula in islice(_wanted(inquiry.goal, inquiry.pool), _MOST_SIGNS):
         hopeful = (some for some in selections(formula, inquiry.pool) if _gives(some, body(formula).args[0]))
         for chosen in islice(hopeful, _MOST_TRIES):
-            question = inquiry.question([*chosen, *_about(inquiry.conditions, chosen)], goal=formula)
+            question = inquiry.question(_about(inquiry.completed(chosen), chosen), goal=formula)
             found, _ = attempt(question.assembled.claim, _STEPS)
             if found and found.certificate.verdict == "proved":
                 found = shrunk(found, question.doubtful_first(found.claim.given))
@@ -42,9 +42,9 @@ def _gives(hypotheses: Sequence[Hypothesis], use: Term) -> bool:
     return any(equation.args[0].name == use.name for equation in equations)
 
 
-def _about(conditions: Sequence[Hypothesis], chosen: Sequence[Hypothesis]) -> list[Hypothesis]:
+def _about(hypotheses: Sequence[Hypothesis], chosen: Sequence[Hypothesis]) -> list[Hypothesis]:
     known = set[str]().union(*(names(one.formula) for one in chosen))
-    return [one for one in conditions if names(one.formula) <= known]
+    return [one for one in hypotheses if names(one.formula) <= known]
 
 
 def _wanted(goal: Term, pool: Sequence[Hypothesis]) -> Iterator[Term]:

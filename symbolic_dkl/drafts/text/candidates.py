@@ -54,7 +54,8 @@ class Search:
         definitions += self._definitions(frozenset(), others[:_MAX_LATEST])[:_MAX_LATEST]
         beyond = (fact for fact in self.scope.about(_letters(further - wider)) if self._is_usable(fact))
         bounds = _bounds([*reasons, *nearby, *beyond], further)
-        chosen = [*reasons, *definitions, *bounds, *others, *self._comments(wider)]
+        placing = [fact for fact in nearby if _places_a_vector(fact, names)][:_MAX_LATEST]
+        chosen = [*reasons, *definitions, *bounds, *placing, *others, *self._comments(wider)]
         found = [Found(fact, self._candidate(fact, names, bound)) for fact in dict.fromkeys(chosen)]
         # Of those that say the same, the first, and one that holds outright.
         distinct = {
@@ -238,6 +239,14 @@ def _is_scripted(key: str, letter: str) -> bool:
 
 def _is_bound(fact: Fact, names: frozenset[str]) -> bool:
     return fact.is_short and (fact.own_names <= names or bool(fact.quality) and fact.letters <= names)
+
+
+def _places_a_vector(fact: Fact, names: frozenset[str]) -> bool:
+    r"""As `p \in \Delta_n` does for a step about `p_i`."""
+    is_plain = fact.is_short and not fact.space and not any("mathbb" in name for name in fact.names)
+    return (
+        is_plain and any(f"{name}_#" in names for name in fact.subjects) and shapes.is_membership(fact.tokens)
+    )
 
 
 def _bounds(facts: Sequence[Fact], names: frozenset[str]) -> list[Fact]:
