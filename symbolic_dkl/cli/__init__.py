@@ -5,7 +5,14 @@ import gc
 import os
 import sys
 
-from symbolic_dkl.checker.workers.processes import DECIDE, OBJECTS_PER_COLLECTION, REPLAY, start_early
+from symbolic_dkl.checker.files.suffixes import DRAFT_SUFFIXES
+from symbolic_dkl.checker.workers.processes import (
+    CHECK_STEP,
+    DECIDE,
+    OBJECTS_PER_COLLECTION,
+    REPLAY,
+    start_early,
+)
 from symbolic_dkl.cli import streams
 
 # Each command, and the task that its first worker, if it needs one, can load while the command itself loads.
@@ -24,7 +31,7 @@ def main() -> None:
     words = sys.argv[1:]
     chosen = [word for word in words[:1] if word in COMMANDS]
     if chosen and "--help" not in words and (task := COMMANDS[chosen[0]]):
-        start_early(task)
+        start_early(CHECK_STEP if any(word.lower().endswith(DRAFT_SUFFIXES) for word in words) else task)
 
     # Typer validates with pydantic, which would search every installed package for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")

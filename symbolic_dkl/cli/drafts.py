@@ -68,7 +68,7 @@ Cached = Annotated[
 
 
 def reviewed_steps(
-    draft: Draft, jobs: int | None, timeout: float, options: Options, *, cached: bool
+    draft: Draft, jobs: int | None, timeout: float, options: Options, *, cached: bool, in_order: bool = True
 ) -> Generator[Reviewed]:
     """The results, under a progress bar. Warnings and errors go to standard error."""
     from symbolic_dkl.drafts.loop.cache import CachedPool, cache_folder
@@ -79,7 +79,7 @@ def reviewed_steps(
     jobs = jobs or min(os.cpu_count() or 1, MOST_JOBS, len(draft.steps) // STEPS_PER_JOB + 1)
     with (CachedPool if cached else Pool)(timeout, jobs) as pool:
         with progress("Checking", lambda: len(draft.steps)) as advance:
-            for one in review(pool, draft.steps, options):
+            for one in review(pool, draft.steps, options, in_order=in_order):
                 if one.standing == "error":
                     print(printable(f"{one.step.place}: error: {one.result.reason}"), file=sys.stderr)
                 yield one
@@ -114,14 +114,18 @@ class DraftCheck:
 
         baseline = self.baseline and Baseline(self.baseline, may_be_new=self.updates_baseline)
         draft, reviewed = self._read(watch), []
-        with closing(
-            reviewed_steps(draft, self.jobs, self.timeout, self.options, cached=self.cached)
-        ) as steps:
+        # A person is told of a finding without waiting for slower steps before it.
+        steps = reviewed_steps(
+            draft, self.jobs, self.timeout, self.options, cached=self.cached, in_order=not self._is_for_people
+        )
+        with closing(steps):
             for one in steps:
                 if watch and watch.has_changed():
                     return Status.OPEN
                 reviewed.append(baseline.applied(self.file, one) if baseline else one)
                 self._at_once(reviewed[-1])
+        numbers = {id(step): number for number, step in enumerate(draft.steps)}
+        reviewed.sort(key=lambda one: numbers[id(one.step)])
         if baseline and self.updates_baseline:
             baseline.update(self.file, reviewed)
             reviewed = [baseline.applied(self.file, one) for one in reviewed]

@@ -7,11 +7,10 @@ from typing import Literal, NamedTuple
 
 from symbolic_dkl.checker.options import VERDICT_ONLY, Options
 from symbolic_dkl.checker.workers.claims import result_of
-from symbolic_dkl.checker.workers.processes import Pool
+from symbolic_dkl.checker.workers.processes import CHECK_STEP, Pool
 from symbolic_dkl.verdicts.result import Result
 from symbolic_dkl.verdicts.steps import Role
 
-CHECK_STEP = "symbolic_dkl.drafts.worker:examine"
 # The quality of a function whose values lie in a set.
 VALUES = "values"
 # Of a function that is bounded by no named constant, and of a constant that may change from line to line.

@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -96,6 +97,15 @@ def test_later_items_run_behind_a_slow_one_and_answers_stay_in_order(tmp_path):
     with Pool(30, jobs=2) as pool:
         answers = list(pool.map(lambda task: pool.run(f"worker_tasks:{task[0]}", *task[1:]).value, tasks))
     assert answers == ["waited", *["heard"] * 50, "touched"]
+
+
+def test_out_of_order_an_answer_does_not_wait_for_a_slow_one():
+    is_heard = threading.Event()
+    with Pool(1, jobs=3) as pool:
+        answers = pool.map(lambda wait: wait(30), [is_heard.wait, str], in_order=False)
+        assert next(answers) == "30"
+        is_heard.set()
+        assert list(answers) == [True]
 
 
 def test_endless_input_is_read_only_a_bounded_way_ahead():

@@ -20,6 +20,7 @@ from symbolic_dkl.core.errors import ClaimError
 
 DECIDE = "symbolic_dkl.checker.decide:decide"
 REPLAY = "symbolic_dkl.checker.files.results:replay_task"
+CHECK_STEP = "symbolic_dkl.drafts.worker:examine"
 DEFAULT_TIMEOUT = 10.0
 MAX_TIMEOUT = 1_000_000
 # How far the work may run ahead of a slow item. It bounds memory.
@@ -167,17 +168,20 @@ class Pool:
                 else:
                     worker.stop()
 
-    def map(self, function: Callable[[Item], Answer], items: Iterable[Item]) -> Iterator[Answer]:
-        """In `jobs` threads, apply a function that calls `run`. Its answers come in the order of the items.
+    def map(
+        self, function: Callable[[Item], Answer], items: Iterable[Item], *, in_order: bool = True
+    ) -> Iterator[Answer]:
+        """In `jobs` threads, apply a function that calls `run`. Answers come in order, or once ready.
 
         `Executor.map` would read every item first; here a thread reads one when it is free.
         """
         source, reading, room = iter(items), threading.Lock(), threading.Semaphore(LOOKAHEAD)
         slots: queue.SimpleQueue[queue.SimpleQueue[Any]] = queue.SimpleQueue()
+        shared: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
         def work() -> None:
             while room.acquire() and not self._closed:
-                slot: queue.SimpleQueue[Any] = queue.SimpleQueue()
+                slot = queue.SimpleQueue() if in_order else shared
                 try:
                     with reading:
                         slots.put(slot)
@@ -193,11 +197,13 @@ class Pool:
         for _ in range(self.jobs):
             threading.Thread(target=work, daemon=True).start()
         try:
-            while (answer := slots.get().get()) is not _END:
-                if isinstance(answer, BaseException):
-                    raise answer
-                yield answer
-                room.release()
+            # Each thread tells of the end, and out of order another may still be at work.
+            for _ in range(1 if in_order else self.jobs):
+                while (answer := slots.get().get()) is not _END:
+                    if isinstance(answer, BaseException):
+                        raise answer
+                    yield answer
+                    room.release()
         finally:
             self._closed = True
             room.release(self.jobs)

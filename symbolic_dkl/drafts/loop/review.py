@@ -58,9 +58,11 @@ class Reviewed:
         return f"it is proved if also {', '.join(result.needs)}" if result.needs else result.reason
 
 
-def review(pool: Pool, steps: Iterable[DraftStep], options: Options = VERDICT_ONLY) -> Iterator[Reviewed]:
+def review(
+    pool: Pool, steps: Iterable[DraftStep], options: Options = VERDICT_ONLY, *, in_order: bool = True
+) -> Iterator[Reviewed]:
     run = partial(run_job, pool, options=options)
-    return pool.map(lambda step: Reviewed(step, step.result(run)), steps)
+    return pool.map(lambda step: Reviewed(step, step.result(run)), steps, in_order=in_order)
 
 
 def tally(reviewed: Iterable[Reviewed]) -> Counter[str]:
