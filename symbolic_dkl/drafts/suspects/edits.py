@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 
 from symbolic_dkl.drafts.jobs import Change
 from symbolic_dkl.drafts.suspects.outline import FRACTIONS, LARGE_OPERATORS, Factor, Outline, Summand
@@ -141,6 +141,7 @@ class Editor:
         for factor in one.factors if one.factors[1:] or not self.text(one.body).isdigit() else ():
             if self.texts[factor.base.start] not in LARGE_OPERATORS:
                 yield factor.whole, () if one.factors[1:] else ("1",)
+        yield from ((call, ()) for call in _calls(self.texts, one) if call != one.body)
         first = one.factors[0].whole
         # To put in a factor that is there already is to change its power.
         spelled = {self.text(_without_power(factor)) for factor in one.factors}
@@ -174,6 +175,13 @@ def _is_a_name(texts: Sequence[str], factor: Factor) -> bool:
     return len(letters) == 1 and is_plain and len(factor.base) <= 7
 
 
+def _calls(texts: Sequence[str], summand: Summand) -> Iterator[range]:
+    """Each name with the brackets after it, which together may be one factor."""
+    for name, following in pairwise(summand.factors):
+        if _is_a_name(texts, name) and "(" in texts[following.base.start :][:2]:
+            yield range(name.whole.start, following.whole.stop)
+
+
 def _without_power(factor: Factor) -> range:
     is_last = factor.sup and factor.sup.stop == factor.whole.stop
     return range(factor.whole.start, factor.sup.start - 1) if factor.sup and is_last else factor.whole
@@ -194,6 +202,8 @@ def _vocabulary(step: Outline, facts: Sequence[Outline], *, is_equation: bool) -
             is_a_term = not (summand.is_alone or summand.is_index) and len(summand.body) <= _LONGEST_TERM
             if is_a_term and (is_equation or outline is not step):
                 note(terms, summand.body)
+            for call in _calls(outline.texts, summand) if outline is step else ():
+                note(factors, call)
             for factor in summand.factors:
                 if _is_a_name(outline.texts, factor):
                     note(names, _without_power(factor))

@@ -35,6 +35,8 @@ class Variants:
         left = _with_blanks(job.left)
         self._typed, self._sign = [*left, _CUT, *_with_blanks(job.right)], len(left)
         self._editor = Editor([*texts_of(job.left), job.sign, *texts_of(job.right)], self._sign, self._facts)
+        nearby = [*self._facts, *map(texts_of, job.following[1:])]
+        self._likelihood = _Likelihood(self._editor.texts, self._sign, nearby)
         self._places: dict[Term, list[Place]] = {}
         for place in Place((read(job, notation, 1)[0].term,)).below():
             self._places.setdefault(place.node, []).append(place)
@@ -54,7 +56,7 @@ class Variants:
             *(editor.of_a_side(kinds, is_left=False) if of_the_right else ()),
             *(editor.of_a_side(kinds or on_the_left, is_left=True) if of_the_left else ()),
         ]
-        return sorted(dict.fromkeys(found), key=_Likelihood(editor.texts, self._sign, self._facts).cost)
+        return sorted(dict.fromkeys(found), key=self._likelihood.cost)
 
     def job(self, change: Change) -> Job:
         if change.place.start == self._sign:
