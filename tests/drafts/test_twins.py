@@ -134,6 +134,11 @@ UNWRITTEN = {
     "a divisor in a definition": r"Let $a := «1¦u»/L$ and $u \le v$. <proof \[ a u \le a v \] proof>",
     "the sign of a regret": r"Let $r_t := m - \mu_t$, where $\mu_t «\le¦\ne» m$ for all $t$. <proof We have"
     r" $r_t \le b_t$. So \[ \sum_{t=1}^n r_t^2 \le \sum_{t=1}^n b_t^2 \] proof>",
+    "a lemma within the proof of a theorem": r"<theorem\label{t} We have $h(2) \le 1$. theorem>"
+    r" \section{Proof of Theorem \ref{t}} <lemma\label{l} We have $h(2) \le 1 + 0$. lemma>"
+    r" By \ref{«l¦t»}, \[ h(2) < 2 \]",
+    "a vector form": r"Let $u, v \in \mathbb{R}^n$ and $A \in \mathbb{R}^{n \times n}$. <proof We have"
+    r" $u_i = v_i - \sum_{j=1}^n A_{«ij¦ji»} v_j$ for all $i \in [n]$. So \[ u = v - A v \] proof>",
     "a vector whose entries are used": r"Let $p \in «\Delta_n¦\mathbb{R}^n»$. <proof"
     r" \[ \sum_{i=1}^n p_i (c + 1) = c + 1 \] proof>",
 }

@@ -77,7 +77,9 @@ def attempt(
     effort = Effort.THOROUGH if at_length or options.lemmas or options.cases else Effort.ROUTINE
     certificate = establish(standard, search, effort, search.steps, 0, prove)
     cost = steps - search.steps
-    return certificate and Found(claim, for_the_claim(claim, standard, certificate), cost, at_length), cost
+    if certificate is None:
+        return None, cost
+    return Found(claim, for_the_claim(claim, standard, certificate), cost, at_length), cost
 
 
 def shrunk(found: Found, doubtful_first: Sequence[Term], options: Options = VERDICT_ONLY) -> Found:

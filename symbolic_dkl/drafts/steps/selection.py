@@ -33,7 +33,6 @@ from symbolic_dkl.prover.engine.shapes import ORDERS, multiplicands, summands
 from symbolic_dkl.prover.engine.universals import uses_in
 
 _MAX_FACTS, _MAX_BOUNDS, _MAX_STARTS, _MAX_MOVE = 9, 16, 8, 4
-_SHORT = 30
 # How much more a fact promises, by its nearness.
 _WEIGHTS = (1.4, 1.2, 1)
 
@@ -114,20 +113,24 @@ def _leads_to(formula: Term, goal: Term) -> bool:
 
 def about_its_arrays(goal: Term, pool: Sequence[Hypothesis]) -> list[Hypothesis]:
     """The short facts about a vector of which the step has only entries, or the other way round."""
-    own, wholes = names(goal), _wholes(goal)
+    own, wholes = names(goal), set[str]().union(*map(_wholes, uses_in(goal)))
     arrays = {node.name for node in subterms(goal) if node.op in NAMED and node.shape}
 
     def is_kin(formula: Term) -> bool:
-        new = {node.name for node in subterms(formula) if node.op in NAMED and node.shape} - own
-        return not new.isdisjoint(wholes) or not arrays.isdisjoint(_wholes(formula) - names(formula))
+        new = {node.name: node for node in subterms(formula) if node.op in NAMED and node.name not in own}
+        kin = {name for name, use in new.items() if (name in wholes if use.shape else arrays & _wholes(use))}
+        # One more name may be that of a bound, or of a set.
+        others = [name for name, use in new.items() if name not in kin and use.sort is not Sort.INTEGER]
+        return bool(kin) and len(others) <= is_bound(formula)
 
-    return [one for one in pool if one.formula.size < _SHORT and is_kin(one.formula)][:_MAX_MOVE]
+    # The start of the step's own chain has nothing to add.
+    others = (one for one in pool if one.formula.args[1:] != goal.args[:1])
+    return [one for one in others if is_kin(one.formula)][:_MAX_MOVE]
 
 
-def _wholes(formula: Term) -> set[str]:
-    """The names of the arrays whose entries its numbers may be."""
-    numbers = (use for use in uses_in(formula) if use.is_number)
-    return {name for use in numbers for name, _, _ in whole_names(use.name, len(use.args))}
+def _wholes(use: Term) -> set[str]:
+    """The names of the arrays whose entry it may be."""
+    return {name for name, _, _ in whole_names(use.name, len(use.args)) if use.args and use.is_number}
 
 
 def _with_assumptions(goal: Term, chosen: list[Hypothesis], facts: Sequence[Hypothesis]) -> list[Hypothesis]:
@@ -148,9 +151,7 @@ def _with_assumptions(goal: Term, chosen: list[Hypothesis], facts: Sequence[Hypo
     )
     return [
         *chosen,
-        *[one for one in closed if one.formula.size < _SHORT and quantities(one.formula) & wanted][
-            :_MAX_MOVE
-        ],
+        *[one for one in closed if one.formula.size < 30 and quantities(one.formula) & wanted][:_MAX_MOVE],
     ]
 
 

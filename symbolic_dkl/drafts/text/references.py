@@ -63,11 +63,8 @@ class References:
             else:
                 found = home.exports if home and home.kind != "proof" else []
             # Of the theorem that is being proved, only the hypotheses are facts.
-            if (
-                home
-                and home.kind == "claim"
-                and not set(home.theorems[:2]).isdisjoint((*citing.theorems, *citing.aims))
-            ):
+            pending = {*citing.theorems, *citing.aims}
+            if home and home.kind == "claim" and not pending.isdisjoint((home.block, home.block.restates)):
                 found = [fact for fact in found if fact not in home.exports]
             yield from (fact for fact in found if self.scope.is_current(fact, is_cited=True))
 

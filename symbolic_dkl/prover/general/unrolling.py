@@ -11,7 +11,7 @@ from symbolic_dkl.core.syntax.terms import ONE, Term, call, replace, substitute,
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.indices import tidy, tidy_fact, tidy_goal
 from symbolic_dkl.prover.engine.matching import same
-from symbolic_dkl.prover.engine.proofs import Fact, have
+from symbolic_dkl.prover.engine.proofs import Fact, have, proof_of
 from symbolic_dkl.prover.engine.regrouping import as_goal, regrouped
 from symbolic_dkl.prover.engine.relevance import heads
 from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part, shown, through
@@ -33,7 +33,7 @@ def by_unrolling(context: Context, goal: Term) -> Proof | None:
         for n, start in _starts(state, formula, families):
             if reached := placed(context, ge(n, start)):
                 proof = _inductively(BoundedInduction(context.deeper(), claim, n, start), reached)
-                return as_goal(context, proof and Fact(claim, proof), goal)
+                return as_goal(context, Fact(claim, proof) if proof else None, goal)
     return None
 
 
@@ -90,7 +90,7 @@ def _joined(context: Context, target: Term, rule: Fact, here: Term, last: Fact) 
         _, back = context.rewritten(eq(value, unrolled), [Fact(here)])
         same_sides = shown(context, eq(replace(value, *here.args), replace(unrolled, *here.args)))
         whole = same_sides and chained(chained(rule, Fact(eq(value, unrolled), back(same_sides.proof))), last)
-        return whole and whole.proof
+        return proof_of(whole)
     wanted = [rule.formula, last.formula, call(target.op, value, unrolled)]
     proof = through(context.assuming(*wanted[:2]), target, wanted, (*target.args, value, unrolled))
     return proof and have([rule, last], proof)

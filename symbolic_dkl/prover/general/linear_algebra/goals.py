@@ -23,7 +23,11 @@ from symbolic_dkl.prover.engine.subgoals import applied
 from symbolic_dkl.prover.engine.universals import new_instances, with_instances
 from symbolic_dkl.prover.general.linear_algebra import functions, minimisers
 from symbolic_dkl.prover.general.linear_algebra.balls import is_over_vectors, value_of
-from symbolic_dkl.prover.general.linear_algebra.coordinates import at_first_entries, in_coordinates
+from symbolic_dkl.prover.general.linear_algebra.coordinates import (
+    at_first_entries,
+    in_coordinates,
+    needs_coordinates,
+)
 from symbolic_dkl.prover.general.linear_algebra.functions import PROPERTIES, function_of
 from symbolic_dkl.prover.general.linear_algebra.knowledge import all_rules, definitions, free_parts, vanishing
 from symbolic_dkl.prover.general.linear_algebra.pool import is_numerical
@@ -182,7 +186,7 @@ def _by_kind(context: Context, goal: Term) -> Proof | None:
     if goal.op in PROPERTIES or not (context.effort or is_of_a_matrix):
         return None
     if has_entries and compares_numbers(goal):
-        return in_coordinates(context, goal)
+        return in_coordinates(context, goal) if needs_coordinates(goal, context.facts) else None
     if "MATRIX" not in words(goal) or context.search.memory.get(_NO_INDUCTION):
         return None
     with _without_induction(context):
