@@ -51,6 +51,13 @@ ONE_QUANTITY = {
     r" = \mathbb{E}[Z \mid X_1, \dots, X_{t«¦+1»}] \]",
     "a range from elsewhere": r"Let $s = \sum_{i=1}^n b_i$."
     r" \section{A} \[ \«max¦min»_i (a_i + 1) \ge \max_i a_i \]",
+    "an iterate that its round knows": r"Let $x_{t+1} = x_t - \eta g_{t«¦+1»}$."
+    r" \[ \mathbb{E}_t \langle x_t, g_t \rangle = \langle x_t, \mathbb{E}_t g_t \rangle \]",
+    "the next iterate": r"Let $x^{k+1} = x^k - \eta g^k$."
+    r" \[ \mathbb{E}_{\xi_k} \langle x^{k«¦+1»}, g^k \rangle"
+    r" = \langle x^{k«¦+1»}, \mathbb{E}_{\xi_k} g^k \rangle \]",
+    "a score": r"Let $\theta \in \mathbb{R}^d$. \[ \sum_a \pi_\theta(a|s) \nabla_\theta \log \pi_\theta(a|s)"
+    r" = \sum_a \nabla_\theta \pi_\theta(«a|s¦s|a») \]",
     "a smooth summand": r"Let each $f_i$ be $L$-smooth."
     r" \[ \sum_{i=1}^n \|\nabla f_i(x) - \nabla f_i(y)\|^2 \le «n¦» L^2 \|x - y\|^2 \]",
 }

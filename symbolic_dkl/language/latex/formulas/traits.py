@@ -61,6 +61,7 @@ class Traits:
     adjoint                       it is starred, and multiplied by the name without the star
     alike                         of the letter of a maximum: another that indexes the same family
     known                         under its spelling and what is given: a conditional mean holds it fixed
+    updated                       the place of the index in which a rule takes it to the next round
     counted                       the family has an integer index
     random constant               "yes", "said" or "no"; a constant is one on which a rate may depend
     dual                          under the name "": a dual norm is used

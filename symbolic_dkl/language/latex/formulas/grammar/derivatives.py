@@ -12,6 +12,7 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     NAME,
     Atom,
     Atoms,
+    every,
     has_sign,
     holds,
     kinds,
@@ -116,6 +117,13 @@ def gradient(parser: Parser, sign: Atom, cursor: Cursor) -> tuple[Node, Atom]:
     start, function, bracket = cursor.position - 1, cursor.peek(), cursor.peek(1)
     if function.kind in (*ENDS_A_PRODUCT, "/", r"\cdot"):
         return parser.frozen("nabla", [replace(sign, sup=None)]), replace(sign, sub=None)
+    is_score = function.kind == r"\log" and not (function.has_scripts or sign.sup or parser.traits.is_strict)
+    if is_score and kinds([bracket, cursor.peek(2)]) == [NAME, "("]:
+        cursor.take()
+        found, carrier = gradient(parser, sign, cursor)
+        if found.op == "gradient":
+            return Node("div", (found, found.args[0])), carrier
+        cursor.position = start + 1
     if function.kind == NAME and bracket.kind == "(" and _is_a_coordinate(sign, bracket):
         whole, carrier = gradient(parser, replace(sign, kind=r"\nabla", sub=None), cursor)
         return opaque(
@@ -137,8 +145,11 @@ def gradient(parser: Parser, sign: Atom, cursor: Cursor) -> tuple[Node, Atom]:
                 if own.op == "name" and not own.is_opaque
                 else opaque("value", shape, [own, *passed], source)
             )
+        is_a_gradient = sign.kind == r"\nabla" and not sign.spelling and latex(sign.sup) in ("", "2")
+        if is_a_gradient and called.is_called and _is_its_parameter(sign, function, bracket):
+            return Node("gradient", (called,), "hessian" if sign.sup else "grad", "0", source=source), bracket
         position = _position(sign, bracket) if called.is_called and not {"·", "…"} & {*called.shape} else None
-        if position is None or sign.kind != r"\nabla" or sign.spelling or latex(sign.sup) not in ("", "2"):
+        if position is None or not is_a_gradient:
             mark = parser.frozen("mark", [sign])
             is_plain = sign.sub is None or _position(sign, bracket) is not None
             node = opaque(
@@ -160,6 +171,18 @@ def _is_a_coordinate(sign: Atom, bracket: Atom) -> bool:
     r"""As the i of `\nabla_i f(x)` is."""
     is_index = (letter := sole(sign.sub, NAME)) is not None and letter.text in ("i", "j")
     return is_index and not (sign.sup or sign.spelling) and not holds(bracket.inside, (",", ";"))
+
+
+def _is_its_parameter(sign: Atom, function: Atom, bracket: Atom) -> bool:
+    r"""Whether `\nabla_\theta f_{\theta_t}(x)` differentiates in the subscript alone."""
+    if kinds(sign.sub) != [NAME] or kinds(function.sub) != [NAME]:
+        return False
+    letter, parameter = (sign.sub or [])[0].letter, (function.sub or [])[0]
+    return (
+        parameter.letter == letter
+        and not parameter.font
+        and all(a.letter != letter for a in every(bracket.inside))
+    )
 
 
 def _position(sign: Atom, bracket: Atom) -> int | None:

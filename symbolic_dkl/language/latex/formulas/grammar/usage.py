@@ -220,6 +220,8 @@ class _Survey:
             owner in (r"\|", r"\langle", "script") and before.kind in SEPARATORS and after.kind in SEPARATORS
         )
         is_power = atom.sup is not None and atom.text == "e"
-        if atom.text == "pi" and symbols.AGAINST in (before.kind, after.kind):
+        is_passed = owner == "argument" and before.kind in SEPARATORS and after.kind in SEPARATORS
+        is_listed = is_passed and not atom.sup and not (before is after is _NOTHING or self.is_strict)
+        if is_listed or (atom.text == "pi" and symbols.AGAINST in (before.kind, after.kind)):
             return True
         return is_transposed(atom) or ((is_subject or is_enclosed or before.kind == r"\sim") and not is_power)

@@ -276,7 +276,8 @@ class Inference(Kinds):
             elif node.text == "diag":
                 self.expect(arg, ARRAY)
             elif node.text in ("KL", "TV"):
-                self.expect(arg, Kind.LAW)
+                is_a_law = arg.letter in ("P", "Q", "pi", "rho") and self.kind(arg) not in ARRAYS
+                self.expect(arg, Kind.LAW, FORCED if is_a_law else SUITED)
             elif node.text == "card" or (node.text == "Abs" and self.kind(arg) in _SETS):
                 self.expect(arg, Kind.FINITE_SET)
             elif node.text == "Abs":

@@ -1,15 +1,17 @@
 r"""What a conditional mean holds fixed: the `x_t` of `\mathbb{E}_t[f(x_{t+1})] \le f(x_t)`."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes, outside_means, spelled
 from symbolic_dkl.language.latex.formulas.inference.randomness import is_random, looks_random
 from symbolic_dkl.language.latex.formulas.traits import Key, Traits
 from symbolic_dkl.language.latex.formulas.typeset import symbols
+from symbolic_dkl.language.latex.formulas.typeset.atoms import NAME, kinds, sole
 
 # One slip must not make a name known, and a side of a chain stands in two relations.
 _LEAST_SIDES = 2
+_DRAWS = ("i", "xi", "z", "zeta")
 _MEASURES = ("D", "M", "P", "Q", "lam", "mu", "nu", "pi", "rho", "theta")
 
 
@@ -18,7 +20,32 @@ def _key(name: Node, mean: Node) -> Key:
 
 
 def is_known(name: Node, mean: Node, traits: Traits) -> bool:
-    return traits.get(*_key(name, mean)) == "yes"
+    if answer := traits.get(*_key(name, mean)):
+        return answer == "yes"
+    place = traits.get("updated", *name.symbol)
+    return bool(place) and spelled(name.args[int(place or 0)]) == _round(mean)
+
+
+def _round(mean: Node) -> str | None:
+    r"""The t of `\mathbb{E}_t`, of `\mathbb{E}_{\xi_t}` and of a mean given `\mathcal{F}_t`."""
+    (condition, *others) = mean.args[1:]
+    if condition.op == "measure" and kinds(condition.source) == [NAME] and not others:
+        index = sole(condition.source[0].sub or condition.source[0].sup, NAME)
+        return index.text if index and condition.source[0].letter in _DRAWS else None
+    is_a_field = condition.text in ("F_cal_E", "F_cal") and condition.shape == "_" and not others
+    return spelled(condition.args[0]) if is_a_field else None
+
+
+def _updated(relation: Node) -> Iterator[tuple[Node, int]]:
+    """The x of `x_{t+1} = x_t - g_t` and the place of its index, if nothing else is of round t + 1."""
+    left, right = relation.args[:2]
+    names = [node for node in nodes(right) if node.op == "name"]
+    for at, index in enumerate(left.args if left.op == "name" and ")" not in left.shape else ()):
+        if index.op == "add" and [part.text for part in index.args[1:]] == ["1"]:
+            is_late = any(spelled(index) in map(spelled, one.args) for one in names)
+            earlier = (one for one in names if one.symbol == left.symbol)
+            if not is_late and any(spelled(one.args[at]) == spelled(index.args[0]) for one in earlier):
+                yield left, at
 
 
 def _names_a_measure(mean: Node) -> bool:
@@ -58,6 +85,9 @@ def survey(trees: Sequence[Node], traits: Traits) -> None:
                         and key not in traits.own
                     ):
                         sides[key].add("")
+    for node in (node for tree in trees for node in outside_means(tree) if node.op == "relation"):
+        for name, at in _updated(node) if node.text in ("=", ":=", r"\gets") else ():
+            traits.own["updated", *name.symbol] = str(at)
     for key, found in sides.items():
         if len(found) >= _LEAST_SIDES and traits.get(*key) is None:
             traits.own[key] = "yes"
