@@ -8,7 +8,7 @@ from symbolic_dkl.core.syntax.notation import applied, ranged
 from symbolic_dkl.core.syntax.operators import word_of
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, make, subterms
-from symbolic_dkl.language.latex.formulas.grammar.tree import wholes
+from symbolic_dkl.language.latex.formulas.grammar.tree import POINTS, wholes
 from symbolic_dkl.language.latex.formulas.lowering.context import ALL_OF, named, stem
 from symbolic_dkl.language.latex.formulas.simplification import SIZE_OF
 
@@ -104,7 +104,10 @@ def _space(binder: Term) -> Term | None:
     members = binder.args[-1]
     if members.op != "var" or members.sort is not Sort.FINITE_SET or binder.bound is None:
         return None
-    is_whole = members.name.startswith(ALL_OF) or members.name == f"{binder.bound.name[0].upper()}_cal"
+    letter = binder.bound.name[0]
+    is_whole = members.name.startswith(ALL_OF) or (
+        letter in POINTS and members.name == f"{letter.upper()}_cal"
+    )
     return members if is_whole else None
 
 

@@ -29,6 +29,9 @@ def with_reproducing_kernel(formulas: Sequence[Term]) -> list[Term]:
     if len({stem(node.name) for node in sections | values}) != 1 or len(spaces) != 1:
         return list(formulas)
     (space,), like = spaces, next(iter(sections | values))
+    # With no space named, `k_x` may be a column of a Gram matrix, and `K(x, \cdot)` a Markov kernel.
+    if not space and any(one.name.endswith("#_") or one.name == "K#(,·)" for one in sections):
+        return list(formulas)
     functions = {name for other, name in measured if other is space} - names
     if (space and not _is_its_space(space)) or len({point.shape for point in points}) != 1:
         return list(formulas)
@@ -78,5 +81,6 @@ def _is_its_space(embedding: Term) -> bool:
 
 def _measured(parts: Sequence[Term]) -> Iterator[tuple[Term | None, str]]:
     """The name of each vector in a norm or an inner product, with the embedding of its space."""
-    for side in (side for node in parts if node.op in ("norm", "inner") for side in node.args):
+    euclidean = (node for node in parts if node.op == "inner" or (node.op == "norm" and not node.args[1:]))
+    for side in (side for node in euclidean for side in node.args):
         yield from ((space_of(side), name) for name in vectors_of(side))

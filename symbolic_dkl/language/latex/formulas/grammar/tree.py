@@ -27,6 +27,8 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import Atoms
 INTEGERS, MEMBERS, ALL, LAW, ENDS, POINT = "integers", "members", "all", "law", "ends", "point"
 # The usual letters of priors and posteriors.
 LAWS = frozenset({"P", "Q", "mu", "nu", "pi", "rho"})
+# The letters of points that range over a space of their own letter, unlike the i of a subset I.
+POINTS = frozenset("ahsxyz")
 OPTIMA = {"argmin": "Inf", "arginf": "Inf", "argmax": "Sup", "argsup": "Sup"}
 # A name, and how it takes its indices and arguments: `x_t(a, b)` is ("x", "_(,)").
 Symbol = tuple[str, str]

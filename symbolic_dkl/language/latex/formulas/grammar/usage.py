@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from symbolic_dkl.language.latex.formulas.grammar.tree import LAWS
+from symbolic_dkl.language.latex.formulas.grammar.tree import LAWS, POINTS
 from symbolic_dkl.language.latex.formulas.traits import Traits
 from symbolic_dkl.language.latex.formulas.typeset import names, symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
@@ -91,7 +91,9 @@ def _spaces(formula: Atoms) -> Iterator[tuple[str, str]]:
     r"""The letter of each `\sum_{a \in \mathcal{A}}`, and its set if that has the same letter."""
     for script in (atom.sub or [] for atom in every(formula) if atom.kind == r"\sum"):
         if kinds(script) == [NAME, r"\in", NAME] and script[2].letter == script[0].letter.upper():
-            yield from [(script[0].letter, script[2].spelling)] * (not script[2].has_scripts)
+            yield from [(script[0].letter, script[2].spelling)] * (
+                script[0].letter in POINTS and not script[2].has_scripts
+            )
 
 
 def _drawn(formula: Atoms) -> Iterator[tuple[str, str]]:

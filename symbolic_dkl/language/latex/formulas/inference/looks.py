@@ -44,13 +44,11 @@ def has_values(node: Node) -> bool:
 
 
 def simplex_size(members: Node) -> Node | None:
-    r"""The n of `\Delta_n` or `\Delta(n)`."""
-    is_simplex = members.op == "name" and members.text == "Delta" and len(members.args) == 1
-    return (
-        members.args[0]
-        if is_simplex and members.args[0].text in SIZES and not members.args[0].shape
-        else None
-    )
+    r"""The n of `\Delta_n` or `\Delta(n)`. `\Delta_k` is more often one cell of many."""
+    if members.op != "name" or members.text != "Delta" or len(members.args) != 1:
+        return None
+    (size,) = members.args
+    return size if size.text in SIZES and size.text != "k" and not size.shape else None
 
 
 def is_a_shift(term: Node) -> bool:
