@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from symbolic_dkl.core.semantics.meaning import defined, meaning, own_domain
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, ge, gt, ne
-from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, TRUE, Term, bind, infinity, subterms
 from symbolic_dkl.language.latex.formulas import stem
 from symbolic_dkl.prover.engine.context import Context, Effort
@@ -74,7 +74,10 @@ def throughout(binder: Term, formula: Term) -> Term:
 def _conditions(node: Term) -> Iterator[Term]:
     if (defined(node) is TRUE and not node.binders) or infinity(node):
         return
-    if node.op == "Piecewise" or (
+    if node.op == "Piecewise" and all(defined(arg) is TRUE for arg in (node.args[0], *node.args[2:])):
+        # As in an indicator, whose test is always made.
+        yield from _conditions(node.args[1]) if node.args[1].op in RELATIONS else _exists(node)
+    elif node.op == "Piecewise" or (
         node.sort is Sort.FORMULA and any(map(infinity, node.args)) and not node.bound
     ):
         yield from _exists(node)
@@ -133,7 +136,8 @@ def _exists(node: Term) -> Iterator[Term]:
 
 def _of_a_power(base: Term, exponent: Term) -> Iterator[Term]:
     """A real power has a positive base, and a whole one that may be negative has a base other than 0."""
-    if exponent.value is not None:
+    # The base of `(k/m)**k` is 0 only where that is harmless.
+    if exponent.value is not None or (exponent.sort is Sort.INTEGER and exponent.free & base.free):
         yield from _own(base**exponent)
     elif base.value is None and base.op not in ("E", "pi"):
         yield from _simplest(ne(base, 0)) if exponent.sort is Sort.INTEGER else [gt(base, 0)]

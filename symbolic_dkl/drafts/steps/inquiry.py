@@ -11,6 +11,7 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
 from symbolic_dkl.drafts.jobs import Checked, Job, Nearness, Origin
+from symbolic_dkl.drafts.steps.arrays import about_its_arrays
 from symbolic_dkl.drafts.steps.conditions import conditions_of, positive_divisors
 from symbolic_dkl.drafts.steps.dependence import hidden_dependence
 from symbolic_dkl.drafts.steps.facts import Facts, Hypothesis
@@ -18,7 +19,6 @@ from symbolic_dkl.drafts.steps.instances import Instances
 from symbolic_dkl.drafts.steps.prospects import is_hopeless
 from symbolic_dkl.drafts.steps.proving import Found, attempt, contradiction_in, shrunk
 from symbolic_dkl.drafts.steps.selection import (
-    about_its_arrays,
     beside_them,
     in_its_own_terms,
     linked,

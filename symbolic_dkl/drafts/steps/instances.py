@@ -10,6 +10,7 @@ from symbolic_dkl.core.syntax.logic import MIRRORED, all_of, conjuncts, implies,
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, bind, canonical, make, renamed, subterms
 from symbolic_dkl.drafts.jobs import Origin
+from symbolic_dkl.drafts.steps.arrays import entries
 from symbolic_dkl.drafts.steps.conditions import (
     conditions_of,
     has_a_range,
@@ -51,8 +52,8 @@ class Instances:
     def hypotheses(self) -> list[Hypothesis]:
         """Instances at the step's terms, and then at the terms that those bring in."""
         found: dict[Term, Hypothesis] = {}
-        rounds = [*spans(self.goal, self.rules)]
-        among, self._free = [*sites([self.goal]), *rounds], self.goal.free
+        implicit = [*spans(self.goal, self.rules), *entries(self.goal, self.rules)]
+        among, self._free = [*sites([self.goal]), *implicit], self.goal.free
         for _ in range(2):
             equations = [one.formula for one in found.values() if one.origin is not Origin.LEMMA]
             for rule in self.rules:
@@ -65,7 +66,7 @@ class Instances:
             )
             brought = [formula for formula in linked if not is_bound(formula)]
             among, self._free = (
-                [*sites([self.goal, *brought]), *rounds],
+                [*sites([self.goal, *brought]), *implicit],
                 self.goal.free.union(*(one.free for one in brought)),
             )
         return list(found.values())

@@ -10,7 +10,7 @@ from symbolic_dkl.core.syntax.logic import MIRRORED
 from symbolic_dkl.core.syntax.operators import has_form
 from symbolic_dkl.core.syntax.row import Form
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import NAMED, TRUE, Term, body_at, canonical, infinity, subterms
+from symbolic_dkl.core.syntax.terms import TRUE, Term, body_at, canonical, infinity, subterms
 from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.steps.facts import Hypothesis
 from symbolic_dkl.drafts.steps.features import (
@@ -27,7 +27,6 @@ from symbolic_dkl.drafts.steps.features import (
     slack,
     unknowns,
 )
-from symbolic_dkl.language.latex.formulas import whole_names
 from symbolic_dkl.prover.engine.indices import tidy_term
 from symbolic_dkl.prover.engine.shapes import ORDERS, multiplicands, summands
 from symbolic_dkl.prover.engine.universals import uses_in
@@ -109,28 +108,6 @@ def _leads_to(formula: Term, goal: Term) -> bool:
     last = tidy_term(body_at(formula, formula.args[2])).args[0]
     is_recurring = any(use.name == member.name and formula.bound in use.free for use in uses_in(value))
     return is_recurring and formula.bound in member.free and last in uses_in(goal)
-
-
-def about_its_arrays(goal: Term, pool: Sequence[Hypothesis]) -> list[Hypothesis]:
-    """The short facts about a vector of which the step has only entries, or the other way round."""
-    own, wholes = names(goal), set[str]().union(*map(_wholes, uses_in(goal)))
-    arrays = {node.name for node in subterms(goal) if node.op in NAMED and node.shape}
-
-    def is_kin(formula: Term) -> bool:
-        new = {node.name: node for node in subterms(formula) if node.op in NAMED and node.name not in own}
-        kin = {name for name, use in new.items() if (name in wholes if use.shape else arrays & _wholes(use))}
-        # One more name may be that of a bound, or of a set.
-        others = [name for name, use in new.items() if name not in kin and use.sort is not Sort.INTEGER]
-        return bool(kin) and len(others) <= is_bound(formula)
-
-    # The start of the step's own chain has nothing to add.
-    others = (one for one in pool if one.formula.args[1:] != goal.args[:1])
-    return [one for one in others if is_kin(one.formula)][:_MAX_MOVE]
-
-
-def _wholes(use: Term) -> set[str]:
-    """The names of the arrays whose entry it may be."""
-    return {name for name, _, _ in whole_names(use.name, len(use.args)) if use.args and use.is_number}
 
 
 def _with_assumptions(goal: Term, chosen: list[Hypothesis], facts: Sequence[Hypothesis]) -> list[Hypothesis]:
