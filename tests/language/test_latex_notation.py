@@ -139,7 +139,7 @@ def test_what_may_be_random_is(row, names):
         ),
         (r"\|u\|_{\mathrm{TV}} \le 1", ["Norm(Lambda(v, any_norm(space, v)))"]),
         (r"a_j \le \max_i a_i", ["card(all_i) >= 1", "Member(j, all_i)"]),
-        (r"u \in \mathbb{R}^d ;; \sum_{j=1}^d u_j ;; |u_j| \le \|u\|", ["j >= 1", "j <= d"]),
+        (r"u, v \in \mathbb{R}^d ;; \sum_{j=1}^d u_j v_j ;; |u_j v_j| \le \|u\| \|v\|", ["j >= 1", "j <= d"]),
     ],
 )
 def test_notation_grants_no_more_than_it_says(row, given):

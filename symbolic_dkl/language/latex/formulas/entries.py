@@ -80,7 +80,7 @@ def with_entries(formulas: Sequence[Term], sizes: Sizes) -> tuple[list[Term], li
     }
     return (
         [done[one] for one in formulas],
-        bounds,
+        list(dict.fromkeys(bounds)),
         {name: one for name, one in added.items() if all(one)} | {**sizes},
     )
 
