@@ -20,6 +20,8 @@ NO_MISREADING = {
     "a column of a Gram matrix": r"\[ \langle k_x, k_x \rangle«_H¦» = k(x, x) \]",
     "a Markov kernel": r"\[ \langle K(«\cdot, x¦x, \cdot»), f \rangle = f(x) \]",
     "a sum over a subset": r"\[ \sum_{«a \in A¦i \in I»} p(«a¦i») = \sum_«a¦i» p(«a¦i») \]",
+    "the weights of a policy": r"\[ \sum_«a¦{a \in B}» \pi(a|s) (Q(s, a) - c)"
+    r" = \sum_«a¦{a \in B}» \pi(a|s) Q(s, a) - c \]",
     "the range of an index": r"Let $e_«j¦i», i \in [n]$. Then \[ e_«j¦i» \le n + 1 \]",
     "a matrix that is set equal": r"Let $u \in \mathbb{R}^d$ and $«J¦I» = A^\top A$."
     r" Then \[ \langle u, I u \rangle = \|u\|^2 \]",

@@ -83,6 +83,7 @@ a_i > 0 ;; \tilde{a}_i > 0 ;; \tilde{a}_i^L > 0 :: a_tilde(i, L) > 0
 \sum_{j \ne i, k} 1 > 0 :: Sum(Piecewise((1, j != i and j != k), (0, True)), (j, all_i)) > 0
 x \in \mathbb{R}^d ;; \sum_{i=1}^d \nabla_i f(x) = 0 :: Sum(entry(nabla_f(x), i), (i, 1, d)) == 0
 c(e, d) ;; d \le 2e :: d <= 2*e_
+V(y) = \int_x^y V'(s) \, ds :: V(y) == Integral(V_prime(s), (s, x, y))
 h(0) = 1 ;; \int_0^1 g(h) \, dy = g(h) :: Integral(g(h), (y, 0, 1)) == g(h)
 """
 RANDOM = r"""

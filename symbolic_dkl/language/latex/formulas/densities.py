@@ -6,10 +6,11 @@ from itertools import product
 
 from symbolic_dkl.core.syntax.notation import applied, ranged
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import NAMED, Term, body_at, fresh, subterms
+from symbolic_dkl.core.syntax.terms import NAMED, ONE, ZERO, Term, body_at, fresh, subterms
 from symbolic_dkl.language.latex.formulas.lowering.context import ALL_OF, closed, named, stem
 
 _LAW = re.compile(r"([^#]+)(?:#([_^]*)(?:\(·([|,]*)\)~?)?)?")
+_CONDITIONAL = re.compile(r"(?:pi|p|P|P_bb)(?:_star|_prime)?#([_^]*)\(\|,*\)")
 _MOST = 6
 _SPACES = ("A", "H", "S", "X", "Y", "Z", "Omega")
 
@@ -19,7 +20,25 @@ def about_densities(formulas: Sequence[Term]) -> list[Term]:
     parts = list(dict.fromkeys(node for formula in formulas for node in subterms(formula)))
     calls = [node for node in parts if node.op == "apply" and node.sort is Sort.REAL]
     free = frozenset[Term]().union(*(formula.free for formula in formulas))
-    return [closed(law, law.free - free) for law in list(dict.fromkeys(_laws(parts, calls)))[:_MOST]]
+    laws = dict.fromkeys((*_laws(parts, calls), *_of_conditional_weights(parts)))
+    return [closed(law, law.free - free) for law in list(laws)[:_MOST]]
+
+
+def _is_whole(members: Term) -> bool:
+    """A sum over some other set may leave points out."""
+    is_a_space = members.op == "var" and stem(members.name).removesuffix("_cal") in _SPACES
+    return is_a_space or members.name.startswith(ALL_OF)
+
+
+def _of_conditional_weights(parts: Sequence[Term]) -> Iterator[Term]:
+    r"""`\pi(a \mid s)` is a distribution of a. An estimate such as `\hat{P}` need not sum to 1."""
+    for total in (node for node in parts if node.op == "sum_over" and _is_whole(node.args[1])):
+        for call in subterms(total.args[0]):
+            found = _CONDITIONAL.fullmatch(call.name) if call.op == "apply" and call.is_number else None
+            places = [at for at, arg in enumerate(call.args) if total.bound in arg.free]
+            if found and total.bound and places == [len(found[1])] and call.args[places[0]] is total.bound:
+                yield ranged("ForAll", total.bound, applied(">=", call, ZERO), total.args[1])
+                yield applied("==", ranged("Sum", total.bound, call, total.args[1]), ONE)
 
 
 def _density(law: Term, point: Term, calls: Sequence[Term]) -> Term | None:
@@ -58,9 +77,11 @@ def _laws(parts: Sequence[Term], calls: Sequence[Term]) -> Iterator[Term]:
                 )
         elif node.op == "sum_over" and node.bound is not None and point.is_number:
             weight = _density(law, node.bound, calls)
-            # A sum over some other set may leave points out.
-            is_whole = node.args[1].op == "var" and stem(node.args[1].name).removesuffix("_cal") in _SPACES
-            is_whole = is_whole or node.args[1].name.startswith(ALL_OF)
-            if weight and weight in subterms(node.args[0]) and is_whole and node.bound not in mean.free:
+            if (
+                weight
+                and weight in subterms(node.args[0])
+                and _is_whole(node.args[1])
+                and node.bound not in mean.free
+            ):
                 total = ranged("Sum", node.bound, weight * body_at(mean, node.bound), node.args[1])
                 yield applied("==", mean, total)

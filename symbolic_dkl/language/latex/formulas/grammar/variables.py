@@ -40,6 +40,8 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
 # Reading one of these as any function at all may lose its meaning.
 _SPECIAL = {"psi": "the digamma function", "Phi": "the normal distribution function", "zeta": "Riemann's"}
 _SPECIAL |= {"P": "a probability"}
+# With a prime, these are a second value function, reward or distribution.
+_COME_IN_PAIRS = ("P", "Q", "V", "pi", "r")
 _COUNTS = ("n", "K", "N", "T")
 _OPERANDS = (NAME, r"\frac", r"\sqrt", r"\{", "|", r"\|", *symbols.ELEMENTARY, r"\langle")
 
@@ -176,6 +178,7 @@ def _order_of_derivative(parser: Parser, atom: Atom, shape: str) -> int:
     function = atom.text.removesuffix("_prime").removesuffix("_prime")
     uses, own = parser.traits.uses(function, "_" in shape), parser.traits.uses(atom.text, "_" in shape)
     is_plain = shape.lstrip("_") == "()" and "called" in uses and function not in parser.bound
+    is_plain &= atom.letter not in _COME_IN_PAIRS
     if parser.traits.is_strict or not is_plain or own & {"variable", "operand"}:
         return 0
     return atom.text[len(function) :].count("_prime")
