@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from symbolic_dkl.checker.options import VERDICT_ONLY, Options
 from symbolic_dkl.drafts.jobs import Checked, Job
 from symbolic_dkl.drafts.steps.facts import Hypothesis
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
 from symbolic_dkl.drafts.steps.task import answers, opened
 from symbolic_dkl.drafts.suspects.case import Case
-from symbolic_dkl.drafts.suspects.finder import fails_plainly, suspicions
+from symbolic_dkl.drafts.suspects.finder import suspicions
 
 
 def examine(job: Job, seconds: float, options: Options = VERDICT_ONLY) -> Iterator[Checked]:
@@ -23,8 +25,17 @@ def examine(job: Job, seconds: float, options: Options = VERDICT_ONLY) -> Iterat
         return next((case.outlook(facts) for case in cases if case.inquiry is inquiry), None)
 
     verdicts = answers(inquiries, checked, seconds, options, outlook if cases else None)
-    yield (checked := next(verdicts))
-    if cases and not job.has_context and _is_open(checked) and fails_plainly(cases[0]):
+    with np.errstate(all="ignore"):
+        yield from _in_turn(cases, checked, verdicts)
+
+
+def _in_turn(cases: Sequence[Case], checked: Checked, verdicts: Iterator[Checked]) -> Iterator[Checked]:
+    if cases and not cases[0].inquiry.job.has_context and cases[0].fails_on_its_facts:
+        if not (cases[0].fails_plainly or cases[0].fails_on_all):
+            yield (checked := next(verdicts))
+            if not _is_open(checked):
+                yield from verdicts
+                return
         for checked in suspicions(*cases):
             yield checked
         yield from (one for one in verdicts if not (checked.evidence and _is_open(one)))

@@ -18,6 +18,7 @@ from symbolic_dkl.numerics.outcomes import CannotTell
 Column = NDArray[np.float64]
 # Sides that differ by less, relative to their size, are equal.
 TIE = 1e-7
+_TINY = 1e-6
 _BUMPS, _TERMS = 4, 120
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(12)
 
@@ -147,7 +148,17 @@ class Batch:
         terms.subtract(_summands(right))
         # What cancels must still be defined.
         values = [count * self.value(part) for part, count in terms.items()]
-        return reduce(np.add, values), reduce(np.add, map(abs, values)) + 1e-9
+        size = reduce(np.add, map(abs, values))
+        if (size < _TINY).any():
+            # A product with a factor that a fact makes 0 is as large as the terms that cancel in it.
+            scale = reduce(np.add, (abs(count) * self._scale(part) for part, count in terms.items()))
+            size = np.where(size < _TINY * scale, scale, size)
+        return reduce(np.add, values), size + 1e-9
+
+    def _scale(self, node: Term) -> Any:
+        if node.op in ("add", "mul", "neg"):
+            return reduce(np.multiply if node.op == "mul" else np.add, map(self._scale, node.args))
+        return abs(self.value(node))
 
 
 def _summands(side: Term) -> list[Term]:

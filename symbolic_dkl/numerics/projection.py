@@ -31,6 +31,12 @@ def _unknowns(formulas: Sequence[Term], aliases: Mapping[Term, Term]) -> set[Ter
     return found - aliases.keys()
 
 
+def work_of(hypotheses: Sequence[Term], aliases: Mapping[Term, Term]) -> int:
+    """Of one round of `projected`, roughly: every node is worked out for every unknown."""
+    nodes = {node for root in (*hypotheses, *aliases.values()) for node in subterms(root)}
+    return (len(_unknowns(hypotheses, aliases)) + 100) * len(nodes) + len(hypotheses) ** 3 // 30
+
+
 def projected(
     start: Callable[[Term], Column],
     aliases: Mapping[Term, Term],

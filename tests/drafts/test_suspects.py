@@ -47,6 +47,32 @@ SLIPS = {
         "4",
         "2",
     ),
+    "a lost 1": (
+        r"Let $\log(u/v) + 1 + c = 0$ and $u, v > 0$. Then \[ u = v \exp(-c @) \]",
+        "",
+        "- 1",
+    ),
+    "a lost call": (
+        r"We have \[ \sum_{i=1}^n (a_i + b) h(z_i) = \sum_{i=1}^n a_i h(z_i) + \sum_{i=1}^n b @ \]",
+        "",
+        "h(z_i)",
+    ),
+    "beside a term that vanishes": (
+        VECTORS + r" Let $\langle x, y \rangle = 0$. Then \[ x + x \langle y, x \rangle = @ \]",
+        "y",
+        "x",
+    ),
+    "a size that is a number too": (
+        r"Let $A \in \mathbb{R}^{n \times n}$ and $A = \frac{\mathbf{1}_n \mathbf{1}_n^\top}{n}$."
+        r" Then \[ A A = @ A \]",
+        "2",
+        "",
+    ),
+    "a name that its definition lacks": (
+        r"Let $z = a u$. Then \[ \exp(z) + 1 = \exp(a @) + 1 \]",
+        "v",
+        "u",
+    ),
     "against a fact": (
         r"Assume that $|r_t| \le \sigma$ for all $t$, and $T \ge 1$. Then \[ \sum_{t=1}^T r_t^2 \le T @ \]",
         r"\sigma",
@@ -103,6 +129,17 @@ def test_a_slip_in_a_chain_is_shown_where_it_was_typed(results):
     assert first.suspect.reason.endswith("the next step, which holds with `3v` for `2v`")
     assert first.suspect.edit is None
     assert second.verdict == "unknown"
+
+
+SHARP = r"""Let $|r_t| \le 2 b \min(1, |x_t|)$ for all $t$, and $n \ge 2$. Then
+\[ n \sum_{t=1}^n r_t^2 \le @ b^2 \sum_{t=1}^n \min(1, |x_t|)^2 \quad \text{eventually} \]"""
+
+
+def test_an_edit_that_makes_an_inequality_sharp_needs_no_proof(results):
+    assert results(SHARP.replace("@", "4n"))[-1].suspect is None
+    suspect = results(SHARP.replace("@", "2n"))[-1].suspect
+    assert "holds at every point tried" in suspect.reason
+    assert suspect.witness and suspect.edit is None
 
 
 def test_a_sign_against_its_chain_is_suspect(results):

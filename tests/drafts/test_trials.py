@@ -32,6 +32,12 @@ def test_a_term_of_both_sides_does_not_hide_a_failure():
     assert not Batch(lambda _: X, {}).holds(parse("10**12 + x <= 10**12 + x**2")).any()
 
 
+def test_a_product_with_a_factor_that_is_almost_zero_is_zero():
+    batch = Batch(lambda x: X + 1e-10 * (x.name == "y"), {})
+    assert batch.holds(parse("x*(x - y) == 0")).all()
+    assert not batch.holds(parse("x*(x - y/2) == 0")).any()
+
+
 def test_points_are_moved_onto_equations_and_inside_inequalities():
     facts = [parse(text) for text in ("x**2 + y**2 == 4", "x > 3*y", "z <= x*y")]
     tight = {facts[2]: np.array([True, False])}

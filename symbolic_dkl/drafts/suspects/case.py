@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.core.syntax.terms import Term, subterms
 from symbolic_dkl.drafts.steps.facts import Hypothesis
 from symbolic_dkl.drafts.steps.features import is_bound, names
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
 from symbolic_dkl.drafts.suspects.freedom import is_a_parameter, loose_in, name_of
 from symbolic_dkl.drafts.suspects.trials import CLEARLY, UNTRIABLE, Trial, trials
 from symbolic_dkl.language.latex.formulas import Written
-from symbolic_dkl.language.latex.formulas.lowering.context import SIZE
+from symbolic_dkl.language.latex.formulas.lowering.context import SIZE, SIZED
 from symbolic_dkl.numerics.batches import TIE, Column
 
 # In all the facts of a trial: when hundreds of variants are tried, and when only the step is.
@@ -61,32 +61,36 @@ class Case:
     def may_be_misspelt(self) -> bool:
         """Whether another index or name might tie down all that is loose."""
         wanted = set(map(name_of, self.loose))
-        return len(wanted) < 2 or any(wanted <= names(rule.formula) for rule in self.inquiry.facts.rules)
+        spoken = (len(wanted & names(rule.formula)) for rule in self.inquiry.facts.rules)
+        return len(wanted) < 2 or any(count >= max(len(wanted) - 1, 2) for count in spoken)
 
     @cached_property
     def tried(self) -> Tried:
         """With as many facts as are quickly met. A wrong line nearby may leave no point that meets all."""
-        small = sorted((some for some in self.selections if size_of(some) <= _FEW_NODES), key=size_of)
+        most = min(max(_FEW_NODES, min(map(size_of, self.selections))), _MOST_NODES)
+        small = sorted((some for some in self.selections if size_of(some) <= most), key=size_of)
         distinct = {frozenset(some): some for some in (*small[-1:], *small[:1], self.bounds)}
         tries = map(self._try, distinct.values())
         return next((found for found in tries if found.trials), Tried(self.selections[0], [], self.goal))
 
     def outlook(self, facts: Sequence[Hypothesis]) -> bool | None:
         """False if it clearly fails at points that meet all of them, and True if it holds at all that do."""
-        with np.errstate(all="ignore"):
-            if self.tried.fails_on(facts):
-                return False
-            if not self.margins or size_of(facts) > _FEW_NODES:
-                return None
-            if (key := tuple(facts)) not in self._outlooks:
-                tried = self.tried if facts == self.facts else self._try(list(facts), most=1)
-                self._outlooks[key] = False if tried.fails_on(facts) else _all_hold(tried.margins) or None
-            return self._outlooks[key]
+        if self.tried.fails_on(facts):
+            return False
+        if not self.margins or size_of(facts) > _FEW_NODES:
+            return None
+        if (key := tuple(facts)) not in self._outlooks:
+            tried = self.tried if facts == self.facts else self._try(list(facts), most=1)
+            self._outlooks[key] = False if tried.fails_on(facts) else _all_hold(tried.margins) or None
+        return self._outlooks[key]
 
     def _try(self, facts: list[Hypothesis], most: int | None = None) -> Tried:
+        formulas = [self.goal, *(one.formula for one in facts)]
         dimensions = {size for one in self._readings for sizes in one.sizes.values() for size in sizes}
+        sized = (node for one in formulas for node in subterms(one) if node.name in SIZED)
+        dimensions.update(size.name for node in sized for size in node.args if size.op == "var")
         with suppress(ClaimError):
-            goal, *given = self._named([self.goal, *(one.formula for one in facts)])
+            goal, *given = self._named(formulas)
             return Tried(facts, [*islice(trials(goal, given, {SIZE, *dimensions}), most)], goal)
         return Tried(facts, [], self.goal)
 
@@ -95,15 +99,28 @@ class Case:
         return [one for one in self.selections[0] if one.index is None or is_bound(one.formula)]
 
     @cached_property
+    def _margins_on_all(self) -> list[Column]:
+        """With all the facts that were found, if they can be tried."""
+        if (widest := self.selections[-1]) == self.facts:
+            return self.margins
+        return self._try(widest, most=1).margins if self.margins and size_of(widest) <= _MOST_NODES else []
+
+    @property
     def may_hold(self) -> bool:
-        """Whether it holds in all trials, if need be with all the facts that were found."""
-        if (
-            self.seems_to_hold
-            or (widest := self.selections[-1]) is self.facts
-            or size_of(widest) > _MOST_NODES
-        ):
-            return self.seems_to_hold
-        return _all_hold(self._try(widest).margins)
+        return self.seems_to_hold or _all_hold(self._margins_on_all)
+
+    @property
+    def fails_on_all(self) -> bool:
+        return bool(self._margins_on_all) and not self.may_hold
+
+    @property
+    def fails_plainly(self) -> bool:
+        """Whether it fails at half of the points, though its facts leave nothing free."""
+        return not self.loose and self.share_failing >= 0.5 and self.fails_on_its_facts
+
+    @property
+    def fails_on_its_facts(self) -> bool:
+        return bool(self.margins) and self.meets_its_facts and not self.may_hold
 
     @property
     def facts(self) -> list[Hypothesis]:
@@ -118,8 +135,14 @@ class Case:
         return _all_hold(self.margins)
 
     @property
-    def always_fails(self) -> bool:
-        return all((some < -CLEARLY).all() for some in self.margins)
+    def share_failing(self) -> float:
+        """Of the points that were tried."""
+        return float((np.concatenate(self.margins) < -CLEARLY).mean()) if self.margins else 0
+
+    @property
+    def meets_its_facts(self) -> bool:
+        """Whether the trials meet a whole selection of facts, and not just the bounds in one."""
+        return self.facts in self.selections
 
     @property
     def formulas(self) -> list[Term]:

@@ -90,6 +90,10 @@ class Editor:
         if not (one.is_index or one.is_bare or self.text(one.factors[0].base).isdigit()):
             first = one.factors[0].whole
             yield from ((first, (number, first)) for number in ("2", r"\frac{1}{2}"))
+        is_a_side = one in self.outline.outermost
+        is_an_argument = one.is_alone and self.texts[one.whole.start - 1] in ("(", "[")
+        if (is_a_side and (one.is_alone or one.sign is None)) or (is_an_argument and one.factors[1:]):
+            yield from ((one.whole, (one.whole, f" {sign} 1")) for sign in "+-")
 
     def indices(self, one: Summand) -> Iterator[tuple[range, Pieces]]:
         before = self.texts[one.whole.start - 1]
@@ -142,7 +146,9 @@ class Editor:
             if self.texts[factor.base.start] not in LARGE_OPERATORS:
                 yield factor.whole, () if one.factors[1:] else ("1",)
         yield from ((call, ()) for call in _calls(self.texts, one) if call != one.body)
-        first = one.factors[0].whole
+        # Under a sum, a factor may have its index.
+        inside = (factor for factor in one.factors if self.texts[factor.base.start] not in LARGE_OPERATORS)
+        first = next(inside, one.factors[0]).whole
         # To put in a factor that is there already is to change its power.
         spelled = {self.text(_without_power(factor)) for factor in one.factors}
         for new in (new for new in self.words.factors if self._spelled(new) not in spelled):

@@ -5,8 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-import numpy as np
-
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES
 from symbolic_dkl.core.syntax.terms import Term, subterms
@@ -16,7 +14,7 @@ from symbolic_dkl.drafts.steps.features import unknowns
 from symbolic_dkl.drafts.steps.search import first_proof
 from symbolic_dkl.drafts.steps.task import inquiries_into, read
 from symbolic_dkl.drafts.suspects.case import Case
-from symbolic_dkl.drafts.suspects.mends import Mends, Variant
+from symbolic_dkl.drafts.suspects.mends import PLAIN_KINDS, Mends, Variant
 from symbolic_dkl.drafts.suspects.variants import texts_of
 from symbolic_dkl.drafts.suspects.witnesses import failure_of
 from symbolic_dkl.numerics.batches import TIE
@@ -25,24 +23,20 @@ from symbolic_dkl.numerics.batches import TIE
 _EDITS, _FEW_EDITS, _NODES = 300, 80, 28_000
 # How many of those that pass are handed to the prover, and with how many steps.
 _PROOFS, _PROOF_STEPS = 4, 2000
-# An edit after which an inequality never comes this close to an equality only weakens it.
-_CLOSE = 0.02
-# There are so many edits of the other kinds that one may fit an inequality by chance.
-_PLAIN_KINDS = ("direction", "sign", "number", "power")
+# An inequality is sharp if it comes this close to an equality.
+_SHARP = 0.005
+# A shorter inequality may be sharp by chance, or meant to be absurd.
+_LEAST_SHARP_NODES = 20
+# In tokens. With a longer piece of a fact, any inequality can be made sharp.
+_MOST_GROWTH = 6
 _MISSPELLINGS = ("index", "name")
 Hint = tuple[Sign, Change | None]
-
-
-def fails_plainly(case: Case) -> bool:
-    """Whether it fails in every trial, though its facts leave nothing free. A proof is then unlikely."""
-    with np.errstate(all="ignore"):
-        return not case.loose and bool(case.margins) and case.always_fails
 
 
 def suspicions(own: Case, *others: Case) -> Iterator[Checked]:
     """Answers for a step that has no proof, each with better evidence than the last."""
     failure = None
-    with np.errstate(all="ignore"), suppress(ClaimError):
+    with suppress(ClaimError):
         for sign, change in _hints(own):
             if own.may_hold or any(case.seems_to_hold for case in others):
                 return
@@ -60,7 +54,11 @@ def _hints(own: Case) -> Iterator[Hint]:
     job = own.inquiry.job
     if job.is_doubted:
         # Words may say that an inequality holds only in the limit, or that it is absurd.
-        yield from (hint for hint in (_by_an_edit(own) if own.goal.op == "==" else ()) if hint[0] == "proved")
+        if own.goal.op == "==":
+            yield from (hint for hint in _by_an_edit(own) if hint[0] == "proved")
+        elif own.fails_plainly:
+            sharp = (one for one in _natural_mends(own, of_the_left=False) if _is_sharp(one, own))
+            yield from (("trials", one.change) for one in islice(sharp, 1))
         return
     if job.against_its_chain:
         yield "chain", None
@@ -104,32 +102,38 @@ def _by_the_next_step(own: Case) -> Iterator[Hint]:
 
 def _natural_mends(case: Case, *, of_the_left: bool, of_the_right: bool = True) -> Iterator[Variant]:
     """First those that give nothing away, as an author's own step seldom does."""
-    if not case.may_be_misspelt or not case.margins or case.seems_to_hold:
+    if not case.may_be_misspelt or not case.margins or case.may_hold:
         return
-    kinds = None if case.is_tied_down else _MISSPELLINGS
+    is_equation = case.goal.op == "=="
+    kinds = None if case.is_tied_down else (*_MISSPELLINGS, *["power"] * is_equation)
     mends = Mends(case)
     changes = mends.variants.changes(of_the_left=of_the_left, of_the_right=of_the_right, kinds=kinds)
     weaker = []
     for variant in mends.among(changes[: min(_FEW_EDITS if kinds else _EDITS, _NODES // case.goal.size)]):
         if not _is_fair(variant, case):
             continue
-        if _is_exact(variant):
+        is_plain = variant.change.kind in (*PLAIN_KINDS, "factor")
+        if variant.goal.op == "==" or (variant.slack <= TIE and is_plain) or _is_sharp(variant, case):
             yield variant
         else:
             weaker.append(variant)
-    if any(map(_is_close, weaker)):
-        weaker = [one for one in weaker if one.change.kind in _PLAIN_KINDS or _is_close(one)]
-        yield from sorted(weaker, key=lambda one: (one.change.kind in ("name", "term"), one.slack))
+    if any(one.is_close for one in weaker):
+        yield from sorted(weaker, key=lambda one: (one.change.kind not in PLAIN_KINDS, one.slack))
 
 
-def _is_exact(variant: Variant) -> bool:
-    is_plain = variant.change.kind in (*_PLAIN_KINDS, "factor")
-    return variant.goal.op == "==" or (variant.slack <= TIE and is_plain)
+def _is_sharp(variant: Variant, case: Case) -> bool:
+    """Whether the edit makes an inequality just what its facts give. One that lacks a fact is not so near."""
+    kind = variant.change.kind
+    most = _SHARP if kind in (*PLAIN_KINDS, "index") else TIE
+    is_long = case.goal.size >= _LEAST_SHARP_NODES
+    is_fair = kind not in ("direction", "equality") and _growth(variant.change) <= _MOST_GROWTH
+    return is_long and is_fair and variant.slack <= most and case.fails_plainly
 
 
-def _is_close(variant: Variant) -> bool:
-    is_of_the_sign = variant.change.kind in ("direction", "equality")
-    return is_of_the_sign or variant.slack <= _CLOSE or variant.slack_in_one_dimension <= TIE
+def _growth(change: Change) -> int:
+    return sum(len(texts_of(one) if isinstance(one, str) else one) for one in change.pieces) - len(
+        change.place
+    )
 
 
 def _is_fair(variant: Variant, case: Case) -> bool:
@@ -137,7 +141,9 @@ def _is_fair(variant: Variant, case: Case) -> bool:
     kind = variant.change.kind
     if kind == "equality":
         # An equation that holds now and then may hold always, for a reason that the text gives in words.
-        return case.always_fails and not case.loose and all(side.value is None for side in case.goal.args)
+        return (
+            case.share_failing == 1 and not case.loose and all(side.value is None for side in case.goal.args)
+        )
     if case.loose and (kind in ("direction", "sign") or not case.loose <= unknowns(variant.goal)):
         return not variant.is_empty and (kind == "index" or (kind == "name" and case.goal.op == "=="))
     return not variant.is_empty
@@ -145,7 +151,9 @@ def _is_fair(variant: Variant, case: Case) -> bool:
 
 def _needs_no_proof(variant: Variant, case: Case) -> bool:
     """Sides are not equal at random points by chance, unless they are steps, as a probability's are."""
-    return variant.goal.op == "==" and not case.loose and not any(map(_has_steps, subterms(variant.goal)))
+    if any(map(_has_steps, subterms(variant.goal))) or not case.meets_its_facts:
+        return False
+    return case.loose <= unknowns(variant.goal) if variant.goal.op == "==" else _is_sharp(variant, case)
 
 
 def _has_steps(node: Term) -> bool:

@@ -3,8 +3,9 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice, repeat
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, canonical, subterms
@@ -16,10 +17,15 @@ from symbolic_dkl.drafts.steps.task import read
 from symbolic_dkl.drafts.suspects.case import Case, size_of
 from symbolic_dkl.drafts.suspects.trials import UNTRIABLE
 from symbolic_dkl.drafts.suspects.variants import Variants
+from symbolic_dkl.numerics.batches import TIE
 
 # Variants that are named at once, facts that lend their words, and variants whose failure is looked for.
 _BATCH, _MOST_SOURCES, _MOST_SEARCHES = 25, 4, 5
 _AFRESH_NODES = 250
+# An edit after which an inequality never comes this close to an equality only weakens it.
+_CLOSE = 0.02
+# There are so many edits of the other kinds that one may fit an inequality by chance.
+PLAIN_KINDS = ("direction", "sign", "number", "power")
 
 
 @dataclass(frozen=True)
@@ -33,12 +39,26 @@ class Variant:
     slack_in_one_dimension: float
 
     @property
+    def is_close(self) -> bool:
+        return self.change.kind in ("direction", "equality") or _is_close(
+            self.slack, self.slack_in_one_dimension
+        )
+
+    @property
     def is_empty(self) -> bool:
         """Whether the edit left nothing to say: the sides are the same, as in `P P = P^2`, or one is 1."""
-        sides = [*map(canonical, self.goal.args)]
-        is_trivial = self.change.kind == "factor" and ONE in sides
-        is_trivial |= self.goal.op == "==" and len(_letters(self.goal)) == 1 and self.goal.size < 12
-        return is_trivial or (len(sides) == 2 and sides[0] is sides[1])
+        sides = [_power(canonical(side)) for side in self.goal.args]
+        return (self.change.kind == "factor" and _power(ONE) in sides) or (
+            len(sides) == 2 and sides[0] == sides[1]
+        )
+
+
+def _is_close(slack: float, in_one_dimension: float) -> bool:
+    return slack <= _CLOSE or in_one_dimension <= TIE
+
+
+def _is_natural(change: Change, *slack: float) -> bool:
+    return change.kind in (*PLAIN_KINDS, "equality") or _is_close(*slack)
 
 
 class Mends:
@@ -46,17 +66,18 @@ class Mends:
         self.case, self.inquiry, self._searches = case, case.inquiry, _MOST_SEARCHES
 
     def among(self, changes: Iterable[Change]) -> Iterator[Variant]:
-        """The variants that hold in every trial."""
+        """The variants that hold in every trial, but not those that a far-fetched edit only weakens."""
         found, afresh = self._guesses(changes), list[Change]()
         known = frozenset[Hashable]().union(*map(unknowns, self.case.formulas))
-        while batch := list(islice(found, _BATCH)):
+        sizes = chain((_BATCH // 5, _BATCH // 2), repeat(_BATCH))
+        while batch := list(islice(found, next(sizes))):
             # A new subscript may change the names of all, so such a variant is named by itself.
             alike = [guess for _, guess in batch if unknowns(guess) <= known]
             named = dict(zip(alike, self.case.named_like_it(alike), strict=False))
             for change, guess in batch:
                 goals = [named[guess]] if guess in named else self.case.named_like_it([guess])
-                if goals and self.case.slack(goals[0]) is not None:
-                    yield from self._read_in_full(change)
+                if goals and (slack := self.case.slack(goals[0])) is not None:
+                    yield from self._read_in_full(change) if _is_natural(change, *slack) else ()
                 elif (new := quantities(guess) - known) and all(map(self._has_a_fact, new)):
                     afresh.append(change)
         # Each of these takes as long as all the rest, so only a small step gets several.
@@ -77,7 +98,8 @@ class Mends:
         job, facts = self.variants.job(change), self.inquiry.facts
         with suppress(ClaimError):
             other = Case(Inquiry(job, read(job, facts.notation, 1)[0], facts))
-            if not other.loose and other.margins and (slack := other.slack(other.tried.goal)) is not None:
+            slack = other.slack(other.tried.goal) if not other.loose and other.margins else None
+            if slack is not None and _is_natural(change, *slack):
                 yield Variant(change, job, other.goal, *slack)
 
     def _read_in_full(self, change: Change) -> Iterator[Variant]:
@@ -119,9 +141,17 @@ class Mends:
                     yield change, goal
 
 
-def _letters(node: Term) -> set[str]:
-    """Without those in subscripts and arguments."""
-    return {node.name} if node.op in NAMED else set[str]().union(*map(_letters, node.args))
+def _power(node: Term) -> tuple[Term, Fraction]:
+    """As a base and an exponent, so that `P P` is `P^2`."""
+    if node.op in ("sqrt", "matrix_sqrt", "pow", "matrix_power"):
+        base, inner = _power(node.args[0])
+        if outer := node.args[1].value if node.args[1:] else Fraction(1, 2):
+            return base, inner * outer
+    elif node.op in ("mul", "matmul"):
+        bases, exponents = zip(*map(_power, node.args), strict=True)
+        if len(set(bases)) == 1:
+            return bases[0], sum(exponents, Fraction(0))
+    return node, Fraction(1)
 
 
 def _kinds_of_names(formulas: Sequence[Term]) -> set[Hashable]:

@@ -61,6 +61,7 @@ class Shape(Sketch):
         self.level, self._turn, self._dimensions = level, turn, dimensions
         self._written: dict[tuple[object, ...], Value] = {}
         self._named: dict[Term, Term] = {}
+        self._sizes: dict[Term, list[int]] = {}
         self.aliases: dict[Term, Term] = {}
         # The unknowns that are coordinates, and so have no usual sign.
         self.signed: set[Term] = set()
@@ -69,6 +70,9 @@ class Shape(Sketch):
         super().__init__(claim, _Choices(level), lessons, coins)
 
     def sizes_for(self, x: Term) -> list[int]:
+        return self._sizes.get(x) or self._sizes.setdefault(x, self._usual_sizes(x))
+
+    def _usual_sizes(self, x: Term) -> list[int]:
         if x in self.lessons.extents or x.name in self._dimensions:
             return [1 + bool(self.level)]
         allowed = super().sizes_for(x)

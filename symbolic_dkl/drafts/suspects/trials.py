@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.semantics.meaning import settled
+from symbolic_dkl.core.semantics.theorem import require
 from symbolic_dkl.core.syntax.logic import conjuncts, negation
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, subterms
@@ -21,13 +22,14 @@ from symbolic_dkl.drafts.suspects.customs import usual_range
 from symbolic_dkl.drafts.suspects.shapes import Shape, UsualLessons
 from symbolic_dkl.numerics.batches import TIE, Batch, Column
 from symbolic_dkl.numerics.outcomes import CannotTell
-from symbolic_dkl.numerics.projection import moved_to, projected
+from symbolic_dkl.numerics.projection import moved_to, projected, work_of
 from symbolic_dkl.prover.engine.shapes import ORDERS
 
 POINTS = 16
 # A step fails clearly if it misses by this share of its sides.
 CLEARLY = 1e-4
 _TRIES, _MOST_RESKETCHES = 8, 12
+_MOST_WORK = 250_000
 UNTRIABLE = (ClaimError, Refused, Resketch, CannotTell, LookupError)
 
 
@@ -116,6 +118,7 @@ def trials(goal: Term, facts: Sequence[Term], dimensions: Collection[str]) -> It
     """
     claim = Claim(goal, tuple(sorted(facts, key=lambda fact: fact.size)))
     lessons = UsualLessons(claim)
+    lessons.sizes |= {x for x in claim.variables if x.name in dimensions and x.is_number and not x.random}
     if usual := _trial(claim, lessons, 1, dimensions) or _trial(claim, lessons, 2, dimensions):
         yield usual
         others = (_trial(claim, lessons, level, dimensions) for level in (0, 2) if level != usual.level)
@@ -159,6 +162,7 @@ def _in_the_shape(shape: Shape) -> Trial | None:
     shape.work = 0
     anywhere.margin(shape.goal(shape.claim.goal))
     facts = [one for one in dict.fromkeys((*found, *shape.constraints)) if one is not TRUE]
+    require(work_of(facts, shape.aliases) <= _MOST_WORK, "the model is too large to try")
     return Trial(shape, facts, is_complete=met == len(shape.claim.given))
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.syntax.terms import Term
+from symbolic_dkl.core.syntax.terms import Term, substitute, subterms
 from symbolic_dkl.drafts.jobs import Change, Job
 from symbolic_dkl.drafts.steps.task import read
 from symbolic_dkl.drafts.suspects.edits import Editor
@@ -21,7 +21,8 @@ _COSTS = {
     "direction": (-9, 0),
     **dict.fromkeys(("sign", "index", "number"), (0, 0.3)),
     "power": (0.5, 0.5),
-    **dict.fromkeys(("factor", "name", "term"), (2, 1)),
+    **dict.fromkeys(("factor", "name"), (2, 1)),
+    "term": (2, 0.5),
     "equality": (2, 0),
 }
 _ON_THE_LEFT = 2
@@ -38,7 +39,10 @@ class Variants:
         nearby = [*self._facts, *map(texts_of, job.following[1:])]
         self._likelihood = _Likelihood(self._editor.texts, self._sign, nearby)
         self._places: dict[Term, list[Place]] = {}
-        for place in Place((read(job, notation, 1)[0].term,)).below():
+        whole = read(job, notation, 1)[0].term
+        free = {x.name for x in whole.free}
+        self._bound = {x.name: x for node in subterms(whole) if (x := node.bound) and x.name not in free}
+        for place in Place((whole,)).below():
             self._places.setdefault(place.node, []).append(place)
         summands = self._editor.outline.summands
         parts = {part for one in summands for part in (one.body, one.whole, *(f.whole for f in one.factors))}
@@ -86,7 +90,9 @@ class Variants:
         return (part for part in self._parts if part.start <= tokens.start and tokens.stop <= part.stop)
 
     def _term(self, text: str) -> Term:
-        return self._notation.read(tokenize(text), most=1)[0].term
+        """Read alone, a part does not show that a sum around it makes its index an integer."""
+        term = self._notation.read(tokenize(text), most=1)[0].term
+        return substitute(term, {x: self._bound[x.name] for x in term.free if x.name in self._bound})
 
     def _text(self, part: range, change: Change) -> str:
         pieces = (range(part.start, change.place.start), *change.pieces, range(change.place.stop, part.stop))

@@ -20,25 +20,23 @@ _STEPS = 2500
 def failure_of(case: Case) -> tuple[Checked, Mapping[str, str]] | None:
     """The step under the facts that the witness meets, and the witness.
 
-    Where no exact point is found for all that the trials meet, it meets the nearest facts only.
+    Where no exact point is found for all the facts that were selected, it meets those of the trials.
     """
-    inquiry = case.inquiry
-    ever_fewer = [case.selections[-1], *([case.facts, case.bounds] if case.margins else [])]
-    for facts in {len(some): some for some in ever_fewer}.values():
+    inquiry, widest = case.inquiry, case.selections[-1]
+    tries = [(widest, Effort.ROUTINE)] if case.margins and widest != case.facts else []
+    facts_tried = case.facts if case.margins else widest
+    for facts, effort in (*tries, (facts_tried, Effort.ROUTINE), (facts_tried, Effort.THOROUGH)):
         question = inquiry.question(facts)
-        if (witness := _witness(question.assembled.claim)) is not None:
+        if (witness := _witness(question.assembled.claim, effort)) is not None:
             result = Result(question.assembled.claim, "unknown", "it fails on the facts that were found")
             return inquiry.checked(question, result), witness
     return None
 
 
-def _witness(claim: Claim) -> Mapping[str, str] | None:
+def _witness(claim: Claim, effort: Effort) -> Mapping[str, str] | None:
     """With positive parameters, since no author thinks of a negative step size."""
     parameters = (x for x in claim.variables if x.is_number and not x.random)
     positive = replace(claim, given=(*claim.given, *(gt(x, 0) for x in parameters)))
     search = new_search(_STEPS)
-    for effort in (Effort.ROUTINE, Effort.THOROUGH):
-        found = within(search, search.steps, partial(find_fault, positive, search, effort))
-        if found and found.verdict == "refuted":
-            return certified(positive, found).witness or {}
-    return None
+    found = within(search, search.steps, partial(find_fault, positive, search, effort))
+    return certified(positive, found).witness or {} if found and found.verdict == "refuted" else None
