@@ -266,6 +266,12 @@ class Context:
 
         return stages[-1], back
 
+    def after(self, goal: Term, equations: Sequence[Fact], then: Tactic = prove) -> Proof | None:
+        """The goal, from what the equations make of it. None if they leave it as it is."""
+        other, back = self.rewritten(goal, equations)
+        proof = None if other is goal else then(self, other)
+        return proof and back(proof)
+
 
 class Known:
     """Facts, with what is worked out from them once. Equal extensions are one object."""

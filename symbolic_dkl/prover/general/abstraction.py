@@ -45,17 +45,17 @@ def _around(relation: Term) -> set[str]:
 def _forget(context: Context, goal: Term, then: Tactic = Context.prove) -> Proof | None:
     if not (quantities := _quantities(goal)):
         return then(context.only(filter(is_elementary, context.facts)).deeper(), goal)
-    return _named(context, goal, quantities[0], partial(_forget, then=then))
+    return with_a_name(context, goal, quantities[0], partial(_forget, then=then))
 
 
 def with_names(context: Context, goal: Term, quantities: list[Term]) -> Proof | None:
     """Prove the goal with a new variable for each of the quantities."""
     if not quantities:
         return context.deeper().prove(goal)
-    return _named(context, goal, quantities[0], partial(with_names, quantities=quantities[1:]))
+    return with_a_name(context, goal, quantities[0], partial(with_names, quantities=quantities[1:]))
 
 
-def _named(context: Context, goal: Term, quantity: Term, then: Tactic) -> Proof | None:
+def with_a_name(context: Context, goal: Term, quantity: Term, then: Tactic) -> Proof | None:
     v = context.fresh(var("q", quantity.sort), goal)
     bounds = [by("bounds", bound, context.known.relations) for bound in range_bounds(context, quantity)]
     about = [fact for fact in context.facts if fact.op not in ("ForAll", "Converges", "Tends", "Eventually")]

@@ -1,5 +1,7 @@
 """Simplifying both sides, signs of factors, and hypotheses that define a variable."""
 
+from collections.abc import Container
+
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import defined
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, ge, gt, le, lt, ne, negation
@@ -7,8 +9,8 @@ from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, variables
 from symbolic_dkl.numerics.solving import solutions
 from symbolic_dkl.prover.engine.arithmetic import atoms, combine
-from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, have, restated
+from symbolic_dkl.prover.engine.context import Context, Effort, Tactic
+from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have, restated
 from symbolic_dkl.prover.engine.sampling import is_elementary
 from symbolic_dkl.prover.engine.shapes import ORDERS
 
@@ -56,41 +58,39 @@ def factors(context: Context, goal: Term) -> Proof | None:
 
 def definitions(context: Context, goal: Term) -> Proof | None:
     """Eliminate a variable that an equation determines."""
-    found = next(
-        filter(None, (_solved(context, fact, goal) for fact in context.facts if fact.op == "==")), None
-    )
-    if found is None:
-        return None
-    source, equation = found
-    variable, value = equation.formula.args
-    known = Fact(equation.formula)
-    lemmas = [equation, *filter(None, map(context.quickly, conjuncts(defined(value))))]
+    found = definition(context, goal.free)
+    return found and without_variable(context, goal, *found, Context.prove)
+
+
+def definition(context: Context, wanted: Container[Term]) -> tuple[Term, Fact] | None:
+    """An equation among the facts, and the value that it gives to a side or to a wanted variable."""
     for fact in context.facts:
-        if fact is not source:
-            lemmas.append(restated(fact, variable, value))
-    new_goal, back = context.rewritten(goal, [known])
-    inner = context.only(lemma.formula for lemma in lemmas[1:])
-    proof = inner.prove(new_goal)
-    return proof and have(lemmas, back(proof))
-
-
-def _solved(context: Context, fact: Term, goal: Term) -> tuple[Term, Fact] | None:
-    left, right = fact.args
-    if not left.is_number or left.bound is not None:
-        return None
-    for side, other in ((left, right), (right, left)):
-        if side.op == "var" and side not in other.free and not side.random:
-            proof = ASSUMPTION if side is left else combine(context, eq(side, other), [Fact(fact)])
-            return (fact, Fact(eq(side, other), proof)) if proof else None
-    for variable in variables(fact):
-        if variable.sort is not Sort.REAL or variable not in goal.free or fact.binders:
+        if fact.op != "==" or not fact.args[0].is_number or fact.args[0].bound is not None:
             continue
-        found = solutions(left, right, variable)
-        if len(found) == 1 and not any(atom.free for atom in atoms(fact)):
-            value = context.simplified(found[0], "together")[0]
-            if solution := context.quickly(eq(variable, value)):
-                return fact, solution
+        left, right = fact.args
+        for side, other in ((left, right), (right, left)):
+            if side.op == "var" and side not in other.free and not side.random:
+                return fact, by("mirroring", fact, eq(side, other)) if side is right else Fact(fact)
+        plain = (x for x in variables(fact) if x.sort is Sort.REAL and x in wanted and not fact.binders)
+        roots = {
+            x: solutions(left, right, x) for x in plain if all(x not in atom.free for atom in atoms(fact))
+        }
+        for x in sorted(roots, key=lambda x: len(roots[x])):
+            for root in roots[x][:2]:
+                if solution := context.quickly(eq(x, context.simplified(root, "together")[0])):
+                    return fact, solution
     return None
+
+
+def without_variable(
+    context: Context, goal: Term, source: Term, equation: Fact, then: Tactic
+) -> Proof | None:
+    variable, value = equation.formula.args
+    lemmas = [*filter(None, map(context.quickly, conjuncts(defined(value))))]
+    lemmas += (restated(fact, variable, value) for fact in context.facts if fact is not source)
+    new_goal, back = context.rewritten(goal, [Fact(equation.formula)])
+    proof = then(context.only(lemma.formula for lemma in lemmas), new_goal)
+    return proof and have([equation, *lemmas], back(proof))
 
 
 def contrapositive(context: Context, goal: Term) -> Proof | None:

@@ -71,9 +71,7 @@ def attained(context: Context, goal: Term, extremum: Term) -> Proof | None:
         equations = [fact for fact in inside.facts if fact.op == "==" and fact.args[0] is extremum]
         if wanted is not goal or not equations:
             return inside.subgoal(wanted)
-        rewritten, back = inside.rewritten(wanted, [Fact(equations[-1])])
-        proof = introduced(inside.deeper(), rewritten) if rewritten is not wanted else None
-        return proof and back(proof)
+        return inside.deeper().after(wanted, [Fact(equations[-1])], introduced)
 
     is_named = any(fact.op == "==" and fact.args[0] is extremum for fact in context.facts)
     if is_named or not has_finite_range(extremum):

@@ -1,6 +1,7 @@
 """Indicators and other definitions by cases: take each case in turn, with the value that it chooses."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import eq, membership, negation
@@ -62,9 +63,9 @@ def case_by_case(context: Context, goal: Term, then: Tactic, case: Case = {}) ->
         reasons = [*map(Fact, literals(case))]
         if not (proof := combine(context, eq(choice, value), reasons, choice.args[::2])):
             return None
-        simpler, back = context.rewritten(goal, [Fact(eq(choice, value), proof)])
-        rest = case_by_case(context, simpler, then, case) if simpler is not goal else None
-        return rest and back(rest)
+        return context.after(
+            goal, [Fact(eq(choice, value), proof)], partial(case_by_case, then=then, case=case)
+        )
     test = next(test for test in choice.args[1::2] if holds(test, case) is None)
     condition = next(part for part in conditions_in(test) if holds(part, case) is None)
 

@@ -7,8 +7,8 @@ from symbolic_dkl.core.syntax.logic import any_of, eq, ge, gt, le, negation
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import Term, variables
 from symbolic_dkl.prover.engine.arithmetic import combine
-from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import Fact, cases
+from symbolic_dkl.prover.engine.context import Context, Effort, Tactic
+from symbolic_dkl.prover.engine.proofs import Fact, cases, have
 from symbolic_dkl.prover.engine.shapes import outer_subterms
 
 MAX_VALUES = 12
@@ -38,6 +38,13 @@ def _conditions(node: Term) -> Iterator[Term]:
 
 def is_undecided(context: Context, condition: Term) -> bool:
     return not context.quickly(condition) and not context.quickly(negation(condition))
+
+
+def by_cases(context: Context, condition: Term, goal: Term, edge: Tactic = Context.prove) -> Proof | None:
+    """`edge` takes the case in which the condition fails."""
+    usual = context.assuming(condition).prove(goal)
+    special = usual and edge(context.assuming(negation(condition)), goal)
+    return usual and special and cases(condition, usual, special)
 
 
 def both_cases(context: Context, condition: Term, goal: Term) -> Proof | None:
@@ -85,6 +92,5 @@ def at_value(context: Context, goal: Term, variable: Term, value: Term) -> Proof
     """Prove the goal with the value for the variable, where the facts make the two equal."""
     if not (equation := context.at(Effort.ROUTINE).fact(eq(variable, value))):
         return None
-    rewritten, back = context.rewritten(goal, [equation])
-    proof = context.using([equation], rewritten) if rewritten is not goal else None
-    return proof and back(proof)
+    proof = context.assuming(equation.formula).after(goal, [Fact(equation.formula)])
+    return proof and have([equation], proof)

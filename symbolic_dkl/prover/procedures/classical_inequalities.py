@@ -108,11 +108,8 @@ def _with_positive_bases(
     )
     edge = context.assuming(negation(gt(base, 0)))
     zero = usual and edge.quickly(eq(base, 0))
-    if not usual or not zero:
-        return None
-    rewritten, back = edge.rewritten(goal, [zero])
-    proof = edge.deeper().prove(rewritten)
-    return proof and cases(gt(base, 0), usual, back(proof))
+    proof = edge.deeper().after(goal, [zero]) if zero else None
+    return usual and proof and cases(gt(base, 0), usual, proof)
 
 
 def _by_tangents(context: Context, goal: Term, whole: Term, parts: list[tuple[Term, Term]]) -> Proof | None:

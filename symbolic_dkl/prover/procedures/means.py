@@ -51,12 +51,6 @@ def at_any_outcome(context: Context, *about: Term) -> Context:
     )
 
 
-def guessed(there: Context, formula: Term, steps: int = GUESS) -> Fact | None:
-    with there.search.at_most(steps):
-        return there.fact(formula)
-    return None
-
-
 def in_expectation(
     context: Context, relation: Term, reasons: Sequence[Fact] | None, means: Sequence[Term] = ()
 ) -> Fact | None:

@@ -5,13 +5,14 @@ from fractions import Fraction
 from itertools import combinations, permutations
 
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.logic import conjuncts, disjuncts, eq, ge, gt, le, negation
+from symbolic_dkl.core.syntax.logic import conjuncts, disjuncts, eq, ge, gt, le
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import Term, call, replace, subterms, term
 from symbolic_dkl.prover.engine.arithmetic import Instance, combine
 from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import Fact, cases, have
+from symbolic_dkl.prover.engine.proofs import Fact, have
 from symbolic_dkl.prover.engine.shapes import outer_subterms
+from symbolic_dkl.prover.general.splits import by_cases, is_undecided
 
 _SPECIAL = ("gamma", "factorial", "binomial")
 _MAX_DEPTH = 8
@@ -43,16 +44,12 @@ def _calls(formula: Term, *functions: str) -> list[Term]:
     return [part for part in subterms(formula, under_binders=False) if part.op in functions]
 
 
-def _is_open(context: Context, condition: Term) -> bool:
-    return not context.quickly(condition) and not context.quickly(negation(condition))
-
-
 def _open_support(context: Context, goal: Term) -> Term | None:
     """A condition on which it depends whether some binomial coefficient is 0."""
     for n, k in (part.args for part in _calls(goal, "binomial")):
         if all(context.simplified(chosen)[0].value is None for chosen in (k, n - k)):
             for condition in (ge(k, 0), le(k, n)):
-                if _is_open(context, condition):
+                if is_undecided(context, condition):
                     return condition
     return None
 
@@ -61,20 +58,15 @@ def _open_zero(context: Context, goal: Term) -> Term | None:
     """The bounds on factorials and binomial coefficients begin at 1."""
     counts = (part.args[-1] for part in _calls(goal, "factorial", "binomial"))
     conditions = (ge(n, 1) for n in counts if n.sort is Sort.INTEGER and context.quickly(ge(n, 0)))
-    return next((condition for condition in conditions if _is_open(context, condition)), None)
+    return next((condition for condition in conditions if is_undecided(context, condition)), None)
 
 
 def _by_cases(context: Context, goal: Term, condition: Term) -> Proof | None:
-    usual = context.assuming(condition).prove(goal)
-    edge = usual and _at_the_edge(context.assuming(negation(condition)).deeper(), goal, condition.args[0])
-    return cases(condition, usual, edge) if usual and edge else None
+    def at_the_edge(edge: Context, _: Term) -> Proof | None:
+        zero = edge.quickly(eq(condition.args[0], 0))
+        return edge.deeper().after(goal, [zero]) if zero else edge.deeper().prove(goal)
 
-
-def _at_the_edge(context: Context, goal: Term, count: Term) -> Proof | None:
-    zero = context.quickly(eq(count, 0))
-    rewritten, back = context.rewritten(goal, [zero] if zero else [])
-    proof = context.prove(rewritten)
-    return proof and back(proof)
+    return by_cases(context, condition, goal, at_the_edge)
 
 
 def _arguments(goal: Term) -> dict[Term, Term]:
@@ -171,9 +163,7 @@ def _with_other_side(context: Context, goal: Term, part: Term, known: Term, lemm
     """Prove the goal with the other side of a known relation for a part of it."""
     other = known.args[known.args[0] is part]
     if known.op == "==":
-        rewritten, back = context.rewritten(goal, [Fact(known)])
-        proof = context.assuming(*(f for f in conjuncts(lemma) if f is not known)).prove(rewritten)
-        return proof and back(proof)
+        return context.assuming(*(f for f in conjuncts(lemma) if f is not known)).after(goal, [Fact(known)])
     if other.op == part.op and len(_calls(goal, part.op)) == 1:
         return None
     easier = replace(call(goal.op[0] + "=" if known.op == "<" else goal.op, *goal.args), part, other)
@@ -202,9 +192,7 @@ def _through_gamma(context: Context, goal: Term) -> Proof | None:
         written = call("factorial", top) / (call("factorial", left) * call("factorial", right))
         if equation := context.at(Effort.ROUTINE).fact(eq(part, written)):
             equations.append(equation)
-    rewritten, back = context.rewritten(goal, equations)
-    proof = context.deeper().prove(rewritten) if equations else None
-    return proof and back(proof)
+    return context.deeper().after(goal, equations)
 
 
 def harmonic_sums(context: Context, goal: Term) -> Proof | None:
@@ -221,6 +209,4 @@ def harmonic_sums(context: Context, goal: Term) -> Proof | None:
             whole = context.quickly(eq(call("floor", *node.args), *node.args))
             if whole and (proof := combine(context, equation, [sign, whole], (), law)):
                 equations.append(Fact(equation, proof))
-    rewritten, back = context.rewritten(goal, equations)
-    proof = context.deeper().prove(rewritten) if equations else None
-    return proof and back(proof)
+    return context.deeper().after(goal, equations)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from symbolic_dkl.core.algebra.regrouping import PLAIN, is_finite_sum
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, body_at, term
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, add, body_at, call, term
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.regrouping import laws_for
@@ -87,6 +87,7 @@ def _comparisons(fact: Term) -> list[tuple[Term, Term]]:
     if fact.op not in (*ORDERS, "==") or not fact.args[0].is_number:
         return []
     small, _, large = ordered(fact)
-    if small.op == "Abs" or (small.op == "pow" and small.args[1].value == 2 and large in (ONE, ZERO)):
-        return [(small.args[0], large), (-large, small.args[0])]
+    if small.op == "Abs" or (small.op == "pow" and small.args[1].value == 2 and not large.varies):
+        radius = large if small.op == "Abs" or large in (ONE, ZERO) else call("sqrt", large)
+        return [(small, large), (small.args[0], radius), (-radius, small.args[0])]
     return [(small, large)]

@@ -1,12 +1,10 @@
 """The ends of integrals: their order, and the pieces into which they cut each other's ranges."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import gt, le, lt, negation, precedes
 from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, infinity
-from symbolic_dkl.core.theorems.integrals import over
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import words
 from symbolic_dkl.prover.engine.matching import same
@@ -73,11 +71,6 @@ def cut(context: Context, integral: Term, line: Sequence[Term]) -> Fact | None:
         lambda there, part: cut(there, part, line), integrals_in(fact.formula.args[1]).__contains__
     )
     return chained(fact, steps.in_arguments(context, fact.formula.args[1]))
-
-
-def steps_of(integral: Term, line: Sequence[Term]) -> list[Term]:
-    first, last = (line.index(end) for end in integral.args[1:])
-    return [over(integral, *ends) for ends in pairwise(line[first : last + 1])]
 
 
 def by_orientation(context: Context, goal: Term) -> Proof | None:

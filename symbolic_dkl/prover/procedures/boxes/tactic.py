@@ -7,13 +7,10 @@ from symbolic_dkl.core.syntax.logic import SIGNS, eq
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import FALSE, Term, replace, subterms, var, variables
 from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.general.abstraction import with_a_name
+from symbolic_dkl.prover.general.algebraic import definition, without_variable
+from symbolic_dkl.prover.procedures.boxes.periods import over_one_period
 from symbolic_dkl.prover.procedures.boxes.products import in_one_product
-from symbolic_dkl.prover.procedures.boxes.reductions import (
-    definition,
-    for_any_value,
-    over_one_period,
-    without_variable,
-)
 from symbolic_dkl.prover.procedures.boxes.search import Subdivision
 
 MAX_VARIABLES = 6
@@ -47,8 +44,8 @@ def _enclose(context: Context, goal: Term) -> Proof | None:
     if not _is_elementary(goal) or len(goal.free) > MAX_VARIABLES:
         return None
     facts = _related(goal, context.facts)
-    if (solved := definition(context, facts)) is not None:
-        return without_variable(context, goal, [f for f in facts if f is not solved[0]], solved[1], _enclose)
+    if solved := definition(context.only(facts), variables(*facts)):
+        return without_variable(context.only(facts), goal, *solved, _enclose)
     search = Subdivision(context, goal, facts)
     box = search.problem.root
     unbounded = [
@@ -74,7 +71,7 @@ def _in_one_part(context: Context, goal: Term) -> Proof | None:
     alike, back = context.rewritten(goal, list(filter(None, equations)))
     if (part := _only_part(alike)) is None:
         return None
-    proof = for_any_value(context, alike, part, _enclose)
+    proof = with_a_name(context, alike, part, _enclose)
     return None if proof is None else back(proof)
 
 

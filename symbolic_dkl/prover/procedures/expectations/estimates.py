@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from symbolic_dkl.core.syntax.logic import MIRRORED, conjuncts, ge, gt
+from symbolic_dkl.core.syntax.logic import conjuncts, ge, gt
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, call
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term
 from symbolic_dkl.core.theorems.expectations import expectation, size, square, times
 from symbolic_dkl.prover.engine.arithmetic import range_bounds
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact
+from symbolic_dkl.prover.general.chance.linear_forms import interval
 from symbolic_dkl.prover.procedures.expectations.existence import applied
 from symbolic_dkl.prover.procedures.expectations.monomials import factors_of, parts_of, product
 from symbolic_dkl.prover.procedures.expectations.outcomes import at_any_outcome, leaves, sure_facts
@@ -59,19 +60,8 @@ def hypotheses(context: Context, bodies: list[Term]) -> Iterator[Fact]:
 
 def ends_of(context: Context, value: Term) -> tuple[Term, Term] | None:
     """Constants between which the hypotheses put a term."""
-    lows = [ZERO] if value.op in ("Abs", "norm") else []
-    highs: list[Term] = []
-    for fact in sure_facts(context, value):
-        if fact.op not in COMPARISONS:
-            continue
-        for (side, end), op in ((fact.args, fact.op), (fact.args[::-1], MIRRORED[fact.op])):
-            if not end.varies and side is value and op != "==":
-                (highs if op in ("<", "<=") else lows).append(end)
-            elif not end.varies and op in ("<", "<=", "==") and side in (size(value), value**2):
-                radius = end if side.op == "Abs" or end is ONE else call("sqrt", end)
-                lows.append(-radius)
-                highs.append(radius)
-    return (lows[0], highs[0]) if lows and highs else None
+    low, high = interval(context.only(sure_facts(context, value)), value)
+    return (low, high) if low and high else None
 
 
 def second_moments(context: Context, bodies: list[Term]) -> Iterator[Fact]:

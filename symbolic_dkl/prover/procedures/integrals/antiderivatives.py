@@ -24,6 +24,7 @@ from symbolic_dkl.core.syntax.terms import (
     term,
     var,
 )
+from symbolic_dkl.numerics.solving import solutions
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.procedures.integrals.monomials import (
     Monomial,
@@ -285,11 +286,10 @@ class Finder(Rational):
         whole_term = f.term()
         u = self.new_variable(whole_term)
         for inner, part, image in self.invertible(whole_term, u):
-            if (x := self.solved(part, image)) is None:
-                continue
-            g = substitute(replace(whole_term, part, image), {self.x: x}) * derivative(x, u)
-            with suppress(Stuck):
-                return self.deeper(g, u, inner)
+            for x in solutions(part, image, self.x)[:1]:
+                g = substitute(replace(whole_term, part, image), {self.x: x}) * derivative(x, u)
+                with suppress(Stuck):
+                    return self.deeper(g, u, inner)
         raise Stuck
 
     def invertible(self, f: Term, u: Term) -> Iterator[tuple[Term, Term, Term]]:

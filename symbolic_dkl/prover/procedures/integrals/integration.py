@@ -8,7 +8,7 @@ from functools import cached_property
 
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.semantics.meaning import converges, settled
+from symbolic_dkl.core.semantics.meaning import settled
 from symbolic_dkl.core.semantics.theorem import Argument, state
 from symbolic_dkl.core.syntax.logic import between, conjuncts, eq, precedes
 from symbolic_dkl.core.syntax.terms import Term, bind, body_at, canonical, infinity, replace, subterms
@@ -33,10 +33,6 @@ class Evaluated:
     @property
     def equation(self) -> Fact:
         return Fact(eq(self.integral, self.value), have([self.fact], ASSUMPTION))
-
-    @property
-    def convergence(self) -> Fact:
-        return Fact(converges(self.integral), have([self.fact], ASSUMPTION))
 
 
 def as_it_is(convergence: Fact) -> Evaluated:

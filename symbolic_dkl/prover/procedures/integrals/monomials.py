@@ -221,37 +221,3 @@ class Algebra:
 
     def written(self, polynomial: Polynomial) -> Term:
         return plus(*(times(c, power(self.x, degree)) for degree, c in enumerate(polynomial)))
-
-    def solved(self, g: Term, value: Term) -> Term | None:
-        """An x at which g has the value, if x occurs once in g or g is a quotient of linear terms."""
-        if g is self.x:
-            return value
-        places = [place for place, arg in enumerate(g.args) if self.x in arg.free]
-        if len(places) != 1:
-            top, bottom = g.args if g.op == "div" else (g, ONE)
-            line = self.polynomial(top - value * bottom)
-            return -line[0] / line[1] if line and len(line) == 2 else None
-        (place,) = places
-        others = (*g.args[:place], *g.args[place + 1 :])
-        inverse = _undone(g.op, place, others, value)
-        return None if inverse is None else self.solved(g.args[place], inverse)
-
-
-_INVERSES = {"exp": "log", "log": "exp", "atan": "tan", "asin": "sin", "acos": "cos"}
-
-
-def _undone(op: str, place: int, others: tuple[Term, ...], value: Term) -> Term | None:
-    match op:
-        case "add":
-            return plus(value, *(-other for other in others))
-        case "mul":
-            return value / mul(*others)
-        case "neg":
-            return -value
-        case "div":
-            return others[0] / value if place else value * others[0]
-        case "sqrt":
-            return value**2
-        case "pow":
-            return call("log", value) / call("log", others[0]) if place else value ** (1 / others[0])
-    return call(_INVERSES[op], value) if op in _INVERSES else None

@@ -10,6 +10,7 @@ from symbolic_dkl.core.semantics.meaning import defined
 from symbolic_dkl.core.syntax.logic import disjuncts, eq, ge, le, negation, precedes
 from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.core.syntax.terms import PI, ZERO, Term, body_at, make, replace, substitute, subterms, term
+from symbolic_dkl.numerics.solving import solutions
 from symbolic_dkl.prover.engine.proofs import Fact
 from symbolic_dkl.prover.procedures.integrals.integration import Integration
 from symbolic_dkl.prover.procedures.integrals.monomials import Stuck
@@ -104,7 +105,7 @@ def _roots(problem: Integration, gap: Term) -> Iterator[Term]:
     if any(part.op in ("sin", "cos", "tan") for part in subterms(gap) if problem.x in part.free):
         yield from _turns(problem, gap)
         return
-    candidates: list[Term | None] = []
+    candidates: list[Term] = []
     for base in algebra.factors(problem.inside.simplified(gap, "factored")[0]).powers:
         try:
             match algebra.polynomial(base):
@@ -113,12 +114,11 @@ def _roots(problem: Integration, gap: Term) -> Iterator[Term]:
                 case [c, b, a] if algebra.sign(discriminant := algebra.tidy(b**2 - 4 * a * c)) >= 0:
                     candidates += [algebra.over(-b + s * algebra.root(discriminant), 2 * a) for s in (-1, 1)]
                 case _:
-                    candidates.append(algebra.solved(base, ZERO))
+                    candidates += solutions(base, ZERO, problem.x)
         except Stuck:
             continue
-    candidates += [algebra.solved(gap, ZERO)] if not any(candidates) else []
-    for root in candidates:
-        if root is not None and problem.holds(defined(root)):
+    for root in candidates or solutions(gap, ZERO, problem.x):
+        if problem.holds(defined(root)):
             yield problem.routine.simplified(root, "together")[0]
 
 

@@ -10,8 +10,8 @@ from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, by, have
 from symbolic_dkl.prover.procedures.means import (
+    GUESS,
     at_any_outcome,
-    guessed,
     in_expectation,
     probability,
 )
@@ -45,7 +45,7 @@ def inclusions(context: Context, chances: Sequence[Term]) -> list[Fact]:
     there = at_any_outcome(context, *(chance.args[0] for chance in chances)).at(Effort.ROUTINE)
     found = []
     for pointwise, law in _laws(chances[:MAX_EVENTS]):
-        if there.plausible(pointwise) and (reason := guessed(there, pointwise)):
+        if there.plausible(pointwise) and (reason := there.briefly(GUESS, Context.fact, pointwise)):
             found.append(in_expectation(context, law, [reason]))
     return [fact for fact in found if fact]
 

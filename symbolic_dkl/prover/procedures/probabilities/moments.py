@@ -29,9 +29,9 @@ from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, cases
 from symbolic_dkl.prover.engine.shapes import ORDERS, ordered, outer_subterms
 from symbolic_dkl.prover.procedures.means import (
+    GUESS,
     at_any_outcome,
     by_estimate,
-    guessed,
     in_expectation,
     means_in,
     probability,
@@ -79,7 +79,7 @@ def _bound(
     on_it = there.assuming(event)
     for level in levels:
         bound = le(body, level) if above else ge(body, level)
-        if on_it.plausible(bound) and (fact := guessed(on_it, bound)):
+        if on_it.plausible(bound) and (fact := on_it.briefly(GUESS, Context.fact, bound)):
             guarded = implies(event, bound)
             if_so, if_not = combine(on_it, guarded, [fact]), combine(there, guarded, [Fact(negation(event))])
             return (level, Fact(guarded, cases(event, if_so, if_not))) if if_so and if_not else None

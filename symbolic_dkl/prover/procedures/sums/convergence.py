@@ -1,15 +1,16 @@
 """Whether a series or an infinite product converges."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
+from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.semantics.meaning import as_limit, converges
 from symbolic_dkl.core.syntax.logic import ge, gt, negation
 from symbolic_dkl.core.syntax.terms import (
     FALSE,
     OO,
-    ZERO,
     Term,
     body_at,
     call,
@@ -20,7 +21,7 @@ from symbolic_dkl.core.syntax.terms import (
     subterms,
     term,
 )
-from symbolic_dkl.core.theorems.sums import at_index, integer_ends, moved, over, quadrature_partial, reindexed
+from symbolic_dkl.core.theorems.sums import at_index, integer_ends, moved, over, quadrature_partial
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, cases, have
 from symbolic_dkl.prover.procedures.sums import majorants
@@ -35,15 +36,16 @@ from symbolic_dkl.prover.procedures.sums.chain import (
     with_body,
 )
 from symbolic_dkl.prover.procedures.sums.estimates import HARD, justify_integral, leibniz
-from symbolic_dkl.prover.procedures.sums.ranges import parts, split
+from symbolic_dkl.prover.procedures.sums.ranges import split
 from symbolic_dkl.prover.procedures.sums.telescopes import limit
 from symbolic_dkl.prover.procedures.sums.values import (
     Value,
     closed_form,
     evaluate,
+    from_minus_infinity,
     logarithms,
     only_piece,
-    weighted_pieces,
+    piece_by_piece,
 )
 
 Test = Callable[[Chain, Term], object]
@@ -67,11 +69,12 @@ def _first_to_show(context: Context, total: Term, tests: tuple[Test, ...], formu
 def convergence(context: Context, total: Term) -> Fact | None:
     tests: tuple[Test, ...]
     if infinity(total.args[1]):
-        tests = (_both_ends,)
+        tests = (partial(from_minus_infinity, settle=_converging),)
     elif total.op == "Product":
         tests = (evaluate, _logarithms)
     else:
-        tests = (_known_tail, evaluate, _ratio, _power, _alternating, _absolute, _piece_by_piece, _integral)
+        by_pieces = partial(piece_by_piece, settle=_converging)
+        tests = (_known_tail, evaluate, _ratio, _power, _alternating, _absolute, by_pieces, _integral)
     return _first_to_show(context, total, tests if is_numeric(total) else (_known_tail,), converges(total))
 
 
@@ -87,16 +90,6 @@ def _converging(chain: Chain, total: Term) -> None:
     chain.learn(convergence(chain.context.deeper(), total) if chain.context.depth < 8 else None)
 
 
-def _both_ends(chain: Chain, total: Term) -> None:
-    if total.args[2] is OO:
-        for part in parts(total, ZERO):
-            _converging(chain, part)
-        split(chain, total, ZERO)
-    else:
-        _converging(chain, reindexed(total, -1, ZERO))
-        chain.apply("change_of_index", total, -1, ZERO)
-
-
 def _one_end(chain: Chain, total: Term) -> None:
     insist(total.args[2] is OO)
     tail = over(total, term(1), OO)
@@ -104,11 +97,8 @@ def _one_end(chain: Chain, total: Term) -> None:
     absurd = Chain(chain.context.assuming(converges(total)))
     absurd.apply("tail_of_series", total, tail.args[1])
     absurd.show(FALSE)
-    chain.learn(refuting(converges(total), absurd.fact(FALSE)))
-
-
-def refuting(claimed: Term, absurdity: Fact) -> Fact:
-    return Fact(negation(claimed), cases(claimed, have([absurdity], ASSUMPTION), ASSUMPTION))
+    clash = have([absurd.fact(FALSE)], ASSUMPTION)
+    chain.learn(Fact(negation(converges(total)), cases(converges(total), clash, ASSUMPTION)))
 
 
 def _logarithms(chain: Chain, total: Term) -> None:
@@ -157,23 +147,14 @@ def _power(chain: Chain, total: Term) -> None:
                 return
 
 
-def _after_some(test: Test, chain: Chain, total: Term) -> None:
+def _alternating(chain: Chain, total: Term) -> None:
     low = integer_ends(total)[0]
     for skipped in _SKIPPED:
-        tail = over(total, moved(low, skipped), OO)
-        if attempt(partial(_passes, test, chain, tail)):
+        with suppress(Stuck, Refused):
+            leibniz(chain, over(total, moved(low, skipped), OO))
             if skipped:
                 split(chain, total, moved(low, skipped - 1))
             return
-
-
-def _passes(test: Test, chain: Chain, total: Term) -> bool:
-    test(chain, total)
-    return True
-
-
-def _alternating(chain: Chain, total: Term) -> None:
-    _after_some(leibniz, chain, total)
 
 
 def _absolute(chain: Chain, total: Term) -> None:
@@ -184,14 +165,6 @@ def _absolute(chain: Chain, total: Term) -> None:
         raise Stuck
     _converging(chain, with_body(total, size))
     chain.apply("comparison_test", total, with_body(total, size))
-
-
-def _piece_by_piece(chain: Chain, total: Term) -> None:
-    weighted = weighted_pieces(total)
-    insist(len(weighted) > 1)
-    for _, part in weighted:
-        _converging(chain, part)
-    chain.apply("linearity_of_sums", total, weighted)
 
 
 def _integral(chain: Chain, total: Term) -> None:

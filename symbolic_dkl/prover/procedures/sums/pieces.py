@@ -34,10 +34,6 @@ class Piece:
         top = mul(*above) if written is ONE else mul(written, *above)
         return top / mul(*below) if below else top
 
-    @property
-    def term(self) -> Term:
-        return self.times(self.rational)
-
     def kernel_ratio(self) -> Ratio:
         """The kernel at the next index over the kernel, if that is rational."""
         return product([_ratio(self.field, factor) ** e for factor, e in self.kernel])

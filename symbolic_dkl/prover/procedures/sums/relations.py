@@ -3,24 +3,35 @@
 from functools import partial
 
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.logic import conjuncts, eq, le, ne, negation
+from symbolic_dkl.core.semantics.meaning import defined
+from symbolic_dkl.core.syntax.logic import conjuncts, eq, ne, negation
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import FALSE, OO, Term, call, infinity, replace, subterms, term, variables
+from symbolic_dkl.core.syntax.terms import (
+    FALSE,
+    OO,
+    TRUE,
+    Term,
+    call,
+    infinity,
+    replace,
+    subterms,
+    term,
+    variables,
+)
 from symbolic_dkl.core.theorems.sums import is_infinite, over
+from symbolic_dkl.numerics.solving import solutions
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import Fact, by, cases, have
+from symbolic_dkl.prover.engine.proofs import Fact, by, have
 from symbolic_dkl.prover.engine.universals import uses_in
-from symbolic_dkl.prover.general.splits import at_value
-from symbolic_dkl.prover.procedures.sums.chain import Undecided, attempt, index_of, insist, totals_in
+from symbolic_dkl.prover.general.splits import at_value, by_cases
+from symbolic_dkl.prover.procedures.sums.chain import Undecided, index_of, totals_in
 from symbolic_dkl.prover.procedures.sums.convergence import convergence, divergence, limit_through_closed_form
 from symbolic_dkl.prover.procedures.sums.inequalities import by_estimates, by_signs, by_terms
 from symbolic_dkl.prover.procedures.sums.products import against_exponential
-from symbolic_dkl.prover.procedures.sums.ratios import Field
 from symbolic_dkl.prover.procedures.sums.values import Value, closed_form
 
 _MAX_DEPTH = 10
-_FEW_VALUES = 12
 
 
 def sums(context: Context, goal: Term) -> Proof | None:
@@ -115,9 +126,8 @@ def _with_limits(context: Context, goal: Term) -> Proof | None:
         if limit.op == "Limit" and totals_in(limit.args[0]) and (found := _tendency(context, limit)):
             value = conjuncts(found.formula)[0].args[1]
             known = by("limit_value", limit, value)
-            rewritten, back = context.rewritten(goal, [Fact(eq(limit, value), known.proof)])
-            proof = context.deeper().prove(rewritten)
-            return proof and have([found], back(proof))
+            proof = context.deeper().after(goal, [Fact(eq(limit, value), known.proof)])
+            return proof and have([found], proof)
     return None
 
 
@@ -143,9 +153,7 @@ def _relation(context: Context, goal: Term) -> Proof | None:
         return None
     if proof := by_signs(context, goal) or by_terms(context, goal):
         return proof
-    if context.effort < Effort.THOROUGH:
-        return None
-    return by_estimates(context, goal) or _value_by_value(context, goal, wanted)
+    return by_estimates(context, goal) if context.effort >= Effort.THOROUGH else None
 
 
 def _with_known_values(context: Context, goal: Term, totals: list[Term]) -> Proof | None:
@@ -186,28 +194,11 @@ def _in_facts(context: Context, total: Term) -> bool:
 
 
 def _by_cases(context: Context, goal: Term, condition: Term) -> Proof | None:
-    condition = attempt(lambda: _solved(condition)) or condition
-    usual = context.assuming(condition).deeper().prove(goal)
-    special = usual and context.assuming(negation(condition)).deeper().prove(goal)
-    return cases(condition, usual, special) if usual and special else None
-
-
-def _solved(condition: Term) -> Term:
-    """`x - 1 != 0` as `x != 1`, so that the other case gives the variable a value."""
-    insist(condition.op == "!=")
-    variable = insist(next(iter(variables(condition)), None))
-    field = Field(variable)
-    line = field.read(condition.args[0] - condition.args[1])
-    insist(line.coefficient(1).value)
-    return ne(variable, field.write_expanded(line.root()))
-
-
-def _value_by_value(context: Context, goal: Term, totals: list[Term]) -> Proof | None:
-    for n in variables(*(end for total in totals for end in total.args[1:])):
-        reach = context.ranges.of(n)
-        if n.sort is Sort.INTEGER and 0 < reach.width < _FEW_VALUES:
-            condition = le(n, int(reach.low))
-            first = context.assuming(condition).prove(goal)
-            later = first and context.assuming(negation(condition)).prove(goal)
-            return cases(condition, first, later) if first and later else None
-    return None
+    """`x - 1 != 0` is put as `x != 1`, so that the other case gives the variable a value."""
+    for x in variables(condition)[:1] if condition.op == "!=" else ():
+        if (
+            len(roots := solutions(condition.args[0], condition.args[1], x)) == 1
+            and defined(roots[0]) is TRUE
+        ):
+            condition = ne(x, roots[0])
+    return by_cases(context.deeper(), condition, goal)

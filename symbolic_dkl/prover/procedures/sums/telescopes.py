@@ -7,6 +7,7 @@ from symbolic_dkl.core.syntax.terms import OO, Term, add, body_at, call, mul, su
 from symbolic_dkl.core.theorems.series import in_the_limit
 from symbolic_dkl.core.theorems.sums import at_index, integer_ends, moved
 from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.shapes import summands
 from symbolic_dkl.prover.procedures.limits import limit_of
 from symbolic_dkl.prover.procedures.sums.chain import Chain, Stuck, attempt, index_of, insist
 from symbolic_dkl.prover.procedures.sums.gosper import antidifference, without_shifts
@@ -64,10 +65,6 @@ def wave_partial(chain: Chain, piece: Piece) -> Term:
     raise Stuck
 
 
-def _summands(node: Term) -> tuple[Term, ...]:
-    return () if node.value == 0 else node.args if node.op == "add" else (node,)
-
-
 def _with_factored_logarithms(body: Term, k: Term) -> Term:
     field = Field(k)
     if body.op == "log" and (rational := attempt(lambda: field.read(body.args[0]))):
@@ -90,11 +87,11 @@ def difference_partial(context: Context, total: Term) -> Term:
     """Cancel summands against shifts of each other, until at most a constant is left."""
     inside, k = within(context, total)
     rest, partial = inside.simplified(_with_factored_logarithms(body_at(total, k), k))[0], []
-    while varying := [part for part in _summands(rest) if k in part.free]:
+    while varying := [part for part in summands(rest) if k in part.free]:
         insist(1 < len(varying) <= 8)
         for part, steps in combinations(varying, (1, -1, 2, -2, 3, -3)):
             reduced = inside.simplified(rest - part + substitute(part, {k: k + steps}))[0]
-            if sum(k in p.free for p in _summands(reduced)) < len(varying):
+            if sum(k in p.free for p in summands(reduced)) < len(varying):
                 shifts = (substitute(part, {k: k + i}) for i in range(min(steps, 0), max(steps, 0)))
                 partial.append(-add(*shifts) if steps > 0 else add(*shifts))
                 rest = reduced

@@ -82,7 +82,7 @@ def _methods(total: Term) -> tuple[Method, ...]:
     if not is_numeric(total):
         return _empty, _short
     if infinity(total.args[1]):
-        return (_from_minus_infinity,)
+        return (from_minus_infinity,)
     if total.op == "Product":
         return _empty, _short, _inner_sums, _telescoping_product, _through_logarithms, _longer
     return (
@@ -91,7 +91,7 @@ def _methods(total: Term) -> tuple[Method, ...]:
         _inner_sums,
         _named,
         _hypergeometric,
-        _piece_by_piece,
+        piece_by_piece,
         _differences,
         _by_branches,
         _longer,
@@ -124,28 +124,29 @@ def _longer(chain: Chain, total: Term) -> None:
     write_out(chain, total)
 
 
-def _from_minus_infinity(chain: Chain, total: Term) -> None:
+def from_minus_infinity(chain: Chain, total: Term, settle: Method = evaluate) -> None:
+    """`settle` shows of a simpler series what is wanted of this one: its value, or that it converges."""
     if total.args[2] is not OO:
-        _reindex(chain, total, -1, ZERO)
+        _reindex(chain, total, -1, ZERO, settle)
         return
     for part in parts(total, ZERO):
-        evaluate(chain, part)
+        settle(chain, part)
     split(chain, total, ZERO)
 
 
-def _reindex(chain: Chain, total: Term, direction: int, shift: Term) -> None:
+def _reindex(chain: Chain, total: Term, direction: int, shift: Term, settle: Method = evaluate) -> None:
     other = reindexed(total, direction, shift)
     tidied = other.with_args((other.args[0], *map(collected, other.args[1:])))
-    evaluate(chain, tidied)
+    settle(chain, tidied)
     if tidied is not other:
         chain.apply("termwise", other, tidied, "==")
     chain.apply("change_of_index", total, direction, shift)
 
 
-def _same_terms(chain: Chain, total: Term, body: Term) -> None:
-    other = with_body(total, body)
+def _same_terms(chain: Chain, total: Term, other: Term) -> None:
     evaluate(chain, other)
-    chain.apply("termwise", total, other, "==")
+    if other is not total:
+        chain.apply("termwise", total, other, "==")
 
 
 def _inner_sums(chain: Chain, total: Term) -> None:
@@ -156,9 +157,7 @@ def _inner_sums(chain: Chain, total: Term) -> None:
         if isinstance(value := closed_form(inside, inner), Value):
             body = replace(body, inner, value.term)
     insist(body is not start)
-    other = bind(total.op, k, body, *total.args[1:])
-    evaluate(chain, other)
-    chain.apply("termwise", total, other, "==")
+    _same_terms(chain, total, bind(total.op, k, body, *total.args[1:]))
 
 
 def only_piece(total: Term) -> Piece:
@@ -194,21 +193,15 @@ def _hypergeometric(chain: Chain, total: Term) -> None:
         write_out(chain, last)
 
 
-def weighted_pieces(total: Term) -> tuple[tuple[Term, Term], ...]:
-    """Constant weights, and sums of one piece each."""
-    weighted = []
-    for piece in pieces(total.args[0], index_of(total)):
+def piece_by_piece(chain: Chain, total: Term, settle: Method = evaluate) -> None:
+    """As constant multiples of sums of one piece each."""
+    found, weighted = pieces(total.args[0], index_of(total)), []
+    insist(len(found) > 1)
+    for piece in found:
         varying = piece.rational.varying_part()
         weighted.append((piece.field.write(piece.rational / varying), with_body(total, piece.times(varying))))
-    return tuple(weighted)
-
-
-def _piece_by_piece(chain: Chain, total: Term) -> None:
-    weighted = weighted_pieces(total)
-    insist(len(weighted) > 1)
-    for _, part in weighted:
-        evaluate(chain, part)
-    chain.apply("linearity_of_sums", total, weighted)
+        settle(chain, weighted[-1][1])
+    chain.apply("linearity_of_sums", total, tuple(weighted))
 
 
 def _differences(chain: Chain, total: Term) -> None:
@@ -228,7 +221,7 @@ def _by_branches(chain: Chain, total: Term) -> None:
     )
     for option in options:
         if inside.quickly(substitute(eq(node, option), {k: j})):
-            _same_terms(chain, total, replace(total.args[0], node, option))
+            _same_terms(chain, total, with_body(total, replace(total.args[0], node, option)))
             return
     sides = (
         (node.args[0], ZERO)
@@ -258,8 +251,5 @@ def logarithms(product: Term) -> Term:
 def _through_logarithms(chain: Chain, total: Term) -> None:
     logs = logarithms(total)
     inside, k = telescopes.within(chain.context, total)
-    simpler = bind("Sum", k, inside.simplified(body_at(logs, k))[0], *total.args[1:])
-    evaluate(chain, simpler)
-    if simpler is not logs:
-        chain.apply("termwise", logs, simpler, "==")
+    _same_terms(chain, logs, bind("Sum", k, inside.simplified(body_at(logs, k))[0], *total.args[1:]))
     chain.apply("product_as_exponential", total)

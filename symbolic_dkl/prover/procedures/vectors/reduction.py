@@ -5,7 +5,7 @@ from symbolic_dkl.core.syntax.logic import eq
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import ONE, Term
 from symbolic_dkl.core.theorems.vectors import norm
-from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.proofs import have
 from symbolic_dkl.prover.engine.shapes import ORDERS
 from symbolic_dkl.prover.engine.universals import new_instances
@@ -60,7 +60,7 @@ def _expanded(stated: Restatement, *, change_basis: bool) -> Gram:
     return gram
 
 
-def _by_gram_matrix(stated: Restatement, effort: Effort = Effort.EXHAUSTIVE) -> Proof | None:
+def _by_gram_matrix(stated: Restatement) -> Proof | None:
     gram = _expanded(stated, change_basis=True)
     if stated.goal.op in ORDERS and (proof := by_given_norms(stated.context, stated.goal)):
         return proof
@@ -69,12 +69,8 @@ def _by_gram_matrix(stated: Restatement, effort: Effort = Effort.EXHAUSTIVE) -> 
     if stated.backs and (fact := stated.context.quickly(stated.goal)):
         return fact.proof
     gram.add_inequalities()
-    return _handed_on(stated, effort)
-
-
-def _handed_on(stated: Restatement, effort: Effort) -> Proof | None:
     context, goal = stated.context, stated.goal
     if not stated.backs and context.known.canonical <= stated.start.known.canonical:
         return None
     context.search.memory["expanded", context.known, goal] = True
-    return context.at(effort).deeper().prove(goal)
+    return context.deeper().prove(goal)
