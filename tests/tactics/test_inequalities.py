@@ -20,6 +20,7 @@ TRUE = {
     "tight only in the limit": ("a*log(1 + x/a) <= x - x**2/(2*(a + x))", "a > 0", "x > 0"),
     "stationary point": ("x >= a*log(x)", "a > 0", "x > 0", "x >= 2*a*log(a)"),
     "dominant term": ("(8*v)**m + 1 <= (8.4*v)**m", "v >= E", "m >= 1"),
+    "equation with a function": ("log(2*x) == y", "2*x == exp(y)"),
     "exponents over a sum": ("b**(q/(q - 1)) == b*b**(1/(q - 1))", "b > 0", "q > 1"),
     "conjugate exponents": ("a*b <= a**p/p + b**q/q", "a > 0", "b > 0", "p > 1", "1/p + 1/q == 1"),
 }
@@ -52,3 +53,15 @@ def test_contradictory_abstract_hypotheses_are_vacuous():
 @pytest.mark.parametrize("body", ["tan(x)/x**2", "sin(x)/sin(x) - 1"])
 def test_a_limit_with_isolated_gaps_is_undefined(body):
     assert verdict(f"Limit({body}, x, oo) == 0") == "undefined"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        ("Sum(sin(k**2), (k, 1, n)) <= Sum(sin(k**2), (k, 1, m))", "m == n"),
+        ("2*Sum(sin(k**2), (k, 1, n)) <= 1 + Sum(sin(k**2), (k, 1, n))**2",),
+        ("x >= 1", "x >= 1 + Sum(sin(k**2), (k, 1, n))**2"),
+    ],
+)
+def test_arithmetic_is_asked_about_a_sum_that_has_no_closed_form(claim):
+    assert verdict(*claim, integers="m n") == "proved"

@@ -68,6 +68,7 @@ def test_false_claims_are_refuted(text):
     [
         "Limit(Abs(x)/x, x, 0) == 1",
         "Limit(1/x, x, 0) == oo",
+        "Limit(sin(x**3), x, -oo) == 0",
         "Limit(1/x**2, x, 0) == 0",
         "Limit(x*log(x), x, 0) == 0",
         "Limit(sin(1/x), x, 0) == 0",

@@ -121,8 +121,15 @@ class Samples:
     @cached_property
     def unchecked(self) -> set[str]:
         """Names whose sample values may not be possible ones."""
-        names = _names(*(fact for fact in self.facts if not can_be_sampled(fact) and self.constrains(fact)))
-        before = 0
+        return self.linked(fact for fact in self.facts if self.constrains(fact))
+
+    @cached_property
+    def unchecked_outright(self) -> set[str]:
+        """The same for arithmetic, which does not look into a universal fact."""
+        return self.linked(fact for fact in self.facts if fact.op in (*RELATIONS, "or", "not", "Member"))
+
+    def linked(self, facts: Iterable[Term]) -> set[str]:
+        names, before = _names(*(fact for fact in facts if not can_be_sampled(fact))), 0
         while len(names) > before:
             before = len(names)
             names |= _names(*(fact for fact in self.checkable if names & _names(fact)))
@@ -225,10 +232,11 @@ class Samples:
             point.terms[0] = TERMS
             yield point
 
-    def break_(self, formula: Term) -> bool:
+    def break_(self, formula: Term, *, outright: bool = False) -> bool:
         """Whether the formula certainly fails at one of the points."""
         is_partial = len(self.checkable) < len(self.facts)
-        if is_partial and (not formula.args or self.unchecked & _names(formula)):
+        unchecked = self.unchecked_outright if outright else self.unchecked
+        if is_partial and (not formula.args or unchecked & _names(formula)):
             return False
         with precision(BITS):
             return any(point.holds(formula) is False for point in self.at_each(formula))

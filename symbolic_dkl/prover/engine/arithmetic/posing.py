@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from symbolic_dkl.core.enclosures.ranges import ANYTHING
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
-from symbolic_dkl.core.syntax.logic import conjuncts, gt
+from symbolic_dkl.core.syntax.logic import conjuncts, gt, negation
+from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.core.syntax.terms import TRUE, Term, call, canonical, replace, subterms, term
 from symbolic_dkl.prover.engine.arithmetic.instances import (
     Instance,
@@ -46,12 +47,18 @@ def polynomially(context: Context, goal: Term) -> Proof | None:
 
 
 def _is_hopeless(context: Context, goal: Term, facts: list[Term]) -> bool:
-    """To Z3, a sum or a trace that no fact mentions is any number. A large one may well break the goal."""
-    if goal.op in ("Converges", "Tends", "Eventually"):
-        is_mentioned = any(fact.op == "or" and not is_elementary(fact) for fact in facts)
-        return not is_mentioned and not context.samples.unchecked and bool(context.samples.points)
+    """Whether a sample shows that Z3 would find a model. To Z3, a sum that no fact mentions is any number."""
+    samples = context.samples
+    # Only contradictory facts would give these, and a side condition is not worth looking for that.
+    if samples.points and (context.effort is Effort.QUICK or not samples.unchecked):
+        if goal.op in ("Converges", "Tends", "Eventually"):
+            return not any(fact.op == "or" and not is_elementary(fact) for fact in facts)
+        if goal.op in RELATIONS and context.ranges.holds(negation(goal)):
+            return True
     loose = [a for a in atoms(goal) if a.op not in (*FUNCTIONS, "pow") and not can_be_sampled(a)]
-    if not loose or any(context.ranges.of(atom) != ANYTHING for atom in loose):
+    if not loose:
+        return bool(samples.unchecked) and samples.break_(goal, outright=True)
+    if any(context.ranges.of(atom) != ANYTHING for atom in loose):
         return False
     # Two of a kind may be equal by congruence.
     kinds = [(a.op, canonical(a).args[0] if is_process(a) else a.name) for a in (*loose, *atoms(*facts))]
@@ -61,7 +68,7 @@ def _is_hopeless(context: Context, goal: Term, facts: list[Term]) -> bool:
         instance = goal
         for value, atom in enumerate(loose, _LARGE):
             instance = replace(instance, atom, term(sign * value))
-        if not context.plausible(instance):
+        if samples.break_(instance, outright=True):
             return True
     return False
 
