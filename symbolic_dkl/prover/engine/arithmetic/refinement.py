@@ -30,6 +30,8 @@ from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
 ROUNDS = {Effort.QUICK: 3, Effort.ROUTINE: 8, Effort.THOROUGH: 14, Effort.EXHAUSTIVE: 24}
 STEPS = {Effort.QUICK: 40, Effort.ROUTINE: 250, Effort.THOROUGH: 1200, Effort.EXHAUSTIVE: 5000}
 ADDED_PER_ROUND = 4
+# In characters. On a long polynomial of high degree, that engine heeds neither its budget nor its clock.
+LONGEST_FOR_SMT = 30_000
 
 
 class Attempt:
@@ -112,6 +114,8 @@ class Attempt:
             if answer.status == "unknown":
                 if self.problem.engine != "nlsat":
                     return None if effort is Effort.QUICK else self.with_everything()
+                if sum(map(len, self.problem.lines)) > LONGEST_FOR_SMT:
+                    return None
                 self.use_engine("smt")
             elif not self.exclude(answer.model):
                 fractional = any(t.sort is Sort.INTEGER and v.q != 1 for t, v in answer.model.point.items())
