@@ -109,7 +109,7 @@ def _with_positive_bases(
     edge = context.assuming(negation(gt(base, 0)))
     zero = usual and edge.quickly(eq(base, 0))
     proof = edge.deeper().after(goal, [zero]) if zero else None
-    return usual and proof and cases(gt(base, 0), usual, proof)
+    return cases(gt(base, 0), usual, proof) if usual and proof else None
 
 
 def _by_tangents(context: Context, goal: Term, whole: Term, parts: list[tuple[Term, Term]]) -> Proof | None:
