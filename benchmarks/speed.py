@@ -3,6 +3,7 @@
 Exits with 1 if a figure misses its target. Run it on an idle machine with two cores or more.
 """
 
+import compileall
 import json
 import os
 import platform
@@ -86,6 +87,8 @@ def main() -> None:
     chosen = options(__doc__).parse_args()
     files = [*CASE_FILES, *chosen.files]
     easy = [case for path in files for case in proved_by_sympy(path, chosen.saved)]
+    # As pip does for an installed package, and has done for SymPy.
+    compileall.compile_dir(ROOT / "symbolic_dkl", quiet=1)
     load = os.getloadavg()[0]
     with claim_file(easy) as path:
         ours = timed(our_command(path))
