@@ -28,6 +28,14 @@ class Tried(NamedTuple):
     trials: list[Trial]
     # Under the names that the trials know.
     goal: Term
+    given: Sequence[Term] = ()
+
+    @property
+    def met(self) -> list[Hypothesis]:
+        """Without the facts that no model can write out, such as those on a supremum over a condition."""
+        pairs = zip(self.facts, self.given, strict=False)
+        left_out = {one for one, named in pairs for trial in self.trials[:1] if named in trial.left_out}
+        return [one for one in self.facts if one not in left_out]
 
     @property
     def margins(self) -> list[Column]:
@@ -91,7 +99,7 @@ class Case:
         dimensions.update(size.name for node in sized for size in node.args if size.op == "var")
         with suppress(ClaimError):
             goal, *given = self._named(formulas)
-            return Tried(facts, [*islice(trials(goal, given, {SIZE, *dimensions}), most)], goal)
+            return Tried(facts, [*islice(trials(goal, given, {SIZE, *dimensions}), most)], goal, given)
         return Tried(facts, [], self.goal)
 
     @property

@@ -36,16 +36,22 @@ UNTRIABLE = (ClaimError, Refused, Resketch, CannotTell, LookupError)
 class Trial:
     """Points of one shape that meet the facts, as far as they can be tried. Half meet them only just."""
 
-    def __init__(self, shape: Shape, facts: Sequence[Term], *, is_complete: bool) -> None:
+    def __init__(self, shape: Shape, facts: Sequence[Term], left_out: Collection[Term]) -> None:
         self._shape, self._facts, self.level = shape, facts, shape.level
-        # Whether every fact could be tried in full.
-        self.is_complete = is_complete
+        # Those of the claim's facts that no model can write out.
+        self.left_out = left_out
         chance = np.random.default_rng(1)
         between = [one for one in facts if one.op in ("<=", ">=") and not _is_a_bound(one)]
         tight = {one: chance.random(POINTS) < np.linspace(-0.5, 2, POINTS) for one in between}
         self._moved = projected(self._drawn, shape.aliases, facts, tight, self._is_positive)
         self._batch = moved_to(self._moved, self._drawn, shape.aliases)
         self._valid = self._meeting(facts, self._batch)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every fact is tried in full."""
+        parts = (node for fact in self._shape.claim.given for node in subterms(fact) if node.op == "ForAll")
+        return not self.left_out and all(node.args[1:] and not is_endless(node) for node in parts)
 
     def seek_a_failure(self, goal: Term) -> None:
         """Move half of the points as near to one as they come, with the parameters as they are.
@@ -149,7 +155,7 @@ def _trial(claim: Claim, lessons: Lessons, level: int, dimensions: Collection[st
 
 def _in_the_shape(shape: Shape) -> Trial | None:
     """None if the shape alone breaks a fact."""
-    found, met = list[Term](), 0
+    found, left_out = list[Term](), set(shape.claim.given)
     anywhere = Batch(lambda _: np.ones(1), shape.aliases)
     for fact in shape.claim.given:
         shape.work = 0
@@ -158,13 +164,9 @@ def _in_the_shape(shape: Shape) -> Trial | None:
             if FALSE in parts:
                 return None
             found += [part for part in parts if anywhere.margin(part) is not None]
-            met += not any(node.op == "ForAll" and _is_only_sampled(node) for node in subterms(fact))
+            left_out.discard(fact)
     shape.work = 0
     anywhere.margin(shape.goal(shape.claim.goal))
     facts = [one for one in dict.fromkeys((*found, *shape.constraints)) if one is not TRUE]
     require(work_of(facts, shape.aliases) <= _MOST_WORK, "the model is too large to try")
-    return Trial(shape, facts, is_complete=met == len(shape.claim.given))
-
-
-def _is_only_sampled(universal: Term) -> bool:
-    return not universal.args[1:] or is_endless(universal)
+    return Trial(shape, facts, left_out)

@@ -1,36 +1,50 @@
 """A point at which a step fails on its facts, checked by the core."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.syntax.logic import gt
 from symbolic_dkl.counterexamples import find_fault
-from symbolic_dkl.drafts.jobs import Checked
+from symbolic_dkl.drafts.jobs import Checked, Origin
+from symbolic_dkl.drafts.steps.facts import Hypothesis
+from symbolic_dkl.drafts.steps.proving import attempt
 from symbolic_dkl.drafts.suspects.case import Case
 from symbolic_dkl.prover.engine.context import Effort
 from symbolic_dkl.prover.strategy import new_search
 from symbolic_dkl.verdicts.certification import certified, within
 from symbolic_dkl.verdicts.result import Result
 
-_STEPS = 2500
+_STEPS, _IDENTITY_STEPS = 2500, 100
 
 
 def failure_of(case: Case) -> tuple[Checked, Mapping[str, str]] | None:
-    """The step under the facts that the witness meets, and the witness.
-
-    Where no exact point is found for all the facts that were selected, it meets those of the trials.
-    """
-    inquiry, widest = case.inquiry, case.selections[-1]
-    tries = [(widest, Effort.ROUTINE)] if case.margins and widest != case.facts else []
-    facts_tried = case.facts if case.margins else widest
-    for facts, effort in (*tries, (facts_tried, Effort.ROUTINE), (facts_tried, Effort.THOROUGH)):
-        question = inquiry.question(facts)
+    """The step under the facts that the witness meets, and the witness."""
+    for facts, effort in _searches(case):
+        question = case.inquiry.question(facts)
         if (witness := _witness(question.assembled.claim, effort)) is not None:
             result = Result(question.assembled.claim, "unknown", "it fails on the facts that were found")
-            return inquiry.checked(question, result), witness
+            return case.inquiry.checked(question, result), witness
     return None
+
+
+def _searches(case: Case) -> Iterator[tuple[list[Hypothesis], Effort]]:
+    """Where no exact point is found for all the facts that were selected, it meets those that trials met."""
+    widest = case.selections[-1]
+    yield widest, Effort.ROUTINE
+    # Intervals cannot confirm an equation such as `log(exp(x)) == x`, and every point meets it.
+    facts = [one for one in (case.tried.met if case.margins else widest) if not _is_an_identity(one, case)]
+    if facts != widest:
+        yield facts, Effort.ROUTINE
+    yield facts, Effort.THOROUGH
+
+
+def _is_an_identity(fact: Hypothesis, case: Case) -> bool:
+    if fact.origin is not Origin.DERIVED or fact.formula.op != "==":
+        return False
+    attempts = (attempt(Claim(named), _IDENTITY_STEPS) for named in case.named_like_it([fact.formula]))
+    return any(found and found.certificate.verdict == "proved" for found, _ in attempts)
 
 
 def _witness(claim: Claim, effort: Effort) -> Mapping[str, str] | None:
