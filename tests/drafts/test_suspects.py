@@ -110,6 +110,9 @@ def test_the_witness_refutes_the_reading_under_its_facts(results):
         r"Let $P_n$ be a matrix. Hence \[ P_n P_n = P_n \]",
         r"Hence \[ \sum_{i=1}^n p_i (a_i + c) = c + \sum_{i=1}^n p_i a_i \]",
         r"Hence \[ 1 - \eta + L\eta^2/2 \le 1 - \eta/2 \]",
+        r"Hence \[ \min(ab/8, ab/c) \ge ab/8 \]",
+        # It is an assignment.
+        r"Hence \[ w = w - \eta (a - b) \]",
         # A step size is small, and a Lipschitz constant large.
         r"Hence \[ \eta^2 \sigma^2 + \eta \le \eta \sigma^2 + \eta \]",
         r"Hence \[ 3 L x^2 \le 3 L^2 x^2 \]",
@@ -129,6 +132,16 @@ def test_a_slip_in_a_chain_is_shown_where_it_was_typed(results):
     assert first.suspect.reason.endswith("the next step, which holds with `3v` for `2v`")
     assert first.suspect.edit is None
     assert second.verdict == "unknown"
+
+
+def test_an_edit_that_eases_the_next_inequality_at_the_cost_of_this_one_is_no_evidence(results):
+    found = results(r"\begin{align} u &\ge \min(a, b) \\ &\ge \min(a/c, b) \end{align}")
+    assert [result.suspect for result in found] == [None, None]
+
+
+def test_a_witness_need_not_confirm_an_earlier_identity(results):
+    found = results(r"\begin{align} 2 f(x) &= 2 \ln e^{f(x)} \\ &= \ln e^{3 f(x)} \end{align}")
+    assert found[-1].suspect.edit
 
 
 SHARP = r"""Let $|r_t| \le 2 b \min(1, |x_t|)$ for all $t$, and $n \ge 2$. Then

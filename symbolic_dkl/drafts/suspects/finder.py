@@ -7,7 +7,7 @@ from itertools import islice
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES
-from symbolic_dkl.core.syntax.terms import Term, subterms
+from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
 from symbolic_dkl.drafts.jobs import Change, Checked, Evidence, Job, Sign
 from symbolic_dkl.drafts.steps.facts import Facts
 from symbolic_dkl.drafts.steps.features import unknowns
@@ -18,13 +18,12 @@ from symbolic_dkl.drafts.suspects.mends import PLAIN_KINDS, Mends, Variant
 from symbolic_dkl.drafts.suspects.variants import texts_of
 from symbolic_dkl.drafts.suspects.witnesses import failure_of
 from symbolic_dkl.numerics.batches import TIE
+from symbolic_dkl.prover.engine.shapes import summands
 
 # How many edits are tried in the trials: at most, where a quantity is loose, and times the step's size.
 _EDITS, _FEW_EDITS, _NODES = 300, 80, 28_000
 # How many of those that pass are handed to the prover, and with how many steps.
 _PROOFS, _PROOF_STEPS = 4, 2000
-# An inequality is sharp if it comes this close to an equality.
-_SHARP = 0.005
 # A shorter inequality may be sharp by chance, or meant to be absurd.
 _LEAST_SHARP_NODES = 20
 # In tokens. With a longer piece of a fact, any inequality can be made sharp.
@@ -52,6 +51,8 @@ def _cases(job: Job, facts: Facts) -> list[Case]:
 
 def _hints(own: Case) -> Iterator[Hint]:
     job = own.inquiry.job
+    if _is_an_assignment(own.goal):
+        return
     if job.is_doubted:
         # Words may say that an inequality holds only in the limit, or that it is absurd.
         if own.goal.op == "==":
@@ -71,6 +72,11 @@ def _hints(own: Case) -> Iterator[Hint]:
         yield from _by_the_next_step(own)
 
 
+def _is_an_assignment(goal: Term) -> bool:
+    """Such as `w = w - g` in an algorithm."""
+    return goal.op == "==" and goal.args[0].op in NAMED and goal.args[0] in summands(goal.args[1])[:1]
+
+
 def _by_an_edit(case: Case) -> Iterator[Hint]:
     is_told = False
     for variant in islice(_natural_mends(case, of_the_left=not case.inquiry.job.continues), _PROOFS):
@@ -85,18 +91,25 @@ def _by_an_edit(case: Case) -> Iterator[Hint]:
 def _by_the_next_step(own: Case) -> Iterator[Hint]:
     """A slip in the middle of a chain spoils two steps, and the second may be the easier."""
     job = own.inquiry.job
-    if not job.following:
+    if not job.following or own.may_hold or (own.margins and not own.meets_its_facts):
+        return
+    # An edit can always ease one inequality at the cost of the other.
+    must_mend_both = job.following[0] != "="
+    if must_mend_both and (own.loose or not own.margins):
         return
     following = replace(job, left=job.right, sign=job.following[0], right=job.following[1])
     with suppress(ClaimError):
         first, *others = _cases(following, own.inquiry.facts)
-        if first.loose or own.seems_to_hold:
+        if first.loose:
             return
         for variant in islice(_natural_mends(first, of_the_left=True, of_the_right=False), _PROOFS):
             if first.may_hold or any(case.seems_to_hold for case in others):
                 return
+            change = _moved(variant.change, following, job)
+            if must_mend_both and not any(Mends(own).among([change])):
+                continue
             if _needs_no_proof(variant, first) or _is_proved(variant, first):
-                yield "next", _moved(variant.change, following, job)
+                yield "next", change
                 return
 
 
@@ -124,10 +137,9 @@ def _natural_mends(case: Case, *, of_the_left: bool, of_the_right: bool = True) 
 def _is_sharp(variant: Variant, case: Case) -> bool:
     """Whether the edit makes an inequality just what its facts give. One that lacks a fact is not so near."""
     kind = variant.change.kind
-    most = _SHARP if kind in (*PLAIN_KINDS, "index") else TIE
     is_long = case.goal.size >= _LEAST_SHARP_NODES
     is_fair = kind not in ("direction", "equality") and _growth(variant.change) <= _MOST_GROWTH
-    return is_long and is_fair and variant.slack <= most and case.fails_plainly
+    return is_long and is_fair and variant.slack <= TIE and case.fails_plainly
 
 
 def _growth(change: Change) -> int:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, islice, repeat
+from itertools import chain, islice, permutations, repeat
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, canonical, subterms
@@ -46,7 +46,10 @@ class Variant:
 
     @property
     def is_empty(self) -> bool:
-        """Whether the edit left nothing to say: the sides are the same, as in `P P = P^2`, or one is 1."""
+        """Whether the edit left nothing to say: as in `P P = P^2` or `min(a, b) <= a`, or a side is 1."""
+        pairs = permutations(self.goal.args, 2)
+        if any(one.op in ("Min", "Max") and other in one.args for one, other in pairs):
+            return True
         sides = [_power(canonical(side)) for side in self.goal.args]
         return (self.change.kind == "factor" and _power(ONE) in sides) or (
             len(sides) == 2 and sides[0] == sides[1]
