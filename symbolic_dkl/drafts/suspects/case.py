@@ -77,7 +77,11 @@ class Case:
         """With as many facts as are quickly met. A wrong line nearby may leave no point that meets all."""
         most = min(max(_FEW_NODES, min(map(size_of, self.selections))), _MOST_NODES)
         small = sorted((some for some in self.selections if size_of(some) <= most), key=size_of)
-        distinct = {frozenset(some): some for some in (*small[-1:], *small[:1], self.bounds)}
+        # An unknown function is positive in a trial, and so cannot be 0 at a point.
+        unpinned = (
+            [one for one in some if not _is_a_zero(one.formula)] for some in (*small[:1], self.bounds)
+        )
+        distinct = {frozenset(some): some for some in (*small[-1:], *small[:1], *unpinned)}
         tries = map(self._try, distinct.values())
         return next((found for found in tries if found.trials), Tried(self.selections[0], [], self.goal))
 
@@ -181,6 +185,10 @@ class Case:
 
 def size_of(facts: Sequence[Hypothesis]) -> int:
     return sum(one.formula.size for one in facts)
+
+
+def _is_a_zero(fact: Term) -> bool:
+    return fact.op == "==" and fact.args[0].op == "apply" and fact.args[1].value == 0
 
 
 def _all_hold(margins: Sequence[Column]) -> bool:

@@ -1,6 +1,6 @@
 """The small edits of a step's LaTeX that would undo a slip of the pen. Many of them make no sense."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise, product
@@ -41,8 +41,10 @@ class Editor:
         elif sign == "=":
             yield from (Change("equality", place, (one,)) for one in (r"\le", r"\ge"))
 
-    def of_a_side(self, kinds: Iterable[str] | None, *, is_left: bool) -> Iterator[Change]:
-        for kind, summand in product(kinds or _KINDS, self._unshared(is_left=is_left)):
+    def of_a_side(self, kinds: Sequence[str] | None, *, is_left: bool) -> Iterator[Change]:
+        for kind, summand in product(
+            (one for one in _KINDS if not kinds or one in kinds), self._unshared(is_left=is_left)
+        ):
             for place, pieces in _KINDS[kind](self, summand):
                 is_grouped = summand.is_bare and place == summand.whole
                 yield Change(kind, place, ("{", *pieces, "}") if is_grouped else pieces)

@@ -1,6 +1,6 @@
 """Whether an open step is suspect. A failure alone is usually a missing fact, so there must be more."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -14,7 +14,7 @@ from symbolic_dkl.drafts.steps.features import unknowns
 from symbolic_dkl.drafts.steps.search import first_proof
 from symbolic_dkl.drafts.steps.task import inquiries_into, read
 from symbolic_dkl.drafts.suspects.case import Case
-from symbolic_dkl.drafts.suspects.mends import PLAIN_KINDS, Mends, Variant
+from symbolic_dkl.drafts.suspects.mends import MISSPELLINGS, PLAIN_KINDS, Mends, Variant
 from symbolic_dkl.drafts.suspects.variants import texts_of
 from symbolic_dkl.drafts.suspects.witnesses import failure_of
 from symbolic_dkl.numerics.batches import TIE
@@ -28,7 +28,7 @@ _PROOFS, _PROOF_STEPS = 4, 2000
 _LEAST_SHARP_NODES = 20
 # In tokens. With a longer piece of a fact, any inequality can be made sharp.
 _MOST_GROWTH = 6
-_MISSPELLINGS = ("index", "name")
+_SLIGHT = (*PLAIN_KINDS, "index")
 Hint = tuple[Sign, Change | None]
 
 
@@ -117,8 +117,7 @@ def _natural_mends(case: Case, *, of_the_left: bool, of_the_right: bool = True) 
     """First those that give nothing away, as an author's own step seldom does."""
     if not case.may_be_misspelt or not case.margins or case.may_hold:
         return
-    is_equation = case.goal.op == "=="
-    kinds = None if case.is_tied_down else (*_MISSPELLINGS, *["power"] * is_equation)
+    kinds = _kinds_worth_trying(case)
     mends = Mends(case)
     changes = mends.variants.changes(of_the_left=of_the_left, of_the_right=of_the_right, kinds=kinds)
     weaker = []
@@ -132,6 +131,13 @@ def _natural_mends(case: Case, *, of_the_left: bool, of_the_right: bool = True) 
             weaker.append(variant)
     if any(one.is_close for one in weaker):
         yield from sorted(weaker, key=lambda one: (one.change.kind not in PLAIN_KINDS, one.slack))
+
+
+def _kinds_worth_trying(case: Case) -> Sequence[str] | None:
+    """None for all. The many new factors and terms seldom mend an inequality that mostly holds."""
+    if not case.is_tied_down:
+        return (*MISSPELLINGS, *["power"] * (case.goal.op == "=="))
+    return None if case.goal.op == "==" or case.fails_plainly else _SLIGHT
 
 
 def _is_sharp(variant: Variant, case: Case) -> bool:

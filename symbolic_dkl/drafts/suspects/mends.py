@@ -26,6 +26,7 @@ _AFRESH_NODES = 250
 _CLOSE = 0.02
 # There are so many edits of the other kinds that one may fit an inequality by chance.
 PLAIN_KINDS = ("direction", "sign", "number", "power")
+MISSPELLINGS = ("index", "name")
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,11 @@ class Mends:
                 goals = [named[guess]] if guess in named else self.case.named_like_it([guess])
                 if goals and (slack := self.case.slack(goals[0])) is not None:
                     yield from self._read_in_full(change) if _is_natural(change, *slack) else ()
-                elif (new := quantities(guess) - known) and all(map(self._has_a_fact, new)):
+                elif (
+                    change.kind in MISSPELLINGS
+                    and (new := quantities(guess) - known)
+                    and all(map(self._has_a_fact, new))
+                ):
                     afresh.append(change)
         # Each of these takes as long as all the rest, so only a small step gets several.
         for change in afresh[: _AFRESH_NODES // (self.case.goal.size + size_of(self.case.facts))]:

@@ -56,7 +56,7 @@ class Variants:
             None if self._job.sign == "=" or not of_the_right else ("sign", "index", "number", "power")
         )
         found = [
-            *(editor.of_the_sign() if of_the_right and not kinds else ()),
+            *(editor.of_the_sign() if of_the_right and (not kinds or "direction" in kinds) else ()),
             *(editor.of_a_side(kinds, is_left=False) if of_the_right else ()),
             *(editor.of_a_side(kinds or on_the_left, is_left=True) if of_the_left else ()),
         ]
