@@ -79,7 +79,7 @@ class Case:
         small = sorted((some for some in self.selections if size_of(some) <= most), key=size_of)
         # An unknown function is positive in a trial, and so cannot be 0 at a point.
         unpinned = (
-            [one for one in some if not _is_a_zero(one.formula)] for some in (*small[:1], self.bounds)
+            [one for one in some if not _is_a_zero(one.formula)] for some in (*small[-1:], self.bounds)
         )
         distinct = {frozenset(some): some for some in (*small[-1:], *small[:1], *unpinned)}
         tries = map(self._try, distinct.values())
