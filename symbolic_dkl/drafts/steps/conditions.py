@@ -68,7 +68,14 @@ def throughout(binder: Term, formula: Term) -> Term:
     """That a formula holds over the binder's range, or everywhere if `ForAll` cannot have that."""
     if binder.bound is None or binder.bound not in formula.free:
         return formula
-    return bind("ForAll", binder.bound, formula, *(binder.args[1:] if has_a_range(binder) else ()))
+    is_everywhere = binder.args[-1].sort is Sort.REGION and len(set(binder.args[-1].args[0].args)) == 1
+    is_everywhere = is_everywhere and binder.args[-1].args[0].op == "=="
+    return bind(
+        "ForAll",
+        binder.bound,
+        formula,
+        *(binder.args[1:] if has_a_range(binder) and not is_everywhere else ()),
+    )
 
 
 def _conditions(node: Term) -> Iterator[Term]:
@@ -100,7 +107,7 @@ def _of_a_binder(node: Term) -> Iterator[Term]:
     if can_be_said:
         yield from (throughout(node, one) for one in inner)
     if has_a_range(node) and len(ends) == 2 and not any(map(infinity, ends)):
-        yield from _in_order(node) if node.op != "ForAll" else ()
+        yield from in_order(node) if node.op != "ForAll" else ()
     elif not can_be_said or node.op not in _TAKEN_TO_EXIST:
         yield from _exists(node)
 
@@ -143,7 +150,7 @@ def _of_a_power(base: Term, exponent: Term) -> Iterator[Term]:
         yield from _simplest(ne(base, 0)) if exponent.sort is Sort.INTEGER else [gt(base, 0)]
 
 
-def _in_order(binder: Term) -> Iterator[Term]:
+def in_order(binder: Term) -> Iterator[Term]:
     """No sum is meant to run backwards, one from 1 to n has a term, and so has a maximum."""
     _, low, high = binder.args
     may_be_empty = binder.op in _ADDING and not (low is ONE and high.op == "var")

@@ -12,7 +12,7 @@ from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
 from symbolic_dkl.drafts.jobs import Checked, Job, Nearness, Origin
 from symbolic_dkl.drafts.steps.arrays import about_its_arrays
-from symbolic_dkl.drafts.steps.conditions import conditions_of, positive_divisors
+from symbolic_dkl.drafts.steps.conditions import conditions_of, in_order, positive_divisors
 from symbolic_dkl.drafts.steps.dependence import hidden_dependence
 from symbolic_dkl.drafts.steps.facts import Facts, Hypothesis
 from symbolic_dkl.drafts.steps.instances import Instances
@@ -25,6 +25,7 @@ from symbolic_dkl.drafts.steps.selection import (
     selections,
     strongest,
 )
+from symbolic_dkl.drafts.steps.spans import spans
 from symbolic_dkl.drafts.steps.unfolding import functions_in, under_calculus, unfolded
 from symbolic_dkl.language.latex.formulas import Assembled, Reading, assemble
 from symbolic_dkl.verdicts.certification import certified
@@ -77,7 +78,12 @@ class Inquiry:
         self._functions = functions
         self.goal = unfolded(self.reading.term, functions, self._written_out)
         self.own = [Hypothesis(one) for one in self.reading.given]
-        conditions = () if self.job.has_context else conditions_of(self.goal)
+        rounds = (binder for site in spans(self.goal, self.facts.rules) for binder in site.binders)
+        conditions = (
+            []
+            if self.job.has_context
+            else [*conditions_of(self.goal), *chain.from_iterable(map(in_order, rounds))]
+        )
         self.conditions = [
             Hypothesis(one) for one in (*positive_divisors(conditions, self.goal), *conditions)
         ]

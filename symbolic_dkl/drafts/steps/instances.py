@@ -53,6 +53,7 @@ class Instances:
         """Instances at the step's terms, and then at the terms that those bring in."""
         found: dict[Term, Hypothesis] = {}
         implicit = [*spans(self.goal, self.rules), *entries(self.goal, self.rules)]
+        implicit += (Site(fact, ()) for fact in self._known.facts if fact.op == "Member")
         among, self._free = [*sites([self.goal]), *implicit], self.goal.free
         for _ in range(2):
             equations = [one.formula for one in found.values() if one.origin is not Origin.LEMMA]
@@ -176,6 +177,9 @@ def _matches(rule: Rule, among: Sequence[Site]) -> list[Match]:
         ]
         sides = (side for part in conjuncts(rule.formula) if part.op in RELATIONS for side in part.args)
         patterns += [side for side in sides if side.args and rule.general]
+        # A point of a set that nothing else fixes may be any that is known to lie there.
+        called = {name for node in patterns if node.op == "apply" for name in node.free}
+        patterns += [one for one in rule.guards if one.op == "Member" and one.args[0] not in called]
     found = matches([one for one in patterns if not one.free.isdisjoint(free)], free, among)
     only_bound = set(rule.arbitrary).difference(rule.general)
     # `a` cannot change while `a_t` stays, nor is the length of a sum one of its terms.

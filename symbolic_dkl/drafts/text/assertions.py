@@ -14,6 +14,7 @@ from symbolic_dkl.drafts.text.names import (
     letters_in,
     names_in,
     plain_arguments,
+    split,
 )
 from symbolic_dkl.drafts.text.scope import Fact, Frame, Scope
 from symbolic_dkl.drafts.text.sentences import Mention
@@ -206,7 +207,7 @@ class Assertions:
         is_condition = mention.mood in (Mood.IF, Mood.EVERY) and self.scope.frames[-1].kind == "condition"
         home = self.scope.frames[-1] if is_condition else self._home(lasts=mention.mood is not Mood.THEN)
         arbitrary = sorted(indices_in(fact.tokens) - self.setting.particular) if fact.quality else ()
-        self._state(replace(fact, every=tuple(every), arbitrary=tuple(arbitrary)), home)
+        self._state(replace(fact, every=fact.every or tuple(every), arbitrary=tuple(arbitrary)), home)
 
     def note(self, tokens: Tokens, place: Place) -> None:
         """What a formula takes for granted."""
@@ -267,7 +268,11 @@ class Assertions:
         elif self.setting.kind == "claim":
             fact.arbitrary = indices
         else:
-            arguments = plain_arguments(fact.tokens) if self.setting.kind == "assumption" else ()
+            arguments = (
+                plain_arguments(fact.tokens)
+                if self.setting.kind == "assumption" or _has_a_range(fact)
+                else ()
+            )
             fact.every += (
                 *indices,
                 *(one for one in arguments if _is_a_point(one) and not self._is_pinned(one)),
@@ -343,6 +348,16 @@ class Assertions:
             ):
                 pending |= meaning.fixed_names - reached
         return found.name.key in reached
+
+
+def _has_a_range(fact: Fact) -> bool:
+    r"""As in `r(s, a) \in [0, 1]`, which speaks of a function, and not of one point."""
+    is_a_call = any(name.endswith("(") for name in fact.subjects)
+    return (
+        is_a_call
+        and shapes.is_membership(fact.tokens)
+        and shapes.is_interval(split(fact.tokens, {r"\in"})[0][-1])
+    )
 
 
 def _is_a_point(letter: str) -> bool:

@@ -44,3 +44,7 @@ def _phrases(mention: Mention, number: int) -> Iterator[tuple[str, str, int]]:
         rest = mention.after[verb.end() + 1 :]
         end = ending.start() if (ending := words.PHRASE_ENDS.search(rest)) else len(rest)
         yield rest[:end], rest[end:], number + 1 + verb[0].count("$")
+        if "$" not in rest[:end] and (further := words.WHICH_IS.match(rest[end:])):
+            rest = rest[end + further.end() + 1 :]
+            end = ending.start() if (ending := words.PHRASE_ENDS.search(rest)) else len(rest)
+            yield rest[:end], rest[end:], number + 1 + verb[0].count("$")

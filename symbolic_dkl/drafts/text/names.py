@@ -117,13 +117,11 @@ def plain_arguments(tokens: Tokens) -> list[str]:
     """The letters that stand alone as an argument, as x does in `f(x)`."""
     found = set[str]()
     for _, following in _each_name(_tree(tuple(token.text for token in tokens))):
-        if following[:1] == ("(",) and (argument := _name_at(following, 1)):
-            name, end, _ = argument
-            found |= (
-                {name.key}
-                if name.key == name.letter and following[end : end + 1] in ((")",), (",",), (";",))
-                else set()
-            )
+        at = 0 if following[:1] == ("(",) else len(following)
+        while following[at : at + 1] in (("(",), (",",)) and (argument := _name_at(following, at + 1)):
+            name, at, _ = argument
+            if name.key == name.letter and following[at : at + 1] in ((")",), (",",), (";",)):
+                found.add(name.key)
     return sorted(found)
 
 

@@ -8,6 +8,7 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.drafts.jobs import BOUNDED, VALUES, VARYING, Origin
 from symbolic_dkl.drafts.text import shapes, words
 from symbolic_dkl.drafts.text.assertions import Assertions
+from symbolic_dkl.drafts.text.customary import named_by_words
 from symbolic_dkl.drafts.text.descriptions import description
 from symbolic_dkl.drafts.text.names import Tokens, indices_in, name_of, names_in, spelled
 from symbolic_dkl.drafts.text.passages import Clause, Passage, clauses
@@ -118,6 +119,16 @@ class SentenceReader:
             self.assertions.note(tokens, mention.formula.start)
         self.assertions.met |= names_in(tokens)
         self._describe(mention, tokens)
+        for fact in named_by_words(mention, tokens, self.sentence.wording) if self._is_known(mention) else ():
+            self.assertions.describe(fact, mention)
+
+    def _is_known(self, mention: Mention) -> bool:
+        """What a theorem concludes of a name, or a definition asks of it, is not known of it."""
+        kind = self.assertions.setting.kind
+        is_concluded = mention.mood in (Mood.THEN, Mood.PLAIN) and words.COPULA.match(mention.after)
+        return not (
+            mention.mood is Mood.UNASSERTED or kind == "definition" or (is_concluded and kind == "claim")
+        )
 
     def _assert(self, tokens: Tokens, mention: Mention, condition: Frame | None) -> None:
         assertions, place, found = self.assertions, mention.formula.start, shapes.equation_in(tokens)
@@ -183,11 +194,7 @@ class SentenceReader:
         qualities += [(BOUNDED,)] * bool(words.IS_BOUNDED.match(mention.after))
         is_a_constant = all(spelled(name)[:1] in "cCK" and name_of(name) for name in named)
         qualities += [(VARYING,)] * bool(is_a_constant and words.VARYING.search(self.sentence.wording))
-        place, setting = mention.formula.start, self.assertions.setting
-        # What a theorem concludes of a name, or a definition asks of it, is not known of it.
-        is_known = mention.mood is not Mood.UNASSERTED and setting.kind != "definition"
-        is_concluded = mention.mood in (Mood.THEN, Mood.PLAIN) and words.COPULA.match(mention.after)
-        is_known &= not (is_concluded and setting.kind == "claim")
+        place, is_known = mention.formula.start, self._is_known(mention)
         for name in named:
             self.region.declarations += [
                 Declaration(sort, spelled(name))

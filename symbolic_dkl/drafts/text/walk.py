@@ -253,14 +253,10 @@ class Walk:
                     self.scope.recall(fact, self.scope.innermost("block"))
 
     def _applies_a_result(self, sentence: Sentence) -> bool:
-        cited = map(self.references.document.labels.get, sentence.labels)
-        are_results = all(
-            one and not one.display and setting_of(one.block, None) and one.block.kind != "assumption"
-            for one in cited
-        )
+        """One from elsewhere. To apply a result of the draft itself is a step of its argument."""
         lead_in = sentence.wording.partition("§")[0]
         return bool(
-            are_results
+            not sentence.labels
             and words.APPLIES_A_RESULT.search(f"{lead_in}§ ")
             and not words.ARGUES.search(lead_in)
             and "$" not in lead_in

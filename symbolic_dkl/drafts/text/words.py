@@ -195,8 +195,8 @@ SET_APART = _words(
     experimental|numerical|empirical (?:results|evaluation|study)|related|discussion"""
 )
 APPLIES_A_RESULT = _words(
-    r"""(?:by|from|according to|applying) (?:[\w,.(-]+ ){0,3}[@©] (?:[),] )*(?:we \w+ )?(?:that |: )*§
-    [@©] (?:shows?|showed|proves?|proved|states?|gives|says) (?:that |[,:] )*§"""
+    r"""(?:by|from|according to|applying) (?:[\w,.(-]+ ){0,3}© (?:[),] )*(?:we \w+ )?(?:that |: )*§
+    © (?:shows?|showed|proves?|proved|states?|gives|says) (?:that |[,:] )*§"""
 )
 ARGUES = _words(
     r"""and|combin\w+|together|plug\w*|substitut\w+|hence|thus|therefore|so|since|summing|taking|rearrang\w+
@@ -241,6 +241,7 @@ BOUNDS = {
     r"# \ne 0": _words("non ?(?:- )?zero"),
     r"# \succ 0": _words("positive (?:- )?definite(?! kernel| function)"),
     r"# \succeq 0": _words("(?:positive (?:- )?semi ?(?:- )?definite|psd)(?! kernel| function)"),
+    r"0 \preceq #": _words("(?:gram|covariance) matri(?:x|ces)(?= $)"),
     r"{#}^\top = #": _words(r"symmetric(?= matri| positive| [.,]| and| $)"),
     r"\|#\| = 1": _words("unit (?:- )?(?:norm )?vectors?"),
 }
@@ -275,6 +276,24 @@ TAKES_VALUES = _words(
 # After a function. "Bounded by", "bounded below" and the like say something else.
 IS_BOUNDED = _words(
     r"""^(?:(?:, |and |, and )\$ )*(?:is|are) (?:uniformly )?bounded(?= [.,;)@]| and| or| we| $)"""
+)
+# Around a name #. Each sign stands between an earlier value and a later one.
+_SO_CALLED = (
+    r"(?:{0}) (?:sequence|function)s? (?:of \w+ (?:\w+ )?)?#|# (?:is|be|are) (?:\w+ and |an? |\w+ly )*(?:{0})"
+)
+_NOT_IN_PART = r"(?! (?:\w+ )?(?:on|over|in|with|w \.|wrt|for|when|if|after|until|at|near|as|by|from|to) )"
+MONOTONE = {
+    r"\le": _words(_SO_CALLED.format(r"(?<!- )(?<!non )increasing|non ?(?:- )?decreasing") + _NOT_IN_PART),
+    r"\ge": _words(_SO_CALLED.format(r"(?<!- )(?<!non )decreasing|non ?(?:- )?increasing") + _NOT_IN_PART),
+}
+# After a list of random variables.
+INDEPENDENT = _words(
+    r"^(?:are|be) (?:\w+ly |(?:zero - mean|centered) (?:, )?)?(?:independent|iid|i \. i \. d)(?! of| from| given| cond)"
+)
+CENTRED = _words("zero (?:- )?mean|mean (?:- )?zero|cent(?:e)?red|rademacher")
+PROJECTION = _words("projections?|projects|projecting|projected")
+OTHER_PROJECTION = _words(
+    "bregman|weighted|generali[sz]ed|mahalanobis|induced|respect|oblique|approximate|inexact|non ?(?:- )?convex"
 )
 # In a sentence that names constants: that each use of them may have another value.
 VARYING = _words(
@@ -327,5 +346,6 @@ PHRASE_ENDS = _words(
     rf"""[.;:(§]|{_SMALL}|whose|such|so|satisfying|under|with(?! \$ (?:- )?lip)
     (?:, |and )(?:the|a|an|\$(?! -| smooth| lip| strong))"""
 )
+WHICH_IS = _words("^which (?:is|are)")
 # After a property that is said to hold in part only.
 RESTRICTED = _words(r"^(?:on|over|in|with respect|w \. r|wrt|at|near|around)")
