@@ -15,6 +15,8 @@ from symbolic_dkl.verdicts.steps import Role
 VALUES = "values"
 # Of a function that is bounded by no named constant, and of a constant that may change from line to line.
 BOUNDED, VARYING = "bounded", "varying"
+# Of the terms of a sum.
+INDEPENDENT = "independent"
 
 
 class Origin(StrEnum):

@@ -137,6 +137,7 @@ def test_a_step_that_is_nowhere_defined_is_not_proved(checked, step):
         (r"<assumption \[ a \le y \] assumption>", ["statement"]),
         (r"<proof We need to show that \[ a \le y \] proof>", ["statement"]),
         (r"<proof By Theorem 2 of \cite{k}, \[ a \le y \] proof>", ["citation"]),
+        (r"<lemma\label{l} All is well. lemma> <proof By Lemma \ref{l}, \[ a \le y \] proof>", ["step"]),
         (r"<proof By \cite{k}, \[ a \le y \le z \] proof>", ["step", "step"]),
         (r"<proof Combining this with \cite{k}, we get \[ a \le y \] proof>", ["step"]),
         (

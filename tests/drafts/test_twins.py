@@ -139,6 +139,24 @@ UNWRITTEN = {
     r" By \ref{«l¦t»}, \[ h(2) < 2 \]",
     "a vector form": r"Let $u, v \in \mathbb{R}^n$ and $A \in \mathbb{R}^{n \times n}$. <proof We have"
     r" $u_i = v_i - \sum_{j=1}^n A_{«ij¦ji»} v_j$ for all $i \in [n]$. So \[ u = v - A v \] proof>",
+    "a monotone sequence": r"The weights $w_t$ are «non-decreasing¦non-increasing». <proof"
+    r" \[ \sum_{t=1}^n w_t u_t^2 \le w_n \sum_{t=1}^n u_t^2 \] proof>",
+    "a function that is monotone in part": r"<proof Since $h$ is increasing«¦ on $[0, 1]$» and $u \le v$,"
+    r" \[ h(u) \le h(v) \] proof>",
+    "a projection": r"Let $y = \Pi_K(z)$, where $\Pi_K$ is the «Euclidean¦Bregman» projection, and $u \in K$."
+    r" <proof \[ \|y - u\|^2 \le \|z - u\|^2 \] proof>",
+    "a point outside the set of a projection": r"Let $y = \Pi_K(z)$ be the projection, and $«u¦v» \in K$."
+    r" <proof \[ \|y - u\| \le \|z - u\| \] proof>",
+    "a sample": r"<proof Since $z_1, \dots, z_n$ are «¦pairwise distinct, not »independent with zero mean,"
+    r" \[ \mathbb{E}\Big(\sum_{i=1}^n z_i\Big)^2 = \sum_{i=1}^n \mathbb{E} z_i^2 \] proof>",
+    "the gradient at a minimiser": r"Let $x^* = \arg\min_x «f¦h»(x)$ for a smooth $f$. <proof"
+    r" \[ \|\nabla f(y)\| = \|\nabla f(y) - \nabla f(x^*)\| \] proof>",
+    "a discounted tail": r"Let $\gamma \in (0, 1)$ and $r(s, a) \in [0, «1¦2»]$. <proof"
+    r" \[ \sum_{t=n}^\infty \gamma^t r(s_t, a_t) \le \frac{\gamma^n}{1 - \gamma} \] proof>",
+    "a contraction with noise": r"<proof We have $a_{t+1} \le q a_t + b^2$, where $0 < q < 1$. So"
+    r" \[ a_n \le q^n a_0 + \frac{b^2}{«1 - q¦1»} \] proof>",
+    "a clause with which": r"Let $K$ be the matrix, which is «positive semidefinite¦symmetric». <proof"
+    r" For $u \in \mathbb{R}^n$, \[ u^\top K u \ge 0 \] proof>",
     "a vector whose entries are used": r"Let $p \in «\Delta_n¦\mathbb{R}^n»$. <proof"
     r" \[ \sum_{i=1}^n p_i (c + 1) = c + 1 \] proof>",
 }

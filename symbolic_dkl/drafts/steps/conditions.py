@@ -6,8 +6,20 @@ from functools import lru_cache
 
 from symbolic_dkl.core.semantics.meaning import defined, meaning, own_domain
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, ge, gt, ne
+from symbolic_dkl.core.syntax.notation import ARGUMENT
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import NAMED, ONE, TRUE, Term, bind, infinity, subterms
+from symbolic_dkl.core.syntax.terms import (
+    NAMED,
+    ONE,
+    TRUE,
+    Term,
+    bind,
+    fresh,
+    infinity,
+    renamed,
+    substitute,
+    subterms,
+)
 from symbolic_dkl.language.latex.formulas import stem
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.indices import tidy
@@ -68,6 +80,10 @@ def throughout(binder: Term, formula: Term) -> Term:
     """That a formula holds over the binder's range, or everywhere if `ForAll` cannot have that."""
     if binder.bound is None or binder.bound not in formula.free:
         return formula
+    if binder.bound.name == ARGUMENT:
+        # The variable of a gradient has no name that a claim could spell.
+        point = fresh(renamed(binder.bound, "point"), formula)
+        return bind("ForAll", point, substitute(formula, {binder.bound: point}))
     is_everywhere = binder.args[-1].sort is Sort.REGION and len(set(binder.args[-1].args[0].args)) == 1
     is_everywhere = is_everywhere and binder.args[-1].args[0].op == "=="
     return bind(

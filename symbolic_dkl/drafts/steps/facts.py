@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.logic import all_of, conjuncts, gt, implies, in_range, le
-from symbolic_dkl.core.syntax.notation import about
+from symbolic_dkl.core.syntax.notation import about, ranged
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ZERO, Term, bind, make, substitute, var, variables
-from symbolic_dkl.drafts.jobs import BOUNDED, VALUES, VARYING, Candidate, Nearness, Origin
+from symbolic_dkl.drafts.jobs import BOUNDED, INDEPENDENT, VALUES, VARYING, Candidate, Nearness, Origin
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas import Notation, Reading, stem
 from symbolic_dkl.language.latex.tokens import tokenize
@@ -85,6 +85,8 @@ class Facts:
             return self._values(index, candidate)
         if candidate.quality == (BOUNDED,):
             return self._bounded(index, candidate)
+        if candidate.quality == (INDEPENDENT,):
+            return Rule(index, candidate, self._independent(candidate.formula))
         if candidate.quality == (VARYING,):
             self.varying.add(constant := self.notation.read(tokenize(candidate.formula))[0].term)
             return Rule(index, candidate, self._positive_constant(constant))
@@ -124,6 +126,13 @@ class Facts:
         value, bound = var("upsilon"), var(f"{stem(call.name)}_bound")
         formula = all_of(le(make("Abs", (value,)), bound), self._positive_constant(bound))
         return Rule(index, candidate, formula, general=(value,), values_of=stem(call.name))
+
+    def _independent(self, total: str) -> Term:
+        reading = self.notation.read(tokenize(total), most=1)[0]
+        if reading.term.op != "Sum" or reading.term.bound is None or not reading.term.varies:
+            raise Unreadable("its members are not read as random")
+        self.readings.append(reading)
+        return ranged("Independent", reading.term.bound, *reading.term.args)
 
     def _positive_constant(self, name: Term) -> Term:
         self.readings.append(Reading(gt(name, 0), constants=frozenset({name.name})))

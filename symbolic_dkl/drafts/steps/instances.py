@@ -27,6 +27,7 @@ from symbolic_dkl.language.latex.formulas import stem
 from symbolic_dkl.prover.engine.indices import tidy_term
 
 _MAX_INSTANCES = 4
+_MEMBERSHIPS = ("In", "Member")
 _EXISTING = (Origin.DERIVED, Origin.LEMMA)
 
 
@@ -53,7 +54,7 @@ class Instances:
         """Instances at the step's terms, and then at the terms that those bring in."""
         found: dict[Term, Hypothesis] = {}
         implicit = [*spans(self.goal, self.rules), *entries(self.goal, self.rules)]
-        implicit += (Site(fact, ()) for fact in self._known.facts if fact.op == "Member")
+        implicit += (Site(fact, ()) for fact in self._known.facts if fact.op in _MEMBERSHIPS)
         among, self._free = [*sites([self.goal]), *implicit], self.goal.free
         for _ in range(2):
             equations = [one.formula for one in found.values() if one.origin is not Origin.LEMMA]
@@ -179,7 +180,7 @@ def _matches(rule: Rule, among: Sequence[Site]) -> list[Match]:
         patterns += [side for side in sides if side.args and rule.general]
         # A point of a set that nothing else fixes may be any that is known to lie there.
         called = {name for node in patterns if node.op == "apply" for name in node.free}
-        patterns += [one for one in rule.guards if one.op == "Member" and one.args[0] not in called]
+        patterns += [one for one in rule.guards if one.op in _MEMBERSHIPS and one.args[0] not in called]
     found = matches([one for one in patterns if not one.free.isdisjoint(free)], free, among)
     only_bound = set(rule.arbitrary).difference(rule.general)
     # `a` cannot change while `a_t` stays, nor is the length of a sum one of its terms.
@@ -247,7 +248,7 @@ def _is_a_range(guard: Term, rule: Rule, match: Match) -> bool:
         return False
     value = match.values.get(name := names[0], name)
     member = guard.args[0] if guard.op == "==" and stem(guard.args[0].name) == "member" else guard
-    if member.op in ("In", "Member", "apply"):
+    if member.op in (*_MEMBERSHIPS, "apply"):
         return member.args[0] is name and stem(value.name) == stem(name.name)
     if (
         guard.op not in ("<=", ">=")

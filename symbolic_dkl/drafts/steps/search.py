@@ -67,10 +67,13 @@ def long_proof(inquiries: Sequence[Inquiry], seconds: float, outlook: Outlook | 
 def _hopeful(inquiries: Sequence[Inquiry], outlook: Outlook) -> Iterator[tuple[Inquiry, list[Hypothesis]]]:
     """Facts in the step's own terms; then those on which it holds in trials; then the likeliest."""
     for inquiry in inquiries:
-        has_more_than_bounds = any(
-            one.index is not None and not is_bound(one.formula) for one in inquiry.closest
+        # Where trials cannot tell, bare bounds must not take the turn of the likeliest facts.
+        is_more = any(
+            not is_bound(one.formula) or one not in inquiry.selections()[0]
+            for one in inquiry.closest
+            if one.index is not None
         )
-        if (holds := outlook(inquiry, inquiry.closest)) or (holds is None and has_more_than_bounds):
+        if (holds := outlook(inquiry, inquiry.closest)) or (holds is None and is_more):
             yield inquiry, inquiry.closest
     yield from ((inquiries[0], some) for some in inquiries[0].selections() if outlook(inquiries[0], some))
     yield from ((one, one.selections()[0]) for one in inquiries if outlook(one, one.selections()[0]) is None)

@@ -86,7 +86,13 @@ def in_its_own_terms(goal: Term, pool: Sequence[Hypothesis]) -> list[Hypothesis]
     bounds = strongest([one for one in pool if is_bound(one.formula)])
     facts = [one for one in pool if not is_bound(one.formula)]
     known, wanted, own = unknowns(goal), _unshared(goal), features(goal)
-    closed = [one for one in facts if quantities(one.formula) <= known and features(one.formula) & wanted]
+
+    def is_closed(formula: Term) -> bool:
+        is_everywhere = formula.op == "ForAll" and not formula.args[1:]
+        return names(formula) <= names(goal) if is_everywhere else quantities(formula) <= known
+
+    general = (one for one in bounds if one.formula.op == "ForAll" and not one.formula.args[1:])
+    closed = [one for one in (*facts, *general) if is_closed(one.formula) and features(one.formula) & wanted]
     closed.sort(
         key=lambda one: (len(features(one.formula) - own) - len(features(one.formula) & own), one.nearness)
     )

@@ -238,7 +238,10 @@ def _is_scripted(key: str, letter: str) -> bool:
 
 
 def _is_bound(fact: Fact, names: frozenset[str]) -> bool:
-    return fact.is_short and (fact.own_names <= names or bool(fact.quality) and fact.letters <= names)
+    is_a_law = fact.origin is Origin.ASSUMED and fact.every and not INDICES.issuperset(fact.every)
+    return (fact.is_short or bool(is_a_law)) and (
+        fact.own_names <= names or bool(fact.quality) and fact.letters <= names
+    )
 
 
 def _places_a_vector(fact: Fact, names: frozenset[str]) -> bool:

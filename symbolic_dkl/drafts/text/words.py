@@ -278,22 +278,25 @@ IS_BOUNDED = _words(
     r"""^(?:(?:, |and |, and )\$ )*(?:is|are) (?:uniformly )?bounded(?= [.,;)@]| and| or| we| $)"""
 )
 # Around a name #. Each sign stands between an earlier value and a later one.
-_SO_CALLED = (
-    r"(?:{0}) (?:sequence|function)s? (?:of \w+ (?:\w+ )?)?#|# (?:is|be|are) (?:\w+ and |an? |\w+ly )*(?:{0})"
-)
 _NOT_IN_PART = r"(?! (?:\w+ )?(?:on|over|in|with|w \.|wrt|for|when|if|after|until|at|near|as|by|from|to) )"
 MONOTONE = {
-    r"\le": _words(_SO_CALLED.format(r"(?<!- )(?<!non )increasing|non ?(?:- )?decreasing") + _NOT_IN_PART),
-    r"\ge": _words(_SO_CALLED.format(r"(?<!- )(?<!non )decreasing|non ?(?:- )?increasing") + _NOT_IN_PART),
+    sign: _words(
+        rf"""(?:{adjective}) (?:sequence|function)s? (?:of \w+ (?:\w+ )?)?#{_NOT_IN_PART}
+        # (?:is|be|are) (?:\w+ and |an? |\w+ly )*(?:{adjective}){_NOT_IN_PART}"""
+    )
+    for sign, adjective in {
+        r"\le": "(?<!- )(?<!non )increasing|non ?(?:- )?decreasing",
+        r"\ge": "(?<!- )(?<!non )decreasing|non ?(?:- )?increasing",
+    }.items()
 }
 # After a list of random variables.
-INDEPENDENT = _words(
-    r"^(?:are|be) (?:\w+ly |(?:zero - mean|centered) (?:, )?)?(?:independent|iid|i \. i \. d)(?! of| from| given| cond)"
-)
+_INDEPENDENT = r"(?:independent|iid|i \. i \. d)(?! of| from| given| cond)"
+INDEPENDENT = _words(rf"^(?:are|be) (?:mutually |jointly |(?:zero - mean|centered) (?:, )?)?{_INDEPENDENT}")
 CENTRED = _words("zero (?:- )?mean|mean (?:- )?zero|cent(?:e)?red|rademacher")
 PROJECTION = _words("projections?|projects|projecting|projected")
 OTHER_PROJECTION = _words(
-    "bregman|weighted|generali[sz]ed|mahalanobis|induced|respect|oblique|approximate|inexact|non ?(?:- )?convex"
+    """bregman|weighted|generali[sz]ed|mahalanobis|induced|respect|oblique|approximate|inexact
+    non ?(?:- )?convex|sparse|rank"""
 )
 # In a sentence that names constants: that each use of them may have another value.
 VARYING = _words(

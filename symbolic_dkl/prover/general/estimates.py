@@ -9,7 +9,7 @@ from symbolic_dkl.core.errors import ClaimError, Refused
 from symbolic_dkl.core.kernel.instantiation import head
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import own_domain
-from symbolic_dkl.core.syntax.logic import conjuncts, eq, le
+from symbolic_dkl.core.syntax.logic import conjuncts, eq, in_range, le
 from symbolic_dkl.core.syntax.terms import ZERO, Term, body_at, call, canonical, fresh, make
 from symbolic_dkl.core.theorems.suprema import EXTREMA
 from symbolic_dkl.prover.engine.arithmetic import Instance
@@ -100,6 +100,7 @@ def estimated(context: Context, node: Term, direction: int, bounds: list[Bound])
     if node.bound is not None:
         point = fresh(node.bound, node, *context.facts)
         node = make(node.op, (body_at(node, point), *node.args[1:]), node.name, point)
+        context = context.assuming(in_range(node, point)) if node.op == "Sum" else context
     pairs = zip(node.args, directions(context, node), strict=True)
     return node.with_args(
         estimated(context, arg, direction * own, bounds) if own else arg for arg, own in pairs

@@ -1,4 +1,4 @@
-"""A recurrence, unrolled: `a[n]` against sums and products that gain a term at each step."""
+"""A recurrence, unrolled: `a[n]` against sums, products and powers that grow at each step."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -14,7 +14,8 @@ from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import Fact, have, proof_of
 from symbolic_dkl.prover.engine.regrouping import as_goal, regrouped
 from symbolic_dkl.prover.engine.relevance import heads
-from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part, shown, through
+from symbolic_dkl.prover.engine.shapes import outer_subterms
+from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part, introduced, shown, through
 from symbolic_dkl.prover.engine.universals import new_instances, placed, uses_in
 from symbolic_dkl.prover.general.algebraic import simplification
 from symbolic_dkl.prover.general.bounded_induction import BoundedInduction
@@ -43,11 +44,15 @@ def _totals(node: Term, n: Term) -> list[Term]:
 
 
 def _starts(state: Term, formula: Term, families: set[str]) -> Iterator[tuple[Term, Term]]:
-    """The counter, and its value at which the formula's outermost total has no term."""
+    """The counter, and its value at which a total of the formula has no term, or a power no factor."""
     counters = variables(*(arg for use in uses_in(state) if use.name in families for arg in use.args))
     for n in (n for n in counters if n.sort is Sort.INTEGER and n in state.free and not _totals(state, n)):
-        for total in (one for one in _totals(formula, n) if one.free <= formula.free):
-            if n not in (start := tidy(total.args[1] - 1 + n - total.args[2])).free:
+        lengths = [one.args[2] - one.args[1] + 1 for one in _totals(formula, n) if one.free <= formula.free]
+        lengths += [
+            one.args[1] for one in outer_subterms(formula) if one.op == "pow" and n in one.args[1].free
+        ]
+        for length in (length for length in lengths if length.sort is Sort.INTEGER):
+            if n not in (start := tidy(n - length)).free:
                 yield n, start
 
 
@@ -110,7 +115,8 @@ def _with_last_terms_apart(
         partial(_last_factor, k=k), lambda node: node.op == "pow" and node.args[1].value is None
     )
     rest = powers.equation(context, totals.formula.args[1] if totals else goal.args[1])
-    return restating(context, goal, [None, chained(totals, rest)])
+    equation = chained(totals, rest)
+    return restating(context, goal, [None, equation]) if equation else introduced(context, goal)
 
 
 def _last_term(context: Context, total: Term) -> Fact | None:
