@@ -149,12 +149,30 @@ UNWRITTEN = {
     r" <proof \[ \|y - u\| \le \|z - u\| \] proof>",
     "a sample": r"<proof Since $z_1, \dots, z_n$ are «¦pairwise distinct, not »independent with zero mean,"
     r" \[ \mathbb{E}\Big(\sum_{i=1}^n z_i\Big)^2 = \sum_{i=1}^n \mathbb{E} z_i^2 \] proof>",
-    "the gradient at a minimiser": r"Let $x^* = \arg\min_x «f¦h»(x)$ for a smooth $f$. <proof"
+    "the gradient at a minimiser": r"Let $x^* = \arg\min_x «f¦h»(x)$ for an $L$-smooth $f$. <proof"
     r" \[ \|\nabla f(y)\| = \|\nabla f(y) - \nabla f(x^*)\| \] proof>",
     "a discounted tail": r"Let $\gamma \in (0, 1)$ and $r(s, a) \in [0, «1¦2»]$. <proof"
     r" \[ \sum_{t=n}^\infty \gamma^t r(s_t, a_t) \le \frac{\gamma^n}{1 - \gamma} \] proof>",
     "a contraction with noise": r"<proof We have $a_{t+1} \le q a_t + b^2$, where $0 < q < 1$. So"
-    r" \[ a_n \le q^n a_0 + \frac{b^2}{«1 - q¦1»} \] proof>",
+    r" \[ a_n \le q^n a_0 + b^2 \sum_{k=0}^{n-«1¦2»} q^{n-1-k} \] proof>",
+    "a condition with its own range": r"<proof If $x_i \ge 0$ for «all¦any» $i \in [n]$, then"
+    r" \[ \sum_{i=1}^n x_i^3 \ge 0 \] proof>",
+    "a range before a condition": r"<proof For all $t$, if $x_{t,i} \ge 0$ for all $i$, then"
+    r" \[ \sum_{i=1}^n x_{«t¦i»,i} \ge 0 \] proof>",
+    "a verb for the last of two": r"Let $«g¦g \le 1»$ and $f$ be convex. <proof"
+    r" \[ g\Big(\frac{u + v}{2}\Big) \le \frac{g(u) + g(v)}{2} \] proof>",
+    "a family that is independent": r"<proof Since «the¦$Y_i$ and» $X_i$ are independent,"
+    r" \[ \mathbb{E}\Big[\prod_{i=1}^n e^{X_i}\Big] = \prod_{i=1}^n \mathbb{E}[e^{X_i}] \] proof>",
+    "a subgradient": r"<proof Let $g_t \in \partial f(x_«t¦1»)$. Then"
+    r" \[ f(x_t) - f(u) \le \langle g_t, x_t - u \rangle \] proof>",
+    "a named average": r"Let $f$ be «convex¦concave», and $\bar x = \frac1T \sum_{t=1}^T x_t$. <proof"
+    r" \[ f(\bar x) - f(u) \le \frac1T \sum_{t=1}^T (f(x_t) - f(u)) \] proof>",
+    "a risk": r"Let $\ell(h, z) \in [0, «1¦2»]$, and $R(h) = \mathbb{E}_{z \sim D}[\ell(h, z)]$."
+    r" <proof \[ R(h) \le 1 \] proof>",
+    "an orthogonal matrix": r"Let $U$ be «an orthogonal¦a symmetric» matrix. <proof"
+    r" \[ \|U x\|^2 = \|x\|^2 \] proof>",
+    "an exponential moment": r"<proof For $\lambda «>¦<» 0$,"
+    r" \[ \mathbb{P}(S \ge t) \le e^{-\lambda t} \mathbb{E}[e^{\lambda S}] \] proof>",
     "a clause with which": r"Let $K$ be the matrix, which is «positive semidefinite¦symmetric». <proof"
     r" For $u \in \mathbb{R}^n$, \[ u^\top K u \ge 0 \] proof>",
     "a vector whose entries are used": r"Let $p \in «\Delta_n¦\mathbb{R}^n»$. <proof"

@@ -19,7 +19,7 @@ def entries(goal: Term, rules: Iterable[Rule]) -> Iterator[Site]:
     arrays = _arrays(goal)
     for rule in rules if arrays else ():
         open_indices = {
-            name for name in (*rule.general, *rule.arbitrary) if name.sort is Sort.INTEGER
+            name for name in (*rule.general, *rule.arbitrary) if name.sort is Sort.INTEGER and not name.random
         } - goal.free
         for use in uses_in(rule.formula):
             indices = [arg for arg in use.args if arg in open_indices]

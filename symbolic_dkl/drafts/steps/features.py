@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from functools import lru_cache
 
-from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.sorts import QUANTITIES, RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
 from symbolic_dkl.language.latex.formulas import SIZED
 from symbolic_dkl.prover.engine.shapes import summands
@@ -54,7 +54,7 @@ def family(quantity: Hashable) -> str | None:
 def slack(formula: Term) -> Features:
     """The quantities that could take up any slack in it. Those in an unknown function cannot.
 
-    Nor can those in a square, for an equation with one still shows a sign.
+    Nor can a law, or those in a square, for an equation with one still shows a sign.
     """
     if formula.op == "and":
         counts = Counter(name for part in formula.args for name in slack(part))
@@ -64,7 +64,7 @@ def slack(formula: Term) -> Features:
     while pending:
         node = pending.pop()
         if node.op in NAMED:
-            found.add(shapes[node])
+            found.update([shapes[node]] if node.sort in QUANTITIES else ())
         elif not (is_equation and (node.op in _OF_ONE_SIGN or _is_a_square(node))):
             pending += node.args[:1] if node.op == "ForAll" else node.args
     gaps = _in_a_gap(body(formula)) if is_equation else set()

@@ -1,5 +1,6 @@
 """What a formula in a sentence adds to the scope: a definition, an assumption, a conclusion, or nothing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from symbolic_dkl.drafts.jobs import Origin
@@ -287,18 +288,16 @@ class Assertions:
 
     def _generalise(self, lemma: Fact, left: frozenset[str]) -> None:
         """It holds at other values of its own variables, but not of the constants of the paper."""
-        self._quantify(lemma)
+        self._quantify(lemma, self.scope.assumptions())
         is_elementary = all(
             name[0] == "~" or (name in left and name.isalpha() and name.islower()) for name in lemma.names
         )
         own = self.setting.general.union(lemma.arbitrary, filter(_is_a_point, plain_arguments(lemma.tokens)))
         lemma.every = tuple(sorted({*lemma.every, *(left if is_elementary else left & own)} - {"c", "C"}))
 
-    def _quantify(self, fact: Fact) -> None:
-        """It holds for all values of the names over which the assumptions in force range."""
-        ranges = (
-            one for one in self.scope.assumptions() if one in self.ranges or fact.origin is Origin.LEMMA
-        )
+    def _quantify(self, fact: Fact, among: Sequence[Fact]) -> None:
+        """It holds for all values of the names over which those of the assumptions in force range."""
+        ranges = (one for one in self.scope.assumptions() if one in among)
         names = {name for one in ranges for name in one.quantifies} & fact.names
         fact.every = tuple(sorted(names.union(fact.every).difference(fact.quantifies, self._hidden_in(fact))))
 
@@ -311,8 +310,9 @@ class Assertions:
     def _state(self, fact: Fact, frame: Frame) -> Fact:
         if fact.quantifies:
             self.ranges.append(fact)
-        elif frame.kind != "condition" and not (fact.is_definition or fact.is_range):
-            self._quantify(fact)
+        elif not (fact.is_definition or fact.is_range):
+            own = self.scope.frames[-1].facts if self.scope.frames[-1].kind == "range" else []
+            self._quantify(fact, own if frame.kind == "condition" else self.ranges)
         self.reasons.append(self.scope.state(fact, frame))
         if self.setting.kind in ("assumption", "definition", "algorithm") and not frame.is_local:
             self.setting.exports.append(fact)

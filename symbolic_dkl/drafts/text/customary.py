@@ -15,6 +15,7 @@ _AS_A_SEQUENCE = re.compile(r"(?:\\left)?(?:\(|\\\{)(.*?)(?:\\right)?(?:\)|\\\})
 _OPERATOR = r"(?:\\Pi|\\mathcal\s*\{P\}|P|\\\w+\s*\{[pP]roj\})"
 _SET = r"\{(?:\\\w+\s*)?(?:\{\s*\\?\w+\s*\}|\\?[A-Za-z]+)\}|\\?[A-Za-z]+"
 _PROJECTION = re.compile(rf"({_OPERATOR}\s*_\s*({_SET}))\s*(?:\(|\\left|\\[bB]ig|$)")
+_SUBGRADIENT = re.compile(r"(?P<g>[^,]+?)\s*\\in\s*\\partial\s*(?P<f>[^_^()][^()]*)\((?P<x>[^(),;+-]+)\)")
 # Letters that drafts seldom use, for arbitrary points.
 _U, _V = r"\upsilon", r"\varpi"
 
@@ -27,7 +28,8 @@ class _Said(NamedTuple):
 
 
 def named_by_words(mention: Mention, tokens: Tokens, wording: str) -> Iterator[Fact]:
-    for said in (*_order(mention, tokens), *_sample(mention, tokens), *_projection(tokens, wording)):
+    of_a_name = *_order(mention, tokens), *_sample(mention, tokens)
+    for said in (*of_a_name, *_projection(tokens, wording), *_subgradient(mention, tokens)):
         yield Fact(
             tokenize(said.formula),
             mention.formula.start,
@@ -60,13 +62,28 @@ def _at(member: Tokens, index: str, value: str) -> str:
 
 
 def _sample(mention: Mention, tokens: Tokens) -> Iterator[_Said]:
-    r"""Of `X_1, \dots, X_n`."""
-    said = words.INDEPENDENT.match(mention.after)
-    if said and (members := shapes.for_each_member([*tokens, *tokenize("=0")])):
+    r"""Of `X_1, \dots, X_n`, or of `X_i` alone."""
+    if not (said := words.INDEPENDENT.match(mention.after)):
+        return
+    name = None if words.ENDS_A_LIST.search(mention.before[-16:]) else name_of(tokens)
+    if members := shapes.for_each_member([*tokens, *tokenize("=0")]):
         member, index, bounds = spelled(members[0][:-2]), members[1], spelled(members[2])
         yield _Said(rf"\sum_{{{bounds}}} {member}", quality=(INDEPENDENT,))
-        if words.CENTRED.search(mention.after[: said.end() + 60].partition("$")[0]):
-            yield _Said(rf"\mathbb{{E}}[{member}] = 0", (index,), bounds)
+    elif name and len(name.parameters) == 1 and name.parameters == indices_in(tokens) - {"n", "m"}:
+        member, (index,), bounds = spelled(tokens), name.parameters, ""
+        yield _Said(rf"\sum_{{{index}=1}}^\infty {member}", quality=(INDEPENDENT,))
+    else:
+        return
+    if words.CENTRED.search(mention.after[: said.end() + 60].partition("$")[0]):
+        yield _Said(rf"\mathbb{{E}}[{member}] = 0", (index,), bounds)
+
+
+def _subgradient(mention: Mention, tokens: Tokens) -> Iterator[_Said]:
+    r"""Of `g \in \partial f(x)`, where that is no condition."""
+    found = _SUBGRADIENT.fullmatch(spelled(tokens))
+    if found and mention.mood is not words.Mood.IF and name_of(tokenize(found["g"])):
+        g, f, x = found.groups()
+        yield _Said(rf"{f}({x}) - {f}({_U}) \le \langle {g}, {x} - {_U} \rangle", (_U, *indices_in(tokens)))
 
 
 def _projection(tokens: Tokens, wording: str) -> Iterator[_Said]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from symbolic_dkl.drafts.text import words
 from symbolic_dkl.drafts.text.sentences import Mention
+from symbolic_dkl.language.latex.claims.lists import states_a_relation
 
 
 class Description(NamedTuple):
@@ -21,7 +22,7 @@ def description(mentions: Sequence[Mention], number: int) -> Description:
     is_a_count = words.COUNTS.match(mention.after) or words.IS_COUNTED.search(f"{mention.before[-50:]}$ ")
     found.sorts.extend(["integer"] if is_a_count else [])
     found.bounds.extend([r"# \ge 0"] if is_a_count or words.AS_A_MODULUS.match(mention.after) else [])
-    for phrase, rest, first in _phrases(mention, number):
+    for phrase, rest, first in _phrases(mentions, number):
         found.sorts.extend(sort for sort, noun in words.SORTS.items() if noun.search(phrase))
         found.bounds.extend(bound for bound, word in words.BOUNDS.items() if word.search(phrase))
         for relation, word in words.PROPERTIES.items():
@@ -31,8 +32,9 @@ def description(mentions: Sequence[Mention], number: int) -> Description:
     return found
 
 
-def _phrases(mention: Mention, number: int) -> Iterator[tuple[str, str, int]]:
+def _phrases(mentions: Sequence[Mention], number: int) -> Iterator[tuple[str, str, int]]:
     """The words before it and those after its verb: each with what follows and a formula's number."""
+    mention = mentions[number]
     if mention.after.startswith("- "):
         return
     if attributes := words.ATTRIBUTES.search(mention.before[-120:]):
@@ -40,7 +42,9 @@ def _phrases(mention: Mention, number: int) -> Iterator[tuple[str, str, int]]:
     if virtue := words.VIRTUE_OF.search(mention.before[-60:]):
         adjective = f"{virtue['constant'] or ''}{words.ADJECTIVES[virtue['noun']]} "
         yield adjective, mention.after, number - adjective.count("$")
-    if verb := words.COPULA.match(mention.after):
+    if (verb := words.COPULA.match(mention.after)) and _are_alike(
+        mentions[number:][: verb[0].count("$") + 1]
+    ):
         rest = mention.after[verb.end() + 1 :]
         end = ending.start() if (ending := words.PHRASE_ENDS.search(rest)) else len(rest)
         yield rest[:end], rest[end:], number + 1 + verb[0].count("$")
@@ -48,3 +52,9 @@ def _phrases(mention: Mention, number: int) -> Iterator[tuple[str, str, int]]:
             rest = rest[end + further.end() + 1 :]
             end = ending.start() if (ending := words.PHRASE_ENDS.search(rest)) else len(rest)
             yield rest[:end], rest[end:], number + 1 + verb[0].count("$")
+
+
+def _are_alike(subjects: Sequence[Mention]) -> bool:
+    r"""Whether one verb is for all. In "let $a \le 1$ and $f$ be smooth" it is for the last."""
+    first, last = (states_a_relation(one.formula.source) for one in (subjects[0], subjects[-1]))
+    return last or not first

@@ -43,6 +43,20 @@ def clauses(mentions: Sequence[Mention]) -> list[Clause]:
     return [*found, Clause(pending)] if pending else found
 
 
+def with_their_ranges(conditions: Sequence[Mention]) -> list[tuple[Mention, list[Mention]]]:
+    """In "if $x_i > 0$ for all $i$, then", the quantifier is a part of the condition."""
+    found: list[tuple[Mention, list[Mention]]] = []
+    for mention in conditions:
+        last, ranges = found[-1] if found else (mention, [])
+        is_a_condition = last.mood is Mood.IF and states_a_relation(last.formula.source)
+        own = words.ITS_OWN_RANGE.match(last.after) if is_a_condition and last is not mention else None
+        if own and len(ranges) < own[0].count("$"):
+            ranges.append(mention)
+        else:
+            found.append((mention, []))
+    return found
+
+
 def _supports(mention: Mention, clause: Clause) -> bool:
     main = clause.main
     if not (main and isinstance(main.formula, Display) and mention.cued_at > len(main.before)):

@@ -11,7 +11,7 @@ from symbolic_dkl.drafts.text.assertions import Assertions
 from symbolic_dkl.drafts.text.customary import named_by_words
 from symbolic_dkl.drafts.text.descriptions import description
 from symbolic_dkl.drafts.text.names import Tokens, indices_in, name_of, names_in, spelled
-from symbolic_dkl.drafts.text.passages import Clause, Passage, clauses
+from symbolic_dkl.drafts.text.passages import Clause, Passage, clauses, with_their_ranges
 from symbolic_dkl.drafts.text.rewriting import Rule, rewritten
 from symbolic_dkl.drafts.text.scope import Fact, Frame
 from symbolic_dkl.drafts.text.sentences import Mention, Sentence
@@ -50,7 +50,7 @@ class SentenceReader:
         for number, clause in enumerate(clauses(self.mentions)):
             if number and any(one.mood is Mood.IF for one in clause.leading) and passage.condition_is_spent:
                 passage.end_condition()
-            for mention in clause.leading:
+            for mention, ranges in with_their_ranges(clause.leading):
                 sets_out = (
                     mention.mood is Mood.EVERY
                     and setting.block.kind == "proof"
@@ -59,7 +59,7 @@ class SentenceReader:
                 )
                 is_a_value = shapes.equation_in(self._tokens(mention)) is not None
                 lasts = opens_case or (sets_out and not is_a_value and mention.cued_at < _OPENING)
-                self._formula(mention, None if lasts else passage.open_condition())
+                self._condition(mention, ranges, None if lasts else passage.open_condition())
             self._clause(clause)
         if example:
             self.assertions.scope.close(example)
@@ -67,6 +67,14 @@ class SentenceReader:
             passage.end_condition()
         passage.end(sentence)
         self.assertions.seen |= self.assertions.met
+
+    def _condition(self, mention: Mention, ranges: list[Mention], frame: Frame | None) -> None:
+        inner = self.assertions.scope.open(Frame("range")) if ranges else None
+        for one in ranges:
+            self._formula(one, inner)
+        self._formula(mention, frame)
+        if inner:
+            self.assertions.scope.close(inner)
 
     def _condition_in_words(self, opens_case: bool) -> None:
         """As in "if the arm is pulled, then". What is derived under it is of no use elsewhere."""

@@ -106,9 +106,9 @@ class Fact:
 
 @dataclass(eq=False)
 class Frame:
-    """What ends with the document, a section, an environment, a case, or a sentence's condition."""
+    """What ends with the document, a section, an environment, a case, a condition or a condition's range."""
 
-    kind: Literal["document", "section", "block", "case", "condition"]
+    kind: Literal["document", "section", "block", "case", "condition", "range"]
     facts: list[Fact] = field(default_factory=list)
     assumptions: list[Fact] = field(default_factory=list)
     meanings: dict[str, tuple[int, Fact]] = field(default_factory=dict)

@@ -91,6 +91,10 @@ CUES = {
 MAIN_CLAUSE = _words(", (?:the|we|it|this|there|one|with|our|its|a|an)|holds?|satisfies|the following|is at")
 # Between a formula and a condition, these give the condition to the formula after it.
 NEXT_CLAUSE = _words("and|while|whereas|but|;|then|so|hence|thus|therefore")
+# After a condition. There "for any" means "for some".
+ITS_OWN_RANGE = _words(
+    r"^(?:holds )?for (?:(?:all|every|each) (?:\w+ )?)?\$(?: (?:and|,) \$)?(?= then| [,.] (?!\$))"
+)
 # Just before a formula, these tie it to the one before.
 GOES_ON = _words(r"(?:and|that|s \. t \.|satisf\w+|with|as|by|be|i \. e \.|follow\w+)(?: [,:])?(?= $)")
 OR = "or "
@@ -243,6 +247,9 @@ BOUNDS = {
     r"# \succeq 0": _words("(?:positive (?:- )?semi ?(?:- )?definite|psd)(?! kernel| function)"),
     r"0 \preceq #": _words("(?:gram|covariance) matri(?:x|ces)(?= $)"),
     r"{#}^\top = #": _words(r"symmetric(?= matri| positive| [.,]| and| $)"),
+    r"{#}^\top # = I": _words("(?:orthogonal|orthonormal|rotation) matri(?:x|ces)"),
+    r"# \mathbf{1} = \mathbf{1}": _words("(?:doubly|row) (?:- )?stochastic"),
+    r"{#}^\top \mathbf{1} = \mathbf{1}": _words("(?:doubly|column) (?:- )?stochastic"),
     r"\|#\| = 1": _words("unit (?:- )?(?:norm )?vectors?"),
 }
 # What words between two formulas say of them, #1 and #2.
@@ -275,7 +282,7 @@ TAKES_VALUES = _words(
 )
 # After a function. "Bounded by", "bounded below" and the like say something else.
 IS_BOUNDED = _words(
-    r"""^(?:(?:, |and |, and )\$ )*(?:is|are) (?:uniformly )?bounded(?= [.,;)@]| and| or| we| $)"""
+    r"""^(?:is|(?:(?:, |and |, and )\$ )*are) (?:uniformly )?bounded(?= [.,;)@]| and| or| we| $)"""
 )
 # Around a name #. Each sign stands between an earlier value and a later one.
 _NOT_IN_PART = r"(?! (?:\w+ )?(?:on|over|in|with|w \.|wrt|for|when|if|after|until|at|near|as|by|from|to) )"
@@ -292,6 +299,7 @@ MONOTONE = {
 # After a list of random variables.
 _INDEPENDENT = r"(?:independent|iid|i \. i \. d)(?! of| from| given| cond)"
 INDEPENDENT = _words(rf"^(?:are|be) (?:mutually |jointly |(?:zero - mean|centered) (?:, )?)?{_INDEPENDENT}")
+ENDS_A_LIST = _words(r"\$ (?:, and|and|,)(?: the)?(?= $)")
 CENTRED = _words("zero (?:- )?mean|mean (?:- )?zero|cent(?:e)?red|rademacher")
 PROJECTION = _words("projections?|projects|projecting|projected")
 OTHER_PROJECTION = _words(
@@ -344,7 +352,7 @@ ATTRIBUTES = re.compile(
     r"(?:\$ (?:, and |, |and ))*$"
 )
 # What stands between a name and the words that describe it, and what ends those words.
-COPULA = _words(r"^(?:(?:, |and |, and )\$ )*(?:be|is|are|denotes?|has|have)")
+COPULA = _words(r"^(?:be|is|denotes|has|(?:(?:, |and |, and )\$ )*(?:be(?! an? )|are|denote|have))")
 PHRASE_ENDS = _words(
     rf"""[.;:(§]|{_SMALL}|whose|such|so|satisfying|under|with(?! \$ (?:- )?lip)
     (?:, |and )(?:the|a|an|\$(?! -| smooth| lip| strong))"""

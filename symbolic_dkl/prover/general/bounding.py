@@ -110,6 +110,15 @@ def from_members(context: Context, goal: Term) -> Proof | None:
     return proof and have(instances, proof)
 
 
+def at_a_named_mean(context: Context, goal: Term) -> Proof | None:
+    """Jensen's inequality, where a hypothesis says that a point is an average."""
+    named = (fact for fact in context.facts if fact.op == "==" and summing.finite_sums(fact))
+    if not any(fact.op == "Convex" for fact in context.facts) or not any(named):
+        return None
+    lemmas = [*convexity.of_declared(context, pointwise_parts(goal))]
+    return from_lemmas(context, goal, lemmas) if any(processes(one.formula) for one in lemmas) else None
+
+
 def bounding(context: Context, goal: Term) -> Proof | None:
     """Each round brings lemmas about the terms that the last one brought. The costly kinds come last."""
     gathered = _Gathered(context, goal)

@@ -54,6 +54,7 @@ AS_WRITTEN = (
     Entry(majorants.by_a_majorant, goals=("Converges",), share=0.7),
     Entry(signs.by_signs, goals=RELATIONS),
     Entry(bounding.from_facts, goals=RELATIONS),
+    Entry(bounding.at_a_named_mean, goals=ORDERS, share=0.6),
     Entry(chance.at_once, share=0.75),
     Entry(backward, share=0.7),
     Entry(by_unrolling, share=0.7),
@@ -104,7 +105,7 @@ AFTER_CANCELLING = (
     Entry(extrema.some_term, goals=ORDERS, share=0.6),
     Entry(estimates.by_estimates, goals=ORDERS, share=0.7),
 )
-# What the procedures may spend on a subgoal with sums or expectations, and on one without.
+# What the procedures may spend on a subgoal with sums or expectations, and on one of their own kind.
 _STEPS = {Effort.QUICK: (100, 100), Effort.ROUTINE: (400, 800), Effort.THOROUGH: (3000, 4000)}
 _VECTOR_STEPS = 1500
 _LONG = 30
@@ -157,6 +158,8 @@ def drive(context: Context, goal: Term, *, vectors: Tactic) -> Proof | None:
         return None
     elif (goal.binders or all(map(is_concrete, context.facts))) and not _is_abstract(context, goal):
         proof = context.deeper().prove(goal)
+    elif {"Probability", "Expectation"} <= words(goal):
+        proof = _by_procedures(context, goal) or run(_driven, context, goal)
     elif processes(*goal.args, goal):
         proof = run(_driven, context, goal) or _by_procedures(context, goal)
     else:
@@ -212,8 +215,7 @@ def _by_procedures(context: Context, goal: Term) -> Proof | None:
     if goal in context.search.left_to_procedures:
         return None
     steps = context.search.steps * 3 // 4
-    with context.search.at_most(
-        min(steps, _STEPS.get(context.effort, (steps, steps))[not processes(*goal.args, goal)])
-    ):
+    is_theirs = not processes(*goal.args, goal) or "Probability" in words(goal)
+    with context.search.at_most(min(steps, _STEPS.get(context.effort, (steps, steps))[is_theirs])):
         return context.without_drivers(goal)
     return None
