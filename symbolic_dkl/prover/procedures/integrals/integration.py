@@ -107,7 +107,9 @@ class Integration:
     ) -> Evaluated | None:
         """Apply a theorem that gives this integral a value, and put in the values of its parts."""
         known = [*lemmas, *(part.fact for part in parts)]
-        if (fact := applied(self.routine, known, name, self.integral, *args)) is None:
+        # They are proved once, in the chain below.
+        assumed = [Fact(lemma.formula) for lemma in known]
+        if (fact := applied(self.routine, assumed, name, self.integral, *args)) is None:
             return None
         value, chain = fact.formula.args[1].args[1], [*known, fact]
         for part in parts:
