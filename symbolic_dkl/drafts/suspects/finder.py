@@ -22,8 +22,8 @@ from symbolic_dkl.prover.engine.shapes import summands
 
 # How many edits are tried in the trials: at most, where a quantity is loose, and times the step's size.
 _EDITS, _FEW_EDITS, _NODES = 300, 80, 28_000
-# How many of those that pass are handed to the prover, and with how many steps.
-_PROOFS, _PROOF_STEPS = 4, 2000
+# The steps of the prover for each of those that pass. The first is nearly always the one.
+_PROOF_STEPS = (2000, 600, 300)
 # A shorter inequality may be sharp by chance, or meant to be absurd.
 _LEAST_SHARP_NODES = 20
 # In tokens. With a longer piece of a fact, any inequality can be made sharp.
@@ -79,11 +79,12 @@ def _is_an_assignment(goal: Term) -> bool:
 
 def _by_an_edit(case: Case) -> Iterator[Hint]:
     is_told = False
-    for variant in islice(_natural_mends(case, of_the_left=not case.inquiry.job.continues), _PROOFS):
+    mends = _natural_mends(case, of_the_left=not case.inquiry.job.continues)
+    for steps, variant in zip(_PROOF_STEPS, mends, strict=False):
         if not is_told and _needs_no_proof(variant, case):
             is_told = True
             yield "trials", variant.change
-        if _is_proved(variant, case):
+        if _is_proved(variant, case, steps):
             yield "proved", variant.change
             return
 
@@ -102,13 +103,14 @@ def _by_the_next_step(own: Case) -> Iterator[Hint]:
         first, *others = _cases(following, own.inquiry.facts)
         if first.loose:
             return
-        for variant in islice(_natural_mends(first, of_the_left=True, of_the_right=False), _PROOFS):
+        mends = _natural_mends(first, of_the_left=True, of_the_right=False)
+        for steps, variant in zip(_PROOF_STEPS, mends, strict=False):
             if first.may_hold or any(case.seems_to_hold for case in others):
                 return
             change = _moved(variant.change, following, job)
             if must_mend_both and not any(Mends(own).among([change])):
                 continue
-            if _needs_no_proof(variant, first) or _is_proved(variant, first):
+            if _needs_no_proof(variant, first) or _is_proved(variant, first, steps):
                 yield "next", change
                 return
 
@@ -178,11 +180,11 @@ def _has_steps(node: Term) -> bool:
     return node.op in ("Piecewise", "Probability", "probability_over", "floor", "ceiling", "sign")
 
 
-def _is_proved(variant: Variant, case: Case) -> bool:
+def _is_proved(variant: Variant, case: Case, steps: int) -> bool:
     facts = case.inquiry.facts
     with suppress(ClaimError):
         inquiries = inquiries_into(variant.job, read(variant.job, facts.notation, 1), facts)
-        found = first_proof(inquiries, _PROOF_STEPS)
+        found = first_proof(inquiries, steps)
         return found is not None and found.result.verdict == "proved"
     return False
 
