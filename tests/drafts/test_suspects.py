@@ -144,6 +144,11 @@ def test_a_witness_need_not_confirm_an_earlier_identity(results):
     assert found[-1].suspect.edit
 
 
+def test_where_no_exact_point_meets_a_fact_a_proved_edit_still_counts(results):
+    [result] = results(r"Assume that $u > 0$ and $u e^u = 2$. Then \[ (u + b)^2 e^u = 2u + 2b + b^2 e^u \]")
+    assert result.suspect.edit and result.given == ["u > 0"]
+
+
 SHARP = r"""Let $|r_t| \le 2 b \min(1, |x_t|)$ for all $t$, and $n \ge 2$. Then
 \[ n \sum_{t=1}^n r_t^2 \le @ b^2 \sum_{t=1}^n \min(1, |x_t|)^2 \quad \text{eventually} \]"""
 

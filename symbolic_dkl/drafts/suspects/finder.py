@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 from itertools import islice
 
 from symbolic_dkl.core.errors import ClaimError
@@ -16,7 +17,7 @@ from symbolic_dkl.drafts.steps.task import inquiries_into, read
 from symbolic_dkl.drafts.suspects.case import Case
 from symbolic_dkl.drafts.suspects.mends import MISSPELLINGS, PLAIN_KINDS, Mends, Variant
 from symbolic_dkl.drafts.suspects.variants import texts_of
-from symbolic_dkl.drafts.suspects.witnesses import failure_of
+from symbolic_dkl.drafts.suspects.witnesses import failure_of, failure_within_bounds
 from symbolic_dkl.numerics.batches import TIE
 from symbolic_dkl.prover.engine.shapes import summands
 
@@ -34,15 +35,17 @@ Hint = tuple[Sign, Change | None]
 
 def suspicions(own: Case, *others: Case) -> Iterator[Checked]:
     """Answers for a step that has no proof, each with better evidence than the last."""
-    failure = None
+    on_its_facts = cache(partial(failure_of, own))
     with suppress(ClaimError):
         for sign, change in _hints(own):
             if own.may_hold or any(case.seems_to_hold for case in others):
                 return
-            if (failure := failure or failure_of(own)) is None:
-                return
-            checked, witness = failure
-            yield checked._replace(evidence=Evidence(sign, witness, change))
+            failure = on_its_facts()
+            if not failure and sign == "proved" and own.fails_on_its_facts:
+                failure = failure_within_bounds(own)
+            if failure:
+                checked, witness = failure
+                yield checked._replace(evidence=Evidence(sign, witness, change))
 
 
 def _cases(job: Job, facts: Facts) -> list[Case]:

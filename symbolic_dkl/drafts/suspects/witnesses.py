@@ -1,6 +1,6 @@
 """A point at which a step fails on its facts, checked by the core."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -17,11 +17,21 @@ from symbolic_dkl.verdicts.certification import certified, within
 from symbolic_dkl.verdicts.result import Result
 
 _STEPS, _IDENTITY_STEPS = 2500, 100
+# The step under the facts that the witness meets, and the witness.
+Failure = tuple[Checked, Mapping[str, str]]
 
 
-def failure_of(case: Case) -> tuple[Checked, Mapping[str, str]] | None:
-    """The step under the facts that the witness meets, and the witness."""
-    for facts, effort in _searches(case):
+def failure_of(case: Case) -> Failure | None:
+    return _first(case, _searches(case))
+
+
+def failure_within_bounds(case: Case) -> Failure | None:
+    """Its witness meets only the bounds. The other facts are met by trials alone, in floating point."""
+    return _first(case, [(case.bounds, Effort.ROUTINE), (case.bounds, Effort.THOROUGH)])
+
+
+def _first(case: Case, searches: Iterable[tuple[list[Hypothesis], Effort]]) -> Failure | None:
+    for facts, effort in searches:
         question = case.inquiry.question(facts)
         if (witness := _witness(question.assembled.claim, effort)) is not None:
             result = Result(question.assembled.claim, "unknown", "it fails on the facts that were found")
