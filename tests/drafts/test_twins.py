@@ -22,6 +22,14 @@ NEVER_A_FACT = {
     "an aim": r"<proof We «have¦want to show that» $x \ge 1$. So § proof>",
     "what would suffice": r"<proof It «follows¦suffices to show» that $x \ge 1$. So § proof>",
     "a finished proof's names": r"<proof Let $x = 2$. «¦proof> <proof» § proof>",
+    "what was said of a passing value": r"\section{A} We choose $y = 2$ and assume $h(y) \le 1$."
+    r" «¦\section{B}» <proof \[ h(y) \le 2 \] proof>",
+    "what follows from a choice": r"<proof We choose $y = 2$ and «assume¦get» $h(y) \le 1$. So"
+    r" \[ h(y) \le 1 \] proof>",
+    "an earlier chapter's letters": r"\chapter{A} We assume $x \ge 1$. \«section¦chapter»{B} §",
+    "an earlier chapter's value": r"\chapter{A} Let $x «:=¦=» 1 + y^2$. \chapter{B} §",
+    "an order statistic": r"<proof \[ X_{(1)} + X_{[i-1]} = X_{«(1)¦1»} + X_{[i-1]} \] proof>",
+    "a positive part after a name": r"<proof For $\pi_i «\ge¦\le» 0$, \[ \pi_i [w_i]_+ \ge 0 \] proof>",
     "an example's names": r"«¦<example» Let $x := 2$. «¦example>» §",
     "another case": r"<proof Case 1: $x \ge 1$. «¦¶ Case 2: $y > 0$.» We have § proof>",
     "a case that is dismissed": r"<proof For any $x \in \{1, 2\}$, «we have¦the claim is"

@@ -132,7 +132,9 @@ class Assertions:
             and not is_indexed
         )
         is_local = not found.is_marked and (found.is_a_number or mention.mood is Mood.CHOOSE or is_special)
-        return self._state(fact, self._home(lasts=not is_local))
+        return self._state(
+            fact, self._home(lasts=not is_local, is_notation=bool(is_indexed or found.is_marked))
+        )
 
     def state(self, fact: Fact, mention: Mention, frame: Frame | None = None) -> Fact:
         """`frame` is that of a condition, if it is one."""
@@ -318,13 +320,15 @@ class Assertions:
             self.setting.exports.append(fact)
         return fact
 
-    def _home(self, *, lasts: bool) -> Frame:
-        """Where a fact ends. One that `lasts` does not end with a section, unless its words say so."""
+    def _home(self, *, lasts: bool, is_notation: bool = False) -> Frame:
+        """Where a fact ends. One that `lasts` outlasts its section, and notation its chapter too."""
         frame = self.scope.innermost("section", "block", "case")
         if not lasts or frame.is_local:
             return frame
         is_passing = self.setting.kind == "text" and words.FOR_THE_MOMENT.search(self.wording)
-        return frame if is_passing or is_set_apart(self.block) else self.scope.frames[0]
+        if is_passing or is_set_apart(self.block):
+            return frame
+        return self.scope.frames[0] if is_notation or self.setting.kind != "text" else self.scope.innermost()
 
     def _is_particular(self, name: str) -> bool:
         meaning = self.scope.meaning(name)

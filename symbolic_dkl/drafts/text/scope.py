@@ -106,9 +106,9 @@ class Fact:
 
 @dataclass(eq=False)
 class Frame:
-    """What ends with the document, a section, an environment, a case, a condition or a condition's range."""
+    """What ends with a part of the document, an environment, a case, a condition or its range."""
 
-    kind: Literal["document", "section", "block", "case", "condition", "range"]
+    kind: Literal["document", "chapter", "section", "block", "case", "condition", "range"]
     facts: list[Fact] = field(default_factory=list)
     assumptions: list[Fact] = field(default_factory=list)
     meanings: dict[str, tuple[int, Fact]] = field(default_factory=dict)
@@ -117,7 +117,7 @@ class Frame:
 
     @property
     def is_local(self) -> bool:
-        return self.kind not in ("document", "section")
+        return self.kind not in ("document", "chapter", "section")
 
 
 class Scope:
@@ -154,7 +154,7 @@ class Scope:
                     self._meanings[name] = max(outer, key=lambda entry: entry[0])[1]
 
     def innermost(self, *kinds: str) -> Frame:
-        return next(frame for frame in reversed(self.frames) if frame.kind in (*kinds, "document"))
+        return next(one for one in reversed(self.frames) if one.kind in (*kinds, "chapter", "document"))
 
     def noted(self, fact: Fact) -> Fact:
         """The fact with what it rests on here, so that it can be cited later."""
@@ -235,6 +235,11 @@ class Scope:
         return self._current[fact] and fact not in self._superseded
 
     def _is_unchanged(self, fact: Fact) -> bool:
+        has_lapsed = (
+            then.is_definition and name not in self._meanings for name, then in fact.meanings.items()
+        )
+        if not fact.is_definition and any(has_lapsed):
+            return False
         for name, then, now in self._changes(fact):
             if then and then.is_definition:
                 return False

@@ -145,7 +145,7 @@ class Walk:
         if block.kind == "section":
             # A heading within a proof divides nothing, unless its words name a case.
             is_minor = setting.kind == "proof" or block.level > 3
-            return None if is_minor else self.scope.open(Frame("section"))
+            return None if is_minor else self.scope.open(Frame("chapter" if block.level == 1 else "section"))
         is_a_part = block.kind == "item" and setting.kind in ("proof", "claim", "text")
         is_a_part &= self.stack[-1].mood not in (Mood.SUPPOSE, Mood.DEFINE)
         return self.scope.open(Frame("case")) if is_a_part or block.kind == "branch" else None

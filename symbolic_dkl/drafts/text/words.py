@@ -84,7 +84,7 @@ CUES = {
         rf"""then|hence|thus|therefore|consequently|so(?! that)|, so that|whence|it follows|impl(?:y|ies|ying)
         gives?|giving|yields?|yielding|leads? to|leading to|becomes?|means|shows?|proves|which is
         we (?:\w+ ){{0,2}}(?:{_INFER})|one (?:has|gets|obtains)|we can write
-        can be (?:\w+ )?(?:written|rewritten|bounded)"""
+        can be (?:\w+ )?(?:written|rewritten|bounded)|(?:and|to) (?:get|obtain|conclude|deduce|arrive)"""
     ),
 }
 # These end a condition or a quantifier, as in "if x > 0, the bound holds".

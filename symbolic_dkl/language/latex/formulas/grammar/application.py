@@ -3,6 +3,7 @@
 from symbolic_dkl.language.latex.formulas.grammar.parser import Parser
 from symbolic_dkl.language.latex.formulas.grammar.usage import (
     holds_arguments,
+    is_a_positive_part,
     is_letter_t,
     is_step,
     is_transposed,
@@ -45,6 +46,8 @@ def is_call(parser: Parser, typed: Atom, atom: Atom, bracket: Atom) -> bool:
     ):
         return True
     if typed.text in parser.counters or (atom.sup and (is_transposed(atom) or is_letter_t(atom.sup))):
+        return False
+    if is_a_positive_part(bracket):
         return False
     if bracket.kind == r"\{":
         return holds(inside, (*PUNCTUATION, *symbols.RELATIONS))

@@ -15,7 +15,12 @@ from symbolic_dkl.language.latex.formulas.grammar import (
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import ENDS_A_PRODUCT, signed
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, call, number, opaque
-from symbolic_dkl.language.latex.formulas.grammar.usage import holds_arguments, is_letter_t, is_transposed
+from symbolic_dkl.language.latex.formulas.grammar.usage import (
+    holds_arguments,
+    is_a_positive_part,
+    is_letter_t,
+    is_transposed,
+)
 from symbolic_dkl.language.latex.formulas.typeset import names, symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     BINARY,
@@ -105,6 +110,7 @@ def _is_applied(base: Node, last: Atom, bracket: Atom) -> bool:
     return (
         not has_no_names
         and bracket.sup is None
+        and not is_a_positive_part(bracket)
         and holds_arguments(bracket)
         and not sole(bracket.inside, NUMBER)
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from symbolic_dkl.language.latex.formulas.grammar import ranges
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser
 from symbolic_dkl.language.latex.formulas.grammar.tree import ALL, Node, call, joined, opaque
+from symbolic_dkl.language.latex.formulas.grammar.usage import is_a_positive_part
 from symbolic_dkl.language.latex.formulas.typeset import names, symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     NAME,
@@ -51,7 +52,7 @@ def group(parser: Parser, atom: Atom, cursor: Cursor) -> Node:
         return opaque("listed" if kind == r"\{" else "pair", f"{kind}{atom.text}{len(items)}", items, whole)
     if kind + atom.text in ("(]", "[)"):
         raise atom.refusal(f"`{kind}` is closed by `{atom.text}`")
-    if kind != "(" and not sole(atom.sub, "+") and kinds(inside) in ([NAME], [NUMBER]):
+    if kind != "(" and not is_a_positive_part(atom) and kinds(inside) in ([NAME], [NUMBER]):
         if kind == r"\{" and atom.sub:
             return parser.frozen("family", whole)
         return opaque("listed" if kind == r"\{" else "up_to", kind, [parser.inner(inside, atom)], whole)

@@ -26,6 +26,10 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
 _NOTHING = Atom(",", 0)
 
 
+def is_a_positive_part(bracket: Atom) -> bool:
+    return bracket.kind == "[" and any(sole(script, "+") for script in (bracket.sub, bracket.sup))
+
+
 def is_transposed(atom: Atom) -> bool:
     """Whether it has a sign that can only mean transposition, as an italic T need not."""
     mark = sole(atom.sup, r"\top", NAME)
@@ -182,7 +186,7 @@ class _Survey:
         if is_member and name.endswith("_prime"):
             self.flag("variable", name)
         uses: set[str] = set()
-        if after.kind in ("(", "["):
+        if after.kind in ("(", "[") and not is_a_positive_part(after):
             is_marked = atom.sup and not sole(atom.sup, "(")
             is_factor = is_transposed(after) and name[0].isupper() and not holds(after.inside, PUNCTUATION)
             uses = {"called"} if holds_arguments(after) and not is_marked and not is_factor else uses

@@ -225,7 +225,11 @@ def _constant(parser: Parser, atom: Atom, cursor: Cursor) -> Node | None:
 
 
 def indices(parser: Parser, script: Atoms, owner: Atom) -> list[Node]:
-    """`i, j` and `ij` are both two indices, and `1:t` is opaque."""
+    """`i, j` and `ij` are both two indices, and `1:t` is opaque. So is `(i)`, as of the i-th smallest."""
+    bracket = sole(script, "(", "[") if script is owner.sub else None
+    if bracket and bracket.inside and not (bracket.has_scripts or holds(bracket.inside, PUNCTUATION)):
+        name = "ranked" if bracket.kind == "(" else "up_to"
+        return [opaque(name, bracket.kind, [_argument(parser, bracket.inside, bracket)], script)]
     if all(atom.kind == NAME and not atom.sup for atom in script):
         pieces = [[letter] for atom in script for letter in atom.letters or [atom]]
     elif set(kinds(script)) == {NAME, NUMBER} and script[0].kind == NAME:
