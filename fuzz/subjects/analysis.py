@@ -78,6 +78,9 @@ class _Map:
         # A kink or a jump shows in the fourth difference.
         if np.abs(a - 4 * b + 6 * centre - 4 * c + d).max() > 1e-9 * (1 + np.abs(centre).max()):
             raise Unclear
+        # One in the derivative, as of `x*Abs(x)`, shows only in the third.
+        if np.abs(a - 2 * b + 2 * c - d).max() > step**2 / 4 * (1 + np.abs(centre).max()):
+            raise Unclear
         return snapped((a - 8 * b + 8 * c - d) / (12 * step), 1e2 * (1 + np.abs(centre)))
 
     def hessian(self, point: Array, step: float) -> Array:
