@@ -8,9 +8,28 @@ from symbolic_dkl.checker.options import VERDICT_ONLY, Options
 from symbolic_dkl.drafts.jobs import Checked, Job
 from symbolic_dkl.drafts.steps.facts import Hypothesis
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
+from symbolic_dkl.drafts.steps.search import NO_TRIALS, Outlook
 from symbolic_dkl.drafts.steps.task import answers, opened
 from symbolic_dkl.drafts.suspects.case import Case
 from symbolic_dkl.drafts.suspects.finder import suspicions
+
+
+class _InTrials(Outlook):
+    def __init__(self, cases: Sequence[Case]) -> None:
+        self._cases = {id(case.inquiry): case for case in cases}
+
+    def has_trials(self, inquiry: Inquiry) -> bool:
+        return bool(self._cases[id(inquiry)].margins)
+
+    def fails(self, inquiry: Inquiry, facts: Sequence[Hypothesis]) -> bool:
+        return self._cases[id(inquiry)].tried.fails_on(facts)
+
+    def holds(self, inquiry: Inquiry, facts: Sequence[Hypothesis]) -> bool | None:
+        return self._cases[id(inquiry)].outlook(facts)
+
+    def is_bleak(self, inquiry: Inquiry) -> bool:
+        case = self._cases[id(inquiry)]
+        return bool(case.loose and case.margins) and not case.seems_to_hold
 
 
 def examine(job: Job, seconds: float, options: Options = VERDICT_ONLY) -> Iterator[Checked]:
@@ -20,11 +39,7 @@ def examine(job: Job, seconds: float, options: Options = VERDICT_ONLY) -> Iterat
     if not inquiries:
         return
     cases = [*map(Case, inquiries)] if job.role == "step" else []
-
-    def outlook(inquiry: Inquiry, facts: Sequence[Hypothesis]) -> bool | None:
-        return next((case.outlook(facts) for case in cases if case.inquiry is inquiry), None)
-
-    verdicts = answers(inquiries, checked, seconds, options, outlook if cases else None)
+    verdicts = answers(inquiries, checked, seconds, options, _InTrials(cases) if cases else NO_TRIALS)
     with np.errstate(all="ignore"):
         yield from _in_turn(cases, checked, verdicts)
 

@@ -47,6 +47,32 @@ SLIPS = {
         "4",
         "2",
     ),
+    "a misquoted line": (
+        r"\begin{equation}\label{e} h(1) \le u + v^3 w + z \end{equation} By \eqref{e}, \[ h(1) \le u @ + z \]",
+        "",
+        "+ v^3 w",
+    ),
+    "a fraction upside down": (
+        r"We have \[ \sum_{i=1}^n p_i h_i = \sum_{i=1}^n q_i @ h_i \]",
+        r"\frac{q_i}{p_i}",
+        r"\frac{p_i}{q_i}",
+    ),
+    "the root of a call": (r"Since $u^2 = K(x, y)$, \[ |u| |v| = |v| @ \]", "K(x, y)", r"\sqrt{K(x, y)}"),
+    "strict facts": (
+        r"Since $a + c \ge u$ and $b < v$, \[ a - b @ c > u - v \]",
+        "-",
+        "+",
+    ),
+    "a defined function at a quotient": (
+        r"Let $f(x) := x \ln x$. Then \[ \sum_{i=1}^n p_i f(q_i/p_i) = \sum_{i=1}^n @_i \ln(q_i/p_i) \]",
+        "p",
+        "q",
+    ),
+    "a vector's entries": (
+        r"Let $v \in \mathbb{R}^n$. Then \[ \|v\|^2 = \sum_{i=1}^n |v_i|@ \]",
+        "",
+        "^2",
+    ),
     "a lost 1": (
         r"Let $\log(u/v) + 1 + c = 0$ and $u, v > 0$. Then \[ u = v \exp(-c @) \]",
         "",

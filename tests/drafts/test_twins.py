@@ -130,7 +130,7 @@ VARIANCE = (
 UNWRITTEN = {
     "a mean at the next sample": VARIANCE + r"\[ \mathbb{E}_t \|g(x_{t«¦+1»}, \xi_t)\|^2 \le G^2 \] proof>",
     "a constant that varies": r"The constant $C$ «may change from line to line¦is positive». <proof Since"
-    r" $a_t \ge 0$, \[ C a_t + 2 a_t \le C a_t \] proof>",
+    r" $a_t \ge 0$, \[ 2 a_t \le C a_t \] proof>",
     "a rate in disguise": r"Constants $c$ may vary from line to line. <proof Since $h$ is bounded,"
     r" \[ \sum_{i=1}^n |h(u_i) a_i| \le c \sum_{i=1}^n |a_i|«¦^2» \] proof>",
     "a function that is bounded on one side": r"Constants $c$ may vary from line to line. <proof Since $h$ is"
@@ -171,6 +171,11 @@ UNWRITTEN = {
     r" \[ g\Big(\frac{u + v}{2}\Big) \le \frac{g(u) + g(v)}{2} \] proof>",
     "a family that is independent": r"<proof Since «the¦$Y_i$ and» $X_i$ are independent,"
     r" \[ \mathbb{E}\Big[\prod_{i=1}^n e^{X_i}\Big] = \prod_{i=1}^n \mathbb{E}[e^{X_i}] \] proof>",
+    "a feature map": r"Let $\phi : X \to H$ be a feature map of $«k¦g»$. <proof"
+    r" \[ k(x, y) = \langle \phi(y), \phi(x) \rangle_H \] proof>",
+    "a confidence": r"With probability «at least¦at most» $1 - \delta$ all is well. <proof"
+    r" \[ \log(1/\delta) \ge 0 \] proof>",
+    "two names with one value": r"<proof Let $u = v = «1¦-1» + y^2$. So \[ v \ge 1 \] proof>",
     "a subgradient": r"<proof Let $g_t \in \partial f(x_«t¦1»)$. Then"
     r" \[ f(x_t) - f(u) \le \langle g_t, x_t - u \rangle \] proof>",
     "a named average": r"Let $f$ be «convex¦concave», and $\bar x = \frac1T \sum_{t=1}^T x_t$. <proof"
@@ -180,7 +185,7 @@ UNWRITTEN = {
     "an orthogonal matrix": r"Let $U$ be «an orthogonal¦a symmetric» matrix. <proof"
     r" \[ \|U x\|^2 = \|x\|^2 \] proof>",
     "an exponential moment": r"<proof For $\lambda «>¦<» 0$,"
-    r" \[ \mathbb{P}(S \ge t) \le e^{-\lambda t} \mathbb{E}[e^{\lambda S}] \] proof>",
+    r" \[ \mathbb{P}(S \ge t) \le \mathbb{E}[e^{\lambda (S - t)}] \] proof>",
     "a clause with which": r"Let $K$ be the matrix, which is «positive semidefinite¦symmetric». <proof"
     r" For $u \in \mathbb{R}^n$, \[ u^\top K u \ge 0 \] proof>",
     "a vector whose entries are used": r"Let $p \in «\Delta_n¦\mathbb{R}^n»$. <proof"

@@ -23,19 +23,21 @@ def entries(goal: Term, rules: Iterable[Rule]) -> Iterator[Site]:
         } - goal.free
         for use in uses_in(rule.formula):
             indices = [arg for arg in use.args if arg in open_indices]
-            if indices and use.name not in names(goal) and not arrays.isdisjoint(_wholes(use)):
+            if indices and use.name not in names(goal) and not arrays.isdisjoint(wholes_of(use)):
                 yield Site(use, tuple(bind("ForAll", index, eq(use, use)) for index in indices))
                 break
 
 
 def about_its_arrays(goal: Term, pool: Sequence[Hypothesis]) -> list[Hypothesis]:
     """The short facts about a vector of which the step has only entries, or the other way round."""
-    own, wholes = names(goal), set[str]().union(*map(_wholes, uses_in(goal)))
+    own, wholes = names(goal), set[str]().union(*map(wholes_of, uses_in(goal)))
     arrays = _arrays(goal)
 
     def is_kin(formula: Term) -> bool:
         new = {node.name: node for node in subterms(formula) if node.op in NAMED and node.name not in own}
-        kin = {name for name, use in new.items() if (name in wholes if use.shape else arrays & _wholes(use))}
+        kin = {
+            name for name, use in new.items() if (name in wholes if use.shape else arrays & wholes_of(use))
+        }
         # One more name may be that of a bound, or of a set.
         others = [name for name, use in new.items() if name not in kin and use.sort is not Sort.INTEGER]
         return bool(kin) and len(others) <= is_bound(formula)
@@ -45,7 +47,7 @@ def about_its_arrays(goal: Term, pool: Sequence[Hypothesis]) -> list[Hypothesis]
     return [one for one in others if is_kin(one.formula)][:_MOST]
 
 
-def _wholes(use: Term) -> set[str]:
+def wholes_of(use: Term) -> set[str]:
     """The names of the arrays whose entry it may be."""
     return {name for name, _, _ in whole_names(use.name, len(use.args)) if use.args and use.is_number}
 

@@ -26,7 +26,7 @@ from symbolic_dkl.drafts.steps.selection import (
     strongest,
 )
 from symbolic_dkl.drafts.steps.spans import spans
-from symbolic_dkl.drafts.steps.unfolding import functions_in, under_calculus, unfolded
+from symbolic_dkl.drafts.steps.unfolding import at_products, functions_in, under_calculus, unfolded
 from symbolic_dkl.language.latex.formulas import Assembled, Reading, assemble
 from symbolic_dkl.verdicts.certification import certified
 from symbolic_dkl.verdicts.result import Result
@@ -74,7 +74,8 @@ class Inquiry:
         functions, self._written_out = functions_in(self.facts.rules), set[str]()
         if not self.job.has_context:
             hidden = under_calculus(self.reading.term)
-            functions = functions if not functions.keys().isdisjoint(hidden) else {}
+            if functions.keys().isdisjoint(hidden):
+                functions = {name: functions[name] for name in at_products(self.reading.term, functions)}
         self._functions = functions
         self.goal = unfolded(self.reading.term, functions, self._written_out)
         self.own = [Hypothesis(one) for one in self.reading.given]

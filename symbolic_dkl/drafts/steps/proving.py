@@ -89,7 +89,7 @@ def shrunk(found: Found, doubtful_first: Sequence[Term], options: Options = VERD
     def without(idle: Iterable[Term]) -> Found:
         nonlocal left
         given = tuple(one for one in found.claim.given if one not in idle)
-        if given == found.claim.given or left <= found.cost:
+        if given == found.claim.given or left <= 2 * found.cost:
             return found
         fewer = replace(found.claim, given=given)
         if found.certificate.verdict == "vacuous":

@@ -13,7 +13,15 @@ from symbolic_dkl.drafts.steps.constants import as_a_rate
 from symbolic_dkl.drafts.steps.facts import Facts, Rule
 from symbolic_dkl.drafts.steps.features import unknowns
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
-from symbolic_dkl.drafts.steps.search import Outlook, brief_proof, budget, first_proof, long_proof
+from symbolic_dkl.drafts.steps.search import (
+    NO_TRIALS,
+    Outlook,
+    brief_proof,
+    budget,
+    first_proof,
+    long_proof,
+    wide_proof,
+)
 from symbolic_dkl.language.latex.errors import Malformed
 from symbolic_dkl.language.latex.formulas import Notation, Reading, stem
 from symbolic_dkl.language.latex.formulas.notation import MOST_READINGS
@@ -32,7 +40,7 @@ def check_step(job: Job, seconds: float, options: Options = VERDICT_ONLY) -> Ite
     inquiries, opening = opened(job)
     yield opening
     if inquiries:
-        yield from answers(inquiries, opening, seconds, options)
+        yield from answers(inquiries, opening, seconds, options, NO_TRIALS)
 
 
 def opened(job: Job) -> tuple[list[Inquiry], Checked]:
@@ -50,16 +58,16 @@ def answers(
     opening: Checked,
     seconds: float,
     options: Options,
-    outlook: Outlook | None = None,
+    outlook: Outlook,
 ) -> Iterator[Checked]:
     """The first comes after a brief search, unless a comment calls for the whole."""
     if _is_complete(inquiries[0]):
         yield from _in_full(inquiries, seconds, options)
         return
-    yield (proved := brief_proof(inquiries, seconds)) or opening
+    yield (proved := brief_proof(inquiries, seconds, outlook)) or opening
     if proved:
         return
-    if proved := long_proof(inquiries, seconds, outlook):
+    if proved := long_proof(inquiries, seconds, outlook) or wide_proof(inquiries, seconds, outlook):
         yield proved
     elif inquiries[0].job.role == "step":
         yield from _left_open(inquiries[0], opening)
@@ -76,7 +84,7 @@ def read(job: Job, notation: Notation, most: int = MOST_READINGS) -> list[Readin
 
 def inquiries_into(job: Job, readings: Sequence[Reading], facts: Facts) -> list[Inquiry]:
     rates = filter(None, (as_a_rate(reading, facts.varying) for reading in readings[:1]))
-    return [Inquiry(job, reading, facts) for reading in (*readings, *rates)]
+    return [Inquiry(job, reading, facts) for reading in (*rates, *readings)]
 
 
 def _is_complete(inquiry: Inquiry) -> bool:

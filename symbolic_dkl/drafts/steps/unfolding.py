@@ -9,6 +9,7 @@ from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.steps.facts import Rule
 
 MAX_UNFOLDED = 2000
+_SHORT = 12
 
 
 def functions_in(rules: Iterable[Rule]) -> dict[str, Rule]:
@@ -35,6 +36,15 @@ def under_calculus(formula: Term) -> set[str]:
     """The functions that it takes at the variable of an integral, a limit or a derivative."""
     binders = (node for node in subterms(formula) if node.op in ("Integral", "Limit", "Derivative"))
     return {call.name for node in binders for call in subterms(node.args[0]) if node.bound in call.free}
+
+
+def at_products(formula: Term, functions: Mapping[str, Rule]) -> set[str]:
+    """The functions with a short definition that it takes at a product or a quotient, as in `f(q/p)`."""
+    calls = (node for node in subterms(formula) if node.op == "apply" and node.name in functions)
+    computed = {
+        call.name for call in calls if any(arg.op in ("div", "mul") and arg.is_number for arg in call.args)
+    }
+    return {name for name in computed if functions[name].formula.size <= _SHORT}
 
 
 def unfolded(formula: Term, functions: Mapping[str, Rule], used: set[str]) -> Term:

@@ -21,6 +21,22 @@ from symbolic_dkl.numerics.batches import TIE, Column
 
 # In all the facts of a trial: when hundreds of variants are tried, and when only the step is.
 _FEW_NODES, _MOST_NODES = 150, 400
+# An edit after which an inequality never comes this close to an equality only weakens it.
+_CLOSE = 0.02
+
+
+class Slack(NamedTuple):
+    """By how much a relation holds in trials. At 0 it gives nothing away."""
+
+    least: float
+    # At a quarter of the points, which is about how many meet all their facts only just.
+    often: float
+    # Where every size is 1. There the inequalities of Jensen and Cauchy-Schwarz are equalities.
+    in_one_dimension: float
+
+    @property
+    def is_close(self) -> bool:
+        return self.least <= _CLOSE or self.in_one_dimension <= TIE
 
 
 class Tried(NamedTuple):
@@ -81,7 +97,9 @@ class Case:
         unpinned = (
             [one for one in some if not _is_a_zero(one.formula)] for some in (*small[-1:], self.bounds)
         )
-        distinct = {frozenset(some): some for some in (*small[-1:], *small[:1], *unpinned)}
+        joined = ([*dict.fromkeys((*some, *self.inquiry.closest))] for some in small[-1:])
+        fuller = (some for some in joined if size_of(some) <= most + _FEW_NODES // 2 and not self.loose)
+        distinct = {frozenset(some): some for some in (*fuller, *small[-1:], *small[:1], *unpinned)}
         tries = map(self._try, distinct.values())
         return next((found for found in tries if found.trials), Tried(self.selections[0], [], self.goal))
 
@@ -98,12 +116,12 @@ class Case:
 
     def _try(self, facts: list[Hypothesis], most: int | None = None) -> Tried:
         formulas = [self.goal, *(one.formula for one in facts)]
-        dimensions = {size for one in self._readings for sizes in one.sizes.values() for size in sizes}
         sized = (node for one in formulas for node in subterms(one) if node.name in SIZED)
-        dimensions.update(size.name for node in sized for size in node.args if size.op == "var")
+        dimensions = {SIZE, *(size.name for node in sized for size in node.args if size.op == "var")}
         with suppress(ClaimError):
-            goal, *given = self._named(formulas)
-            return Tried(facts, [*islice(trials(goal, given, {SIZE, *dimensions}), most)], goal, given)
+            goal, *given = (written := self._written(formulas)).formulas
+            found = trials(goal, given, dimensions | written.dimensions)
+            return Tried(facts, [*islice(found, most)], goal, given)
         return Tried(facts, [], self.goal)
 
     @property
@@ -113,7 +131,7 @@ class Case:
     @cached_property
     def _margins_on_all(self) -> list[Column]:
         """With all the facts that were found, if they can be tried."""
-        if (widest := self.selections[-1]) == self.facts:
+        if set(widest := self.selections[-1]) <= set(self.facts):
             return self.margins
         return self._try(widest, most=1).margins if self.margins and size_of(widest) <= _MOST_NODES else []
 
@@ -154,7 +172,7 @@ class Case:
     @property
     def meets_its_facts(self) -> bool:
         """Whether the trials meet a whole selection of facts, and not just the bounds in one."""
-        return self.facts in self.selections
+        return any(set(some) <= set(self.facts) for some in self.selections)
 
     @property
     def formulas(self) -> list[Term]:
@@ -163,24 +181,24 @@ class Case:
     def named_like_it(self, goals: Sequence[Term]) -> list[Term]:
         """Under the names that the trials know, or none of them."""
         with suppress(ClaimError):
-            own, *others = self._named([*self.formulas, *goals])
+            own, *others = self._written([*self.formulas, *goals]).formulas
             return others[len(self.facts) :][: len(goals)] if own is self.tried.goal else []
         return []
 
-    def slack(self, goal: Term) -> tuple[float, float] | None:
+    def slack(self, goal: Term) -> Slack | None:
         """None if it fails. In the simplest model it may, since that has no room for a sum from 2 to n."""
-        least = [1.0, 1.0]
+        usual, simplest = list[float](), [1.0]
         with suppress(*UNTRIABLE):
             for trial in self.tried.trials:
                 margins = trial.margins(goal)
                 if trial.level and not (margins > -TIE).all():
                     return None
-                least[not trial.level] = min([least[not trial.level], *margins[margins > -TIE]])
-            return least[0], least[1]
+                (usual if trial.level else simplest).extend(margins[margins > -TIE])
+            return Slack(min(usual), float(np.quantile(usual, 0.25)), min(simplest))
         return None
 
-    def _named(self, formulas: Sequence[Term]) -> list[Term]:
-        return Written(formulas, self._readings, is_sized=False).formulas
+    def _written(self, formulas: Sequence[Term]) -> Written:
+        return Written(formulas, self._readings, is_sized=False)
 
 
 def size_of(facts: Sequence[Hypothesis]) -> int:

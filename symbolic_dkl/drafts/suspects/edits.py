@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise, product
+from itertools import pairwise, product, takewhile
 
 from symbolic_dkl.drafts.jobs import Change
 from symbolic_dkl.drafts.suspects.outline import FRACTIONS, LARGE_OPERATORS, Factor, Outline, Summand
@@ -40,6 +40,19 @@ class Editor:
             yield Change("direction", place, (_OPPOSITES[sign],))
         elif sign == "=":
             yield from (Change("equality", place, (one,)) for one in (r"\le", r"\ge"))
+
+    def of_a_quotation(self, line: Sequence[str]) -> Iterator[Change]:
+        """What makes the step say the same as a line that it cites, if that is little."""
+        sign = next((at for at, text in enumerate(line) if text in words.SIGNS), 0)
+        left, own, cited = self.texts[: self.sign], self.texts[self.sign + 1 :], line[sign + 1 :]
+        if _seen(left) != _seen(line[:sign]) or not own or _seen(own) == _seen(cited):
+            return
+        # One token is kept in the place, so that there is one to point at.
+        start = min(_shared(own, cited), len(own) - 1)
+        end = _shared(own[start + 1 :][::-1], cited[start:][::-1])
+        new = cited[start : len(cited) - end]
+        if max(len(new), len(own) - start - end) <= _LONGEST_FACTOR:
+            yield Change("quotation", range(self.sign + 1 + start, len(self.texts) - end), (joined(new),))
 
     def of_a_side(self, kinds: Sequence[str] | None, *, is_left: bool) -> Iterator[Change]:
         for kind, summand in product(
@@ -127,10 +140,14 @@ class Editor:
             else:
                 yield from ((factor.whole, (factor.whole, power)) for power in ("^2", "^{-1}"))
                 yield factor.whole, (r"\sqrt{", factor.whole, "}")
-            if head in FRACTIONS:
-                yield from self._upside_down(factor)
+        for call in () if one.is_index else _calls(self.texts, one):
+            yield call, (r"\sqrt{", call, "}")
         if one.factors[1:] and not one.is_index:
             yield one.body, (r"\sqrt{", one.body, "}")
+
+    def reciprocals(self, one: Summand) -> Iterator[tuple[range, Pieces]]:
+        for factor in () if one.is_index or one.is_bare else one.factors:
+            yield from self._upside_down(factor) if self.texts[factor.base.start] in FRACTIONS else ()
 
     def _upside_down(self, fraction: Factor) -> Iterator[tuple[range, Pieces]]:
         depth = 0
@@ -177,10 +194,20 @@ class Editor:
                 yield from ((one.whole, (one.whole, f" {sign} ", *new)) for sign in "+-")
 
 
+def _shared(first: Sequence[str], second: Sequence[str]) -> int:
+    """The length of the start that they have in common."""
+    return sum(takewhile(bool, map(str.__eq__, first, second)))
+
+
+def _seen(texts: Sequence[str]) -> list[str]:
+    return [text for text in texts if text not in words.UNSEEN]
+
+
 def _is_a_name(texts: Sequence[str], factor: Factor) -> bool:
     letters = [texts[at] for at in factor.base if words.is_letter(texts[at])]
     is_plain = all(texts[at] in "{}" or texts[at][-1].isalpha() for at in factor.base)
-    return len(letters) == 1 and is_plain and len(factor.base) <= 7
+    is_an_operator = letters in (["E"], ["P"]) and r"\mathbb" in texts[factor.base.start : factor.base.stop]
+    return len(letters) == 1 and is_plain and len(factor.base) <= 7 and not is_an_operator
 
 
 def _calls(texts: Sequence[str], summand: Summand) -> Iterator[range]:
@@ -228,6 +255,7 @@ _KINDS: dict[str, Callable[[Editor, Summand], Iterator[tuple[range, Pieces]]]] =
     "index": Editor.indices,
     "number": Editor.numbers,
     "power": Editor.powers,
+    "reciprocal": Editor.reciprocals,
     "factor": Editor.factors,
     "name": Editor.names,
     "term": Editor.terms,

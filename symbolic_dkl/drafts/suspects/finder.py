@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
 from itertools import islice
 
 from symbolic_dkl.core.errors import ClaimError
@@ -12,40 +11,49 @@ from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
 from symbolic_dkl.drafts.jobs import Change, Checked, Evidence, Job, Sign
 from symbolic_dkl.drafts.steps.facts import Facts
 from symbolic_dkl.drafts.steps.features import unknowns
-from symbolic_dkl.drafts.steps.search import first_proof
+from symbolic_dkl.drafts.steps.search import likely_proof, proof_at_length
 from symbolic_dkl.drafts.steps.task import inquiries_into, read
 from symbolic_dkl.drafts.suspects.case import Case
 from symbolic_dkl.drafts.suspects.mends import MISSPELLINGS, PLAIN_KINDS, Mends, Variant
 from symbolic_dkl.drafts.suspects.variants import texts_of
-from symbolic_dkl.drafts.suspects.witnesses import failure_of, failure_within_bounds
+from symbolic_dkl.drafts.suspects.witnesses import Failure, Failures
 from symbolic_dkl.numerics.batches import TIE
 from symbolic_dkl.prover.engine.shapes import summands
 
 # How many edits are tried in the trials: at most, where a quantity is loose, and times the step's size.
-_EDITS, _FEW_EDITS, _NODES = 300, 80, 28_000
+_EDITS, _FEW_EDITS, _NODES = 300, 120, 28_000
 # The steps of the prover for each of those that pass. The first is nearly always the one.
-_PROOF_STEPS = (2000, 600, 300)
+_PROOF_STEPS, _BRIEF_STEPS = (2000, 900, 400), 900
+# The search for edits ends once so many only weaken an inequality.
+_MOST_WEAKER = 8
+# An inequality is sharp if it often comes this close to an equality.
+_SHARP = 0.002
 # A shorter inequality may be sharp by chance, or meant to be absurd.
 _LEAST_SHARP_NODES = 20
 # In tokens. With a longer piece of a fact, any inequality can be made sharp.
 _MOST_GROWTH = 6
-_SLIGHT = (*PLAIN_KINDS, "index")
+_SLIGHT = (*PLAIN_KINDS, "index", "reciprocal")
 Hint = tuple[Sign, Change | None]
 
 
 def suspicions(own: Case, *others: Case) -> Iterator[Checked]:
     """Answers for a step that has no proof, each with better evidence than the last."""
-    on_its_facts = cache(partial(failure_of, own))
+    told = None
     with suppress(ClaimError):
+        failures = Failures(own)
         for sign, change in _hints(own):
             if own.may_hold or any(case.seems_to_hold for case in others):
                 return
-            failure = on_its_facts()
-            if not failure and sign == "proved" and own.fails_on_its_facts:
-                failure = failure_within_bounds(own)
-            if failure:
-                checked, witness = failure
-                yield checked._replace(evidence=Evidence(sign, witness, change))
+            is_strong = sign == "proved" or (sign == "trials" and own.goal.op == "==")
+            if failure := failures.first(within_bounds=is_strong and own.fails_on_its_facts):
+                yield _suspect(failure, told := (sign, change))
+        if told and (failure := failures.fullest()):
+            yield _suspect(failure, told)
+
+
+def _suspect(failure: Failure, hint: Hint) -> Checked:
+    (checked, witness), (sign, change) = failure, hint
+    return checked._replace(evidence=Evidence(sign, witness, change))
 
 
 def _cases(job: Job, facts: Facts) -> list[Case]:
@@ -125,23 +133,32 @@ def _natural_mends(case: Case, *, of_the_left: bool, of_the_right: bool = True) 
     kinds = _kinds_worth_trying(case)
     mends = Mends(case)
     changes = mends.variants.changes(of_the_left=of_the_left, of_the_right=of_the_right, kinds=kinds)
-    weaker = []
+    weaker = list[Variant]()
     for variant in mends.among(changes[: min(_FEW_EDITS if kinds else _EDITS, _NODES // case.goal.size)]):
         if not _is_fair(variant, case):
             continue
         is_plain = variant.change.kind in (*PLAIN_KINDS, "factor")
-        if variant.goal.op == "==" or (variant.slack <= TIE and is_plain) or _is_sharp(variant, case):
+        is_exact = (variant.slack.often <= TIE and is_plain) or (
+            variant.slack.often <= _SHARP and _is_sharp(variant, case)
+        )
+        if variant.goal.op == "==" or is_exact or variant.change.kind == "quotation":
             yield variant
-        else:
-            weaker.append(variant)
-    if any(one.is_close for one in weaker):
-        yield from sorted(weaker, key=lambda one: (one.change.kind not in PLAIN_KINDS, one.slack))
+        elif len(weaker := [*weaker, variant]) == _MOST_WEAKER:
+            break
+    ranked = sorted(weaker, key=lambda one: (not _may_be_meant(one, case), one.slack.often))
+    usual = [one for one in weaker if mends.variants.is_usual(one.change) and _may_be_meant(one, case)]
+    close = ranked if any(one.is_close for one in weaker) else []
+    yield from dict.fromkeys((*close[:1], *usual[:2], *close))
+
+
+def _may_be_meant(variant: Variant, case: Case) -> bool:
+    return variant.change.kind in PLAIN_KINDS or _is_sharp(variant, case)
 
 
 def _kinds_worth_trying(case: Case) -> Sequence[str] | None:
     """None for all. The many new factors and terms seldom mend an inequality that mostly holds."""
     if not case.is_tied_down:
-        return (*MISSPELLINGS, *["power"] * (case.goal.op == "=="))
+        return (*MISSPELLINGS, *["power", "reciprocal"] * (case.goal.op == "=="))
     return None if case.goal.op == "==" or case.fails_plainly else _SLIGHT
 
 
@@ -150,7 +167,8 @@ def _is_sharp(variant: Variant, case: Case) -> bool:
     kind = variant.change.kind
     is_long = case.goal.size >= _LEAST_SHARP_NODES
     is_fair = kind not in ("direction", "equality") and _growth(variant.change) <= _MOST_GROWTH
-    return is_long and is_fair and variant.slack <= TIE and case.fails_plainly
+    is_often = variant.slack.often <= _SHARP and not case.loose and case.fails_on_its_facts
+    return is_long and is_fair and (is_often or (variant.slack.least <= TIE and case.fails_plainly))
 
 
 def _growth(change: Change) -> int:
@@ -187,7 +205,9 @@ def _is_proved(variant: Variant, case: Case, steps: int) -> bool:
     facts = case.inquiry.facts
     with suppress(ClaimError):
         inquiries = inquiries_into(variant.job, read(variant.job, facts.notation, 1), facts)
-        found = first_proof(inquiries, steps)
+        found = likely_proof(inquiries, min(steps, _BRIEF_STEPS))
+        if not found and steps > _BRIEF_STEPS:
+            found, _ = proof_at_length(inquiries[0], case.facts, steps)
         return found is not None and found.result.verdict == "proved"
     return False
 

@@ -4,7 +4,8 @@ from collections.abc import Hashable, Sequence
 from typing import cast
 
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import Term, subterms
+from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
+from symbolic_dkl.drafts.steps.arrays import wholes_of
 from symbolic_dkl.drafts.steps.features import body, is_bound, names, quantities, unknowns
 
 
@@ -18,6 +19,7 @@ def loose_in(goal: Term, facts: Sequence[Term]) -> set[Hashable]:
         *(names(one) for one in facts if is_bound(one) and body(one).op not in RELATIONS)
     )
     described |= {node.name for node in subterms(goal) if node.sort in (Sort.DISTRIBUTION, Sort.FIELD)}
+    described |= _arrays_with_entries([goal, *facts])
     sides = goal.args if len(goal.args) == 2 else (goal, goal)
     return {
         one
@@ -40,3 +42,10 @@ def _is_a_term_of(quantity: Hashable, side: Term) -> bool:
     """Whether it is an entry of a family that the side runs through, or the other way round."""
     alike = [one for one in unknowns(side) if name_of(one) == name_of(quantity)]
     return any(isinstance(one, Term) != isinstance(quantity, Term) for one in alike)
+
+
+def _arrays_with_entries(formulas: Sequence[Term]) -> set[str]:
+    """The names of both, where the formulas have an array and entries of it."""
+    uses = [node for formula in formulas for node in subterms(formula) if node.op in NAMED]
+    arrays = {use.name for use in uses if use.shape}
+    return {name for use in uses for whole in arrays & wholes_of(use) for name in (whole, use.name)}

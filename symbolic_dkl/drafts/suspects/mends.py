@@ -11,21 +11,18 @@ from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, canonical, subterms
 from symbolic_dkl.drafts.jobs import Change, Job
 from symbolic_dkl.drafts.steps.facts import Hypothesis
-from symbolic_dkl.drafts.steps.features import is_bound, names, quantities, unknowns
+from symbolic_dkl.drafts.steps.features import Features, is_bound, names, quantities, unknowns
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
 from symbolic_dkl.drafts.steps.task import read
-from symbolic_dkl.drafts.suspects.case import Case, size_of
+from symbolic_dkl.drafts.suspects.case import Case, Slack, size_of
 from symbolic_dkl.drafts.suspects.trials import UNTRIABLE
 from symbolic_dkl.drafts.suspects.variants import Variants
-from symbolic_dkl.numerics.batches import TIE
 
 # Variants that are named at once, facts that lend their words, and variants whose failure is looked for.
 _BATCH, _MOST_SOURCES, _MOST_SEARCHES = 25, 4, 5
 _AFRESH_NODES = 250
-# An edit after which an inequality never comes this close to an equality only weakens it.
-_CLOSE = 0.02
 # There are so many edits of the other kinds that one may fit an inequality by chance.
-PLAIN_KINDS = ("direction", "sign", "number", "power")
+PLAIN_KINDS = ("quotation", "direction", "sign", "number", "power")
 MISSPELLINGS = ("index", "name")
 
 
@@ -34,16 +31,11 @@ class Variant:
     change: Change
     job: Job
     goal: Term
-    # The least by which it holds in any trial. At 0 it gives nothing away.
-    slack: float
-    # Where every size is 1. There the inequalities of Jensen and Cauchy-Schwarz are equalities.
-    slack_in_one_dimension: float
+    slack: Slack
 
     @property
     def is_close(self) -> bool:
-        return self.change.kind in ("direction", "equality") or _is_close(
-            self.slack, self.slack_in_one_dimension
-        )
+        return self.change.kind in ("quotation", "direction", "equality") or self.slack.is_close
 
     @property
     def is_empty(self) -> bool:
@@ -57,12 +49,8 @@ class Variant:
         )
 
 
-def _is_close(slack: float, in_one_dimension: float) -> bool:
-    return slack <= _CLOSE or in_one_dimension <= TIE
-
-
-def _is_natural(change: Change, *slack: float) -> bool:
-    return change.kind in (*PLAIN_KINDS, "equality") or _is_close(*slack)
+def _is_natural(change: Change, slack: Slack) -> bool:
+    return change.kind in (*PLAIN_KINDS, "equality") or slack.is_close
 
 
 class Mends:
@@ -71,7 +59,7 @@ class Mends:
 
     def among(self, changes: Iterable[Change]) -> Iterator[Variant]:
         """The variants that hold in every trial, but not those that a far-fetched edit only weakens."""
-        found, afresh = self._guesses(changes), list[Change]()
+        found, afresh, has_any = self._guesses(changes), dict[Change, bool](), False
         known = frozenset[Hashable]().union(*map(unknowns, self.case.formulas))
         sizes = chain((_BATCH // 5, _BATCH // 2), repeat(_BATCH))
         while batch := list(islice(found, next(sizes))):
@@ -81,16 +69,23 @@ class Mends:
             for change, guess in batch:
                 goals = [named[guess]] if guess in named else self.case.named_like_it([guess])
                 if goals and (slack := self.case.slack(goals[0])) is not None:
-                    yield from self._read_in_full(change) if _is_natural(change, *slack) else ()
+                    for variant in self._read_in_full(change) if _is_natural(change, slack) else ():
+                        has_any = has_any or variant.is_close
+                        yield variant
                 elif (
                     change.kind in MISSPELLINGS
                     and (new := quantities(guess) - known)
                     and all(map(self._has_a_fact, new))
                 ):
-                    afresh.append(change)
+                    afresh[change] = self._closes_a_fact(quantities(guess), new)
         # Each of these takes as long as all the rest, so only a small step gets several.
-        for change in afresh[: _AFRESH_NODES // (self.case.goal.size + size_of(self.case.facts))]:
+        most = 0 if has_any else _AFRESH_NODES // (self.case.goal.size + size_of(self.case.facts))
+        for change in sorted(afresh, key=lambda one: not afresh[one])[:most]:
             yield from self._with_its_own_facts(change)
+
+    def _closes_a_fact(self, own: Features, new: Features) -> bool:
+        """Whether the edit brings in just what the step lacked of a fact that is at hand."""
+        return any(new <= quantities(one.formula) <= own for one in self.inquiry.pool)
 
     def _has_a_fact(self, quantity: Hashable) -> bool:
         """Whether a fact that the step did not need speaks of it, or a rule for every index does."""
@@ -107,8 +102,8 @@ class Mends:
         with suppress(ClaimError):
             other = Case(Inquiry(job, read(job, facts.notation, 1)[0], facts))
             slack = other.slack(other.tried.goal) if not other.loose and other.margins else None
-            if slack is not None and _is_natural(change, *slack):
-                yield Variant(change, job, other.goal, *slack)
+            if slack is not None and _is_natural(change, slack):
+                yield Variant(change, job, other.goal, slack)
 
     def _read_in_full(self, change: Change) -> Iterator[Variant]:
         job = self.variants.job(change)
@@ -121,7 +116,7 @@ class Mends:
                 with suppress(*UNTRIABLE):
                     self.case.tried.trials[0].seek_a_failure(named)
             if (slack := self.case.slack(named)) is not None:
-                yield Variant(change, job, goal, *slack)
+                yield Variant(change, job, goal, slack)
 
     @cached_property
     def _near(self) -> list[Hypothesis]:

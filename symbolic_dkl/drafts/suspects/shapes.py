@@ -54,6 +54,8 @@ class Shape(Sketch):
     """It writes no subterm out twice, and leaves plain functions to the batch."""
 
     most_unknowns = 10**6
+    # From then on a new unknown is only drawn, which costs little.
+    is_solved = False
 
     def __init__(
         self, claim: Claim, lessons: Lessons, level: int, turn: int, dimensions: Collection[str], coins: int
@@ -100,7 +102,8 @@ class Shape(Sketch):
         return self._named[part]
 
     def vector_of(self, name: str, use: Term) -> Value:
-        require(len(self.unknowns) - len(self.aliases) <= _MOST_UNKNOWNS, "the model is too large to try")
+        is_small = len(self.unknowns) - len(self.aliases) <= _MOST_UNKNOWNS
+        require(is_small or self.is_solved, "the model is too large to try")
         value = super().vector_of(name, use)
         if use.shape and self.level:
             self.signed.update(*(part.free for part in value))

@@ -14,7 +14,7 @@ from symbolic_dkl.core.semantics.meaning import settled
 from symbolic_dkl.core.semantics.theorem import require
 from symbolic_dkl.core.syntax.logic import conjuncts, negation
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, subterms
+from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, make, subterms
 from symbolic_dkl.counterexamples.finite.definitions import is_endless
 from symbolic_dkl.counterexamples.finite.lessons import Lessons
 from symbolic_dkl.counterexamples.finite.sketch import Resketch
@@ -29,7 +29,7 @@ POINTS = 16
 # A step fails clearly if it misses by this share of its sides.
 CLEARLY = 1e-4
 _TRIES, _MOST_RESKETCHES = 8, 12
-_MOST_WORK = 250_000
+_MOST_WORK = 150_000
 UNTRIABLE = (ClaimError, Refused, Resketch, CannotTell, LookupError)
 
 
@@ -37,11 +37,12 @@ class Trial:
     """Points of one shape that meet the facts, as far as they can be tried. Half meet them only just."""
 
     def __init__(self, shape: Shape, facts: Sequence[Term], left_out: Collection[Term]) -> None:
+        facts = [_closed(one) if one.op in ORDERS and not _is_a_bound(one) else one for one in facts]
         self._shape, self._facts, self.level = shape, facts, shape.level
         # Those of the claim's facts that no model can write out.
         self.left_out = left_out
         chance = np.random.default_rng(1)
-        between = [one for one in facts if one.op in ("<=", ">=") and not _is_a_bound(one)]
+        between = [one for one in facts if one.op in ORDERS and not _is_a_bound(one)]
         tight = {one: chance.random(POINTS) < np.linspace(-0.5, 2, POINTS) for one in between}
         self._moved = projected(self._drawn, shape.aliases, facts, tight, self._is_positive)
         self._batch = moved_to(self._moved, self._drawn, shape.aliases)
@@ -85,7 +86,8 @@ class Trial:
     def margins(self, goal: Term) -> Column:
         """One for each point that meets the facts: negative where it fails, NaN where it is undefined."""
         self._shape.work = 0
-        margins: Column = np.broadcast_to(self._batch.margin(self._shape.goal(goal)), POINTS)[self._valid]
+        margin = self._batch.margin(_closed(self._shape.goal(goal)))
+        margins: Column = np.broadcast_to(margin, POINTS)[self._valid]
         return margins
 
     def keep_where_defined(self, goal: Term) -> int:
@@ -103,6 +105,11 @@ class Trial:
         # Every other point is far out, where one term outweighs the rest.
         spread = (chance.uniform(low, high, POINTS) - middle) * (1 + np.arange(POINTS) % 2)
         return np.asarray(np.exp(middle + spread))
+
+
+def _closed(relation: Term) -> Term:
+    """A strict inequality is tightest where it fails."""
+    return make(f"{relation.op}=", relation.args) if relation.op in ("<", ">") else relation
 
 
 def _is_named_in_the_draft(node: Term) -> bool:
@@ -169,4 +176,5 @@ def _in_the_shape(shape: Shape) -> Trial | None:
     anywhere.margin(shape.goal(shape.claim.goal))
     facts = [one for one in dict.fromkeys((*found, *shape.constraints)) if one is not TRUE]
     require(work_of(facts, shape.aliases) <= _MOST_WORK, "the model is too large to try")
+    shape.is_solved = True
     return Trial(shape, facts, left_out)

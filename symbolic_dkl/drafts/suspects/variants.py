@@ -1,5 +1,6 @@
 """A step after each small edit, the likeliest first."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -18,14 +19,18 @@ from symbolic_dkl.repairs.places import Place
 _CUT = "\0"
 # How unlikely each kind of slip is, and how much it counts that the text has the like of the edit elsewhere.
 _COSTS = {
+    "quotation": (-10, 0),
     "direction": (-9, 0),
     **dict.fromkeys(("sign", "index", "number"), (0, 0.3)),
     "power": (0.5, 0.5),
+    "reciprocal": (1, 0),
     **dict.fromkeys(("factor", "name"), (2, 1)),
     "term": (2, 0.5),
     "equality": (2, 0),
 }
-_ON_THE_LEFT = 2
+_ON_THE_LEFT, _USUAL = 2, 0.3
+# For each likelier edit of its kind, so that the many names do not crowd out the few fractions.
+_CROWDING = 0.05
 Run = tuple[str, ...]
 
 
@@ -53,14 +58,26 @@ class Variants:
         editor = self._editor
         # To shrink the side that an inequality starts from is to prove another thing.
         on_the_left = (
-            None if self._job.sign == "=" or not of_the_right else ("sign", "index", "number", "power")
+            None
+            if self._job.sign == "=" or not of_the_right
+            else ("sign", "index", "number", "power", "reciprocal")
         )
+        cited = (texts_of(one.formula) for one in self._job.facts if one.is_cited and of_the_right)
         found = [
+            *(change for line in cited for change in editor.of_a_quotation(line)),
             *(editor.of_the_sign() if of_the_right and (not kinds or "direction" in kinds) else ()),
             *(editor.of_a_side(kinds, is_left=False) if of_the_right else ()),
             *(editor.of_a_side(kinds or on_the_left, is_left=True) if of_the_left else ()),
         ]
-        return sorted(dict.fromkeys(found), key=self._likelihood.cost)
+        costs, before = {one: self._likelihood.cost(one) for one in found}, Counter[str]()
+        for one in sorted(costs, key=costs.__getitem__):
+            costs[one] += _CROWDING * before[one.kind]
+            before[one.kind] += 1
+        return sorted(costs, key=costs.__getitem__)
+
+    def is_usual(self, change: Change) -> bool:
+        """Whether the edit makes the text no less like what stands around it."""
+        return self._likelihood.cost(change) <= _USUAL
 
     def job(self, change: Change) -> Job:
         if change.place.start == self._sign:

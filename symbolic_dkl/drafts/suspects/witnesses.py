@@ -1,8 +1,8 @@
 """A point at which a step fails on its facts, checked by the core."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.syntax.logic import gt
@@ -21,33 +21,43 @@ _STEPS, _IDENTITY_STEPS = 2500, 100
 Failure = tuple[Checked, Mapping[str, str]]
 
 
-def failure_of(case: Case) -> Failure | None:
-    return _first(case, _searches(case))
+class Failures:
+    """The search for one step's witness. The more facts it is to meet, the longer that takes."""
 
+    def __init__(self, case: Case) -> None:
+        self._case, self._widest = case, case.selections[-1]
+        self._first: Failure | None = None
+        self._found: dict[tuple[frozenset[Hypothesis], Effort], Failure | None] = {}
 
-def failure_within_bounds(case: Case) -> Failure | None:
-    """Its witness meets only the bounds. The other facts are met by trials alone, in floating point."""
-    return _first(case, [(case.bounds, Effort.ROUTINE), (case.bounds, Effort.THOROUGH)])
+    def first(self, *, within_bounds: bool) -> Failure | None:
+        """With the facts that trials met. `within_bounds` leaves all but the bounds to the trials alone."""
+        choices = [self._met, *[self._case.bounds] * within_bounds]
+        found = (self._on(facts, effort) for effort in (Effort.ROUTINE, Effort.THOROUGH) for facts in choices)
+        self._first = self._first or next(filter(None, found), None)
+        return self._first
 
+    def fullest(self) -> Failure | None:
+        return (
+            self._on([*dict.fromkeys((*self._widest, *self._met))])
+            or self._on(self._met)
+            or self._on(self._met, Effort.THOROUGH)
+        )
 
-def _first(case: Case, searches: Iterable[tuple[list[Hypothesis], Effort]]) -> Failure | None:
-    for facts, effort in searches:
-        question = case.inquiry.question(facts)
-        if (witness := _witness(question.assembled.claim, effort)) is not None:
-            result = Result(question.assembled.claim, "unknown", "it fails on the facts that were found")
-            return case.inquiry.checked(question, result), witness
-    return None
+    @cached_property
+    def _met(self) -> list[Hypothesis]:
+        # Intervals cannot confirm an equation such as `log(exp(x)) == x`, and every point meets it.
+        facts = self._case.tried.met if self._case.margins else self._widest
+        return [one for one in facts if not _is_an_identity(one, self._case)]
 
-
-def _searches(case: Case) -> Iterator[tuple[list[Hypothesis], Effort]]:
-    """Where no exact point is found for all the facts that were selected, it meets those that trials met."""
-    widest = case.selections[-1]
-    yield widest, Effort.ROUTINE
-    # Intervals cannot confirm an equation such as `log(exp(x)) == x`, and every point meets it.
-    facts = [one for one in (case.tried.met if case.margins else widest) if not _is_an_identity(one, case)]
-    if facts != widest:
-        yield facts, Effort.ROUTINE
-    yield facts, Effort.THOROUGH
+    def _on(self, facts: list[Hypothesis], effort: Effort = Effort.ROUTINE) -> Failure | None:
+        if (key := (frozenset(facts), effort)) not in self._found:
+            claim = (question := self._case.inquiry.question(facts)).assembled.claim
+            result = Result(claim, "unknown", "it fails on the facts that were found")
+            witness = _witness(claim, effort)
+            self._found[key] = (
+                None if witness is None else (self._case.inquiry.checked(question, result), witness)
+            )
+        return self._found[key]
 
 
 def _is_an_identity(fact: Hypothesis, case: Case) -> bool:

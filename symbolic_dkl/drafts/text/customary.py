@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symbolic_dkl.drafts.jobs import INDEPENDENT, Origin
 from symbolic_dkl.drafts.text import shapes, words
-from symbolic_dkl.drafts.text.names import Tokens, indices_in, name_of, names_in, spelled
+from symbolic_dkl.drafts.text.names import Tokens, indices_in, name_of, names_in, spelled, split
 from symbolic_dkl.drafts.text.scope import Fact
 from symbolic_dkl.drafts.text.sentences import Mention
 from symbolic_dkl.language.latex.tokens import tokenize
@@ -25,15 +25,18 @@ class _Said(NamedTuple):
     every: tuple[str, ...] = ()
     condition: str = ""
     quality: tuple[str, ...] = ()
+    origin: Origin = Origin.ASSUMED
 
 
-def named_by_words(mention: Mention, tokens: Tokens, wording: str) -> Iterator[Fact]:
-    of_a_name = *_order(mention, tokens), *_sample(mention, tokens)
-    for said in (*of_a_name, *_projection(tokens, wording), *_subgradient(mention, tokens)):
+def named_by_words(mention: Mention, tokens: Tokens, following: Tokens, wording: str) -> Iterator[Fact]:
+    """`following` is the next formula of the sentence."""
+    of_a_name = *_order(mention, tokens), *_sample(mention, tokens), *_confidence(mention, tokens)
+    of_a_map = *_projection(tokens, wording), *_feature_map(mention, tokens, following)
+    for said in (*of_a_name, *of_a_map, *_subgradient(mention, tokens)):
         yield Fact(
             tokenize(said.formula),
             mention.formula.start,
-            Origin.ASSUMED,
+            said.origin,
             every=said.every,
             conditions=(tokenize(said.condition),) if said.condition else (),
             quality=said.quality,
@@ -76,6 +79,23 @@ def _sample(mention: Mention, tokens: Tokens) -> Iterator[_Said]:
         return
     if words.CENTRED.search(mention.after[: said.end() + 60].partition("$")[0]):
         yield _Said(rf"\mathbb{{E}}[{member}] = 0", (index,), bounds)
+
+
+def _feature_map(mention: Mention, tokens: Tokens, kernel: Tokens) -> Iterator[_Said]:
+    r"""Of `\phi : X \to H` in "a feature map of $k$"."""
+    sides, signs = split(tokens, {":", r"\colon", r"\to", r"\rightarrow", r"\mapsto"})
+    if words.FEATURE_MAP.match(mention.after) and name_of(sides[0]) and name_of(kernel):
+        space = f"_{{{spelled(sides[-1])}}}" if signs[1:] and name_of(sides[-1]) else ""
+        phi, k = spelled(shapes.uncalled(sides[0])), spelled(shapes.uncalled(kernel))
+        formula = rf"{k}({_U}, {_V}) = \langle {phi}({_U}), {phi}({_V}) \rangle{space}"
+        yield _Said(formula, (_U, _V, *sorted(indices_in(sides[0]) & indices_in(kernel))))
+
+
+def _confidence(mention: Mention, tokens: Tokens) -> Iterator[_Said]:
+    r"""Of `1 - \delta` as a probability."""
+    is_a_complement = [token.text for token in tokens[:2]] == ["1", "-"] and name_of(tokens[2:])
+    if is_a_complement and words.WITH_PROBABILITY.search(mention.before[-40:]) and len(tokens) == 3:
+        yield _Said(rf"0 \le {spelled(tokens[2:])} \le 1", origin=Origin.IMPLIED)
 
 
 def _subgradient(mention: Mention, tokens: Tokens) -> Iterator[_Said]:

@@ -127,8 +127,10 @@ class SentenceReader:
             self.assertions.note(tokens, mention.formula.start)
         self.assertions.met |= names_in(tokens)
         self._describe(mention, tokens)
-        for fact in named_by_words(mention, tokens, self.sentence.wording) if self._is_known(mention) else ():
-            self.assertions.describe(fact, mention)
+        if self._is_known(mention):
+            following = [*map(self._tokens, self.mentions[self.mentions.index(mention) + 1 :][:1]), ()][0]
+            for fact in named_by_words(mention, tokens, following, self.sentence.wording):
+                self.assertions.describe(fact, mention)
 
     def _is_known(self, mention: Mention) -> bool:
         """What a theorem concludes of a name, or a definition asks of it, is not known of it."""

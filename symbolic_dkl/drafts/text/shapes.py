@@ -180,7 +180,10 @@ def sides_bounded(tokens: Tokens) -> frozenset[str]:
 
 
 def statements(tokens: Tokens) -> list[Tokens]:
-    r"""Each of `a = 1, \quad b = 2`, if all are equations."""
+    r"""Each of `a = 1, \quad b = 2`, if all are equations; and for `a = b = 1`, the same two."""
+    (*named, value), signs = split(tokens, _SIGNS)
+    if signs[1:] and set(signs) == {"="} and all(map(name_of, named)) and not name_of(value):
+        return [[*name, Token("=", -1), *value] for name in named]
     parts = [ungrouped(part) for part in split(tokens, {",", ";"})[0]]
     return parts if all(map(equation_in, parts)) else [tokens]
 

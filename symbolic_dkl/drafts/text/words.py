@@ -300,6 +300,8 @@ MONOTONE = {
 _INDEPENDENT = r"(?:independent|iid|i \. i \. d)(?! of| from| given| cond)"
 INDEPENDENT = _words(rf"^(?:are|be) (?:mutually |jointly |(?:zero - mean|centered) (?:, )?)?{_INDEPENDENT}")
 ENDS_A_LIST = _words(r"\$ (?:, and|and|,)(?: the)?(?= $)")
+WITH_PROBABILITY = _words(r"probability(?: of)?(?: at least| (?:greater|more|larger|no less) than)?(?= $)")
+FEATURE_MAP = _words(r"^(?:be|is|denotes?) (?:a|the) feature map (?:of|for|associated (?:with|to)) \$")
 CENTRED = _words("zero (?:- )?mean|mean (?:- )?zero|cent(?:e)?red|rademacher")
 PROJECTION = _words("projections?|projects|projecting|projected")
 OTHER_PROJECTION = _words(

@@ -42,7 +42,12 @@ class Written:
     """Formulas in claim syntax. `texts` has one for each, and `implied` what their notation adds."""
 
     def __init__(
-        self, formulas: Sequence[Term], readings: Sequence[Reading], *, is_sized: bool = True
+        self,
+        formulas: Sequence[Term],
+        readings: Sequence[Reading],
+        *,
+        is_sized: bool = True,
+        has_entries: bool = True,
     ) -> None:
         """`is_sized` keeps the sizes that the document gives to matrices, and else they are all inferred."""
         stated = {name: shape for reading in readings for name, shape in reading.sizes.items()}
@@ -52,7 +57,9 @@ class Written:
         granted = dict.fromkeys(one for reading in readings for one in reading.implied)
         formulas = [*formulas, *(one for one in granted if _names([one]) <= names)]
         formulas = with_reproducing_kernel(formulas)
-        formulas, bounds, sizes = with_entries(formulas, stated) if is_sized else (formulas, [], {})
+        formulas, bounds, sizes = with_entries(formulas, stated) if has_entries else (formulas, [], {})
+        # The names that stand for sizes of arrays.
+        self.dimensions = {size for shape in sizes.values() for size in shape}
         simple, implied = simplified([*formulas, *bounds, *about_densities(formulas)])
         plain, implied = simple[:count], [*simple[count:], *implied]
         naming = Naming([*plain, *implied])
@@ -103,7 +110,7 @@ def assemble(goal: Term, given: Sequence[Term] = (), readings: Iterable[Reading]
     readings = list(readings)
 
     def assembled(*, is_sized: bool) -> Assembled:
-        written = Written([goal, *given], readings, is_sized=is_sized)
+        written = Written([goal, *given], readings, is_sized=is_sized, has_entries=is_sized)
         record = {"claim": written.texts[0], "given": [*written.texts[1:], *written.implied]}
         claim = read_claim({**record, **written.declarations})
         return Assembled(claim, written.opaque, written.origins, tuple(written.doubts))
