@@ -29,7 +29,7 @@ class _InTrials(Outlook):
 
     def is_bleak(self, inquiry: Inquiry) -> bool:
         case = self._cases[id(inquiry)]
-        return bool(case.loose and case.margins) and not case.seems_to_hold
+        return bool(case.loose) and not case.seems_to_hold
 
 
 def examine(job: Job, seconds: float, options: Options = VERDICT_ONLY) -> Iterator[Checked]:

@@ -48,9 +48,10 @@ SLIPS = {
         "2",
     ),
     "a misquoted line": (
-        r"\begin{equation}\label{e} h(1) \le u + v^3 w + z \end{equation} By \eqref{e}, \[ h(1) \le u @ + z \]",
+        r"Now \begin{equation}\label{e} h(1) \le u + u^3 z + z \end{equation}"
+        r" By \eqref{e}, \[ h(1) \le u @ + z \]",
         "",
-        "+ v^3 w",
+        "+ u^3 z",
     ),
     "a fraction upside down": (
         r"We have \[ \sum_{i=1}^n p_i h_i = \sum_{i=1}^n q_i @ h_i \]",
@@ -151,6 +152,13 @@ def test_the_witness_refutes_the_reading_under_its_facts(results):
 )
 def test_a_failure_alone_is_no_evidence(results, text):
     assert [(result.claim is None, result.suspect) for result in results(text)] == [(False, None)]
+
+
+def test_an_edit_that_would_hold_of_any_probability_is_no_evidence(results):
+    found = results(
+        r"Let $0 < \delta < 1$ and $\delta = 2 e^{-u}$. Then \[ \mathbb{P}(X \ge u) \le \delta \]"
+    )
+    assert found[-1].claim and found[-1].suspect is None
 
 
 def test_a_slip_in_a_chain_is_shown_where_it_was_typed(results):

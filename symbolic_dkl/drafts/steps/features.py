@@ -35,6 +35,7 @@ def features(node: Term) -> Features:
     return quantities(node).union(pieces)
 
 
+@lru_cache(maxsize=20_000)
 def shifts(node: Term) -> Features:
     """The indices such as `t - 1` in it, which its features do not tell from `t`."""
     indexed = (part for part in subterms(node) if part.op in NAMED)

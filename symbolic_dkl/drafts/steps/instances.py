@@ -48,6 +48,7 @@ class Instances:
             part for formula in plain for part in conjuncts(formula) if is_bound(part) or part.size < 16
         ]
         self._known = nothing_known().assuming(*bounds, *self.own)
+        self._shown: dict[tuple[Term, ...], bool] = {}
         self._averages = any(node.op in OVER_OUTCOMES for node in subterms(self.goal))
 
     def hypotheses(self) -> list[Hypothesis]:
@@ -122,14 +123,18 @@ class Instances:
                 for formula, ranges in self._at(opened, match):
                     yield from (replace(source, formula=one) for one in (*ranges, formula))
 
+    def _is_shown(self, guard: Term, inside: Sequence[Term]) -> bool:
+        if (key := (guard, *inside)) not in self._shown:
+            context = self._known.assuming(*inside)
+            self._shown[key] = context.knows(guard) or is_shown(context, guard)
+        return self._shown[key]
+
     def _at(self, rule: Rule, match: Match) -> Iterator[tuple[Term, list[Term]]]:
         """Each part of the fact at these values, with the ranges that are assumed for it."""
         binders = _needed(match)
         if any(binder.bound in rule.formula.free.difference(match.values) for binder in binders):
             return
-        context = self._known.assuming(
-            *(in_range(binder, binder.bound) for binder in binders if binder.bound)
-        )
+        inside = [in_range(binder, binder.bound) for binder in binders if binder.bound]
         guards, ranges = list[Term](), list[Term]()
         for stated in rule.guards:
             guard = settled(tidy_term(instance(stated, match.values)))
@@ -138,7 +143,7 @@ class Instances:
             is_unchanged = all(match.values.get(one, one) is one for one in stated.free)
             if stated in rule.met and is_unchanged and all(one.bound not in stated.free for one in binders):
                 continue
-            if guard is TRUE or context.knows(guard) or is_shown(context, guard):
+            if guard is TRUE or self._is_shown(guard, inside):
                 continue
             is_assumed = (
                 self.assumes_ranges

@@ -27,16 +27,20 @@ _MAX_SIZE = 2000
 
 def is_hopeless(goal: Term, hypotheses: Iterable[Term]) -> bool:
     """Whether it names a quantity just once, where nothing can cancel it, and no hypothesis speaks of it."""
-    if goal.op not in ("==", *ORDERS) or goal.size > _MAX_SIZE:
-        return False
     is_equation = goal.op == "=="
-    counts = Counter(map(_family, _uses(goal)))
     telling = (
         one for one in hypotheses if not (is_equation and is_bound(one) and body(one).op in (*ORDERS, "!="))
     )
     spoken = {_family(node) for one in telling for node in subterms(one) if node.op in NAMED}
-    exposed = (node for side in goal.args for node in _exposed(side, is_equation, frozenset()))
-    return any(counts[_family(node)] == 1 and _family(node) not in spoken for node in exposed)
+    return any(_family(node) not in spoken for node in lone_uses(goal))
+
+
+def lone_uses(goal: Term) -> Iterator[Term]:
+    """The quantities that it names just once, where they can take a side anywhere."""
+    if goal.op in ("==", *ORDERS) and goal.size <= _MAX_SIZE:
+        counts = Counter(map(_family, _uses(goal)))
+        exposed = (node for side in goal.args for node in _exposed(side, goal.op == "==", frozenset()))
+        yield from (node for node in exposed if counts[_family(node)] == 1)
 
 
 def _family(use: Term) -> str:

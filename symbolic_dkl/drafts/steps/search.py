@@ -39,7 +39,7 @@ class Outlook:
         return None
 
     def is_bleak(self, inquiry: Inquiry) -> bool:
-        """Whether it fails, and has a quantity of which no fact speaks."""
+        """Whether it has a quantity of which no fact speaks, and is not seen to hold all the same."""
         return False
 
 
@@ -59,6 +59,8 @@ def brief_proof(inquiries: Sequence[Inquiry], seconds: float, outlook: Outlook) 
         # Trials can be wrong, so the first attempt is always made.
         if outlook.fails(inquiry, hypotheses):
             share = 0 if at else min(share, 2 * _GLANCE)
+        elif outlook.is_bleak(inquiry):
+            share = min(share, 3 * _GLANCE)
         proved, spent = inquiry.prove(hypotheses, min(share, _BRIEF_STEPS)) if share > 0 else (None, 0)
         if proved:
             return proved
@@ -68,7 +70,7 @@ def brief_proof(inquiries: Sequence[Inquiry], seconds: float, outlook: Outlook) 
 
 def wide_proof(inquiries: Sequence[Inquiry], seconds: float, outlook: Outlook) -> Checked | None:
     """From more facts, where there are no trials to choose among them."""
-    untried = [one for one in inquiries if not outlook.has_trials(one)]
+    untried = [one for one in inquiries if not (outlook.has_trials(one) or outlook.is_bleak(one))]
     steps = int(budget(inquiries[0].job, seconds) * _BRIEF / 2)
     return _first(_attempts(untried, slice(_LIKELY, None)), steps) if untried else None
 

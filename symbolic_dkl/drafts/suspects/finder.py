@@ -21,7 +21,7 @@ from symbolic_dkl.numerics.batches import TIE
 from symbolic_dkl.prover.engine.shapes import summands
 
 # How many edits are tried in the trials: at most, where a quantity is loose, and times the step's size.
-_EDITS, _FEW_EDITS, _NODES = 300, 120, 28_000
+_EDITS, _FEW_EDITS, _NODES = 200, 120, 12_000
 # The steps of the prover for each of those that pass. The first is nearly always the one.
 _PROOF_STEPS, _BRIEF_STEPS = (2000, 900, 400), 900
 # The search for edits ends once so many only weaken an inequality.

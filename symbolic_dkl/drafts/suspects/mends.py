@@ -8,15 +8,17 @@ from functools import cached_property
 from itertools import chain, islice, permutations, repeat
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, canonical, subterms
+from symbolic_dkl.core.syntax.terms import NAMED, ONE, ZERO, Term, canonical, replace, subterms
 from symbolic_dkl.drafts.jobs import Change, Job
 from symbolic_dkl.drafts.steps.facts import Hypothesis
-from symbolic_dkl.drafts.steps.features import Features, is_bound, names, quantities, unknowns
+from symbolic_dkl.drafts.steps.features import Features, is_bound, name_of, names, quantities, unknowns
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
+from symbolic_dkl.drafts.steps.prospects import lone_uses
 from symbolic_dkl.drafts.steps.task import read
 from symbolic_dkl.drafts.suspects.case import Case, Slack, size_of
 from symbolic_dkl.drafts.suspects.trials import UNTRIABLE
 from symbolic_dkl.drafts.suspects.variants import Variants
+from symbolic_dkl.prover.engine.shapes import ORDERS, processes
 
 # Variants that are named at once, facts that lend their words, and variants whose failure is looked for.
 _BATCH, _MOST_SOURCES, _MOST_SEARCHES = 25, 4, 5
@@ -115,8 +117,15 @@ class Mends:
                 self._searches -= 1
                 with suppress(*UNTRIABLE):
                     self.case.tried.trials[0].seek_a_failure(named)
-            if (slack := self.case.slack(named)) is not None:
+            if (slack := self.case.slack(named)) is not None and not self._holds_of_any_chance(named):
                 yield Variant(change, job, goal, slack)
+
+    def _holds_of_any_chance(self, goal: Term) -> bool:
+        """Whether it says no more of a probability than that it lies between 0 and 1."""
+        chances = [node for node in processes(goal) if node.op in ("Probability", "probability_over")]
+        if goal.op not in ORDERS or len(chances) != 1:
+            return False
+        return all(self.case.slack(replace(goal, chances[0], end)) for end in (ZERO, ONE))
 
     @cached_property
     def _near(self) -> list[Hypothesis]:
@@ -133,13 +142,20 @@ class Mends:
         sources = dict.fromkeys(job.facts[one.index].formula for one in self._near if one.index is not None)
         return Variants(job, self.inquiry.facts.notation, list(sources)[:_MOST_SOURCES])
 
+    def _is_adrift(self, goal: Term) -> bool:
+        """Whether a quantity that was loose in the step is so still, and nothing can cancel it."""
+        loose = {name_of(one) for one in self.case.loose & quantities(goal)}
+        if not loose or any(map(self._has_a_fact, quantities(goal) - quantities(self.case.goal))):
+            return False
+        return any(use.name in loose for use in lone_uses(goal))
+
     def _guesses(self, changes: Iterable[Change]) -> Iterator[tuple[Change, Term]]:
         known = _kinds_of_names([self.case.goal, *(one.formula for one in (*self.case.facts, *self._near))])
         seen = {self.case.goal}
         for change in changes:
             with suppress(ClaimError):
                 goal = self.inquiry.written_out(self.variants.guess(change))
-                if goal not in seen and _kinds_of_names([goal]) <= known:
+                if goal not in seen and _kinds_of_names([goal]) <= known and not self._is_adrift(goal):
                     seen.add(goal)
                     yield change, goal
 
