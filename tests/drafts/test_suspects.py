@@ -138,6 +138,8 @@ def test_the_witness_refutes_the_reading_under_its_facts(results):
         r"Hence \[ \sum_{i=1}^n p_i (a_i + c) = c + \sum_{i=1}^n p_i a_i \]",
         r"Hence \[ 1 - \eta + L\eta^2/2 \le 1 - \eta/2 \]",
         r"Hence \[ \min(ab/8, ab/c) \ge ab/8 \]",
+        r"Let $c > 0$. Hence \[ \mathbb{P}(|X| > c) \le \operatorname{Var}(X)/c^2 \]",
+        r"Let $c > 0$. Hence \[ \sum_{i=1}^n (h(w_i) - g(w_i)) \le c \sqrt{n} \]",
         # It is an assignment.
         r"Hence \[ w = w - \eta (a - b) \]",
         # A step size is small, and a Lipschitz constant large.

@@ -15,7 +15,7 @@ _PAIRS = (
     *((r"\preceq", r"\succeq"), (r"\min", r"\max"), (r"\inf", r"\sup"), (r"\cup", r"\cap")),
 )
 _OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
-_LONGEST_FACTOR, _LONGEST_TERM = 14, 40
+_LONGEST_FACTOR, _LONGEST_CALL, _LONGEST_TERM = 14, 20, 40
 Pieces = tuple[str | range, ...]
 
 
@@ -86,11 +86,16 @@ class Editor:
             is_first = one.sign == 0 or self.texts[one.sign - 1] in (*words.OPENING, *words.SIGNS, "{")
             flipped = "-" if self.texts[one.sign] == "+" else "+" * (not is_first)
             yield one.whole, (flipped, range(one.sign + 1, one.body.stop))
-        elif not (one.is_index or one.is_bare or self.text(one.body).isdigit()):
+        elif not (one.is_index or one.is_bare or self.text(one.body).isdigit() or self._is_a_size(one)):
             yield one.whole, ("-", one.body)
         for at in (one.body.start - 1, *(factor.base.start for factor in one.factors)):
             if at >= 0 and at != self.sign and self.texts[at] in _OPPOSITES:
                 yield range(at, at + 1), (_OPPOSITES[self.texts[at]],)
+
+    def _is_a_size(self, one: Summand) -> bool:
+        """Whether it is an absolute value or a norm alone, which no author meant to be negative."""
+        bars = _seen(self.texts[one.body.start : one.body.stop])[:1]
+        return one.is_alone and bars in (["|"], [r"\|"], [r"\lVert"], [r"\lvert"])
 
     def numbers(self, one: Summand) -> Iterator[tuple[range, Pieces]]:
         for factor in one.factors:
@@ -238,7 +243,8 @@ def _vocabulary(step: Outline, facts: Sequence[Outline], *, is_equation: bool) -
             if is_a_term and (is_equation or outline is not step):
                 note(terms, summand.body)
             for call in _calls(outline.texts, summand) if outline is step else ():
-                note(factors, call)
+                if len(call) <= _LONGEST_CALL:
+                    note(factors, call)
             for factor in summand.factors:
                 if _is_a_name(outline.texts, factor):
                     note(names, _without_power(factor))

@@ -1,5 +1,6 @@
 """The variants of a step that hold in every trial."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from functools import cached_property
 from itertools import chain, islice, permutations, repeat
 
 from symbolic_dkl.core.errors import ClaimError
+from symbolic_dkl.core.syntax.logic import eq
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, ZERO, Term, canonical, replace, subterms
 from symbolic_dkl.drafts.jobs import Change, Job
 from symbolic_dkl.drafts.steps.facts import Hypothesis
@@ -18,7 +20,7 @@ from symbolic_dkl.drafts.steps.task import read
 from symbolic_dkl.drafts.suspects.case import Case, Slack, size_of
 from symbolic_dkl.drafts.suspects.trials import UNTRIABLE
 from symbolic_dkl.drafts.suspects.variants import Variants
-from symbolic_dkl.prover.engine.shapes import ORDERS, processes
+from symbolic_dkl.prover.engine.shapes import ORDERS, processes, summands
 
 # Variants that are named at once, facts that lend their words, and variants whose failure is looked for.
 _BATCH, _MOST_SOURCES, _MOST_SEARCHES = 25, 4, 5
@@ -44,6 +46,9 @@ class Variant:
         """Whether the edit left nothing to say: as in `P P = P^2` or `min(a, b) <= a`, or a side is 1."""
         pairs = permutations(self.goal.args, 2)
         if any(one.op in ("Min", "Max") and other in one.args for one, other in pairs):
+            return True
+        terms = [Counter(map(canonical, summands(side))) for side in self.goal.args if side.is_number]
+        if len(terms) == 2 and terms[0] == terms[1]:
             return True
         sides = [_power(canonical(side)) for side in self.goal.args]
         return (self.change.kind == "factor" and _power(ONE) in sides) or (
@@ -117,12 +122,20 @@ class Mends:
                 self._searches -= 1
                 with suppress(*UNTRIABLE):
                     self.case.tried.trials[0].seek_a_failure(named)
-            if (slack := self.case.slack(named)) is not None and not self._holds_of_any_chance(named):
+            slack = self.case.slack(named)
+            if slack and not (self._holds_of_any_chance(named) or self._has_lost_a_side(named)):
                 yield Variant(change, job, goal, slack)
+
+    def _has_lost_a_side(self, goal: Term) -> bool:
+        """Whether a side of an inequality has become 0 or 1, as `a - a` and `a/a` are."""
+        sides = (side for side in goal.args if side not in self.case.tried.goal.args and goal.op in ORDERS)
+        # In a trial's few outcomes, a small probability is 0.
+        plain = (side for side in sides if side.is_number and not any(map(_is_a_chance, processes(side))))
+        return any(self.case.slack(eq(side, end)) for side in plain for end in (ZERO, ONE))
 
     def _holds_of_any_chance(self, goal: Term) -> bool:
         """Whether it says no more of a probability than that it lies between 0 and 1."""
-        chances = [node for node in processes(goal) if node.op in ("Probability", "probability_over")]
+        chances = [node for node in processes(goal) if _is_a_chance(node)]
         if goal.op not in ORDERS or len(chances) != 1:
             return False
         return all(self.case.slack(replace(goal, chances[0], end)) for end in (ZERO, ONE))
@@ -158,6 +171,13 @@ class Mends:
                 if goal not in seen and _kinds_of_names([goal]) <= known and not self._is_adrift(goal):
                     seen.add(goal)
                     yield change, goal
+
+
+def _is_a_chance(node: Term) -> bool:
+    is_of_an_event = node.args[0].op == "Piecewise" and node.args[0].args[::2] == (ONE, ZERO)
+    return node.op in ("Probability", "probability_over") or (
+        node.op == "conditional_mean" and is_of_an_event
+    )
 
 
 def _power(node: Term) -> tuple[Term, Fraction]:
