@@ -140,6 +140,8 @@ def test_the_witness_refutes_the_reading_under_its_facts(results):
         r"Hence \[ \min(ab/8, ab/c) \ge ab/8 \]",
         r"Let $c > 0$. Hence \[ \mathbb{P}(|X| > c) \le \operatorname{Var}(X)/c^2 \]",
         r"Let $c > 0$. Hence \[ \sum_{i=1}^n (h(w_i) - g(w_i)) \le c \sqrt{n} \]",
+        r"Let $p(k) := w(k)^2 + 2 s(k)^2$. As it is idle, \[ \frac34 w(k)^2 = \frac34 p(k) \]",
+        r"Hence \[ \|h(x)\| \ge \|h(q)\| - \|h(x - q)\| \]",
         # It is an assignment.
         r"Hence \[ w = w - \eta (a - b) \]",
         # A step size is small, and a Lipschitz constant large.

@@ -30,6 +30,16 @@ NEVER_A_FACT = {
     "an earlier chapter's value": r"\chapter{A} Let $x «:=¦=» 1 + y^2$. \chapter{B} §",
     "an order statistic": r"<proof \[ X_{(1)} + X_{[i-1]} = X_{«(1)¦1»} + X_{[i-1]} \] proof>",
     "a positive part after a name": r"<proof For $\pi_i «\ge¦\le» 0$, \[ \pi_i [w_i]_+ \ge 0 \] proof>",
+    "a conclusion that is displayed after a definition": r"<theorem Let $y > 0$. Denote $w = 2 y$«. Assume¦,"
+    r" the iterate satisfies:» \[ x = 1 + y \] «Then $z > 0$.¦» theorem> <proof \[ x > 1 \] proof>",
+    "an earlier case of the same sentence": r"<proof If $l < k$, then $d = 0$; «so¦if $l = k$, we have»"
+    r" \[ d + u = u \] proof>",
+    "what other theorems assume": r"<lemma\label{l} All is well. lemma> «We¦Lemmas \ref{l} and \ref{l}»"
+    r" assume that $x \ge 1$. §",
+    "a name that is given anew by three bars": r"Let $y = u - v$. <proof «¦Denote \[ y \equiv v - u \]»"
+    r" So \[ y + v = u \] proof>",
+    "that a quantity is finite": r"<proof For $0 < q < 1$, \[ «\sum_{t=0}^\infty q^t¦\sup_{t \in D} h(t)»"
+    r" < \infty \] proof>",
     "an example's names": r"«¦<example» Let $x := 2$. «¦example>» §",
     "another case": r"<proof Case 1: $x \ge 1$. «¦¶ Case 2: $y > 0$.» We have § proof>",
     "a case that is dismissed": r"<proof For any $x \in \{1, 2\}$, «we have¦the claim is"
@@ -213,3 +223,9 @@ def test_one_edit_changes_few_jobs(read):
     proofs[10] = proofs[10].replace("x^2", "x^3")
     after = read(written("".join(proofs))).steps
     assert sum(one.job != other.job for one, other in zip(before, after, strict=True)) == 2
+
+
+def test_a_statement_is_not_proved_by_a_lemma_that_it_names(checked):
+    first = r"<lemma\label{l} We have \[ h(1) \le 1 \] lemma>"
+    second = r"<lemma In the second model, \[ h(1) \le 1 \] where $h$ is as in Lemma \ref{l}. lemma>"
+    assert checked(written(first + second), last=True).verdict == "unknown"

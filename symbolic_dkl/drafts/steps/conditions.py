@@ -7,7 +7,7 @@ from functools import lru_cache
 from symbolic_dkl.core.semantics.meaning import defined, meaning, own_domain
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, ge, gt, ne
 from symbolic_dkl.core.syntax.notation import ARGUMENT
-from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
+from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import (
     NAMED,
     ONE,
@@ -23,6 +23,7 @@ from symbolic_dkl.core.syntax.terms import (
 from symbolic_dkl.language.latex.formulas import stem
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.indices import tidy
+from symbolic_dkl.prover.engine.universals import uses_in
 from symbolic_dkl.prover.strategy import new_search
 from symbolic_dkl.verdicts.certification import within
 
@@ -59,6 +60,15 @@ def positive_divisors(conditions: Sequence[Term], step: Term) -> Iterator[Term]:
             )
             if is_a_name and _PARAMETER.fullmatch(stem(divisor.name).partition("_")[0]):
                 yield gt(divisor, 0)
+
+
+def is_finite_by_fiat(step: Term) -> bool:
+    """Whether it compares with infinity anything but an explicit sum or integral, or a number."""
+    if step.op not in RELATIONS or not any(map(infinity, step.args)) or not step.free | set(uses_in(step)):
+        return False
+    parts = [*subterms(step)]
+    is_unknown = any(node.op in (*_TAKEN_TO_EXIST, *OVER_OUTCOMES, "apply", "index") for node in parts)
+    return is_unknown or not any(node.bound for node in parts)
 
 
 def nothing_known() -> Context:

@@ -12,7 +12,7 @@ from symbolic_dkl.core.semantics.claim import Claim
 from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
 from symbolic_dkl.drafts.jobs import Checked, Job, Nearness, Origin
 from symbolic_dkl.drafts.steps.arrays import about_its_arrays
-from symbolic_dkl.drafts.steps.conditions import conditions_of, in_order, positive_divisors
+from symbolic_dkl.drafts.steps.conditions import conditions_of, in_order, is_finite_by_fiat, positive_divisors
 from symbolic_dkl.drafts.steps.dependence import hidden_dependence
 from symbolic_dkl.drafts.steps.facts import Facts, Hypothesis
 from symbolic_dkl.drafts.steps.instances import Instances
@@ -101,6 +101,8 @@ class Inquiry:
             for rule in self.facts.rules
             if rule not in functions.values()
         ]
+        if not self.job.has_context and is_finite_by_fiat(self.goal):
+            raise ClaimError("it says that a quantity is finite, and every reading takes that for granted")
         if obstacle := hidden_dependence(self.goal, rules):
             raise ClaimError(obstacle)
         own = [one.formula for one in (*self.own, *self.conditions)]

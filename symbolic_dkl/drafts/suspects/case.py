@@ -9,9 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.syntax.terms import Term, subterms
+from symbolic_dkl.core.syntax.logic import eq
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import ZERO, Term, order, replace, subterms
 from symbolic_dkl.drafts.steps.facts import Hypothesis
-from symbolic_dkl.drafts.steps.features import is_bound, names
+from symbolic_dkl.drafts.steps.features import is_bound, names, quantities
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
 from symbolic_dkl.drafts.suspects.freedom import is_a_parameter, loose_in, name_of
 from symbolic_dkl.drafts.suspects.trials import CLEARLY, UNTRIABLE, Trial, trials
@@ -23,6 +25,7 @@ from symbolic_dkl.numerics.batches import TIE, Column
 _FEW_NODES, _MOST_NODES = 150, 400
 # An edit after which an inequality never comes this close to an equality only weakens it.
 _CLOSE = 0.02
+_MOST_ZEROS = 3
 
 
 class Slack(NamedTuple):
@@ -93,13 +96,9 @@ class Case:
         """With as many facts as are quickly met. A wrong line nearby may leave no point that meets all."""
         most = min(max(_FEW_NODES, min(map(size_of, self.selections))), _MOST_NODES)
         small = sorted((some for some in self.selections if size_of(some) <= most), key=size_of)
-        # An unknown function is positive in a trial, and so cannot be 0 at a point.
-        unpinned = (
-            [one for one in some if not _is_a_zero(one.formula)] for some in (*small[-1:], self.bounds)
-        )
         joined = ([*dict.fromkeys((*some, *self.inquiry.closest))] for some in small[-1:])
         fuller = (some for some in joined if size_of(some) <= most + _FEW_NODES // 2 and not self.loose)
-        distinct = {frozenset(some): some for some in (*fuller, *small[-1:], *small[:1], *unpinned)}
+        distinct = {frozenset(some): some for some in (*fuller, *small[-1:], *small[:1], self.bounds)}
         tries = map(self._try, distinct.values())
         return next((found for found in tries if found.trials), Tried(self.selections[0], [], self.goal))
 
@@ -119,7 +118,7 @@ class Case:
         sized = (node for one in formulas for node in subterms(one) if node.name in SIZED)
         dimensions = {SIZE, *(size.name for node in sized for size in node.args if size.op == "var")}
         with suppress(ClaimError):
-            goal, *given = (written := self._written(formulas)).formulas
+            goal, *given = (written := self._written(formulas, len(facts))).formulas
             found = trials(goal, given, dimensions | written.dimensions)
             return Tried(facts, [*islice(found, most)], goal, given)
         return Tried(facts, [], self.goal)
@@ -138,6 +137,14 @@ class Case:
     @property
     def may_hold(self) -> bool:
         return self.seems_to_hold or _all_hold(self._margins_on_all)
+
+    @cached_property
+    def holds_where_a_term_vanishes(self) -> bool:
+        """Of an equation. That a term of its facts is 0 here is often said in words alone."""
+        others = set[Hashable]().union(*map(quantities, self.formulas[1:])) - quantities(self.goal)
+        terms = sorted((one for one in others if isinstance(one, Term) and _is_a_value(one)), key=order)
+        cases = ([*self.facts, Hypothesis(eq(one, ZERO))] for one in terms[:_MOST_ZEROS])
+        return self.goal.op == "==" and any(_all_hold(self._try(facts, most=1).margins) for facts in cases)
 
     @property
     def fails_on_all(self) -> bool:
@@ -181,7 +188,7 @@ class Case:
     def named_like_it(self, goals: Sequence[Term]) -> list[Term]:
         """Under the names that the trials know, or none of them."""
         with suppress(ClaimError):
-            own, *others = self._written([*self.formulas, *goals]).formulas
+            own, *others = self._written([*self.formulas, *goals], len(self.facts)).formulas
             return others[len(self.facts) :][: len(goals)] if own is self.tried.goal else []
         return []
 
@@ -197,7 +204,11 @@ class Case:
             return Slack(min(usual), float(np.quantile(usual, 0.25)), min(simplest))
         return None
 
-    def _written(self, formulas: Sequence[Term]) -> Written:
+    def _written(self, formulas: Sequence[Term], facts: int) -> Written:
+        """The goal, so many facts, and then any other goals."""
+        # An unknown function is positive in a trial, and so cannot be moved to 0 at a point.
+        for zero in [one.args[0] for one in formulas[1 : 1 + facts] if _is_a_zero(one)]:
+            formulas = [replace(one, zero, ZERO) for one in formulas]
         return Written(formulas, self._readings, is_sized=False)
 
 
@@ -206,7 +217,11 @@ def size_of(facts: Sequence[Hypothesis]) -> int:
 
 
 def _is_a_zero(fact: Term) -> bool:
-    return fact.op == "==" and fact.args[0].op == "apply" and fact.args[1].value == 0
+    return fact.op == "==" and _is_a_value(fact.args[0]) and fact.args[1].value == 0
+
+
+def _is_a_value(node: Term) -> bool:
+    return node.op == "apply" and node.sort is Sort.REAL
 
 
 def _all_hold(margins: Sequence[Column]) -> bool:

@@ -42,7 +42,7 @@ def suspicions(own: Case, *others: Case) -> Iterator[Checked]:
     with suppress(ClaimError):
         failures = Failures(own)
         for sign, change in _hints(own):
-            if own.may_hold or any(case.seems_to_hold for case in others):
+            if own.may_hold or any(case.seems_to_hold for case in others) or own.holds_where_a_term_vanishes:
                 return
             is_strong = sign == "proved" or (sign == "trials" and own.goal.op == "==")
             if failure := failures.first(within_bounds=is_strong and own.fails_on_its_facts):

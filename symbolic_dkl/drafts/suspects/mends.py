@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain, islice, permutations, repeat
 
 from symbolic_dkl.core.errors import ClaimError
-from symbolic_dkl.core.syntax.logic import eq
+from symbolic_dkl.core.syntax.logic import eq, le
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, ZERO, Term, canonical, replace, subterms
 from symbolic_dkl.drafts.jobs import Change, Job
 from symbolic_dkl.drafts.steps.facts import Hypothesis
@@ -20,7 +20,8 @@ from symbolic_dkl.drafts.steps.task import read
 from symbolic_dkl.drafts.suspects.case import Case, Slack, size_of
 from symbolic_dkl.drafts.suspects.trials import UNTRIABLE
 from symbolic_dkl.drafts.suspects.variants import Variants
-from symbolic_dkl.prover.engine.shapes import ORDERS, processes, summands
+from symbolic_dkl.numerics.batches import TIE
+from symbolic_dkl.prover.engine.shapes import ORDERS, ordered, processes, summands
 
 # Variants that are named at once, facts that lend their words, and variants whose failure is looked for.
 _BATCH, _MOST_SOURCES, _MOST_SEARCHES = 25, 4, 5
@@ -127,11 +128,21 @@ class Mends:
                 yield Variant(change, job, goal, slack)
 
     def _has_lost_a_side(self, goal: Term) -> bool:
-        """Whether a side of an inequality has become 0 or 1, as `a - a` and `a/a` are."""
+        """Whether a side of an inequality has become 0 or 1, as `a - a` does, or their signs decide it."""
+        if self._is_across_zero(goal) and goal.op == self.case.goal.op:
+            return True
         sides = (side for side in goal.args if side not in self.case.tried.goal.args and goal.op in ORDERS)
         # In a trial's few outcomes, a small probability is 0.
         plain = (side for side in sides if side.is_number and not any(map(_is_a_chance, processes(side))))
         return any(self.case.slack(eq(side, end)) for side in plain for end in (ZERO, ONE))
+
+    def _is_across_zero(self, goal: Term) -> bool:
+        if goal.op not in ORDERS or any(side.value is not None or not side.is_number for side in goal.args):
+            return False
+        small, _, large = ordered(goal)
+        return all(
+            slack and slack.least > TIE for slack in map(self.case.slack, (le(small, 0), le(0, large)))
+        )
 
     def _holds_of_any_chance(self, goal: Term) -> bool:
         """Whether it says no more of a probability than that it lies between 0 and 1."""

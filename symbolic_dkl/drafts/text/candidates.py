@@ -91,6 +91,9 @@ class Search:
     def _may_use(self, fact: Fact) -> bool:
         if fact.origin is Origin.COMMENT or not fact.tokens or not fact.names.isdisjoint(self.without):
             return False
+        is_a_condition = fact.origin is Origin.ASSUMED and fact.by_chance and fact not in self.cited
+        if is_a_condition and not self.scope.holds(fact):
+            return False
         if fact in self.excluded and fact not in self.reasons:
             return False
         if fact.origin in (Origin.DERIVED, Origin.LEMMA) and fact.text in self.forbidden:
@@ -172,10 +175,11 @@ class Search:
         varied = (fact.loose & bound).union(fact.every, fact.arbitrary)
         found = [one for one in fact.under if self._limits(one, fact, varied)]
         if fact in self.reasons or fact in self.recent:
-            # Who cites a line answers for its hypotheses, but for the ranges of its own names.
+            # Who cites a line answers for its hypotheses, but for its ranges, and a case that has ended.
             shared = fact.letters - (_INDICES - {f"~{name}" for name in varied})
             ranges = (one for one in found if one.is_bound or _bears_on(one, varied))
-            return [one for one in ranges if one.letters & shared]
+            cases = (one for one in found if one.by_chance and one.is_short and fact not in self.cited)
+            return [*dict.fromkeys((*(one for one in ranges if one.letters & shared), *cases))]
         return found
 
     def _limits(self, assumption: Fact, fact: Fact, varied: frozenset[str]) -> bool:

@@ -78,7 +78,7 @@ class DisplayReader:
         return Labelled(self.display.start, facts, links, len(plain) == len(asserted), self.context)
 
     def _link(self, link: Step, before: Step | None, chain: Sequence[Step]) -> None:
-        is_equation = link.sign is not None and link.sign.text == "="
+        is_equation = link.sign is not None and link.sign.text in shapes.EQUALS
         found = shapes.equation(link.left, link.right, is_marked=link.defines) if is_equation else None
         if link.sign and link.sign.text == r"\in":
             found = shapes.equation_in(link.tokens)

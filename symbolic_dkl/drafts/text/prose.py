@@ -226,9 +226,8 @@ class SentenceReader:
 
 def _in_a_claim(mention: Mention) -> Mention:
     """In "the method with $a = 1$ satisfies $b < 2$", the first is a hypothesis, and the second is not."""
-    if isinstance(mention.formula, Display):
-        return mention
-    if mention.mood in (Mood.PLAIN, Mood.THEN) and words.WITH.search(mention.before[-80:]):
+    is_inline = not isinstance(mention.formula, Display)
+    if is_inline and mention.mood in (Mood.PLAIN, Mood.THEN) and words.WITH.search(mention.before[-80:]):
         return replace(mention, mood=Mood.CHOOSE)
     is_named = mention.mood in (Mood.LET, Mood.CHOOSE, Mood.DEFINE, Mood.SUPPOSE)
     concludes = words.CONCLUDES.search(mention.before[mention.cued_at :])

@@ -64,7 +64,9 @@ class References:
                 found = home.exports if home and home.kind != "proof" else []
             # Of the theorem that is being proved, only the hypotheses are facts.
             pending = {*citing.theorems, *citing.aims}
-            if home and home.kind == "claim" and not pending.isdisjoint((home.block, home.block.restates)):
+            # A statement names another for its terms, as in "with h as in Lemma 1".
+            is_barred = home and (citing.kind == "claim" or pending & {home.block, home.block.restates})
+            if home and home.kind == "claim" and is_barred:
                 found = [fact for fact in found if fact not in home.exports]
             yield from (fact for fact in found if self.scope.is_current(fact, is_cited=True))
 

@@ -20,6 +20,7 @@ from symbolic_dkl.language.latex.layout import words
 from symbolic_dkl.language.latex.tokens import Token, tokenize
 
 _ASSIGNS = {r"\gets", r"\leftarrow"}
+EQUALS = ("=", r"\equiv")
 _SIGNS = words.SIGNS - {r"\not"}
 _DEFINING_LABELS = ("d e f", "d f", r"\Delta", r"\triangle")
 _ELEMENTARY = set("+-*/=.,_^'!|(){}[]") | words.commands(
@@ -107,9 +108,9 @@ def equation_in(tokens: Tokens) -> Equation | None:
         return equation(sides[-1], sides[-2], is_marked=True)
     if signs[:1] == [r"\in"] and _OPTIMISER.match(bare(sides[1]).replace(" ", "")):
         return equation(sides[0], sides[1], is_marked=False)
-    if not signs or signs[0] not in ("=", *words.DEFINES_LEFT, *_ASSIGNS):
+    if not signs or signs[0] not in (*EQUALS, *words.DEFINES_LEFT, *_ASSIGNS):
         return None
-    return equation(sides[0], sides[1], is_marked=signs[0] != "=")
+    return equation(sides[0], sides[1], is_marked=signs[0] not in EQUALS)
 
 
 def named_by_a_brace(term: Tokens, label: Tokens) -> Tokens:

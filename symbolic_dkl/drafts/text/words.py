@@ -57,6 +57,7 @@ CUES = {
         (?:false|wrong|impossible|tempting) (?:that|to)|contradict(?:s|ing)|subject to
         the (?:event|condition|set|probability|constraint|problem|equation|property) (?:that|where|of)
         (?:that|which) (?:assumes|pretends|supposes)|(?:is|be) possible (?:to|that)|(?:may|can) happen
+        (?<=[@©] )(?:assume|suppose|require)s?
         is (?:called|said)|we (?:say|call)"""
     ),
     Mood.IF: _words(
@@ -66,7 +67,7 @@ CUES = {
     Mood.EVERY: _words(r"(?:for|at|over|in) (?:all|any|every|each|(?:an? )?(?:arbitrary|fixed))|for(?= \$)"),
     Mood.SUPPOSE: _words(r"assum(?:e|es|ing)|suppos(?:e|ing)|(?:induction|inductive) hypothesis"),
     Mood.DEFINE: _words(
-        r"""defin(?:e|es|ing)|defined (?:as|by|to|via|through)|(?:have|we) defined(?= \$)
+        r"""defin(?:e|es|ing)|defined (?:\w+ly )?(?:as|by|to|via|through)|(?:have|we) defined(?= \$)
         denot(?:e|es|ed|ing)|where|here|we write|writing|introduc(?:e|ing)|abbreviat\w+|shorthand"""
     ),
     Mood.CHOOSE: _words(

@@ -86,7 +86,7 @@ def _known(context: Context, sign: str, left: Node, right: Node) -> Term | None:
         return _distributed(context, left, right)
     if Kind.EVENT in kinds and (
         sign in (r"\subset", r"\subseteq")
-        or (symbols.COMPARISONS.get(sign) == "==" and Kind.NUMBER not in kinds)
+        or (symbols.COMPARISONS.get(sign) == "==" and Kind.NUMBER not in kinds and not _adds(left, right))
     ):
         one, other = context.formula(left), context.formula(right)
         return (
@@ -121,6 +121,11 @@ def _weights(point: Term, size: Term) -> list[Term]:
         ranged("ForAll", index, applied(">=", weight, ZERO), ONE, size),
         applied("==", ranged("Sum", index, weight, ONE, size), ONE),
     ]
+
+
+def _adds(*sides: Node) -> bool:
+    """A sum is a number, though its terms have events in them."""
+    return any(side.op == "add" or (side.op == "binder" and side.text == "Sum") for side in sides)
 
 
 def _distributed(context: Context, left: Node, right: Node) -> Term:
