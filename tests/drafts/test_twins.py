@@ -186,6 +186,8 @@ UNWRITTEN = {
     "a confidence": r"With probability «at least¦at most» $1 - \delta$ all is well. <proof"
     r" \[ \log(1/\delta) \ge 0 \] proof>",
     "two names with one value": r"<proof Let $u = v = «1¦-1» + y^2$. So \[ v \ge 1 \] proof>",
+    "a bound behind a definition": r"Let $w := 2 y$ and $y «>¦<» 0$. <proof We have $x = 1 + w$."
+    r" So \[ x > 1 \] proof>",
     "a subgradient": r"<proof Let $g_t \in \partial f(x_«t¦1»)$. Then"
     r" \[ f(x_t) - f(u) \le \langle g_t, x_t - u \rangle \] proof>",
     "a named average": r"Let $f$ be «convex¦concave», and $\bar x = \frac1T \sum_{t=1}^T x_t$. <proof"

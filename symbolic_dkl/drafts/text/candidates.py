@@ -48,10 +48,11 @@ class Search:
         nearby = [*filter(self._is_usable, (*self.scope.about(_letters(wider)), *recent))]
         nearby.sort(key=lambda fact: (-round(_overlap(fact, names), 1), -fact.number))
         others = self._others([fact for fact in nearby if fact not in (*reasons, *definitions)], names, wider)
-        further = wider.union(
-            *(fact.names for fact in others if fact.is_short or fact in others[:_MAX_LATEST])
-        )
         definitions += self._definitions(frozenset(), others[:_MAX_LATEST])[:_MAX_LATEST]
+        further = wider.union(
+            *(fact.names for fact in others if fact.is_short or fact in others[:_MAX_LATEST]),
+            *(fact.names for fact in definitions if fact.is_short),
+        )
         beyond = (fact for fact in self.scope.about(_letters(further - wider)) if self._is_usable(fact))
         bounds = _bounds([*reasons, *nearby, *beyond], further)
         placing = [fact for fact in nearby if _places_a_vector(fact, names)][:_MAX_LATEST]
