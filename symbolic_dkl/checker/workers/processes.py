@@ -123,6 +123,13 @@ def _take(task: str) -> _Worker:
     return _Worker(task)
 
 
+def _awaited(source: queue.SimpleQueue[Item]) -> Item:
+    """Ctrl-C may reach another thread, and then it does not end a wait that has no limit."""
+    while True:
+        with suppress(queue.Empty):
+            return source.get(timeout=0.2)
+
+
 class Pool:
     """Runs tasks in workers under one timeout. Leaving its `with` block kills those still at work."""
 
@@ -199,7 +206,7 @@ class Pool:
         try:
             # Each thread tells of the end, and out of order another may still be at work.
             for _ in range(1 if in_order else self.jobs):
-                while (answer := slots.get().get()) is not _END:
+                while (answer := _awaited(_awaited(slots))) is not _END:
                     if isinstance(answer, BaseException):
                         raise answer
                     yield answer

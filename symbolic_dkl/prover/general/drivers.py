@@ -130,7 +130,15 @@ def by_drivers(context: Context, goal: Term) -> Proof | None:
     """The way in, from the table of tactics."""
     if goal in context.search.left_to_procedures or context.depth > (4 if goal.binders else 1):
         return None
+    if context.effort < Effort.THOROUGH and _is_a_product_of_means(context, goal):
+        return None
     return _driven(context, goal) if _is_abstract(context, goal) else None
+
+
+def _is_a_product_of_means(context: Context, goal: Term) -> bool:
+    """Likely so. The drivers would compare outcome by outcome, where the procedure knows independence."""
+    is_plain = goal.op == "==" and "Expectation" in words(goal) and not context.search.cited
+    return is_plain and any("Independent" in words(fact) for fact in context.facts)
 
 
 def _is_abstract(context: Context, goal: Term) -> bool:
