@@ -242,16 +242,21 @@ def infinity(end: Term) -> int:
 
 def subterms(root: Term, *, under_binders: bool = True) -> Iterator[Term]:
     """Each distinct subterm once, parts before the whole."""
-    seen: set[Term] = set()
+    return iter(_subterms(root, under_binders) if root.args else (root,))
 
-    def walk(node: Term) -> Iterator[Term]:
-        if node not in seen:
-            seen.add(node)
-            for arg in node.args[node.bound is not None and not under_binders :]:
-                yield from walk(arg)
-            yield node
 
-    return walk(root)
+@lru_cache(maxsize=5_000)
+def _subterms(root: Term, under_binders: bool) -> tuple[Term, ...]:
+    found: dict[Term, None] = {}
+
+    def walk(node: Term) -> None:
+        for arg in node.args[node.bound is not None and not under_binders :]:
+            if arg not in found:
+                walk(arg)
+        found[node] = None
+
+    walk(root)
+    return tuple(found)
 
 
 def order(node: Term) -> tuple[int, str, str, int]:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 
 from flint import arb, fmpq
@@ -186,18 +186,16 @@ class Samples:
         waiting = [unknown for unknown in self.limits if start.get(unknown) is None]
         self.chance.shuffle(waiting)
         while waiting:
-            unknown = min(waiting, key=lambda candidate: self.waits_for(candidate, waiting))
+            unknown = min(waiting, key=partial(self.waits_for, waiting=set(waiting)))
             waiting.remove(unknown)
             if not point.has(unknown):
                 point.give(unknown, self.pick(unknown, point, extreme))
         return point
 
-    def waits_for(self, unknown: Term, waiting: list[Term]) -> tuple[bool, bool]:
+    def waits_for(self, unknown: Term, waiting: set[Term]) -> tuple[bool, bool]:
         """Whether its arguments, and whether the formulas that limit it, cannot be computed yet."""
         formulas = [other for op, other in self.limits[unknown] if op == "==" or other.op not in NAMED]
-        needs = [
-            any(u in waiting for node in nodes for u in unknowns(node)) for nodes in (unknown.args, formulas)
-        ]
+        needs = [not all(map(waiting.isdisjoint, map(unknowns, nodes))) for nodes in (unknown.args, formulas)]
         return needs[0], needs[1]
 
     def pick(self, unknown: Term, so_far: Point, extreme: bool) -> Number:
