@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 import typer
 
 from symbolic_dkl.checker.options import Options
-from symbolic_dkl.checker.workers.processes import Pool
+from symbolic_dkl.checker.workers.processes import CHECK_STEP, Pool, start_early
 from symbolic_dkl.cli.common import Status, complain, progress, status_of
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.display.plain import printable
@@ -67,6 +67,10 @@ Cached = Annotated[
 ]
 
 
+def _jobs_for(steps: int) -> int:
+    return min(os.cpu_count() or 1, MOST_JOBS, steps // STEPS_PER_JOB + 1)
+
+
 def reviewed_steps(
     draft: Draft, jobs: int | None, timeout: float, options: Options, *, cached: bool, in_order: bool = True
 ) -> Generator[Reviewed]:
@@ -76,8 +80,7 @@ def reviewed_steps(
 
     for place, message in draft.warnings:
         print(printable(f"{place}: warning: {message}"), file=sys.stderr)
-    jobs = jobs or min(os.cpu_count() or 1, MOST_JOBS, len(draft.steps) // STEPS_PER_JOB + 1)
-    with (CachedPool if cached else Pool)(timeout, jobs) as pool:
+    with (CachedPool if cached else Pool)(timeout, jobs or _jobs_for(len(draft.steps))) as pool:
         with progress("Checking", lambda: len(draft.steps)) as advance:
             for one in review(pool, draft.steps, options, in_order=in_order):
                 if one.standing == "error":
@@ -155,11 +158,17 @@ class DraftCheck:
         return self.form in ("", "--explain")
 
     def _read(self, watch: Watch | None) -> Draft:
-        from symbolic_dkl.drafts import read_draft
+        from symbolic_dkl.drafts.loop.cache import Store, cache_folder
         from symbolic_dkl.drafts.loop.selection import selected
+        from symbolic_dkl.drafts.reading import draft_of
+        from symbolic_dkl.language.latex.documents.document import read_document
+        from symbolic_dkl.language.latex.documents.items import Display
 
-        with progress("Reading", lambda: None):
-            draft = read_draft(self.file, self.preambles)
+        with progress("Reading", lambda: None), closing(Store(cache_folder())) as store:
+            document = read_document(self.file, self.preambles)
+            displays = sum(isinstance(item, Display) for item, _ in document.walk())
+            start_early(CHECK_STEP, min(self.jobs or MOST_JOBS, _jobs_for(displays)))
+            draft = draft_of(document, store.answer) if self.cached else draft_of(document)
         if watch:
             # A file that is missing shows first as a change of its folder.
             is_faulty = any(step.is_error for step in draft.steps)

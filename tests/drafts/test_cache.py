@@ -7,8 +7,11 @@ from contextlib import closing
 import pytest
 
 from symbolic_dkl.checker.workers.processes import Outcome, Pool
+from symbolic_dkl.drafts import read_draft
 from symbolic_dkl.drafts.loop import cache
 from symbolic_dkl.drafts.loop.cache import CachedPool, Store, cache_folder
+from symbolic_dkl.drafts.reading import draft_of
+from symbolic_dkl.language.latex.documents.document import read_document
 
 
 @pytest.fixture
@@ -92,3 +95,35 @@ def test_the_oldest_entries_go(ask, monkeypatch):
     monkeypatch.setattr(cache, "MAX_ENTRIES", 2)
     ask("a", "b", "c")
     assert ask("c", "b", "a") == ["a"]
+
+
+PAPER = r"""Let $A \in %s$.
+\begin{proof} \[ A B = B A \] \end{proof}
+\begin{proof} Let $u \in %s$. \[ u v \le %s \] \end{proof}"""
+
+
+@pytest.mark.parametrize(
+    ("edited", "surveyed"),
+    [
+        ((r"\mathbb{R}", r"\mathbb{R}", "1"), 0),
+        ((r"\mathbb{R}", r"\mathbb{R}", "2"), 1),
+        ((r"\mathbb{R}^{d \times d}", r"\mathbb{R}", "1"), 2),
+        ((r"\mathbb{R}", r"\mathbb{Z}", "1"), 2),
+    ],
+)
+def test_the_sorts_of_a_proofs_names_are_kept_until_an_edit_may_change_them(tmp_path, edited, surveyed):
+    path, worked = tmp_path / "paper.tex", []
+
+    def jobs(parts):
+        path.write_text(PAPER % parts)
+        worked.clear()
+        with closing(Store(cache_folder())) as store:
+            draft = draft_of(
+                read_document(path),
+                lambda question, work: store.answer(question, lambda: worked.append(1) or work()),
+            )
+        return [step.job for step in draft.steps]
+
+    jobs((r"\mathbb{R}", r"\mathbb{R}", "1"))
+    assert jobs(edited) == [step.job for step in read_draft(path).steps]
+    assert len(worked) == surveyed

@@ -103,9 +103,9 @@ def _idle() -> list[_Worker]:
     return _idle_by_process.setdefault(os.getpid(), [])
 
 
-def start_early(task: str) -> None:
-    """Start a worker now, so that its imports overlap with the caller's."""
-    _idle().append(_Worker(task))
+def start_early(task: str, workers: int = 1) -> None:
+    """Have so many ready, so that they load while the caller does."""
+    _idle()[:0] = [_Worker(task) for _ in range(workers - len(_idle()))]
 
 
 @atexit.register

@@ -13,12 +13,12 @@ import sqlite3
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from platformdirs import user_cache_path
 
@@ -27,6 +27,7 @@ from symbolic_dkl.checker.workers.processes import Outcome, Pool
 FOLDER_VARIABLE = "SYMBOLIC_DKL_CACHE"
 MAX_ENTRIES = 20_000
 _LIBRARIES = ("z3-solver", "python-flint", "sympy", "mpmath")
+Answer = TypeVar("Answer")
 
 
 def cache_folder() -> Path:
@@ -66,6 +67,21 @@ class Store:
         self._execute("SELECT 1")
         row = key, value, self._signature(key, value), time.time()
         self._execute("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?)", *row)
+
+    def answer(
+        self,
+        question: object,
+        work: Callable[[], Answer],
+        is_lasting: Callable[[Answer], bool] = lambda _: True,
+    ) -> Answer:
+        """Worked out only once. The `repr` of the question must say all that it is."""
+        key = hashlib.sha256(_program() + ascii(question).encode()).digest()
+        if (stored := self.get(key)) is not None:
+            known: Answer = pickle.loads(stored)
+            return known
+        if is_lasting(found := work()):
+            self.put(key, pickle.dumps(found))
+        return found
 
     def close(self) -> None:
         """Beyond its size, the oldest entries go."""
@@ -127,7 +143,7 @@ def _is_damage(error: Exception) -> bool:
 
 
 class CachedPool(Pool):
-    """A pool that asks no question twice. The `repr` of a task's arguments must say all that they are."""
+    """A pool that asks no question twice."""
 
     def __init__(self, timeout: float, jobs: int = 1) -> None:
         super().__init__(timeout, jobs)
@@ -138,12 +154,6 @@ class CachedPool(Pool):
         self.store.close()
 
     def run(self, task: str, *args: Any) -> Outcome:
-        key = hashlib.sha256(_program() + ascii((task, args, float(self.timeout))).encode()).digest()
-        if (stored := self.store.get(key)) is not None:
-            known: Outcome = pickle.loads(stored)
-            return known
-        outcome = super().run(task, *args)
+        question, work = (task, args, float(self.timeout)), partial(super().run, task, *args)
         # A worker that was killed, as by Ctrl-C, says nothing about the question.
-        if not outcome.failure:
-            self.store.put(key, pickle.dumps(outcome))
-        return outcome
+        return self.store.answer(question, work, lambda outcome: not outcome.failure)

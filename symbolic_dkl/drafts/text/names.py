@@ -1,7 +1,7 @@
 r"""The names in a formula, as far as its tokens show them: enough to tell what it is about."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -22,6 +22,7 @@ _UNSEEN = words.UNSEEN - {"{", "}"}
 _MARKS = {"*": "*", r"\star": "*", r"\ast": "*", r"\prime": "'", "+": "+", "-": "-"}
 _POWERS = {*"0123456789T", r"\top", r"\intercal", r"\frac"}
 _BINDERS = words.commands("sum prod max min sup inf bigcup bigcap lim")
+_OPENING, _CLOSING = words.OPENING - {r"\left"} | {"{"}, words.CLOSING - {r"\right"} | {"}"}
 _MAX_DEPTH = 40
 INDICES = frozenset([*"ijklmnrst", r"\ell", r"\tau"])
 
@@ -53,7 +54,7 @@ def bare(tokens: Tokens) -> str:
 
 def name_of(tokens: Tokens) -> Name | None:
     r"""The name that the tokens are, if they are one: `\hat{R}_t(h)` is, and `x^2` is not."""
-    nodes = _tree(tuple(token.text for token in tokens))
+    nodes = _tree(tokens)
     if not (found := _name_at(nodes, 0)):
         return None
     name, end, is_power = found
@@ -72,13 +73,13 @@ def name_of(tokens: Tokens) -> Name | None:
 
 def names_in(tokens: Tokens) -> frozenset[str]:
     """Every key that a name in the formula may have, and every letter."""
-    return _keys(_tree(tuple(token.text for token in tokens)))
+    return _keys(_tree(tokens))
 
 
 def indices_in(tokens: Tokens) -> frozenset[str]:
     """The counting letters that stand in a script or an argument of a name."""
     found = set[str]()
-    for name, following in _each_name(_tree(tuple(token.text for token in tokens))):
+    for name, following in _each_name(_tree(tokens)):
         found |= name.parameters
         if following[:1] == ("(",) and len(inside := following[1 : _closing(following)]) < 4:
             found |= _letters(inside)
@@ -109,14 +110,14 @@ def subscripts_in(tokens: Tokens) -> frozenset[str]:
             found.update(_letters((node,)) if before in ("_", "d") else ())
             walk(node) if isinstance(node, tuple) else None
 
-    walk(_tree(tuple(token.text for token in tokens)))
+    walk(_tree(tokens))
     return frozenset(found)
 
 
 def plain_arguments(tokens: Tokens) -> list[str]:
     """The letters that stand alone as an argument, as x does in `f(x)`."""
     found = set[str]()
-    for _, following in _each_name(_tree(tuple(token.text for token in tokens))):
+    for _, following in _each_name(_tree(tokens)):
         at = 0 if following[:1] == ("(",) else len(following)
         while following[at : at + 1] in (("(",), (",",)) and (argument := _name_at(following, at + 1)):
             name, at, _ = argument
@@ -133,7 +134,7 @@ def ungrouped(tokens: Tokens) -> Tokens:
             start += 1
         while start < end and tokens[end - 1].text in _BLANK:
             end -= 1
-        nodes = _tree(tuple(token.text for token in tokens[start:end]))
+        nodes = _tree(tokens[start:end])
         if len(nodes) != 1 or isinstance(nodes[0], str) or tokens[start].text + tokens[end - 1].text != "{}":
             break
         start, end = start + 1, end - 1
@@ -144,20 +145,24 @@ def split(tokens: Tokens, separators: frozenset[str] | set[str]) -> tuple[list[T
     """The parts between those separators that stand outside every bracket, and the separators."""
     parts: list[Tokens] = []
     found, depth, start = [], 0, 0
-    for at, token in enumerate(tokens):
-        if token.text in ("{", *words.OPENING) and token.text != r"\left":
+    for at, (text, _) in enumerate(tokens):
+        if text in _OPENING:
             depth += 1
-        elif token.text in ("}", *words.CLOSING) and token.text != r"\right":
+        elif text in _CLOSING:
             depth -= 1
-        elif depth == 0 and token.text in separators:
+        elif depth == 0 and text in separators:
             parts.append(tokens[start:at])
-            found.append(token.text)
+            found.append(text)
             start = at + 1
     return [*parts, tokens[start:]], found
 
 
-@lru_cache(maxsize=4096)
-def _tree(texts: tuple[str, ...]) -> tuple[Node, ...]:
+def _tree(tokens: Tokens) -> tuple[Node, ...]:
+    return _nested(tuple([token.text for token in tokens]))
+
+
+@lru_cache(maxsize=8192)
+def _nested(texts: tuple[str, ...]) -> tuple[Node, ...]:
     groups: list[list[Node]] = [[]]
     for text in texts:
         if text == "{" and len(groups) < _MAX_DEPTH:
@@ -222,19 +227,22 @@ def _name_at(nodes: Sequence[Node], at: int) -> tuple[Name, int, bool] | None:
     return Name(name.letter, name.key + below + above, frozenset(parameters)), end, is_power
 
 
-def _each_name(nodes: tuple[Node, ...]) -> Iterator[tuple[Name, tuple[Node, ...]]]:
+@lru_cache(maxsize=8192)
+def _each_name(nodes: tuple[Node, ...]) -> Sequence[tuple[Name, tuple[Node, ...]]]:
     """Each with a little of what follows it."""
-    skipped = 0
+    names, skipped = list[tuple[Name, tuple[Node, ...]]](), 0
     for at, node in enumerate(nodes):
         if at < skipped:
             continue
         if (base := _base(nodes, at)) and (found := _name_at(nodes, at)):
-            yield found[0], nodes[found[1] : found[1] + 8]
+            names.append((found[0], nodes[found[1] : found[1] + 8]))
             skipped = base[1]
         elif isinstance(node, tuple):
-            yield from _each_name(node)
+            names += _each_name(node)
+    return names
 
 
+@lru_cache(maxsize=4096)
 def _letters(nodes: tuple[Node, ...]) -> frozenset[str]:
     found = set[str]()
     for at, node in enumerate(nodes):

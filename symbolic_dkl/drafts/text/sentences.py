@@ -1,8 +1,8 @@
 """Prose and displays as sentences, and what each sentence does with its formulas."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from symbolic_dkl.drafts.text import words
 from symbolic_dkl.drafts.text.words import Mood
@@ -131,7 +131,8 @@ class _Clause:
             self.spent_at = len(before) + 2
 
 
-def _cues(wording: str) -> list[tuple[int, Mood]]:
+@lru_cache(maxsize=8192)
+def _cues(wording: str) -> Sequence[tuple[int, Mood]]:
     matches = [
         (m.start(), rank, m.end(), mood)
         for rank, (mood, cue) in enumerate(words.CUES.items())

@@ -1,13 +1,36 @@
 """The parts of a draft within which a letter keeps its sort."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 from symbolic_dkl.drafts.jobs import Job
-from symbolic_dkl.drafts.text.names import Tokens
+from symbolic_dkl.drafts.text.names import Tokens, spelled
 from symbolic_dkl.language.latex.formulas import Declaration, Notation
+from symbolic_dkl.language.latex.formulas.traits import Excerpt
 from symbolic_dkl.language.latex.tokens import tokenize
+
+# From a question and the work that answers it to the answer, which may have been kept from another run.
+Memory = Callable[[object, Callable[[], list[Excerpt]]], list[Excerpt]]
+
+
+def afresh(question: object, work: Callable[[], list[Excerpt]]) -> list[Excerpt]:
+    return work()
+
+
+class Wanted(NamedTuple):
+    """The formulas of a job, and what the comments on its display add."""
+
+    texts: tuple[str, ...]
+    stated: Sequence[Declaration]
+    given: Sequence[Tokens]
+
+
+def wanted_by(job: Job, stated: Sequence[Declaration], given: Sequence[Tokens]) -> Wanted:
+    texts = [job.left, job.right, *job.following, *job.conditions, *job.every, *job.lemmas, *job.cases]
+    texts += [formula for fact in job.facts for formula in fact.formulas]
+    return Wanted(tuple(dict.fromkeys(texts)), stated, given)
 
 
 @dataclass(eq=False)
@@ -34,14 +57,19 @@ class Region:
         declarations = [one for child in self.children if child.is_open for one in child.declarations]
         return Notation(formulas, [*self.declarations, *declarations])
 
-    def with_notation(self, job: Job, stated: Sequence[Declaration], given: Sequence[Tokens]) -> Job:
-        """`stated` and `given` are what comments add."""
+    def excerpts(self, wanted: Sequence[Wanted], memory: Memory) -> list[Excerpt]:
+        """For each job, the sorts of its names."""
+        question = self._evidence, wanted
+        return memory(question, lambda: [*map(self._excerpt, wanted)])
+
+    @cached_property
+    def _evidence(self) -> object:
+        """What decides its notation. An edit elsewhere seldom changes what the whole draft shows."""
+        if self.parent:
+            return self.parent._evidence, [*map(spelled, self.formulas)], self.declarations
+        return repr(self.notation.findings)
+
+    def _excerpt(self, wanted: Wanted) -> Excerpt:
+        texts, stated, given = wanted
         notation = self.notation.within(given, stated) if stated or given else self.notation
-        texts = [job.left, job.right, *job.following, *job.conditions, *job.every, *job.lemmas, *job.cases]
-        texts += [formula for fact in job.facts for formula in fact.formulas]
-        return replace(job, notation=notation.excerpt([*map(_tokens, dict.fromkeys(texts))]))
-
-
-@lru_cache(maxsize=4096)
-def _tokens(text: str) -> Tokens:
-    return tuple(tokenize(text))
+        return notation.excerpt(map(tokenize, texts))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from symbolic_dkl.drafts.draft import Draft, DraftStep
-from symbolic_dkl.drafts.jobs import Origin
+from symbolic_dkl.drafts.jobs import Job, Origin
 from symbolic_dkl.drafts.text import shapes, words
 from symbolic_dkl.drafts.text.assertions import Assertions
 from symbolic_dkl.drafts.text.candidates import Search
@@ -20,7 +20,7 @@ from symbolic_dkl.drafts.text.rewriting import rewritten
 from symbolic_dkl.drafts.text.scope import Fact, Frame, Scope
 from symbolic_dkl.drafts.text.sentences import Mention, Sentence, sentences
 from symbolic_dkl.drafts.text.settings import Setting, setting_of
-from symbolic_dkl.drafts.text.sorts import Region
+from symbolic_dkl.drafts.text.sorts import Memory, Region, afresh, wanted_by
 from symbolic_dkl.drafts.text.words import Mood
 from symbolic_dkl.language.latex import layout
 from symbolic_dkl.language.latex.documents.blocks import Block, Document
@@ -73,7 +73,7 @@ class Walk:
         # By identity, for each display or problem: its turn, and the comments before it.
         self.before: dict[int, tuple[int, list[Comment]]] = {}
 
-    def read(self) -> Draft:
+    def read(self, memory: Memory = afresh) -> Draft:
         if self.makes_jobs and cites_a_later_lemma(self.document):
             (survey := Walk(self.document, makes_jobs=False)).read()
             self.references.later = survey.references.settings
@@ -99,9 +99,7 @@ class Walk:
         if place := self._context(len(self.before) + 10**9, comments).place:
             self.draft.warnings.append((place, "no display follows this comment"))
         self.draft.warnings.sort()
-        self.draft.steps = [
-            step for some in sorted(self.pending, key=lambda one: one.turn) for step in _finished(some)
-        ]
+        self.draft.steps = _finished(sorted(self.pending, key=lambda one: one.turn), memory)
         return self.draft
 
     def _enter(self, block: Block) -> None:
@@ -387,9 +385,16 @@ def _content(block: Block) -> Iterator[Block | Problem | Sentence]:
             yield from (item for item in run if isinstance(item, Block | Problem))
 
 
-def _finished(pending: _Pending) -> Iterator[DraftStep]:
-    context, region = pending.context, pending.region
-    given = [fact.tokens for fact in context.given]
-    for step in pending.steps:
-        job = region.with_notation(step.job, context.declarations, given) if step.job and region else None
-        yield replace(step, job=job)
+def _finished(pending: Sequence[_Pending], memory: Memory) -> list[DraftStep]:
+    placed = [(step, some) for some in pending for step in some.steps]
+    jobs: dict[Region, dict[int, Job]] = {}
+    for at, (step, some) in enumerate(placed):
+        if step.job and some.region:
+            jobs.setdefault(some.region, {})[at] = step.job
+    finished: dict[int, Job] = {}
+    for region, own in jobs.items():
+        contexts = ((job, placed[at][1].context) for at, job in own.items())
+        wanted = [wanted_by(job, one.declarations, [f.tokens for f in one.given]) for job, one in contexts]
+        for at, excerpt in zip(own, region.excerpts(wanted, memory), strict=True):
+            finished[at] = replace(own[at], notation=excerpt)
+    return [replace(step, job=finished.get(at)) for at, (step, _) in enumerate(placed)]

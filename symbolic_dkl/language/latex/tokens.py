@@ -6,7 +6,8 @@ r"""LaTeX as TeX sees it: one token for each command and each character, and non
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from symbolic_dkl.core.syntax.tokens import MAX_LENGTH
 from symbolic_dkl.language.latex.errors import Malformed, Unreadable
@@ -30,8 +31,7 @@ _COMMANDS = {
 _CHARACTERS = {"−": "-", "′": "'", "’": "'", "∗": "*", "∣": "|"}
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     text: str
     offset: int
 
@@ -42,6 +42,11 @@ def tokenize(source: str) -> list[Token]:
     >>> print(*(token.text for token in tokenize(r"\frac12 ≤ \begin{cases} 10 % why")))
     \frac 1 2 \le \begin{cases} 1 0
     """
+    return list(_tokens(source))
+
+
+@lru_cache(maxsize=8192)
+def _tokens(source: str) -> tuple[Token, ...]:
     if len(source) > MAX_LENGTH:
         raise Unreadable(f"the formula has {len(source)} characters, and the limit is {MAX_LENGTH}")
     found = []
@@ -52,7 +57,7 @@ def tokenize(source: str) -> list[Token]:
             raise Malformed("a backslash ends the formula", match.start())
         text = f"\\{match['edge']}{{{match['environment']}}}" if match["edge"] else _standard(match[0])
         found.append(Token("\\ " if match["space"] else text, match.start()))
-    return found
+    return tuple(found)
 
 
 def joined(texts: Iterable[str]) -> str:
@@ -63,6 +68,7 @@ def joined(texts: Iterable[str]) -> str:
     return whole
 
 
+@lru_cache(maxsize=1024)
 def _standard(text: str) -> str:
     if text == "!=":
         # After a blank it is no factorial, whatever TeX makes of it.

@@ -68,7 +68,7 @@ class Notation:
         is_strict: bool = False,
     ) -> None:
         """A strict notation refuses what is ambiguous, and takes only declared names to be random."""
-        self._formulas = list(dict.fromkeys(map(tuple, formulas)))
+        self._formulas = [*{tuple(token.text for token in one): tuple(one) for one in formulas}.values()]
         self._declarations, self._parent, self._is_strict = list(declarations), parent, is_strict
         self._readings: dict[Hashable, list[Reading]] = {}
 
@@ -88,6 +88,11 @@ class Notation:
         )
         names |= {name for text in filter(None, supplied) for name in letters_of(tokenize(text))}
         return self._traits.excerpt({name.partition("_")[0] for name in names})
+
+    @cached_property
+    def findings(self) -> Excerpt:
+        """All that its own formulas show. A part of it depends on nothing else of it."""
+        return tuple(sorted((*key, answer) for key, answer in self._traits.own.items()))
 
     @classmethod
     def restored(cls, excerpt: Excerpt) -> Notation:

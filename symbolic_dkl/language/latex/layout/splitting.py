@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from symbolic_dkl.language.latex.layout import words
 from symbolic_dkl.language.latex.layout.chains import chains_of
@@ -28,6 +29,11 @@ def steps(source: str, environment: str = "") -> list[Step]:
     a = b + c
     b + c \le d
     """
+    return list(_steps(source, environment))
+
+
+@lru_cache(maxsize=2048)
+def _steps(source: str, environment: str) -> list[Step]:
     marked = unmark(tokenize(source))
     rows = list(_rows(pieces_of(marked.tokens), source))
     starts = [row.start for row in rows]

@@ -27,7 +27,7 @@ _NEXT = "next_state"
 
 def spell_out(parser: Parser, cursor: Cursor) -> None:
     """Puts the values in the place of what the cursor stands before, if that is such a combination."""
-    first, second, third = (cursor.peek(ahead) for ahead in range(3))
+    first, second, third = cursor.peek(), cursor.peek(1), cursor.peek(2)
     if _is_point(third) and (mean := _transition(first, second, third)):
         width, inside = 3, mean
     elif first.kind in ("(", "[") and _is_point(second) and (terms := _at(parser, first, second)):

@@ -35,7 +35,7 @@ _PROPERTY = re.compile(rf"(?:is |are |-)?\s*({'|'.join(_PROPERTIES)})")
 
 class FormulaParser(Parser):
     def whole(self, atoms: Atoms, owner: Atom) -> Node:
-        for letter, low, high in counted(atoms):
+        for letter, low, high in counted(every(atoms)):
             self.ranges.setdefault(letter, (low, high))
         integrals = (atom for atom in every(atoms) if atom.kind in symbols.INTEGRALS)
         self.integrated += [letter for atom in integrals for letter in reach.bound_by(atom)]

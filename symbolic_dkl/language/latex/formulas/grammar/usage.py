@@ -84,58 +84,62 @@ def _is_dual(norm: Atom) -> bool:
     )
 
 
-def counted(formula: Atoms) -> Iterator[tuple[str, Atoms, Atoms]]:
+def counted(atoms: Iterable[Atom]) -> Iterator[tuple[str, Atoms, Atoms]]:
     """The letter and the ends of each sum and product that shows them."""
-    for atom in every(formula):
+    for atom in atoms:
         if atom.kind in (r"\sum", r"\prod") and atom.sub and atom.sup and kinds(atom.sub[:2]) == [NAME, "="]:
             yield atom.sub[0].text, atom.sub[2:], atom.sup
 
 
-def _spaces(formula: Atoms) -> Iterator[tuple[str, str]]:
+def _spaces(atoms: Atoms) -> Iterator[tuple[str, str]]:
     r"""The letter of each `\sum_{a \in \mathcal{A}}`, and its set if that has the same letter."""
-    for script in (atom.sub or [] for atom in every(formula) if atom.kind == r"\sum"):
+    for script in (atom.sub or [] for atom in atoms if atom.kind == r"\sum"):
         if kinds(script) == [NAME, r"\in", NAME] and script[2].letter == script[0].letter.upper():
             yield from [(script[0].letter, script[2].spelling)] * (
                 script[0].letter in POINTS and not script[2].has_scripts
             )
 
 
-def _drawn(formula: Atoms) -> Iterator[tuple[str, str]]:
+def _drawn(lists: Iterable[Atoms]) -> Iterator[tuple[str, str]]:
     r"""The prior or posterior of each `h \sim Q`, and the hypothesis."""
-    for atoms in (formula, *(atom.sub for atom in every(formula) if atom.sub)):
+    for atoms in lists:
         if kinds(atoms) == [NAME, r"\sim", NAME] and atoms[2].letter in LAWS and not atoms[0].has_scripts:
             laws = ("rho", "pi") if atoms[2].text in ("rho", "pi") else (atoms[2].text,)
             yield from ((law, atoms[0].spelling) for law in laws if atoms[0].text in ("h", "theta", "w"))
 
 
-def _alike(formula: Atoms) -> Iterator[tuple[str, str]]:
+def _alike(atoms: Atoms) -> Iterator[tuple[str, str]]:
     r"""The letter of a maximum, and another in the same place of a family: j and i in `\max_j a_j - a_i`."""
-    extreme = (sole(atom.sub, NAME) for atom in every(formula) if atom.kind in (r"\max", r"\min"))
+    extreme = (sole(atom.sub, NAME) for atom in atoms if atom.kind in (r"\max", r"\min"))
     for letter in filter(None, extreme):
-        uses = [(atom.text, index.text) for atom in every(formula) if (index := sole(atom.sub, NAME))]
+        uses = [(atom.text, index.text) for atom in atoms if (index := sole(atom.sub, NAME))]
         families = {name for name, index in uses if index == letter.text and name.isidentifier()}
         yield from ((letter.text, index) for name, index in uses if name in families and index != letter.text)
 
 
 def survey(formulas: Iterable[Atoms], traits: Traits, *, is_strict: bool) -> None:
     formulas = list(formulas)
-    for atom in (atom for formula in formulas for atom in every(formula) if atom.kind == NAME):
+    flattened = [[*every(formula)] for formula in formulas]
+    atoms = [atom for some in flattened for atom in some]
+    for atom in (atom for atom in atoms if atom.kind == NAME and atom.sub):
         if atom.sub and set(kinds(atom.sub)) - {NUMBER, ","} and not names.is_word(atom.sub):
             traits.own["family", atom.text, ""] = "yes"
         if kinds(atom.sub) == [NAME, NAME]:
             traits.own["paired", atom.text, ""] = "yes"
-    for letter, low, high in (found for formula in formulas for found in counted(formula)):
+    for letter, low, high in counted(atoms):
         ends = f"{latex(low)} {latex(high)}" if sole(low, NUMBER) and sole(high, NAME) else ""
         if traits.own.setdefault(("ends", letter, ""), ends) != ends:
             traits.own["ends", letter, ""] = ""
-    for letter, space in (pair for formula in formulas for pair in _spaces(formula)):
+    for letter, space in _spaces(atoms):
         if traits.own.setdefault(("space", letter, ""), space) != space:
             traits.own["space", letter, ""] = ""
-    for law, letter in (pair for formula in formulas for pair in _drawn(formula) if not is_strict):
+    scripts = ([atom.sub for atom in some if atom.sub] for some in flattened)
+    lists = (one for formula, below in zip(formulas, scripts, strict=True) for one in (formula, *below))
+    for law, letter in () if is_strict else _drawn(lists):
         traits.own["drawn", law, ""] = letter
-    for letter, other in (pair for formula in formulas for pair in _alike(formula)):
+    for letter, other in (pair for some in flattened for pair in _alike(some)):
         traits.own.setdefault(("alike", letter, ""), other)
-    norms = [atom for formula in formulas for atom in every(formula) if atom.kind == r"\|" and atom.parts]
+    norms = [atom for atom in atoms if atom.kind == r"\|" and atom.parts]
     if norms:
         traits.own["dual", "", ""] = "yes" * any(map(_is_dual, norms))
     found = _Survey(traits, is_strict)

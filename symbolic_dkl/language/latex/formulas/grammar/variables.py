@@ -82,7 +82,7 @@ def named(parser: Parser, typed: Atom, cursor: Cursor) -> tuple[Node, Atom]:
     if atom.sup and may_be_raised and (raised := _raised_name(parser, atom, after)):
         atom, upper = raised
         places, shape = places + upper, shape + "^" * len(upper)
-    carrier = replace(atom, sub=None)
+    carrier = atom.with_scripts(None, atom.sup)
     if _acts_on(atom, after):
         operand = parser.inner([cursor.take()], atom)
         places, shape, carrier = [*places, operand], f"{shape}()", Atom("", 0)

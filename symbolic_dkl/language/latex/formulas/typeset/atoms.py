@@ -61,6 +61,10 @@ class Atom:
         """A name without font, accent or label."""
         return self.text.partition("_")[0]
 
+    def with_scripts(self, sub: Atoms | None, sup: Atoms | None) -> Atom:
+        own = self.kind, self.offset, self.text, self.spelling, self.font, self.root, self.parts, self.letters
+        return Atom(*own, sub, sup)
+
     def has_font(self, *fonts: str) -> bool:
         return self.kind == NAME and any(font in fonts for font in self.text.split("_")[1:])
 
@@ -105,8 +109,9 @@ def every(atoms: Atoms | None) -> Iterator[Atom]:
     pending = (atoms or [])[::-1]
     while pending:
         yield (atom := pending.pop())
-        for inner in (atom.sup, atom.sub, *atom.parts[::-1]):
-            pending += (inner or [])[::-1]
+        if atom.sup or atom.sub or atom.parts:
+            for inner in filter(None, (atom.sup, atom.sub, *atom.parts[::-1])):
+                pending += inner[::-1]
 
 
 def latex(atoms: Atoms | None) -> str:
