@@ -93,6 +93,8 @@ def power(context: Context, node: Node) -> Term:
     base, exponent = map(context.value, node.args)
     if base.op == "E" and exponent.sort is Sort.MATRIX:
         return context.unknown("exp_of", "", [exponent], latex(node.source) or "exp", Sort.MATRIX)
+    if base.op == "E" and exponent.is_number and exponent.value is None and not context.traits.is_strict:
+        return applied("exp", exponent)
     if base.shape and node.args[1].symbol == ("T", ""):
         turned = Node("transpose", node.args[:1])
         result = transpose(context, turned)
