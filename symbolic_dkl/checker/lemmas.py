@@ -58,10 +58,10 @@ def prove(row: Row) -> str:
 def _from_theorems(row: Row) -> Result:
     """Each of `uses` is a theorem of the core and its arguments. The search goes on from those."""
 
-    def argument(entry: str | list[Any]) -> Argument:
+    def argument(entry: str | int | list[Any]) -> Argument:
         if isinstance(entry, list):
             return tuple(map(argument, entry))
-        return entry if entry in RELATIONS else parse(entry, row.claim.declared)
+        return entry if isinstance(entry, int) or entry in RELATIONS else parse(entry, row.claim.declared)
 
     search, facts = new_search(SECONDS * STEPS_PER_SECOND), []
     context = proof_context(row.claim, search, Effort.THOROUGH)

@@ -127,6 +127,7 @@ def _of_a_binder(node: Term) -> Iterator[Term]:
     if node.sort is Sort.REGION:
         return
     yield from (one for end in ends for one in _conditions(end))
+    yield from _radius(node)
     inner = [*_conditions(body)]
     # Nothing could meet `x > 0` for all x, but an unknown function of x may be positive everywhere.
     can_be_said = has_a_range(node) or not any(_is_bare_in(one, node.bound) for one in inner)
@@ -136,6 +137,14 @@ def _of_a_binder(node: Term) -> Iterator[Term]:
         yield from in_order(node) if node.op != "ForAll" else ()
     elif not can_be_said or node.op not in _TAKEN_TO_EXIST:
         yield from _exists(node)
+
+
+def _radius(extremum: Term) -> Iterator[Term]:
+    """A ball over which a supremum is taken has a point."""
+    region = extremum.args[-1].args[0] if extremum.args[-1].sort is Sort.REGION else TRUE
+    for bound in conjuncts(region):
+        if bound.op == "<=" and bound.args[0].op == "norm" and extremum.bound not in bound.args[1].free:
+            yield ge(bound.args[1], 0)
 
 
 def _is_bare_in(node: Term, variable: Term | None) -> bool:

@@ -39,7 +39,8 @@ def features(node: Term) -> Features:
 def shifts(node: Term) -> Features:
     """The indices such as `t - 1` in it, which its features do not tell from `t`."""
     indexed = (part for part in subterms(node) if part.op in NAMED)
-    return frozenset((part.name, arg.args[1:]) for part in indexed for arg in part.args if arg.op == "add")
+    sums = ((part.name, arg) for part in indexed for arg in part.args if arg.op == "add")
+    return frozenset((name, arg.args[1:]) for name, arg in sums if arg.is_number and arg.args[-1].value)
 
 
 def name_of(quantity: Hashable) -> str | None:

@@ -14,7 +14,9 @@ from symbolic_dkl.drafts.jobs import Checked, Job, Nearness, Origin
 from symbolic_dkl.drafts.steps.arrays import about_its_arrays
 from symbolic_dkl.drafts.steps.conditions import conditions_of, in_order, is_finite_by_fiat, positive_divisors
 from symbolic_dkl.drafts.steps.dependence import hidden_dependence
+from symbolic_dkl.drafts.steps.ends import about_the_ends, fixed_start
 from symbolic_dkl.drafts.steps.facts import Facts, Hypothesis
+from symbolic_dkl.drafts.steps.gradients import for_gradients
 from symbolic_dkl.drafts.steps.instances import Instances
 from symbolic_dkl.drafts.steps.prospects import is_hopeless
 from symbolic_dkl.drafts.steps.proving import Found, attempt, contradiction_in, shrunk
@@ -98,7 +100,7 @@ class Inquiry:
                     self._written_out if rule.candidate.origin is Origin.COMMENT else set(),
                 ),
             )
-            for rule in self.facts.rules
+            for rule in for_gradients(self.facts.rules, self.goal)
             if rule not in functions.values()
         ]
         if not self.job.has_context and is_finite_by_fiat(self.goal):
@@ -183,7 +185,10 @@ class Inquiry:
     def completed(self, chosen: Sequence[Hypothesis]) -> list[Hypothesis]:
         commented = [one for one in self.stated if one.origin is Origin.COMMENT]
         # Bounds come first, so that a condition that the draft states is shown with its line.
-        return strongest([*commented, *self.own, *chosen, *self._kin, *self.conditions])
+        ends = about_the_ends(self.goal, chosen, self.pool)
+        start = [] if self.job.has_context else [*map(Hypothesis, fixed_start(self.goal, chosen))]
+        self._taken.update(start)
+        return strongest([*commented, *self.own, *chosen, *ends, *self._kin, *self.conditions, *start])
 
     @cached_property
     def _kin(self) -> list[Hypothesis]:

@@ -57,6 +57,7 @@ class Instances:
         implicit = [*spans(self.goal, self.rules), *entries(self.goal, self.rules)]
         implicit += (Site(fact, ()) for fact in self._known.facts if fact.op in _MEMBERSHIPS)
         among, self._free = [*sites([self.goal]), *implicit], self.goal.free
+        self._met = features(self.goal)
         for _ in range(2):
             equations = [one.formula for one in found.values() if one.origin is not Origin.LEMMA]
             for rule in self.rules:
@@ -68,6 +69,8 @@ class Instances:
                 if not unknowns(one.formula).isdisjoint(unknowns(self.goal))
             )
             brought = [formula for formula in linked if not is_bound(formula)]
+            definitions = (one.formula for one in found.values() if one.origin is Origin.DEFINED)
+            self._met = self._met.union(*(features(one) for one in definitions if one in brought))
             among, self._free = (
                 [*sites([self.goal, *brought]), *implicit],
                 self.goal.free.union(*(one.free for one in brought)),
@@ -93,10 +96,7 @@ class Instances:
         # A fact that fits as it stands is not also wanted one step earlier.
         unshifted = [one for one in made if shifts(one[0]) <= shifts(rule.formula) | shifts(self.goal)]
         made = unshifted if unshifted and candidate.origin is not Origin.DEFINED else made
-        wanted = features(self.goal)
-        made.sort(
-            key=lambda one: (len(features(one[0]) - wanted) - 2 * len(features(one[0]) & wanted), one[0].size)
-        )
+        made.sort(key=lambda one: self._novelty(one[0]))
         as_stated = [
             one
             for one in made
@@ -112,6 +112,11 @@ class Instances:
                 continue
             known = _measurable(formula) if candidate.origin is Origin.ASSUMED else ()
             yield from (replace(source, formula=one) for one in (*ranges, formula, *known))
+
+    def _novelty(self, formula: Term) -> tuple[int, int]:
+        """Least if it has the step's terms, and none that neither the step nor its definitions have."""
+        own = features(formula)
+        return len(own - self._met) - 2 * len(own & features(self.goal)), formula.size
 
     def _at_samples(
         self, rule: Rule, among: Sequence[Site], equations: Sequence[Term]

@@ -9,9 +9,10 @@ from fractions import Fraction
 from symbolic_dkl.core.syntax.logic import MIRRORED
 from symbolic_dkl.core.syntax.operators import has_form
 from symbolic_dkl.core.syntax.row import Form
-from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import TRUE, Term, body_at, canonical, infinity, subterms
+from symbolic_dkl.core.syntax.sorts import RELATIONS
+from symbolic_dkl.core.syntax.terms import TRUE, Term, canonical, subterms
 from symbolic_dkl.drafts.jobs import Origin
+from symbolic_dkl.drafts.steps.ends import at_an_end
 from symbolic_dkl.drafts.steps.facts import Hypothesis
 from symbolic_dkl.drafts.steps.features import (
     Features,
@@ -27,7 +28,6 @@ from symbolic_dkl.drafts.steps.features import (
     slack,
     unknowns,
 )
-from symbolic_dkl.prover.engine.indices import tidy_term
 from symbolic_dkl.prover.engine.shapes import ORDERS, multiplicands, summands
 from symbolic_dkl.prover.engine.universals import uses_in
 
@@ -106,14 +106,11 @@ def in_its_own_terms(goal: Term, pool: Sequence[Hypothesis]) -> list[Hypothesis]
 
 def _leads_to(formula: Term, goal: Term) -> bool:
     """Whether it is a recurrence over a range whose last term the step has."""
-    if formula.op != "ForAll" or len(formula.args) != 3 or formula.args[0].op not in RELATIONS:
-        return False
-    if formula.args[2].sort is not Sort.INTEGER or infinity(formula.args[2]):
+    if not (last := at_an_end(formula, 2)):
         return False
     member, value = formula.args[0].args
-    last = tidy_term(body_at(formula, formula.args[2])).args[0]
     is_recurring = any(use.name == member.name and formula.bound in use.free for use in uses_in(value))
-    return is_recurring and formula.bound in member.free and last in uses_in(goal)
+    return is_recurring and formula.bound in member.free and last.args[0] in uses_in(goal)
 
 
 def _with_assumptions(goal: Term, chosen: list[Hypothesis], facts: Sequence[Hypothesis]) -> list[Hypothesis]:
@@ -266,15 +263,19 @@ def _subject(formula: Term) -> Term:
 
 
 def _unshared(goal: Term) -> Features:
+    return frozenset().union(*map(features, _differences(goal))) or features(goal)
+
+
+def _differences(goal: Term) -> list[Term]:
     """What is left of the two sides without their common terms, and then their common factors."""
     if len(goal.args) != 2 or goal.bound is not None:
-        return features(goal)
+        return [goal]
     left, right = [goal.args[0]], [goal.args[1]]
     for parts in (summands, multiplicands):
         if len(left) == len(right) == 1:
             counts = [Counter(map(canonical, parts(side))) for side in (*left, *right)]
             left, right = [*(counts[0] - counts[1])], [*(counts[1] - counts[0])]
-    return frozenset().union(*map(features, (*left, *right))) or features(goal)
+    return [*left, *right]
 
 
 def _one_sided(goal: Term) -> Features:
@@ -285,7 +286,8 @@ def _bounds_on(goal: Term, chosen: Sequence[Hypothesis], bounds: Sequence[Hypoth
     formulas = [goal, *(one.formula for one in chosen)]
     known = frozenset[Hashable]().union(*map(unknowns, formulas))
     used = set[str]().union(*map(names, formulas))
-    inside = [one for one in bounds if _is_about(one.formula, known, used)]
+    moving = [*_differences(goal), *formulas[1:]]
+    inside = [one for one in bounds if _is_about(one.formula, known, used) and _may_act(one.formula, moving)]
     # Through one more name, as from m <= n and 1 <= m.
     orders = [one for one in bounds if one not in inside and _is_numeric(body(one.formula))]
     beyond = Counter(name for one in orders for name in unknowns(one.formula) - known)
@@ -313,6 +315,20 @@ def _described(bound: Term) -> set[str]:
     relation = body(bound)
     is_a_property = relation.op == "Convex" or has_form(relation.op, Form.FUNCTION)
     return {relation.args[0].name} if is_a_property else set()
+
+
+def _may_act(bound: Term, terms: Sequence[Term]) -> bool:
+    """That a function is smooth or convex says nothing of one point, and costs a search much."""
+    if not (function := _described(bound)) or body(bound).op == "Differentiable":
+        return True
+    parts = [node for term in terms for node in subterms(term)]
+    slopes = [node for node in parts if node.op in ("grad", "hessian", "Derivative")]
+    bodies = {node.args[0] for node in slopes}
+    points = {node.args[1:] for node in slopes if node.args[0].name in function}
+    points |= {node.args[-1:] for node in parts if node.name in function and node not in bodies}
+    varying = {node.bound for node in parts if node not in slopes}
+    has_its_constant = any(constant in parts for constant in body(bound).args[1:])
+    return len(points) != 1 or has_its_constant or any(at[0].free & varying for at in points if at)
 
 
 def _is_about(bound: Term, known: Features, used: set[str]) -> bool:

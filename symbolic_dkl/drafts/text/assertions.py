@@ -219,7 +219,8 @@ class Assertions:
             if bare(bound) not in frame.implied:
                 frame.implied.add(bare(bound))
                 named = tuple(name.key for name, _ in shapes.subjects(bound))
-                self.scope.state(Fact(bound, place, Origin.IMPLIED, named), frame)
+                sides, every = shapes.sides_bounded(bound), tuple(indices_in(bound))
+                self.scope.state(Fact(bound, place, Origin.IMPLIED, named, sides=sides, every=every), frame)
 
     def _is_an_apposition(self, tokens: Tokens, mention: Mention) -> bool:
         """Whether it only says what a name is, as in "a step size $\\eta > 0$"."""

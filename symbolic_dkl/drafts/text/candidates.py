@@ -44,6 +44,8 @@ class Search:
         reasons += sorted(cited, key=lambda fact: -_overlap(fact, names))[:_MAX_REASONS]
         definitions = [*self._definitions(names, reasons), *self._recurrences(names)]
         wider = names.union(*(fact.names for fact in (*reasons, *definitions)))
+        # A sequence brings its first term.
+        wider = wider.union(name[:-1] + first for name in names if name.endswith("_#") for first in "01")
         recent = (fact for fact in self.recent if self.scope.is_current(fact, is_cited=not self.has_context))
         nearby = [*filter(self._is_usable, (*self.scope.about(_letters(wider)), *recent))]
         nearby.sort(key=lambda fact: (-round(_overlap(fact, names), 1), -fact.number))

@@ -61,10 +61,10 @@ class DisplayReader:
             before = None
             for link, span in zip(chain, chains.spans(chain), strict=True):
                 self._link(link, before, chain)
+                self.assertions.note(link.tokens, self.display.place(link.offset))
                 before = span
             self._conclude(chain)
         for link in self.links:
-            self.assertions.note(link.tokens, self.display.place(link.offset))
             self.assertions.met |= names_in(link.tokens)
 
     def labelled(self, offset: int) -> Labelled:

@@ -14,6 +14,11 @@ _CONSTANT = (
 _ALONE = r"(?! [_^('\[])"
 _LOGARITHM = r"\\l(?:og|n) (?:\{ )?"
 _NUMBER = r"\d(?: \d)*"
+_SCALE = (
+    r"(?P<name>\\(?:alpha|beta|gamma|delta|(?:var)?epsilon|eta|kappa|lambda|rho|sigma|tau)|L)(?! [_('\[])"
+)
+_IN_AN_INEQUALITY = r"(?:\\[lg]eq?|<|>) (?:(?!= )\S+ )*?"
+_NORM = r"(?:\\\||\||\\l?[vV]ert) [^-+]*?(?:- [^-+]*?)?(?:\\\||\||\\r?[vV]ert)(?: _ \S+| _ \{ (?:\S+ )?\})?"
 # Each is matched against the tokens of a formula, with a blank between any two. # stands for the name.
 _BOUNDS = {
     r"# \ge 1": (
@@ -24,15 +29,24 @@ _BOUNDS = {
     "# > 0": (
         rf"{_LOGARITHM}(?:\( )?(?:{_NUMBER} (?:/ )?)?{_CONSTANT}(?= [)}}]|$)",
         rf"\\l(?:og|n) {_CONSTANT}{_ALONE}",
+        rf"{_IN_AN_INEQUALITY}\}} \{{ (?:{_NUMBER} )?(?:[KTdmn] )?{_SCALE}(?: [KTdmn])? \}}",
         rf"{_LOGARITHM}(?:\( )?\\[dt]?frac \{{ {_NUMBER} \}} \{{ {_CONSTANT} \}}(?! [-+])",
     ),
     r"# \ge 0": (
         rf"\\sqrt \{{ (?:{_NUMBER} )?{_CONSTANT} \}}",
         rf"\\sqrt {_CONSTANT}",
-        rf"^(?:\\\||\||\\l?[vV]ert) [^-+]*(?:- [^-+]*)?(?:\\\||\||\\r?[vV]ert)(?: _ \S+| _ \{{ (?:\S+ )?\}})?"
-        rf" (?:<|\\le|\\leq) {_CONSTANT}$",
+        rf"^{_NORM} (?:<|\\leq?) {_CONSTANT}$",
+        # A ball over which a supremum is taken has a point.
+        rf"(?:_ \{{|:) {_NORM} (?:<|\\leq?) {_CONSTANT} \\?\}}",
+        # The step size of an update.
+        r"\+ 1 (?:\) )?\} (?:=|\\gets|\\leftarrow|\\coloneqq) [^=+]*?"
+        r" - (?P<name>\\(?:eta|gamma|alpha)(?: _ [tk])?)"
+        r" (?:\\nabla|g|\\(?:hat|tilde|mathbf|boldsymbol) (?:\{ )?(?:g|\\nabla))",
         rf"(?:<|\\le|\\leq) {_CONSTANT} \^ (?:2|\{{ 2 \}})$",
         r"(?P<name>\\sigma) \^ (?:\{ )?2(?! \} \(| \()",
+    ),
+    r"0 \le # < 1": (
+        rf"{_IN_AN_INEQUALITY}\}} \{{ (?:\( )?1 - (?P<name>\\(?:gamma|rho|beta))(?: \) \^ \d)? \}}",
     ),
 }
 _PATTERNS = [
@@ -54,4 +68,4 @@ def implied_by(tokens: Tokens) -> Iterator[tuple[Tokens, bool]]:
         for found in pattern.finditer(text):
             typed = tokenize(found["name"])
             if name_of(typed) and bare(typed) not in (*counters, r"\pi"):
-                yield tokenize(bound.replace("#", spelled(typed).replace(" ", ""))), bound.endswith("1")
+                yield tokenize(bound.replace("#", spelled(typed).replace(" ", ""))), bound == r"# \ge 1"

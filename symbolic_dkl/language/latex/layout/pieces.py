@@ -1,5 +1,6 @@
 """The top level of a display: signs, separators, and mathematics with each bracket kept whole."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -11,6 +12,8 @@ from symbolic_dkl.language.latex.tokens import Token
 UNCLEAR_BREAK = "it is unclear whether a row continues the one before: start it with its operator or sign"
 _UNPAIRED = "a bracket has no partner"
 _LAYOUT = words.GAPS | {"&", "\\\\"}
+_FACTORS = words.SIZES | words.commands("left frac dfrac sqrt log ln exp sum mathbb hat |") | {"("}
+_BARS = (r"\lvert", r"\rvert"), (r"\lVert", r"\rVert")
 
 
 class Kind(Enum):
@@ -95,6 +98,8 @@ def _atoms(tokens: Sequence[Token]) -> list[Piece]:
             after_digit = i > 0 and tokens[i - 1].text.isdigit()
             if following.isdigit() and (text == "." or (text == "," and after_digit)):
                 kind = Kind.MATH if text == "." or tokens[i + 1].offset == tokens[i].offset + 1 else kind
+            elif text == "." and found and found[-1].kind is Kind.MATH and _multiplies(tokens, i):
+                kind = Kind.OPERATOR
             piece = Piece(kind, list(tokens[i:end]), space)
             if kind is Kind.TEXT and piece.text.removeprefix(text) in ("{.}", "{,}", "{;}", "{}"):
                 piece.kind = Kind.STOP if len(piece.tokens) == 4 else Kind.GAP
@@ -112,6 +117,16 @@ def _atoms(tokens: Sequence[Token]) -> list[Piece]:
         for piece, following in zip(found, [*found[1:], None], strict=False)
         if piece.text != "{}" or following is None or following.kind is Kind.MATH
     ]
+
+
+def _multiplies(tokens: Sequence[Token], at: int) -> bool:
+    """Whether a full stop stands for `\\cdot`, and neither ends a statement nor shortens a word."""
+    earlier, before, _, after, later = (
+        tokens[i].text if 0 <= i < len(tokens) else "" for i in range(at - 2, at + 3)
+    )
+    is_a_word = before.isalpha() and after.isalpha() and "." in (earlier, later)
+    opens_a_factor = words.is_letter(after) or after in _FACTORS
+    return opens_a_factor and not is_a_word and before not in words.SPACES and later not in words.SIGNS
 
 
 def _join_broken_sizes(atoms: list[Piece]) -> list[Piece]:
@@ -135,7 +150,12 @@ def _delimiter(atom: Piece) -> str:
 def _join_brackets(atoms: list[Piece]) -> list[Piece]:
     """Any closing bracket ends any opening one, as in `[0, 1)`. A stray one spoils its part of the row."""
     closes, unclosed, stray = {}, list[int](), set()
+    counts = Counter(map(_delimiter, atoms))
+    # Some type `\lvert` on both sides, or for "given".
+    plain = {bar for pair in _BARS if counts[pair[0]] != counts[pair[1]] for bar in pair}
     for i, atom in enumerate(atoms):
+        if _delimiter(atom) in plain:
+            continue
         if _delimiter(atom) in words.OPENING:
             unclosed.append(i)
         elif _delimiter(atom) in words.CLOSING:

@@ -68,6 +68,8 @@ def is_call(parser: Parser, typed: Atom, atom: Atom, bracket: Atom) -> bool:
         return False
     if typed.sup and not atom.sup and is_step(inside) and "takes1" in uses:
         return True
+    if is_called and is_step(inside) and "takes1" in uses and atom.sub:
+        return True
     if is_number and not is_called and atom.text != "f":
         is_needless = not holds(inside, (*SIGNS, "/", r"\frac", *symbols.ELEMENTARY, *symbols.BIG_OPERATORS))
         is_doubtful = is_customary and is_needless and bracket.sup is None and not is_strict

@@ -98,7 +98,8 @@ def _product(parser: Parser, cursor: Cursor) -> Node:
             factors[-1] = joined("add", [factors[-1], parser.factor(cursor)])
             continue
         else:
-            joints += " "
+            # Some take a gradient for a row, as in `\nabla f(x) (y - x)`.
+            joints += "." if factors[-1].text == "grad" and atom.kind == "(" and not atom.sup else " "
         factors.append(parser.factor(cursor))
     return so_far()
 

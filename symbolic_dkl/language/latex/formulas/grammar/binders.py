@@ -18,7 +18,7 @@ from symbolic_dkl.language.latex.formulas.grammar.tree import (
 )
 from symbolic_dkl.language.latex.formulas.traits import Kind
 from symbolic_dkl.language.latex.formulas.typeset import symbols
-from symbolic_dkl.language.latex.formulas.typeset.atoms import NAME, SIGNS, Atom, kinds, latex, sole
+from symbolic_dkl.language.latex.formulas.typeset.atoms import NAME, SIGNS, Atom, every, kinds, latex, sole
 
 _SIDES = {r"\to": "", r"\downarrow": "+", r"\uparrow": "-"}
 
@@ -50,9 +50,8 @@ def _range(parser: Parser, head: Atom, cursor: Cursor) -> ranges.Ranges:
         return ranges.read(parser, head, head.sub, head.sup)
     # With nothing below it, a sum runs over the one free index of its term.
     term = cursor.atoms[cursor.position : reach.term_end(cursor.atoms, cursor.position)]
-    free = {
-        a.text: a for atom in term for a in atom.sub or () if a.is_plain_name and a.text not in parser.bound
-    }
+    scripts = (a for atom in every(term) if atom.kind == NAME for a in atom.sub or ())
+    free = {a.text: a for a in scripts if a.is_plain_name and a.text not in parser.bound}
     if len(free) != 1 or parser.traits.is_strict:
         raise head.refusal(f"`{head.kind}` shows no variable")
     return ranges.read(parser, head, [*free.values()], head.sup)

@@ -287,13 +287,13 @@ class _RangeReader:
                 self.add(letter[0], INTEGERS, self.end(low, sign), self.end(sides[-1], signs[-1], "-"))
                 low = letter
             return True
-        is_union = (
-            self.head.kind == r"\exists"
+        is_finite = (
+            self.head.kind in (r"\exists", *[r"\max", r"\min"] * (not self.parser.traits.is_strict))
             and signs[:1] in (["<"], [r"\le"])
-            and self.parser.traits.is_integer((first[0].text, ""))
+            and (self.parser.traits.is_integer((first[0].text, "")) or first[0].text in self.parser.ranges)
         )
         if (
-            (self.is_additive or is_union)
+            (self.is_additive or is_finite)
             and len(signs) == 1
             and signs[0] in symbols.ORDERS
             and self.is_new(first)
@@ -385,8 +385,10 @@ class _RangeReader:
             letters = _constrained(sides[0], self.parser)
             if len(letters) != 1 or not signs:
                 raise self.head.refusal(f"it is not clear which variable `{self.head.kind}` binds")
+        usual = [self.usual_ends(letter) for letter in letters if self.is_additive and signs == [r"\ne"]]
+        low, high = max(usual, key=lambda ends: bool(ends[1]), default=([], []))
         for letter in letters:
-            self.add(letter, ALL)
+            self.add(letter, *((INTEGERS, self.end(low), self.end(high)) if high else (ALL,)))
         if signs:
             self.found.conditions.append(self.parser.inner(item, self.head))
 

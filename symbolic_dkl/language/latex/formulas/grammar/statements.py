@@ -76,9 +76,9 @@ class FormulaParser(Parser):
         if "," in present and present & RELATIONS and len(items := ranges.items_of(atoms)) > 1:
             return self.listed(items)
         for signs in (("or",), (r"\lor",), ("and",), (r"\land",), (";",)):
-            parts = split(atoms, signs)
-            if len(parts) > 1 and (signs[0].isalpha() or all(map(_is_statement, parts))):
-                return joined("or" if "or" in signs[0] else "and", [self.read(part, first) for part in parts])
+            sides = split(atoms, signs)
+            if len(sides) > 1 and (signs[0].isalpha() or all(map(_is_statement, sides))):
+                return joined("or" if "or" in signs[0] else "and", [self.read(side, first) for side in sides])
         if first.kind == r"\neg" and (len(atoms) == 2 or not present & RELATIONS):
             return Node("not", (self.read(atoms[1:], first),))
         if (
@@ -89,11 +89,10 @@ class FormulaParser(Parser):
             both = self.inner(sides[0], first), self.frozen("map", sides[1])
             return Node("property", both, "maps", source=atoms)
         if "," in present and not present & RELATIONS and self.depth > 1 and not self.traits.is_strict:
-            return (
-                joined("and", [self.read(item, first) for item in ranges.items_of(atoms)])
-                if r"\dots" not in present
-                else self.frozen("listed", atoms)
-            )
+            if r"\dots" in present:
+                return self.frozen("listed", atoms)
+            parts = [self.read(item, first) for item in ranges.items_of(atoms)]
+            return Node("list", tuple(parts), source=atoms) if parts[1:] else parts[0]
         return self.chain(atoms) if present & RELATIONS else expression(self, atoms)
 
     def quantified(self, quantifier: Atom, body: Atoms, *, is_trailing: bool = False) -> Node:

@@ -12,6 +12,7 @@ mean                          `text` is Expectation, Variance or Probability: bo
 binder                        `text` is the operator and `shape` the kind of range: body, range
 where                         a binder's body, and a condition on its variables
 relation and or not           `text` is the sign
+list                          events that all occur where an event is expected, and else a tuple
 property                      `text` is what a function is said to be
 interval integers listed numbers     sets that a membership or a range can spell out
 """

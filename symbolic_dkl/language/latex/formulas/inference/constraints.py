@@ -77,7 +77,11 @@ class Inference(Kinds):
         op, args = node.op, node.args
         if node.is_named:
             self.assign(node, kind, strength)
-        elif op == "add" or (op == "infix" and node.text in SET_OPERATORS):
+        elif (
+            op == "add"
+            or (op == "infix" and node.text in SET_OPERATORS)
+            or (op, kind) == ("list", Kind.EVENT)
+        ):
             for arg in self.summands(node, kind):
                 self.expect(arg, kind, strength)
         elif (

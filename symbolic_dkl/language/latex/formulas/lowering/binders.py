@@ -127,7 +127,8 @@ def _range(context: Context, node: Node, op: str) -> tuple[Term, Term, list[Term
         )
     is_index = sort is Sort.INTEGER or (sort is Sort.REAL and _only_names_things(letter, node))
     if op in ("Sup", "Inf") and not over:
-        is_finite = is_index and letter.letter in _INDICES
+        sums = (one.variable for one in nodes(context.tree) if one.text == "Sum" and one.shape == ALL)
+        is_finite = is_index and letter.letter in (*_INDICES, *(one.letter for one in sums if one))
         if not is_finite and node.args[0].op != "where":
             context.doubts[f"`{letter.text}` is taken to range over all values"] = None
     if is_additive or (is_finite and (is_index or _is_summed(context, over[0]))):

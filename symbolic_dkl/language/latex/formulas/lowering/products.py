@@ -1,5 +1,7 @@
 """Products and powers, whose meaning depends on the sorts of their parts."""
 
+from fractions import Fraction
+
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.notation import applied
 from symbolic_dkl.core.syntax.sorts import Sort
@@ -43,8 +45,18 @@ def product(context: Context, node: Node) -> Term:
         if not whole.is_number and not whole.shape and len(factors) > 1:
             return context.unknown("times", "", [one or whole for one in factors], "a product")
         factors = [one or whole for one in factors]
-    parts = tuple(one for one in factors if one is not None)
+    parts = _without_conditions([one for one in factors if one is not None])
     return make("mul", parts) if parts[1:] else parts[0]
+
+
+def _without_conditions(factors: list[Term]) -> tuple[Term, ...]:
+    """`P(A | B) P(B)` is `P(A and B)`, also where B has no chance."""
+    for at, factor in enumerate(factors):
+        if factor.op == "div" and factor.args[1].op == "Probability" and factor.args[1] in factors:
+            factors = [*factors[:at], factor.args[0], *factors[at + 1 :]]
+            factors.remove(factor.args[1])
+            return _without_conditions(factors)
+    return tuple(factors)
 
 
 def _multiplied(arrays: list[_Array]) -> _Array | None:
@@ -89,12 +101,22 @@ def transpose(context: Context, node: Node) -> Term:
     return context.unknown("transposed", "", [base], r"^\top")
 
 
+def _usual_power(node: Node, base: Term, exponent: Term) -> Term | None:
+    """The spelling that lemmas are written in."""
+    if base.op == "E" and exponent.is_number and exponent.value is None:
+        return applied("exp", exponent)
+    if base.is_number and exponent.value == Fraction(1, 2):
+        return applied("sqrt", base)
+    # That of a norm which a matrix gives.
+    return base.args[0] if (node.args[0].op, base.op, exponent.value) == ("norm", "sqrt", 2) else None
+
+
 def power(context: Context, node: Node) -> Term:
     base, exponent = map(context.value, node.args)
     if base.op == "E" and exponent.sort is Sort.MATRIX:
         return context.unknown("exp_of", "", [exponent], latex(node.source) or "exp", Sort.MATRIX)
-    if base.op == "E" and exponent.is_number and exponent.value is None and not context.traits.is_strict:
-        return applied("exp", exponent)
+    if not context.traits.is_strict and (usual := _usual_power(node, base, exponent)):
+        return usual
     if base.shape and node.args[1].symbol == ("T", ""):
         turned = Node("transpose", node.args[:1])
         result = transpose(context, turned)

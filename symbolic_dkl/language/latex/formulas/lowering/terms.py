@@ -66,7 +66,7 @@ class Lowering(Context):
                 return relations.function_property(self, node)
             case "and" if node.text == "chain":
                 return make("and", tuple(map(self.formula, node.args)))
-            case "and":
+            case "and" | "list":
                 return relations.both(*map(self.formula, node.args))
             case "or" | "not":
                 return make(node.op, tuple(map(self.formula, node.args)))

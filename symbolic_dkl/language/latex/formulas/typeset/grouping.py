@@ -167,7 +167,9 @@ class _Grouper:
                 return
         base = atoms[-1]
         if mark.text == "'":
-            if base.kind == NAME and base.sup is None and len(base.text) < 100:
+            if base.kind == r"\prime" and not base.has_scripts:
+                atoms.append(Atom(r"\prime", mark.offset))
+            elif base.kind == NAME and base.sup is None and len(base.text) < 100:
                 base.text = base.root = f"{base.text}_prime"
                 base.spelling += "'"
             else:

@@ -22,15 +22,20 @@ from symbolic_dkl.language.latex.tokens import Token
 _WORD = re.compile(
     r"""(?=.*[aeiouy]).*[A-Za-z][a-z]{3}.* | [A-Z](?:[aeiou][a-z]|[a-z][aeiou]) | [A-Z]{4,}
       | .*(?:log|exp|max|min|sin|cos|tan|sup|inf) | ln | sqrt | VC.* | .*dim
-      | KL|TV|JS|MSE|MMD|ERM|OPT|ALG|UCB|LCB|SGD|AUC|Pr|Tr|tr|Err|err|var|cov|sgn|det|opt|reg|gap|new|old
+      | KL|TV|JS|MSE|MMD|ERM|OPT|ALG|UCB|LCB|SGD|AUC|[CDGR]NN|MLP|nnz
+      |Pr|Tr|tr|Err|err|var|cov|sgn|det|opt|reg|gap|new|old
       | avg|val|est|std|abs|lim|arg|erf|eps | or|and|not|if|iff|for|all|any|the""",
     re.VERBOSE,
 )
+# With a range below it the small sign is a big operator, and without one the big sign joins its neighbours.
+_BIG = {r"\cup": r"\bigcup", r"\cap": r"\bigcap"}
+_SMALL = {big: small for small, big in _BIG.items()}
 _QUANTIFIER_WORDS = {
     **dict.fromkeys(("for all", "for every", "for each", "for any"), r"\forall"),
     **dict.fromkeys(("for some", "there exists", "there is"), r"\exists"),
 }
 SUCH_THAT = ("s.t.", "s.t", "st", "such that", "subject to", "with")
+_EVENTS = (NAME, *symbols.BRACKETS)
 _ENDS_A_TERM = {*SIGNS, *SEPARATORS, DIFFERENTIAL, *INTEGRALS, r"\cdot", "/", ".", r"\dots"}
 _PAIRS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): r"\le", (">", "="): r"\ge", ("=", "="): "="}
 _PAIRS |= {("<", "<"): r"\ll", (">", ">"): r"\gg", (r"\not", "="): r"\ne", (r"\not", r"\in"): r"\notin"}
@@ -73,6 +78,10 @@ def _with_pairs(atoms: Atoms) -> Atoms:
             found[-1] = replace(atom, kind=joined or last.kind + atom.kind[1:], offset=last.offset)
         elif atom.kind == "." and last.kind in (".", r"\dots"):
             last.kind = r"\dots"
+        elif atom.kind in _BIG and atom.sub and (not found or found[-1].kind in SEPARATORS):
+            found.append(replace(atom, kind=_BIG[atom.kind]))
+        elif atom.kind in _SMALL and not atom.has_scripts and found and found[-1].kind in _EVENTS:
+            found.append(replace(atom, kind=_SMALL[atom.kind]))
         elif last.kind == r"\not" and atom.kind in symbols.RELATIONS:
             found[-1] = replace(atom, font=r"\not")
         else:
