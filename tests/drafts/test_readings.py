@@ -66,7 +66,22 @@ ONE_QUANTITY = {
     "a smooth summand": r"Let each $f_i$ be $L$-smooth."
     r" \[ \sum_{i=1}^n \|\nabla f_i(x) - \nabla f_i(y)\|^2 \le «n¦» L^2 \|x - y\|^2 \]",
 }
-TWINS = NO_MISREADING | ONE_QUANTITY
+AS_TYPED = {
+    "two arguments": r"\[ \cos(«1¦e, \omega») \ge 0 \]",
+    "events in a list": r"\[ \mathbb{P}(X > 1, Y > 1) «\le¦\ge» \mathbb{P}(X > 1) \]",
+    "a full stop that multiplies": r"\[ 2.x + x.y = (2 «+¦-» y) x \]",
+    "an opening bar on both sides": r"\[ \lvert a + b \lvert \le \lvert a \lvert «+¦-» \lvert b \lvert \]",
+    "a big sign between two events": r"\[ \mathbb{P}(A \big«cap¦cup» B) \le \mathbb{P}(A) \]",
+    "a small sign with a range": r"\[ \mathbb{P}(\cup_{i=1}^n A_i) \le \sum_{i=«1¦2»}^n \mathbb{P}(A_i) \]",
+    "a network's name": r"\[ CNN(x) - CNN(«x¦y») = 0 \]",
+    "an entry squared at the next round": r"Let $w_i(k) > 0$. \[ w_i^2(k+1) = w_i(k«+1¦») w_i(k+1) \]",
+    "a gradient as a row": r"\[ \nabla f(x) (y - x) \le \|\nabla f(x)\| \|y «-¦+» x\| \]",
+    "a sum with no index": r"\[ \sum |w_j| |u_j| \le (\sum |w_j|^2)^{1/2} (\sum |u_j|^«2¦4»)^{1/2} \]",
+    "a maximum up to an end": r"Let $s = \sum_{i=1}^n a_i$. \[ \max_{i \le n} a_i \ge a_«n¦{n+1}» \]",
+    "the product rule": r"\[ \mathbb{P}(A \mid B) \mathbb{P}(«B¦A») = \mathbb{P}(A \cap B) \]",
+    "the square of a matrix's norm": r"\[ \|x\|_A^«2¦4» = x^\top A x \]",
+}
+TWINS = NO_MISREADING | ONE_QUANTITY | AS_TYPED
 
 
 @pytest.mark.parametrize("name", TWINS)

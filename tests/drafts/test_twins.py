@@ -202,6 +202,27 @@ UNWRITTEN = {
     r" For $u \in \mathbb{R}^n$, \[ u^\top K u \ge 0 \] proof>",
     "a vector whose entries are used": r"Let $p \in «\Delta_n¦\mathbb{R}^n»$. <proof"
     r" \[ \sum_{i=1}^n p_i (c + 1) = c + 1 \] proof>",
+    "the gradient of a mean": r"Let $f(x) = \frac1n \sum_{i=1}^n f_i(x)«¦^2»$. <proof"
+    r" \[ \nabla f(y) = \frac1n \sum_{i=1}^n \nabla f_i(y) \] proof>",
+    "the gradient of a penalty": r"Let $F(x) = f(x) + \frac{\lambda}{2} \|x «-¦+» c\|^2$. <proof"
+    r" \[ \nabla F(y) = \nabla f(y) + \lambda (y - c) \] proof>",
+    "the first term of a recurrence": r"Let $m_0 = «0¦1»$ and $m_{t+1} = m_t + g_t$. <proof"
+    r" Unrolling, we get \[ m_T = \sum_{t=0}^{T-1} g_t \] proof>",
+    "a start that is not random": r"<proof Summing"
+    r" $\mathbb{E}[f(x_{t+1})] \le \mathbb{E}[f(x_t)] - \mathbb{E}\|\nabla f(x_t)\|^2$"
+    r" over $t = 0, \dots, T-1$,"
+    r" \[ \sum_{t=0}^{T-1} \mathbb{E}\|\nabla f(x_t)\|^2 \le f(x_0) - «\mathbb{E}¦»[f(x_T)] \] proof>",
+    "the step size of an update": r"Let $x_{t+1} = x_t «-¦+» \eta g_t$. <proof"
+    r" \[ \eta \|g_t\|^2 \ge 0 \] proof>",
+    "a parameter that divides elsewhere": r"Let $r \le «\frac{1}{\lambda}¦\lambda»$. <proof"
+    r" \[ \lambda y^2 \ge 0 \] proof>",
+    "a stated sign": r"Let $\lambda < «1¦0»$ and $r \le \frac{1}{\lambda}$. <proof"
+    r" \[ \lambda y^2 \ge 0 \] proof>",
+    "a real parameter": r"Let $«c¦\lambda» \in \mathbb{R}$ and $r \le \frac{1}{\lambda}$. <proof"
+    r" \[ \lambda y^2 \ge 0 \] proof>",
+    "a stated range": r"Let $\rho \in («0¦-1», 2)$. <proof \[ \frac{y^2}{\rho} \ge 0 \] proof>",
+    "a discount": r"Let $V \le \frac{1}{1 «-¦+» \gamma}$. <proof \[ \gamma^2 \le \gamma \] proof>",
+    "the radius of a ball": r"Let $S = \sup_{\|w\| «\le¦\ge» B} h(w)$. <proof \[ B y^2 \ge 0 \] proof>",
 }
 TWINS = NEVER_A_FACT | GENERAL | IN_WORDS | USUAL_STEPS | UNWRITTEN
 

@@ -18,15 +18,10 @@ from symbolic_dkl.drafts.steps.ends import about_the_ends, fixed_start
 from symbolic_dkl.drafts.steps.facts import Facts, Hypothesis
 from symbolic_dkl.drafts.steps.gradients import for_gradients
 from symbolic_dkl.drafts.steps.instances import Instances
+from symbolic_dkl.drafts.steps.limits import is_overruled, strongest
 from symbolic_dkl.drafts.steps.prospects import is_hopeless
 from symbolic_dkl.drafts.steps.proving import Found, attempt, contradiction_in, shrunk
-from symbolic_dkl.drafts.steps.selection import (
-    beside_them,
-    in_its_own_terms,
-    linked,
-    selections,
-    strongest,
-)
+from symbolic_dkl.drafts.steps.selection import beside_them, in_its_own_terms, linked, selections
 from symbolic_dkl.drafts.steps.spans import spans
 from symbolic_dkl.drafts.steps.unfolding import at_products, functions_in, under_calculus, unfolded
 from symbolic_dkl.language.latex.formulas import Assembled, Reading, assemble
@@ -87,9 +82,8 @@ class Inquiry:
             if self.job.has_context
             else [*conditions_of(self.goal), *chain.from_iterable(map(in_order, rounds))]
         )
-        self.conditions = [
-            Hypothesis(one) for one in (*positive_divisors(conditions, self.goal), *conditions)
-        ]
+        self._signs = [*map(Hypothesis, positive_divisors(conditions, self.goal))]
+        self.conditions = [*self._signs, *map(Hypothesis, conditions)]
         self._taken = set(self.conditions)
         rules = [
             replace(
@@ -123,7 +117,9 @@ class Inquiry:
         )
         divisors = positive_divisors([*chain.from_iterable(map(conditions_of, definitions))], self.goal)
         self._taken.update(more := [*map(Hypothesis, dict.fromkeys(divisors))])
-        return [*found, *more]
+        customary = (*(one for one in found if one.origin is Origin.IMPLIED), *more, *self._signs)
+        self.dropped.update(one for one in customary if is_overruled(one.formula, found))
+        return [one for one in (*found, *more) if one not in self.dropped]
 
     @cached_property
     def stated(self) -> list[Hypothesis]:
@@ -188,7 +184,8 @@ class Inquiry:
         ends = about_the_ends(self.goal, chosen, self.pool)
         start = [] if self.job.has_context else [*map(Hypothesis, fixed_start(self.goal, chosen))]
         self._taken.update(start)
-        return strongest([*commented, *self.own, *chosen, *ends, *self._kin, *self.conditions, *start])
+        conditions = (one for one in self.conditions if one not in self.dropped)
+        return strongest([*commented, *self.own, *chosen, *ends, *self._kin, *conditions, *start])
 
     @cached_property
     def _kin(self) -> list[Hypothesis]:

@@ -4,9 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
-from symbolic_dkl.core.syntax.logic import MIRRORED
 from symbolic_dkl.core.syntax.operators import has_form
 from symbolic_dkl.core.syntax.row import Form
 from symbolic_dkl.core.syntax.sorts import RELATIONS
@@ -28,6 +26,7 @@ from symbolic_dkl.drafts.steps.features import (
     slack,
     unknowns,
 )
+from symbolic_dkl.drafts.steps.limits import strongest
 from symbolic_dkl.prover.engine.shapes import ORDERS, multiplicands, summands
 from symbolic_dkl.prover.engine.universals import uses_in
 
@@ -234,26 +233,6 @@ def beside_them(used: Sequence[Hypothesis], pool: Sequence[Hypothesis]) -> list[
     bounds = strongest([one for one in others if is_bound(one.formula) and one.origin is not Origin.DERIVED])
     chosen = [one for one in definitions if not one.formula.binders][:_MAX_MOVE]
     return [*_bounds_on(TRUE, [*used, *chosen], bounds), *chosen]
-
-
-def strongest(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
-    """Of several bounds by a number on one side of a term, the first that implies the rest."""
-    best: dict[Hashable, tuple[tuple[Fraction, bool], Hypothesis]] = {}
-    for one in hypotheses:
-        key: Hashable = one.formula
-        strength = Fraction(0), False
-        if one.formula.op in ORDERS and one.origin is not Origin.COMMENT:
-            (left, right), sign = one.formula.args, one.formula.op
-            if left.value is not None:
-                left, right, sign = right, left, MIRRORED[sign]
-            if right.value is not None:
-                key, strength = (
-                    (left, sign[0]),
-                    (right.value if sign[0] == ">" else -right.value, "=" not in sign),
-                )
-        if key not in best or strength > best[key][0]:
-            best[key] = strength, one
-    return [one for _, one in best.values()]
 
 
 def _subject(formula: Term) -> Term:

@@ -13,7 +13,7 @@ from symbolic_dkl.core.syntax.logic import eq
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ZERO, Term, order, replace, subterms
 from symbolic_dkl.drafts.steps.facts import Hypothesis
-from symbolic_dkl.drafts.steps.features import is_bound, names, quantities
+from symbolic_dkl.drafts.steps.features import family, is_bound, names, quantities
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
 from symbolic_dkl.drafts.suspects.freedom import is_a_parameter, loose_in, name_of
 from symbolic_dkl.drafts.suspects.trials import CLEARLY, UNTRIABLE, Trial, trials
@@ -125,7 +125,7 @@ class Case:
 
     @property
     def bounds(self) -> list[Hypothesis]:
-        return [one for one in self.selections[0] if one.index is None or is_bound(one.formula)]
+        return [one for one in self.selections[0] if one.index is None or _is_easily_met(one.formula)]
 
     @cached_property
     def _margins_on_all(self) -> list[Column]:
@@ -208,12 +208,20 @@ class Case:
         """The goal, so many facts, and then any other goals."""
         # An unknown function is positive in a trial, and so cannot be moved to 0 at a point.
         for zero in [one.args[0] for one in formulas[1 : 1 + facts] if _is_a_zero(one)]:
-            formulas = [replace(one, zero, ZERO) for one in formulas]
+            replaced = [replace(one, zero, ZERO) for one in formulas]
+            # A sum or a recurrence may still reach the term, so the fact is kept for those.
+            if not any(family(one) == zero.name for formula in formulas for one in quantities(formula)):
+                formulas = replaced
         return Written(formulas, self._readings, is_sized=False)
 
 
 def size_of(facts: Sequence[Hypothesis]) -> int:
     return sum(one.formula.size for one in facts)
+
+
+def _is_easily_met(fact: Term) -> bool:
+    """No exact point meets `u*exp(u) == 2`."""
+    return is_bound(fact) and not (fact.op == "==" and any(node.op == "exp" for node in subterms(fact)))
 
 
 def _is_a_zero(fact: Term) -> bool:

@@ -14,7 +14,7 @@ from symbolic_dkl.core.semantics.meaning import settled
 from symbolic_dkl.core.semantics.theorem import require
 from symbolic_dkl.core.syntax.logic import conjuncts, negation
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, make, subterms
+from symbolic_dkl.core.syntax.terms import FALSE, TRUE, ZERO, Term, make, subterms
 from symbolic_dkl.counterexamples.finite.definitions import is_endless
 from symbolic_dkl.counterexamples.finite.lessons import Lessons
 from symbolic_dkl.counterexamples.finite.sketch import Resketch
@@ -172,6 +172,9 @@ def _in_the_shape(shape: Shape) -> Trial | None:
                 return None
             found += [part for part in parts if anywhere.margin(part) is not None]
             left_out.discard(fact)
+    zeros = (one.args[0] for one in found if one.op == "==" and one.args[1] is ZERO)
+    # What is drawn positive would only come ever nearer to 0.
+    shape.aliases |= {x: ZERO for x in zeros if x.op == "var" and x not in shape.aliases}
     shape.work = 0
     anywhere.margin(shape.goal(shape.claim.goal))
     facts = [one for one in dict.fromkeys((*found, *shape.constraints)) if one is not TRUE]

@@ -45,7 +45,8 @@ class Search:
         definitions = [*self._definitions(names, reasons), *self._recurrences(names)]
         wider = names.union(*(fact.names for fact in (*reasons, *definitions)))
         # A sequence brings its first term.
-        wider = wider.union(name[:-1] + first for name in names if name.endswith("_#") for first in "01")
+        members = (name[:-1] for name in names if name[-2:-1] == "_" and not name[-1].isdigit())
+        wider = wider.union(sequence + first for sequence in members for first in "01")
         recent = (fact for fact in self.recent if self.scope.is_current(fact, is_cited=not self.has_context))
         nearby = [*filter(self._is_usable, (*self.scope.about(_letters(wider)), *recent))]
         nearby.sort(key=lambda fact: (-round(_overlap(fact, names), 1), -fact.number))
@@ -264,6 +265,8 @@ def _bounds(facts: Sequence[Fact], names: frozenset[str]) -> list[Fact]:
     found = [fact for fact in dict.fromkeys(facts) if _is_bound(fact, names)]
     stated = (fact for fact in found if fact.origin is not Origin.IMPLIED and "below" in fact.sides)
     bounded = {name for fact in stated for name in fact.subjects} & (INDICES - {"n"})
+    # Who calls a parameter real means either sign.
+    bounded.update(name for fact in facts if fact.text.endswith(r"\in \mathbb R") for name in fact.subjects)
     return [fact for fact in found if fact.origin is not Origin.IMPLIED or bounded.isdisjoint(fact.subjects)][
         :_MAX_BOUNDS
     ]

@@ -108,7 +108,7 @@ def _usual_power(node: Node, base: Term, exponent: Term) -> Term | None:
     if base.is_number and exponent.value == Fraction(1, 2):
         return applied("sqrt", base)
     # That of a norm which a matrix gives.
-    return base.args[0] if (node.args[0].op, base.op, exponent.value) == ("norm", "sqrt", 2) else None
+    return base.args[0] if (node.args[0].op, base.op) == ("norm", "sqrt") and exponent.value == 2 else None
 
 
 def power(context: Context, node: Node) -> Term:
