@@ -107,6 +107,9 @@ class Context:
     def assuming(self, *formulas: Term) -> Context:
         return Context(self.search, self.known.extended(formulas), self.effort, self.depth)
 
+    def having(self, lemmas: Iterable[Fact]) -> Context:
+        return self.assuming(*(lemma.formula for lemma in lemmas))
+
     def only(self, facts: Iterable[Term]) -> Context:
         """A context of other facts. Its proofs hold here once those facts do."""
         return Context(self.search, self.search.nothing_known.extended(facts), self.effort, self.depth)
@@ -133,12 +136,20 @@ class Context:
         self.search.points.add(point)
         return point
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Compute once for these facts at this effort."""
-        key = (self.known, self.effort, key)
-        if key not in self.search.memory:
-            self.search.memory[key] = compute()
-        result: T = self.search.memory[key]
+    def remember(
+        self, key: Hashable, compute: Callable[[], T], lasts: Callable[[T], object] | None = None
+    ) -> T:
+        """Compute once for these facts at this effort. A result that `lasts` serves under more facts too."""
+        memory, here = self.search.memory, (self.known, self.effort, key)
+        earlier: list[tuple[Known, T]] = memory.setdefault(("lasting", key), []) if lasts else []
+        for known, result in earlier:
+            if known.canonical <= self.known.canonical:
+                return result
+        if here not in memory:
+            memory[here] = compute()
+        result = memory[here]
+        if lasts and lasts(result):
+            earlier.append((self.known, result))
         return result
 
     def knows(self, formula: Term) -> bool:
@@ -170,10 +181,10 @@ class Context:
     def quickly(self, formula: Term) -> Fact | None:
         return self.at(Effort.QUICK).fact(formula)
 
-    def using(self, lemmas: Sequence[Fact], goal: Term) -> Proof | None:
+    def using(self, lemmas: Sequence[Fact], goal: Term, then: Tactic = prove) -> Proof | None:
         """Prove the goal with the lemmas as further facts."""
-        proof = self.assuming(*(lemma.formula for lemma in lemmas)).prove(goal)
-        return None if proof is None else have(lemmas, proof)
+        proof = then(self.having(lemmas), goal)
+        return proof and have(lemmas, proof)
 
     def prove_each(self, goals: Sequence[Term]) -> list[Proof] | None:
         """Prove goals in order, each with those before it as facts."""
@@ -187,18 +198,15 @@ class Context:
             context = context if proof is ASSUMPTION else context.assuming(goal)
         return proofs
 
-    def apply(self, name: str, *args: Argument) -> Fact | None:
-        """A theorem's conclusion, if its premises can be proved."""
+    def apply(self, name: str, *args: Argument, lemmas: Sequence[Fact] = ()) -> Fact | None:
+        """A theorem's conclusion, if its premises are among the lemmas or can be proved."""
         try:
             statement = state(name, args)
         except Refused:
             return None
-        proofs = self.prove_each(statement.premises)
-        return (
-            None
-            if proofs is None
-            else Fact(statement.conclusion, Proof("apply", (name, *args), tuple(proofs)))
-        )
+        if (proofs := self.having(lemmas).prove_each(statement.premises)) is None:
+            return None
+        return Fact(statement.conclusion, have(lemmas, Proof("apply", (name, *args), tuple(proofs))))
 
     def sign(self, value: Term, *, strict: bool = True) -> tuple[int, Fact] | None:
         """1 or -1, with the fact `value > 0` or `value < 0`; or `>=` and `<=` when not strict."""

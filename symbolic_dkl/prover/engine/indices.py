@@ -8,7 +8,7 @@ from symbolic_dkl.core.syntax.logic import eq
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import Term, add, infinity, order, replace, subterms, term
 from symbolic_dkl.prover.engine.context import Back, Context
-from symbolic_dkl.prover.engine.proofs import Fact, by
+from symbolic_dkl.prover.engine.proofs import Fact, restated
 from symbolic_dkl.prover.engine.shapes import summands
 
 
@@ -58,8 +58,4 @@ def tidy_goal(context: Context, goal: Term) -> tuple[Term, Back]:
 
 
 def tidy_fact(context: Context, fact: Fact) -> Fact:
-    for equation in _equations(context, fact.formula):
-        old, new = equation.formula.args
-        if (formula := replace(fact.formula, old, new)) is not fact.formula:
-            fact = by("substitution", fact.formula, formula, old, new, premises=(equation.proof, fact.proof))
-    return fact
+    return restated(fact, *_equations(context, fact.formula))

@@ -46,10 +46,18 @@ def by(name: str, *args: Argument, premises: Iterable[Proof] = ()) -> Fact:
     return Fact(statement.conclusion, Proof("apply", (name, *args), proofs + assumed))
 
 
-def restated(fact: Term, old: Term, new: Term) -> Fact:
-    """A fact after rewriting with the equation `old == new`, which is a fact too."""
-    rewritten = replace(fact, old, new)
-    return Fact(fact) if rewritten is fact else by("substitution", fact, rewritten, old, new)
+def restated(fact: Fact, *equations: Fact) -> Fact:
+    """The fact, with each equation's right side for its left."""
+    for equation in equations:
+        old, new = equation.formula.args
+        if (formula := replace(fact.formula, old, new)) is not fact.formula:
+            fact = by("substitution", fact.formula, formula, old, new, premises=(equation.proof, fact.proof))
+    return fact
+
+
+def for_any(point: Term, conclusion: Term, proof: Proof) -> Proof:
+    """Of a universal implication, from a proof of its conclusion at a new point that meets its conditions."""
+    return Proof("fix", (point,), (Proof("otherwise", (conclusion,), (proof,)),))
 
 
 def steps(proof: Proof) -> list[Proof]:

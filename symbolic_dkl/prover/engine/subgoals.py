@@ -50,7 +50,7 @@ def at_point(context: Context, point: Term, about: Term, *conditions: Term) -> t
     """What is known at a point that meets the conditions, and the lemmas that this rests on."""
     inside = context.assuming(*conditions)
     lemmas = instances_at(inside, point, about)
-    return inside.assuming(*(lemma.formula for lemma in lemmas)), lemmas
+    return inside.having(lemmas), lemmas
 
 
 def at_any_outcome(context: Context) -> Context:

@@ -172,18 +172,11 @@ def new_instances(context: Context, *about: Term) -> list[Fact]:
 
 def universal_facts(context: Context, goal: Term) -> Proof | None:
     lemmas = new_instances(context, goal)
-    proof = (
-        context.deeper().assuming(*(lemma.formula for lemma in lemmas)).without_drivers(goal)
-        if lemmas
-        else None
-    )
-    return proof and have(lemmas, proof)
+    return context.deeper().using(lemmas, goal, Context.without_drivers) if lemmas else None
 
 
 def with_instances(context: Context, goal: Term, then: Tactic) -> Proof | None:
-    lemmas = new_instances(context, goal)
-    proof = then(context.assuming(*(lemma.formula for lemma in lemmas)), goal)
-    return proof and have(lemmas, proof)
+    return context.using(new_instances(context, goal), goal, then)
 
 
 def instances_at(context: Context, point: Term, about: Term) -> list[Fact]:

@@ -5,10 +5,10 @@ from functools import partial
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.functions import FUNCTIONS
 from symbolic_dkl.core.syntax.logic import eq
-from symbolic_dkl.core.syntax.terms import Term, canonical, replace, subterms, var
+from symbolic_dkl.core.syntax.terms import Term, canonical, subterms, var
 from symbolic_dkl.prover.engine.arithmetic import arithmetic, atoms, range_bounds
 from symbolic_dkl.prover.engine.context import Context, Tactic
-from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
+from symbolic_dkl.prover.engine.proofs import Fact, by, have, restated
 from symbolic_dkl.prover.engine.sampling import is_elementary
 from symbolic_dkl.prover.engine.shapes import ORDERS, processes
 from symbolic_dkl.prover.general.variables import for_every_value
@@ -62,18 +62,10 @@ def with_a_name(context: Context, goal: Term, quantity: Term, then: Tactic) -> P
     # A sum is the same quantity under another name for its index.
     parts = (part for formula in (goal, *about) for part in subterms(formula, under_binders=False))
     spellings = list(dict.fromkeys(part for part in parts if canonical(part) is canonical(quantity)))
-    moved = [with_replaced(fact, spellings, v) for fact in (*about, *(bound.formula for bound in bounds))]
-    general, back = context.rewritten(goal, [Fact(eq(spelling, v)) for spelling in spellings])
+    naming = [Fact(eq(spelling, v)) for spelling in spellings]
+    moved = [restated(Fact(fact), *naming) for fact in (*about, *(bound.formula for bound in bounds))]
+    general, back = context.rewritten(goal, naming)
     # A quantity that only the facts speak of leaves the goal as it is.
     is_stuck = general is goal and not set(spellings).isdisjoint(subterms(goal, under_binders=False))
     proof = None if is_stuck or not spellings else then(context.only(fact.formula for fact in moved), general)
     return proof and for_every_value(context, goal, v, quantity, have([*bounds, *moved], back(proof)))
-
-
-def with_replaced(formula: Term, spellings: list[Term], v: Term) -> Fact:
-    """From the formula and the equations `spelling == v`, which are all assumed."""
-    fact = Fact(formula)
-    for old in spellings:
-        if (new := replace(fact.formula, old, v)) is not fact.formula:
-            fact = by("substitution", fact.formula, new, old, v, premises=(ASSUMPTION, fact.proof))
-    return fact

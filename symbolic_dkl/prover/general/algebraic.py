@@ -85,10 +85,10 @@ def definition(context: Context, wanted: Container[Term]) -> tuple[Term, Fact] |
 def without_variable(
     context: Context, goal: Term, source: Term, equation: Fact, then: Tactic
 ) -> Proof | None:
-    variable, value = equation.formula.args
+    value, assumed = equation.formula.args[1], Fact(equation.formula)
     lemmas = [*filter(None, map(context.quickly, conjuncts(defined(value))))]
-    lemmas += (restated(fact, variable, value) for fact in context.facts if fact is not source)
-    new_goal, back = context.rewritten(goal, [Fact(equation.formula)])
+    lemmas += (restated(Fact(fact), assumed) for fact in context.facts if fact is not source)
+    new_goal, back = context.rewritten(goal, [assumed])
     proof = then(context.only(lemma.formula for lemma in lemmas), new_goal)
     return proof and have([equation, *lemmas], back(proof))
 

@@ -5,7 +5,7 @@ from symbolic_dkl.core.syntax.logic import for_all, ge, implies, le
 from symbolic_dkl.core.syntax.terms import Term, substitute
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context
-from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
+from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, for_any, have
 
 
 class BoundedInduction:
@@ -35,4 +35,4 @@ class BoundedInduction:
         finish = combine(self.context, self.goal, [reached, by("instance", general, n)], self.goal.args)
         if not shown or not finish:
             return None
-        return have([Fact(general, Proof("fix", (j,), (Proof("otherwise", (case,), (shown,)),)))], finish)
+        return have([Fact(general, for_any(j, case, shown))], finish)

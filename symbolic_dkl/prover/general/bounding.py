@@ -1,6 +1,7 @@
 """What hypotheses and `bound` rows say of a goal's terms is gathered, and handed to arithmetic."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice, permutations
 
 from symbolic_dkl.core.algebra.regrouping import PLAIN
@@ -13,6 +14,7 @@ from symbolic_dkl.core.syntax.terms import TRUE, Term, call, canonical, order
 from symbolic_dkl.core.theorems.suprema import EXTREMA
 from symbolic_dkl.prover.engine.arithmetic import arithmetic, atoms, from_few
 from symbolic_dkl.prover.engine.arithmetic.instances import is_atom
+from symbolic_dkl.prover.engine.chain import Chain
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.laws import tagged
 from symbolic_dkl.prover.engine.matching import filled, is_like, same
@@ -77,7 +79,7 @@ def _norms(context: Context, goal: Term, formulas: Sequence[Term]) -> Iterator[F
 def from_facts(context: Context, goal: Term) -> Proof | None:
     """From the hypotheses and their instances, if these speak of every sum and expectation in the goal."""
     instances = new_instances(context, goal)
-    there = context.assuming(*(fact.formula for fact in instances))
+    there = context.having(instances)
     laws = laws_for(context, goal)
     spoken = {part for fact in near(there.known.relations, goal, 1) for part in processes(laws.form(fact))}
     if not spoken.issuperset(processes(laws.form(goal))):
@@ -96,18 +98,11 @@ def by_naming(context: Context, goal: Term) -> Proof | None:
 def from_members(context: Context, goal: Term) -> Proof | None:
     """A supremum, or a sum of non-negative terms, is at least its terms at the points that are mentioned."""
     lemmas = list(at_members(context, goal, processes(goal, *near(context.known.relations, goal, 1))))
-    instances = new_instances(context, goal, *(lemma.formula for lemma in lemmas)) if lemmas else []
-    proof = (
-        from_lemmas(
-            context.assuming(*(f.formula for f in instances)),
-            goal,
-            lemmas,
-            patient=any(lemma.formula.op == "or" for lemma in lemmas),
-        )
-        if lemmas
-        else None
-    )
-    return proof and have(instances, proof)
+    if not lemmas:
+        return None
+    instances = new_instances(context, goal, *(lemma.formula for lemma in lemmas))
+    has_cases = any(lemma.formula.op == "or" for lemma in lemmas)
+    return context.using(instances, goal, partial(from_lemmas, lemmas=lemmas, patient=has_cases))
 
 
 def at_a_named_mean(context: Context, goal: Term) -> Proof | None:
@@ -145,26 +140,16 @@ def by_summing(context: Context, goal: Term) -> Proof | None:
 Source = Callable[[Context, Term, list[Term], list[Term]], Iterator[Fact]]
 
 
-class _Gathered:
-    def __init__(self, context: Context, goal: Term) -> None:
-        self.context, self.goal = context, goal
-        self.instances: list[Fact] = []
-        self.lemmas: dict[Term, Fact] = {}
-        self.seen: dict[Source, set[Term]] = {}
-        self.sources = [
-            goal,
-            *(
-                fact
-                for fact in near(context.facts, goal, context.effort)
-                if fact.op in RELATIONS and fact.size > 3
-            ),
-        ]
-        self.instantiate(goal)
-        self.sources += [fact.formula for fact in self.instances]
+class _Gathered(Chain):
+    """Instances join the facts. The bounds do not, so that each is proved without the others."""
 
-    def instantiate(self, *about: Term) -> None:
-        self.instances += (found := new_instances(self.context, *about))
-        self.context = self.context.assuming(*(fact.formula for fact in found))
+    def __init__(self, context: Context, goal: Term) -> None:
+        super().__init__(context, goal)
+        self.bounds: dict[Term, Fact] = {}
+        self.seen: dict[Source, set[Term]] = {}
+        self.add(*new_instances(context, goal))
+        given = [f for f in near(context.facts, goal, context.effort) if f.op in RELATIONS and f.size > 3]
+        self.sources = [goal, *given, *(fact.formula for fact in self.lemmas)]
 
     def grows(self, source: Source) -> bool:
         laws, seen = laws_for(self.context, self.goal), self.seen.setdefault(source, set())
@@ -174,15 +159,14 @@ class _Gathered:
         new = [node for node in nodes if canonical(node) not in seen]
         seen.update(map(canonical, new))
         found = islice(source(self.context, self.goal, new, nodes), _MOST_LEMMAS) if new else ()
-        if lemmas := {fact.formula: fact for fact in found if fact.formula not in self.lemmas}:
-            self.lemmas |= lemmas
+        if lemmas := {fact.formula: fact for fact in found if fact.formula not in self.bounds}:
+            self.bounds |= lemmas
             self.sources += lemmas
-            self.instantiate(*lemmas)
+            self.add(*new_instances(self.context, *lemmas))
         return bool(lemmas)
 
     def proof(self) -> Proof | None:
-        proof = from_lemmas(self.context, self.goal, [*self.lemmas.values()], patient=True)
-        return proof and have(self.instances, proof)
+        return self.concluded(from_lemmas(self.context, self.goal, [*self.bounds.values()], patient=True))
 
 
 def _usual(context: Context, goal: Term, new: list[Term], nodes: list[Term]) -> Iterator[Fact]:

@@ -102,7 +102,7 @@ def about_numbers(context: Context, relation: Term, points: Sequence[Term]) -> P
         for point in points
         if (sign := positive(context, point, strict=True) or positive(context, point))
     ]
-    there = context.assuming(*(sign.formula for sign in signs))
+    there = context.having(signs)
     with context.search.at_most(_STEPS_FOR_A_TANGENT * context.effort):
         proof = with_names(there, relation, [point for point in points if point.args or point.random])
         return proof and have(signs, proof)

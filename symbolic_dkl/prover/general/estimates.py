@@ -193,7 +193,7 @@ def by_inverting(context: Context, goal: Term) -> Proof | None:
         if not all(signs):
             continue
         known = [sign[1], *filter(None, signs)]
-        there = context.assuming(*(fact.formula for fact in known))
+        there = context.having(known)
         inverse = _INVERSES[node.op](level)
         simple, equation = there.simplified(inverse)
         image = call(node.op, inverse)

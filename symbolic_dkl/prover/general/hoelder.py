@@ -16,12 +16,12 @@ from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, body_at, call, canonical, subterms, var
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.laws import at_values
-from symbolic_dkl.prover.engine.proofs import Fact, cases, have
+from symbolic_dkl.prover.engine.proofs import Fact, cases, have, restated
 from symbolic_dkl.prover.engine.sampling import is_elementary
 from symbolic_dkl.prover.engine.shapes import linear_in, processes, times
 from symbolic_dkl.prover.engine.subgoals import shown
 from symbolic_dkl.prover.engine.universals import uses_in, with_instances
-from symbolic_dkl.prover.general.abstraction import with_names, with_replaced
+from symbolic_dkl.prover.general.abstraction import with_names
 from symbolic_dkl.prover.general.algebraic import identity
 from symbolic_dkl.prover.general.signs import positive, sign_of_exponent
 from symbolic_dkl.prover.general.summing import by_range, finite_sums
@@ -153,9 +153,9 @@ def _from_three(
     symbolic = [x for x in dict.fromkeys((*inner, *exponents)) if x.free and is_elementary(x)]
     signs = (sign_of_exponent(context, gt(x, 0)) or sign_of_exponent(context, ge(x, 0)) for x in symbolic)
     facts = [*filter(None, signs)]
-    there = context.assuming(*(fact.formula for fact in facts))
+    there = context.having(facts)
     facts += filter(None, (_sign(there, total.whole) for total in totals if total.body is not ONE))
-    there = context.assuming(*(fact.formula for fact in facts))
+    there = context.having(facts)
     tidying = _tidying(there, bound, totals, exponents)
     about = [
         fact for fact in there.facts if is_elementary(fact) or (fact.op in RELATIONS and not fact.varies)
@@ -185,7 +185,7 @@ def _tidying(
     for old, new in pairs:
         equation = eq(old, new)
         if old in subterms(bound) and (fact := context.quickly(equation) or shown(context, equation)):
-            steps += [fact, with_replaced(bound, [old], new)]
+            steps += [fact, restated(Fact(bound), Fact(equation))]
             bound = steps[-1].formula
     return steps
 

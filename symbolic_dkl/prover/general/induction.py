@@ -13,7 +13,7 @@ from symbolic_dkl.core.theorems.sums import is_infinite
 from symbolic_dkl.prover.engine.arithmetic import atoms
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.indices import tidy, tidy_fact, tidy_goal, tidy_term
-from symbolic_dkl.prover.engine.proofs import Fact, by, cases, have
+from symbolic_dkl.prover.engine.proofs import Fact, by, cases, for_any, have
 from symbolic_dkl.prover.engine.regrouping import as_goal
 from symbolic_dkl.prover.engine.shapes import (
     compares_numbers,
@@ -130,7 +130,7 @@ def _from(context: Context, goal: Term, n: Term, start: Term) -> Proof | None:
     step = _case(context.assuming(ge(k, start)), following, here)
     if not step or not (base := _case(context, first, None)):
         return None
-    steps = Proof("fix", (k,), (Proof("otherwise", (following,), (step,)),))
+    steps = for_any(k, following, step)
     return by("induction", goal, n, start, premises=(reached.proof, base, steps)).proof
 
 
@@ -176,7 +176,7 @@ def _step(context: Context, here: Term, target: Term) -> Proof | None:
     is_abstract = bool(uses_in(target))
     unknowns = (*_totals(here), *(atom for atom in atoms(*context.known.relations) if atom.op == "exp"))
     signs = [sign for node in unknowns if is_abstract and (sign := positive(context, node))]
-    context = context.assuming(*(sign.formula for sign in signs))
+    context = context.having(signs)
     for lemmas in chain([[]] * is_abstract, _links(context, here, target)):
         if not all(map(context.plausible, lemmas)) or (
             is_abstract and any(seems_false(context, x) for x in lemmas)

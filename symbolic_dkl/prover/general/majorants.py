@@ -32,7 +32,7 @@ def by_a_majorant(context: Context, goal: Term) -> Proof | None:
             if limit is None or not (found := _bounded(there, part, limit, from_the_inside)):
                 return None
             lemmas += found
-            there = there.assuming(*(fact.formula for fact in found))
+            there = there.having(found)
         proof = _by_sizes(there, wanted) or there.subgoal(wanted)
         return proof and have(lemmas, proof)
 

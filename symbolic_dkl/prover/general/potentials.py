@@ -40,7 +40,7 @@ def by_a_potential(context: Context, goal: Term) -> Proof | None:
             steps = law.formula.args[0]
             spread = call(op, add(combination(parts), others, -steps if place < 2 else steps), ZERO)
             instances = new_instances(context, law.formula)
-            there = context.assuming(*(fact.formula for fact in instances))
+            there = context.having(instances)
             finish = from_lemmas(there, goal, [law, Fact(spread)], patient=True)
             if finish and (proof := _round_by_round(context.deeper(), spread)):
                 return have([*instances, Fact(spread, proof)], finish)

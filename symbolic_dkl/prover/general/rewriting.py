@@ -129,7 +129,7 @@ def definitions(context: Context, goal: Term) -> Rewriter:
 
     def step(there: Context, node: Term) -> Fact | None:
         instances = new_instances(there, node)
-        for equation in there.assuming(*(fact.formula for fact in instances)).facts:
+        for equation in there.having(instances).facts:
             for side in _defined_sides(equation) if equation.op == "==" else ():
                 value = equation.args[equation.args[0] is side]
                 if may_apply(side) and same(side, node) and leads_on(node, value):

@@ -40,7 +40,7 @@ def _through(context: Context, simple: Term, left: Term, right: Term, op: str, f
         else:
             return None
     images = [call("log", side) if function == "log" else side**2 for side in (left, right)]
-    inner = context.assuming(*(fact.formula for fact in conditions))
+    inner = context.having(conditions)
     transformed, back = inner.rearranged(call(op, *images), "cleared")
     if transformed is simple or (proof := inner.deeper().prove(transformed)) is None:
         return None

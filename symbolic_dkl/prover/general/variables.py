@@ -8,7 +8,7 @@ from symbolic_dkl.core.syntax.terms import FALSE, ONE, ZERO, Term, replace, var,
 from symbolic_dkl.numerics.solving import solutions
 from symbolic_dkl.prover.engine.arithmetic import atoms, combine, range_bounds
 from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import Fact, by, have, restated
+from symbolic_dkl.prover.engine.proofs import Fact, by, for_any, have, restated
 from symbolic_dkl.prover.engine.sampling import is_elementary
 from symbolic_dkl.prover.engine.shapes import outer_subterms
 
@@ -92,11 +92,11 @@ def _with_new_variable(
 ) -> Proof | None:
     v, quantity = definition
     inside = context.assuming(*(bound.formula for bound in bounds), eq(quantity, v))
-    about_v = [restated(bound.formula, quantity, v) for bound in bounds]
-    inside = inside.assuming(*(fact.formula for fact in about_v))
+    about_v = [restated(Fact(bound.formula), Fact(eq(quantity, v))) for bound in bounds]
+    inside = inside.having(about_v)
     if (equation := inside.at(Effort.ROUTINE).fact(eq(*change))) is None:
         return None
-    moved = [restated(fact, *change) for fact in context.facts if fact.op != "ForAll"]
+    moved = [restated(Fact(fact), Fact(equation.formula)) for fact in context.facts if fact.op != "ForAll"]
     trial = context.only(fact.formula for fact in (*about_v, *moved))
     in_v, unwind = trial.rewritten(goal, [Fact(equation.formula)])
     simple, back = trial.rearranged(in_v, "factored")
@@ -111,7 +111,7 @@ def _with_new_variable(
 def for_every_value(context: Context, goal: Term, v: Term, quantity: Term, proof: Proof) -> Proof | None:
     """The goal, from a proof of it that assumes `quantity == v` for a new variable v."""
     general = for_all(v, eq(quantity, v), goal)
-    universal = Fact(general, Proof("fix", (v,), (Proof("otherwise", (goal,), (proof,)),)))
+    universal = Fact(general, for_any(v, goal, proof))
     special = by("instance", general, quantity)
     finish = combine(context, goal, [Fact(special.formula)], goal.args)
     return finish and have([universal, special], finish)

@@ -25,7 +25,7 @@ from symbolic_dkl.core.syntax.terms import (
 from symbolic_dkl.numerics.solving import solutions
 from symbolic_dkl.prover.engine.arithmetic import atoms, combine
 from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import Fact, cases, have
+from symbolic_dkl.prover.engine.proofs import Fact, cases, for_any, have
 from symbolic_dkl.prover.engine.sampling import is_elementary
 from symbolic_dkl.prover.engine.shapes import grouped, multiplicands, ordered, outer_subterms, summands
 
@@ -212,4 +212,4 @@ def in_between(context: Context, premise: Term, x: Term, t: Term) -> Proof | Non
             [*(fact for fact in inside.facts if x not in fact.free), *(f.formula for f in lemmas)]
         )
     proof = inside.deeper().prove(conclusion)
-    return proof and Proof("fix", (t,), (Proof("otherwise", (conclusion,), (have(lemmas, proof),)),))
+    return proof and for_any(t, conclusion, have(lemmas, proof))

@@ -7,7 +7,7 @@ from symbolic_dkl.core.syntax.logic import eq, for_all, ge, gt, le, lt, negation
 from symbolic_dkl.core.syntax.terms import ONE, Term, add, call, replace, substitute, var
 from symbolic_dkl.prover.engine.arithmetic import Instance, atoms, combine
 from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import Fact, by, cases, have
+from symbolic_dkl.prover.engine.proofs import Fact, by, cases, for_any, have
 from symbolic_dkl.prover.engine.shapes import ordered, outer_subterms, summands
 from symbolic_dkl.prover.general.abstraction import with_names
 from symbolic_dkl.prover.procedures.calculus import derivatives
@@ -132,9 +132,7 @@ def _by_tangents(context: Context, goal: Term, whole: Term, parts: list[tuple[Te
     about_p = [fact for fact in context.facts if fact.free <= p.free]
     if not finish or not (shown := derivatives(context.only([*about_p, gt(u, 0)]), tangent)):
         return None
-    general = Fact(
-        for_all(u, gt(u, 0), tangent), Proof("fix", (u,), (Proof("otherwise", (tangent,), (shown,)),))
-    )
+    general = Fact(for_all(u, gt(u, 0), tangent), for_any(u, tangent, shown))
     instances = [by("instance", general.formula, ratio) for ratio in ratios]
     lemmas = [*map(Fact, signs, proofs), general, *instances]
     opaque = [*ratios, *(substitute(u**p, {u: ratio}) for ratio in ratios), mixture]

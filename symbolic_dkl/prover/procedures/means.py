@@ -80,7 +80,7 @@ def by_estimate(
     if (fact := (context.only(plain) if is_plain else context).deeper().fact(estimated)) is None:
         return None
     lemmas = [*reasons, fact]
-    inner = context.assuming(*(lemma.formula for lemma in lemmas))
+    inner = context.having(lemmas)
     proof = combine(inner, goal, [Fact(lemma.formula) for lemma in lemmas]) or inner.at(Effort.QUICK).prove(
         goal
     )

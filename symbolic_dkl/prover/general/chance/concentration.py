@@ -25,7 +25,7 @@ from symbolic_dkl.prover.general.chance.laws_of_terms import (
 from symbolic_dkl.prover.general.chance.linear_forms import as_total, interval, random_parts, tidied
 from symbolic_dkl.prover.general.chance.martingales import supermartingale
 from symbolic_dkl.prover.general.chance.moments import is_about
-from symbolic_dkl.prover.general.chance.null_sets import informed, sure_instances
+from symbolic_dkl.prover.general.chance.null_sets import sure_instances
 from symbolic_dkl.prover.general.chance.rows import Index, by_row
 from symbolic_dkl.prover.general.chance.tails import around_its_mean, simplified, tail_bounds
 from symbolic_dkl.prover.general.polarity import leanings
@@ -99,7 +99,7 @@ def _through(context: Context, goal: Term, node: Term, bound: Fact) -> Proof | N
 def _of_a_mean(context: Context, mean: Term) -> Fact | None:
     body = mean.args[0]
     if mean.op == "Variance":
-        low, high = interval(informed(context, sure_instances(context, body)), body)
+        low, high = interval(context.having(sure_instances(context, body)), body)
         return (
             None
             if low is None or high is None
@@ -154,7 +154,7 @@ def by_their_moments(context: Context, goal: Term) -> Proof | None:
     ):
         return None
     instances = new_instances(context, goal)
-    there = informed(context, instances)
+    there = context.having(instances)
     lemmas: list[Fact | None] = []
     powers = {node.args[1].value for node in subterms(goal) if node.op == "pow"}
     for x, s in (

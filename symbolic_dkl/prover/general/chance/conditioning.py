@@ -23,7 +23,7 @@ from symbolic_dkl.prover.general.chance.equations import given_values
 from symbolic_dkl.prover.general.chance.expanding import by_expanding
 from symbolic_dkl.prover.general.chance.linear_forms import random_parts
 from symbolic_dkl.prover.general.chance.measurability import established
-from symbolic_dkl.prover.general.chance.null_sets import almost_surely, everywhere, informed, sure_instances
+from symbolic_dkl.prover.general.chance.null_sets import almost_surely, everywhere, sure_instances
 from symbolic_dkl.prover.general.chance.restating import is_indicator
 from symbolic_dkl.prover.general.chance.spaces import free_parts, on_the_space_of, one_for_each_space
 from symbolic_dkl.prover.general.estimates import estimated, known_bounds
@@ -53,7 +53,7 @@ def _sources(node: Term) -> set[Term]:
 
 def _by_the_facts(context: Context, goal: Term, moments: list[Term]) -> Proof | None:
     lemmas = sure_instances(context, goal)
-    context = informed(context, lemmas)
+    context = context.having(lemmas)
     facts = [fact for fact in near(context.facts, goal, 1) if fact.op not in ("ForAll", "Surely", "or")]
     own = _sources(goal)
     own = own.union(
@@ -67,7 +67,7 @@ def _by_the_facts(context: Context, goal: Term, moments: list[Term]) -> Proof | 
     # What the latest sigma-algebra knows can be taken out.
     fields.sort(key=lambda field: -sum(_is_known(context, source, field) for source in _sources(goal)))
     iterated = [fact for mean in means for fact in towers(context, mean)]
-    lemmas, context = lemmas + iterated, informed(context, iterated)
+    lemmas, context = lemmas + iterated, context.having(iterated)
     is_linear = goal.op in (*ORDERS, "==")
     if is_linear and (proof := from_lemmas(context, goal, [])):
         return have(lemmas, proof)
@@ -79,11 +79,11 @@ def _by_the_facts(context: Context, goal: Term, moments: list[Term]) -> Proof | 
         return have(lemmas, proof)
     found = ([*_products(context, moments, means, field)] for field in fields)
     products = next(filter(None, found), [])
-    lemmas, context = lemmas + products, informed(context, products)
+    lemmas, context = lemmas + products, context.having(products)
     if is_linear and products and (proof := from_lemmas(context, goal, []) or by_expanding(context, goal)):
         return have(lemmas, proof)
     if is_linear and (averaged := [*_averaged(context, goal, [*facts, *(f.formula for f in iterated)])]):
-        lemmas, context = lemmas + averaged, informed(context, averaged)
+        lemmas, context = lemmas + averaged, context.having(averaged)
         if proof := from_lemmas(context, goal, []):
             return have(lemmas, proof)
     if is_linear and (variances := [node for node in processes(goal) if node.op == "Variance"]):
@@ -142,7 +142,7 @@ def towers(context: Context, mean: Term) -> Iterator[Fact]:
         yield from lemmas
         if there.knows(converges(expectation(mean))):
             # Then the conditional mean has a variance too.
-            there, parts = informed(there, lemmas), ((ONE, second), (-ONE, mean))
+            there, parts = there.having(lemmas), ((ONE, second), (-ONE, mean))
             if square := applied(there, "linearity_of_expectation", first**2, parts):
                 yield square
                 yield from filter(
@@ -179,12 +179,12 @@ def _conditioned(context: Context, goal: Term, field: Term) -> Proof | None:
                 lemmas.append(by("probability_as_expectation", mean))
             if not _is_known(context, body, field):
                 body = call("conditional_mean", body, field)
-                lemmas += towers(informed(context, lemmas), body)
+                lemmas += towers(context.having(lemmas), body)
                 if not context.knows(converges(body)):
-                    lemmas += almost_surely(informed(context, lemmas), "conditional_mean_exists", body)
+                    lemmas += almost_surely(context.having(lemmas), "conditional_mean_exists", body)
             conditioned.append((weight, body))
         sides.append((*conditioned, *([] if rest is ZERO and parts else [(ONE, rest)])))
-    there, model = informed(context, lemmas), call("conditional_mean", ONE, field)
+    there, model = context.having(lemmas), call("conditional_mean", ONE, field)
 
     def pointwise(inside: Context, wanted: Term) -> Proof | None:
         return on_the_space_of(inside, wanted, model) if wanted.op != "Converges" else inside.subgoal(wanted)
@@ -252,6 +252,6 @@ def _with_its_mean(context: Context, body: Term, value: Term, field: Term) -> Fa
     finite = by("arithmetic", parts[1], (alike.formula, tower.formula), (), "smt")
     steps = [exists, tower, law, alike, equation, finite]
     if value.is_number and not PLAIN.form(value).varies:
-        zero = applied(informed(there, steps), "linearity_of_expectation", value, ((ONE, PLAIN.form(value)),))
+        zero = applied(there.having(steps), "linearity_of_expectation", value, ((ONE, PLAIN.form(value)),))
         steps, parts = [*steps, *filter(None, [zero])], parts + ([zero.formula] if zero else [])
     return Fact(all_of(*parts), have(steps, ASSUMPTION))

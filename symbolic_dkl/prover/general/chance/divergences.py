@@ -19,7 +19,6 @@ from symbolic_dkl.prover.engine.universals import new_instances
 from symbolic_dkl.prover.general.bounding import from_lemmas
 from symbolic_dkl.prover.general.chance.linear_forms import interval
 from symbolic_dkl.prover.general.chance.means import multiplied_out
-from symbolic_dkl.prover.general.chance.null_sets import informed
 from symbolic_dkl.prover.general.chance.rows import Index, by_row
 from symbolic_dkl.prover.general.estimates import estimated, known_bounds
 
@@ -35,7 +34,7 @@ def by_change_of_measure(context: Context, goal: Term) -> Proof | None:
     ):
         return None
     instances = new_instances(context, goal)
-    context = informed(context, instances)
+    context = context.having(instances)
     formulas = [goal, *near(context.known.relations, goal, 2)]
     nodes = list(dict.fromkeys(part for formula in formulas for part in pointwise_parts(formula)))
     if not (distances := [node for node in nodes if node.op in _DISTANCES][:_MOST_PAIRS]):
@@ -100,7 +99,7 @@ def _by_the_dual_bound(context: Context, goal: Term, lemmas: list[Fact]) -> Proo
         stronger = replace(goal, divergence, mean - (bounds[0].formula.args[1] if bounds else logarithm))
         if stronger is not goal and (finish := from_lemmas(context, goal, [lemma, *bounds, Fact(stronger)])):
             exists = shown(context, converges(mean))
-            fact = exists and shown(informed(context, [exists]), stronger)
+            fact = exists and shown(context.having([exists]), stronger)
             return have([exists, fact], finish) if exists and fact else None
     return None
 

@@ -14,7 +14,7 @@ from symbolic_dkl.prover.engine.shapes import multiplicands
 from symbolic_dkl.prover.engine.subgoals import applied
 from symbolic_dkl.prover.general.chance.equations import given_values
 from symbolic_dkl.prover.general.chance.linear_forms import interval, random_parts
-from symbolic_dkl.prover.general.chance.null_sets import informed, sure_instances
+from symbolic_dkl.prover.general.chance.null_sets import sure_instances
 from symbolic_dkl.prover.general.chance.rows import by_row
 
 
@@ -24,7 +24,7 @@ def by_its_shape(context: Context, goal: Term) -> Proof | None:
     if not (body := goal.args[0].args[0]).varies:
         return proof_of(applied(context, "linearity_of_expectation", body, ((ONE, body),)))
     lemmas = sure_instances(context, goal)
-    there = informed(context, lemmas)
+    there = context.having(lemmas)
     fact = next(filter(None, _reasons(there, body)), None)
     return have(lemmas, fact.proof) if fact else None
 

@@ -11,7 +11,7 @@ from symbolic_dkl.core.theorems.expectations import Parts, combination, expectat
 from symbolic_dkl.prover.engine.attempts import run
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.matching import same
-from symbolic_dkl.prover.engine.proofs import Fact, have, restated
+from symbolic_dkl.prover.engine.proofs import Fact, restated
 from symbolic_dkl.prover.engine.regrouping import recalled
 from symbolic_dkl.prover.engine.relevance import near
 from symbolic_dkl.prover.engine.shapes import ORDERS, compares_numbers, pointwise_parts, processes
@@ -96,10 +96,7 @@ def _with_given_vectors(context: Context, fact: Fact) -> Fact:
     """Arithmetic can use an equation between numbers, but not one between vectors."""
     for value in given_values(context, lambda side: side.op == "Expectation" and not side.is_number):
         if not processes(value.formula.args[1]):
-            step = restated(fact.formula, *value.formula.args)
-            fact = (
-                fact if step.formula is fact.formula else Fact(step.formula, have([fact, value], step.proof))
-            )
+            fact = restated(fact, value)
     return fact
 
 

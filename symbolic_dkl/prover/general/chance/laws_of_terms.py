@@ -30,7 +30,7 @@ from symbolic_dkl.prover.general.chance.linear_forms import (
 )
 from symbolic_dkl.prover.general.chance.martingales import with_bounded_steps, with_sub_gaussian_steps
 from symbolic_dkl.prover.general.chance.measurability import established
-from symbolic_dkl.prover.general.chance.null_sets import informed, sure_instances
+from symbolic_dkl.prover.general.chance.null_sets import sure_instances
 from symbolic_dkl.prover.general.chance.rows import Index, by_row
 from symbolic_dkl.prover.general.chance.samples import first_like
 
@@ -48,7 +48,7 @@ def normal_law(context: Context, value: Term) -> Fact | None:
 
 def _with_instances(context: Context, value: Term, method: Method) -> Fact | None:
     lemmas = sure_instances(context, value)
-    fact = method(informed(context, lemmas), value)
+    fact = method(context.having(lemmas), value)
     return fact and Fact(fact.formula, have(lemmas, fact.proof))
 
 

@@ -22,7 +22,7 @@ from symbolic_dkl.prover.general.chance.laws_of_terms import normal_law
 from symbolic_dkl.prover.general.chance.linear_forms import as_total, random_parts, tidied
 from symbolic_dkl.prover.general.chance.means import multiplied_out
 from symbolic_dkl.prover.general.chance.measurability import established
-from symbolic_dkl.prover.general.chance.null_sets import almost_surely, informed
+from symbolic_dkl.prover.general.chance.null_sets import almost_surely
 from symbolic_dkl.prover.general.chance.rows import Index, Value, by_row
 from symbolic_dkl.prover.general.chance.samples import first_like
 from symbolic_dkl.prover.general.rewriting import Rewriter, restating
@@ -107,7 +107,7 @@ def _of_what_is_independent(context: Context, mean: Term) -> Fact | None:
 
 def _as_given(context: Context, moment: Term) -> Fact | None:
     lemmas = new_instances(context, moment)
-    there = informed(context, lemmas)
+    there = context.having(lemmas)
     for fact in given_values(there, lambda side: side.op == moment.op and same(side, moment)):
         if not (value := fact.formula.args[1]).varies and words(value).isdisjoint(MOMENTS):
             found = regrouped(context, fact, eq(moment, value))

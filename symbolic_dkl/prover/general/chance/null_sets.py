@@ -1,6 +1,6 @@
 """Facts at every outcome: the instances of those that are given, and laws that may fail on a null set."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import conjuncts, surely
@@ -12,10 +12,6 @@ from symbolic_dkl.prover.engine.subgoals import applied, at_any_outcome
 from symbolic_dkl.prover.engine.universals import new_instances
 
 _OPENED = Proof("outcome", (), (ASSUMPTION,))
-
-
-def informed(context: Context, lemmas: Iterable[Fact]) -> Context:
-    return context.assuming(*(lemma.formula for lemma in lemmas))
 
 
 def everywhere(sure: Fact) -> list[Fact]:

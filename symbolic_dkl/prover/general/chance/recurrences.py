@@ -20,7 +20,6 @@ from symbolic_dkl.prover.engine.subgoals import each, shown
 from symbolic_dkl.prover.engine.universals import uses_in, with_instances
 from symbolic_dkl.prover.general.chance.conditioning import in_expectation, is_conditional, towers
 from symbolic_dkl.prover.general.chance.linear_forms import random_parts
-from symbolic_dkl.prover.general.chance.null_sets import informed
 from symbolic_dkl.prover.general.chance.rows import Index
 
 
@@ -79,12 +78,12 @@ def _plain_step(context: Context, step: Term, k: Term, first: Term) -> Fact | No
     lemmas = [fact for atom in atoms if atom.op == "conditional_mean" for fact in towers(context, atom)]
     for wanted in (converges(expectation(atom)) for atom in atoms if atom.op != "conditional_mean"):
         lemmas += filter(None, [_from_the_step_before(context, wanted, k, first)])
-    if not (averaged := in_expectation(informed(context, lemmas), step)):
+    if not (averaged := in_expectation(context.having(lemmas), step)):
         return None
     wanted = averaged.formula
     for atom in (atom for atom in atoms if atom.op == "conditional_mean"):
         wanted = replace(wanted, expectation(atom), expectation(atom.args[0]))
-    proof = informed(context, lemmas).at(Effort.ROUTINE).using([averaged], wanted)
+    proof = context.having(lemmas).at(Effort.ROUTINE).using([averaged], wanted)
     return Fact(wanted, have(lemmas, proof)) if proof else None
 
 

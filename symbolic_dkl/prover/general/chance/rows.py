@@ -10,7 +10,7 @@ from symbolic_dkl.core.syntax.terms import Operand, Term, make, term
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import at_values
 from symbolic_dkl.prover.engine.proofs import Fact, have
-from symbolic_dkl.prover.general.chance.null_sets import informed, sure_instances
+from symbolic_dkl.prover.general.chance.null_sets import sure_instances
 
 # A term, or the variables of a family or function and then its body.
 Value = Operand | tuple[Term, ...]
@@ -23,7 +23,7 @@ def by_row(
     """What a row says, with the lemmas as further facts. `like` chooses the variant for its sort."""
     variant = name + _VARIANTS.get(like.sort, "") if like else name
     terms = {key: value if isinstance(value, tuple) else term(value) for key, value in values.items()}
-    fact = at_values(informed(context, lemmas), variant if library.row_named(variant) else name, **terms)
+    fact = at_values(context.having(lemmas), variant if library.row_named(variant) else name, **terms)
     if fact is None:
         return None
     finite = [part for part in conjuncts(fact.formula) if part.op == "Converges"]

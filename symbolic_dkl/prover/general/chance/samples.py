@@ -37,7 +37,7 @@ def by_rademacher_averages(context: Context, goal: Term) -> Proof | None:
     families = [fact for fact in context.facts if fact.op in FAMILIES] if means else []
     independent = (make("independent_family", family.args, "", family.bound) for family in families)
     lemmas = [fact for formula in independent if (fact := established(context, formula))]
-    there = context.assuming(*(lemma.formula for lemma in lemmas))
+    there = context.having(lemmas)
     proof = (backward(there, goal) or bounding(there, goal)) if lemmas else None
     return proof and have(lemmas, proof)
 

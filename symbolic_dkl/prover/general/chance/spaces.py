@@ -22,7 +22,7 @@ from symbolic_dkl.prover.engine.subgoals import applied
 from symbolic_dkl.prover.engine.universals import new_instances
 from symbolic_dkl.prover.general.chance.expanding import by_expanding
 from symbolic_dkl.prover.general.chance.measurability import established
-from symbolic_dkl.prover.general.chance.null_sets import almost_surely, informed, sure_instances
+from symbolic_dkl.prover.general.chance.null_sets import almost_surely, sure_instances
 from symbolic_dkl.prover.general.chance.restating import MEANS, Space, space_of
 
 
@@ -76,17 +76,17 @@ def _is_inside_a_mean(mean: Term, node: Term) -> bool:
 def on_the_space_of(context: Context, goal: Term, model: Term) -> Proof | None:
     if model.op in CONDITIONAL:
         lemmas = sure_instances(context, goal)
-        lemmas += _laws_of_the_cell(informed(context, lemmas), goal, model.args[1])
+        lemmas += _laws_of_the_cell(context.having(lemmas), goal, model.args[1])
     else:
         lemmas = new_instances(context, goal)
-    here = informed(context, lemmas)
+    here = context.having(lemmas)
     space = space_of(here, model)
     wanted = space.restated(goal)
     premises = list(dict.fromkeys(_restated_facts(space, near(here.facts, goal, 1 + context.effort))))
     context.spend(2 + len(premises) // 2)
     there = here.only(premises)
     opened = [by("this_outcome", p) for p in premises if p.op == "Surely" and not there.knows(p.args[0])]
-    there = informed(there, opened)
+    there = there.having(opened)
     if not (proof := (wanted.op in RELATIONS and run(by_expanding, there, wanted)) or there.prove(wanted)):
         return None
     proof = have(opened, proof)
@@ -110,7 +110,7 @@ def _laws_of_the_cell(context: Context, goal: Term, field: Term) -> list[Fact]:
 
     def learn(name: str, *args: Term) -> None:
         with context.search.at_most(300 * context.effort):
-            lemmas.extend([*almost_surely(informed(context, lemmas), name, *args)])
+            lemmas.extend([*almost_surely(context.having(lemmas), name, *args)])
 
     for mean in free_parts([goal, *facts], ("conditional_mean",)):
         if not same(mean.args[1], field):

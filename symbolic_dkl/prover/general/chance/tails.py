@@ -32,7 +32,6 @@ from symbolic_dkl.prover.general.chance.laws_of_terms import (
 from symbolic_dkl.prover.general.chance.linear_forms import as_total, interval, random_parts, tidied
 from symbolic_dkl.prover.general.chance.measurability import established
 from symbolic_dkl.prover.general.chance.moments import WORKED_OUT, is_about, throughout
-from symbolic_dkl.prover.general.chance.null_sets import informed
 from symbolic_dkl.prover.general.chance.rows import Index, by_row
 from symbolic_dkl.prover.general.estimates import estimated, known_bounds
 from symbolic_dkl.prover.general.signs import signed
@@ -114,7 +113,7 @@ def _of_a_comparison(context: Context, chance: Term, method: Method) -> Iterator
     for bound, lemmas in method(context, large - small, op):
         other, value = bound.formula.args
         wanted = call(bound.formula.op, chance, value)
-        link = _of_events(informed(context, lemmas), call(bound.formula.op, chance, other), chance, other)
+        link = _of_events(context.having(lemmas), call(bound.formula.op, chance, other), chance, other)
         if link and (proof := combine(context, wanted, [link, bound], (chance, other, value))):
             yield simplified(context, Fact(wanted, have(lemmas, proof)))
 

@@ -25,7 +25,7 @@ from symbolic_dkl.core.theorems.convexity import slope
 from symbolic_dkl.prover.engine.arithmetic import Instance, combine
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.matching import same
-from symbolic_dkl.prover.engine.proofs import Fact, by, have
+from symbolic_dkl.prover.engine.proofs import Fact, by, for_any, have
 from symbolic_dkl.prover.engine.relevance import near
 from symbolic_dkl.prover.engine.shapes import multiplicands, pointwise_parts, without
 from symbolic_dkl.prover.engine.universals import new_instances, uses_in
@@ -122,7 +122,7 @@ def _jensen(context: Context, goal: Term, found: list[Term]) -> Iterator[list[Fa
     convex = {fact.args[0].name for fact in context.facts if fact.op == "Convex"}
     plain = [i.with_args((i.args[0].args[0], *i.args[1:])) for i in found if i.args[0].name in convex]
     values = {i: fact for i in plain if not is_abstract(i) and (fact := _as_a_point(context, goal, i))}
-    context = context.assuming(*(fact.formula for fact in values.values()))
+    context = context.having(values.values())
     for average in _averages(context, goal, [*found, *values]):
         length = of_one(context, *average.mass.args[1:]) if average.mass.args[0] is ONE else None
         equations = (
@@ -155,10 +155,10 @@ def _by_the_tangent(context: Context, average: _Average, mean: Term) -> list[Fac
     height, at_value = (substitute(curve, {u: point}) for point in (mean, average.value))
     is_plain = convex or defined(derivative(curve, u)) is defined(u)
     signs = [] if is_plain else list(filter(None, [positive(context, mean, strict=True)]))
-    there = context.assuming(*(fact.formula for fact in signs))
+    there = context.having(signs)
     inside = _inside(there, average.outer, t)
     instances = new_instances(inside, average.value)
-    inside = inside.assuming(*(fact.formula for fact in instances))
+    inside = inside.having(instances)
     line = ((height - rate * mean, average.mass), (rate, average.inner))
     for relation, sides in ((ge, (line, ((ONE, average.outer),))), (le, (((ONE, average.outer),), line))):
         tangent = relation(at_value, height + rate * (average.value - mean))
@@ -170,9 +170,7 @@ def _by_the_tangent(context: Context, average: _Average, mean: Term) -> list[Fac
             everywhere = for_all(
                 t, between(average.outer.args[1], t, average.outer.args[2], strictly=True), tangent
             )
-            law = Fact(
-                everywhere, Proof("fix", (t,), (Proof("otherwise", (tangent,), (have(instances, proof),)),))
-            )
+            law = Fact(everywhere, for_any(t, tangent, have(instances, proof)))
             lemmas = compared(there.assuming(everywhere), sides[0], "<=", sides[1])
             return lemmas and [Fact(fact.formula, have([*signs, law], fact.proof)) for fact in lemmas]
     return None

@@ -60,7 +60,7 @@ def compared(context: Context, left: Parts, op: str, right: Parts) -> list[Fact]
         if not (fact := applied(context, "integral_linearity", whole, parts)):
             return None
         facts.append(fact)
-    there = context.assuming(*(fact.formula for fact in facts))
+    there = context.having(facts)
     if op == "==":
         found = first_part(applied(there, "equal_bodies", *wholes))
     else:

@@ -64,5 +64,5 @@ def in_coordinates(context: Context, goal: Term) -> Proof | None:
                 if e
             ]
             lemmas.append(by("equal_arguments", with_sides(fact, equations), fact, premises=turned))
-    proof = rewriter.on_goal(context.assuming(*(lemma.formula for lemma in lemmas)), goal)
+    proof = rewriter.on_goal(context.having(lemmas), goal)
     return proof and have(lemmas, proof)

@@ -130,7 +130,7 @@ def _by_its_definition(context: Context, gradient: Term, x: Term, then: Tactic) 
 
 def _instance(context: Context, goal: Term) -> Proof | None:
     instances = new_instances(context, goal)
-    proof = recalled(context.assuming(*(fact.formula for fact in instances)), goal)
+    proof = recalled(context.having(instances), goal)
     return proof and have(instances, proof)
 
 

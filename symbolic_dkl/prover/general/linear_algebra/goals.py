@@ -67,7 +67,7 @@ def linear_algebra(context: Context, goal: Term) -> Proof | None:
     if not any(map(_is_own, (goal, *_relevant(context.facts, goal, 1)))):
         return None
     instances = new_instances(context, goal)
-    facts = context.assuming(*(fact.formula for fact in instances)).facts
+    facts = context.having(instances).facts
     # Each inverse calls for side conditions. One that only an instance or a side condition meets is left out.
     own = {part for part in free_parts(goal) if part.op == "Inverse"}
     candidates = facts if not context.effort and not own else [fact.formula for fact in instances]
@@ -81,7 +81,7 @@ def linear_algebra(context: Context, goal: Term) -> Proof | None:
         more = few.remember("minimisers", lambda: minimisers.consequences(few, condition)) + at_first_entries(
             few
         )
-    proof = _remembered(few.assuming(*(fact.formula for fact in more)), goal)
+    proof = _remembered(few.having(more), goal)
     return proof and have([*instances, *more], proof)
 
 

@@ -179,14 +179,14 @@ class Means:
                 else (self.exists if goal.op == "Converges" else then)(context, goal)
             )
 
-        there = self.context.assuming(*(lemma.formula for lemma in lemmas))
+        there = self.context.having(lemmas)
         args = (self.parts(weights, constant), ((ONE, ZERO),), relation)
         fact = applied(there, "monotonicity_of_expectation", *args, then=premise)
         return fact and Fact(fact.formula, have(lemmas, fact.proof))
 
     def squares(self) -> Iterator[Fact]:
         """The square of a mean is at most the mean of the square, where both have come up."""
-        there = self.context.assuming(*(fact.formula for fact in self.images.values()))
+        there = self.context.having(self.images.values())
         bodies = {self.laws.form(body) for body in self.images}
         for body in (body for body in self.images if self.laws.form(body**2) in bodies):
             if fact := applied(there, "cauchy_schwarz_in_expectation", body, ONE, then=self.exists):

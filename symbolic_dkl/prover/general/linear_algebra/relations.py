@@ -13,7 +13,7 @@ from symbolic_dkl.core.syntax.terms import TRUE, Term, order, renamed
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.laws import words
-from symbolic_dkl.prover.engine.proofs import Fact, by, have
+from symbolic_dkl.prover.engine.proofs import Fact, by, for_any, have
 from symbolic_dkl.prover.engine.shapes import compares_numbers, pointwise_parts, processes
 from symbolic_dkl.prover.engine.subgoals import shown
 from symbolic_dkl.prover.general.linear_algebra import spectra
@@ -77,7 +77,7 @@ def in_a_basis(rules: Rules, goal: Term) -> Proof | None:
             changed = inside.solved(equation, assumed, pivots[0], inside.coefficients(vector - name))
             if changed and (proof := in_a_basis(changed, goal)):
                 general = for_all(name, equation, goal)
-                universal = Fact(general, Proof("fix", (name,), (Proof("otherwise", (goal,), (proof,)),)))
+                universal = Fact(general, for_any(name, goal, proof))
                 facts = [by("instance", general, vector), by("reflexivity", vector)]
                 finish = combine(context, goal, facts, goal.args)
                 return finish and have([universal], finish)

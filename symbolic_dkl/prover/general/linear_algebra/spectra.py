@@ -143,7 +143,7 @@ def with_eigenvectors(
             else rules.prove(inside, wanted)
         )
 
-    there = context.assuming(*(lemma.formula for lemma in lemmas))
+    there = context.having(lemmas)
     proof = proof_of(
         applied(there, "spectral_mapping", extreme.with_args([function]), base, goal, then=premise)
     )

@@ -107,7 +107,7 @@ def by_regions(context: Context, goal: Term) -> Proof | None:
     if not compares_numbers(goal):
         return None
     instances = new_instances(context, goal)
-    context = context.assuming(*(fact.formula for fact in instances))
+    context = context.having(instances)
     formulas = [goal, *(f for f in near(context.facts, goal, 2) if compares_numbers(f) or f.op == "Member")]
     found = (
         part for formula in formulas for part in pointwise_parts(formula) if part.is_number and is_total(part)
@@ -161,7 +161,7 @@ def _split(
 def _summed(context: Context, region: Region, bodies: list[Term]) -> Iterator[Fact]:
     k, inside = region.k, context.assuming(region.condition)
     instances = new_instances(inside, *bodies, region.condition)
-    there = inside.assuming(*(fact.formula for fact in instances))
+    there = inside.having(instances)
     stated = [fact for fact in there.known.relations if k in fact.free and uses_in(fact) and fact.op != "!="]
     monomials = (tuple(p for p in m if k in p[0].free) for body in bodies for m in PLAIN.poly(body))
     moving = list(dict.fromkeys(written({monomial: Fraction(1)}) for monomial in monomials))

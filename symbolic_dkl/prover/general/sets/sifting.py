@@ -62,7 +62,7 @@ def _single_term(context: Context, total: Term, k: Term, point: Term) -> Fact | 
 
 def _settled_case(context: Context, choice: Term) -> Fact | None:
     instances = new_instances(context, choice)
-    there = context.assuming(*(fact.formula for fact in instances))
+    there = context.having(instances)
     known = {c: settled(there, c) for test in choice.args[1::2] for c in conditions_in(test)}
     if (value := chosen(choice, {canonical(c): found[0] for c, found in known.items() if found})) is None:
         return None

@@ -12,7 +12,7 @@ from symbolic_dkl.core.syntax.logic import (
 )
 from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.prover.engine.context import Context, Effort, Tactic
-from symbolic_dkl.prover.engine.proofs import by
+from symbolic_dkl.prover.engine.proofs import by, for_any
 
 
 def over_one_period(context: Context, goal: Term, x: Term, rest: Tactic) -> Proof | None:
@@ -27,6 +27,6 @@ def over_one_period(context: Context, goal: Term, x: Term, rest: Tactic) -> Proo
     kept = [fact for fact in context.facts if x not in fact.free]
     if not (proof := rest(context.only([*kept, *(negation(c) for c in cases if c is not goal)]), goal)):
         return None
-    inside = Proof("fix", (x,), (Proof("otherwise", (goal,), (proof,)),))
+    inside = for_any(x, goal, proof)
     everywhere = by("periodicity", claim, x, premises=[inside])
     return context.at(Effort.QUICK).using([everywhere], goal) if repeating else everywhere.proof

@@ -66,7 +66,7 @@ def exists(context: Context, moment: Term) -> Proof | None:
     if proof := ASSUMPTION if context.knows(goal) else context.known.proof_of(goal):
         return proof
     instances = with_instances(context, moment, ("Converges",))
-    there = context.assuming(*(fact.formula for fact in instances))
+    there = context.having(instances)
     proof = ASSUMPTION if there.knows(goal) else _search(there, moment)
     if proof:
         context.known.proofs[goal] = proof = have(instances, proof)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, in_range, le
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, bind, body_at, replace, subterms
@@ -11,7 +10,7 @@ from symbolic_dkl.core.theorems.probabilities import indicator
 from symbolic_dkl.core.theorems.sums import is_infinite
 from symbolic_dkl.prover.engine.arithmetic.posing import related
 from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have, restated
+from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, for_any, have, restated
 from symbolic_dkl.prover.engine.sampling import is_elementary
 from symbolic_dkl.prover.procedures.expectations.existence import Use, applied, squared_sum
 from symbolic_dkl.prover.procedures.expectations.independence import independent_halves, with_instances
@@ -49,10 +48,7 @@ def is_apart(context: Context, goal: Term) -> bool:
 
 
 def in_normal_form(context: Context, fact: Fact) -> Fact:
-    for equation in equations_for(context, fact.formula):
-        step = restated(fact.formula, *equation.formula.args)
-        fact = Fact(step.formula, have([fact, equation], step.proof))
-    return fact
+    return restated(fact, *equations_for(context, fact.formula))
 
 
 def _equation(context: Context, node: Term) -> Fact | None:
@@ -68,10 +64,7 @@ def _equation(context: Context, node: Term) -> Fact | None:
         fact = fact or by_its_law(context, node, known_moments)
         return fact and Fact(conjuncts(fact.formula)[0], fact.proof)
 
-    found: dict[Term, Fact] = context.search.memory.setdefault(("moments", context.known), {})
-    if node not in found and (equation := context.remember(("moment", node), compute)):
-        found[node] = equation
-    return found.get(node)
+    return context.remember(("moment", node), compute, lasts=bool)
 
 
 def _as_given(context: Context, moment: Term) -> Fact | None:
@@ -122,7 +115,7 @@ def _by_independence(context: Context, moment: Term) -> Fact | None:
     there = context.assuming(factored.formula)
     if (same := applied(there, "linearity_of_expectation", body, ((ONE, times(*halves)),))) is None:
         return None
-    joined = restated(conjuncts(same.formula)[0], *conjuncts(factored.formula)[0].args)
+    joined = restated(*(Fact(conjuncts(fact.formula)[0]) for fact in (same, factored)))
     return Fact(joined.formula, have([factored, same], joined.proof))
 
 
@@ -153,12 +146,7 @@ def _termwise(context: Context, total: Term) -> Fact | None:
         simpler, same = tidying
     else:
         same = by("reflexivity", simpler)
-    proof = same.proof
-    for count in reversed(range(len(equations))):
-        before, after = (eq(inside.rewritten(body, equations[:n])[0], simpler) for n in (count, count + 1))
-        old, new = equations[count].formula.args
-        proof = by("substitution", after, before, old, new, premises=(equations[count].proof, proof)).proof
-    each = Proof("fix", (k,), (Proof("otherwise", (eq(body, simpler),), (proof,)),))
+    each = for_any(k, eq(body, simpler), inside.rewritten(eq(body, simpler), equations)[1](same.proof))
     return by("termwise", total, bind("Sum", k, simpler, *total.args[1:]), "==", premises=[each])
 
 
@@ -176,7 +164,7 @@ def known_values(context: Context, body: Term) -> Iterator[Fact]:
     facts = [
         in_normal_form(context, fact) for fact in known_moments(context, body) if fact.formula.op == "=="
     ]
-    there = context.assuming(*(fact.formula for fact in facts))
+    there = context.having(facts)
     values = [side for fact in facts for side in fact.formula.args if not moments(side, under_binders=True)]
     values += [ZERO] * bool(facts)
     for moment in moments(body):

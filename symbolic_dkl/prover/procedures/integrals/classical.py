@@ -2,7 +2,7 @@
 
 from symbolic_dkl.core.syntax.terms import ONE, OO, PI, ZERO, E, Term, call, term
 from symbolic_dkl.core.theorems.classical_integrals import CLASSICAL
-from symbolic_dkl.prover.procedures.integrals.integration import Evaluated, Integration, applied
+from symbolic_dkl.prover.procedures.integrals.integration import Evaluated, Integration
 from symbolic_dkl.prover.procedures.integrals.monomials import Algebra, Monomial, plus, power, times
 
 # The entry, the factor in front of it, and its parameters.
@@ -19,7 +19,7 @@ def classical(problem: Integration) -> Evaluated | None:
         return None
     name, weight, values = match
     arguments = tuple(problem.algebra.tidy(values[p.name]) for p in CLASSICAL[name].parameters())
-    if (fact := applied(problem.routine, [], name, arguments)) is None:
+    if (fact := problem.routine.apply(name, arguments)) is None:
         return None
     integral, value = fact.formula.args[1].args
     return problem.combination([(times(product.weight, weight), Evaluated(integral, value, fact.proof))])

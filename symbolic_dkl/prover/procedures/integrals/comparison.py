@@ -29,7 +29,6 @@ from symbolic_dkl.prover.procedures.integrals.convergence import by_tests
 from symbolic_dkl.prover.procedures.integrals.integration import (
     Evaluated,
     Integration,
-    applied,
     as_it_is,
     integrals_in,
 )
@@ -73,9 +72,9 @@ def links(context: Context, integrals: list[Term]) -> Iterator[Fact]:
         (_, a, b), (_, c, d) = one.args, other.args
         if canonical(over(other, a, b)) is canonical(one):
             if (a, b) == (d, c):
-                yield from filter(None, [applied(routine, [], "integral_reversal", one)])
+                yield from filter(None, [routine.apply("integral_reversal", one)])
             elif b is c:
-                yield from filter(None, [applied(routine, [], "integral_additivity", over(one, a, d), b)])
+                yield from filter(None, [routine.apply("integral_additivity", over(one, a, d), b)])
         elif integrals.index(one) < integrals.index(other):
             yield from _rescalings(Integration(context, one, []), other)
 
@@ -121,7 +120,7 @@ def bounds(problem: Integration, target: Term | None, side: int, relation: str) 
             ):
                 pair, known = (problem.integral, other.integral)[::side], [itself.fact, value.fact]
                 orders = (
-                    applied(hard, known, "integrand_comparison", *pair, op)
+                    hard.apply("integrand_comparison", *pair, op, lemmas=known)
                     for op in dict.fromkeys((relation, "<="))
                 )
                 if order := next(filter(None, orders), None):

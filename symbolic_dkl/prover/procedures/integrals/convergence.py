@@ -10,7 +10,7 @@ from symbolic_dkl.core.theorems.integrals import at_end, remoteness
 from symbolic_dkl.prover.engine.context import Effort
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, have
 from symbolic_dkl.prover.procedures.integrals.enclosures import enclosure
-from symbolic_dkl.prover.procedures.integrals.integration import Integration, applied
+from symbolic_dkl.prover.procedures.integrals.integration import Integration
 from symbolic_dkl.prover.procedures.integrals.monomials import plus
 from symbolic_dkl.prover.procedures.integrals.primitives import antiderivative
 from symbolic_dkl.prover.procedures.limits import limit_of
@@ -27,7 +27,7 @@ def by_continuity(problem: Integration) -> Fact | None:
     )
     if not all(map(problem.context.plausible, at_ends)):
         return None
-    return applied(problem.routine, [], "continuous_integrand", problem.integral)
+    return problem.routine.apply("continuous_integrand", problem.integral)
 
 
 def by_tests(problem: Integration) -> Fact | None:
@@ -69,7 +69,7 @@ def _by_powers(problem: Integration) -> Fact | None:
                 break
         else:
             return None
-    return applied(problem.routine, lemmas, "power_test", problem.integral, problem.x, tuple(ends))
+    return problem.routine.apply("power_test", problem.integral, problem.x, tuple(ends), lemmas=lemmas)
 
 
 def _by_bound(problem: Integration) -> Fact | None:
@@ -79,8 +79,8 @@ def _by_bound(problem: Integration) -> Fact | None:
         return None
     larger = problem.of(term(values.high + 1))
     bounded = by_continuity(larger)
-    return bounded and applied(
-        problem.routine, [bounded], "dominated_integrand", problem.integral, larger.integral
+    return bounded and problem.routine.apply(
+        "dominated_integrand", problem.integral, larger.integral, lemmas=[bounded]
     )
 
 
@@ -90,13 +90,13 @@ def divergence(problem: Integration) -> Fact | None:
     for end in (0, 1):
         limit = limit_of(problem.routine, at_end(integral, end, x, remoteness(integral, end, x) * problem.f))
         if limit and limit[0] is not ZERO:
-            found = applied(problem.routine, [limit[1]], "harmonic_divergence", integral, x, end, limit[0])
+            found = problem.routine.apply(
+                "harmonic_divergence", integral, x, end, limit[0], lemmas=[limit[1]]
+            )
             if found:
                 return found
     if (primitive := antiderivative(problem)) is None:
         return None
     context = problem.context.at(Effort.THOROUGH).deeper()
-    attempts = (
-        applied(context, [], "divergent_antiderivative", integral, x, primitive, end) for end in (1, 0)
-    )
+    attempts = (context.apply("divergent_antiderivative", integral, x, primitive, end) for end in (1, 0))
     return next(filter(None, attempts), None)

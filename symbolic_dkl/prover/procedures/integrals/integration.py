@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import settled
-from symbolic_dkl.core.semantics.theorem import Argument, state
-from symbolic_dkl.core.syntax.logic import between, conjuncts, eq, precedes
-from symbolic_dkl.core.syntax.terms import Term, bind, body_at, canonical, infinity, replace, subterms
+from symbolic_dkl.core.semantics.theorem import Argument
+from symbolic_dkl.core.syntax.logic import between, eq, precedes
+from symbolic_dkl.core.syntax.terms import Term, bind, body_at, infinity, subterms
 from symbolic_dkl.core.theorems.integrals import has_value
+from symbolic_dkl.prover.engine.chain import unless_stuck
 from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
+from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have, restated
 from symbolic_dkl.prover.procedures.integrals.antiderivatives import Finder
 
 
@@ -45,22 +45,6 @@ def integrals_in(*formulas: Term) -> list[Term]:
         part for formula in formulas if formula.binders for part in subterms(formula, under_binders=False)
     )
     return list(dict.fromkeys(part for part in parts if part.op == "Integral"))
-
-
-def applied(context: Context, lemmas: Sequence[Fact], name: str, *args: Argument) -> Fact | None:
-    """A theorem's conclusion. The lemmas supply some premises, and the prover the others."""
-    try:
-        statement = state(name, args)
-    except Refused:
-        return None
-    supplied = {canonical(part) for lemma in lemmas for part in conjuncts(lemma.formula)}
-    proofs = []
-    for premise in statement.premises:
-        proof = ASSUMPTION if canonical(premise) in supplied else context.prove(premise)
-        if proof is None:
-            return None
-        proofs.append(proof)
-    return Fact(statement.conclusion, have(lemmas, Proof("apply", (name, *args), tuple(proofs))))
 
 
 class Integration:
@@ -107,20 +91,14 @@ class Integration:
     ) -> Evaluated | None:
         """Apply a theorem that gives this integral a value, and put in the values of its parts."""
         known = [*lemmas, *(part.fact for part in parts)]
-        # They are proved once, in the chain below.
-        assumed = [Fact(lemma.formula) for lemma in known]
-        if (fact := applied(self.routine, assumed, name, self.integral, *args)) is None:
+        # They are proved once, for the theorem and for the values.
+        if (fact := self.routine.having(known).apply(name, self.integral, *args)) is None:
             return None
-        value, chain = fact.formula.args[1].args[1], [*known, fact]
-        for part in parts:
-            if (new := replace(value, part.integral, part.value)) is not value:
-                source, target = eq(self.integral, value), eq(self.integral, new)
-                try:
-                    chain.append(by("substitution", source, target, part.integral, part.value))
-                except Refused:
-                    return None
-                value = new
-        return Evaluated(self.integral, value, have(chain, ASSUMPTION))
+        values = (Fact(eq(part.integral, part.value)) for part in parts)
+        found = unless_stuck(lambda: restated(Fact(fact.formula.args[1]), *values))
+        return found and Evaluated(
+            self.integral, found.formula.args[1], have([*known, fact, found], ASSUMPTION)
+        )
 
     def combination(self, parts: Sequence[tuple[Term, Evaluated]]) -> Evaluated | None:
         weighted = tuple((weight, part.integral) for weight, part in parts)

@@ -8,16 +8,13 @@ from fractions import Fraction
 
 from symbolic_dkl.core.syntax.logic import eq, ge, gt, lt, ne
 from symbolic_dkl.core.syntax.terms import ONE, ZERO, E, Operand, Term, add, call, mul, term
+from symbolic_dkl.prover.engine.chain import Stuck
 from symbolic_dkl.prover.engine.context import Context, Effort
 
 MAX_EXPANDED_POWER = 8
 MAX_DEGREE = 24
 # Coefficients from the constant upward, without leading zeros.
 Polynomial = list[Term]
-
-
-class Stuck(Exception):
-    """This way of integrating leads nowhere."""
 
 
 def times(*factors: Operand) -> Term:

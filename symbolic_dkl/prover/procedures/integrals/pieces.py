@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 
-from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import defined
 from symbolic_dkl.core.syntax.logic import disjuncts, eq, ge, le, negation, precedes
 from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.core.syntax.terms import PI, ZERO, Term, body_at, make, replace, substitute, subterms, term
 from symbolic_dkl.numerics.solving import solutions
-from symbolic_dkl.prover.engine.proofs import Fact
+from symbolic_dkl.prover.engine.chain import Stuck
+from symbolic_dkl.prover.engine.proofs import Fact, for_any
 from symbolic_dkl.prover.procedures.integrals.integration import Integration
-from symbolic_dkl.prover.procedures.integrals.monomials import Stuck
 
 KINKS = ("Abs", "Min", "Max", "Piecewise", "floor", "ceiling")
 MAX_CUTS = 24
@@ -58,11 +57,7 @@ def agreement_inside(problem: Integration, universal: Term) -> Fact | None:
     signs = [fact for claim in claims if (fact := problem.inside.fact(claim))]
     equation = disjuncts(body_at(universal, problem.x))[-1]
     proof = problem.inside.using(signs, equation)
-    return (
-        Fact(universal, Proof("fix", (problem.x,), (Proof("otherwise", (equation,), (proof,)),)))
-        if proof
-        else None
-    )
+    return Fact(universal, for_any(problem.x, equation, proof)) if proof else None
 
 
 def switches(problem: Integration, kink: Term) -> list[Term]:

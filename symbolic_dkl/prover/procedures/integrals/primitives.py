@@ -4,8 +4,8 @@ from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.semantics.derivatives import continuous
 from symbolic_dkl.core.syntax.terms import Term, infinity, substitute, subterms, variables
 from symbolic_dkl.core.theorems.integrals import at_end
+from symbolic_dkl.prover.engine.chain import Stuck
 from symbolic_dkl.prover.procedures.integrals.integration import Evaluated, Integration
-from symbolic_dkl.prover.procedures.integrals.monomials import Stuck
 from symbolic_dkl.prover.procedures.integrals.pieces import straightened
 from symbolic_dkl.prover.procedures.limits import limit_of
 

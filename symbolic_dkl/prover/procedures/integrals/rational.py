@@ -5,11 +5,11 @@ from fractions import Fraction
 from itertools import zip_longest
 
 from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, call
+from symbolic_dkl.prover.engine.chain import Stuck
 from symbolic_dkl.prover.procedures.integrals.monomials import (
     Algebra,
     Monomial,
     Polynomial,
-    Stuck,
     plus,
     power,
     times,

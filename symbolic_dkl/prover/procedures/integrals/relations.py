@@ -14,7 +14,7 @@ from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, cases, have
 from symbolic_dkl.prover.procedures.integrals.comparison import bounds, combined, linear_form, links
 from symbolic_dkl.prover.procedures.integrals.convergence import by_continuity, by_tests, divergence
 from symbolic_dkl.prover.procedures.integrals.enclosures import enclosure
-from symbolic_dkl.prover.procedures.integrals.integration import Integration, applied, integrals_in
+from symbolic_dkl.prover.procedures.integrals.integration import Integration, integrals_in
 from symbolic_dkl.prover.procedures.integrals.pieces import cut, kinks, switches
 from symbolic_dkl.prover.procedures.integrals.values import evaluate, reversed_problem
 
@@ -88,7 +88,7 @@ def _convergence(problem: Integration) -> Fact | None:
             problem.doubts.append(lt(problem.a, problem.b))
             return None
         other = _convergence(reversed_problem(problem))
-        return other and applied(problem.routine, [other], "integral_reversal", problem.integral)
+        return other and problem.routine.apply("integral_reversal", problem.integral, lemmas=[other])
     if found := by_continuity(problem) or _as_part(problem):
         return found
     if value := evaluate(problem):
@@ -99,9 +99,7 @@ def _convergence(problem: Integration) -> Fact | None:
 def _as_part(problem: Integration) -> Fact | None:
     for whole in (fact.args[0] for fact in problem.context.facts if _is_convergence(fact)):
         alike = canonical(over(whole, problem.a, problem.b)) is canonical(problem.integral)
-        if alike and (
-            found := applied(problem.routine, [], "integral_restriction", whole, problem.a, problem.b)
-        ):
+        if alike and (found := problem.routine.apply("integral_restriction", whole, problem.a, problem.b)):
             return found
     return None
 
@@ -113,7 +111,9 @@ def _piece_by_piece(problem: Integration) -> Fact | None:
     halves = (over(problem.integral, problem.a, point), over(problem.integral, point, problem.b))
     parts = [fact for half in halves if (fact := _convergence(problem.related(half)))]
     return (
-        applied(problem.routine, parts, "integral_additivity", problem.integral, point) if parts[1:] else None
+        problem.routine.apply("integral_additivity", problem.integral, point, lemmas=parts)
+        if parts[1:]
+        else None
     )
 
 

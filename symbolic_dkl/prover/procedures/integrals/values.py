@@ -51,25 +51,14 @@ MAX_DEPTH = 30
 
 
 def evaluate(problem: Integration) -> Evaluated | None:
-    """A value found under some facts serves under more of them, so each is looked for once."""
-    context = problem.context
-    found: list[tuple[frozenset[Term], Evaluated]] = context.search.memory.setdefault(
-        ("value", problem.integral), []
-    )
-    for facts, value in found:
-        if facts <= context.known.canonical:
-            return value
-
     def search() -> tuple[Evaluated | None, list[Term]]:
         start = len(problem.doubts)
-        return _oriented(problem) if problem.depth <= MAX_DEPTH else None, problem.doubts[start:]
+        found = _oriented(problem) if problem.depth <= MAX_DEPTH else None
+        return found, [] if found else problem.doubts[start:]
 
-    result, doubts = context.remember(("value", problem.integral), search)
-    if result is None:
-        problem.doubts += doubts
-    else:
-        found.append((context.known.canonical, result))
-    return result
+    found, doubts = problem.context.remember(("value", problem.integral), search, lasts=lambda pair: pair[0])
+    problem.doubts += doubts
+    return found
 
 
 def reversed_problem(problem: Integration) -> Integration:

@@ -11,6 +11,7 @@ from symbolic_dkl.core.syntax.logic import all_of, conjuncts, gt, lt, ne
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import Term, body_at, infinity, make, substitute, subterms
 from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.proofs import for_any
 from symbolic_dkl.prover.engine.sampling import is_elementary
 from symbolic_dkl.prover.procedures.limits.expanding import by_expansion
 
@@ -143,5 +144,5 @@ def _consequence(context: Context, goal: Term, known: tuple[Term, ...]) -> Proof
     else:
         # Left to itself the prover might try to disprove one of the reasons.
         proof = near.prove(formula)
-        follows = proof and Proof("fix", (variable(goal),), (Proof("otherwise", (formula,), (proof,)),))
+        follows = proof and for_any(variable(goal), formula, proof)
     return follows and Proof("apply", ("consequence_nearby", goal, known), (*proofs, follows))

@@ -60,12 +60,7 @@ def _through(context: Context, limit: Term, body: Term, method: Method = find_li
     """The limit, from that of another body which agrees with it nearby."""
     if body is limit.args[0] or not (found := method(context, with_body(limit, body))):
         return None
-    return _applied(context, [found], "limit_of_equal", limit, body, found.formula.args[1])
-
-
-def _applied(context: Context, lemmas: list[Fact], name: str, *args: Term | tuple[Term, ...]) -> Fact | None:
-    fact = context.assuming(*(lemma.formula for lemma in lemmas)).apply(name, *args)
-    return fact and Fact(fact.formula, have(lemmas, fact.proof))
+    return context.apply("limit_of_equal", limit, body, found.formula.args[1], lemmas=[found])
 
 
 def closed_body(context: Context, binder: Term) -> Term:
@@ -97,7 +92,7 @@ def _side_by_side(context: Context, limit: Term) -> Fact | None:
     if limit.binders == 1 or limit.name or infinity(limit.args[1]):
         return None
     first = find_limit(context, one_sided(limit)[0])
-    return first and _applied(context, [first], "two_sided_limit", limit, first.formula.args[1])
+    return first and context.apply("two_sided_limit", limit, first.formula.args[1], lemmas=[first])
 
 
 def _simplified(context: Context, limit: Term) -> Fact | None:
@@ -129,7 +124,7 @@ def _by_parts(context: Context, limit: Term) -> Fact | None:
         if not (part := find_limit(context, with_body(limit, arg))):
             return None
         parts.append(part)
-    return _applied(context, parts, "limit_laws", limit, tuple(part.formula.args[1] for part in parts))
+    return context.apply("limit_laws", limit, tuple(part.formula.args[1] for part in parts), lemmas=parts)
 
 
 def _squeezed(context: Context, limit: Term) -> Fact | None:
@@ -189,7 +184,7 @@ def _through_closed_body(context: Context, slope: Term) -> Fact | None:
     other = with_body(slope, closed_body(context, slope))
     if other is slope or not (found := find_derivative(context, other)):
         return None
-    if not (same := _applied(context, [found], "derivative_of_equal", slope, other.args[0])):
+    if not (same := context.apply("derivative_of_equal", slope, other.args[0], lemmas=[found])):
         return None
     value = found.formula.args[1].args[1]
     formula = all_of(converges(slope), eq(slope, value))

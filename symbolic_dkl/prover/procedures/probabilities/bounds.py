@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.prover.engine.arithmetic import combine
+from symbolic_dkl.prover.engine.chain import Chain
 from symbolic_dkl.prover.engine.context import Context, Effort, Known
-from symbolic_dkl.prover.engine.proofs import Fact, have
+from symbolic_dkl.prover.engine.proofs import Fact
 from symbolic_dkl.prover.engine.shapes import ORDERS, compares_numbers
 from symbolic_dkl.prover.engine.universals import new_instances
 from symbolic_dkl.prover.procedures.means import (
@@ -37,20 +38,18 @@ def probabilities(context: Context, goal: Term) -> Proof | None:
         return None
     if _is_worked_out(context, goal) or _has_known_means(context, goal):
         return None
-    lemmas = new_instances(context, goal)
-    context = context.assuming(*(lemma.formula for lemma in lemmas))
+    chain = Chain(context, goal)
+    chain.add(*new_instances(context, goal))
     for tactic in (_by_indicators, _by_unions, _by_moments) if probabilities_in(goal) else ():
         with context.search.at_most(context.search.steps * 3 // 4):
-            if proof := tactic(context, goal):
-                return have(lemmas, proof)
-    for stage in filter(None, _stages(context, goal)):
-        lemmas += stage
-        context = context.assuming(*(lemma.formula for lemma in stage))
-        if proof := combine(context, goal, [Fact(fact) for fact in context.known.relations]):
-            return have(lemmas, proof)
-    context.search.memory["worked out", context.known] = set(_written(context, goal))
-    proof = context.prove(goal)
-    return proof and have(lemmas, proof)
+            if proof := tactic(chain.context, goal):
+                return chain.concluded(proof)
+    for stage in filter(None, _stages(chain.context, goal)):
+        chain.add(*stage)
+        if proof := combine(chain.context, goal, [*map(Fact, chain.context.known.relations)]):
+            return chain.concluded(proof)
+    context.search.memory["worked out", chain.context.known] = set(_written(chain.context, goal))
+    return chain.concluded(chain.context.prove(goal))
 
 
 def _has_known_means(context: Context, goal: Term) -> bool:

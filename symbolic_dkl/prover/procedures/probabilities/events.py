@@ -94,7 +94,7 @@ def _product(context: Context, known: Term, first: Term, second: Term) -> Fact |
     p, q, both = map(probability, (first, second, all_of(first, second)))
     steps = [independence, by("probability_as_expectation", p), by("probability_as_expectation", q)]
     steps.append(by("independent_product", left, right))
-    inner = context.assuming(*(step.formula for step in steps))
+    inner = context.having(steps)
     if (joint := in_expectation(inner, eq(both, call("Expectation", left * right)), [])) is None:
         return None
     equations = [Fact(part) for step in steps for part in conjuncts(step.formula) if part.op == "=="]

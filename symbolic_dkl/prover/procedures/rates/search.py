@@ -76,7 +76,7 @@ class Comparison:
         for case in (condition, negation(condition)):
             there = context.assuming(case)
             lemmas = list(_dominant(there, case, base))
-            inside = there.assuming(*(fact.formula for fact in lemmas))
+            inside = there.having(lemmas)
             if splits >= _MOST_SPLITS or not (found := self.bounded(inside, small, large, splits + 1)):
                 return None
             branches[there] = found.after(lemmas)

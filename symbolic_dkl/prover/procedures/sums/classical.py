@@ -7,12 +7,13 @@ from symbolic_dkl.core.semantics.theorem import Argument, state
 from symbolic_dkl.core.syntax.logic import conjuncts
 from symbolic_dkl.core.syntax.terms import ONE, OO, Term, body_at, substitute
 from symbolic_dkl.core.theorems.sums import integer_ends
-from symbolic_dkl.prover.procedures.sums.chain import Chain, Stuck, index_of, insist, with_body
+from symbolic_dkl.prover.engine.chain import Chain, Stuck, insist
 from symbolic_dkl.prover.procedures.sums.gosper import antidifference
 from symbolic_dkl.prover.procedures.sums.pieces import Piece, pieces, raised
 from symbolic_dkl.prover.procedures.sums.ranges import resize
 from symbolic_dkl.prover.procedures.sums.ratios import INDEX, NIL, UNIT, Ratio, constant, product
 from symbolic_dkl.prover.procedures.sums.telescopes import need_nonzero, telescope
+from symbolic_dkl.prover.procedures.sums.totals import index_of, with_body
 
 # A theorem's name and arguments.
 Named = tuple[Argument, ...]
@@ -146,7 +147,11 @@ def _stated(chain: Chain, total: Term, named: Named) -> Term:
 
 
 def _combine(
-    chain: Chain, total: Term, piece: Piece, weighted: Iterator[tuple[Ratio, Named]], *rest: tuple[Term, Term]
+    chain: Chain,
+    total: Term,
+    piece: Piece,
+    weighted: Iterator[tuple[Ratio, Named]],
+    *rest: tuple[Term, Term],
 ) -> None:
     parts = list(rest)
     for weight, named in list(weighted):

@@ -22,22 +22,14 @@ from symbolic_dkl.core.syntax.terms import (
     term,
 )
 from symbolic_dkl.core.theorems.sums import at_index, integer_ends, moved, over, quadrature_partial
+from symbolic_dkl.prover.engine.chain import Chain, Stuck, insist, unless_stuck
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, cases, have
 from symbolic_dkl.prover.procedures.sums import majorants
-from symbolic_dkl.prover.procedures.sums.chain import (
-    Chain,
-    Stuck,
-    attempt,
-    index_of,
-    insist,
-    is_numeric,
-    totals_in,
-    with_body,
-)
 from symbolic_dkl.prover.procedures.sums.estimates import HARD, justify_integral, leibniz
 from symbolic_dkl.prover.procedures.sums.ranges import split
 from symbolic_dkl.prover.procedures.sums.telescopes import limit
+from symbolic_dkl.prover.procedures.sums.totals import index_of, is_numeric, totals_in, with_body
 from symbolic_dkl.prover.procedures.sums.values import (
     Value,
     closed_form,
@@ -61,7 +53,7 @@ def _first_to_show(context: Context, total: Term, tests: tuple[Test, ...], formu
 
     for test in tests:
         with context.search.at_most(3000):
-            if fact := attempt(partial(run, test)):
+            if fact := unless_stuck(partial(run, test)):
                 return fact
     return None
 
@@ -115,9 +107,9 @@ def _known_tail(chain: Chain, total: Term) -> None:
 
 
 def _ratio_of_terms(chain: Chain, total: Term) -> Term:
-    if piece := attempt(lambda: only_piece(total)):
+    if piece := unless_stuck(lambda: only_piece(total)):
         insist(piece.kernel or None)
-        if ratio := attempt(lambda: piece.kernel_ratio() * piece.rational.shifted(1) / piece.rational):
+        if ratio := unless_stuck(lambda: piece.kernel_ratio() * piece.rational.shifted(1) / piece.rational):
             return piece.field.write(ratio)
     raise Stuck
 
@@ -141,7 +133,7 @@ def _exponents(total: Term) -> Iterator[Term]:
 def _power(chain: Chain, total: Term) -> None:
     for exponent in _exponents(total):
         if chain.context.quickly(gt(exponent, 1)):
-            value = attempt(partial(limit, chain, total, index_of(total) ** exponent * total.args[0]))
+            value = unless_stuck(partial(limit, chain, total, index_of(total) ** exponent * total.args[0]))
             if value is not None and not infinity(value):
                 chain.apply("limit_comparison", total, exponent, value)
                 return
@@ -224,4 +216,4 @@ def limit_through_closed_form(context: Context, sequence: Term) -> Fact | None:
         value_at_infinity = limit(chain, sequence, body)
         return chain.fact(chain.apply("limit_of_equal", sequence, body, value_at_infinity))
 
-    return attempt(find)
+    return unless_stuck(find)

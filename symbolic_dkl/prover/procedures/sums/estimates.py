@@ -31,11 +31,12 @@ from symbolic_dkl.core.theorems.sums import (
     quadrature_partial,
     reindexed,
 )
+from symbolic_dkl.prover.engine.chain import Chain, Stuck, insist
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.procedures.sums import majorants
-from symbolic_dkl.prover.procedures.sums.chain import Chain, Stuck, index_of, insist, with_body
 from symbolic_dkl.prover.procedures.sums.ranges import length, parts, split, write_out
 from symbolic_dkl.prover.procedures.sums.telescopes import limit, within
+from symbolic_dkl.prover.procedures.sums.totals import index_of, with_body
 from symbolic_dkl.prover.procedures.sums.values import logarithms, only_piece
 
 HARD = Effort.THOROUGH

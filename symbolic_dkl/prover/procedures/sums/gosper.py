@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from symbolic_dkl.prover.procedures.sums.chain import insist
+from symbolic_dkl.prover.engine.chain import insist
 from symbolic_dkl.prover.procedures.sums.ratios import INDEX, MAX_DEGREE, NIL, UNIT, Ratio, constant, product
 
 

@@ -8,20 +8,14 @@ from symbolic_dkl.core.semantics.derivatives import derivative
 from symbolic_dkl.core.syntax.logic import SIGNS, gt, lt
 from symbolic_dkl.core.syntax.terms import ZERO, Term, add, bind, body_at, call, replace, var
 from symbolic_dkl.core.theorems.sums import integer_ends, is_infinite, moved
+from symbolic_dkl.prover.engine.chain import Chain, insist, unless_stuck
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, have
 from symbolic_dkl.prover.engine.shapes import linear_in
-from symbolic_dkl.prover.procedures.sums.chain import (
-    Chain,
-    attempt,
-    index_of,
-    insist,
-    is_numeric,
-    totals_in,
-)
 from symbolic_dkl.prover.procedures.sums.estimates import Estimate, estimates
 from symbolic_dkl.prover.procedures.sums.ranges import collected, gap, split, write_out
 from symbolic_dkl.prover.procedures.sums.telescopes import within
+from symbolic_dkl.prover.procedures.sums.totals import index_of, is_numeric, totals_in
 
 _MAX_DEPTH = 5
 _STEPS_FOR_ONE = 2500
@@ -52,7 +46,7 @@ def by_terms(context: Context, goal: Term) -> Proof | None:
         fact = context.deeper().apply("termwise", left, right, "==" if goal.op == "==" else "<=")
         return context.at(Effort.QUICK).using([fact], goal) if fact else None
     for align in (_same_ends, _shifted, _reflected):
-        if proof := attempt(partial(_merged, context, goal, totals, align)):
+        if proof := unless_stuck(partial(_merged, context, goal, totals, align)):
             return proof
     return None
 
@@ -126,7 +120,9 @@ def by_estimates(context: Context, goal: Term) -> Proof | None:
             for estimate in estimates(context, total, relation, uniform=uniform):
                 context.spend(5)
                 with context.search.at_most(_STEPS_FOR_ONE * (context.effort - 1)):
-                    if proof := attempt(partial(_with_estimate, context, goal, total, relation, estimate)):
+                    if proof := unless_stuck(
+                        partial(_with_estimate, context, goal, total, relation, estimate)
+                    ):
                         return proof
     return None
 
@@ -166,7 +162,7 @@ def _directions(context: Context, goal: Term, total: Term) -> tuple[str, ...]:
     """Whether an upper bound on the sum can help, or a lower bound."""
     s = context.fresh(var("s"), goal)
     smaller, larger = goal.args[:: -1 if goal.op[0] == ">" else 1]
-    if slope := attempt(lambda: derivative(replace(larger - smaller, total, s), s)):
+    if slope := unless_stuck(lambda: derivative(replace(larger - smaller, total, s), s)):
         positive = context.assuming(gt(s, 0))
         for relation in ("<=", ">="):
             if positive.quickly(call(relation, slope, 0)):

@@ -25,13 +25,13 @@ from symbolic_dkl.core.syntax.terms import (
     var,
 )
 from symbolic_dkl.core.theorems.sums import integer_ends
+from symbolic_dkl.prover.engine.chain import Stuck, insist
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.shapes import multiplicands
-from symbolic_dkl.prover.procedures.integrals import monomials
 from symbolic_dkl.prover.procedures.integrals.antiderivatives import Finder
-from symbolic_dkl.prover.procedures.sums.chain import Stuck, index_of, insist
 from symbolic_dkl.prover.procedures.sums.ratios import Field
 from symbolic_dkl.prover.procedures.sums.telescopes import within
+from symbolic_dkl.prover.procedures.sums.totals import index_of
 
 _BOUNDED = ("sin", "cos", "tanh", "atan", "erf")
 
@@ -47,7 +47,7 @@ def real_summand(context: Context, total: Term) -> tuple[Term, Term, Term]:
         and not f.binders
         and all(part.op not in ("index", "apply") or x not in part.free for part in subterms(f))
     ):
-        with suppress(monomials.Stuck, ClaimError):
+        with suppress(Stuck, ClaimError):
             return f, Finder(inside, x, []).antiderivative(f), x
     raise Stuck
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from symbolic_dkl.core.syntax.terms import ONE, E, Term, body_at, call, mul, order
-from symbolic_dkl.prover.procedures.sums.chain import Stuck, attempt, insist
+from symbolic_dkl.prover.engine.chain import Stuck, insist, unless_stuck
 from symbolic_dkl.prover.procedures.sums.ratios import (
     MAX_DEGREE,
     NIL,
@@ -49,7 +49,7 @@ class Piece:
 
 def geometric(field: Field, factor: Term) -> tuple[Term, Ratio, Ratio] | None:
     if factor.op == "exp" or (factor.op == "pow" and field.index not in factor.args[0].free):
-        line = attempt(lambda: field.linear(factor.args[-1]))
+        line = unless_stuck(lambda: field.linear(factor.args[-1]))
         return line and (E if factor.op == "exp" else factor.args[0], *line)
     return None
 
@@ -93,7 +93,7 @@ def pieces(body: Term, index: Term) -> list[Piece]:
 
 
 def _expanded(field: Field, node: Term) -> dict[Kernel, Ratio]:
-    if (rational := attempt(lambda: field.read(node))) is not None:
+    if (rational := unless_stuck(lambda: field.read(node))) is not None:
         return {(): rational}
     match node.op, node.args:
         case "add", parts:

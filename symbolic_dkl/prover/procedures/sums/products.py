@@ -7,11 +7,12 @@ from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import ge, le
 from symbolic_dkl.core.syntax.terms import Term, bind, body_at, call, replace
 from symbolic_dkl.core.theorems.sums import is_infinite
+from symbolic_dkl.prover.engine.chain import Chain, insist, unless_stuck
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.shapes import ORDERS, ordered
-from symbolic_dkl.prover.procedures.sums.chain import Chain, attempt, insist, totals_in
 from symbolic_dkl.prover.procedures.sums.estimates import compare
 from symbolic_dkl.prover.procedures.sums.telescopes import within
+from symbolic_dkl.prover.procedures.sums.totals import totals_in
 
 
 def against_exponential(context: Context, goal: Term) -> Proof | None:
@@ -24,7 +25,9 @@ def against_exponential(context: Context, goal: Term) -> Proof | None:
             for exponent in _exponents(product, other.args[0], k):
                 holds = inside.plausible(call(relation, body_at(product, k), call("exp", exponent)))
                 total = bind("Sum", k, exponent, *product.args[1:])
-                if holds and (proof := attempt(partial(_through, context, goal, product, total, relation))):
+                if holds and (
+                    proof := unless_stuck(partial(_through, context, goal, product, total, relation))
+                ):
                     return proof
     return None
 

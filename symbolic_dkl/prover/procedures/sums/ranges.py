@@ -4,7 +4,7 @@ from symbolic_dkl.core.syntax.logic import eq, le
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import OO, Term, infinity, var
 from symbolic_dkl.core.theorems.sums import integer_ends, is_infinite, moved, over
-from symbolic_dkl.prover.procedures.sums.chain import Chain, attempt, insist
+from symbolic_dkl.prover.engine.chain import Chain, insist, unless_stuck
 from symbolic_dkl.prover.procedures.sums.ratios import Field
 
 SHORT = 12
@@ -14,14 +14,14 @@ _NO_INDEX = var("no index", Sort.INTEGER)
 def collected(node: Term) -> Term:
     """An end of a range, with like terms collected."""
     field = Field(_NO_INDEX)
-    return node if infinity(node) else attempt(lambda: field.write_expanded(field.read(node))) or node
+    return node if infinity(node) else unless_stuck(lambda: field.write_expanded(field.read(node))) or node
 
 
 def gap(low: Term, high: Term) -> int | None:
     """high - low, if that is a fixed integer."""
     if infinity(low) or infinity(high):
         return 0 if infinity(low) == infinity(high) else None
-    return attempt(lambda: Field(_NO_INDEX).read(high - low).integer)
+    return unless_stuck(lambda: Field(_NO_INDEX).read(high - low).integer)
 
 
 def length(total: Term) -> int | None:

@@ -9,7 +9,7 @@ from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
 from symbolic_dkl.core.enclosures.balls import exact, fraction
 from symbolic_dkl.core.syntax.terms import ZERO, Term, add, mul, term
-from symbolic_dkl.prover.procedures.sums.chain import Stuck, insist
+from symbolic_dkl.prover.engine.chain import Stuck, insist
 
 _RING = fmpq_mpoly_ctx.get(("x", 14), "lex")
 _GENERATORS = _RING.gens()

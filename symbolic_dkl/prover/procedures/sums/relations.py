@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from symbolic_dkl.core.asymptotics.series import Undecided
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import defined
 from symbolic_dkl.core.syntax.logic import conjuncts, eq, ne, negation
@@ -25,10 +26,10 @@ from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, by, have
 from symbolic_dkl.prover.engine.universals import uses_in
 from symbolic_dkl.prover.general.splits import at_value, by_cases
-from symbolic_dkl.prover.procedures.sums.chain import Undecided, index_of, totals_in
 from symbolic_dkl.prover.procedures.sums.convergence import convergence, divergence, limit_through_closed_form
 from symbolic_dkl.prover.procedures.sums.inequalities import by_estimates, by_signs, by_terms
 from symbolic_dkl.prover.procedures.sums.products import against_exponential
+from symbolic_dkl.prover.procedures.sums.totals import index_of, totals_in
 from symbolic_dkl.prover.procedures.sums.values import Value, closed_form
 
 _MAX_DEPTH = 10
@@ -68,7 +69,7 @@ def _whole_end(context: Context, goal: Term) -> Proof | None:
     integer = goal.args[1]
     for lemma in lemmas:
         integer = replace(integer, *lemma.formula.args[::-1])
-    informed = context.assuming(*(lemma.formula for lemma in lemmas))
+    informed = context.having(lemmas)
     same = combine(informed, eq(goal.args[1], integer), [Fact(lemma.formula) for lemma in lemmas])
     if not same or not (
         floors := informed.assuming(eq(goal.args[1], integer)).apply(

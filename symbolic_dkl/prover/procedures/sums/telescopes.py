@@ -6,13 +6,14 @@ from symbolic_dkl.core.syntax.logic import between, eq, gt, le, ne
 from symbolic_dkl.core.syntax.terms import OO, Term, add, body_at, call, mul, substitute
 from symbolic_dkl.core.theorems.series import in_the_limit
 from symbolic_dkl.core.theorems.sums import at_index, integer_ends, moved
+from symbolic_dkl.prover.engine.chain import Chain, Stuck, insist, unless_stuck
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.shapes import summands
 from symbolic_dkl.prover.procedures.limits import limit_of
-from symbolic_dkl.prover.procedures.sums.chain import Chain, Stuck, attempt, index_of, insist
 from symbolic_dkl.prover.procedures.sums.gosper import antidifference, without_shifts
 from symbolic_dkl.prover.procedures.sums.pieces import Piece, pieces
 from symbolic_dkl.prover.procedures.sums.ratios import INDEX, UNIT, Field, Ratio, constant, power, product
+from symbolic_dkl.prover.procedures.sums.totals import index_of
 
 
 def within(context: Context, total: Term) -> tuple[Context, Term]:
@@ -67,7 +68,7 @@ def wave_partial(chain: Chain, piece: Piece) -> Term:
 
 def _with_factored_logarithms(body: Term, k: Term) -> Term:
     field = Field(k)
-    if body.op == "log" and (rational := attempt(lambda: field.read(body.args[0]))):
+    if body.op == "log" and (rational := unless_stuck(lambda: field.read(body.args[0]))):
         factors = rational.factors()
         rest = rational / product([f**e for f, e in factors])
         return add(call("log", field.write(rest)), *(e * call("log", field.write(f)) for f, e in factors))

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
+from symbolic_dkl.core.asymptotics.series import Undecided
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.syntax.logic import all_of, eq, lt
 from symbolic_dkl.core.syntax.sorts import Sort
@@ -19,24 +21,16 @@ from symbolic_dkl.core.syntax.terms import (
     subterms,
 )
 from symbolic_dkl.core.theorems.sums import convergent, integer_ends, is_infinite, moved, reindexed
+from symbolic_dkl.prover.engine.chain import Chain, Stuck, insist
 from symbolic_dkl.prover.engine.context import Context
-from symbolic_dkl.prover.engine.proofs import Fact
+from symbolic_dkl.prover.engine.proofs import Fact, restated
+from symbolic_dkl.prover.engine.shapes import outer_subterms
 from symbolic_dkl.prover.procedures.sums import telescopes
-from symbolic_dkl.prover.procedures.sums.chain import (
-    Chain,
-    Stuck,
-    Undecided,
-    index_of,
-    inherited,
-    insist,
-    is_numeric,
-    totals_in,
-    with_body,
-)
 from symbolic_dkl.prover.procedures.sums.classical import classical, standard_index
 from symbolic_dkl.prover.procedures.sums.pieces import Piece, pieces
 from symbolic_dkl.prover.procedures.sums.ranges import SHORT, collected, gap, length, parts, split, write_out
 from symbolic_dkl.prover.procedures.sums.ratios import Field
+from symbolic_dkl.prover.procedures.sums.totals import index_of, is_numeric, totals_in, with_body
 
 Method = Callable[[Chain, Term], object]
 
@@ -50,7 +44,8 @@ class Value:
 
 
 def closed_form(context: Context, total: Term) -> Value | Undecided | None:
-    return inherited(context, ("closed form", total), lambda: _first_that_works(context, total))
+    search = partial(_first_that_works, context, total)
+    return context.remember(("closed form", total), search, lasts=lambda found: isinstance(found, Value))
 
 
 def _first_that_works(context: Context, total: Term) -> Value | Undecided | None:
@@ -67,7 +62,7 @@ def _first_that_works(context: Context, total: Term) -> Value | Undecided | None
             try:
                 method(chain, total)
                 insist(chain.equations.get(total))
-                value = chain.resolved(total)
+                value = _resolved(chain, total)
                 return Value(value, chain.fact(all_of(eq(total, value), *convergent(total))))
             except Undecided as question:
                 undecided = undecided or question
@@ -76,6 +71,15 @@ def _first_that_works(context: Context, total: Term) -> Value | Undecided | None
     finally:
         busy.remove(total)
     return undecided
+
+
+def _resolved(chain: Chain, total: Term) -> Term:
+    """Show what a sum equals once all the equations found are put together."""
+    unused = dict(chain.equations)
+    current = unused.pop(total)
+    while old := next((part for part in outer_subterms(current) if part in unused), None):
+        current = chain.learn(restated(Fact(eq(total, current)), Fact(eq(old, unused.pop(old))))).args[1]
+    return current
 
 
 def _methods(total: Term) -> tuple[Method, ...]:
@@ -181,15 +185,14 @@ def _hypergeometric(chain: Chain, total: Term) -> None:
         return
     piece = only_piece(total)
     waves = any(factor.op in ("sin", "cos") for factor, _ in piece.kernel)
-    partial = (telescopes.wave_partial if waves else telescopes.hypergeometric_partial)(chain, piece)
+    sequence = (telescopes.wave_partial if waves else telescopes.hypergeometric_partial)(chain, piece)
     try:
-        telescopes.telescope(chain, total, partial)
-    except Stuck as problem:
-        if isinstance(problem, Undecided) or is_infinite(total):
-            raise
+        telescopes.telescope(chain, total, sequence)
+    except Stuck:
+        insist(not is_infinite(total))
         # The sequence may have a pole just past the end.
         most, last = split(chain, total, moved(integer_ends(total)[1], -1))
-        telescopes.telescope(chain, most, partial)
+        telescopes.telescope(chain, most, sequence)
         write_out(chain, last)
 
 

@@ -3,9 +3,9 @@
 from itertools import combinations, islice, product
 
 from symbolic_dkl.core.algebra.linear import Parts
-from symbolic_dkl.core.syntax.terms import ONE, Term, order, replace
+from symbolic_dkl.core.syntax.terms import ONE, Term, order
 from symbolic_dkl.core.theorems.vectors import gram_entry, inner, norm
-from symbolic_dkl.prover.engine.proofs import Fact, by
+from symbolic_dkl.prover.engine.proofs import Fact, by, restated
 from symbolic_dkl.prover.procedures.vectors.combinations import (
     Coordinates,
     as_parts,
@@ -71,7 +71,7 @@ class Gram:
                 self.expand_product(node, *factors_of(node))
 
     def expand_product(self, node: Term, left: Term, right: Term) -> None:
-        self.stated.rewrite(
+        self.stated.use(
             by_algebra(self.stated.context, "bilinearity", node, self.parts(left), self.parts(right))
         )
 
@@ -83,7 +83,7 @@ class Gram:
         if parts[1:]:
             self.directions.append(vector)
         else:
-            self.stated.rewrite(by_algebra(self.stated.context, "triangle_inequality", vector, parts))
+            self.stated.use(by_algebra(self.stated.context, "triangle_inequality", vector, parts))
 
     def ratio(self, vector: Coordinates, other: Coordinates) -> Term | None:
         pivot = next((v for v, c in other.items() if c.value), None)
@@ -130,9 +130,4 @@ class Gram:
     def add_cauchy_schwarz(self, u: Term, v: Term) -> None:
         stated = self.stated
         if expansion := by_algebra(stated.context, "bilinearity", inner(u, v), self.parts(u), self.parts(v)):
-            bound = by("cauchy_schwarz_for_vectors", u, v)
-            expanded = replace(bound.formula, *expansion.formula.args)
-            premises = (expansion.proof, bound.proof)
-            stated.add(
-                by("substitution", bound.formula, expanded, *expansion.formula.args, premises=premises)
-            )
+            stated.add(restated(by("cauchy_schwarz_for_vectors", u, v), expansion))

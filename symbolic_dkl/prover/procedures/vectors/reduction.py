@@ -54,7 +54,7 @@ def _expanded(stated: Restatement, *, change_basis: bool) -> Gram:
         for fact in new_instances(stated.start.only(laws), stated.goal):
             if fact.formula.op in ORDERS:
                 stated.add(fact)
-    stated.facts = [fact for fact in stated.facts if fact.args[0].sort is not Sort.VECTOR]
+    stated.keep([fact for fact in stated.facts if fact.args[0].sort is not Sort.VECTOR])
     gram = Gram(stated, change_basis=change_basis)
     gram.expand()
     return gram

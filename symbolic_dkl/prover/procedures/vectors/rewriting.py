@@ -1,14 +1,14 @@
 """Rewriting a goal and its facts together, and doing so with equations between vectors."""
 
 from symbolic_dkl.core.algebra.linear import combined
-from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.theorem import state
 from symbolic_dkl.core.syntax.logic import disjuncts, eq, ne
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, subterms
 from symbolic_dkl.core.theorems.vectors import null_vector
-from symbolic_dkl.prover.engine.context import Back, Context, Effort
-from symbolic_dkl.prover.engine.proofs import Fact, by, have, restated
+from symbolic_dkl.prover.engine.chain import Chain
+from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.proofs import Fact, by, restated
 from symbolic_dkl.prover.procedures.vectors.combinations import (
     as_parts,
     by_coefficients,
@@ -25,50 +25,41 @@ def _is_about_vectors(formula: Term) -> bool:
     return formula.op in (*RELATIONS, "not") and has_vectors(formula)
 
 
-class Restatement:
-    """A goal and its facts, as they stand after some rewriting, with the way back."""
+class Restatement(Chain):
+    """A chain whose facts about vectors are rewritten with its goal."""
 
     def __init__(self, context: Context, goal: Term) -> None:
-        self.start, self.goal = context, goal
+        super().__init__(context, goal)
+        self.start = context
         self.facts = [f for f in context.facts if f.args and all(map(_is_about_vectors, disjuncts(f)))]
         # Equations between vectors stay as they are, for the instances and terms that come to light later.
         self.kept = [fact for fact in context.facts if fact not in self.facts or null_vector(fact)]
-        self.lemmas: list[Fact] = []
-        self.backs: list[Back] = []
-
-    @property
-    def context(self) -> Context:
-        return self.start.only((*self.kept, *self.facts))
+        self.keep(self.facts)
 
     @property
     def nodes(self) -> list[Term]:
         return exposed(self.goal, *self.facts)
 
-    def add(self, fact: Fact | None) -> None:
-        if fact and fact.formula not in self.facts:
-            self.lemmas.append(fact)
-            self.facts.append(fact.formula)
+    def keep(self, facts: list[Term]) -> None:
+        self.facts, self.context = facts, self.start.only((*self.kept, *facts))
 
-    def rewrite(self, equation: Fact | None) -> None:
+    def add(self, *facts: Fact | None) -> None:
+        self.lemmas += (new := [fact for fact in facts if fact and fact.formula not in self.facts])
+        self.keep(self.facts + [fact.formula for fact in new])
+
+    def use(self, equation: Fact | None) -> None:
         if equation is None or equation.formula.args[0] in subterms(equation.formula.args[1]):
             return
         self.start.spend(1 + len(self.facts) // 2)
-        old, new = equation.formula.args
+        assumed = Fact(equation.formula)
         # This refuses a rewriting that the core would not replay.
-        restated(self.goal, old, new)
-        moved = [restated(fact, old, new) for fact in self.facts]
-        finite = [restated(fact, old, new) for fact in self.kept if fact.op == "Converges"]
+        restated(Fact(self.goal), assumed)
+        moved = [restated(Fact(fact), assumed) for fact in self.facts]
+        finite = [restated(Fact(fact), assumed) for fact in self.kept if fact.op == "Converges"]
         self.lemmas += [equation, *moved, *finite]
-        self.facts = [fact.formula for fact in moved]
         self.kept += [fact.formula for fact in finite if fact.formula not in self.kept]
-        self.goal, back = self.start.rewritten(self.goal, [Fact(equation.formula)])
-        self.backs.append(back)
-
-    def concluded(self, proof: Proof | None) -> Proof | None:
-        """A proof of the first goal, from one of the present goal."""
-        for back in reversed(self.backs):
-            proof = proof and back(proof)
-        return proof and have(self.lemmas, proof)
+        self.keep([fact.formula for fact in moved])
+        self.rewrite(assumed)
 
 
 def use_equations(stated: Restatement) -> None:
@@ -76,7 +67,7 @@ def use_equations(stated: Restatement) -> None:
     _merge_arguments(stated)
     for place in range(len(stated.facts)):
         if vector := null_vector(stated.facts[place]):
-            stated.rewrite(_solved(stated.context, stated.facts[place], vector))
+            stated.use(_solved(stated.context, stated.facts[place], vector))
             _merge_arguments(stated)
 
 
@@ -111,7 +102,7 @@ def _merge_arguments(stated: Restatement) -> None:
                 for p in premises
             ]
             if all(facts):
-                stated.rewrite(by("congruence", use, other, premises=[fact.proof for fact in facts if fact]))
+                stated.use(by("congruence", use, other, premises=[fact.proof for fact in facts if fact]))
 
 
 def _normal_form(context: Context, argument: Term) -> object:
