@@ -59,7 +59,7 @@ class Chain:
         return proof and have(self.lemmas, proof)
 
     def learn(self, fact: Fact | None) -> Term:
-        """Keep a lemma, or get stuck. Returns its first part, which for most theorems on sums is an equation."""
+        """Keep a lemma, or get stuck. Returns its first part, which is most often an equation."""
         self.add(fact := insist(fact))
         first = next(iter(conjuncts(fact.formula)), fact.formula)
         if first.op == "==" and first.args[0].op in ("Sum", "Product"):

@@ -41,7 +41,7 @@ class Index:
 
     def about(self, *terms: Term) -> Context:
         self.lemmas += (found := sure_instances(self.context, *terms))
-        self.context = informed(self.context, found)
+        self.context = self.context.having(found)
         return self.context
 
     def over(self, op: str, body: Term) -> Term:

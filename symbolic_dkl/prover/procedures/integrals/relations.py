@@ -2,41 +2,44 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
+from symbolic_dkl.core.asymptotics.series import Undecided
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import converges
 from symbolic_dkl.core.syntax.logic import all_of, lt, negation
 from symbolic_dkl.core.syntax.sorts import RELATIONS
-from symbolic_dkl.core.syntax.terms import FALSE, ONE, ZERO, Term, canonical, replace
+from symbolic_dkl.core.syntax.terms import FALSE, ONE, ZERO, Term, canonical, variables
 from symbolic_dkl.core.theorems.integrals import over
 from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, cases, have
+from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
 from symbolic_dkl.prover.procedures.integrals.comparison import bounds, combined, linear_form, links
 from symbolic_dkl.prover.procedures.integrals.convergence import by_continuity, by_tests, divergence
 from symbolic_dkl.prover.procedures.integrals.enclosures import enclosure
 from symbolic_dkl.prover.procedures.integrals.integration import Integration, integrals_in
 from symbolic_dkl.prover.procedures.integrals.pieces import cut, kinks, switches
 from symbolic_dkl.prover.procedures.integrals.values import evaluate, reversed_problem
+from symbolic_dkl.prover.procedures.values import (
+    by_a_clash,
+    facts_with_binders,
+    is_convergence,
+    until_decided,
+    with_values,
+)
 
 BITS = {Effort.ROUTINE: (12, 28), Effort.THOROUGH: (60,), Effort.EXHAUSTIVE: (120, 240)}
-MAX_SPLITS = 7
 Method = Callable[[Context, Term, list[Term]], Proof | None]
 
 
 def integrals(context: Context, goal: Term) -> Proof | None:
-    if context.effort < Effort.ROUTINE:
-        return None
-    if goal.op == "Converges":
-        return _by_cases(context, goal, _converges) if goal.args[0].op == "Integral" else None
-    if goal.op == "not":
-        return _by_cases(context, goal, _diverges) if _is_convergence(goal.args[0]) else None
-    if goal is FALSE and not _in_hand(context) and (proof := _contradiction(context)):
-        return proof
-    return _by_cases(context, goal, _relation) if goal is FALSE or goal.op in RELATIONS else None
-
-
-def _is_convergence(formula: Term) -> bool:
-    return formula.op == "Converges" and formula.args[0].op == "Integral"
+    if is_convergence(goal, "Integral"):
+        return until_decided(context, goal, partial(_doubting, _diverges if goal.op == "not" else _converges))
+    if goal is FALSE and not _in_hand(context):
+        given = (fact for fact in context.facts if is_convergence(fact, "Integral") and not fact.free)
+        if proof := by_a_clash(context, given, integrals):
+            return proof
+    is_a_relation = goal is FALSE or goal.op in RELATIONS
+    return until_decided(context, goal, partial(_doubting, _relation)) if is_a_relation else None
 
 
 def _in_hand(context: Context) -> list[Term]:
@@ -56,24 +59,15 @@ def _holding(context: Context, held: Sequence[Term]) -> Iterator[None]:
         del stack[start:]
 
 
-def _by_cases(context: Context, goal: Term, method: Method, splits: int = 0) -> Proof | None:
-    """If the method fails for want of some condition on the parameters, try it with and without."""
+def _doubting(method: Method, context: Context, goal: Term) -> Proof | None:
+    """If the method fails for want of some condition on the parameters, ask for a split on it."""
     doubts: list[Term] = []
-    if (proof := method(context, goal, doubts)) is not None or splits >= MAX_SPLITS:
-        return proof
-    in_scope = frozenset().union(goal.free, *(fact.free for fact in context.facts))
-    usable = (doubt for doubt in doubts if doubt.free and doubt.free <= in_scope)
-    condition = next((d for d in usable if not context.knows(d) and not context.knows(negation(d))), None)
-    if condition is None:
-        return None
-    proofs = []
-    for case in (condition, negation(condition)):
-        branch = context.assuming(case)
-        absurd = branch.quickly(FALSE) if context.plausible(negation(case)) else None
-        proofs.append(have([absurd], ASSUMPTION) if absurd else _by_cases(branch, goal, method, splits + 1))
-        if proofs[-1] is None:
-            return None
-    return cases(condition, *filter(None, proofs))
+    proof = method(context, goal, doubts)
+    for doubt in () if proof else doubts:
+        is_in_scope = doubt.free and doubt.free <= set(variables(goal, *context.facts))
+        if is_in_scope and not context.knows(doubt) and not context.knows(negation(doubt)):
+            raise Undecided(doubt)
+    return proof
 
 
 def _converges(context: Context, goal: Term, doubts: list[Term]) -> Proof | None:
@@ -97,8 +91,10 @@ def _convergence(problem: Integration) -> Fact | None:
 
 
 def _as_part(problem: Integration) -> Fact | None:
-    for whole in (fact.args[0] for fact in problem.context.facts if _is_convergence(fact)):
-        alike = canonical(over(whole, problem.a, problem.b)) is canonical(problem.integral)
+    for whole in (fact.args[0] for fact in problem.context.facts if fact.op == "Converges"):
+        alike = whole.op == "Integral" and canonical(over(whole, problem.a, problem.b)) is canonical(
+            problem.integral
+        )
         if alike and (found := problem.routine.apply("integral_restriction", whole, problem.a, problem.b)):
             return found
     return None
@@ -126,31 +122,14 @@ def _diverges(context: Context, goal: Term, doubts: list[Term]) -> Proof | None:
         other = reversed_problem(problem)
         if (found := divergence(other)) is None:
             return None
-    clash = context.assuming(goal.args[0])
-    absurd = _absurd(clash, [by("integral_reversal", other.integral), found])
-    return absurd and cases(goal.args[0], have([Fact(FALSE, absurd)], ASSUMPTION), ASSUMPTION)
-
-
-def _absurd(context: Context, lemmas: list[Fact]) -> Proof | None:
-    return context.at(Effort.QUICK).using(lemmas, FALSE)
-
-
-def _contradiction(context: Context) -> Proof | None:
-    for fact in context.facts:
-        if fact.op == "not" and _is_convergence(fact.args[0]) and not fact.free:
-            opposite, proof = fact.args[0], _by_cases(context, fact.args[0], _converges)
-        elif _is_convergence(fact) and not fact.free:
-            opposite, proof = negation(fact), _diverges(context, negation(fact), [])
-        else:
-            continue
-        if proof and (absurd := _absurd(context, [Fact(opposite, proof)])):
-            return absurd
-    return None
+    clash = context.assuming(*goal.args).at(Effort.QUICK)
+    absurd = clash.using([by("integral_reversal", other.integral), found], FALSE)
+    return absurd and Proof("otherwise", (FALSE,), (absurd,))
 
 
 def _relation(context: Context, goal: Term, doubts: list[Term]) -> Proof | None:
     held = _in_hand(context)
-    facts = [] if held else [fact for fact in context.facts if fact.op in RELATIONS and integrals_in(fact)]
+    facts = [] if held else facts_with_binders(context)
     found = [integral for integral in integrals_in(goal, *facts) if canonical(integral) not in held]
     if not found:
         return None
@@ -161,7 +140,7 @@ def _relation(context: Context, goal: Term, doubts: list[Term]) -> Proof | None:
         if context.effort is Effort.THOROUGH and goal.free and (proof := _by_comparison(context, goal)):
             return proof
         values = [value.equation for i in found if (value := evaluate(Integration(context, i, doubts)))]
-        if values and (proof := _by_values(context, goal, facts, values)):
+        if values and (proof := with_values(context, goal, values, _with_plain_integrals)):
             return proof
         if goal.op != "==" and (proof := _by_enclosures(context, goal, found, BITS[context.effort])):
             return proof
@@ -170,34 +149,21 @@ def _relation(context: Context, goal: Term, doubts: list[Term]) -> Proof | None:
         return _by_comparison(context, goal) if context.effort is Effort.THOROUGH and not goal.free else None
 
 
-def _by_values(context: Context, goal: Term, facts: list[Term], equations: list[Fact]) -> Proof | None:
-    lemmas = []
-    for fact in facts:
-        for equation in equations:
-            if (new := replace(fact, *equation.formula.args)) is not fact:
-                lemmas.append(
-                    by("substitution", fact, new, *equation.formula.args, premises=[equation.proof])
-                )
-                fact = new
-    rewritten, back = context.rewritten(goal, equations)
-    if rewritten is goal and not lemmas:
-        return None
-    remaining = [i for i in integrals_in(rewritten) if canonical(i) in _in_hand(context) and not i.free]
-    if remaining and goal.op != "==":
-        proof = _by_enclosures(context, rewritten, remaining, BITS[context.effort], lemmas)
-    else:
-        proof = context.using(lemmas, rewritten)
-    return proof and back(proof)
+def _with_plain_integrals(context: Context, goal: Term) -> Proof | None:
+    """A value may leave integrals that are plain numbers."""
+    left = [i for i in integrals_in(goal) if canonical(i) in _in_hand(context) and not i.free]
+    is_numerical = left and goal.op != "=="
+    return _by_enclosures(context, goal, left, BITS[context.effort]) if is_numerical else context.prove(goal)
 
 
 def _by_enclosures(
-    context: Context, goal: Term, found: list[Term], precisions: Sequence[int], lemmas: Sequence[Fact] = ()
+    context: Context, goal: Term, found: list[Term], precisions: Sequence[int]
 ) -> Proof | None:
     for bits in precisions:
         enclosed = [fact for integral in found if (fact := enclosure(context, integral, bits))]
         if not enclosed:
             return None
-        if proof := context.at(Effort.ROUTINE).using([*lemmas, *enclosed], goal):
+        if proof := context.at(Effort.ROUTINE).using(enclosed, goal):
             return proof
     return None
 

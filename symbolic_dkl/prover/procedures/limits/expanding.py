@@ -1,6 +1,6 @@
 """Driving the core's asymptotic expansions: how many terms to keep, and which cases to tell apart.
 
-Functions here and in the rest of the package let `Undecided` pass upward, to `by_cases`.
+Functions here and in the rest of the package let `Undecided` pass upward, to `until_decided`.
 """
 
 from collections.abc import Sequence
@@ -13,8 +13,7 @@ from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import negation
 from symbolic_dkl.core.syntax.terms import TRUE, Term
 from symbolic_dkl.core.theorems.limits import outcomes
-from symbolic_dkl.prover.engine.context import Context, Effort, Tactic
-from symbolic_dkl.prover.engine.proofs import Fact, cases, have
+from symbolic_dkl.prover.engine.context import Context, Effort
 
 ORDERS = {
     Effort.QUICK: (1, 2),
@@ -22,7 +21,6 @@ ORDERS = {
     Effort.THOROUGH: (1, 2, 3, 5, 8),
     Effort.EXHAUSTIVE: (1, 2, 3, 5, 8, 12),
 }
-MOST_SPLITS = 6
 
 
 class Oracle:
@@ -96,21 +94,3 @@ def by_expansion(context: Context, goal: Term) -> Proof | None:
         return context.prove(goal)
     found = expanded(context, goal)
     return found.proof(goal) if found and found.values == (TRUE,) else None
-
-
-def by_cases(context: Context, goal: Term, tactic: Tactic, splits: int = MOST_SPLITS) -> Proof | None:
-    """Run the tactic, in as many cases as the expansions ask for."""
-    try:
-        return tactic(context, goal)
-    except Undecided as undecided:
-        condition = undecided.condition
-    alternatives = (condition, negation(condition))
-    if not splits or any(map(context.knows, alternatives)):
-        return None
-    for certain in filter(context.plausible, alternatives):
-        if (proof := context.at(Effort.ROUTINE).prove(certain)) is not None:
-            rest = by_cases(context.assuming(certain), goal, tactic, splits - 1)
-            return rest and have([Fact(certain, proof)], rest)
-    if_false = by_cases(context.assuming(alternatives[1]), goal, tactic, splits - 1)
-    if_true = if_false and by_cases(context.assuming(condition), goal, tactic, splits - 1)
-    return cases(condition, if_true, if_false) if if_true and if_false else None

@@ -6,26 +6,33 @@ from symbolic_dkl.core.syntax.logic import eq, negation
 from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.core.syntax.terms import FALSE, Term, canonical, infinity, subterms
 from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, cases, have
-from symbolic_dkl.prover.procedures.limits.expanding import MOST_SPLITS, by_cases, is_local
+from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
+from symbolic_dkl.prover.procedures.limits.expanding import is_local
 from symbolic_dkl.prover.procedures.limits.failures import contradiction
 from symbolic_dkl.prover.procedures.limits.nearby import holds_nearby
 from symbolic_dkl.prover.procedures.limits.values import evaluated, find_derivative, find_limit
+from symbolic_dkl.prover.procedures.values import (
+    MOST_SPLITS,
+    by_a_clash,
+    facts_with_binders,
+    until_decided,
+    with_values,
+)
 
 
 def limits(context: Context, goal: Term) -> Proof | None:
     """Goals about limits and derivatives, and goals whose facts are."""
     if goal.op == "Tends":
-        return by_cases(context, goal, _tends)
+        return until_decided(context, goal, _tends)
     if goal.op == "Eventually":
-        return by_cases(context, goal, holds_nearby)
+        return until_decided(context, goal, holds_nearby)
     if is_local(goal):
-        return by_cases(context, goal, _differentiable)
+        return until_decided(context, goal, _differentiable)
     if goal.op == "not" and is_local(goal.args[0]):
-        return by_cases(context, goal, _denied)
-    if goal is FALSE and (proof := by_cases(context, goal, _inconsistent)):
+        return until_decided(context, goal, _denied)
+    if goal is FALSE and (proof := until_decided(context, goal, _inconsistent)):
         return proof
-    return by_cases(context, goal, _with_values) if goal is FALSE or goal.op in RELATIONS else None
+    return until_decided(context, goal, _with_values) if goal is FALSE or goal.op in RELATIONS else None
 
 
 def limit_of(context: Context, limit: Term) -> tuple[Term, Fact] | None:
@@ -42,7 +49,7 @@ def limit_of(context: Context, limit: Term) -> tuple[Term, Fact] | None:
             continue
         if found is None:
             return None
-        proof = found.proof if case is context else by_cases(context, found.formula, _tends)
+        proof = found.proof if case is context else until_decided(context, found.formula, _tends)
         return (found.formula.args[1], Fact(found.formula, proof)) if proof else None
     return None
 
@@ -68,36 +75,26 @@ def _differentiable(context: Context, goal: Term) -> Proof | None:
 
 
 def _denied(context: Context, goal: Term) -> Proof | None:
-    (claimed,) = goal.args
-    proof = contradiction(context.assuming(claimed), claimed)
-    return proof and cases(claimed, have([Fact(FALSE, proof)], ASSUMPTION), ASSUMPTION)
+    proof = contradiction(context.assuming(*goal.args), goal.args[0])
+    return proof and Proof("otherwise", (FALSE,), (proof,))
 
 
 def _inconsistent(context: Context, _: Term) -> Proof | None:
-    for fact in reversed(context.facts):
-        if is_local(fact) and (proof := contradiction(context, fact)):
-            return proof
-        if fact.op == "not" and is_local(fact.args[0]) and (denied := context.fact(fact.args[0])):
-            return context.at(Effort.QUICK).using([denied], FALSE)
-    return None
+    proofs = (contradiction(context, fact) for fact in reversed(context.facts) if is_local(fact))
+    denials = (fact for fact in context.facts if fact.op == "not" and is_local(fact.args[0]))
+    return next(filter(None, proofs), None) or by_a_clash(context, denials, Context.prove)
 
 
 def _with_values(context: Context, goal: Term) -> Proof | None:
-    """Put values for the limits and derivatives in the goal, and tell the facts about theirs."""
-    wanted = _equations(context, [goal])
-    given = [fact for fact in context.facts if fact.binders and fact.op in (*RELATIONS, "or")]
-    lemmas = [lemma for lemma in _equations(context, given) if not context.knows(lemma.formula)]
-    if not wanted and not lemmas:
-        return None
-    rewritten, back = context.rewritten(goal, wanted)
-    proof = context.using(lemmas, rewritten)
-    return proof and back(proof)
-
-
-def _equations(context: Context, formulas: list[Term]) -> list[Fact]:
-    parts = (node for formula in formulas if formula.binders for node in _numbers(formula))
+    parts = (
+        node
+        for formula in (*facts_with_binders(context), goal)
+        if formula.binders
+        for node in _numbers(formula)
+    )
     nodes = dict.fromkeys(node for node in parts if node.op in ("Limit", "Derivative"))
-    return [equation for node in reversed(nodes) if (equation := evaluated(context, node))]
+    equations = [equation for node in reversed(nodes) if (equation := evaluated(context, node))]
+    return with_values(context, goal, equations) if equations else None
 
 
 def _numbers(formula: Term) -> list[Term]:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 
 from symbolic_dkl.core.errors import Refused
+from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import as_limit, converges
 from symbolic_dkl.core.syntax.logic import ge, gt, negation
 from symbolic_dkl.core.syntax.terms import (
@@ -24,7 +25,7 @@ from symbolic_dkl.core.syntax.terms import (
 from symbolic_dkl.core.theorems.sums import at_index, integer_ends, moved, over, quadrature_partial
 from symbolic_dkl.prover.engine.chain import Chain, Stuck, insist, unless_stuck
 from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, cases, have
+from symbolic_dkl.prover.engine.proofs import Fact
 from symbolic_dkl.prover.procedures.sums import majorants
 from symbolic_dkl.prover.procedures.sums.estimates import HARD, justify_integral, leibniz
 from symbolic_dkl.prover.procedures.sums.ranges import split
@@ -89,8 +90,7 @@ def _one_end(chain: Chain, total: Term) -> None:
     absurd = Chain(chain.context.assuming(converges(total)))
     absurd.apply("tail_of_series", total, tail.args[1])
     absurd.show(FALSE)
-    clash = have([absurd.fact(FALSE)], ASSUMPTION)
-    chain.learn(Fact(negation(converges(total)), cases(converges(total), clash, ASSUMPTION)))
+    chain.learn(Fact(negation(converges(total)), Proof("otherwise", (FALSE,), (absurd.fact(FALSE).proof,))))
 
 
 def _logarithms(chain: Chain, total: Term) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from symbolic_dkl.core.asymptotics.series import Undecided
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import defined
-from symbolic_dkl.core.syntax.logic import conjuncts, eq, ne, negation
+from symbolic_dkl.core.syntax.logic import conjuncts, eq, ne
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import (
     FALSE,
@@ -23,7 +23,7 @@ from symbolic_dkl.core.theorems.sums import is_infinite, over
 from symbolic_dkl.numerics.solving import solutions
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import Fact, by, have
+from symbolic_dkl.prover.engine.proofs import Fact, by, have, proof_of
 from symbolic_dkl.prover.engine.universals import uses_in
 from symbolic_dkl.prover.general.splits import at_value, by_cases
 from symbolic_dkl.prover.procedures.sums.convergence import convergence, divergence, limit_through_closed_form
@@ -31,6 +31,7 @@ from symbolic_dkl.prover.procedures.sums.inequalities import by_estimates, by_si
 from symbolic_dkl.prover.procedures.sums.products import against_exponential
 from symbolic_dkl.prover.procedures.sums.totals import index_of, totals_in
 from symbolic_dkl.prover.procedures.sums.values import Value, closed_form
+from symbolic_dkl.prover.procedures.values import by_a_clash, facts_with_binders, is_convergence, with_values
 
 _MAX_DEPTH = 10
 
@@ -39,20 +40,14 @@ def sums(context: Context, goal: Term) -> Proof | None:
     """Goals about sums and products, and goals whose facts are."""
     if context.effort < Effort.ROUTINE or context.depth > _MAX_DEPTH:
         return None
+    if _is_about_a_series(goal):
+        return _settled(context, goal)
     claimed = goal.args[0] if goal.op == "not" else goal
-    if (
-        claimed.op == "Converges"
-        and claimed.args[0].op in ("Sum", "Product")
-        and is_infinite(claimed.args[0])
-    ):
-        total = claimed.args[0]
-        fact = convergence(context, total) if claimed is goal else divergence(context, total, goal)
-        return fact.proof if fact else None
     if claimed.op == "Tends" and claimed.args[0].op == "Limit" and totals_in(claimed.args[0].args[0]):
         return _partial_sums(context, goal, *claimed.args)
     if goal.op == "==" and goal.args[0].op == "floor" and (proof := _whole_end(context, goal)):
         return proof
-    if goal is FALSE and (proof := _contradiction(context)):
+    if goal is FALSE and (proof := by_a_clash(context, filter(_is_about_a_series, context.facts), _settled)):
         return proof
     if goal.op in RELATIONS and goal.binders > 1 and (proof := _with_limits(context, goal)):
         return proof
@@ -83,15 +78,15 @@ def _whole_end(context: Context, goal: Term) -> Proof | None:
     return have([*steps, whole], proof) if whole and proof else None
 
 
-def _contradiction(context: Context) -> Proof | None:
-    for fact in context.facts:
-        if fact.op == "Converges" and fact.args[0].op in ("Sum", "Product") and is_infinite(fact.args[0]):
-            found = context.remember(
-                ("diverges", fact), partial(divergence, context, fact.args[0], negation(fact))
-            )
-            if found:
-                return context.at(Effort.QUICK).using([found], FALSE)
-    return None
+def _is_about_a_series(formula: Term) -> bool:
+    return is_convergence(formula, "Sum", "Product") and is_infinite(totals_in(formula)[-1])
+
+
+def _settled(context: Context, goal: Term) -> Proof | None:
+    """That a series converges, or that it does not."""
+    total = totals_in(goal)[-1]
+    test = partial(divergence, goal=goal) if goal.op == "not" else convergence
+    return proof_of(context.remember(("settled", goal), lambda: test(context, total)))
 
 
 def _partial_sums(context: Context, goal: Term, limit: Term, value: Term) -> Proof | None:
@@ -134,17 +129,15 @@ def _with_limits(context: Context, goal: Term) -> Proof | None:
 
 def _relation(context: Context, goal: Term) -> Proof | None:
     wanted = totals_in(goal) if goal.binders else []
-    facts = (
-        [fact for fact in context.facts if fact.binders and fact.op in RELATIONS] if not context.depth else []
-    )
+    facts = [] if context.depth else facts_with_binders(context)
     given = [total for fact in facts for total in totals_in(fact) if total not in wanted]
     if not wanted and not given:
         return None
     if proof := _with_known_values(context, goal, wanted) or against_exponential(context, goal):
         return proof
     found = {total: closed_form(context, total) for total in (*wanted, *given)}
-    values = {total: value for total, value in found.items() if isinstance(value, Value)}
-    if values and (proof := _with_values(context, goal, values)):
+    values = [Fact(eq(t, v.term), v.fact.proof) for t, v in reversed(found.items()) if isinstance(v, Value)]
+    if values and (proof := with_values(context.deeper(), goal, values)):
         return proof
     questions = [answer.condition for total in wanted if isinstance(answer := found[total], Undecided)]
     if questions and (proof := _by_cases(context, goal, questions[0])):
@@ -170,28 +163,6 @@ def _with_known_values(context: Context, goal: Term, totals: list[Term]) -> Proo
             if defines and context.depth < 4 and not fact.binders:
                 return at_value(context.deeper(), goal, variable, fact.args[1])
     return None
-
-
-def _with_values(context: Context, goal: Term, values: dict[Term, Value]) -> Proof | None:
-    inside = totals_in(goal)
-    lemmas = [value.fact for value in values.values() if not context.knows(value.fact.formula)]
-    rewritten, back = context.rewritten(
-        goal, [Fact(eq(t, v.term)) for t, v in reversed(values.items()) if t in inside]
-    )
-    if rewritten is goal and not lemmas:
-        return None
-    # The equations of the goal's own sums are of no more use to the search.
-    told = [
-        value.fact.formula
-        for total, value in values.items()
-        if total not in inside or _in_facts(context, total)
-    ]
-    proof = context.assuming(*told).deeper().prove(rewritten)
-    return proof and have(lemmas, back(proof))
-
-
-def _in_facts(context: Context, total: Term) -> bool:
-    return any(fact.binders and fact.op in RELATIONS and total in totals_in(fact) for fact in context.facts)
 
 
 def _by_cases(context: Context, goal: Term, condition: Term) -> Proof | None:
