@@ -7,12 +7,14 @@ from itertools import combinations, permutations
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import conjuncts, disjuncts, eq, ge, gt, le
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import Term, call, replace, subterms, term
+from symbolic_dkl.core.syntax.terms import Term, call, subterms, term
 from symbolic_dkl.prover.engine.arithmetic import Instance, combine
+from symbolic_dkl.prover.engine.chain import Chain
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, have
-from symbolic_dkl.prover.engine.shapes import outer_subterms
+from symbolic_dkl.prover.engine.shapes import ordered, outer_subterms
 from symbolic_dkl.prover.general.splits import by_cases, is_undecided
+from symbolic_dkl.prover.procedures.comparison import Estimate, helpful_relations, with_estimate
 
 _SPECIAL = ("gamma", "factorial", "binomial")
 _MAX_DEPTH = 8
@@ -166,21 +168,14 @@ def _with_other_side(context: Context, goal: Term, part: Term, known: Term, lemm
         return context.assuming(*(f for f in conjuncts(lemma) if f is not known)).after(goal, [Fact(known)])
     if other.op == part.op and len(_calls(goal, part.op)) == 1:
         return None
-    easier = replace(call(goal.op[0] + "=" if known.op == "<" else goal.op, *goal.args), part, other)
-    if not context.plausible(easier) or not (link := _link(context, goal, easier, part, known)):
+    relation = "<=" if ordered(known)[0] is part else ">="
+    if relation not in helpful_relations(context, goal, part):
         return None
-    proof = context.prove(easier)
-    return proof and have([Fact(easier, proof)], link)
 
+    def justify(chain: Chain) -> None:
+        chain.add(Fact(known), *(context.at(Effort.ROUTINE).fact(gt(side, 0)) for side in known.args))
 
-def _link(context: Context, goal: Term, easier: Term, part: Term, known: Term) -> Proof | None:
-    """The goal from the easier one. Both sides of the known relation are positive."""
-    routine = context.at(Effort.ROUTINE)
-    signs = [fact for side in known.args if (fact := routine.fact(gt(side, 0)))]
-    # It fails when the bound is on the wrong side, and had better do so soon.
-    with context.search.at_most(_STEPS_FOR_A_LINK):
-        return routine.assuming(known, easier).using(signs, goal)
-    return None
+    return with_estimate(context, goal, part, relation, Estimate(other, justify, known.op == "<"))
 
 
 def _through_gamma(context: Context, goal: Term) -> Proof | None:

@@ -1,13 +1,12 @@
 """Relations among integrals that have no closed form, and bounds from a simpler integrand."""
 
 from collections.abc import Iterator
-from fractions import Fraction
+from functools import partial
 from itertools import permutations
 
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.semantics.derivatives import derivative
 from symbolic_dkl.core.semantics.meaning import defined
-from symbolic_dkl.core.syntax.logic import ge, le
 from symbolic_dkl.core.syntax.terms import (
     ONE,
     ZERO,
@@ -22,9 +21,11 @@ from symbolic_dkl.core.syntax.terms import (
     substitute,
 )
 from symbolic_dkl.core.theorems.integrals import over
+from symbolic_dkl.prover.engine.chain import Chain
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact
-from symbolic_dkl.prover.engine.shapes import linear_in, outer_subterms
+from symbolic_dkl.prover.engine.shapes import linear_in, ordered, outer_subterms
+from symbolic_dkl.prover.procedures.comparison import constant_bodies, simpler_bodies
 from symbolic_dkl.prover.procedures.integrals.convergence import by_tests
 from symbolic_dkl.prover.procedures.integrals.integration import (
     Evaluated,
@@ -32,9 +33,10 @@ from symbolic_dkl.prover.procedures.integrals.integration import (
     as_it_is,
     integrals_in,
 )
-from symbolic_dkl.prover.procedures.integrals.monomials import plus, power, times
+from symbolic_dkl.prover.procedures.integrals.monomials import plus, times
 from symbolic_dkl.prover.procedures.integrals.primitives import from_antiderivative
 from symbolic_dkl.prover.procedures.integrals.values import evaluate
+from symbolic_dkl.prover.procedures.rates.estimates import Estimate
 
 ATTEMPT_STEPS = 2500
 
@@ -102,34 +104,36 @@ def _rescalings(problem: Integration, other: Term) -> Iterator[Fact]:
                 return
 
 
-def bounds(problem: Integration, target: Term | None, side: int, relation: str) -> Iterator[list[Fact]]:
-    """Lemmas that bound the integral above (side 1) or below (side -1), if possible by the target."""
+def estimates(context: Context, goal: Term, integral: Term, relation: str) -> Iterator[Estimate]:
+    """Values of simpler integrals that may lie above it (for "<="), or below it."""
+    problem = Integration(context, integral, [])
     if not problem.is_before(problem.a, problem.b, strictly=False) or not (itself := _convergent(problem)):
         return
-    hard = problem.context.deeper()
-    for g, primitive in _candidates(problem, target, side):
-        if g is problem.f or not problem.inside.plausible((le if side > 0 else ge)(problem.f, g)):
-            continue
-        found = value = None
-        with problem.context.search.at_most(ATTEMPT_STEPS):
-            other = problem.of(g)
-            value = evaluate(other) if primitive is None else from_antiderivative(other, primitive)
-        with problem.context.search.at_most(ATTEMPT_STEPS):
-            if value and (
-                target is None or problem.context.plausible((le if side > 0 else ge)(value.value, target))
-            ):
-                pair, known = (problem.integral, other.integral)[::side], [itself.fact, value.fact]
-                orders = (
-                    hard.apply("integrand_comparison", *pair, op, lemmas=known)
-                    for op in dict.fromkeys((relation, "<="))
-                )
-                if order := next(filter(None, orders), None):
-                    found = [value.fact, order]
-        if found:
-            yield found
+
+    def justify(value: Evaluated, op: str, chain: Chain) -> None:
+        chain.add(itself.fact, value.fact)
+        pair = (integral, value.integral)[:: 1 if relation == "<=" else -1]
+        chain.apply("integrand_comparison", *pair, op, effort=context.effort)
+
+    for g, primitive in _candidates(problem, _target(context, goal, integral), relation):
+        if g is not problem.f and problem.inside.plausible(call(relation, problem.f, g)):
+            value = None
+            with context.search.at_most(ATTEMPT_STEPS):
+                other = problem.of(g)
+                value = evaluate(other) if primitive is None else from_antiderivative(other, primitive)
+            for op in dict.fromkeys((ordered(goal)[1], "<=")):
+                yield from [Estimate(value.value, partial(justify, value, op), op == "<")] if value else ()
 
 
-def _candidates(problem: Integration, target: Term | None, side: int) -> Iterator[tuple[Term, Term | None]]:
+def _target(context: Context, goal: Term, integral: Term) -> Term | None:
+    """The value of the integral at which the goal's sides meet."""
+    form = linear_form(context, goal.args[0] - goal.args[1])
+    return context.simplified(-form[1] / form[0][integral])[0] if form and [*form[0]] == [integral] else None
+
+
+def _candidates(
+    problem: Integration, target: Term | None, relation: str
+) -> Iterator[tuple[Term, Term | None]]:
     """Simpler integrands, each with its antiderivative if that is known."""
     x, a, b = problem.x, problem.a, problem.b
     yield ZERO, ZERO
@@ -139,32 +143,23 @@ def _candidates(problem: Integration, target: Term | None, side: int) -> Iterato
                 yield moving
         if problem.finite and problem.is_before(a, b, strictly=True):
             yield target / (b - a), target * x / (b - a)
-    yield from ((g, None) for g in _frozen(problem, problem.f, side))
-    product = problem.algebra.factors(problem.f)
-    for base, exponent in product.powers.items() if len(product.powers) > 1 else ():
-        rest = product.without(base).term()
-        yield from ((times(rest, g), None) for g in _frozen(problem, power(base, exponent), side))
-    if E in product.powers and not infinity(a):
-        # An exponent that is concave or convex lies on one side of its tangent.
-        exponent = product.powers[E]
-        if tangent := _slope(exponent, x, a, ONE):
-            line = substitute(exponent, {x: a}) + tangent[0] * (x - a)
-            yield times(product.without(E).term(), call("exp", line)), None
-    yield from ((g, None) for g in _loosened(problem))
+    setting = (problem.inside, problem.f, x, (a, b), relation)
+    guesses = dict.fromkeys((*constant_bodies(*setting), *_loosened(problem), *simpler_bodies(*setting)))
+    yield from ((g, None) for g in guesses if problem.algebra.holds(defined(g)))
 
 
 def _loosened(problem: Integration) -> Iterator[Term]:
-    """The integrand with a logarithm's tangent for it, or with a root split at its value at an end."""
-    for part in reversed(list(outer_subterms(problem.f))):
-        if part.op == "log" and problem.x in part.free:
-            yield replace(problem.f, part, problem.inside.simplified(part.args[0] - 1)[0])
-        elif part.op == "sqrt" and problem.x in part.free and not infinity(problem.b):
-            logarithms = (p for p in outer_subterms(part) if p.op == "log" and problem.x in p.free)
-            for logarithm in logarithms:
-                least = substitute(logarithm, {problem.x: problem.b})
-                ratio = problem.inside.simplified(logarithm.args[0] / least.args[0], "together")[0]
-                roots = (replace(part, logarithm, piece) for piece in (least, call("log", ratio)))
-                yield replace(problem.f, part, add(*roots))
+    """The integrand with an exponent's tangent for it, or with a root split at its value at an end."""
+    x, product = problem.x, problem.algebra.factors(problem.f)
+    if E in product.powers and not infinity(problem.a):
+        if tangent := _slope(product.powers[E], x, problem.a, ONE):
+            yield times(product.without(E).term(), call("exp", tangent[1] + tangent[0] * (x - problem.a)))
+    for root in (part for part in outer_subterms(problem.f) if part.op == "sqrt" and not infinity(problem.b)):
+        for logarithm in (part for part in outer_subterms(root) if part.op == "log" and x in part.free):
+            least = substitute(logarithm, {x: problem.b})
+            ratio = problem.inside.simplified(logarithm.args[0] / least.args[0], "together")[0]
+            roots = (replace(root, logarithm, piece) for piece in (least, call("log", ratio)))
+            yield replace(problem.f, root, add(*roots))
 
 
 def _slope(value: Term, variable: Term, point: Term, sign: Term) -> tuple[Term, Term] | None:
@@ -178,13 +173,3 @@ def _slope(value: Term, variable: Term, point: Term, sign: Term) -> tuple[Term, 
     return times(sign, substitute(slope, {variable: point})), times(
         sign, substitute(value, {variable: point})
     )
-
-
-def _frozen(problem: Integration, f: Term, side: int) -> Iterator[Term]:
-    """Constants that may bound the term: its values at the ends, and the ends of its range."""
-    for end in (problem.a, problem.b):
-        if not infinity(end) and problem.holds(defined(value := substitute(f, {problem.x: end}))):
-            yield value
-    values = problem.inside.ranges.of(f)
-    if isinstance(extreme := values.high if side > 0 else values.low, Fraction):
-        yield times(extreme)

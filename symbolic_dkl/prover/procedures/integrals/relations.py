@@ -9,11 +9,12 @@ from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import converges
 from symbolic_dkl.core.syntax.logic import all_of, lt, negation
 from symbolic_dkl.core.syntax.sorts import RELATIONS
-from symbolic_dkl.core.syntax.terms import FALSE, ONE, ZERO, Term, canonical, variables
+from symbolic_dkl.core.syntax.terms import FALSE, Term, call, canonical, variables
 from symbolic_dkl.core.theorems.integrals import over
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
-from symbolic_dkl.prover.procedures.integrals.comparison import bounds, combined, linear_form, links
+from symbolic_dkl.prover.procedures.comparison import by_one_side, is_two_sided, with_some_estimate
+from symbolic_dkl.prover.procedures.integrals.comparison import combined, estimates, linear_form, links
 from symbolic_dkl.prover.procedures.integrals.convergence import by_continuity, by_tests, divergence
 from symbolic_dkl.prover.procedures.integrals.enclosures import enclosure
 from symbolic_dkl.prover.procedures.integrals.integration import Integration, integrals_in
@@ -133,11 +134,12 @@ def _relation(context: Context, goal: Term, doubts: list[Term]) -> Proof | None:
     found = [integral for integral in integrals_in(goal, *facts) if canonical(integral) not in held]
     if not found:
         return None
+    is_thorough = context.effort is Effort.THOROUGH and goal.op not in ("==", "False")
+    if is_thorough and goal.free and (proof := _by_comparison(context, goal)):
+        return proof
     with _holding(context, found):
         numerical = goal.op != "==" and context.effort is Effort.ROUTINE and not goal.free
         if numerical and (proof := _by_enclosures(context, goal, found, (12,))):
-            return proof
-        if context.effort is Effort.THOROUGH and goal.free and (proof := _by_comparison(context, goal)):
             return proof
         values = [value.equation for i in found if (value := evaluate(Integration(context, i, doubts)))]
         if values and (proof := with_values(context, goal, values, _with_plain_integrals)):
@@ -146,7 +148,7 @@ def _relation(context: Context, goal: Term, doubts: list[Term]) -> Proof | None:
             return proof
         if len(values) < len(found) and (proof := _by_links(context, goal, found)):
             return proof
-        return _by_comparison(context, goal) if context.effort is Effort.THOROUGH and not goal.free else None
+    return _by_comparison(context, goal) if is_thorough and not goal.free else None
 
 
 def _with_plain_integrals(context: Context, goal: Term) -> Proof | None:
@@ -186,32 +188,14 @@ def _conclude(context: Context, lemmas: list[Fact], goal: Term) -> Proof | None:
 
 
 def _by_comparison(context: Context, goal: Term) -> Proof | None:
-    if goal.op not in ("<", "<=", ">", ">=") or not integrals_in(goal):
-        return None
-    smaller, larger = goal.args if goal.op in ("<", "<=") else goal.args[::-1]
-    if (form := linear_form(context, smaller - larger)) is None:
-        return _by_both_bounds(context, goal)
-    (weights, rest), lemmas = form, []
-    if len(weights) > 1:
-        if (single := combined(context, weights)) is None:
-            return _by_both_bounds(context, goal)
-        weights, lemmas = {single.integral: ONE}, [single.fact]
-    ((integral, weight),) = weights.items()
-    if (sign := context.at(Effort.ROUTINE).sign(weight, strict=False)) is None:
-        return None
-    target = ZERO if rest is ZERO else context.simplified(-rest / weight)[0]
-    known = context.assuming(converges(integral)) if lemmas else context
-    for bound in bounds(
-        Integration(known, integral, []), target, sign[0], "<" if goal.op in ("<", ">") else "<="
-    ):
-        if proof := _conclude(context, [*lemmas, *bound], goal):
-            return proof
+    if is_two_sided(goal):
+        return by_one_side(context, goal)
+    form = linear_form(context, goal.args[0] - goal.args[1])
+    if form and len(form[0]) > 1 and (single := combined(context, form[0])):
+        merged = call(goal.op, single.integral, -form[1])
+        proof = _by_comparison(context.assuming(converges(single.integral)), merged)
+        return proof and _conclude(context, [single.fact, Fact(merged, proof)], goal)
+    for integral in [i for i in integrals_in(goal) if canonical(i) not in _in_hand(context)][:1]:
+        with _holding(context, [integral]):
+            return with_some_estimate(context, goal, integral, partial(estimates, context, goal, integral))
     return None
-
-
-def _by_both_bounds(context: Context, goal: Term) -> Proof | None:
-    problems = [Integration(context, integral, []) for integral in integrals_in(goal)[:3]]
-    lemmas = [
-        fact for p in problems for side in (1, -1) for bound in bounds(p, None, side, "<=") for fact in bound
-    ]
-    return _conclude(context, lemmas, goal) if lemmas else None

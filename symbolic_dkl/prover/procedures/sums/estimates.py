@@ -1,7 +1,6 @@
 """Bounds on a sum or product. Each is guessed first, and proved only once it is seen to be of use."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 
 from symbolic_dkl.core.errors import Refused
@@ -14,6 +13,7 @@ from symbolic_dkl.core.syntax.terms import (
     ZERO,
     Term,
     add,
+    bind,
     body_at,
     call,
     canonical,
@@ -33,6 +33,7 @@ from symbolic_dkl.core.theorems.sums import (
 )
 from symbolic_dkl.prover.engine.chain import Chain, Stuck, insist
 from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.procedures.comparison import Estimate, constant_bodies, simpler_bodies
 from symbolic_dkl.prover.procedures.sums import majorants
 from symbolic_dkl.prover.procedures.sums.ranges import length, parts, split, write_out
 from symbolic_dkl.prover.procedures.sums.telescopes import limit, within
@@ -42,14 +43,6 @@ from symbolic_dkl.prover.procedures.sums.values import logarithms, only_piece
 HARD = Effort.THOROUGH
 # How many terms of a series without parameters are added up before the rest is bounded.
 _HEADS = (1, 8, 64, 512, 4096)
-
-
-@dataclass(frozen=True)
-class Estimate:
-    bound: Term
-    # Adds lemmas from which the bound follows by linear arithmetic.
-    justify: Callable[[Chain], object]
-    strict: bool = False
 
 
 Source = Callable[[Context, Term, str], Iterator[Estimate]]
@@ -101,30 +94,26 @@ def compare(chain: Chain, total: Term, other: Term, relation: str) -> None:
     chain.apply("termwise", smaller, larger, "<=", effort=HARD)
 
 
-def _by_terms(total: Term, body: Term, relation: str) -> Estimate:
-    other = with_body(total, body)
-    return Estimate(other, lambda chain: compare(chain, total, other, relation))
+def _other_terms(
+    guess: Callable[..., Iterator[Term]], context: Context, total: Term, relation: str
+) -> Iterator[Estimate]:
+    """Summands that are on the right side of this one at every sample, and may be easier to add up."""
+    inside, k = within(context, total)
+    body = body_at(total, k)
+    for other in dict.fromkeys(guess(inside, body, k, integer_ends(total), relation)):
+        if other is not body and inside.plausible(call(relation, body, other)):
+            bound = bind(total.op, k, other, *total.args[1:])
+            yield Estimate(bound, partial(compare, total=total, other=bound, relation=relation))
 
 
 def _extreme_term(context: Context, total: Term, relation: str) -> Iterator[Estimate]:
     insist(not is_infinite(total))
-    inside, k = within(context, total)
-    body = body_at(total, k)
-    reach = inside.ranges.of(body)
-    end = reach.high if relation == "<=" else reach.low
-    constants = [] if isinstance(end, float) or end.denominator > 1000 else [term(end)]
-    for value in dict.fromkeys([*(body_at(total, index) for index in integer_ends(total)), *constants]):
-        if (
-            k in body.free
-            and index_of(total) not in value.free
-            and inside.plausible(call(relation, body, value))
-        ):
-            yield _by_terms(total, value, relation)
+    yield from _other_terms(constant_bodies, context, total, relation)
 
 
 def _simpler_terms(context: Context, total: Term, relation: str) -> Iterator[Estimate]:
-    for body in majorants.simpler_terms(context, total, relation):
-        yield _by_terms(total, body, relation)
+    for guess in (majorants.given_bounds, simpler_bodies):
+        yield from _other_terms(guess, context, total, relation)
 
 
 def _exponential(_: Context, total: Term, __: str) -> Iterator[Estimate]:

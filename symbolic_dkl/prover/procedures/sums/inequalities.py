@@ -4,21 +4,20 @@ from collections.abc import Callable
 from functools import partial
 
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.semantics.derivatives import derivative
-from symbolic_dkl.core.syntax.logic import SIGNS, gt, lt
-from symbolic_dkl.core.syntax.terms import ZERO, Term, add, bind, body_at, call, replace, var
+from symbolic_dkl.core.syntax.logic import SIGNS
+from symbolic_dkl.core.syntax.terms import ZERO, Term, add, bind, body_at, call, replace
 from symbolic_dkl.core.theorems.sums import integer_ends, is_infinite, moved
 from symbolic_dkl.prover.engine.chain import Chain, insist, unless_stuck
 from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import Fact, have
+from symbolic_dkl.prover.engine.proofs import have
 from symbolic_dkl.prover.engine.shapes import linear_in
-from symbolic_dkl.prover.procedures.sums.estimates import Estimate, estimates
+from symbolic_dkl.prover.procedures.comparison import by_one_side, is_two_sided, with_some_estimate
+from symbolic_dkl.prover.procedures.sums.estimates import estimates
 from symbolic_dkl.prover.procedures.sums.ranges import collected, gap, split, write_out
 from symbolic_dkl.prover.procedures.sums.telescopes import within
 from symbolic_dkl.prover.procedures.sums.totals import index_of, is_numeric, totals_in
 
 _MAX_DEPTH = 5
-_STEPS_FOR_ONE = 2500
 
 
 def by_signs(context: Context, goal: Term) -> Proof | None:
@@ -106,24 +105,19 @@ def _merged(
     return chain.fact(goal).proof
 
 
-def by_estimates(context: Context, goal: Term) -> Proof | None:
+def by_bounds(context: Context, goal: Term) -> Proof | None:
     """Put a bound for one of the sums."""
     if context.depth > _MAX_DEPTH or goal.op == "==" or _seems_false(context, goal):
         return None
-    if stronger := _one_sided(goal):
-        return next(filter(None, (_through(context, goal, lemmas) for lemmas in stronger)), None)
+    if is_two_sided(goal):
+        return by_one_side(context, goal)
     for total in filter(is_numeric, reversed(totals_in(goal))):
-        if not total.free and not is_infinite(total) and (gap(*total.args[1:]) or 0) < 5000:
-            continue
-        uniform = total.args[2].free.isdisjoint(replace(goal, total, ZERO).free)
-        for relation in _directions(context, goal, total):
-            for estimate in estimates(context, total, relation, uniform=uniform):
-                context.spend(5)
-                with context.search.at_most(_STEPS_FOR_ONE * (context.effort - 1)):
-                    if proof := unless_stuck(
-                        partial(_with_estimate, context, goal, total, relation, estimate)
-                    ):
-                        return proof
+        if total.free or is_infinite(total) or (gap(*total.args[1:]) or 0) >= 5000:
+            uniform = total.args[2].free.isdisjoint(replace(goal, total, ZERO).free)
+            if proof := with_some_estimate(
+                context, goal, total, partial(estimates, context, total, uniform=uniform)
+            ):
+                return proof
     return None
 
 
@@ -138,50 +132,3 @@ def _seems_false(context: Context, goal: Term) -> bool:
     if left is None or right is None or abs(left - right) <= 1e-12 * abs(left):
         return False
     return (1 if left > right else -1) not in SIGNS[goal.op]
-
-
-def _one_sided(goal: Term) -> list[list[Term]]:
-    """Ways to the goal through inequalities that are monotone in its sums."""
-    left, right = goal.args[:: -1 if goal.op[0] == ">" else 1]
-    if goal.op == "!=":
-        return [[lt(left, right)], [gt(left, right)]]
-    if left.op == "Abs" and totals_in(left):
-        relation = goal.op.replace(">", "<")
-        return [[call(relation, left.args[0], right), call(relation, -left.args[0], right)]]
-    if right.op == "Abs" and totals_in(right):
-        return [[call(goal.op.replace(">", "<"), left, side)] for side in (right.args[0], -right.args[0])]
-    return []
-
-
-def _through(context: Context, goal: Term, lemmas: list[Term]) -> Proof | None:
-    proofs = context.deeper().prove_each(lemmas)
-    return None if proofs is None else context.at(Effort.ROUTINE).using([*map(Fact, lemmas, proofs)], goal)
-
-
-def _directions(context: Context, goal: Term, total: Term) -> tuple[str, ...]:
-    """Whether an upper bound on the sum can help, or a lower bound."""
-    s = context.fresh(var("s"), goal)
-    smaller, larger = goal.args[:: -1 if goal.op[0] == ">" else 1]
-    if slope := unless_stuck(lambda: derivative(replace(larger - smaller, total, s), s)):
-        positive = context.assuming(gt(s, 0))
-        for relation in ("<=", ">="):
-            if positive.quickly(call(relation, slope, 0)):
-                return (relation,)
-    return "<=", ">="
-
-
-def _with_estimate(context: Context, goal: Term, total: Term, relation: str, estimate: Estimate) -> Proof:
-    bounded = call(relation[0] if estimate.strict else relation, total, estimate.bound)
-    easier = replace(call(goal.op[0] + "=", *goal.args) if estimate.strict else goal, total, estimate.bound)
-    insist(context.plausible(easier) and context.plausible(bounded))
-    chain = Chain(context)
-    is_number = not easier.free and not any(map(is_infinite, totals_in(easier)))
-    chain.show(easier, Effort.ROUTINE if is_number else context.effort)
-    estimate.justify(chain)
-    chain.infer(bounded)
-    if total not in goal.args and (
-        sign := chain.context.at(Effort.ROUTINE).apply("sign_of_terms", total, ">=")
-    ):
-        chain.learn(sign)
-    chain.infer(goal)
-    return chain.fact(goal).proof

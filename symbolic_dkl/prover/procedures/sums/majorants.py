@@ -1,6 +1,5 @@
 """Guesses about a summand: simpler terms above or below it, its rate of decay, and its antiderivative."""
 
-import itertools
 import math
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,10 +15,8 @@ from symbolic_dkl.core.syntax.terms import (
     Term,
     body_at,
     call,
-    infinity,
     mul,
     replace,
-    substitute,
     subterms,
     term,
     var,
@@ -27,13 +24,9 @@ from symbolic_dkl.core.syntax.terms import (
 from symbolic_dkl.core.theorems.sums import integer_ends
 from symbolic_dkl.prover.engine.chain import Stuck, insist
 from symbolic_dkl.prover.engine.context import Context
-from symbolic_dkl.prover.engine.shapes import multiplicands
 from symbolic_dkl.prover.procedures.integrals.antiderivatives import Finder
 from symbolic_dkl.prover.procedures.sums.ratios import Field
-from symbolic_dkl.prover.procedures.sums.telescopes import within
 from symbolic_dkl.prover.procedures.sums.totals import index_of
-
-_BOUNDED = ("sin", "cos", "tanh", "atan", "erf")
 
 
 def real_summand(context: Context, total: Term) -> tuple[Term, Term, Term]:
@@ -52,19 +45,7 @@ def real_summand(context: Context, total: Term) -> tuple[Term, Term, Term]:
     raise Stuck
 
 
-def simpler_terms(context: Context, total: Term, relation: str) -> Iterator[Term]:
-    """Summands that are above (for "<=") or below this one at every sample, and may be easier to add up."""
-    inside, k = within(context, total)
-    body = body_at(total, k)
-    guesses = itertools.chain(
-        _given_bounds(inside, body, k), _simplifications(inside, body, k), _frozen(total, body, k)
-    )
-    for guess in dict.fromkeys(guesses):
-        if guess is not body and inside.plausible(call(relation, body, guess)):
-            yield substitute(guess, {k: index_of(total)})
-
-
-def _given_bounds(inside: Context, body: Term, k: Term) -> Iterator[Term]:
+def given_bounds(inside: Context, body: Term, k: Term, *_: object) -> Iterator[Term]:
     """The summand with a part exchanged for what a universal hypothesis compares it with."""
     for fact in inside.facts:
         if fact.op == "ForAll" and len(fact.args) == 3 and insist(fact.bound).sort is k.sort:
@@ -72,31 +53,6 @@ def _given_bounds(inside: Context, body: Term, k: Term) -> Iterator[Term]:
                 for old, new in (part.args, part.args[::-1]) if part.op in MIRRORED else ():
                     if k in old.free and k not in new.free and new.value != 0:
                         yield replace(body, old, new)
-
-
-def _frozen(total: Term, body: Term, k: Term) -> Iterator[Term]:
-    """The summand with one of its factors held at an end of the range."""
-    factors = multiplicands(body)
-    moving = [factor for factor in factors if k in factor.free]
-    for factor in moving if len(moving) == 2 else ():
-        for end in (end for end in integer_ends(total) if not infinity(end)):
-            yield mul(*(substitute(part, {k: end}) if part is factor else part for part in factors))
-
-
-def _simplifications(inside: Context, body: Term, k: Term) -> Iterator[Term]:
-    for part in reversed([p for p in subterms(body, under_binders=False) if k in p.free]):
-        changes: list[Term] = []
-        if part.op in _BOUNDED or (part.op == "pow" and part.args[0].value == -1):
-            changes = [ONE, -ONE] if part.op != "atan" else [term(2), term(-2)]
-        elif part.op in ("Min", "Max"):
-            changes = list(part.args)
-        elif part.op == "add" and part is not body:
-            changes = [piece for piece in part.args if k in piece.free and piece.op != "neg"]
-        elif part.op == "floor" or part.op == "ceiling":
-            changes = [part.args[0], part.args[0] + (1 if part.op == "ceiling" else -1)]
-        elif part.op == "log":
-            changes = [part.args[0] - 1]
-        yield from (replace(body, part, change) for change in changes)
 
 
 def size_bound(body: Term, k: Term) -> Term:

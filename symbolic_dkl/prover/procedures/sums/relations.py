@@ -27,7 +27,7 @@ from symbolic_dkl.prover.engine.proofs import Fact, by, have, proof_of
 from symbolic_dkl.prover.engine.universals import uses_in
 from symbolic_dkl.prover.general.splits import at_value, by_cases
 from symbolic_dkl.prover.procedures.sums.convergence import convergence, divergence, limit_through_closed_form
-from symbolic_dkl.prover.procedures.sums.inequalities import by_estimates, by_signs, by_terms
+from symbolic_dkl.prover.procedures.sums.inequalities import by_bounds, by_signs, by_terms
 from symbolic_dkl.prover.procedures.sums.products import against_exponential
 from symbolic_dkl.prover.procedures.sums.totals import index_of, totals_in
 from symbolic_dkl.prover.procedures.sums.values import Value, closed_form
@@ -147,7 +147,7 @@ def _relation(context: Context, goal: Term) -> Proof | None:
         return None
     if proof := by_signs(context, goal) or by_terms(context, goal):
         return proof
-    return by_estimates(context, goal) if context.effort >= Effort.THOROUGH else None
+    return by_bounds(context, goal) if context.effort >= Effort.THOROUGH else None
 
 
 def _with_known_values(context: Context, goal: Term, totals: list[Term]) -> Proof | None:
