@@ -1,13 +1,15 @@
 """Reading the shape of a term."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import lru_cache
 
 from symbolic_dkl.core.syntax.logic import MIRRORED, conjuncts, disjuncts
 from symbolic_dkl.core.syntax.operators import has_form
 from symbolic_dkl.core.syntax.row import Form
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES
-from symbolic_dkl.core.syntax.terms import ONE, Term, add, canonical, mul, subterms
+from symbolic_dkl.core.syntax.terms import ONE, Operand, Term, add, canonical, mul, subterms, term
 
 ORDERS = ("<", "<=", ">", ">=")
 # Weights, each with the term that it multiplies.
@@ -101,8 +103,20 @@ def processes(*nodes: Term) -> list[Term]:
     return [part for part in found if not has_form(part.op, Form.FUNCTION)]
 
 
-def times(*factors: Term) -> Term:
-    return mul(*(factor for factor in factors if factor is not ONE))
+def times(*factors: Operand) -> Term:
+    """The product, with its numbers multiplied."""
+    parts = [term(factor) for factor in factors]
+    number = math.prod((part.value for part in parts if part.value is not None), start=Fraction(1))
+    rest = mul(*(part for part in parts if part.value is None))
+    if rest is ONE or (not number and rest.is_number):
+        return term(number)
+    return rest if number == 1 else mul(term(number), rest)
+
+
+def plus(*parts: Term) -> Term:
+    """The sum, with its numbers added."""
+    number = sum((part.value for part in parts if part.value is not None), Fraction(0))
+    return add(*(part for part in parts if part.value is None), *([term(number)] if number else []))
 
 
 def linear_in(value: Term, is_key: Callable[[Term], bool]) -> tuple[Parts, Term]:

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from symbolic_dkl.core.algebra.regrouping import content, written
 from symbolic_dkl.core.algebra.ring import scaled
-from symbolic_dkl.core.syntax.terms import Term, add, term
+from symbolic_dkl.core.syntax.terms import Term, add
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.regrouping import laws_for
 from symbolic_dkl.prover.engine.shapes import linear_in, multiplicands, negated, summands, times
@@ -42,6 +42,5 @@ def _size(part: Term, scale: Fraction) -> tuple[bool, Term]:
     factors = multiplicands(part)
     if scale in (1, -1) and not any(f.value is not None and f.value < 0 for f in factors):
         return scale < 0, part
-    for factor in factors:
-        scale *= 1 if factor.value is None else factor.value
-    return scale < 0, times(term(abs(scale)), *(f for f in factors if f.value is None))
+    is_negative = (scale < 0) != sum((f.value or 0) < 0 for f in factors) % 2
+    return is_negative, times(-scale if is_negative else scale, *factors)

@@ -16,6 +16,7 @@ from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, body_at, call, canonical, subterms, var
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.laws import at_values
+from symbolic_dkl.prover.engine.monomials import Powers, as_powers, powers_in
 from symbolic_dkl.prover.engine.proofs import Fact, cases, have, restated
 from symbolic_dkl.prover.engine.sampling import is_elementary
 from symbolic_dkl.prover.engine.shapes import linear_in, processes, times
@@ -41,30 +42,17 @@ class _Total:
 
 def _exponents(value: Term, moves: Callable[[Term], bool]) -> Exponents:
     """Signs are ignored: this only guides the choice of exponents."""
-    if not moves(value):
-        return {}
-    parts: list[tuple[Term, Exponents]]
-    match value.op:
-        case "mul" | "Abs" | "neg":
-            parts = [(ONE, _exponents(arg, moves)) for arg in value.args]
-        case "div":
-            parts = [(ONE, _exponents(value.args[0], moves)), (-ONE, _exponents(value.args[1], moves))]
-        case "sqrt":
-            parts = [(ONE / 2, _exponents(value.args[0], moves))]
-        case "pow" if not moves(value.args[1]):
-            parts = [(value.args[1], _exponents(value.args[0], moves))]
-        case "exp":
+
+    def opened(node: Term) -> Powers:
+        if node.op == "exp":
             terms, _ = linear_in(
-                value.args[0], lambda x: moves(x) and x.op not in ("add", "mul", "neg", "div")
+                node.args[0], lambda x: moves(x) and x.op not in ("add", "mul", "neg", "div")
             )
-            parts = [(weight, {call("exp", x): ONE}) for weight, x in terms]
-        case _:
-            return {value: ONE}
-    found: Exponents = {}
-    for weight, own in parts:
-        for base, exponent in own.items():
-            found[base] = PLAIN.form(found.get(base, ZERO) + weight * exponent)
-    return found
+            return [(call("exp", x), weight) for weight, x in terms if x is not node.args[0]]
+        parts = [(node.args[0], ONE)] if node.op == "Abs" else as_powers(node)
+        return [] if any(moves(exponent) for _, exponent in parts) else parts
+
+    return {base: exponent for base, exponent in powers_in(value, opened).items() if moves(base)}
 
 
 def _groups(nodes: Sequence[Term], k: Term) -> Iterator[list[_Total]]:

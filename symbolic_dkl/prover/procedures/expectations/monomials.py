@@ -20,6 +20,7 @@ from symbolic_dkl.core.syntax.terms import (
 )
 from symbolic_dkl.core.theorems.expectations import Parts, combination, size, square, times
 from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.monomials import power
 from symbolic_dkl.prover.engine.shapes import negated
 
 MAX_POWER = 6
@@ -31,7 +32,7 @@ Polynomial = list[tuple[Term, Factors]]
 
 def product(factors: Factors) -> Term:
     counts = sorted(Counter(factors).items(), key=lambda item: order(item[0]))
-    return mul(*(factor if count == 1 else factor**count for factor, count in counts))
+    return mul(*(power(factor, count) for factor, count in counts))
 
 
 def factors_of(monomial: Term) -> Factors:

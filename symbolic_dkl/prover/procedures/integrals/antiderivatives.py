@@ -27,7 +27,9 @@ from symbolic_dkl.core.syntax.terms import (
 from symbolic_dkl.numerics.solving import solutions
 from symbolic_dkl.prover.engine.chain import Stuck
 from symbolic_dkl.prover.engine.context import Context
-from symbolic_dkl.prover.procedures.integrals.monomials import Monomial, Polynomial, plus, power, times, whole
+from symbolic_dkl.prover.engine.monomials import power, whole
+from symbolic_dkl.prover.engine.shapes import plus, times
+from symbolic_dkl.prover.procedures.integrals.monomials import Monomial, Polynomial
 from symbolic_dkl.prover.procedures.integrals.rational import Rational
 
 WAVES = ("sin", "cos")

@@ -2,8 +2,10 @@
 
 from symbolic_dkl.core.syntax.terms import ONE, OO, PI, ZERO, E, Term, call, term
 from symbolic_dkl.core.theorems.classical_integrals import CLASSICAL
+from symbolic_dkl.prover.engine.monomials import power
+from symbolic_dkl.prover.engine.shapes import plus, times
 from symbolic_dkl.prover.procedures.integrals.integration import Evaluated, Integration
-from symbolic_dkl.prover.procedures.integrals.monomials import Algebra, Monomial, plus, power, times
+from symbolic_dkl.prover.procedures.integrals.monomials import Algebra, Monomial
 
 # The entry, the factor in front of it, and its parameters.
 Match = tuple[str, Term, dict[str, Term]]

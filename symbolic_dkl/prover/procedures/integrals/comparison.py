@@ -24,8 +24,8 @@ from symbolic_dkl.core.theorems.integrals import over
 from symbolic_dkl.prover.engine.chain import Chain
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact
-from symbolic_dkl.prover.engine.shapes import linear_in, ordered, outer_subterms
-from symbolic_dkl.prover.procedures.comparison import constant_bodies, simpler_bodies
+from symbolic_dkl.prover.engine.shapes import linear_in, ordered, outer_subterms, plus, times
+from symbolic_dkl.prover.procedures.comparison import Estimate, constant_bodies, simpler_bodies
 from symbolic_dkl.prover.procedures.integrals.convergence import by_tests
 from symbolic_dkl.prover.procedures.integrals.integration import (
     Evaluated,
@@ -33,10 +33,8 @@ from symbolic_dkl.prover.procedures.integrals.integration import (
     as_it_is,
     integrals_in,
 )
-from symbolic_dkl.prover.procedures.integrals.monomials import plus, times
 from symbolic_dkl.prover.procedures.integrals.primitives import from_antiderivative
 from symbolic_dkl.prover.procedures.integrals.values import evaluate
-from symbolic_dkl.prover.procedures.rates.estimates import Estimate
 
 ATTEMPT_STEPS = 2500
 
@@ -151,9 +149,10 @@ def _candidates(
 def _loosened(problem: Integration) -> Iterator[Term]:
     """The integrand with an exponent's tangent for it, or with a root split at its value at an end."""
     x, product = problem.x, problem.algebra.factors(problem.f)
-    if E in product.powers and not infinity(problem.a):
-        if tangent := _slope(product.powers[E], x, problem.a, ONE):
-            yield times(product.without(E).term(), call("exp", tangent[1] + tangent[0] * (x - problem.a)))
+    is_bent = E in product.powers and not infinity(problem.a)
+    # An exponent that is concave or convex lies on one side of its tangent.
+    if is_bent and (tangent := _slope(product.powers[E], x, problem.a, ONE)):
+        yield times(product.without(E).term(), call("exp", tangent[1] + tangent[0] * (x - problem.a)))
     for root in (part for part in outer_subterms(problem.f) if part.op == "sqrt" and not infinity(problem.b)):
         for logarithm in (part for part in outer_subterms(root) if part.op == "log" and x in part.free):
             least = substitute(logarithm, {x: problem.b})

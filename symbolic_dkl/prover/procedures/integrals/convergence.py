@@ -9,9 +9,9 @@ from symbolic_dkl.core.syntax.terms import ZERO, Term, infinity, substitute, ter
 from symbolic_dkl.core.theorems.integrals import at_end, remoteness
 from symbolic_dkl.prover.engine.context import Effort
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, have
+from symbolic_dkl.prover.engine.shapes import plus
 from symbolic_dkl.prover.procedures.integrals.enclosures import enclosure
 from symbolic_dkl.prover.procedures.integrals.integration import Integration
-from symbolic_dkl.prover.procedures.integrals.monomials import plus
 from symbolic_dkl.prover.procedures.integrals.primitives import antiderivative
 from symbolic_dkl.prover.procedures.limits import limit_of
 

@@ -4,42 +4,18 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 from symbolic_dkl.core.syntax.logic import eq, ge, gt, lt, ne
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, E, Operand, Term, add, call, mul, term
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, E, Operand, Term, add, call, term
 from symbolic_dkl.prover.engine.chain import Stuck
 from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.monomials import as_powers, power, whole
+from symbolic_dkl.prover.engine.shapes import plus, times
 
 MAX_EXPANDED_POWER = 8
 MAX_DEGREE = 24
 # Coefficients from the constant upward, without leading zeros.
 Polynomial = list[Term]
-
-
-def times(*factors: Operand) -> Term:
-    parts = [term(factor) for factor in factors]
-    number = math.prod((part.value for part in parts if part.value is not None), start=Fraction(1))
-    others = (part for part in parts if part.value is None)
-    return mul(*([] if number == 1 else [term(number)]), *others) if number else ZERO
-
-
-def plus(*parts: Term) -> Term:
-    number = sum((part.value for part in parts if part.value is not None), Fraction(0))
-    return add(*(part for part in parts if part.value is None), *([term(number)] if number else []))
-
-
-def power(base: Term, exponent: Operand) -> Term:
-    exponent = term(exponent)
-    if exponent.value in (0, 1) or base is ONE:
-        return base if exponent.value == 1 else ONE
-    if exponent.value == Fraction(1, 2):
-        return call("sqrt", base)
-    return call("exp", exponent) if base is E else base**exponent
-
-
-def whole(value: Term) -> int | None:
-    return int(value.value) if value.value is not None and value.value.denominator == 1 else None
 
 
 @dataclass(frozen=True)
@@ -109,19 +85,11 @@ class Algebra:
         self.context.spend(1)
         if self.x not in f.free:
             return Monomial(f)
+        if (parts := as_powers(f)) and all(self.x not in exponent.free for _, exponent in parts):
+            return self.product(*(self.raised(base, self.tidy(exponent)) for base, exponent in parts))
         match f.op:
-            case "mul":
-                return self.product(*map(self.factors, f.args))
-            case "neg":
-                return self.product(Monomial(-ONE), self.factors(f.args[0]))
-            case "div":
-                return self.product(self.factors(f.args[0]), self.raised(f.args[1], -ONE))
-            case "sqrt":
-                return self.raised(f.args[0], term(Fraction(1, 2)))
             case "exp":
                 return self.exponential(f.args[0])
-            case "pow" if self.x not in f.args[1].free:
-                return self.raised(f.args[0], self.tidy(f.args[1]))
             case "pow" if self.x not in f.args[0].free:
                 return self.exponential(f.args[1] if f.args[0] is E else f.args[1] * call("log", f.args[0]))
             case "tan" | "tanh":
@@ -140,6 +108,8 @@ class Algebra:
         return Monomial(ONE, {E: exponent})
 
     def raised(self, base: Term, exponent: Term) -> Monomial:
+        if exponent is ONE:
+            return self.factors(base)
         inner = self.factors(base) if whole(exponent) is not None else self.unsigned(self.factors(base))
         if inner is None:
             return Monomial(ONE, {base: exponent})

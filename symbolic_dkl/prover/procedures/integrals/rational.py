@@ -6,15 +6,9 @@ from itertools import zip_longest
 
 from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, call
 from symbolic_dkl.prover.engine.chain import Stuck
-from symbolic_dkl.prover.procedures.integrals.monomials import (
-    Algebra,
-    Monomial,
-    Polynomial,
-    plus,
-    power,
-    times,
-    whole,
-)
+from symbolic_dkl.prover.engine.monomials import power, whole
+from symbolic_dkl.prover.engine.shapes import plus, times
+from symbolic_dkl.prover.procedures.integrals.monomials import Algebra, Monomial, Polynomial
 
 HALF = Fraction(1, 2)
 

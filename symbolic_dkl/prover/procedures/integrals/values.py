@@ -23,6 +23,7 @@ from symbolic_dkl.core.syntax.terms import (
 from symbolic_dkl.core.theorems.integrals import over
 from symbolic_dkl.prover.engine.context import Effort
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, have
+from symbolic_dkl.prover.engine.shapes import times
 from symbolic_dkl.prover.procedures.integrals.antiderivatives import WAVES
 from symbolic_dkl.prover.procedures.integrals.classical import classical
 from symbolic_dkl.prover.procedures.integrals.convergence import by_tests
@@ -32,7 +33,7 @@ from symbolic_dkl.prover.procedures.integrals.integration import (
     as_it_is,
     integrals_in,
 )
-from symbolic_dkl.prover.procedures.integrals.monomials import Monomial, times
+from symbolic_dkl.prover.procedures.integrals.monomials import Monomial
 from symbolic_dkl.prover.procedures.integrals.pieces import (
     agreement_inside,
     cut,

@@ -9,10 +9,11 @@ from fractions import Fraction
 from symbolic_dkl.core.algebra.smt import Problem
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import eq, ge, gt, le
-from symbolic_dkl.core.syntax.terms import FALSE, ONE, Term, add, call, mul, term, var
+from symbolic_dkl.core.syntax.terms import FALSE, Term, add, call, term, var
 from symbolic_dkl.prover.engine.arithmetic import Instance, combine
 from symbolic_dkl.prover.engine.arithmetic.solver import solve
 from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.monomials import as_powers, quotient
 from symbolic_dkl.prover.engine.proofs import Fact, by
 from symbolic_dkl.prover.engine.shapes import times
 from symbolic_dkl.prover.general.algebraic import simplification
@@ -28,7 +29,8 @@ def powers(context: Context, node: Term) -> Powers:
     """A root or a quotient is taken apart only if none of its parts is negative."""
     if node.value is not None:
         return {} if node.value == 1 else {term(node.value): Fraction(1)}
-    exponents = _exponents(node)
+    parts = [] if node.op == "neg" else as_powers(node)
+    exponents = [(base, exponent.value) for base, exponent in parts if exponent.value is not None]
     if not exponents or (node.op != "mul" and not all(positive(context, part) for part, _ in exponents)):
         is_quotient = node.op == "div" and positive(context, node.args[1], strict=True)
         if not is_quotient:
@@ -39,21 +41,8 @@ def powers(context: Context, node: Term) -> Powers:
     return {base: Fraction(exponent) for base, exponent in found.items()}
 
 
-def _exponents(node: Term) -> list[tuple[Term, Fraction]]:
-    match node.op, node.args:
-        case "mul", factors:
-            return [(factor, Fraction(1)) for factor in factors]
-        case "div", (top, bottom):
-            return [(top, Fraction(1)), (bottom, Fraction(-1))]
-        case "sqrt", (base,):
-            return [(base, Fraction(1, 2))]
-        case "pow", (base, exponent) if exponent.value is not None:
-            return [(base, exponent.value)]
-    return []
-
-
-def quotient(context: Context, relation: Term) -> Powers:
-    """Of the smaller side by the larger."""
+def ratio_of_sides(context: Context, relation: Term) -> Powers:
+    """The smaller over the larger."""
     small, large = (powers(context, side) for side in relation.args)
     return {base: small.get(base, 0) - large.get(base, Fraction(0)) for base in (*small, *large)}
 
@@ -93,9 +82,9 @@ def by_multiplying(
     def is_usable(own: Powers) -> bool:
         return all(positive(context, base, strict=True) for base in own)
 
-    if not is_usable(wanted := quotient(context, le(small, large))):
+    if not is_usable(wanted := ratio_of_sides(context, le(small, large))):
         return None
-    known = {fact: own for fact in facts if is_usable(own := quotient(context, fact.formula))}
+    known = {fact: own for fact in facts if is_usable(own := ratio_of_sides(context, fact.formula))}
     every = list(dict.fromkeys(base for own in (wanted, *known.values()) for base in own))
     moving = [base for base in every if base.value is None and not is_constant(base)]
     known = {fact: own for fact, own in known.items() if any(own.get(base) for base in moving)}
@@ -104,22 +93,14 @@ def by_multiplying(
     used = {fact: weight for fact, weight in zip(known, weights, strict=True) if weight}
     left = {b: wanted.get(b, 0) - sum(w * known[f].get(b, 0) for f, w in used.items()) for b in every}
     numbers = {base: Fraction(e) for base, e in left.items() if e and base.value is not None}
-    constant = _written({base: Fraction(e) for base, e in left.items() if e and base.value is None})
-    exact = _written(numbers)
+    constant = quotient((base, e) for base, e in left.items() if base.value is None)
+    exact = quotient(numbers.items())
     number = Fraction(math.ceil(exact.value if exact.value is not None else _size(numbers) * (1 + 1e-9)))
     if not (rounded := context.quickly(le(exact, number))):
         return None
     goal = le(small, times(term(number), constant, large))
     proof = _multiplied(context, goal, {**used, rounded: Fraction(1)})
     return Product(number, constant, Fact(goal, proof)) if proof else None
-
-
-def _written(own: Powers) -> Term:
-    def power(base: Term, n: Fraction) -> Term:
-        return base if n == 1 else call("sqrt", base) if 2 * n == 1 else base**n
-
-    top, bottom = (mul(*(power(base, s * n) for base, n in own.items() if s * n > 0)) for s in (1, -1))
-    return top if bottom is ONE else top / bottom
 
 
 def _size(numbers: Powers) -> float:

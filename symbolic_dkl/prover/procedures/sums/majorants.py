@@ -15,7 +15,6 @@ from symbolic_dkl.core.syntax.terms import (
     Term,
     body_at,
     call,
-    mul,
     replace,
     subterms,
     term,
@@ -24,6 +23,8 @@ from symbolic_dkl.core.syntax.terms import (
 from symbolic_dkl.core.theorems.sums import integer_ends
 from symbolic_dkl.prover.engine.chain import Stuck, insist
 from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.monomials import as_powers, power, powers_in
+from symbolic_dkl.prover.engine.shapes import times
 from symbolic_dkl.prover.procedures.integrals.antiderivatives import Finder
 from symbolic_dkl.prover.procedures.sums.ratios import Field
 from symbolic_dkl.prover.procedures.sums.totals import index_of
@@ -130,29 +131,15 @@ def power_law(total: Term, start: int, side: int) -> tuple[Fraction, Fraction]:
 
 def as_power(summand: Term, k: Term, low: Term) -> tuple[Term, Term, Term]:
     """c, s and a such that the summand, j steps after the first index, is c/(j + a)**s."""
-    if k not in summand.free:
-        return summand, term(0), ONE
-    match summand.op, summand.args:
-        case "neg", (part,):
-            return as_power(-1 * part, k, low)
-        case "sqrt", (part,):
-            return as_power(part ** Fraction(1, 2), k, low)
-        case "div", (top, bottom):
-            return as_power(top * bottom**-1, k, low)
-        case "pow", (base, Term(value=Fraction() as e)):
-            c, s, a = as_power(base, k, low)
-            return c**e, term(insist(s.value) * e), a
-        case "mul", parts:
-            shapes = [as_power(part, k, low) for part in parts]
-            offsets = {a for _, s, a in shapes if s.value}
-            insist(len(offsets) == 1)
-            return (
-                mul(*(c for c, _, _ in shapes)),
-                term(sum(insist(s.value) for _, s, _ in shapes)),
-                offsets.pop(),
-            )
-    slope, intercept = (insist(part.value) for part in Field(k).linear(summand))
-    return term(slope), term(-1), term(insist(low.value) + intercept / insist(slope or None))
+    weight, degree, offsets = ONE, Fraction(0), set()
+    for base, exponent in powers_in(summand, lambda node: as_powers(node) if k in node.free else []).items():
+        if k in base.free:
+            base, intercept = (term(insist(part.value)) for part in Field(k).linear(base))
+            offsets.add(insist((low + intercept / base).value))
+            degree -= insist(exponent.value)
+        weight = times(weight, power(base, insist(exponent.value)))
+    insist(len(offsets) <= 1)
+    return weight, term(degree), term(max(offsets, default=1))
 
 
 def is_positive(number: Term) -> bool:

@@ -3,18 +3,10 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from symbolic_dkl.core.syntax.terms import ONE, E, Term, body_at, call, mul, order
+from symbolic_dkl.core.syntax.terms import E, Term, body_at, call, order
 from symbolic_dkl.prover.engine.chain import Stuck, insist, unless_stuck
-from symbolic_dkl.prover.procedures.sums.ratios import (
-    MAX_DEGREE,
-    NIL,
-    UNIT,
-    Field,
-    Ratio,
-    constant,
-    power,
-    product,
-)
+from symbolic_dkl.prover.engine.monomials import quotient
+from symbolic_dkl.prover.procedures.sums.ratios import MAX_DEGREE, NIL, UNIT, Field, Ratio, constant, product
 
 Kernel = tuple[tuple[Term, int], ...]
 _MAX_PIECES = 24
@@ -28,11 +20,7 @@ class Piece:
 
     def times(self, rational: Ratio) -> Term:
         """The kernel, times another rational function."""
-        above = [power(factor, e) for factor, e in self.kernel if e > 0]
-        below = [power(factor, -e) for factor, e in self.kernel if e < 0]
-        written = self.field.write(rational)
-        top = mul(*above) if written is ONE else mul(written, *above)
-        return top / mul(*below) if below else top
+        return quotient([(self.field.write(rational), 1), *self.kernel])
 
     def kernel_ratio(self) -> Ratio:
         """The kernel at the next index over the kernel, if that is rational."""

@@ -8,8 +8,10 @@ from fractions import Fraction
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
 from symbolic_dkl.core.enclosures.balls import exact, fraction
-from symbolic_dkl.core.syntax.terms import ZERO, Term, add, mul, term
+from symbolic_dkl.core.syntax.terms import ZERO, Term, add, term
 from symbolic_dkl.prover.engine.chain import Stuck, insist
+from symbolic_dkl.prover.engine.monomials import power, quotient
+from symbolic_dkl.prover.engine.shapes import times
 
 _RING = fmpq_mpoly_ctx.get(("x", 14), "lex")
 _GENERATORS = _RING.gens()
@@ -117,10 +119,6 @@ def product(ratios: list[Ratio]) -> Ratio:
     return math.prod(ratios, start=UNIT)
 
 
-def power(base: Term, exponent: int) -> Term:
-    return base if exponent == 1 else base**exponent
-
-
 class Field:
     """Which term each generator stands for."""
 
@@ -157,10 +155,7 @@ class Field:
         if not ratio:
             return ZERO
         unit, factors = ratio.factored()
-        above = [power(self._polynomial(f.top), e) for f, e in factors if e > 0]
-        below = [power(self._polynomial(f.top), -e) for f, e in factors if e < 0]
-        top = mul(*above) if unit == 1 else mul(term(unit), *above)
-        return top / mul(*below) if below else top
+        return quotient([(term(unit), 1), *((self._polynomial(f.top), e) for f, e in factors)])
 
     def write_expanded(self, ratio: Ratio) -> Term:
         return self._polynomial(ratio.top) if ratio.bottom.is_one() else self.write(ratio)
@@ -169,5 +164,5 @@ class Field:
         monomials = []
         for exponents, c in polynomial.terms():
             powers = [power(atom, int(e)) for atom, e in zip(self.atoms, exponents, strict=False) if e]
-            monomials.append(mul(*powers) if c == 1 else mul(term(fraction(c)), *powers))
+            monomials.append(times(fraction(c), *powers))
         return add(*monomials)

@@ -8,11 +8,12 @@ from symbolic_dkl.core.theorems.series import in_the_limit
 from symbolic_dkl.core.theorems.sums import at_index, integer_ends, moved
 from symbolic_dkl.prover.engine.chain import Chain, Stuck, insist, unless_stuck
 from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.monomials import power
 from symbolic_dkl.prover.engine.shapes import summands
 from symbolic_dkl.prover.procedures.limits import limit_of
 from symbolic_dkl.prover.procedures.sums.gosper import antidifference, without_shifts
 from symbolic_dkl.prover.procedures.sums.pieces import Piece, pieces
-from symbolic_dkl.prover.procedures.sums.ratios import INDEX, UNIT, Field, Ratio, constant, power, product
+from symbolic_dkl.prover.procedures.sums.ratios import INDEX, UNIT, Field, Ratio, constant, product
 from symbolic_dkl.prover.procedures.sums.totals import index_of
 
 
