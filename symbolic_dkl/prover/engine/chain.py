@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from symbolic_dkl.core.asymptotics.series import Undecided
+from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.semantics.theorem import Argument, Refused
+from symbolic_dkl.core.semantics.theorem import Argument
 from symbolic_dkl.core.syntax.logic import conjuncts, negation
 from symbolic_dkl.core.syntax.operators import RELATIONS
 from symbolic_dkl.core.syntax.terms import TRUE, Term

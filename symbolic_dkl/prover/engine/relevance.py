@@ -1,11 +1,14 @@
 """Which facts bear on a goal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import TypeVar
 
 from symbolic_dkl.core.kernel.instantiation import Head, head
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
+
+T = TypeVar("T")
 
 
 @lru_cache(maxsize=20_000)
@@ -35,9 +38,15 @@ def near(facts: Iterable[Term], goal: Term, steps: int) -> list[Term]:
     return [fact for fact in facts if subjects(fact) <= names]
 
 
-def connected(facts: Iterable[Term], goal: Term) -> list[Term]:
-    """Those that any chain of shared names links to the goal. The others matter only if they contradict."""
-    facts, names, before = list(facts), heads(goal), -1
+def linked(names: frozenset[T], groups: Iterable[frozenset[T]]) -> frozenset[T]:
+    """The names, with those of each group that a chain of shared names links to them."""
+    groups, before = list(groups), -1
     while len(names) > before:
-        before, names = len(names), names.union(*(heads(f) for f in facts if not heads(f).isdisjoint(names)))
+        before, names = len(names), names.union(*(group for group in groups if not group.isdisjoint(names)))
+    return names
+
+
+def connected(facts: Sequence[Term], goal: Term) -> list[Term]:
+    """Those that are linked to the goal. The others matter only if they contradict."""
+    names = linked(heads(goal), map(heads, facts))
     return [fact for fact in facts if heads(fact) <= names]

@@ -17,6 +17,7 @@ from symbolic_dkl.core.syntax.logic import MIRRORED
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms, variables
 from symbolic_dkl.numerics.solving import solutions
+from symbolic_dkl.prover.engine.relevance import linked
 
 POINTS, ATTEMPTS, BITS, TERMS = 10, 50, 128, 60
 _BEYOND_NUMBERS = (*OVER_OUTCOMES, "Converges", "Tends", "Convex", "Lesssim", "size")
@@ -41,8 +42,8 @@ def is_elementary(node: Term) -> bool:
     return can_be_sampled(node) and len(unknowns(node)) == len(node.free)
 
 
-def _names(*nodes: Term) -> set[str]:
-    return {unknown.name for node in nodes for unknown in unknowns(node)}
+def _names(*nodes: Term) -> frozenset[str]:
+    return frozenset(unknown.name for node in nodes for unknown in unknowns(node))
 
 
 def _distance(chance: random.Random) -> fmpq:
@@ -119,21 +120,18 @@ class Samples:
         return fact.op not in ("Converges", "Tends", "Eventually", "Surely", "In", "Independent", "not")
 
     @cached_property
-    def unchecked(self) -> set[str]:
+    def unchecked(self) -> frozenset[str]:
         """Names whose sample values may not be possible ones."""
-        return self.linked(fact for fact in self.facts if self.constrains(fact))
+        return self.tied_to(fact for fact in self.facts if self.constrains(fact))
 
     @cached_property
-    def unchecked_outright(self) -> set[str]:
+    def unchecked_outright(self) -> frozenset[str]:
         """The same for arithmetic, which does not look into a universal fact."""
-        return self.linked(fact for fact in self.facts if fact.op in (*RELATIONS, "or", "not", "Member"))
+        return self.tied_to(fact for fact in self.facts if fact.op in (*RELATIONS, "or", "not", "Member"))
 
-    def linked(self, facts: Iterable[Term]) -> set[str]:
-        names, before = _names(*(fact for fact in facts if not can_be_sampled(fact))), 0
-        while len(names) > before:
-            before = len(names)
-            names |= _names(*(fact for fact in self.checkable if names & _names(fact)))
-        return names
+    def tied_to(self, facts: Iterable[Term]) -> frozenset[str]:
+        names = _names(*(fact for fact in facts if not can_be_sampled(fact)))
+        return names and linked(names, map(_names, self.checkable))
 
     @cached_property
     def points(self) -> list[Point]:

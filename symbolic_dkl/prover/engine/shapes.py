@@ -1,7 +1,7 @@
 """Reading the shape of a term."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
@@ -59,6 +59,13 @@ def grouped(node: Term, is_key: Callable[[Term], bool]) -> dict[Term, Term]:
 def outer_subterms(node: Term) -> Iterator[Term]:
     """Subterms that mean by themselves what they mean inside, parts first."""
     return subterms(node, under_binders=False)
+
+
+def calls(operators: Container[str], *roots: Term) -> list[Term]:
+    """Those of the outer subterms that have one of the operators."""
+    return list(
+        dict.fromkeys(part for root in roots for part in outer_subterms(root) if part.op in operators)
+    )
 
 
 def compares_numbers(goal: Term) -> bool:

@@ -1,11 +1,12 @@
 """Case splits that let the normal form lose an absolute value, a maximum, a join or a base that may be 0."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.logic import any_of, eq, ge, gt, le, negation
+from symbolic_dkl.core.syntax.logic import all_of, any_of, conjuncts, eq, ge, gt, le, negation
+from symbolic_dkl.core.syntax.operators import RELATIONS
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import Term, variables
+from symbolic_dkl.core.syntax.terms import ZERO, Term, subterms, variables
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context, Effort, Tactic
 from symbolic_dkl.prover.engine.proofs import Fact, cases, have
@@ -14,15 +15,32 @@ from symbolic_dkl.prover.engine.shapes import outer_subterms
 MAX_VALUES = 12
 
 
-def joins(node: Term) -> Iterator[Term]:
-    """The conditions that choose between the branches of a node."""
-    match node.op:
-        case "Abs":
-            yield ge(node.args[0], 0)
-        case "Min" | "Max":
-            yield le(*node.args[:2])
-        case "Piecewise":
-            yield from node.args[1::2]
+def branches(node: Term) -> list[tuple[Term, Term]]:
+    """The simpler terms that a node may equal, each after the condition for that."""
+    match node.op, node.args:
+        case "Abs", (arg,):
+            return [(ge(arg, 0), arg), (le(arg, 0), -arg)]
+        case "Min" | "Max", args:
+            beats = le if node.op == "Min" else ge
+            return [(all_of(*(beats(a, b) for b in args if b is not a)), a) for a in args]
+        case "Piecewise", (value, condition, *rest):
+            return [(condition, value), (negation(condition), node.with_args(rest) if rest[1:] else rest[0])]
+    return []
+
+
+def joins(node: Term) -> Sequence[Term]:
+    """The conditions that choose between them."""
+    return (
+        node.args[1::2]
+        if node.op == "Piecewise"
+        else [part for condition, _ in branches(node)[:-1] for part in conjuncts(condition)]
+    )
+
+
+def gaps(*formulas: Term) -> list[Term]:
+    """Terms that vanish where one of the formulas may change from true to false."""
+    relations = (part for formula in formulas for part in subterms(formula) if part.op in RELATIONS)
+    return [left if right is ZERO else left - right for left, right in (part.args for part in relations)]
 
 
 def _conditions(node: Term) -> Iterator[Term]:

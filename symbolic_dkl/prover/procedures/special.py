@@ -12,7 +12,7 @@ from symbolic_dkl.prover.engine.arithmetic import Instance, combine
 from symbolic_dkl.prover.engine.chain import Chain
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, have
-from symbolic_dkl.prover.engine.shapes import ordered, outer_subterms
+from symbolic_dkl.prover.engine.shapes import calls, ordered
 from symbolic_dkl.prover.general.splits import by_cases, is_undecided
 from symbolic_dkl.prover.procedures.comparison import Estimate, helpful_relations, with_estimate
 
@@ -28,7 +28,7 @@ Match = tuple[Term, Term, str, tuple[Term, ...]]
 def special_functions(context: Context, goal: Term) -> Proof | None:
     if goal.op not in RELATIONS or context.effort < Effort.ROUTINE or context.depth > _MAX_DEPTH:
         return None
-    if not 0 < len(_calls(goal, *_SPECIAL)) <= _MAX_CALLS:
+    if not 0 < len(calls(_SPECIAL, goal)) <= _MAX_CALLS:
         return None
     if (condition := _open_support(context, goal)) and (proof := _by_cases(context, goal, condition)):
         return proof
@@ -42,13 +42,9 @@ def special_functions(context: Context, goal: Term) -> Proof | None:
     return proof or (_through_gamma(context, goal) if context.effort >= Effort.THOROUGH else None)
 
 
-def _calls(formula: Term, *functions: str) -> list[Term]:
-    return [part for part in subterms(formula, under_binders=False) if part.op in functions]
-
-
 def _open_support(context: Context, goal: Term) -> Term | None:
     """A condition on which it depends whether some binomial coefficient is 0."""
-    for n, k in (part.args for part in _calls(goal, "binomial")):
+    for n, k in (part.args for part in calls(["binomial"], goal)):
         if all(context.simplified(chosen)[0].value is None for chosen in (k, n - k)):
             for condition in (ge(k, 0), le(k, n)):
                 if is_undecided(context, condition):
@@ -58,7 +54,7 @@ def _open_support(context: Context, goal: Term) -> Term | None:
 
 def _open_zero(context: Context, goal: Term) -> Term | None:
     """The bounds on factorials and binomial coefficients begin at 1."""
-    counts = (part.args[-1] for part in _calls(goal, "factorial", "binomial"))
+    counts = (part.args[-1] for part in calls(["factorial", "binomial"], goal))
     conditions = (ge(n, 1) for n in counts if n.sort is Sort.INTEGER and context.quickly(ge(n, 0)))
     return next((condition for condition in conditions if is_undecided(context, condition)), None)
 
@@ -73,7 +69,7 @@ def _by_cases(context: Context, goal: Term, condition: Term) -> Proof | None:
 
 def _arguments(goal: Term) -> dict[Term, Term]:
     """Each call of gamma or factorial, and where it takes the gamma function."""
-    return {p: p.args[0] if p.op == "gamma" else p.args[0] + 1 for p in _calls(goal, "gamma", "factorial")}
+    return {p: p.args[0] if p.op == "gamma" else p.args[0] + 1 for p in calls(["gamma", "factorial"], goal)}
 
 
 def _is_whole(context: Context, value: Term) -> bool:
@@ -98,7 +94,7 @@ def _identities(context: Context, goal: Term) -> Iterator[Match]:
 
 def _inequalities(context: Context, goal: Term) -> Iterator[Match]:
     arguments = {part: x for part, x in _arguments(goal).items() if part.free}
-    for part in _calls(goal, "binomial"):
+    for part in calls(["binomial"], goal):
         yield part, part, "binomial_bounds", part.args
     for part, z in arguments.items():
         for x, y in combinations([other for other in arguments.values() if other is not z], 2):
@@ -156,7 +152,7 @@ def _as_multiple(context: Context, part: Term, stated: Term) -> Fact | None:
     factor = context.simplified(part / stated, "factored")[0]
     return (
         None
-        if _calls(factor, *_SPECIAL)
+        if calls(_SPECIAL, factor)
         else context.fact(eq(part, stated if factor.value == 1 else factor * stated))
     )
 
@@ -166,7 +162,7 @@ def _with_other_side(context: Context, goal: Term, part: Term, known: Term, lemm
     other = known.args[known.args[0] is part]
     if known.op == "==":
         return context.assuming(*(f for f in conjuncts(lemma) if f is not known)).after(goal, [Fact(known)])
-    if other.op == part.op and len(_calls(goal, part.op)) == 1:
+    if other.op == part.op and len(calls([part.op], goal)) == 1:
         return None
     relation = "<=" if ordered(known)[0] is part else ">="
     if relation not in helpful_relations(context, goal, part):
@@ -180,7 +176,7 @@ def _with_other_side(context: Context, goal: Term, part: Term, known: Term, lemm
 
 def _through_gamma(context: Context, goal: Term) -> Proof | None:
     equations = []
-    for part in _calls(goal, "binomial"):
+    for part in calls(["binomial"], goal):
         top, left, right = (
             context.simplified(count)[0] for count in (*part.args, part.args[0] - part.args[1])
         )
@@ -193,12 +189,8 @@ def _through_gamma(context: Context, goal: Term) -> Proof | None:
 def harmonic_sums(context: Context, goal: Term) -> Proof | None:
     """A harmonic number at an integer is written as its sum."""
     equations = []
-    for node in outer_subterms(goal):
-        if (
-            node.op == "harmonic"
-            and node.args[0].sort is Sort.INTEGER
-            and (sign := context.quickly(ge(node.args[0], 0)))
-        ):
+    for node in calls(["harmonic"], goal):
+        if node.args[0].sort is Sort.INTEGER and (sign := context.quickly(ge(node.args[0], 0))):
             law = Instance("axiom", ("harmonic.sum", node.args))
             equation = disjuncts(law.formula)[-1]
             whole = context.quickly(eq(call("floor", *node.args), *node.args))

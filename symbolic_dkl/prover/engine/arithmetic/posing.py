@@ -15,6 +15,7 @@ from symbolic_dkl.prover.engine.arithmetic.instances import (
 from symbolic_dkl.prover.engine.arithmetic.refinement import Attempt
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact
+from symbolic_dkl.prover.engine.relevance import linked
 from symbolic_dkl.prover.engine.sampling import can_be_sampled, is_elementary
 from symbolic_dkl.prover.engine.shapes import ORDERS, is_process
 
@@ -93,10 +94,7 @@ def arithmetic(context: Context, goal: Term) -> Proof | None:
 def related(goal: Term, facts: Sequence[Term]) -> list[Term]:
     """The facts that share variables with the goal, directly or through others."""
     usable = [fact for fact in facts if fact.op != "ForAll" or goal.op != "False"]
-    names, before = set(goal.free), -1
-    while len(names) > before:
-        before = len(names)
-        names.update(*(fact.free for fact in usable if not names.isdisjoint(fact.free)))
+    names = linked(goal.free, (fact.free for fact in usable))
     return [fact for fact in usable if not names or not fact.free or fact.free <= names]
 
 

@@ -10,11 +10,12 @@ from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import settled
 from symbolic_dkl.core.semantics.theorem import Argument
 from symbolic_dkl.core.syntax.logic import between, eq, precedes
-from symbolic_dkl.core.syntax.terms import Term, bind, body_at, infinity, subterms
+from symbolic_dkl.core.syntax.terms import Term, bind, body_at, infinity
 from symbolic_dkl.core.theorems.integrals import has_value
 from symbolic_dkl.prover.engine.chain import unless_stuck
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have, restated
+from symbolic_dkl.prover.engine.shapes import calls
 from symbolic_dkl.prover.procedures.integrals.antiderivatives import Finder
 
 
@@ -41,10 +42,7 @@ def as_it_is(convergence: Fact) -> Evaluated:
 
 
 def integrals_in(*formulas: Term) -> list[Term]:
-    parts = (
-        part for formula in formulas if formula.binders for part in subterms(formula, under_binders=False)
-    )
-    return list(dict.fromkeys(part for part in parts if part.op == "Integral"))
+    return calls(["Integral"], *(formula for formula in formulas if formula.binders))
 
 
 class Integration:
@@ -95,10 +93,9 @@ class Integration:
         if (fact := self.routine.having(known).apply(name, self.integral, *args)) is None:
             return None
         values = (Fact(eq(part.integral, part.value)) for part in parts)
-        found = unless_stuck(lambda: restated(Fact(fact.formula.args[1]), *values))
-        return found and Evaluated(
-            self.integral, found.formula.args[1], have([*known, fact, found], ASSUMPTION)
-        )
+        if not (found := unless_stuck(lambda: restated(Fact(fact.formula.args[1]), *values))):
+            return None
+        return Evaluated(self.integral, found.formula.args[1], have([*known, fact, found], ASSUMPTION))
 
     def combination(self, parts: Sequence[tuple[Term, Evaluated]]) -> Evaluated | None:
         weighted = tuple((weight, part.integral) for weight, part in parts)

@@ -1,17 +1,16 @@
 """Where an integrand changes its formula, and which formula holds between the ends."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from itertools import combinations
 
 from symbolic_dkl.core.semantics.meaning import defined
-from symbolic_dkl.core.syntax.logic import disjuncts, eq, ge, le, negation, precedes
-from symbolic_dkl.core.syntax.sorts import RELATIONS
-from symbolic_dkl.core.syntax.terms import PI, ZERO, Term, body_at, make, replace, substitute, subterms, term
+from symbolic_dkl.core.syntax.logic import disjuncts, eq, ge, le, precedes
+from symbolic_dkl.core.syntax.terms import PI, ZERO, Term, body_at, replace, substitute, subterms, term
 from symbolic_dkl.numerics.solving import solutions
 from symbolic_dkl.prover.engine.chain import Stuck
 from symbolic_dkl.prover.engine.proofs import Fact, for_any
+from symbolic_dkl.prover.general.splits import branches, gaps, joins
 from symbolic_dkl.prover.procedures.integrals.integration import Integration
 
 KINKS = ("Abs", "Min", "Max", "Piecewise", "floor", "ceiling")
@@ -31,58 +30,37 @@ def straightened(problem: Integration, f: Term) -> Term:
 
 
 def _branch(problem: Integration, kink: Term) -> Term | None:
-    holds, first = problem.algebra.holds, kink.args[0]
-    match kink.op:
-        case "Abs":
-            return first if holds(ge(first, 0)) else -first if holds(le(first, 0)) else None
-        case "Min" | "Max":
-            beats = le if kink.op == "Min" else ge
-            return next((a for a in kink.args if all(a is b or holds(beats(a, b)) for b in kink.args)), None)
-        case "Piecewise" if holds(kink.args[1]):
-            return first
-        case "Piecewise" if holds(negation(kink.args[1])):
-            return make("Piecewise", kink.args[2:]) if kink.args[3:] else kink.args[2]
-        case "floor" | "ceiling" if math.isfinite(low := problem.inside.ranges.of(first).low):
-            value = term(math.floor(low) + (kink.op == "ceiling"))
-            return value if holds(eq(kink, value)) else None
-    return None
+    options = branches(kink)
+    if not options and math.isfinite(low := problem.inside.ranges.of(kink.args[0]).low):
+        step = term(math.floor(low) + (kink.op == "ceiling"))
+        options = [(eq(kink, step), step)]
+    return next((value for condition, value in options if problem.algebra.holds(condition)), None)
 
 
 def agreement_inside(problem: Integration, universal: Term) -> Fact | None:
     """Prove an equation throughout the range, after the signs that choose the branch of each kink."""
-    gaps = [gap for kink in kinks(problem, problem.f) for gap in switches(problem, kink)]
-    if not gaps or universal.op != "ForAll":
+    claims = [relation(gap, 0) for gap in switches(problem) for relation in (ge, le)]
+    if not claims or universal.op != "ForAll":
         return None
-    claims = (relation(gap, 0) for gap in gaps for relation in (ge, le))
     signs = [fact for claim in claims if (fact := problem.inside.fact(claim))]
     equation = disjuncts(body_at(universal, problem.x))[-1]
     proof = problem.inside.using(signs, equation)
     return Fact(universal, for_any(problem.x, equation, proof)) if proof else None
 
 
-def switches(problem: Integration, kink: Term) -> list[Term]:
-    """Terms that vanish where the kink changes branch."""
-    first = kink.args[0]
-    match kink.op:
-        case "Abs":
-            return [first]
-        case "Min" | "Max":
-            return [a - b for a, b in combinations(kink.args, 2)]
-        case "Piecewise":
-            return differences(kink.args[1])
-    values = problem.inside.ranges.of(first)
-    return [first - (math.floor(values.low) + 1)] if values.width <= MAX_CUTS else []
+def switches(problem: Integration) -> Iterator[Term]:
+    """Terms that vanish where a kink of the integrand changes branch."""
+    for kink in kinks(problem, problem.f):
+        if branches(kink):
+            yield from gaps(*joins(kink))
+        elif (values := problem.inside.ranges.of(kink.args[0])).width <= MAX_CUTS:
+            yield kink.args[0] - (math.floor(values.low) + 1)
 
 
-def differences(formula: Term) -> list[Term]:
-    relations = (part for part in subterms(formula) if part.op in RELATIONS)
-    return [left if right is ZERO else left - right for left, right in (part.args for part in relations)]
-
-
-def cut(problem: Integration, gaps: list[Term]) -> Term | None:
+def cut(problem: Integration, terms: Iterable[Term]) -> Term | None:
     """A point strictly between the ends at which one of the terms vanishes."""
     undecided = []
-    for root in (root for gap in gaps if problem.x in gap.free for root in _roots(problem, gap)):
+    for root in (root for gap in terms if problem.x in gap.free for root in _roots(problem, gap)):
         if problem.is_before(root, problem.a, strictly=False) or problem.is_before(
             problem.b, root, strictly=False
         ):

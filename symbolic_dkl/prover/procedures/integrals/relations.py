@@ -18,7 +18,7 @@ from symbolic_dkl.prover.procedures.integrals.comparison import combined, estima
 from symbolic_dkl.prover.procedures.integrals.convergence import by_continuity, by_tests, divergence
 from symbolic_dkl.prover.procedures.integrals.enclosures import enclosure
 from symbolic_dkl.prover.procedures.integrals.integration import Integration, integrals_in
-from symbolic_dkl.prover.procedures.integrals.pieces import cut, kinks, switches
+from symbolic_dkl.prover.procedures.integrals.pieces import cut, switches
 from symbolic_dkl.prover.procedures.integrals.values import evaluate, reversed_problem
 from symbolic_dkl.prover.procedures.values import (
     by_a_clash,
@@ -102,7 +102,7 @@ def _as_part(problem: Integration) -> Fact | None:
 
 
 def _piece_by_piece(problem: Integration) -> Fact | None:
-    point = cut(problem, [gap for kink in kinks(problem, problem.f) for gap in switches(problem, kink)])
+    point = cut(problem, switches(problem))
     if point is None:
         return None
     halves = (over(problem.integral, problem.a, point), over(problem.integral, point, problem.b))

@@ -24,6 +24,7 @@ from symbolic_dkl.core.theorems.integrals import over
 from symbolic_dkl.prover.engine.context import Effort
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, have
 from symbolic_dkl.prover.engine.shapes import times
+from symbolic_dkl.prover.general.splits import gaps
 from symbolic_dkl.prover.procedures.integrals.antiderivatives import WAVES
 from symbolic_dkl.prover.procedures.integrals.classical import classical
 from symbolic_dkl.prover.procedures.integrals.convergence import by_tests
@@ -37,7 +38,6 @@ from symbolic_dkl.prover.procedures.integrals.monomials import Monomial
 from symbolic_dkl.prover.procedures.integrals.pieces import (
     agreement_inside,
     cut,
-    differences,
     kinks,
     straightened,
     switches,
@@ -87,8 +87,8 @@ def _oriented(problem: Integration) -> Evaluated | None:
 def _ascending(problem: Integration) -> Evaluated | None:
     if (simpler := _without_inner_integrals(problem, straightened(problem, problem.f))) is not problem.f:
         return _as_integral_of(problem, simpler)
-    if bends := kinks(problem, problem.f):
-        point = cut(problem, [gap for kink in bends for gap in switches(problem, kink)])
+    if kinks(problem, problem.f):
+        point = cut(problem, switches(problem))
         return _in_two(problem, point) if point else _from_zero(problem)
     powers = problem.algebra.factors(problem.f).powers
     # Gamma functions are the natural form for symbolic powers, and spare the limits of exponentials.
@@ -138,13 +138,8 @@ def _by_antiderivative(problem: Integration) -> Evaluated | None:
     if (primitive := antiderivative(problem)) is None:
         return None
     # The antiderivative may jump, as tan(x/2) does, where the integrand is smooth.
-    gaps = [
-        gap
-        for c in conjuncts(smooth(primitive, problem.x))
-        if not problem.algebra.holds(c)
-        for gap in differences(c)
-    ]
-    if (point := cut(problem, gaps)) is not None:
+    doubtful = (c for c in conjuncts(smooth(primitive, problem.x)) if not problem.algebra.holds(c))
+    if (point := cut(problem, gaps(*doubtful))) is not None:
         return _in_two(problem, point)
     return from_antiderivative(problem, primitive)
 

@@ -4,9 +4,10 @@ from symbolic_dkl.core.asymptotics.series import Undecided
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import eq, negation
 from symbolic_dkl.core.syntax.sorts import RELATIONS
-from symbolic_dkl.core.syntax.terms import FALSE, Term, canonical, infinity, subterms
+from symbolic_dkl.core.syntax.terms import FALSE, Term, canonical, infinity
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
+from symbolic_dkl.prover.engine.shapes import calls
 from symbolic_dkl.prover.procedures.limits.expanding import is_local
 from symbolic_dkl.prover.procedures.limits.failures import contradiction
 from symbolic_dkl.prover.procedures.limits.nearby import holds_nearby
@@ -86,19 +87,6 @@ def _inconsistent(context: Context, _: Term) -> Proof | None:
 
 
 def _with_values(context: Context, goal: Term) -> Proof | None:
-    parts = (
-        node
-        for formula in (*facts_with_binders(context), goal)
-        if formula.binders
-        for node in _numbers(formula)
-    )
-    nodes = dict.fromkeys(node for node in parts if node.op in ("Limit", "Derivative"))
+    nodes = calls(("Limit", "Derivative"), *facts_with_binders(context), goal)
     equations = [equation for node in reversed(nodes) if (equation := evaluated(context, node))]
     return with_values(context, goal, equations) if equations else None
-
-
-def _numbers(formula: Term) -> list[Term]:
-    """The subterms that the formula's relations compare."""
-    if formula.op in ("and", "or"):
-        return [node for part in formula.args for node in _numbers(part)]
-    return list(subterms(formula, under_binders=False)) if formula.op in RELATIONS else []

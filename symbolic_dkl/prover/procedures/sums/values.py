@@ -25,6 +25,7 @@ from symbolic_dkl.prover.engine.chain import Chain, Stuck, insist
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.proofs import Fact, restated
 from symbolic_dkl.prover.engine.shapes import outer_subterms
+from symbolic_dkl.prover.general.splits import branches, gaps, joins
 from symbolic_dkl.prover.procedures.sums import telescopes
 from symbolic_dkl.prover.procedures.sums.classical import classical, standard_index
 from symbolic_dkl.prover.procedures.sums.pieces import Piece, pieces
@@ -214,28 +215,14 @@ def _differences(chain: Chain, total: Term) -> None:
 def _by_branches(chain: Chain, total: Term) -> None:
     """Abs, Min, Max, Piecewise: take the one branch that occurs, or split the range where it changes."""
     k = index_of(total)
-    branching = ("Abs", "Min", "Max", "Piecewise")
-    node = insist(next((p for p in subterms(total.args[0]) if p.op in branching and k in p.free), None))
+    node = insist(next((p for p in subterms(total.args[0]) if k in p.free and branches(p)), None))
     inside, j = telescopes.within(chain.context, total)
-    options = (
-        (node.args[0], -node.args[0])
-        if node.op == "Abs"
-        else node.args[:: 2 if node.op == "Piecewise" else 1]
-    )
-    for option in options:
+    for _, option in branches(node):
         if inside.quickly(substitute(eq(node, option), {k: j})):
             _same_terms(chain, total, with_body(total, replace(total.args[0], node, option)))
             return
-    sides = (
-        (node.args[0], ZERO)
-        if node.op == "Abs"
-        else node.args[1].args
-        if node.op == "Piecewise"
-        else node.args
-    )
-    insist(len(sides) == 2)
     field = Field(k)
-    turn = field.write_expanded(field.read(sides[0] - sides[1]).root())
+    turn = field.write_expanded(field.read(insist(next(iter(gaps(*joins(node))), None))).root())
     turn = turn if turn.sort is Sort.INTEGER else call("floor", turn)
     middle = turn if gap(turn, integer_ends(total)[1]) != 0 else moved(turn, -1)
     for part in parts(total, middle):
