@@ -9,11 +9,13 @@ from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import converges, tends
 from symbolic_dkl.core.syntax.logic import all_of, eq
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import Term, call, canonical, infinity, replace, subterms, term
+from symbolic_dkl.core.syntax.terms import OO, Term, call, canonical, infinity, replace, subterms, term
 from symbolic_dkl.core.theorems.differentiation import difference_quotient
 from symbolic_dkl.core.theorems.limits import one_sided, with_body
+from symbolic_dkl.core.theorems.sums import over
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
+from symbolic_dkl.prover.engine.subgoals import first_part
 from symbolic_dkl.prover.procedures.limits.expanding import expanded, side_values
 from symbolic_dkl.prover.procedures.limits.nearby import (
     differentiated,
@@ -40,7 +42,15 @@ def find_limit(context: Context, limit: Term) -> Fact | None:
 def computed_limit(context: Context, limit: Term) -> Fact | None:
     """The fact `Tends(limit, value)`, whatever the facts say about this very limit."""
     inner = renamed(context, limit)
-    for method in (_expanded, _without_binders, _side_by_side, _simplified, _by_parts, _squeezed):
+    for method in (
+        _expanded,
+        _without_binders,
+        _of_a_series,
+        _side_by_side,
+        _simplified,
+        _by_parts,
+        _squeezed,
+    ):
         if found := method(context, inner):
             return Fact(tends(limit, found.formula.args[1]), found.proof)
     return None
@@ -85,6 +95,20 @@ def _closed_form(context: Context, node: Term) -> Term | None:
 
 def _without_binders(context: Context, limit: Term) -> Fact | None:
     return _through(context, limit, closed_body(context, limit)) if limit.binders > 1 else None
+
+
+def series_of(limit: Term) -> Term | None:
+    """The series or the infinite product, if this is the limit of its partial values."""
+    body, n = limit.args[0], limit.bound
+    if body.op not in ("Sum", "Product") or body.args[2] is not n or limit.args[1] is not OO:
+        return None
+    series = over(body, body.args[1], OO)
+    return None if n in series.free or infinity(body.args[1]) else series
+
+
+def _of_a_series(context: Context, limit: Term) -> Fact | None:
+    series = series_of(limit)
+    return first_part(series and context.deeper().apply("partial_sums", series))
 
 
 def _side_by_side(context: Context, limit: Term) -> Fact | None:

@@ -8,7 +8,7 @@ from functools import partial
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import as_limit, converges
-from symbolic_dkl.core.syntax.logic import ge, gt, negation
+from symbolic_dkl.core.syntax.logic import gt, negation
 from symbolic_dkl.core.syntax.terms import (
     FALSE,
     OO,
@@ -17,8 +17,6 @@ from symbolic_dkl.core.syntax.terms import (
     call,
     canonical,
     infinity,
-    replace,
-    substitute,
     subterms,
     term,
 )
@@ -26,14 +24,13 @@ from symbolic_dkl.core.theorems.sums import at_index, integer_ends, moved, over,
 from symbolic_dkl.prover.engine.chain import Chain, Stuck, insist, unless_stuck
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact
+from symbolic_dkl.prover.procedures.limits import limit_of
 from symbolic_dkl.prover.procedures.sums import majorants
 from symbolic_dkl.prover.procedures.sums.estimates import HARD, justify_integral, leibniz
 from symbolic_dkl.prover.procedures.sums.ranges import split
 from symbolic_dkl.prover.procedures.sums.telescopes import limit
-from symbolic_dkl.prover.procedures.sums.totals import index_of, is_numeric, totals_in, with_body
+from symbolic_dkl.prover.procedures.sums.totals import index_of, is_numeric, with_body
 from symbolic_dkl.prover.procedures.sums.values import (
-    Value,
-    closed_form,
     evaluate,
     from_minus_infinity,
     logarithms,
@@ -195,25 +192,5 @@ def _growing_integral(chain: Chain, total: Term) -> None:
 
 
 def _growing_product(chain: Chain, total: Term) -> None:
-    partial_values = insist(as_limit(total))
-    chain.learn(limit_through_closed_form(chain.context, partial_values))
+    chain.learn(insist(limit_of(chain.context.deeper(), insist(as_limit(total))))[1])
     chain.apply("sum_of_series", total, OO)
-
-
-def limit_through_closed_form(context: Context, sequence: Term) -> Fact | None:
-    """What a term with sums in it tends to, once these are replaced by their values at large indices."""
-
-    def find() -> Fact:
-        n = context.fresh(index_of(sequence), sequence)
-        insist(sequence.args[1] is OO)
-        far = context.assuming(ge(n, 100))
-        body = start = body_at(sequence, n)
-        for total in totals_in(body):
-            if isinstance(value := closed_form(far, total), Value):
-                body = replace(body, total, value.term)
-        insist(body is not start and not totals_in(body))
-        body, chain = substitute(body, {n: index_of(sequence)}), Chain(context)
-        value_at_infinity = limit(chain, sequence, body)
-        return chain.fact(chain.apply("limit_of_equal", sequence, body, value_at_infinity))
-
-    return unless_stuck(find)

@@ -3,33 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 
+from symbolic_dkl.core.algebra.regrouping import PLAIN
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import SIGNS
 from symbolic_dkl.core.syntax.terms import ZERO, Term, add, bind, body_at, call, replace
 from symbolic_dkl.core.theorems.sums import integer_ends, is_infinite, moved
 from symbolic_dkl.prover.engine.chain import Chain, insist, unless_stuck
-from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import have
+from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.matching import is_like
 from symbolic_dkl.prover.engine.shapes import linear_in
+from symbolic_dkl.prover.general.congruence import same_operation
+from symbolic_dkl.prover.general.linearity import under_one_operator
 from symbolic_dkl.prover.procedures.comparison import by_one_side, is_two_sided, with_some_estimate
 from symbolic_dkl.prover.procedures.sums.estimates import estimates
-from symbolic_dkl.prover.procedures.sums.ranges import collected, gap, split, write_out
-from symbolic_dkl.prover.procedures.sums.telescopes import within
+from symbolic_dkl.prover.procedures.sums.ranges import gap, split, write_out
 from symbolic_dkl.prover.procedures.sums.totals import index_of, is_numeric, totals_in
 
 _MAX_DEPTH = 5
-
-
-def by_signs(context: Context, goal: Term) -> Proof | None:
-    """A side condition, such as that 1 + Sum(...) is not 0, for which the sign of the sum is enough."""
-    totals = totals_in(goal)
-    if len(totals) != 1 or totals[0] in goal.args or goal.args[1:] != (ZERO,) or not is_numeric(totals[0]):
-        return None
-    for relation in (">=", ">"):
-        if finish := context.assuming(call(relation, totals[0], 0)).quickly(goal):
-            sign = context.at(Effort.ROUTINE).deeper().apply("sign_of_terms", totals[0], relation)
-            return have([sign], finish.proof) if sign else None
-    return None
 
 
 def by_terms(context: Context, goal: Term) -> Proof | None:
@@ -41,9 +31,11 @@ def by_terms(context: Context, goal: Term) -> Proof | None:
     if len(totals) < 2 or goal.op == "!=" or context.depth > _MAX_DEPTH:
         return None
     if all(side.op == "Product" for side in goal.args):
-        left, right = goal.args[:: -1 if goal.op[0] == ">" else 1]
-        fact = context.deeper().apply("termwise", left, right, "==" if goal.op == "==" else "<=")
-        return context.at(Effort.QUICK).using([fact], goal) if fact else None
+        return same_operation(context, goal)
+    if all(is_like(totals[0], total) for total in totals) and not is_infinite(totals[0]):
+        with context.search.at_most(context.search.steps // 2):
+            if proof := under_one_operator(context, goal):
+                return proof
     for align in (_same_ends, _shifted, _reflected):
         if proof := unless_stuck(partial(_merged, context, goal, totals, align)):
             return proof
@@ -71,7 +63,7 @@ def _changed(direction: int, chain: Chain, total: Term, model: Term) -> Term:
     if total is model or is_infinite(total):
         return _same_ends(chain, total, model)
     low, high = integer_ends(total)
-    shift = collected(low - model.args[1] if direction == 1 else high + model.args[1])
+    shift = PLAIN.form(low - model.args[1] if direction == 1 else high + model.args[1])
     return _same_ends(chain, chain.apply("change_of_index", total, direction, shift).args[1], model)
 
 
@@ -95,12 +87,8 @@ def _merged(
     k = context.fresh(index_of(model), difference)
     merged = bind("Sum", k, add(*(c * body_at(core, k) for c, core in weighted)), *model.args[1:])
     chain.apply("linearity_of_sums", merged, weighted)
-    inside, j = within(context, merged)
-    simpler = bind("Sum", j, inside.simplified(body_at(merged, j))[0], *model.args[1:])
-    if simpler is not merged:
-        chain.apply("termwise", simpler, merged, "==")
     rest = chain.context.simplified(rest)[0]
-    chain.show(call(goal.op, simpler, ZERO if rest.value == 0 else -rest), context.effort)
+    chain.show(call(goal.op, merged, ZERO if rest.value == 0 else -rest), context.effort)
     chain.infer(goal)
     return chain.fact(goal).proof
 

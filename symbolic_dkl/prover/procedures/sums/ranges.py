@@ -1,27 +1,20 @@
 """Steps that change only the range of a sum or product."""
 
+from symbolic_dkl.core.algebra.regrouping import PLAIN
 from symbolic_dkl.core.syntax.logic import eq, le
-from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import OO, Term, infinity, var
+from symbolic_dkl.core.syntax.terms import OO, Term, infinity
 from symbolic_dkl.core.theorems.sums import integer_ends, is_infinite, moved, over
-from symbolic_dkl.prover.engine.chain import Chain, insist, unless_stuck
-from symbolic_dkl.prover.procedures.sums.ratios import Field
+from symbolic_dkl.prover.engine.chain import Chain, insist
+from symbolic_dkl.prover.engine.monomials import whole
 
 SHORT = 12
-_NO_INDEX = var("no index", Sort.INTEGER)
-
-
-def collected(node: Term) -> Term:
-    """An end of a range, with like terms collected."""
-    field = Field(_NO_INDEX)
-    return node if infinity(node) else unless_stuck(lambda: field.write_expanded(field.read(node))) or node
 
 
 def gap(low: Term, high: Term) -> int | None:
     """high - low, if that is a fixed integer."""
     if infinity(low) or infinity(high):
         return 0 if infinity(low) == infinity(high) else None
-    return unless_stuck(lambda: Field(_NO_INDEX).read(high - low).integer)
+    return whole(PLAIN.form(high - low))
 
 
 def length(total: Term) -> int | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from symbolic_dkl.core.algebra.regrouping import PLAIN
 from symbolic_dkl.core.asymptotics.series import Undecided
 from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.syntax.logic import all_of, eq, lt
@@ -29,7 +30,7 @@ from symbolic_dkl.prover.general.splits import branches, gaps, joins
 from symbolic_dkl.prover.procedures.sums import telescopes
 from symbolic_dkl.prover.procedures.sums.classical import classical, standard_index
 from symbolic_dkl.prover.procedures.sums.pieces import Piece, pieces
-from symbolic_dkl.prover.procedures.sums.ranges import SHORT, collected, gap, length, parts, split, write_out
+from symbolic_dkl.prover.procedures.sums.ranges import SHORT, gap, length, parts, split, write_out
 from symbolic_dkl.prover.procedures.sums.ratios import Field
 from symbolic_dkl.prover.procedures.sums.totals import index_of, is_numeric, totals_in, with_body
 
@@ -141,7 +142,7 @@ def from_minus_infinity(chain: Chain, total: Term, settle: Method = evaluate) ->
 
 def _reindex(chain: Chain, total: Term, direction: int, shift: Term, settle: Method = evaluate) -> None:
     other = reindexed(total, direction, shift)
-    tidied = other.with_args((other.args[0], *map(collected, other.args[1:])))
+    tidied = other.with_args((other.args[0], *map(PLAIN.form, other.args[1:])))
     settle(chain, tidied)
     if tidied is not other:
         chain.apply("termwise", other, tidied, "==")
