@@ -24,7 +24,7 @@ from symbolic_dkl.prover.general import (
     transforms,
 )
 from symbolic_dkl.prover.general.abstraction import as_plain_numbers, by_rearranging_a_fact
-from symbolic_dkl.prover.general.chance import at_every_point, by_hoeffdings_lemma
+from symbolic_dkl.prover.general.chance import at_every_point, by_hoeffdings_lemma, measurability
 from symbolic_dkl.prover.general.drivers import by_drivers, by_regrouping, drive, is_concrete
 from symbolic_dkl.prover.general.induction import induction
 from symbolic_dkl.prover.general.signs import power_is_defined
@@ -67,6 +67,7 @@ TACTICS = (
     Entry(existence.by_an_extreme_term, ROUTINE, goals=("not",)),
     Entry(algebraic.identity, ROUTINE, ROUTINE, RELATIONS),
     Entry(probabilities, ROUTINE, goals=RELATIONS, share=0.8),
+    Entry(measurability.measurability, ROUTINE, goals=("Independent",)),
     Entry(expectations, ROUTINE, share=0.85),
     Entry(by_hoeffdings_lemma, THOROUGH, goals=ORDERS, share=0.7),
     Entry(classical_inequalities.relative_entropy, THOROUGH, goals=ORDERS, share=0.7),

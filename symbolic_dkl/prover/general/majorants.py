@@ -1,10 +1,13 @@
 """A mean or a supremum is finite if its body is built from bounded parts, such as random signs."""
 
+import math
 from collections.abc import Iterator
+from fractions import Fraction
 
+from symbolic_dkl.core.enclosures.ranges import ranges_under
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import conjuncts, in_range, le
-from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, add, call, fresh, mul, subterms, var
+from symbolic_dkl.core.syntax.terms import NAMED, ONE, Term, add, call, fresh, mul, subterms, term, var
 from symbolic_dkl.core.theorems.expectations import size
 from symbolic_dkl.core.theorems.suprema import EXTREMA
 from symbolic_dkl.prover.engine.arithmetic import Instance, combine
@@ -22,13 +25,13 @@ def by_a_majorant(context: Context, goal: Term) -> Proof | None:
         return None
     facts = [part for fact in context.facts for part, _ in unquantified(fact)]
     is_a_mean = process.op == "Expectation"
-    if (bound := _majorant(process.args[0] if is_a_mean else process, facts, frozenset())) is None:
+    if (bound := majorant(process.args[0] if is_a_mean else process, facts)) is None:
         return None
 
     def from_the_inside(there: Context, wanted: Term) -> Proof | None:
         lemmas: list[Fact] = []
         for part in _inner_processes(wanted):
-            limit = _majorant(part, facts, frozenset())
+            limit = majorant(part, facts)
             if limit is None or not (found := _bounded(there, part, limit, from_the_inside)):
                 return None
             lemmas += found
@@ -70,19 +73,21 @@ def _bounded(context: Context, process: Term, limit: Term, then: Tactic) -> list
     return [finite, fact] if fact else []
 
 
-def _majorant(node: Term, facts: list[Term], moving: frozenset[Term]) -> Term | None:
+def majorant(node: Term, facts: list[Term], moving: frozenset[Term] = frozenset()) -> Term | None:
     """A guess at a bound on the size that is not random, and has none of the moving variables."""
     if not node.varies and node.free.isdisjoint(moving):
         return size(node)
     if node.op in NAMED:
         return next(_given_bounds(node, facts, moving), None)
+    if node.is_number and isinstance(most := ranges_under(()).of(node).size().high, Fraction):
+        return term(math.ceil(most))
     if node.op in EXTREMA and node.bound:
         inside = conjuncts(in_range(node, node.bound))
-        return _majorant(node.args[0], [*inside, *facts], moving | {node.bound})
+        return majorant(node.args[0], [*inside, *facts], moving | {node.bound})
     linear = node.args[:1] if node.op in ("Sum", "div", "pow") else node.args
     if any(other.varies or other.free & moving for other in node.args[len(linear) :]):
         return None
-    parts = [_majorant(arg, facts, moving) if arg.is_number or arg.shape else None for arg in linear]
+    parts = [majorant(arg, facts, moving) if arg.is_number or arg.shape else None for arg in linear]
     bounds = [part for part in parts if part is not None]
     if len(bounds) < len(parts):
         return None
@@ -93,14 +98,16 @@ def _majorant(node: Term, facts: list[Term], moving: frozenset[Term]) -> Term | 
             return mul(*bounds)
         case "div":
             return bounds[0] / size(node.args[1])
-        case "Sum" | "pow" if node.op == "Sum" or (node.args[1].value or 0) > 0:
+        case "Sum" | "exp" | "cosh" | "pow" if node.op != "pow" or (node.args[1].value or 0) > 0:
             return node.with_args((*bounds, *node.args[1:]))
     return None
 
 
 def _given_bounds(use: Term, facts: list[Term], moving: frozenset[Term]) -> Iterator[Term]:
-    """From facts such as `Abs(X[i]) <= c`, `X[i]**2 == 1`, or `a <= X` with `X <= b`."""
+    """From facts such as `Abs(X[i]) <= c`, `X[i]**2 == 1`, `X == a or X == b`, or `a <= X` with `X <= b`."""
     ends: dict[bool, Term] = {}
+    for values in ([case.args[-1] for case in fact.args] for fact in facts if _lists_values(fact, use)):
+        yield add(*map(size, values))
     for small, _, large in (ordered(fact) for fact in facts if fact.op in (*ORDERS, "==")):
         for own, end, is_upper in ((small, large, True), (large, small, False)):
             is_a_size = own.op in ("Abs", "norm", "pow") and is_upper
@@ -112,3 +119,8 @@ def _given_bounds(use: Term, facts: list[Term], moving: frozenset[Term]) -> Iter
             ends[is_upper] = end
     if len(ends) == 2:
         yield add(*map(size, ends.values()))
+
+
+def _lists_values(fact: Term, use: Term) -> bool:
+    are_values = (case.op == "==" and case.args[0] is use and not case.args[1].varies for case in fact.args)
+    return fact.op == "or" and all(are_values)

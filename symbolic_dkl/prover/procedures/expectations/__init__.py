@@ -9,7 +9,7 @@ __all__ = ["expectations"]
 
 
 def expectations(context: Context, goal: Term) -> Proof | None:
-    if goal.op != "Independent" and not moments(goal, under_binders=True):
+    if not moments(goal, under_binders=True):
         return None
     from symbolic_dkl.prover.procedures.expectations.estimation import about_expectations
 

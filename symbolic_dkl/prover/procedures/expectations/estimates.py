@@ -13,7 +13,8 @@ from symbolic_dkl.prover.engine.proofs import Fact
 from symbolic_dkl.prover.general.chance.linear_forms import interval
 from symbolic_dkl.prover.procedures.expectations.existence import applied
 from symbolic_dkl.prover.procedures.expectations.monomials import factors_of, parts_of, product
-from symbolic_dkl.prover.procedures.expectations.outcomes import at_any_outcome, leaves, sure_facts
+from symbolic_dkl.prover.procedures.expectations.outcomes import leaves, sure_facts
+from symbolic_dkl.prover.procedures.means import for_an_outcome
 
 COMPARISONS = ("<", "<=", "==", ">=", ">")
 MAX_BODIES = 6
@@ -38,7 +39,7 @@ def ranges(context: Context, moment: Term) -> Iterator[Fact]:
     if moment.op == "Variance":
         yield from _comparisons(context, "variance_by_moments", body)
     elif body.varies and body.sort is not Sort.VECTOR:
-        there = at_any_outcome(context, body).assuming(*sure_facts(context, body))
+        there = for_an_outcome(context, body).assuming(*sure_facts(context, body))
         bounds = range_bounds(there, body)
         if not any(bound.op in (">", ">=") for bound in bounds):
             signs = (gt(body, 0), ge(body, 0)) if body.op not in ("Abs", "norm") else (ge(body, 0),)
@@ -96,14 +97,3 @@ def absolute_values(context: Context, bodies: list[Term]) -> Iterator[Fact]:
     inside = [body.args[0] for body in bodies if body.op in ("Abs", "norm")]
     for body in dict.fromkeys((*inside, *(body for body in bodies if body.sort is Sort.VECTOR))):
         yield from _comparisons(context, "absolute_expectation", body)
-
-
-def pairwise(context: Context, bodies: list[Term]) -> Iterator[Fact]:
-    """Which of two bodies is the smaller."""
-    numbers = [body for body in bodies if body.sort is not Sort.VECTOR]
-    for a, b in combinations(numbers[:MAX_BODIES], 2):
-        found = (
-            fact for x, y in ((a, b), (b, a)) for fact in averaged(context.at(Effort.ROUTINE), ge(x, y), 150)
-        )
-        if fact := next(found, None):
-            yield fact

@@ -1,34 +1,31 @@
 """That an expectation exists, from those that are known to."""
 
 from collections.abc import Iterator
-from fractions import Fraction
+from itertools import combinations
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import converges
 from symbolic_dkl.core.semantics.theorem import Argument, state
-from symbolic_dkl.core.syntax.logic import conjuncts, disjuncts, le, ne
-from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import ONE, Term, add, call, mul, subterms, term
+from symbolic_dkl.core.syntax.logic import disjuncts, ne
+from symbolic_dkl.core.syntax.sorts import Sort
+from symbolic_dkl.core.syntax.terms import ONE, Term, add, call, subterms
 from symbolic_dkl.core.theorems.expectations import size, square, times
-from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
-from symbolic_dkl.prover.procedures.expectations.independence import (
-    independence,
-    independent_halves,
-    with_instances,
-)
+from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have, proof_of
+from symbolic_dkl.prover.general.chance.measurability import established
+from symbolic_dkl.prover.general.majorants import majorant
 from symbolic_dkl.prover.procedures.expectations.monomials import factors_of, parts_of, product
 from symbolic_dkl.prover.procedures.expectations.outcomes import (
     MOMENTS,
-    at_any_outcome,
     guessed,
+    instances_about,
     leaves,
     moments,
     pointwise,
     sure_facts,
 )
 
-MAX_NESTING = 6
+MAX_NESTING, MAX_FACTORS = 6, 5
 # How far a term may exceed those that dominate it.
 SLACK = 16
 Use = tuple[Argument, ...]
@@ -53,7 +50,7 @@ def _premise(context: Context, premise: Term, steps: int | None) -> Proof | None
         case "Surely":
             return guessed(context, premise.args[0], steps) if steps else pointwise(context, premise.args[0])
         case "Independent":
-            return independence(context, premise)
+            return proof_of(established(context, premise))
         case "or":
             found = ((case, _premise(context, case, steps)) for case in disjuncts(premise))
             return next((Proof("otherwise", (case,), (proof,)) for case, proof in found if proof), None)
@@ -65,7 +62,7 @@ def exists(context: Context, moment: Term) -> Proof | None:
     goal = converges(moment)
     if proof := ASSUMPTION if context.knows(goal) else context.known.proof_of(goal):
         return proof
-    instances = with_instances(context, moment, ("Converges",))
+    instances = instances_about(context, moment, ("Converges",))
     there = context.having(instances)
     proof = ASSUMPTION if there.knows(goal) else _search(there, moment)
     if proof:
@@ -154,7 +151,7 @@ def _by_shape(context: Context, body: Term, is_monomial: bool) -> Iterator[Use]:
         else:
             yield "linearity_of_expectation", body, ((ONE, times(*halves)),)
     if body.op == "inner" or (body.op == "mul" and len(body.args) == 2):
-        if body.op == "mul" and independence(context, call("Independent", *body.args)):
+        if body.op == "mul" and established(context, call("Independent", *body.args)):
             yield "independent_product", *body.args
         if all(arg.varies for arg in body.args):
             yield "cauchy_schwarz_in_expectation", *body.args
@@ -166,6 +163,23 @@ def _by_shape(context: Context, body: Term, is_monomial: bool) -> Iterator[Use]:
         if (bound := _majorant(context, factor)) is not None:
             yield "dominated_expectation", body, bound * size(product(factors[:i] + factors[i + 1 :]))
             break
+
+
+def independent_halves(context: Context, monomial: Term) -> tuple[Term, Term] | None:
+    """Two independent terms whose product, or inner product, is the monomial."""
+    factors = factors_of(monomial) if monomial.op != "mul" or len(monomial.args) > 2 else monomial.args
+    distinct = list(dict.fromkeys(factors))[:MAX_FACTORS]
+    groups = (group for count in range(1, len(distinct) // 2 + 1) for group in combinations(distinct, count))
+    halves = [
+        (
+            product(tuple(f for f in factors if f in group)),
+            product(tuple(f for f in factors if f not in group)),
+        )
+        for group in groups
+    ]
+    if monomial.op == "inner":
+        halves.append((monomial.args[0], monomial.args[1]))
+    return next((pair for pair in halves if established(context, call("Independent", *pair))), None)
 
 
 def squared_sum(context: Context, body: Term) -> Iterator[Use]:
@@ -194,30 +208,4 @@ def _linked_names(context: Context, body: Term) -> set[str]:
 
 
 def _majorant(context: Context, node: Term) -> Term | None:
-    """A constant that should bound the size of the term."""
-    if not node.varies:
-        return size(node)
-    facts = sure_facts(context, node)
-    if node.sort is not Sort.VECTOR:
-        low, high, _, _ = at_any_outcome(context, node).assuming(*facts).ranges.of(node)
-        if isinstance(low, Fraction) and isinstance(high, Fraction):
-            return term(int(max(-low, high)) + 1)
-    forms = (node, size(node), square(node))
-    relations = [
-        part for f in facts for case in disjuncts(f) for part in conjuncts(case) if part.op in RELATIONS
-    ]
-    ends = [b for fact in relations for a, b in (fact.args, fact.args[::-1]) if a in forms and not b.varies]
-    if ends:
-        bound = add(ONE, *map(size, dict.fromkeys(ends)))
-        if guessed(context.at(Effort.ROUTINE), le(size(node), bound), 150):
-            return bound
-    if node.op not in ("add", "mul", "neg", "Abs", "norm", "inner", "Max", "Min", "exp", "cosh", "pow"):
-        return None
-    inner = list(filter(None, (_majorant(context, arg) for arg in node.args)))
-    if len(inner) < len(node.args):
-        return None
-    if node.op in ("exp", "cosh", "pow"):
-        return (
-            node.with_args((inner[0], *node.args[1:])) if not any(a.varies for a in node.args[1:]) else None
-        )
-    return mul(*inner) if node.op in ("mul", "inner") else add(*inner)
+    return majorant(node, sure_facts(context, node))

@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from functools import lru_cache
 
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.terms import Term, subterms
+from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.laws import words
+from symbolic_dkl.prover.engine.proofs import Fact
 from symbolic_dkl.prover.engine.universals import new_instances
+from symbolic_dkl.prover.procedures.means import for_an_outcome
 
 MOMENTS = ("Expectation", "Variance")
-_NOT_OF_VALUES = ("Surely", "Independent")
 
 
 @lru_cache(maxsize=20_000)
@@ -45,26 +47,12 @@ def exhausted(context: Context) -> frozenset[Term]:
     return frozenset(context.search.memory.get("exhausted moments", ()))
 
 
-def _is_about_values(fact: Term, quantities: tuple[Term, ...]) -> bool:
-    for node in subterms(fact):
-        if node.op in _NOT_OF_VALUES or (node.op == "Converges" and node.args[0].op in MOMENTS):
-            return False
-    return bool(quantities) or not moments(fact, under_binders=True)
-
-
-def at_any_outcome(context: Context, about: Term) -> Context:
-    """The facts at an arbitrary outcome, without those that would only keep samples from being drawn."""
-    lasting = (fact.args[0] if fact.op == "Surely" else fact for fact in context.facts if not fact.varies)
-    quantities = moments(about, under_binders=True)
-    return context.only(fact for fact in lasting if _is_about_values(fact, quantities))
-
-
 def pointwise(context: Context, formula: Term) -> Proof | None:
     """A proof of `surely(formula)`, for one relation."""
     if not formula.varies:
         return context.prove(formula)
     with as_numbers(context, moments(formula)):
-        proof = at_any_outcome(context, formula).deeper().prove(formula)
+        proof = for_an_outcome(context, formula).deeper().prove(formula)
     return proof and Proof("outcome", (), (proof,))
 
 
@@ -72,7 +60,7 @@ def sure_facts(context: Context, about: Term) -> list[Term]:
     """What is known of random terms at every outcome, with the instances that bear on a term."""
 
     def compute() -> list[Term]:
-        there = at_any_outcome(context, about)
+        there = for_an_outcome(context, about)
         instances = (fact.formula for fact in new_instances(there, about))
         return [fact for fact in there.assuming(*instances).facts if fact.varies and fact.op != "ForAll"]
 
@@ -84,3 +72,10 @@ def guessed(context: Context, formula: Term, steps: int = 400) -> Proof | None:
     with context.search.at_most(steps):
         return pointwise(context, formula)
     return None
+
+
+def instances_about(context: Context, about: Term, operators: tuple[str, ...]) -> list[Fact]:
+    """Instances of the universal facts that mention these operators. Each may rest on those before it."""
+    kept = (f for f in context.facts if f.op != "ForAll" or not words(f).isdisjoint(operators))
+    there = context.only(fact for fact in kept if not fact.varies and fact.op != "Surely").at(Effort.QUICK)
+    return there.remember(("instances", about), lambda: new_instances(there, about))

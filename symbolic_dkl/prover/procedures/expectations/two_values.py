@@ -15,12 +15,8 @@ from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, cases, have
 from symbolic_dkl.prover.procedures.expectations.existence import exists
 from symbolic_dkl.prover.procedures.expectations.monomials import factors_of, parts_of
-from symbolic_dkl.prover.procedures.expectations.outcomes import (
-    at_any_outcome,
-    leaves,
-    sure_facts,
-)
-from symbolic_dkl.prover.procedures.means import in_expectation, means_in
+from symbolic_dkl.prover.procedures.expectations.outcomes import leaves, sure_facts
+from symbolic_dkl.prover.procedures.means import for_an_outcome, in_expectation, means_in
 
 
 def by_two_values(context: Context, moment: Term) -> Fact | None:
@@ -37,7 +33,7 @@ def by_two_values(context: Context, moment: Term) -> Fact | None:
         parts = parts_of(context, line)
         *_, premise = state("linearity_of_expectation", (body, parts)).premises
         proofs = [exists(context, expectation(m)) if m.varies else ASSUMPTION for _, m in parts]
-        proofs.append(_at_both_values(at_any_outcome(context, premise), premise.args[0], leaf, a, b))
+        proofs.append(_at_both_values(for_an_outcome(context, premise), premise.args[0], leaf, a, b))
         if None not in proofs:
             return by("linearity_of_expectation", body, parts, premises=filter(None, proofs))
     return None

@@ -2,28 +2,34 @@
 
 from collections.abc import Iterator
 
-from symbolic_dkl.core.syntax.logic import conjuncts, eq, in_range, le
+from symbolic_dkl.core.syntax.logic import conjuncts, eq, in_range
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, bind, body_at, replace, subterms
+from symbolic_dkl.core.syntax.terms import ONE, Term, bind, body_at, replace, subterms
 from symbolic_dkl.core.theorems.expectations import expectation, times
-from symbolic_dkl.core.theorems.probabilities import indicator
+from symbolic_dkl.core.theorems.probabilities import MEANS, indicator
 from symbolic_dkl.core.theorems.sums import is_infinite
 from symbolic_dkl.prover.engine.arithmetic.posing import related
-from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.context import Context
+from symbolic_dkl.prover.engine.laws import words
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, for_any, have, restated
+from symbolic_dkl.prover.engine.regrouping import equal, laws_for
 from symbolic_dkl.prover.engine.sampling import is_elementary
-from symbolic_dkl.prover.procedures.expectations.existence import Use, applied, squared_sum
-from symbolic_dkl.prover.procedures.expectations.independence import independent_halves, with_instances
+from symbolic_dkl.prover.engine.subgoals import turned
+from symbolic_dkl.prover.procedures.expectations.existence import (
+    Use,
+    applied,
+    independent_halves,
+    squared_sum,
+)
 from symbolic_dkl.prover.procedures.expectations.monomials import around, factors_of, parts_of, product
 from symbolic_dkl.prover.procedures.expectations.outcomes import (
     MOMENTS,
-    as_numbers,
+    instances_about,
     moments,
 )
 from symbolic_dkl.prover.procedures.expectations.two_values import by_its_law, by_two_values
 
 MAX_REWRITES = 30
-MEANS = (*MOMENTS, "Probability")
 
 
 def equations_for(context: Context, formula: Term) -> list[Fact]:
@@ -55,7 +61,7 @@ def _equation(context: Context, node: Term) -> Fact | None:
     def compute() -> Fact | None:
         if node.op == "Probability":
             law, mean = by("probability_as_expectation", node), expectation(indicator(node.args[0]))
-            return by("mirroring", eq(mean, node), eq(node, mean), premises=[law.proof])
+            return turned(Fact(eq(mean, node), law.proof))
         if node.op == "Sum":
             return _termwise(context, node) if moments(node.args[0]) else _of_equal_terms(context, node)
         found = (applied(context, str(name), *args) for name, *args in _laws(context, node))
@@ -68,11 +74,11 @@ def _equation(context: Context, node: Term) -> Fact | None:
 
 
 def _as_given(context: Context, moment: Term) -> Fact | None:
-    for fact in context.facts:
-        if fact.op == "==" and moment in fact.args and not fact.varies:
-            value = fact.args[fact.args[0] is moment]
-            if not moments(value, under_binders=True):
-                return by("mirroring", fact, eq(moment, value))
+    for fact in known_moments(context, moment):
+        if fact.formula.op == "==" and moment in fact.formula.args:
+            equation = fact if fact.formula.args[0] is moment else turned(fact)
+            if not moments(equation.formula.args[1], under_binders=True):
+                return equation
     return None
 
 
@@ -120,14 +126,8 @@ def _by_independence(context: Context, moment: Term) -> Fact | None:
 
 
 def _of_equal_terms(context: Context, total: Term) -> Fact | None:
-    body, low, high = total.args
-    if total.bound in body.free or total.sort is Sort.VECTOR or is_infinite(total):
-        return None
-    value = ZERO if body.value == 0 else context.simplified((high - low + 1) * body)[0]
-    if body.value != 0 and not context.quickly(le(low, high + 1)):
-        return None
-    with as_numbers(context, moments(body)):
-        return context.at(Effort.ROUTINE).fact(eq(total, value))
+    value = total if total.bound in total.args[0].free else laws_for(context, total).form(total)
+    return None if value.binders else equal(context, total, value)
 
 
 def _termwise(context: Context, total: Term) -> Fact | None:
@@ -138,7 +138,6 @@ def _termwise(context: Context, total: Term) -> Fact | None:
     k = context.fresh(total.bound, total)
     inside, body = context.assuming(in_range(total, k)), body_at(total, k)
     equations = equations_for(inside, body)
-    equations += known_values(inside, inside.rewritten(body, equations)[0])
     if not equations:
         return None
     simpler, _ = inside.rewritten(body, equations)
@@ -152,23 +151,9 @@ def _termwise(context: Context, total: Term) -> Fact | None:
 
 def known_moments(context: Context, about: Term) -> list[Fact]:
     """The facts and instances that compare expectations or probabilities, each with a proof of its own."""
-    instances = with_instances(context, about, MEANS)
+    instances = instances_about(context, about, MEANS)
     found = [Fact(fact) for fact in context.facts]
     for i, fact in enumerate(instances):
         found += (Fact(part, have(instances[: i + 1], ASSUMPTION)) for part in conjuncts(fact.formula))
     usable = (fact for fact in found if fact.formula.op in RELATIONS and not fact.formula.varies)
-    return [fact for fact in usable if any(node.op in MEANS for node in subterms(fact.formula))]
-
-
-def known_values(context: Context, body: Term) -> Iterator[Fact]:
-    facts = [
-        in_normal_form(context, fact) for fact in known_moments(context, body) if fact.formula.op == "=="
-    ]
-    there = context.having(facts)
-    values = [side for fact in facts for side in fact.formula.args if not moments(side, under_binders=True)]
-    values += [ZERO] * bool(facts)
-    for moment in moments(body):
-        fitting = [value for value in values if (value.sort is Sort.VECTOR) == (moment.sort is Sort.VECTOR)]
-        found = (there.quickly(eq(moment, value)) for value in dict.fromkeys(fitting))
-        if equation := next(filter(None, found), None):
-            yield Fact(equation.formula, have(facts, equation.proof))
+    return [fact for fact in usable if not words(fact.formula).isdisjoint(MEANS)]

@@ -9,12 +9,7 @@ from symbolic_dkl.core.theorems.probabilities import indicator
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, by, have
-from symbolic_dkl.prover.procedures.means import (
-    GUESS,
-    at_any_outcome,
-    in_expectation,
-    probability,
-)
+from symbolic_dkl.prover.procedures.means import GUESS, for_an_outcome, in_expectation, probability
 
 MAX_EVENTS = 6
 MAX_CELLS = 24
@@ -42,7 +37,7 @@ def _laws(chances: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
 
 def inclusions(context: Context, chances: Sequence[Term]) -> list[Fact]:
     """Which events are sure or impossible, imply each other, cover all outcomes, or exclude each other."""
-    there = at_any_outcome(context, *(chance.args[0] for chance in chances)).at(Effort.ROUTINE)
+    there = for_an_outcome(context, *(chance.args[0] for chance in chances)).at(Effort.ROUTINE)
     found = []
     for pointwise, law in _laws(chances[:MAX_EVENTS]):
         if there.plausible(pointwise) and (reason := there.briefly(GUESS, Context.fact, pointwise)):
@@ -55,7 +50,7 @@ def partition(context: Context, chances: Sequence[Term]) -> list[Fact]:
     if not 2 < len(chances) <= MAX_EVENTS:
         return []
     events = [chance.args[0] for chance in chances]
-    there = at_any_outcome(context, *events).at(Effort.QUICK)
+    there = for_an_outcome(context, *events).at(Effort.QUICK)
     cells: list[tuple[Term, ...]] = [()]
     empty: list[Fact] = []
     for event in events:

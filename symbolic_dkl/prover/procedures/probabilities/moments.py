@@ -30,8 +30,8 @@ from symbolic_dkl.prover.engine.proofs import Fact, cases
 from symbolic_dkl.prover.engine.shapes import ORDERS, ordered, outer_subterms
 from symbolic_dkl.prover.procedures.means import (
     GUESS,
-    at_any_outcome,
     by_estimate,
+    for_an_outcome,
     in_expectation,
     means_in,
     probability,
@@ -89,7 +89,7 @@ def _bound(
 def split_on(context: Context, chance: Term, mean: Term, *, above: bool) -> Fact | None:
     """The mean is above, or below, that of a term with one value on the event and another off it."""
     event, body = chance.args[0], integrand(mean)
-    there = at_any_outcome(context, event, body).at(Effort.ROUTINE)
+    there = for_an_outcome(context, event, body).at(Effort.ROUTINE)
     levels = list(dict.fromkeys(_tidied(there, level) for level in _levels(there, body, event)))
     on = _bound(there, body, event, levels, above=above)
     off = on and _bound(there, body, negation(event), levels, above=above)

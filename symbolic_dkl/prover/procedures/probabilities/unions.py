@@ -11,8 +11,8 @@ from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.proofs import Fact, by
 from symbolic_dkl.prover.engine.shapes import ORDERS, ordered, outer_subterms
 from symbolic_dkl.prover.procedures.means import (
-    at_any_outcome,
     by_estimate,
+    for_an_outcome,
     in_expectation,
     probabilities_in,
     probability,
@@ -48,12 +48,12 @@ def _union_bound(context: Context, chance: Term, total: Term) -> Fact | None:
     *conditions, sure = statement.premises
     some_occurs, *others = disjuncts(sure.args[0])
     avoided = any_of(*others)
-    there = at_any_outcome(context, chance.args[0]).assuming(negation(some_occurs))
+    there = for_an_outcome(context, chance.args[0]).assuming(negation(some_occurs))
     if len(others) == 1:
         pointwise = there.prove(avoided)
         pointwise = pointwise and Proof("otherwise", (avoided,), (pointwise,))
     else:
-        pointwise = at_any_outcome(context, chance.args[0]).prove(sure.args[0])
+        pointwise = for_an_outcome(context, chance.args[0]).prove(sure.args[0])
     if pointwise is None or (proofs := context.prove_each(conditions)) is None:
         return None
     premises = (*proofs, Proof("outcome", (), (pointwise,)))
