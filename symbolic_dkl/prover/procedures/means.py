@@ -36,8 +36,9 @@ def for_an_outcome(context: Context, *about: Term) -> Context:
     has_means = any(not words(formula).isdisjoint(MEANS) for formula in about)
 
     def bears_on_it(fact: Term) -> bool:
-        is_of_laws = words(fact) & {"Surely", "Independent"} or (words(fact) >= {"Converges", "random"})
-        return not is_of_laws and (has_means or words(fact).isdisjoint(MEANS))
+        said = words(fact)
+        is_idle = not said.isdisjoint(MEANS) and (not has_means or "Converges" in said)
+        return not is_idle and said.isdisjoint(("Surely", "Independent"))
 
     return context.only(filter(bears_on_it, at_any_outcome(context).facts))
 

@@ -38,8 +38,7 @@ def special_functions(context: Context, goal: Term) -> Proof | None:
         return None
     if (condition := _open_zero(context, goal)) and (proof := _by_cases(context, goal, condition)):
         return proof
-    proof = _first_that_helps(context, goal, _inequalities(context, goal))
-    return proof or (_through_gamma(context, goal) if context.effort >= Effort.THOROUGH else None)
+    return _first_that_helps(context, goal, _inequalities(context, goal))
 
 
 def _open_support(context: Context, goal: Term) -> Term | None:
@@ -172,18 +171,6 @@ def _with_other_side(context: Context, goal: Term, part: Term, known: Term, lemm
         chain.add(Fact(known), *(context.at(Effort.ROUTINE).fact(gt(side, 0)) for side in known.args))
 
     return with_estimate(context, goal, part, relation, Estimate(other, justify, known.op == "<"))
-
-
-def _through_gamma(context: Context, goal: Term) -> Proof | None:
-    equations = []
-    for part in calls(["binomial"], goal):
-        top, left, right = (
-            context.simplified(count)[0] for count in (*part.args, part.args[0] - part.args[1])
-        )
-        written = call("factorial", top) / (call("factorial", left) * call("factorial", right))
-        if equation := context.at(Effort.ROUTINE).fact(eq(part, written)):
-            equations.append(equation)
-    return context.deeper().after(goal, equations)
 
 
 def harmonic_sums(context: Context, goal: Term) -> Proof | None:

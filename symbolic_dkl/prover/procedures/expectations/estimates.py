@@ -13,12 +13,10 @@ from symbolic_dkl.prover.engine.proofs import Fact
 from symbolic_dkl.prover.general.chance.linear_forms import interval
 from symbolic_dkl.prover.procedures.expectations.existence import applied
 from symbolic_dkl.prover.procedures.expectations.monomials import factors_of, parts_of, product
-from symbolic_dkl.prover.procedures.expectations.outcomes import leaves, sure_facts
+from symbolic_dkl.prover.procedures.expectations.outcomes import sure_facts
 from symbolic_dkl.prover.procedures.means import for_an_outcome
 
-COMPARISONS = ("<", "<=", "==", ">=", ">")
 MAX_BODIES = 6
-MAX_HYPOTHESES = 8
 
 
 def averaged(context: Context, relation: Term, steps: int = 300) -> Iterator[Fact]:
@@ -48,15 +46,6 @@ def ranges(context: Context, moment: Term) -> Iterator[Fact]:
             ]
         for bound in bounds:
             yield from averaged(context.at(Effort.ROUTINE), bound)
-
-
-def hypotheses(context: Context, bodies: list[Term]) -> Iterator[Fact]:
-    """The expectations of the hypotheses about the random terms in these bodies."""
-    names = {leaf for body in bodies for leaf in leaves(body)}
-    facts = dict.fromkeys(fact for body in bodies for fact in sure_facts(context, body))
-    related = [fact for fact in facts if fact.op in COMPARISONS and names.intersection(leaves(fact))]
-    for fact in related[:MAX_HYPOTHESES]:
-        yield from averaged(context.at(Effort.ROUTINE), fact)
 
 
 def ends_of(context: Context, value: Term) -> tuple[Term, Term] | None:
@@ -93,7 +82,12 @@ def second_moments(context: Context, bodies: list[Term]) -> Iterator[Fact]:
             yield from averaged(context, ge((root - ends[0]) * (ends[1] - root), ZERO))
 
 
-def absolute_values(context: Context, bodies: list[Term]) -> Iterator[Fact]:
-    inside = [body.args[0] for body in bodies if body.op in ("Abs", "norm")]
-    for body in dict.fromkeys((*inside, *(body for body in bodies if body.sort is Sort.VECTOR))):
-        yield from _comparisons(context, "absolute_expectation", body)
+def pairwise(context: Context, bodies: list[Term]) -> Iterator[Fact]:
+    """Which of two bodies is the smaller."""
+    numbers = [body for body in bodies if body.sort is not Sort.VECTOR]
+    for a, b in combinations(numbers[:MAX_BODIES], 2):
+        found = (
+            fact for x, y in ((a, b), (b, a)) for fact in averaged(context.at(Effort.ROUTINE), ge(x, y), 150)
+        )
+        if fact := next(found, None):
+            yield fact

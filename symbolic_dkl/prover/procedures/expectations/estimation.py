@@ -1,7 +1,6 @@
 """Goals about expectations: go to normal form, and add standard inequalities."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
@@ -79,10 +78,10 @@ class _Estimation(Chain):
             )
             if (not stage or self.context.known is not before) and (proof := self.briefly()):
                 return proof
-        if self.goal is not self.written and (proof := self.by_the_drivers()):
-            return proof
-        is_unchanged = self.goal is self.written and self.context.known is context.known
-        return None if is_unchanged else self.finish(context.effort, context.search.steps * 2 // 3)
+        if self.goal is self.written and self.context.known is context.known:
+            return None
+        proof = None if self.goal is self.written else self.by_the_drivers()
+        return proof or self.finish(context.effort, context.search.steps * 2 // 3)
 
     def stages(self) -> Iterator[Iterable[Fact]]:
         """Kinds of lemma, the cheaper first."""
@@ -90,13 +89,13 @@ class _Estimation(Chain):
         yield known_moments(context, self.written)
         if self.goal.op == "==" and (context.depth or context.effort is Effort.ROUTINE):
             return
-        yield from (self.ranges(), estimates.hypotheses(context, self.bodies()))
+        yield self.ranges()
         bodies = self.bodies()
-        yield chain(self.ranges(), estimates.absolute_values(context, bodies))
         yield estimates.second_moments(context, bodies)
         yield estimated_sums(context, finite_sums(*self.said()))
         curved = [body for body in bodies if body.args and not body.binders][: estimates.MAX_BODIES]
         yield from (jensen(self.context, expectation(body), self.quantities()) for body in curved)
+        yield estimates.pairwise(context, bodies)
         if context.effort > Effort.ROUTINE:
             yield convexity.tilted(context, self.written)
             yield from (convexity.chords(context, body) for body in curved)
