@@ -36,10 +36,9 @@ from symbolic_dkl.prover.general import (
     signs,
 )
 from symbolic_dkl.prover.general.cancellation import cancelled
-from symbolic_dkl.prover.general.induction import along_a_recurrence
+from symbolic_dkl.prover.general.induction import along_a_recurrence, by_unrolling
 from symbolic_dkl.prover.general.linear_algebra import linear_algebra
 from symbolic_dkl.prover.general.potentials import by_a_potential
-from symbolic_dkl.prover.general.unrolling import by_unrolling
 
 COMPARISONS = (*ORDERS, "==")
 AS_WRITTEN = (
