@@ -1,16 +1,19 @@
-"""Classical inequalities that a goal's shape suggests. None is trusted: each is proved where it is used."""
+"""Classical inequalities that a goal's shape suggests. Each rests on a lemma in `library/elementary.toml`."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from symbolic_dkl.core.kernel.rules import Proof
-from symbolic_dkl.core.syntax.logic import eq, for_all, ge, gt, le, lt, negation
-from symbolic_dkl.core.syntax.terms import ONE, Term, add, call, replace, substitute, var
-from symbolic_dkl.prover.engine.arithmetic import Instance, atoms, combine
+from symbolic_dkl.core.syntax.logic import eq, ge, gt, le, negation
+from symbolic_dkl.core.syntax.terms import ONE, Term, add, call, replace
+from symbolic_dkl.prover.engine.arithmetic import atoms, combine
+from symbolic_dkl.prover.engine.chain import Chain
 from symbolic_dkl.prover.engine.context import Context, Effort
-from symbolic_dkl.prover.engine.proofs import Fact, by, cases, for_any, have
+from symbolic_dkl.prover.engine.laws import at_values
+from symbolic_dkl.prover.engine.proofs import Fact, cases, have
 from symbolic_dkl.prover.engine.shapes import ordered, outer_subterms, summands
 from symbolic_dkl.prover.general.abstraction import with_names
-from symbolic_dkl.prover.procedures.calculus import derivatives
+from symbolic_dkl.prover.general.extrema import by_way_of
 
 
 def _bernoulli_pair(formulas: tuple[Term, ...]) -> tuple[Term, Term] | None:
@@ -20,32 +23,17 @@ def _bernoulli_pair(formulas: tuple[Term, ...]) -> tuple[Term, Term] | None:
     return next(((p, q) for p, q in pairs if p.free | q.free and (1 - p) / (1 - q) in ratios), None)
 
 
-def _entropy_bounds(p: Term, q: Term) -> Iterator[tuple[str, Term]]:
-    """Pinsker's bound, its refinement for small means, and chi-square."""
-    yield ">=", 2 * (p - q) ** 2
-    yield ">=", (p - q) ** 2 / (2 * call("Max", p, q))
-    yield "<=", (p - q) ** 2 / (q * (1 - q))
-
-
 def relative_entropy(context: Context, goal: Term) -> Proof | None:
     """Put a rational bound for the relative entropy of two coins, in the goal or in a hypothesis."""
     if context.depth or not (pair := _bernoulli_pair((goal, *context.known.relations))):
         return None
-    p, q = pair
-    inside = [context.quickly(part) for mean in pair for part in (gt(mean, 0), lt(mean, 1))]
-    if None in inside:
-        return None
-    bounds = list(filter(None, inside))
-    logarithms = call("log", p / q), call("log", (1 - p) / (1 - q))
-    entropy = p * logarithms[0] + (1 - p) * logarithms[1]
-    plain = context.only(fact.formula for fact in bounds).deeper()
-    facts = [Fact(fact) for fact in context.known.relations]
-    opaque = (entropy,) if entropy in outer_subterms(call("and", goal, *context.facts)) else ()
-    for relation, bound in _entropy_bounds(p, q):
-        lemma = call(relation, entropy, bound)
-        finish = combine(context, goal, [*facts, Fact(lemma)], opaque)
-        if finish and (shown := plain.fact(lemma)):
-            return have([*bounds, shown], finish)
+    facts, (p, q) = [Fact(fact) for fact in context.known.relations], pair
+    written = set(outer_subterms(call("and", goal, *context.facts)))
+    for name in ("pinsker", "pinsker.refined", "pinsker.chi_square"):
+        if not (law := at_values(context.at(Effort.QUICK), f"elementary.{name}", Context.prove, p=p, q=q)):
+            return None
+        if proof := combine(context, goal, [*facts, law], [*written.intersection(law.formula.args[:1])]):
+            return proof
     return None
 
 
@@ -84,17 +72,9 @@ def _by_the_triangle(context: Context, goal: Term) -> Proof | None:
         return None
     size, p = small.args
     sizes = [call(size.op, part.args[0] if part.op == "neg" else part) for part in summands(size.args[0])]
-    middle = add(*sizes) ** p
-    if len(sizes) < 2 or not context.plausible(rest := call(relation, middle, large)):
-        return None
-    signs = [ge(part, 0) for part in (size, *sizes)]
-    wanted = [*signs, le(size, add(*sizes)), gt(p, 0)]
-    if (proofs := context.at(Effort.ROUTINE).prove_each(wanted)) is None:
-        return None
-    facts, lemma = list(map(Fact, wanted, proofs)), Instance("monotone_power", (small, middle))
-    finish = combine(context, goal, [*facts, Fact(rest)], (large, size, *sizes), lemma)
-    shown = finish and with_names(context.assuming(*signs), rest, sizes)
-    return finish and shown and have([*facts, Fact(rest, shown)], finish)
+    rest = call(relation, add(*sizes) ** p, large)
+    shown = with_names(context, rest, sizes) if sizes[1:] and context.plausible(rest) else None
+    return shown and context.using([Fact(rest, shown)], goal, partial(by_way_of, stronger=rest))
 
 
 def _with_positive_bases(
@@ -127,14 +107,10 @@ def _by_tangents(context: Context, goal: Term, whole: Term, parts: list[tuple[Te
         return None
     jensen = relation(mean, total)
     finish = routine.assuming(*signs[:-1], jensen).deeper().prove(goal)
-    u = context.fresh(var("u"), goal)
-    tangent = relation(u**p, 1 + p * (u - 1))
-    about_p = [fact for fact in context.facts if fact.free <= p.free]
-    if not finish or not (shown := derivatives(context.only([*about_p, gt(u, 0)]), tangent)):
-        return None
-    general = Fact(for_all(u, gt(u, 0), tangent), for_any(u, tangent, shown))
-    instances = [by("instance", general.formula, ratio) for ratio in ratios]
-    lemmas = [*map(Fact, signs, proofs), general, *instances]
-    opaque = [*ratios, *(substitute(u**p, {u: ratio}) for ratio in ratios), mixture]
-    added = combine(context, jensen, [Fact(f.formula) for f in lemmas if f is not general], opaque)
-    return added and have([*lemmas, Fact(jensen, added)], finish)
+    name = "elementary.bernoulli" + ".concave" * (relation is le)
+    chain = Chain(routine)
+    chain.add(*map(Fact, signs, proofs))
+    chain.add(*(at_values(chain.context, name, Context.prove, x=x, p=p) for x in ratios if finish))
+    opaque = [*ratios, *(ratio**p for ratio in ratios), mixture]
+    added = finish and combine(context, jensen, [Fact(lemma.formula) for lemma in chain.lemmas], opaque)
+    return chain.concluded(finish and added and have([Fact(jensen, added)], finish))
