@@ -14,7 +14,7 @@ from symbolic_dkl.core.errors import Refused
 from symbolic_dkl.core.kernel.rows import Row
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.theorem import Argument, state
-from symbolic_dkl.core.syntax.logic import conjuncts, eq, ge, gt, le, lt
+from symbolic_dkl.core.syntax.logic import conjuncts, eq
 from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.core.syntax.terms import Term, canonical, fresh, replace
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have
@@ -207,13 +207,6 @@ class Context:
         if (proofs := self.having(lemmas).prove_each(statement.premises)) is None:
             return None
         return Fact(statement.conclusion, have(lemmas, Proof("apply", (name, *args), tuple(proofs))))
-
-    def sign(self, value: Term, *, strict: bool = True) -> tuple[int, Fact] | None:
-        """1 or -1, with the fact `value > 0` or `value < 0`; or `>=` and `<=` when not strict."""
-        for sign, relation in ((1, gt), (-1, lt)) if strict else ((1, ge), (-1, le)):
-            if fact := self.fact(relation(value, 0)):
-                return sign, fact
-        return None
 
     def normaliser(self) -> Normaliser:
         """The core's normaliser, asking this context for signs. `conditions` lists those that it used."""

@@ -28,6 +28,7 @@ from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, cases, for_any, have
 from symbolic_dkl.prover.engine.sampling import is_elementary
 from symbolic_dkl.prover.engine.shapes import grouped, multiplicands, ordered, outer_subterms, summands
+from symbolic_dkl.prover.general.signs import signed
 
 _INVERSES = ("log", "atan", "asin", "erf")
 _ATTEMPTS = {Effort.THOROUGH: 2, Effort.EXHAUSTIVE: 4}
@@ -82,7 +83,7 @@ def sign_forms(context: Context, goal: Term, x: Term) -> Iterator[tuple[Term, st
         key for key in grouped(f, lambda factor: factor.op == "exp" and x in factor.free) if key is not ONE
     ]
     for divisor in list(dict.fromkeys(divisors))[:3]:
-        if known := context.at(Effort.QUICK).sign(divisor):
+        if known := signed(context.at(Effort.QUICK), divisor, strict=True):
             yield context.simplified(f / (divisor if known[0] > 0 else -divisor))[0], op
 
 

@@ -140,7 +140,7 @@ class Algebra:
         product = self.factors(f)
         found = [Monomial(product.weight)]
         for base, exponent in product.powers.items():
-            parts = self.summands(base) if 0 < (whole(exponent) or 0) <= MAX_EXPANDED_POWER else None
+            parts = self.terms_of(base) if 0 < (whole(exponent) or 0) <= MAX_EXPANDED_POWER else None
             if parts is None:
                 found = [self.product(each, Monomial(ONE, {base: exponent})) for each in found]
                 continue
@@ -148,7 +148,7 @@ class Algebra:
                 found = self.collected([self.product(each, part) for each in found for part in parts])
         return found
 
-    def summands(self, base: Term) -> list[Monomial] | None:
+    def terms_of(self, base: Term) -> list[Monomial] | None:
         if base.op == "add":
             return self.monomials(base)
         if base.op != "log" or (inner := self.unsigned(self.factors(base.args[0]))) is None:

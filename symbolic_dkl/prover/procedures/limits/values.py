@@ -108,7 +108,7 @@ def series_of(limit: Term) -> Term | None:
 
 def _of_a_series(context: Context, limit: Term) -> Fact | None:
     series = series_of(limit)
-    return first_part(series and context.deeper().apply("partial_sums", series))
+    return first_part(context.deeper().apply("partial_sums", series)) if series else None
 
 
 def _side_by_side(context: Context, limit: Term) -> Fact | None:

@@ -22,8 +22,9 @@ from symbolic_dkl.core.syntax.terms import (
 )
 from symbolic_dkl.core.theorems.sums import at_index, integer_ends, moved, over, quadrature_partial
 from symbolic_dkl.prover.engine.chain import Chain, Stuck, insist, unless_stuck
-from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.proofs import Fact
+from symbolic_dkl.prover.general.signs import signed
 from symbolic_dkl.prover.procedures.limits import limit_of
 from symbolic_dkl.prover.procedures.sums import majorants
 from symbolic_dkl.prover.procedures.sums.estimates import HARD, justify_integral, leibniz
@@ -170,7 +171,7 @@ def _integral(chain: Chain, total: Term) -> None:
 
 def _harmonic(chain: Chain, total: Term) -> None:
     value = limit(chain, total, index_of(total) * total.args[0])
-    direction = infinity(value) or insist(chain.context.at(Effort.ROUTINE).sign(value))[0]
+    direction = infinity(value) or insist(signed(chain.context, value, strict=True))[0]
     chain.apply("harmonic_comparison", total, value, direction)
 
 

@@ -272,7 +272,9 @@ def alternating_size(total: Term) -> tuple[Term, Term]:
     slope, intercept = piece.field.linear(factor.args[1])
     insist(insist(slope.integer) % 2 == 1)
     unsigned = ONE if factor.args[0].value == -1 else (-factor.args[0]) ** factor.args[1]
-    return term(-1 if insist(intercept.integer) % 2 else 1), replace(total.args[0], factor, unsigned)
+    return term(-1 if insist(intercept.integer) % 2 else 1), replace(
+        piece.times(piece.rational), factor, unsigned
+    )
 
 
 def leibniz(chain: Chain, total: Term) -> None:

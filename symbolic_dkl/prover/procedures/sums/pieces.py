@@ -1,8 +1,10 @@
 """A summand as a sum of pieces, each a rational function of the index times a kernel of other factors."""
 
+from collections import Counter
 from dataclasses import dataclass
-from fractions import Fraction
+from functools import partial
 
+from symbolic_dkl.core.algebra.regrouping import PLAIN
 from symbolic_dkl.core.syntax.terms import E, Term, body_at, call, order
 from symbolic_dkl.prover.engine.chain import Stuck, insist, unless_stuck
 from symbolic_dkl.prover.engine.monomials import quotient
@@ -76,53 +78,22 @@ def _ratio(field: Field, factor: Term) -> Ratio:
 
 
 def pieces(body: Term, index: Term) -> list[Piece]:
-    field = Field(index)
-    return [Piece(field, rational, kernel) for kernel, rational in _expanded(field, body).items() if rational]
+    return _pieces(Field(index), body)
 
 
-def _expanded(field: Field, node: Term) -> dict[Kernel, Ratio]:
-    if (rational := unless_stuck(lambda: field.read(node))) is not None:
-        return {(): rational}
-    match node.op, node.args:
-        case "add", parts:
-            return _collected([item for part in parts for item in _expanded(field, part).items()])
-        case "neg", (part,):
-            return {kernel: -rational for kernel, rational in _expanded(field, part).items()}
-        case "mul", parts:
-            return _multiplied([_expanded(field, part) for part in parts])
-        case "div", (top, bottom):
-            return _multiplied([_expanded(field, top), _reciprocal(field, bottom)])
-        case "pow", (base, Term(value=Fraction(denominator=1, numerator=n))) if abs(n) <= 8:
-            return _multiplied([_expanded(field, base) if n > 0 else _reciprocal(field, base)] * abs(n))
-    return {((node, 1),): UNIT}
-
-
-def _reciprocal(field: Field, node: Term) -> dict[Kernel, Ratio]:
-    parts = _expanded(field, node)
-    if len(parts) != 1:
-        return {((node, -1),): UNIT}
-    return {
-        tuple((factor, -e) for factor, e in kernel): UNIT / rational for kernel, rational in parts.items()
-    }
-
-
-def _collected(items: list[tuple[Kernel, Ratio]]) -> dict[Kernel, Ratio]:
-    result: dict[Kernel, Ratio] = {}
-    for kernel, rational in items:
-        result[kernel] = result.get(kernel, NIL) + rational
-    insist(len(result) <= _MAX_PIECES)
-    return result
-
-
-def _multiplied(factors: list[dict[Kernel, Ratio]]) -> dict[Kernel, Ratio]:
-    result: dict[Kernel, Ratio] = {(): UNIT}
-    for factor in factors:
-        result = _collected([(_merged(a, b), r * s) for a, r in result.items() for b, s in factor.items()])
-    return result
-
-
-def _merged(left: Kernel, right: Kernel) -> Kernel:
-    powers = dict(left)
-    for factor, e in right:
-        powers[factor] = powers.get(factor, 0) + e
-    return tuple((factor, powers[factor]) for factor in sorted(powers, key=order) if powers[factor])
+def _pieces(field: Field, body: Term) -> list[Piece]:
+    found: dict[Kernel, Ratio] = {}
+    for monomial, number in PLAIN.poly(body).items():
+        rational, kernel = constant(number), Counter[Term]()
+        for base, n in monomial:
+            if (ratio := unless_stuck(partial(field.read, base))) is not None:
+                rational *= ratio ** int(n)
+            elif base.op == "div" and len(below := _pieces(field, base.args[1])) == 1:
+                rational /= below[0].rational ** int(n)
+                kernel.update({factor: -int(n) * e for factor, e in below[0].kernel})
+            else:
+                kernel.update({base.args[1]: -int(n)} if base.op == "div" else {base: int(n)})
+        key = tuple((factor, kernel[factor]) for factor in sorted(kernel, key=order) if kernel[factor])
+        found[key] = found.get(key, NIL) + rational
+    insist(len(found) <= _MAX_PIECES)
+    return [Piece(field, rational, kernel) for kernel, rational in found.items() if rational]
