@@ -1,5 +1,7 @@
 """Shorthands for the tests."""
 
+import re
+
 from symbolic_dkl.checker.decide import decide
 from symbolic_dkl.core.semantics.claim import read_claim
 
@@ -31,3 +33,8 @@ def written(text):
     for name in ("theorem", "lemma", "proof", "example", "assumption", "definition", "remark", "enumerate"):
         text = text.replace(f"<{name}", rf"\begin{{{name}}}").replace(f"{name}>", rf"\end{{{name}}}")
     return text.replace("§", r"\[ x^2 \ge x \]").replace("¶", "\n\n")
+
+
+def twins(text):
+    """The two drafts with the left and with the right choice in each `«a¦b»`."""
+    return [written(re.sub("«(.*?)¦(.*?)»", choice, text)) for choice in (r"\1", r"\2")]

@@ -1,9 +1,7 @@
 r"""Each draft proves its last step with the left choice in `«a¦b»`, and must not with the right one."""
 
-import re
-
 import pytest
-from support import written
+from support import twins
 
 from symbolic_dkl.core.kernel.certificate import replay
 
@@ -86,7 +84,7 @@ TWINS = NO_MISREADING | ONE_QUANTITY | AS_TYPED
 
 @pytest.mark.parametrize("name", TWINS)
 def test_a_step_is_proved_only_as_it_is_meant(checked, name):
-    true, false = (written(re.sub("«(.*?)¦(.*?)»", choice, TWINS[name])) for choice in (r"\1", r"\2"))
+    true, false = twins(TWINS[name])
     proved = checked(true, last=True)
     assert (proved.verdict, checked(false, last=True).verdict) == ("proved", "unknown")
     replay(proved.record())

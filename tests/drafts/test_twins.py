@@ -1,9 +1,7 @@
 r"""Each draft proves its last step with the left choice in `«a¦b»`, and must not with the right one."""
 
-import re
-
 import pytest
-from support import written
+from support import twins, written
 
 from symbolic_dkl.core.kernel.certificate import replay
 
@@ -206,6 +204,10 @@ UNWRITTEN = {
     r" \[ \nabla f(y) = \frac1n \sum_{i=1}^n \nabla f_i(y) \] proof>",
     "the gradient of a penalty": r"Let $F(x) = f(x) + \frac{\lambda}{2} \|x «-¦+» c\|^2$. <proof"
     r" \[ \nabla F(y) = \nabla f(y) + \lambda (y - c) \] proof>",
+    "a gradient in one of two points": r"Let $F(x«¦, y») = 2 f(x)«¦ + g(y)»$. <proof"
+    r" \[ \nabla F(x«¦, y») = 2 \nabla f(x) \] proof>",
+    "a coefficient that moves": r"Let $f(x) = g(x) + \langle a, x \rangle$, where $a = \nabla g(«u¦x»)$."
+    r" <proof We get \[ \nabla f(x) = \nabla g(x) + a \] proof>",
     "the first term of a recurrence": r"Let $m_0 = «0¦1»$ and $m_{t+1} = m_t + g_t$. <proof"
     r" Unrolling, we get \[ m_T = \sum_{t=0}^{T-1} g_t \] proof>",
     "a start that is not random": r"<proof Summing"
@@ -229,7 +231,7 @@ TWINS = NEVER_A_FACT | GENERAL | IN_WORDS | USUAL_STEPS | UNWRITTEN
 
 @pytest.mark.parametrize("name", TWINS)
 def test_a_fact_is_used_only_where_it_holds(checked, name):
-    true, false = (written(re.sub("«(.*?)¦(.*?)»", choice, TWINS[name])) for choice in (r"\1", r"\2"))
+    true, false = twins(TWINS[name])
     proved = checked(true, last=True)
     assert (proved.verdict, checked(false, last=True).verdict) == ("proved", "unknown")
     replay(proved.record())

@@ -8,6 +8,7 @@ from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import Term, add, fresh, mul, renamed, substitute, subterms
 from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.steps.facts import Rule
+from symbolic_dkl.drafts.steps.features import names
 
 
 class _NotLinear(Exception):
@@ -20,16 +21,21 @@ def for_gradients(rules: list[Rule], goal: Term) -> Iterator[Rule]:
     called = {node.name for node in subterms(goal) if node.op == "apply" and node not in gradients}
     for rule in rules:
         is_wanted = rule.formula.op == "==" and any(rule.formula.args[0].name == f.name for f in gradients)
-        if is_wanted and (derived := _differentiated(rule)):
+        if is_wanted and (derived := _differentiated(rule, rules)):
             yield derived
             yield from [rule] * (rule.formula.args[0].name in called)
         else:
             yield rule
 
 
-def _differentiated(rule: Rule) -> Rule | None:
-    points = [one for one in rule.formula.args[0].args if one in rule.general and one.sort is Sort.VECTOR]
-    if len(points) != 1 or rule.candidate.origin is Origin.COMMENT:
+def _differentiated(rule: Rule, rules: list[Rule]) -> Rule | None:
+    """Only of a function of one point, with coefficients that no definition ties to that point."""
+    points = [one for one in rule.formula.args[0].args if one.sort is not Sort.INTEGER]
+    if len(points) != 1 or points[0] not in rule.general or points[0].sort is not Sort.VECTOR:
+        return None
+    equations = (one.formula.args for one in rules if one is not rule and one.formula.op == "==")
+    is_tied = any(name in rule.formula.free and points[0].name in names(value) for name, value in equations)
+    if is_tied or rule.candidate.origin is Origin.COMMENT:
         return None
     try:
         sides = [_gradient(side, points[0]) for side in rule.formula.args]

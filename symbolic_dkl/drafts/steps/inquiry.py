@@ -222,9 +222,15 @@ class Inquiry:
         return None, spent
 
     def _leans_on_a_conflict(self, question: Question, found: Found) -> bool:
-        """Whether lines that a proof uses contradict what else is known, as those of two cases do."""
+        """Whether a line or a usual sign in a proof contradicts what is known, as lines of two cases do."""
         used = question.sources(found.claim)
-        if self.job.has_context or all(one.origin is not Origin.DERIVED for one in used):
+        defined = {
+            one.formula.args[0] for one in self.pool if one.origin is Origin.DEFINED and one.formula.args
+        }
+        customary = (one for one in used if one.origin is Origin.IMPLIED or one in self._signs)
+        doubtful = {one for one in customary if defined.intersection(one.formula.args)}
+        doubtful |= {one for one in used if one.origin is Origin.DERIVED}
+        if self.job.has_context or not doubtful:
             return False
         # A proof may give a name a value of its own, without a word that says so.
         given_here = {
@@ -239,11 +245,7 @@ class Inquiry:
         if not beside or not (absurd := contradiction_in(wider.assembled.claim)):
             return False
         absurd = shrunk(absurd, wider.doubtful_first(absurd.claim.given)[::-1])
-        conflict = {
-            one
-            for one in map(wider.source, absurd.claim.given)
-            if one in used and one.origin is Origin.DERIVED
-        }
+        conflict = doubtful.intersection(map(wider.source, absurd.claim.given))
         self.dropped |= conflict
         return bool(conflict)
 

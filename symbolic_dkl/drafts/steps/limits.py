@@ -1,10 +1,11 @@
 """Bounds by a number, and which of several for one quantity counts."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from symbolic_dkl.core.syntax.logic import MIRRORED, conjuncts
+from symbolic_dkl.core.syntax.logic import MIRRORED
+from symbolic_dkl.core.syntax.sorts import RELATIONS
 from symbolic_dkl.core.syntax.terms import Term
 from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.steps.facts import Hypothesis
@@ -33,10 +34,10 @@ def _limit(formula: Term) -> _Limit | None:
 
 def strongest(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
     """Of several bounds by a number on one side of a term, the first that implies the rest."""
-    best: dict[Hashable, tuple[tuple[object, ...], Hypothesis]] = {}
+    best: dict[Hashable, tuple[tuple[Fraction, bool], Hypothesis]] = {}
     for one in hypotheses:
         limit = None if one.origin is Origin.COMMENT else _limit(one.formula)
-        key, strength = (limit[:2], limit[2:]) if limit else (one.formula, ())
+        key, strength = (limit[:2], limit[2:]) if limit else (one.formula, (Fraction(0), False))
         if key not in best or strength > best[key][0]:
             best[key] = strength, one
     return [one for _, one in best.values()]
@@ -46,12 +47,25 @@ def is_overruled(customary: Term, facts: Iterable[Hypothesis]) -> bool:
     """Whether the draft gives the quantity a range that leaves the customary one, as `-1 < rho` does."""
     if not (usual := _limit(body(customary))):
         return False
-    parts = (
-        part for one in facts if one.origin is not Origin.IMPLIED for part in conjuncts(body(one.formula))
-    )
-    stated = (limit for part in parts if (limit := _limit(part)) and limit.quantity is usual.quantity)
+    stated = (one.formula for one in facts if one.origin is not Origin.IMPLIED and one.index is not None)
+    return any(_leaves(part, usual) for formula in stated for part in _relations(formula))
+
+
+def _relations(formula: Term) -> Iterator[Term]:
+    if formula.op in RELATIONS:
+        yield formula
+    elif formula.op in ("and", "or", "ForAll"):
+        yield from (one for part in formula.args for one in _relations(part))
+
+
+def _leaves(relation: Term, usual: _Limit) -> bool:
     # A size that is said to be a natural number is still at least 1.
-    return any(
-        one.value < min(usual.value, 0) if one.side == usual.side else -one.value <= min(usual.value, 0)
-        for one in stated
-    )
+    edge = min(usual.value, Fraction(0))
+    if (limit := _limit(relation)) and limit.quantity is usual.quantity:
+        return limit.value < edge if limit.side == usual.side else -limit.value <= edge
+    left, right = relation.args if relation.args[1] is not usual.quantity else relation.args[::-1]
+    if left is usual.quantity:
+        is_negative = right.op == "neg" or (right.value or 0) < 0
+        return usual.side > 0 and (is_negative or (relation.op == "!=" and right.value == 0))
+    # Nobody bounds the absolute value of what is positive.
+    return usual.side > 0 and left.op == "Abs" and left.args[0] is usual.quantity

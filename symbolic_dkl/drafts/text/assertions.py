@@ -53,6 +53,8 @@ class Assertions:
     def is_definition(self, found: Equation | None, mention: Mention) -> bool:
         if found is None or found.is_marked or mention.mood is Mood.UNASSERTED:
             return found is not None and found.is_marked
+        if _is_only_mentioned(mention, found):
+            return False
         kind, key, mood = self.setting.kind, found.name.key, mention.mood
         meaning = self.scope.meaning(key)
         is_free = not (meaning and meaning.is_definition)
@@ -81,6 +83,8 @@ class Assertions:
         """Of a formula that is no definition. None if it is not asserted."""
         kind, mood = self.setting.kind, mention.mood
         if mood is Mood.UNASSERTED or not shapes.is_relation(tokens):
+            return None
+        if _is_only_mentioned(mention, shapes.equation_in(tokens)):
             return None
         if self._is_an_apposition(tokens, mention):
             return Origin.ASSUMED
@@ -140,13 +144,16 @@ class Assertions:
         """`frame` is that of a condition, if it is one."""
         named = [name.key for name, _ in shapes.subjects(fact.tokens)]
         fact = replace(fact, subjects=tuple(named), sides=shapes.sides_bounded(fact.tokens))
+        is_partial = words.AT_SOME.match(mention.after) or words.OF_SOME.search(mention.before[-60:])
         if fact.origin is Origin.ASSUMED:
             fact = self._as_assumed(fact, mention, is_condition=frame is not None)
+            fact = replace(fact, arbitrary=(), every=()) if is_partial else fact
             return self._state(fact, frame or self._home(lasts=True))
         left = (
             (letters_in(fact.names) | indices_in(fact.tokens))
             - self._hidden_in(fact)
             - self.setting.particular
+            - (INDICES if is_partial else frozenset())
         )
         fact.arbitrary = tuple(sorted(left & (indices_in(fact.tokens) - counters_in(fact.tokens))))
         fact.loose = left - INDICES
@@ -369,6 +376,15 @@ def _is_a_point(letter: str) -> bool:
     """Whether an argument so written may stand for any. A capital or a letter with an accent is one thing."""
     *marks, bare_letter = letter.split()
     return bare_letter.islower() and set(marks) <= {r"\boldsymbol", r"\mathbf", r"\bm", r"\vec"}
+
+
+def _is_only_mentioned(mention: Mention, equation: Equation | None) -> bool:
+    is_inline = not isinstance(mention.formula, Display)
+    return bool(
+        words.WEAKENED.match(mention.after)
+        or (is_inline and words.MENTIONED.search(mention.before[-70:]))
+        or (equation and equation.is_a_number and words.AS_AN_OUTCOME.match(mention.after))
+    )
 
 
 def _is_a_noun(mention: Mention) -> bool:

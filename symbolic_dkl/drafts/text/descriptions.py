@@ -1,5 +1,6 @@
 """What words say of a name: "a symmetric matrix A", "f is L-smooth", "positive constants c and C"."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -24,12 +25,19 @@ def description(mentions: Sequence[Mention], number: int) -> Description:
     found.bounds.extend([r"# \ge 0"] if is_a_count or words.AS_A_MODULUS.match(mention.after) else [])
     for phrase, rest, first in _phrases(mentions, number):
         found.sorts.extend(sort for sort, noun in words.SORTS.items() if noun.search(phrase))
-        found.bounds.extend(bound for bound, word in words.BOUNDS.items() if word.search(phrase))
+        if words.CONDITIONALLY.match(rest):
+            continue
+        found.bounds.extend(bound for bound, word in words.BOUNDS.items() if _in_full(word, phrase))
         for relation, word in words.PROPERTIES.items():
-            if (match := word.search(phrase)) and not words.RESTRICTED.match(rest):
+            if (match := _in_full(word, phrase)) and not words.RESTRICTED.match(rest):
                 constant = mentions[first + phrase.count("$", 0, match.start()) :][: "$" in match[0]]
                 found.qualities.append((relation, *(one.formula.source for one in constant)))
     return found
+
+
+def _in_full(adjective: re.Pattern[str], phrase: str) -> re.Match[str] | None:
+    found = adjective.search(phrase)
+    return None if found and words.IN_PART.search(phrase[: found.start()]) else found
 
 
 def _phrases(mentions: Sequence[Mention], number: int) -> Iterator[tuple[str, str, int]]:
@@ -38,20 +46,35 @@ def _phrases(mentions: Sequence[Mention], number: int) -> Iterator[tuple[str, st
     if mention.after.startswith("- "):
         return
     if attributes := words.ATTRIBUTES.search(mention.before[-120:]):
-        yield attributes["words"], "", number - attributes[0].count("$")
+        other = words.OR * f" {mention.before[-120:][: attributes.start()]}".endswith(f" {words.OR}")
+        yield other + attributes["words"], "", number - attributes[0].count("$")
     if virtue := words.VIRTUE_OF.search(mention.before[-60:]):
         adjective = f"{virtue['constant'] or ''}{words.ADJECTIVES[virtue['noun']]} "
         yield adjective, mention.after, number - adjective.count("$")
     if (verb := words.COPULA.match(mention.after)) and _are_alike(
         mentions[number:][: verb[0].count("$") + 1]
     ):
-        rest = mention.after[verb.end() + 1 :]
-        end = ending.start() if (ending := words.PHRASE_ENDS.search(rest)) else len(rest)
-        yield rest[:end], rest[end:], number + 1 + verb[0].count("$")
-        if "$" not in rest[:end] and (further := words.WHICH_IS.match(rest[end:])):
-            rest = rest[end + further.end() + 1 :]
-            end = ending.start() if (ending := words.PHRASE_ENDS.search(rest)) else len(rest)
-            yield rest[:end], rest[end:], number + 1 + verb[0].count("$")
+        first = number + 1 + verb[0].count("$")
+        yield from ((*one, first) for one in _predicates(mention, verb))
+
+
+def _predicates(mention: Mention, verb: re.Match[str]) -> Iterator[tuple[str, str]]:
+    phrase, rest = _cut(mention.after[verb.end() + 1 :])
+    if words.AFTER_A_NOUN.search(before := mention.before[-40:]):
+        if words.GRADIENT_OF.search(before) and words.PROPERTIES["Lipschitz"].match(phrase):
+            yield "$ - smooth ", rest
+    elif verb[0].endswith(("has", "have")):
+        if had := words.HAD.search(phrase):
+            yield f"{had[0]} ", rest
+    else:
+        yield phrase, rest
+        if "$" not in phrase and (further := words.WHICH_IS.match(rest)):
+            yield _cut(rest[further.end() + 1 :])
+
+
+def _cut(wording: str) -> tuple[str, str]:
+    end = ending.start() if (ending := words.PHRASE_ENDS.search(wording)) else len(wording)
+    return wording[:end], wording[end:]
 
 
 def _are_alike(subjects: Sequence[Mention]) -> bool:

@@ -108,6 +108,34 @@ DENIED = _words(
     r"""^is (?:false|not|violated|impossible|equivalent|enough|sufficient)
     ^(?:does not|fails|cannot|if and only if|iff|implies|suffices)"""
 )
+_HOLDS = "^(?:holds |is true )?(?:only )?"
+# After a relation, these say that it does not hold as it stands.
+WEAKENED = _words(
+    rf"""{_HOLDS}(?:in (?:expectation|distribution|law|probability|the limit)|on average|infinitely often)
+    {_HOLDS}(?:up to (?!\$|time|round|step|iter)\w+|asymptotically|approximately)
+    {_HOLDS}for (?:(?:in)?finitely many|at (?:least|most)|most|many|half|(?:all |every |any )?(?:even|odd))
+    ^(?:need not|may (?:fail|not)|no longer|never|can (?:occur|happen)|is (?:rejected|needed|required))"""
+)
+# Before a relation in the text, these only mention it.
+MENTIONED = _words(
+    r"""(?:no longer|there (?:is|are|exists?) no|for no|not (?:clear|known|obvious))(?= [^,;]*$)
+    (?:without|remov\w+|drop\w*|relax\w*) (?:the|this|any) (?:assumption|constraint|condition)(?: that)?(?= $)
+    (?:apart from|even (?:if|when)|tight (?:for|when|if)|indicator (?:function )?(?:of|that))(?= $)
+    (?:be|is|denotes?|outside(?: of)?|complement of) the event(?= $)|(?:those|cases) (?:with|where)(?= $)
+    (?:number|fraction) of (?:\w+ ){1,2}(?:\$ )?(?:with|where|such that|(?:for|in) which|satisfying)(?= $)
+    (?:ideal|intuitive|typical|possib|heuristical|informal|rough|usual|initial)ly(?: speaking)?(?: ,)?(?= $)
+    (?:we (?:expect|test|replace|distinguish the cases)|may (?:think|expect|have)|perhaps)(?: that)?(?= $)"""
+)
+# Around a relation that holds at some values of its index only.
+OF_SOME = _words(
+    r"""(?:at (?:least|most) \S+|half of the|some|most|many) (?:\S+ ){0,2}(?:ha(?:s|ve)|satisf\w+)(?= $)
+    (?:first|last) \w+ \$ (?:with|where|such that|(?:for|in|at) which)(?= $)"""
+)
+AT_SOME = _words(
+    rf"""{_HOLDS}(?:(?:when|whenever|if) (?!\$)\w+|in (?:the )?rounds (?:where|in which|with)|eventually)
+    {_HOLDS}(?:after the|for (?:all )?(?:\$ )?(?:sufficiently|large|big))"""
+)
+AS_AN_OUTCOME = _words(r"^with probability \$")
 # Before the equations of an algorithm, which take the place of another's.
 STATES_A_RULE = re.compile(
     r"^(?!.*\b(?:by|using|from|plug\w*|substitut\w*|unroll\w*|hence|thus|so|then|into|rewrit\w+) )"
@@ -182,7 +210,7 @@ ALL_CASES = _words(
 # The case that a condition opens is settled in the same sentence.
 DISMISSES = _words(
     r"""clear(?:ly)?|trivial(?:ly)?|obvious(?:ly)?|immediate(?:ly)?|nothing|done|verif\w+|easy|easily
-    holds(?! that| :)|(?<!as )follows(?! that| :)|is true"""
+    holds(?! that| :)|(?<!as )follows(?! that| :)|is true|treated|handled|covered"""
 )
 ABSURD = _words("contradiction|contradicts|contradicting|absurd|impossible")
 BY_CONTRADICTION = _words("contradiction|contradicts|absurd|contrary")
@@ -193,7 +221,9 @@ HEDGES = re.compile(
     r"|implication|premise|mod|up to)\b|[?!]|\\(?:forall|exists)"
 )
 FOR_THE_MOMENT = _words("in this (?:sub)?section|for (?:now|the moment)|suppose|consider")
-EXAMPLE = _words(r"for (?:example|instance)|e \. g \.|such as|special case|an example")
+EXAMPLE = _words(
+    r"for (?:example|instance)|e \. g \.|such as|special case|an example|experiments?|in practice"
+)
 # In the title of a section whose choices are its own.
 SET_APART = _words(
     """(?:experiment|simulation|example|application|lower bound|counterexample|special case)s?
@@ -230,16 +260,29 @@ SORTS = {
     "constant": _words("constants?"),
     "number": _words("scalars?|reals|real numbers?|step ?(?:- )?sizes?|learning rates?"),
 }
+_NO_NUMBER = "example|instance|label|class|sample|point|pair|matri|operator|kernel|cone|orthant|correl"
+# These leave an adjective its sense. Any other adverb may not, as in "locally convex".
+_FULLY = (
+    "(?:strict|strong|uniform|continuous|global|joint|mutual|clear|obvious|necessari|trivial|sure|actual"
+    "|monotonical|doub|exact|identical|independent|sufficient|arbitrari|infinite|evident|automatical)ly"
+)
+IN_PART = _words(
+    rf"""(?:(?!{_FULLY} |family )\w+ly|almost|near|often|sometimes|or|false|true)(?= $)
+    (?:-|non|quasi|pseudo|star|skew|anti|log|exp|\w*wise|sided)(?= $)"""
+)
 # What a word says of the name #, in LaTeX.
 BOUNDS = {
     "# > 0": _words(
-        """(?<!non - )positive(?! (?:- )?(?:semi|def|part|root|side))|step ?(?:- )?sizes?|learning rates?
+        f"""(?<!non - )positive(?! (?:- )?(?:semi|def|part|root|side|{_NO_NUMBER}))
+        step ?(?:- )?sizes?|learning rates?
         (?:bandwidth|temperature|horizon|dimension|(?:sample|batch) size)(?= $)"""
     ),
     r"# \ge 0": _words(
         """non ?(?:- )?negative(?! (?:- )?def)|(?:standard deviation|diameter|radius|variance)(?= $)
         (?:regulari[sz]ation|lipschitz|smoothness|convexity) (?:parameter|constant|coefficient)s?(?= $)"""
     ),
+    "# < 0": _words("^(?:strictly )?negative(?= [.,]| and| $)"),
+    r"# \in \mathbb{R}": _words("(?:any|arbitrary) real(?: number)?(?= [.,]| and| $)"),
     r"0 \le # \le 1": _words("(?:(?<!high )probability|discount(?: factor| rate)?)(?= $)"),
     r"\mathbb{E}[#] = 0": _words("zero (?:- )?mean|mean (?:- )?zero|cent(?:e)?red random|rademacher"),
     "{#}^2 = 1": _words("rademacher(?= random| variable| [.,]| $)"),
@@ -254,7 +297,7 @@ BOUNDS = {
     r"\|#\| = 1": _words("unit (?:- )?(?:norm )?vectors?"),
 }
 # What words between two formulas say of them, #1 and #2.
-_IS = r"^(?:is|are|be|being) (?:\w+ly |also |always )?"
+_IS = rf"^(?:is|are|be|being) (?:{_FULLY} |also |always )?"
 BETWEEN = {
     r"\langle #1, #2 \rangle = 0": _words(rf"{_IS}(?:orthogonal|perpendicular) to \$"),
     r"#1 \le #2": _words(
@@ -286,11 +329,11 @@ IS_BOUNDED = _words(
     r"""^(?:is|(?:(?:, |and |, and )\$ )*are) (?:uniformly )?bounded(?= [.,;)@]| and| or| we| $)"""
 )
 # Around a name #. Each sign stands between an earlier value and a later one.
-_NOT_IN_PART = r"(?! (?:\w+ )?(?:on|over|in|with|w \.|wrt|for|when|if|after|until|at|near|as|by|from|to) )"
+_NOT_IN_PART = r"(?! (?:\w+ )?(?:on|over|in|with|w \.|wrt|for|when|if|after|until|at|near|as|by|from|to|or) )"
 MONOTONE = {
     sign: _words(
         rf"""(?:{adjective}) (?:sequence|function)s? (?:of \w+ (?:\w+ )?)?#{_NOT_IN_PART}
-        # (?:is|be|are) (?:\w+ and |an? |\w+ly )*(?:{adjective}){_NOT_IN_PART}"""
+        # (?:is|be|are) (?:\w+ and |an? |{_FULLY} )*(?:{adjective}){_NOT_IN_PART}"""
     )
     for sign, adjective in {
         r"\le": "(?<!- )(?<!non )increasing|non ?(?:- )?decreasing",
@@ -333,8 +376,8 @@ IS_COUNTED = _words(r"number of (?:\w+ ){1,2}(?:is |by )?\$(?= $)")
 PROPERTIES = {
     "StronglyConvex": _words(r"\$ (?:- )?strongly (?:- )?convex"),
     "Smooth": _words(r"\$ (?:- )?smooth|\$ (?:- )?lipschitz(?:ian)? (?:continuous )?gradients?"),
-    "Lipschitz": _words(r"\$ (?:- )?lipschitz(?! (?:continuous )?gradient| smooth)"),
-    "Convex": _words("(?<!- )(?<!weakly )convex(?! (?:set|subset|hull|combination|domain|body|cone))"),
+    "Lipschitz": _words(r"\$ (?:- )?lipschitz(?! (?:continuous )?(?:gradient|hess|deriv|jacob)| smooth)"),
+    "Convex": _words("(?<!- )(?<!weakly )convex(?! (?:-|set|subset|hull|combination|domain|body|cone))"),
     "Concave": _words("(?<!- )concave"),
     "Differentiable": _words("(?<!- )differentiable"),
 }
@@ -357,9 +400,16 @@ ATTRIBUTES = re.compile(
 # What stands between a name and the words that describe it, and what ends those words.
 COPULA = _words(r"^(?:be|is|denotes|has|(?:(?:, |and |, and )\$ )*(?:be(?! an? )|are|denote|have))")
 PHRASE_ENDS = _words(
-    rf"""[.;:(§]|{_SMALL}|whose|such|so|satisfying|under|with(?! \$ (?:- )?lip)
+    rf"""[.;:(§]|{_SMALL}|whose|such|so|satisfying|under|relative|with(?! \$ (?:- )?lip)
     (?:, |and )(?:the|a|an|\$(?! -| smooth| lip| strong))"""
 )
+# Before a name whose verb belongs to another noun.
+AFTER_A_NOUN = _words(r"(?:of(?: (?:the|an?|each) \w+)?|between|to|in|on)(?= $)")
+# What a thing may be said to have. Of a positive mean or a convex conjugate, the adjective is not its own.
+HAD = _words(r"zero (?:- )?mean|mean (?:- )?zero|\$ (?:- )?lipschitz(?:ian)? (?:continuous )?gradients?")
+# After a bound in words.
+CONDITIONALLY = _words(r"^(?:or|if|when|on|in expectation|with (?:\w+ )?probability)")
+GRADIENT_OF = _words("gradients? of(?: the)?(?: function| loss)?(?= $)")
 WHICH_IS = _words("^which (?:is|are)")
 # After a property that is said to hold in part only.
-RESTRICTED = _words(r"^(?:on|over|in|with respect|w \. r|wrt|at|near|around)")
+RESTRICTED = _words(r"^(?:on|over|in|with respect|w \. r|wrt|at|near|around|relative)")
