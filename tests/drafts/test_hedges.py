@@ -44,6 +44,7 @@ HEDGES = {
     SUMMED: [
         r"We have $a_t \le b$ for «all¦infinitely many» $t$.",
         r"We have $a_t \le b$«¦ whenever the learner errs».",
+        r"We «have¦can ignore the terms with» $a_t \le b$.",
         r"«Each¦At least one» round has $a_t \le b$.",
     ],
     "Y^2 + 1 = 2": ["Let $Y = 1$«¦ with probability $p$»."],

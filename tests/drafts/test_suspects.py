@@ -158,6 +158,17 @@ def test_a_failure_alone_is_no_evidence(results, text):
     assert [(result.claim is None, result.suspect) for result in results(text)] == [(False, None)]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $X, V$ be matrices. Suppose $XV \ne \mathbf{0}$. Note \[ XV = \mathbf{0} \iff F = G \]",
+        r"Hence \[ \nabla_u \int q(u, z) \, dz = (a + 1) b + c = a b + c \]",
+    ],
+)
+def test_neither_a_premise_nor_an_unread_piece_is_suspect(results, text):
+    assert results(text)[0].suspect is None
+
+
 def test_an_edit_that_would_hold_of_any_probability_is_no_evidence(results):
     found = results(
         r"Let $0 < \delta < 1$ and $\delta = 2 e^{-u}$. Then \[ \mathbb{P}(X \ge u) \le \delta \]"

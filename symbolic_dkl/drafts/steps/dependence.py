@@ -6,6 +6,7 @@ from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES, Sort
 from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
 from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.steps.facts import Rule
+from symbolic_dkl.prover.engine.universals import uses_in
 
 
 def hidden_dependence(goal: Term, rules: Sequence[Rule]) -> str | None:
@@ -17,6 +18,8 @@ def hidden_dependence(goal: Term, rules: Sequence[Rule]) -> str | None:
         if value.varies and not name.varies and name in averaged and name.sort is not Sort.INTEGER:
             return f"{name} equals a random quantity: declare it random"
     for binder in subterms(goal):
+        if binder.op == "Derivative" and binder.bound not in binder.args[0].free and uses_in(binder.args[0]):
+            return "it is not clear how what is differentiated depends on its variable"
         if binder.bound is not None:
             variable, used = binder.bound.name, set(subterms(binder.args[0]))
             if hidden := [name for name in _dependent_on(variable, equations) if name in used]:

@@ -10,10 +10,11 @@ from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES
 from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
 from symbolic_dkl.drafts.jobs import Change, Checked, Evidence, Job, Sign
 from symbolic_dkl.drafts.steps.facts import Facts
-from symbolic_dkl.drafts.steps.features import unknowns
+from symbolic_dkl.drafts.steps.features import names, unknowns
 from symbolic_dkl.drafts.steps.search import likely_proof, proof_at_length
 from symbolic_dkl.drafts.steps.task import inquiries_into, read
 from symbolic_dkl.drafts.suspects.case import Case
+from symbolic_dkl.drafts.suspects.freedom import name_of
 from symbolic_dkl.drafts.suspects.mends import MISSPELLINGS, PLAIN_KINDS, Mends, Variant
 from symbolic_dkl.drafts.suspects.variants import texts_of
 from symbolic_dkl.drafts.suspects.witnesses import Failure, Failures
@@ -62,7 +63,8 @@ def _cases(job: Job, facts: Facts) -> list[Case]:
 
 def _hints(own: Case) -> Iterator[Hint]:
     job = own.inquiry.job
-    if _is_an_assignment(own.goal):
+    is_denied = any(one.formula.op == "not" and one.formula.args[0] is own.goal for one in own.inquiry.pool)
+    if is_denied or _is_an_assignment(own.goal):
         return
     if job.is_doubted:
         # Words may say that an inequality holds only in the limit, or that it is absurd.
@@ -105,6 +107,8 @@ def _by_the_next_step(own: Case) -> Iterator[Hint]:
     job = own.inquiry.job
     if not job.following or own.may_hold or (own.margins and not own.meets_its_facts):
         return
+    if _has_a_loose_piece(own):
+        return
     # An edit can always ease one inequality at the cost of the other.
     must_mend_both = job.following[0] != "="
     if must_mend_both and (own.loose or not own.margins):
@@ -124,6 +128,15 @@ def _by_the_next_step(own: Case) -> Iterator[Hint]:
             if _needs_no_proof(variant, first) or _is_proved(variant, first, steps):
                 yield "next", change
                 return
+
+
+def _has_a_loose_piece(case: Case) -> bool:
+    """Notation that was not read, on one side only, makes a step fail whatever the other side is."""
+    pieces = {name for name, latex in case.inquiry.reading.opaque.items() if not latex.isalpha()}
+    sides = [names(side) for side in case.goal.args]
+    return any(
+        not all(name in side for side in sides) for name in pieces.intersection(map(name_of, case.loose))
+    )
 
 
 def _natural_mends(case: Case, *, of_the_left: bool, of_the_right: bool = True) -> Iterator[Variant]:

@@ -122,6 +122,7 @@ MENTIONED = _words(
     (?:without|remov\w+|drop\w*|relax\w*) (?:the|this|any) (?:assumption|constraint|condition)(?: that)?(?= $)
     (?:apart from|even (?:if|when)|tight (?:for|when|if)|indicator (?:function )?(?:of|that))(?= $)
     (?:be|is|denotes?|outside(?: of)?|complement of) the event(?= $)|(?:those|cases) (?:with|where)(?= $)
+    (?:terms|rounds|indices|ones|coordinates) (?:with|where|(?:for|in) which)(?= $)
     (?:number|fraction) of (?:\w+ ){1,2}(?:\$ )?(?:with|where|such that|(?:for|in) which|satisfying)(?= $)
     (?:ideal|intuitive|typical|possib|heuristical|informal|rough|usual|initial)ly(?: speaking)?(?: ,)?(?= $)
     (?:we (?:expect|test|replace|distinguish the cases)|may (?:think|expect|have)|perhaps)(?: that)?(?= $)"""
