@@ -26,7 +26,6 @@ from symbolic_dkl.prover.engine.subgoals import shown
 from symbolic_dkl.prover.engine.universals import new_instances
 from symbolic_dkl.prover.engine.worlds import seems_false
 from symbolic_dkl.prover.general import convexity, summing
-from symbolic_dkl.prover.general.abstraction import as_plain_numbers
 from symbolic_dkl.prover.general.estimates import estimates_of
 from symbolic_dkl.prover.general.extrema import at_members
 from symbolic_dkl.prover.general.rewriting import with_means_apart
@@ -86,13 +85,6 @@ def from_facts(context: Context, goal: Term) -> Proof | None:
         return None
     proof = from_lemmas(there, goal, [])
     return proof and have(instances, proof)
-
-
-def by_naming(context: Context, goal: Term) -> Proof | None:
-    """If the hypotheses speak of every sum and expectation in the goal, those may be mere numbers."""
-    spoken = set(map(canonical, processes(*context.known.relations)))
-    wanted = set(map(canonical, processes(goal)))
-    return as_plain_numbers(context, goal) if wanted and wanted <= spoken else None
 
 
 def from_members(context: Context, goal: Term) -> Proof | None:

@@ -109,7 +109,7 @@ def about_numbers(context: Context, relation: Term, points: Sequence[Term]) -> P
     return None
 
 
-def _beside_tangent(context: Context, curve: Curve, centre: Term, side: str) -> Fact | None:
+def beside_tangent(context: Context, curve: Curve, centre: Term, side: str) -> Fact | None:
     if convex := curve.declared_convex(context):
         return by("convex_support", convex, centre, curve.argument)
     relation = call(side, curve.at(curve.argument), combination(curve.tangent(context, centre)))
@@ -123,7 +123,7 @@ def _from_tangent(curve: Curve, centre: Term, side: str, context: Context, goal:
         return context.subgoal(goal)
 
     def weighted(there: Context, _: Term) -> Proof | None:
-        if not (below := _beside_tangent(there, curve, centre, side)):
+        if not (below := beside_tangent(there, curve, centre, side)):
             return None
         proof = as_goal(there, below, goal)
         return proof or ((rest := there.assuming(below.formula).subgoal(goal)) and have([below], rest))

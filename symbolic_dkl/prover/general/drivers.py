@@ -35,6 +35,7 @@ from symbolic_dkl.prover.general import (
     sets,
     signs,
 )
+from symbolic_dkl.prover.general.abstraction import by_naming
 from symbolic_dkl.prover.general.cancellation import cancelled
 from symbolic_dkl.prover.general.induction import along_a_recurrence, by_unrolling
 from symbolic_dkl.prover.general.linear_algebra import linear_algebra
@@ -44,11 +45,10 @@ COMPARISONS = (*ORDERS, "==")
 AS_WRITTEN = (
     Entry(by_an_instance, share=0.7),
     Entry(hoelder.by_hoelder, goals=ORDERS, share=0.7),
-    Entry(bounding.by_naming, goals=RELATIONS, share=0.6),
+    Entry(by_naming, goals=RELATIONS, share=0.6),
     Entry(integrals.integrable, goals=("Converges",), share=0.8),
     Entry(finiteness.finiteness, goals=("Converges",), share=0.7),
     Entry(chance.as_written, share=0.9),
-    Entry(finiteness.by_landmarks, goals=("Converges",), share=0.7),
     Entry(finiteness.by_a_bound, goals=("Converges",), share=0.7),
     Entry(majorants.by_a_majorant, goals=("Converges",), share=0.7),
     Entry(signs.by_signs, goals=RELATIONS),

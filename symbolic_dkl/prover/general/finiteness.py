@@ -12,7 +12,7 @@ from symbolic_dkl.core.theorems.suprema import EXTREMA
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import concluded
-from symbolic_dkl.prover.engine.proofs import Fact, have, proof_of
+from symbolic_dkl.prover.engine.proofs import Fact, have
 from symbolic_dkl.prover.engine.regrouping import recalled, regrouped
 from symbolic_dkl.prover.engine.relevance import subjects
 from symbolic_dkl.prover.engine.subgoals import applied, at_point
@@ -55,37 +55,18 @@ def by_a_bound(context: Context, goal: Term) -> Proof | None:
             if is_other and (fact := applied(context.deeper(), "dominated_expectation", body, majorant)):
                 return fact.proof
         return None
-    guesses = without_idle_binders(estimated(context, process, 1 if process.op == "Sup" else -1, bounds))
-    for bound in dict.fromkeys((guesses, *_likely_bounds(context, process))):
-        if bound.op != process.op and (fact := applied(context.deeper(), "best_bound", process, bound)):
+    guess = without_idle_binders(estimated(context, process, 1 if process.op == "Sup" else -1, bounds))
+    then = Context.prove if landmarks(process) and not uses_in(process) else Context.subgoal
+    for bound in dict.fromkeys((guess, *_likely_bounds(context, process))):
+        if bound.op != process.op and (
+            fact := applied(context.deeper(), "best_bound", process, bound, then=then)
+        ):
             return fact.proof
     return None
 
 
-def by_landmarks(context: Context, goal: Term) -> Proof | None:
-    """A supremum over a condition is at most its value at some landmark, or what ranges allow."""
-    extremum = goal.args[0]
-    if (
-        extremum.op not in EXTREMA
-        or not extremum.bound
-        or not (points := landmarks(extremum))
-        or uses_in(extremum)
-    ):
-        return None
-    x = context.fresh(extremum.bound, goal)
-    values = [body_at(extremum, p) for p in points if context.quickly(defined(body_at(extremum, p)))]
-    span = context.assuming(in_range(extremum, x)).ranges.of(body_at(extremum, x))
-    number = span.high if extremum.op == "Sup" else span.low
-    guesses = [term(number)] if isinstance(number, Fraction) else []
-    guesses += [call("Max" if extremum.op == "Sup" else "Min", *values)] if values[1:] else values
-    found = (
-        applied(context.deeper(), "best_bound", extremum, bound, then=Context.prove) for bound in guesses
-    )
-    return proof_of(next(filter(None, found), None))
-
-
 def _likely_bounds(context: Context, extremum: Term) -> Iterator[Term]:
-    """The end of its terms' range of values; for a plain formula also its first term, and 1 or 0."""
+    """The end of its terms' range of values; for a plain formula also its terms at ends or landmarks."""
     assert extremum.bound is not None
     point = context.fresh(extremum.bound, extremum)
     inside, _ = at_point(context, point, extremum, in_range(extremum, point))
@@ -94,3 +75,6 @@ def _likely_bounds(context: Context, extremum: Term) -> Iterator[Term]:
     if not uses_in(extremum) and len(extremum.args) == 3:
         yield from (body_at(extremum, end) for end in extremum.args[1:] if not infinity(end))
         yield term(int(extremum.op == "Sup"))
+    at_landmarks = (body_at(extremum, x) for x in landmarks(extremum) if not uses_in(extremum))
+    if values := [value for value in at_landmarks if context.quickly(defined(value))]:
+        yield call("Max" if extremum.op == "Sup" else "Min", *values) if values[1:] else values[0]

@@ -15,7 +15,6 @@ from symbolic_dkl.prover.engine.relevance import subjects
 from symbolic_dkl.prover.engine.shapes import combination, linear_in, ordered, summands
 from symbolic_dkl.prover.engine.subgoals import applied, chained, first_part, introduced
 from symbolic_dkl.prover.engine.universals import placed, uses_in
-from symbolic_dkl.prover.general.abstraction import with_names
 from symbolic_dkl.prover.general.bounding import from_lemmas
 from symbolic_dkl.prover.general.rewriting import Rewriter, restating
 from symbolic_dkl.prover.general.summing import finite_sums, short_length, written_out
@@ -96,21 +95,8 @@ def by_splitting(context: Context, goal: Term) -> Proof | None:
 
 def by_common_terms(context: Context, goal: Term) -> Proof | None:
     """Sums of the very same terms cancel where their ranges overlap, so they need no closed form."""
-    totals = finite_sums(goal) if context.depth <= 1 else []
-    splits = []
-    for total in totals:
-        twins = (other for other in totals if _terms(other) is _terms(total))
-        ends = {end for other in twins for end in _span(other)}
-        if len(ends) > 2 and (fact := _split(context, total, ends)):
-            splits.append(fact)
-    if not splits:
-        return None
-    if proof := from_lemmas(context, goal, splits):
-        return proof
-    rest, back = context.rewritten(goal, splits)
-    common = [*{canonical(total): total for total in finite_sums(rest)}.values()]
-    proof = with_names(context, rest, common) if len(common) == 1 else None
-    return back(proof) if proof else None
+    totals = finite_sums(goal) if context.depth <= 1 and not uses_in(goal) else []
+    return by_splitting(context, goal) if len(set(map(_terms, totals))) < len(totals) else None
 
 
 def _terms(total: Term) -> Term:
@@ -149,7 +135,7 @@ def _comparable(context: Context, total: Term, totals: Iterable[Term]) -> list[T
     own = subjects(total)
     general = (subjects(fact) for fact in context.facts if fact.op == "ForAll")
     related = own.union(*(some for some in general if some & own))
-    return [other for other in totals if subjects(other) & related]
+    return [other for other in totals if subjects(other) & related or _terms(other) is _terms(total)]
 
 
 def _split(context: Context, total: Term, ends: set[Term]) -> Fact | None:

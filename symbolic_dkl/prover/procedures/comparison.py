@@ -1,5 +1,7 @@
 """A bound is put for a sum, an integral, a mean or a special function. It is proved only if it is of use."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,6 +25,7 @@ from symbolic_dkl.core.syntax.terms import (
 )
 from symbolic_dkl.prover.engine.chain import Chain, Stuck, insist, unless_stuck
 from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.laws import words
 from symbolic_dkl.prover.engine.proofs import Fact
 from symbolic_dkl.prover.engine.shapes import multiplicands, ordered, outer_subterms, without
 from symbolic_dkl.prover.general.signs import positive
@@ -37,6 +40,10 @@ class Estimate:
     # Adds lemmas from which the bound follows by linear arithmetic.
     justify: Callable[[Chain], object]
     strict: bool = False
+
+    @staticmethod
+    def shown_by(bound: Term, *lemmas: Fact) -> Estimate:
+        return Estimate(bound, lambda chain: chain.add(*lemmas))
 
 
 def with_some_estimate(
@@ -72,7 +79,13 @@ def with_estimate(
     with suppress(Stuck, Refused):
         insist(context.plausible(easier) and context.plausible(bounded))
         is_number = part.binders and not easier.free and not any(map(infinity, subterms(easier)))
-        chain.show(easier, Effort.ROUTINE if is_number else context.effort)
+        # Facts about means would only keep samples from being drawn.
+        plain = (
+            context
+            if "random" in words(easier)
+            else context.only(f for f in context.facts if "random" not in words(f))
+        )
+        chain.learn((plain.at(Effort.ROUTINE) if is_number else plain).deeper().fact(easier))
         estimate.justify(chain)
         chain.infer(bounded)
         chain.add(None if part in goal.args else positive(chain.context, part))

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.theorem import state
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import Term, call, replace
+from symbolic_dkl.core.syntax.terms import Term, call
 from symbolic_dkl.core.theorems.probabilities import MEANS
 from symbolic_dkl.prover.engine.arithmetic import combine
-from symbolic_dkl.prover.engine.context import Context, Effort
+from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import words
-from symbolic_dkl.prover.engine.proofs import Fact, by, have
+from symbolic_dkl.prover.engine.proofs import Fact, by
 from symbolic_dkl.prover.engine.shapes import processes
 from symbolic_dkl.prover.engine.subgoals import at_any_outcome
 
@@ -60,20 +60,3 @@ def in_expectation(
     if proof is None:
         return None
     return by("taking_expectations", *args, premises=(granted, Proof("outcome", (), (proof,))))
-
-
-def by_estimate(
-    context: Context, goal: Term, chance: Term, estimate: Term, reasons: Sequence[Fact]
-) -> Proof | None:
-    """The goal, from itself with an estimate for the probability, and the reasons for that estimate."""
-    estimated = replace(goal, chance, estimate)
-    is_plain = words(estimated).isdisjoint(MEANS)
-    plain = (fact for fact in context.facts if words(fact).isdisjoint(MEANS))
-    if (fact := (context.only(plain) if is_plain else context).deeper().fact(estimated)) is None:
-        return None
-    lemmas = [*reasons, fact]
-    inner = context.having(lemmas)
-    proof = combine(inner, goal, [Fact(lemma.formula) for lemma in lemmas]) or inner.at(Effort.QUICK).prove(
-        goal
-    )
-    return proof and have(lemmas, proof)

@@ -8,7 +8,7 @@ from symbolic_dkl.core.algebra.regrouping import PLAIN
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.derivatives import derivative
 from symbolic_dkl.core.semantics.meaning import defined
-from symbolic_dkl.core.syntax.logic import between, eq, for_all, ge, gt, le
+from symbolic_dkl.core.syntax.logic import between, eq, for_all, gt, le
 from symbolic_dkl.core.syntax.terms import (
     ONE,
     ZERO,
@@ -18,19 +18,17 @@ from symbolic_dkl.core.syntax.terms import (
     call,
     mul,
     replace,
-    substitute,
     var,
 )
-from symbolic_dkl.core.theorems.convexity import slope
 from symbolic_dkl.prover.engine.arithmetic import Instance, combine
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.matching import same
-from symbolic_dkl.prover.engine.proofs import Fact, by, for_any, have
+from symbolic_dkl.prover.engine.proofs import Fact, for_any, have
 from symbolic_dkl.prover.engine.relevance import near
 from symbolic_dkl.prover.engine.shapes import multiplicands, pointwise_parts, without
 from symbolic_dkl.prover.engine.universals import new_instances, uses_in
-from symbolic_dkl.prover.general.abstraction import with_names
 from symbolic_dkl.prover.general.bounding import from_lemmas
+from symbolic_dkl.prover.general.convexity import Curve, beside_tangent
 from symbolic_dkl.prover.general.integrals.convergence import opened
 from symbolic_dkl.prover.general.integrals.integrands import compared, of_one
 from symbolic_dkl.prover.general.integrals.pieces import integrals_in, is_abstract
@@ -147,26 +145,22 @@ def _as_a_point(context: Context, goal: Term, integral: Term) -> Fact | None:
 
 
 def _by_the_tangent(context: Context, average: _Average, mean: Term) -> list[Fact] | None:
-    u, curve, t = average.u, average.curve, average.t
-    convex = next((f for f in context.facts if f.op == "Convex" and f.args[0].with_args([u]) is curve), None)
-    if not convex and uses_in(curve):
+    curve, t = Curve(average.curve, average.u, average.value), average.t
+    convex = curve.declared_convex(context)
+    if not convex and uses_in(curve.shape):
         return None
-    rate = slope(convex, mean) if convex else substitute(derivative(curve, u), {u: mean})
-    height, at_value = (substitute(curve, {u: point}) for point in (mean, average.value))
-    is_plain = convex or defined(derivative(curve, u)) is defined(u)
+    (_, height), (rate, _), _ = curve.tangent(context, mean)
+    is_plain = convex or defined(derivative(curve.shape, curve.x)) is defined(curve.x)
     signs = [] if is_plain else list(filter(None, [positive(context, mean, strict=True)]))
     there = context.having(signs)
     inside = _inside(there, average.outer, t)
     instances = new_instances(inside, average.value)
     inside = inside.having(instances)
     line = ((height - rate * mean, average.mass), (rate, average.inner))
-    for relation, sides in ((ge, (line, ((ONE, average.outer),))), (le, (((ONE, average.outer),), line))):
-        tangent = relation(at_value, height + rate * (average.value - mean))
-        if convex:
-            proof = by("convex_support", convex, mean, average.value).proof if relation is ge else None
-        else:
-            proof = with_names(inside, tangent, [mean, average.value])
-        if proof:
+    for side in (">=",) if convex else (">=", "<="):
+        if fact := beside_tangent(inside, curve, mean, side):
+            tangent, proof = fact.formula, fact.proof
+            sides = (line, ((ONE, average.outer),))[:: 1 if side == ">=" else -1]
             everywhere = for_all(
                 t, between(average.outer.args[1], t, average.outer.args[2], strictly=True), tangent
             )

@@ -28,14 +28,8 @@ from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context, Effort
 from symbolic_dkl.prover.engine.proofs import Fact, cases
 from symbolic_dkl.prover.engine.shapes import ORDERS, ordered, outer_subterms
-from symbolic_dkl.prover.procedures.means import (
-    GUESS,
-    by_estimate,
-    for_an_outcome,
-    in_expectation,
-    means_in,
-    probability,
-)
+from symbolic_dkl.prover.procedures.comparison import Estimate, with_estimate
+from symbolic_dkl.prover.procedures.means import GUESS, for_an_outcome, in_expectation, means_in, probability
 
 MAX_LEVELS = 5
 
@@ -154,12 +148,11 @@ def by_tail_bound(context: Context, goal: Term, means: Sequence[Term]) -> Proof 
     if chance.op != "Probability":
         return None
     for fact in _tail_bound(context, chance, means):
-        if proof := by_estimate(context, goal, chance, fact.formula.args[1], [fact]):
+        if proof := with_estimate(context, goal, chance, "<=", Estimate.shown_by(fact.formula.args[1], fact)):
             return proof
     tails = one_sided(chance)
     bounds = [fact for tail in tails for fact in islice(_tail_bound(context, tail, means), 1)]
     if len(bounds) < 2 or (both := in_expectation(context, le(chance, add(*tails)), [])) is None:
         return None
-    return by_estimate(
-        context, goal, chance, add(*(fact.formula.args[1] for fact in bounds)), [both, *bounds]
-    )
+    total = add(*(fact.formula.args[1] for fact in bounds))
+    return with_estimate(context, goal, chance, "<=", Estimate.shown_by(total, both, *bounds))

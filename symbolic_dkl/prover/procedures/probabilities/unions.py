@@ -10,13 +10,8 @@ from symbolic_dkl.core.theorems.sums import is_infinite
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.proofs import Fact, by
 from symbolic_dkl.prover.engine.shapes import ORDERS, ordered, outer_subterms
-from symbolic_dkl.prover.procedures.means import (
-    by_estimate,
-    for_an_outcome,
-    in_expectation,
-    probabilities_in,
-    probability,
-)
+from symbolic_dkl.prover.procedures.comparison import Estimate, with_estimate
+from symbolic_dkl.prover.procedures.means import for_an_outcome, in_expectation, probabilities_in, probability
 
 
 def _families(context: Context, goal: Term, event: Term) -> Iterator[tuple[Term, Term]]:
@@ -72,8 +67,10 @@ def by_union(context: Context, goal: Term, chance: Term) -> Proof | None:
             bound = _equal_shares(total, 1 - small if is_likely else large)
         facts = [covered, *([] if bound is total else [context.apply("termwise", total, bound, "<=")])]
         facts += [in_expectation(context, eq(chance + rare, 1), [])] if is_likely else []
-        estimate, reasons = 1 - bound if is_likely else bound, [fact for fact in facts if fact]
-        if all(facts) and (proof := by_estimate(context, goal, chance, estimate, reasons)):
+        estimate = Estimate.shown_by(1 - bound if is_likely else bound, *filter(None, facts))
+        if all(facts) and (
+            proof := with_estimate(context, goal, chance, ">=" if is_likely else "<=", estimate)
+        ):
             return proof
     return None
 
