@@ -7,6 +7,7 @@ from itertools import chain, product
 from symbolic_dkl.core.algebra.regrouping import PLAIN
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.syntax.logic import eq, ge, gt, le
+from symbolic_dkl.core.syntax.operators import RELATIONS
 from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import (
     ONE,
@@ -27,7 +28,7 @@ from symbolic_dkl.prover.engine.indices import tidy, tidy_fact, tidy_goal, tidy_
 from symbolic_dkl.prover.engine.matching import same
 from symbolic_dkl.prover.engine.proofs import Fact, by, cases, for_any, have
 from symbolic_dkl.prover.engine.regrouping import as_goal, recalled
-from symbolic_dkl.prover.engine.relevance import heads
+from symbolic_dkl.prover.engine.relevance import heads, subjects
 from symbolic_dkl.prover.engine.shapes import (
     calls,
     compares_numbers,
@@ -36,6 +37,7 @@ from symbolic_dkl.prover.engine.shapes import (
     outer_subterms,
     processes,
     summands,
+    unquantified,
 )
 from symbolic_dkl.prover.engine.subgoals import (
     applied,
@@ -92,7 +94,13 @@ def by_unrolling(context: Context, goal: Term) -> Proof | None:
     """A term of a recurrence, against sums, products and powers that grow at each step."""
     if goal.op not in ("==", "<=", ">=") or context.depth > 1 or not (families := recurring(context)):
         return None
+    rules = (
+        part for fact in context.facts for part, bound in unquantified(fact) if bound and part.op in RELATIONS
+    )
+    given = {(side.op, subjects(side)) for rule in rules for side in rule.args}
     for state, formula in (goal.args, goal.args[::-1]):
+        if (state.op, subjects(state)) not in given:
+            continue
         counters = variables(*(arg for use in uses_in(state) if use.name in families for arg in use.args))
         for n in (
             n for n in counters if n.sort is Sort.INTEGER and n in state.free and not _growing(state, n)
