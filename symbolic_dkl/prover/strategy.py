@@ -23,7 +23,7 @@ from symbolic_dkl.prover.general import (
     splits,
     transforms,
 )
-from symbolic_dkl.prover.general.abstraction import as_plain_numbers
+from symbolic_dkl.prover.general.abstraction import as_plain_numbers, by_rearranging_a_fact
 from symbolic_dkl.prover.general.chance import at_every_point, by_hoeffdings_lemma, measurability
 from symbolic_dkl.prover.general.drivers import by_drivers, by_regrouping, drive, is_concrete
 from symbolic_dkl.prover.general.induction import induction
@@ -60,6 +60,7 @@ TACTICS = (
     Entry(sets.by_a_member, QUICK, QUICK, RELATIONS),
     Entry(existence.by_obtaining, ROUTINE, share=0.6),
     Entry(sets.by_numbering, ROUTINE, share=0.6),
+    Entry(by_rearranging_a_fact, ROUTINE, ROUTINE, ORDERS, share=0.3),
     Entry(by_drivers, ROUTINE, share=0.6),
     Entry(existence.by_a_witness, ROUTINE, goals=("not",)),
     Entry(existence.by_denying_a_fact, ROUTINE, goals=("not",)),
