@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.theorem import state
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import Term, call
+from symbolic_dkl.core.syntax.terms import Term, call, subterms
 from symbolic_dkl.core.theorems.probabilities import MEANS
 from symbolic_dkl.prover.engine.arithmetic import combine
 from symbolic_dkl.prover.engine.context import Context
 from symbolic_dkl.prover.engine.laws import words
 from symbolic_dkl.prover.engine.proofs import Fact, by
-from symbolic_dkl.prover.engine.shapes import processes
+from symbolic_dkl.prover.engine.shapes import calls, processes
 from symbolic_dkl.prover.engine.subgoals import at_any_outcome
 
 # Steps for one guess about an outcome. Most guesses are false.
@@ -33,11 +33,11 @@ def probability(event: Term) -> Term:
 
 def for_an_outcome(context: Context, *about: Term) -> Context:
     """The facts at an arbitrary outcome. Those about other means would only keep samples from being drawn."""
-    has_means = any(not words(formula).isdisjoint(MEANS) for formula in about)
+    wanted = set(calls(MEANS, *about))
 
     def bears_on_it(fact: Term) -> bool:
         said = words(fact)
-        is_idle = not said.isdisjoint(MEANS) and (not has_means or "Converges" in said)
+        is_idle = not said.isdisjoint(MEANS) and ("Converges" in said or wanted.isdisjoint(subterms(fact)))
         return not is_idle and said.isdisjoint(("Surely", "Independent"))
 
     return context.only(filter(bears_on_it, at_any_outcome(context).facts))
