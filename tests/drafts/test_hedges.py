@@ -47,6 +47,10 @@ HEDGES = {
         r"We «have¦can ignore the terms with» $a_t \le b$.",
         r"«Each¦At least one» round has $a_t \le b$.",
     ],
+    "g(z) + 1 = z + 1": [
+        "Let «$g$ be the map¦$u$ be a fixed point»: $g(u) = u$.",
+        "Choose $«g¦u»$ so that $g(u) = u$.",
+    ],
     "Y^2 + 1 = 2": ["Let $Y = 1$«¦ with probability $p$»."],
     r"\lambda y^2 \ge 0": [
         rf"Let {said}, and $r \le \frac{{1}}{{\lambda}}$."

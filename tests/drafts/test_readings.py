@@ -17,6 +17,10 @@ NO_MISREADING = {
     r" \[ \mathbb{E}[A + B] = \mathbb{E}[A] + B \]",
     "a path between tuples": r"Let $p(\tau) = «\tau^2¦(1 - \tau)(x, y) + \tau(u, v)»$."
     r" \[ 0 \le \frac{d}{d\tau} «¦f»(p(\tau))|_{\tau=0} \]",
+    "a subscript that is a label": r"Let $\delta_\mu = 1 - \mu$."
+    r" Then \[ 2 \delta_«{\mu'}¦x» + 2 «\mu'¦x» = 2 \]",
+    "an assumption on one point": r"<assumption The «loss $f$¦minimiser $w$» satisfies $f(w) \le 1$."
+    r" assumption> \[ f(y) + 1 \le 2 \]",
     "a column of a Gram matrix": r"\[ \langle k_x, k_x \rangle«_H¦» = k(x, x) \]",
     "a Markov kernel": r"\[ \langle K(«\cdot, x¦x, \cdot»), f \rangle = f(x) \]",
     "a sum over a subset": r"\[ \sum_{«a \in A¦i \in I»} p(«a¦i») = \sum_«a¦i» p(«a¦i») \]",

@@ -1,6 +1,6 @@
 """From general facts to hypotheses about a step's own terms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -26,6 +26,7 @@ from symbolic_dkl.drafts.steps.spans import spans
 from symbolic_dkl.language.latex.formulas import stem
 from symbolic_dkl.prover.engine.indices import tidy_term
 
+_COUNTERS = {*"abdhijklmnrst", "ell", "tau"}
 _MAX_INSTANCES = 4
 _MEMBERSHIPS = ("In", "Member")
 _EXISTING = (Origin.DERIVED, Origin.LEMMA)
@@ -137,6 +138,8 @@ class Instances:
     def _at(self, rule: Rule, match: Match) -> Iterator[tuple[Term, list[Term]]]:
         """Each part of the fact at these values, with the ranges that are assumed for it."""
         binders = _needed(match)
+        if _changes_a_label(rule, match.values, {binder.bound for binder in binders}):
+            return
         if any(binder.bound in rule.formula.free.difference(match.values) for binder in binders):
             return
         inside = [in_range(binder, binder.bound) for binder in binders if binder.bound]
@@ -230,6 +233,16 @@ def _as_called(quality: Term, among: Sequence[Site]) -> Term:
     with suppress(ClaimError):
         return bind(quality.op, variable, value.with_args((*value.args[:-1], variable)), *quality.args[1:])
     return quality
+
+
+def _changes_a_label(rule: Rule, values: Mapping[Term, Term], bound: Collection[Term | None]) -> bool:
+    r"""What is said of `\delta_\mu` may hold for `\delta_{\mu'}`, but `\delta_x` is another quantity."""
+    head = rule.formula.args[0] if rule.formula.op in RELATIONS else TRUE
+    if not head.name.endswith("#_") or len(head.args) != 1:
+        return False
+    label, value = head.args[0], values.get(head.args[0], TRUE)
+    letters = {stem(one.name).partition("_")[0].lower() for one in (label, value)}
+    return value.op == "var" and value not in bound and len(letters) > 1 and not letters <= _COUNTERS
 
 
 def _needed(match: Match) -> list[Term]:

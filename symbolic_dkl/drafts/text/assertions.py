@@ -47,6 +47,8 @@ class Assertions:
     # The lines in the proofs of the results that it cites.
     recalled: list[Fact] = field(default_factory=list)
     introduced: set[str] = field(default_factory=set)
+    # The points that it singles out, as in "let u be a fixed point".
+    points: set[str] = field(default_factory=set)
     # Its ranges after "for all".
     ranges: list[Fact] = field(default_factory=list)
 
@@ -113,6 +115,7 @@ class Assertions:
             return None
         is_general = found.is_marked or mention.mood is Mood.DEFINE or self.ranges
         used = names_in(found.value) if mention.mood is not Mood.CHOOSE else frozenset()
+        free = tuple(one for one in found.parameters if one not in self.points)
         fact = replace(
             fact,
             tokens=() if found.is_circular or self._leads_back(found) else shapes.as_equality(fact.tokens),
@@ -121,12 +124,10 @@ class Assertions:
             defines=True,
             head=found.name.letter,
             parameters=found.name.parameters,
-            arbitrary=found.parameters,
+            arbitrary=free,
             renews=mention.mood not in (Mood.LET, Mood.CHOOSE)
             and (found.is_marked or mention.mood is Mood.DEFINE),
-            every=tuple(
-                one for one in found.parameters if is_general or f"~{one}" in used or not self._is_pinned(one)
-            ),
+            every=tuple(one for one in free if is_general or f"~{one}" in used or not self._is_pinned(one)),
         )
         # To give a value to a name that is in use is to look at a special case.
         is_special = (
@@ -179,6 +180,8 @@ class Assertions:
         is_governed = mention.mood is Mood.EVERY and words.GOVERNS.fullmatch(
             mention.before[mention.cued_at :]
         )
+        if not is_governed and words.ONE_POINT.search(f"{mention.before[-40:]}# {mention.after[:40]}"):
+            self.points.update(named)
         is_new = is_governed or (mention.mood is Mood.LET and words.ARBITRARY.match(mention.after))
         # In running text, "let t be the round" only says what the letter is for.
         singles_out = words.EXTREME if self.setting.kind == "text" else words.SINGLED_OUT
@@ -344,7 +347,8 @@ class Assertions:
 
     def _is_pinned(self, name: str) -> bool:
         """Whether the letter stands for one value here."""
-        return self._is_particular(name) or any(name in one.subjects for one in self.scope.assumptions())
+        is_assumed = any(name in one.subjects for one in self.scope.assumptions())
+        return is_assumed or name in self.points or self._is_particular(name)
 
     def _leads_back(self, found: Equation) -> bool:
         """Whether the value depends on the name through other definitions."""

@@ -160,6 +160,15 @@ SINGLED_OUT = _words(
     ^(?:such|so) that|^(?:large|small|sufficiently)"""
 )
 EXTREME = _words(r"^(?:be|is|denotes?) (?:the (?:first|last|\w+est|least|m\w+mum)|such)")
+_SPECIAL = (
+    "m\\w+mi[sz]er|optim(?:um|al)|initial|solution|output|target|root|eigenvector"
+    "|(?:fixed|stationary|critical|starting|saddle) point"
+)
+# Around a point # of which its sentence speaks, and of no other.
+ONE_POINT = _words(
+    rf"""(?:exists?|there is|for some) (?:\w+ ){{0,3}}#|the (?:\w+ )?(?:{_SPECIAL}) (?:\w+ )?#
+    # (?:such|so) that|# be (?:an?|the) (?:\w+ )?(?:{_SPECIAL})"""
+)
 # Between "for all" and a name that it governs.
 GOVERNS = re.compile(
     r"(?:for|at|over|in) (?:(?!(?:of|in|on|by|to|we|the|with|from|is|be|let) )[\w-]+ ){0,5}"
