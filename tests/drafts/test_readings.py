@@ -21,6 +21,13 @@ NO_MISREADING = {
     r" Then \[ 2 \delta_«{\mu'}¦x» + 2 «\mu'¦x» = 2 \]",
     "an assumption on one point": r"<assumption The «loss $f$¦minimiser $w$» satisfies $f(w) \le 1$."
     r" assumption> \[ f(y) + 1 \le 2 \]",
+    "a nonlinear operator": r"Let $T$ be the «horizon¦Bellman operator». \[ T V - T U = T(V - U) \]",
+    "a determinant": r"Let $A, B$ be positive«¦ definite». \[ |A + B| \le |A| + |B| \]",
+    "a complex number": r"Let $z \in \mathbb{«R¦C»}$. \[ |z|^2 = z^2 \]",
+    "a complex number in words": r"Let $z$ be a «real¦complex» number. \[ z^2 \ge 0 \]",
+    "the base of logarithms": r"All logarithms are «natural¦to base $2$». \[ \log(1 + x^2) \le x^2 \]",
+    "a base that is shown": r"Here $\log$ is the binary logarithm. \[ x \log_3 9 = x «\log¦\ln» 4 \]",
+    "a quasi-norm": r"Let $0 < p < «3¦1»$. \[ \|x + y\|_p \le \|x\|_p + \|y\|_p \]",
     "a column of a Gram matrix": r"\[ \langle k_x, k_x \rangle«_H¦» = k(x, x) \]",
     "a Markov kernel": r"\[ \langle K(«\cdot, x¦x, \cdot»), f \rangle = f(x) \]",
     "a sum over a subset": r"\[ \sum_{«a \in A¦i \in I»} p(«a¦i») = \sum_«a¦i» p(«a¦i») \]",

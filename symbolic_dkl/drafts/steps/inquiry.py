@@ -18,7 +18,7 @@ from symbolic_dkl.drafts.steps.ends import about_the_ends, fixed_start
 from symbolic_dkl.drafts.steps.facts import Facts, Hypothesis
 from symbolic_dkl.drafts.steps.gradients import for_gradients
 from symbolic_dkl.drafts.steps.instances import Instances
-from symbolic_dkl.drafts.steps.limits import is_overruled, strongest
+from symbolic_dkl.drafts.steps.limits import is_excluded, is_overruled, strongest
 from symbolic_dkl.drafts.steps.prospects import is_hopeless
 from symbolic_dkl.drafts.steps.proving import Found, attempt, contradiction_in, shrunk
 from symbolic_dkl.drafts.steps.selection import beside_them, in_its_own_terms, linked, selections
@@ -211,6 +211,9 @@ class Inquiry:
             if found and found.certificate.verdict == "proved":
                 found = shrunk(found, question.doubtful_first(found.claim.given), question.options)
                 found = contradiction_in(found.claim, found.cost) or found
+                taken = (one for one in found.claim.given if question.source(one).index is None)
+                if any(is_excluded(one, self.pool) for one in taken):
+                    break
             if found and found.certificate.verdict == "proved" and self._leans_on_a_conflict(question, found):
                 continue
             if found and found.certificate.verdict == "vacuous":

@@ -51,6 +51,16 @@ def is_overruled(customary: Term, facts: Iterable[Hypothesis]) -> bool:
     return any(_leaves(part, usual) for formula in stated for part in _relations(formula))
 
 
+def is_excluded(condition: Term, facts: Iterable[Hypothesis]) -> bool:
+    """Whether a stated bound leaves it no room, as `p < 1` does the `p >= 1` of a norm."""
+    stated = (_limit(one.formula) for one in facts if one.origin is Origin.ASSUMED and one.index is not None)
+    return (own := _limit(condition)) is not None and any(
+        one.value >= -own.value if one.is_strict or own.is_strict else one.value > -own.value
+        for one in stated
+        if one and one.quantity is own.quantity and one.side != own.side
+    )
+
+
 def _relations(formula: Term) -> Iterator[Term]:
     if formula.op in RELATIONS:
         yield formula

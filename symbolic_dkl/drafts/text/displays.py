@@ -19,6 +19,7 @@ from symbolic_dkl.language.latex.layout import Step
 from symbolic_dkl.language.latex.places import Place
 from symbolic_dkl.verdicts.steps import Role
 
+_COMPLEX = re.compile(r"\\in \\mathbb C(?: \^ |$)")
 _MAX_LINKS = 50
 
 
@@ -149,6 +150,8 @@ class DisplayReader:
         found = self.search(reasons).candidates(names, subscripts_in(link.tokens))
         if sum(one.fact.origin is Origin.COMMENT for one in found) > MAX_COMMENTS:
             return replace(step, reason=f"more than {MAX_COMMENTS} hypotheses bear on it")
+        if any(_COMPLEX.search(one.fact.text) and names.intersection(one.fact.subjects) for one in found):
+            return replace(step, reason="it has a complex quantity, and only real ones are read")
         doubts = tuple(dict.fromkeys(self._doubts(link, names)))
         hints = {
             kind: tuple(spelled(hint) for other, hint, _ in context.hints if other == kind)

@@ -189,6 +189,12 @@ NO_NOUN = _words(
     (?:at|until|before|after|over|in|into|of|between|to|near|around|on|than|terms?|requires?|needs?)(?= $)"""
 )
 
+# A sentence that gives every logarithm the base 2. Its one formula may be that number or the name.
+BINARY_LOGARITHM = _words(
+    r"""(?:logarithms|logs|\$) (?:\w+ ){0,6}(?:base (?:- )?(?:2|two|\$)|binary logarithm)
+    (?:use|are) (?:binary|base (?:- )?(?:2|two|\$)) logarithms"""
+)
+
 # Sentences
 
 ABBREVIATIONS = _words(
@@ -259,14 +265,15 @@ RANGE_OF_REFERENCES = _words(r"@ (?:\) )?(?:(?:- )+|– |to |through )(?:\( )?@"
 # Descriptions of a name
 
 SORTS = {
-    "matrix": _words("matri(?:x|ces)"),
+    "matrix": _words("matri(?:x|ces)|positive (?:- )?(?:semi ?(?:- )?)?definite(?= [.,]| and| $)"),
     "vector": _words("vectors?"),
     "integer": _words("integers?|natural numbers?|index|indices|(?:round|iteration|episode|epoch)s?(?= $)"),
     "random": _words("random (?:variables?|vectors?|matri(?:x|ces))|martingale|stopping time"),
     "function": _words("functions?|maps?|mappings?"),
+    "nonlinear": _words(r"(?:bellman|proximal|non ?(?:- )?linear) (?:\w+ )?operator|relu|nonlinearity"),
     "distribution": _words("distributions?|probability measures?|prior|posterior"),
     "filtration": _words("filtration"),
-    "set": _words("(?:a|the|any|finite|convex|compact) sets?|subsets?"),
+    "set": _words("(?:a|the|any|finite|convex|compact) sets?|subsets?|^sets"),
     "constant": _words("constants?"),
     "number": _words("scalars?|reals|real numbers?|step ?(?:- )?sizes?|learning rates?"),
 }
@@ -293,6 +300,7 @@ BOUNDS = {
     ),
     "# < 0": _words("^(?:strictly )?negative(?= [.,]| and| $)"),
     r"# \in \mathbb{R}": _words("(?:any|arbitrary) real(?: number)?(?= [.,]| and| $)"),
+    r"# \in \mathbb{C}": _words("complex (?:number|scalar|vector|matri(?:x|ce)|- valued)s?"),
     r"0 \le # \le 1": _words("(?:(?<!high )probability|discount(?: factor| rate)?)(?= $)"),
     r"\mathbb{E}[#] = 0": _words("zero (?:- )?mean|mean (?:- )?zero|cent(?:e)?red random|rademacher"),
     "{#}^2 = 1": _words("rademacher(?= random| variable| [.,]| $)"),

@@ -16,7 +16,7 @@ _KINDS = {kind.value: kind for kind in Kind} | {"integer": Kind.NUMBER}
 
 
 class Declaration(NamedTuple):
-    """`kind` is integer, function, random, fixed, constant, or a `Kind`. A stated one wins over all else."""
+    """`kind` is integer, function, nonlinear, random, fixed, constant, or a `Kind`. A stated one wins."""
 
     kind: str
     name: str | Sequence[Token]
@@ -97,6 +97,9 @@ def _state(kind: str, name: str, traits: Traits) -> None:
 def _suggest(kind: str, name: str, shape: str, traits: Traits) -> None:
     if kind in _KINDS:
         traits.own["kind", name, shape] = _KINDS[kind]
+    # It is never a factor, even where it is written as one.
+    if kind == "nonlinear":
+        traits.own["function", name, ""] = "yes"
     if kind == "integer":
         traits.own["integer", name, shape] = "declared"
     if kind in ("function", "number", "integer", "constant"):
