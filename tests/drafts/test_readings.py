@@ -28,6 +28,18 @@ NO_MISREADING = {
     "the base of logarithms": r"All logarithms are «natural¦to base $2$». \[ \log(1 + x^2) \le x^2 \]",
     "a base that is shown": r"Here $\log$ is the binary logarithm. \[ x \log_3 9 = x «\log¦\ln» 4 \]",
     "a quasi-norm": r"Let $0 < p < «3¦1»$. \[ \|x + y\|_p \le \|x\|_p + \|y\|_p \]",
+    "noise": r"Let $\eta_t$ be «a step size¦the noise». \[ \mathbb{E}[\eta_t X] = \eta_t \mathbb{E}[X] \]",
+    "a random count": r"Let $n$ be the number of «arms¦pulls». \[ \mathbb{E}[n X] = n \mathbb{E}[X] \]",
+    "a hidden argument": r"Let $y = y(«u¦x»)$. \[ \frac{d}{dx} (x y) = y \]",
+    "a hidden argument in words": r"Let $c$ depend on $«u¦x»$. \[ \int_0^1 c \, dx = c \]",
+    "a norm in words": r"Let $\|\cdot\|$ denote the $\ell_«2¦1»$ norm."
+    r" \[ \|x + y\|^2 + \|x - y\|^2 = 2\|x\|^2 + 2\|y\|^2 \]",
+    "any norm": r"Let $\|\cdot\|$ be an arbitrary norm. \[ «\|x + y\| - \|y\|¦\langle x, y \rangle/\|y\|»"
+    r" \le \|x\| \]",
+    "a matrix norm in words": r"Let $A$ be a matrix and $\|A\|$ its «spectral¦Frobenius» norm."
+    r" \[ \|A^\top A\| = \|A\|^2 \]",
+    "a constant's letter": r"Let $«p¦\pi»$ be the class prior. \[ \pi^2 x^2 \ge \pi x^2 \]",
+    "a function's letter": r"Let $\Gamma$ be the «Gamma function¦information ratio». \[ x \Gamma(2) = x \]",
     "a column of a Gram matrix": r"\[ \langle k_x, k_x \rangle«_H¦» = k(x, x) \]",
     "a Markov kernel": r"\[ \langle K(«\cdot, x¦x, \cdot»), f \rangle = f(x) \]",
     "a sum over a subset": r"\[ \sum_{«a \in A¦i \in I»} p(«a¦i») = \sum_«a¦i» p(«a¦i») \]",

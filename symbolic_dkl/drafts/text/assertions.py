@@ -352,7 +352,7 @@ class Assertions:
 
     def _leads_back(self, found: Equation) -> bool:
         """Whether the value depends on the name through other definitions."""
-        if found.name.parameters:
+        if found.name.parameters or found.shows_arguments:
             return False
         reached, pending = set[str](), set(names_in(found.value))
         while pending and len(reached) < 200:

@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 from symbolic_dkl.drafts.text import words
 from symbolic_dkl.drafts.text.sentences import Mention
+from symbolic_dkl.drafts.text.words import Mood
 from symbolic_dkl.language.latex.claims.lists import states_a_relation
+
+_CONSTANT = re.compile(r"\s*(?:e|\\pi|\\Gamma(?:\s*\([^()]*\)(?:\s*=(?!.*\\int).*)?)?)\s*$")
+_BAR = r"(?:\\left|\\right)?\s*(?:\\\||\|\||\\[lr]?Vert)"
+_PLAIN_BARS = re.compile(rf"(?:\([^,]+,\s*)?{_BAR}[^|=<>_]*?{_BAR}\)?")
+_OTHER_NORM = re.compile(r"(?:\\ell|[lL])\s*[_^]\s*\{?\s*(?:1|p|\\infty)\s*\}?")
 
 
 class Description(NamedTuple):
@@ -22,6 +28,11 @@ def description(mentions: Sequence[Mention], number: int) -> Description:
     found, mention = Description([], [], []), mentions[number]
     is_a_count = words.COUNTS.match(mention.after) or words.IS_COUNTED.search(f"{mention.before[-50:]}$ ")
     found.sorts.extend(["integer"] if is_a_count else [])
+    is_drawn = words.COUNTS_BY_CHANCE.match(mention.after) or words.INDEPENDENT.match(mention.after)
+    found.sorts.extend(["random"] if is_drawn else [])
+    is_given_a_meaning = mention.mood in (Mood.LET, Mood.DEFINE) and _CONSTANT.match(mention.formula.source)
+    if is_given_a_meaning and not words.USUAL_CONSTANT.search(mention.before + mention.after):
+        found.sorts.append("variable")
     found.bounds.extend([r"# \ge 0"] if is_a_count or words.AS_A_MODULUS.match(mention.after) else [])
     for phrase, rest, first in _phrases(mentions, number):
         found.sorts.extend(sort for sort, noun in words.SORTS.items() if noun.search(phrase))
@@ -33,6 +44,17 @@ def description(mentions: Sequence[Mention], number: int) -> Description:
                 constant = mentions[first + phrase.count("$", 0, match.start()) :][: "$" in match[0]]
                 found.qualities.append((relation, *(one.formula.source for one in constant)))
     return found
+
+
+def norms_said(mentions: Sequence[Mention], number: int) -> list[str]:
+    r"""Of plain bars, as in "$\|\cdot\|$ denotes the Frobenius norm"."""
+    mention, *later = mentions[number:]
+    if mention.mood is Mood.UNASSERTED or not _PLAIN_BARS.fullmatch(mention.formula.source.strip()):
+        return []
+    parts = mention.after.split("$")
+    is_named = later and _OTHER_NORM.fullmatch(later[0].formula.source.strip())
+    wording = "$".join(parts[: 1 + bool(is_named)]) + " "
+    return [kind for kind, said in words.BARS.items() if said.search(wording)]
 
 
 def _in_full(adjective: re.Pattern[str], phrase: str) -> re.Match[str] | None:

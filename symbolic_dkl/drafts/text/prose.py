@@ -9,7 +9,7 @@ from symbolic_dkl.drafts.jobs import BOUNDED, VALUES, VARYING, Origin
 from symbolic_dkl.drafts.text import shapes, words
 from symbolic_dkl.drafts.text.assertions import Assertions
 from symbolic_dkl.drafts.text.customary import named_by_words
-from symbolic_dkl.drafts.text.descriptions import description
+from symbolic_dkl.drafts.text.descriptions import description, norms_said
 from symbolic_dkl.drafts.text.names import Tokens, indices_in, name_of, names_in, spelled
 from symbolic_dkl.drafts.text.passages import Clause, Passage, clauses, with_their_ranges
 from symbolic_dkl.drafts.text.rewriting import TO_BASE_TWO, Rule, rewritten
@@ -201,9 +201,11 @@ class SentenceReader:
         return values if shapes.is_interval(values) else ()
 
     def _describe(self, mention: Mention, tokens: Tokens) -> None:
+        number = self.mentions.index(mention)
+        self.region.declarations += [Declaration(kind, "") for kind in norms_said(self.mentions, number)]
         if not (named := shapes.described(tokens)):
             return
-        sorts, bounds, qualities = description(self.mentions, self.mentions.index(mention))
+        sorts, bounds, qualities = description(self.mentions, number)
         qualities += [(BOUNDED,)] * bool(words.IS_BOUNDED.match(mention.after))
         is_a_constant = all(spelled(name)[:1] in "cCK" and name_of(name) for name in named)
         qualities += [(VARYING,)] * bool(is_a_constant and words.VARYING.search(self.sentence.wording))

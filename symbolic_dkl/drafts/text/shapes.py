@@ -48,7 +48,13 @@ class Equation(NamedTuple):
         """As `x := x + 1` is, and `x_{t+1} := x_t + 1` is not."""
         if self.name.parameters & INDICES or self.name.key.endswith("("):
             return f" {bare(self.left)} " in f" {bare(self.value)} "
-        return self.name.key in names_in(self.value)
+        return self.name.key in names_in(self.value) and not self.shows_arguments
+
+    @property
+    def shows_arguments(self) -> bool:
+        """As `y = y(x)` does, which only says what y depends on."""
+        called = name_of(self.value)
+        return called is not None and called.key == f"{self.name.key}("
 
     @property
     def is_a_number(self) -> bool:

@@ -268,7 +268,11 @@ SORTS = {
     "matrix": _words("matri(?:x|ces)|positive (?:- )?(?:semi ?(?:- )?)?definite(?= [.,]| and| $)"),
     "vector": _words("vectors?"),
     "integer": _words("integers?|natural numbers?|index|indices|(?:round|iteration|episode|epoch)s?(?= $)"),
-    "random": _words("random (?:variables?|vectors?|matri(?:x|ces))|martingale|stopping time"),
+    "random": _words(
+        """random (?:variables?|vectors?|matri(?:x|ces)|number|step|index|time|signs?)|martingale
+        stopping time|(?:noise|rademacher|bernoulli|gaussian|standard normal|iid)(?= variable| [.,]| and| $)
+        data (?:- )?dependent|td error"""
+    ),
     "function": _words("functions?|maps?|mappings?"),
     "nonlinear": _words(r"(?:bellman|proximal|non ?(?:- )?linear) (?:\w+ )?operator|relu|nonlinearity"),
     "distribution": _words("distributions?|probability measures?|prior|posterior"),
@@ -334,6 +338,7 @@ BETWEEN = {
     r"\forall \upsilon: #2(#1) \le #2(\upsilon)": _words(
         rf"{_IS}(?:a|the|any) (?:global |unique )?minimi[sz]er of \$(?! on| over| in)"
     ),
+    "#1 = #1(#2)": _words(r"^(?:be|is) a function of \$|^depends? on \$"),
     r"\operatorname{Var}[#1] = #2": _words(r"^has variance \$"),
     r"#1, #2 \text{ are independent}": _words(
         rf"{_IS}independent (?:of|from) \$|^and \$ are independent(?! of| given| cond)"
@@ -368,7 +373,7 @@ CENTRED = _words("zero (?:- )?mean|mean (?:- )?zero|cent(?:e)?red|rademacher")
 PROJECTION = _words("projections?|projects|projecting|projected")
 OTHER_PROJECTION = _words(
     """bregman|weighted|generali[sz]ed|mahalanobis|induced|respect|oblique|approximate|inexact
-    non ?(?:- )?convex|sparse|rank"""
+    non ?(?:- )?convex|sparse|rank|sphere|manifold|finite set|discrete|grid"""
 )
 # In a sentence that names constants: that each use of them may have another value.
 VARYING = _words(
@@ -389,6 +394,7 @@ AS_A_MODULUS = _words("^(?:- )?(?:smooth|lipschitz|strongly|sub ?(?:- )?gaussian
 COUNTS = _words(
     r"^(?:be|is|denotes?) the (?:total )?number of|^(?:arms|samples|rounds|points|nodes|workers|actions)"
 )
+COUNTS_BY_CHANCE = _words("^(?:be|is|denotes?) the (?:total )?number of (?:times|pulls|plays|visits)")
 IS_COUNTED = _words(r"number of (?:\w+ ){1,2}(?:is |by )?\$(?= $)")
 # Relations of the claim language on a function. `$` is the constant that it takes.
 PROPERTIES = {
@@ -399,6 +405,16 @@ PROPERTIES = {
     "Concave": _words("(?<!- )concave"),
     "Differentiable": _words("(?<!- )differentiable"),
 }
+# After plain bars, up to the next bars. A `$` is a formula other than that of the Euclidean norm.
+BARS = {
+    "frobenius": _words("^(?!.*(?:spectral|operator)).*(?:frobenius|hilbert (?:- )+schmidt)"),
+    "any norm": _words(
+        r"""(?:arbitrary|general|any|some|a|sup|supremum|max|infinity|uniform|nuclear|\$) (?:- )?norm
+        banach|normed"""
+    ),
+}
+# In a sentence on e, pi or Gamma: that it has its usual meaning.
+USUAL_CONSTANT = _words(r"euler|\w*gamma function|natural|base of|constant|circle")
 # As in "by the $L$-smoothness of $f$".
 ADJECTIVES = {
     **{"convexity": "convex", "concavity": "concave", "strong convexity": "strongly convex"},

@@ -16,7 +16,10 @@ _KINDS = {kind.value: kind for kind in Kind} | {"integer": Kind.NUMBER}
 
 
 class Declaration(NamedTuple):
-    """`kind` is integer, function, nonlinear, random, fixed, constant, or a `Kind`. A stated one wins."""
+    """`kind` is integer, function, nonlinear, variable, random, fixed, constant, or a `Kind`.
+
+    With no name it is the norm that plain bars stand for. A stated one wins over all else.
+    """
 
     kind: str
     name: str | Sequence[Token]
@@ -50,6 +53,9 @@ def name_of(typed: str) -> str:
 
 def declare(declarations: Iterable[Declaration], traits: Traits) -> None:
     for kind, typed, is_stated in declarations:
+        if not typed:
+            traits.own["bars", "", kind] = "yes"
+            continue
         with suppress(LatexError):
             if is_stated and isinstance(typed, str):
                 _state(kind, name_of(typed), traits)
@@ -97,6 +103,8 @@ def _state(kind: str, name: str, traits: Traits) -> None:
 def _suggest(kind: str, name: str, shape: str, traits: Traits) -> None:
     if kind in _KINDS:
         traits.own["kind", name, shape] = _KINDS[kind]
+    if kind == "variable":
+        traits.own["variable", name, ""] = "yes"
     # It is never a factor, even where it is written as one.
     if kind == "nonlinear":
         traits.own["function", name, ""] = "yes"

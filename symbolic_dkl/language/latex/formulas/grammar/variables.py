@@ -140,7 +140,7 @@ def _value(
     is_stated = "function" in parser.traits.uses(atom.text)
     if variable and atom.text == typed.text and typed.text not in parser.counters:
         return opaque("value" if shape.endswith(")") else "component", shape, [variable, *places], source)
-    if atom.text == "Gamma" and shape == "()" and not is_stated:
+    if atom.text == "Gamma" and shape == "()" and not (is_stated or parser.traits.get("variable", "Gamma")):
         return call("gamma", *places)
     if (
         (atom.text == "D_KL" or atom.text in ("KL", "TV", "d_TV", "D_TV"))

@@ -17,13 +17,20 @@ def norm(context: Context, node: Node) -> Term:
     if body.sort is Sort.VECTOR and (found := _of_a_vector(context, node, body, marks)):
         return found
     if body.sort is Sort.MATRIX and not marks and node.text != "oo":
-        return make("frobenius_norm", (body,)) if node.text == "fro" else applied("norm", body)
+        if node.text == "fro" or _is_said(context, node, "frobenius"):
+            return make("frobenius_norm", (body,))
+        if not _is_said(context, node, "any norm"):
+            return applied("norm", body)
     return applied("Abs", _unknown(context, node, [body], marks))
+
+
+def _is_said(context: Context, bars: Node, norm: str) -> bool:
+    return not bars.text and bool(context.traits.get("bars", "", norm))
 
 
 def _of_a_vector(context: Context, node: Node, body: Term, marks: Sequence[Term]) -> Term | None:
     if not marks:
-        if not node.text and context.traits.get("dual", ""):
+        if (not node.text and context.traits.get("dual", "")) or _is_said(context, node, "any norm"):
             return _any_norm(context, body)
         return applied("norm", body, *[OO] * (node.text == "oo"))
     (mark,), script = marks, node.args[1]
