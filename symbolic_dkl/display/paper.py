@@ -221,7 +221,7 @@ def _rows(rows: Iterable[tuple[str, str]], indent: int) -> Iterator[Text]:
 
 
 def _row(label: str, content: str, indent: int = 0, style: str = "", width: int = _LABEL) -> Text:
-    start = (" " * indent + label.ljust(width), STYLES.get(label, "dim"))
+    start = (" " * indent + f"{label} ".ljust(width), STYLES.get(label, "dim"))
     return Text.assemble(start, (_filled(content, indent + width), style))
 
 

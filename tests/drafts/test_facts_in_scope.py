@@ -139,6 +139,7 @@ def test_a_step_that_is_nowhere_defined_is_not_proved(checked, step):
         (r"<proof By Theorem 2 of \cite{k}, \[ a \le y \] proof>", ["citation"]),
         (r"<lemma\label{l} All is well. lemma> <proof By Lemma \ref{l}, \[ a \le y \] proof>", ["step"]),
         (r"<proof By \cite{k}, \[ a \le y \le z \] proof>", ["step", "step"]),
+        (r"<proof By adapting \cite{k}, we get \[ a \le y \] proof>", ["step"]),
         (r"<proof Combining this with \cite{k}, we get \[ a \le y \] proof>", ["step"]),
         (
             r"<proof \begin{equation}\label{e} a \le y \end{equation} By \eqref{e}, \[ a \le 2y \] proof>",

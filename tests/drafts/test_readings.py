@@ -30,7 +30,7 @@ NO_MISREADING = {
     "a quasi-norm": r"Let $0 < p < «3¦1»$. \[ \|x + y\|_p \le \|x\|_p + \|y\|_p \]",
     "noise": r"Let $\eta_t$ be «a step size¦the noise». \[ \mathbb{E}[\eta_t X] = \eta_t \mathbb{E}[X] \]",
     "a random count": r"Let $n$ be the number of «arms¦pulls». \[ \mathbb{E}[n X] = n \mathbb{E}[X] \]",
-    "a hidden argument": r"Let $y = y(«u¦x»)$. \[ \frac{d}{dx} (x y) = y \]",
+    "a hidden argument": r"Let $«c = c¦y = y»(x)$. \[ \frac{d}{dx} (x y) = y \]",
     "a hidden argument in words": r"Let $c$ depend on $«u¦x»$. \[ \int_0^1 c \, dx = c \]",
     "a norm in words": r"Let $\|\cdot\|$ denote the $\ell_«2¦1»$ norm."
     r" \[ \|x + y\|^2 + \|x - y\|^2 = 2\|x\|^2 + 2\|y\|^2 \]",

@@ -251,7 +251,7 @@ APPLIES_A_RESULT = _words(
 )
 ARGUES = _words(
     r"""and|combin\w+|together|plug\w*|substitut\w+|hence|thus|therefore|so|since|summing|taking|rearrang\w+
-    above|previous"""
+    above|previous|adapt\w+|modif\w+|extend\w+|mimic\w+|repeat\w+|analysis|arguments?|techniques?|deduce"""
 )
 # Around a reference to a result that is being proved, and not used.
 TO_BE_PROVED = _words(
