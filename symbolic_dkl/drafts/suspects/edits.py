@@ -143,7 +143,9 @@ class Editor:
                 if self.text(factor.sup).strip("{}") == "2":
                     yield factor.whole, (range(factor.whole.start, mark), "^{1/2}")
             else:
-                yield from ((factor.whole, (factor.whole, power)) for power in ("^2", "^{-1}"))
+                # A fraction is turned upside down instead.
+                powers = ("^2",) if head in FRACTIONS else ("^2", "^{-1}")
+                yield from ((factor.whole, (factor.whole, power)) for power in powers)
                 yield factor.whole, (r"\sqrt{", factor.whole, "}")
         for call in () if one.is_index else _calls(self.texts, one):
             yield call, (r"\sqrt{", call, "}")

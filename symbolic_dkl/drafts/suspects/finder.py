@@ -24,7 +24,7 @@ from symbolic_dkl.prover.engine.shapes import summands
 # How many edits are tried in the trials: at most, where a quantity is loose, and times the step's size.
 _EDITS, _FEW_EDITS, _NODES = 200, 120, 12_000
 # The steps of the prover for each of those that pass. The first is nearly always the one.
-_PROOF_STEPS, _BRIEF_STEPS = (2000, 900, 400), 900
+_PROOF_STEPS, _BRIEF_STEPS = (2000, 900, 900), 900
 # The search for edits ends once so many only weaken an inequality.
 _MOST_WEAKER = 8
 # An inequality is sharp if it often comes this close to an equality.
