@@ -4,13 +4,15 @@ from collections.abc import Container
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.meaning import defined
-from symbolic_dkl.core.syntax.logic import conjuncts, eq, ge, gt, le, lt, ne
+from symbolic_dkl.core.syntax.logic import conjuncts, eq, ge, gt, le, lt, ne, negation
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
-from symbolic_dkl.core.syntax.terms import TRUE, Term, variables
+from symbolic_dkl.core.syntax.terms import FALSE, TRUE, Term, variables
 from symbolic_dkl.numerics.solving import solutions
 from symbolic_dkl.prover.engine.arithmetic import atoms, combine
 from symbolic_dkl.prover.engine.context import Context, Effort, Tactic
 from symbolic_dkl.prover.engine.proofs import ASSUMPTION, Fact, by, have, restated
+from symbolic_dkl.prover.engine.sampling import is_elementary
+from symbolic_dkl.prover.engine.shapes import ORDERS
 
 
 def simplification(context: Context, goal: Term) -> Proof | None:
@@ -89,3 +91,15 @@ def without_variable(
     new_goal, back = context.rewritten(goal, [assumed])
     proof = then(context.only(lemma.formula for lemma in lemmas), new_goal)
     return proof and have([equation, *lemmas], back(proof))
+
+
+def contrapositive(context: Context, goal: Term) -> Proof | None:
+    """When the functions are in a hypothesis, refute that hypothesis from the negated goal."""
+    for fact in context.known.relations if context.depth == 0 else ():
+        moving = {atom for atom in atoms(fact) if atom.free} - set(atoms(goal))
+        if fact.op in ORDERS and moving and is_elementary(fact):
+            others = context.only([*(other for other in context.facts if other is not fact), negation(goal)])
+            if refutation := others.deeper().fact(negation(fact)):
+                absurd = combine(context, FALSE, [Fact(fact), refutation], fact.args)
+                return Proof("otherwise", (FALSE,), (absurd,)) if absurd else None
+    return None

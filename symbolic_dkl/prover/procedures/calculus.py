@@ -104,7 +104,7 @@ def _plans(context: Context, goal: Term) -> Iterator[Plan]:
                 continue
             seen.add(slope)
             unsigned = context.rearranged(ge(slope, 0), "factored")[0]
-            for rank, anchor in enumerate(_anchors(context, x, slope, f)):
+            for rank, anchor in enumerate(anchors_for(context, x, slope, f)):
                 if _is_promising(context, f, op, x, slope, anchor):
                     at_anchor = context.simplified(replace(f, x, anchor), "factored")[0]
                     cost = (
@@ -122,7 +122,7 @@ def _roots(context: Context, factor: Term, x: Term) -> tuple[Term, ...]:
     return solutions(context.simplified(first - second)[0], ZERO, x)
 
 
-def _anchors(context: Context, x: Term, slope: Term, f: Term) -> list[Term]:
+def anchors_for(context: Context, x: Term, slope: Term, f: Term) -> list[Term]:
     found: list[Term] = []
     for fact in context.known.relations:
         if x in fact.free and fact.op != "==" and is_elementary(fact):

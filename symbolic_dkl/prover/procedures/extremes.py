@@ -1,12 +1,13 @@
-"""Inequalities whose worst case is not one plain anchor: a limit, or a stationary point."""
+"""Inequalities whose worst case is not one plain anchor: either end, a limit, or a stationary point."""
 
 from fractions import Fraction
 
 from symbolic_dkl.core.kernel.rules import Proof
 from symbolic_dkl.core.semantics.derivatives import derivative
 from symbolic_dkl.core.semantics.theorem import state
-from symbolic_dkl.core.syntax.logic import ge
+from symbolic_dkl.core.syntax.logic import ge, le
 from symbolic_dkl.core.syntax.terms import (
+    ONE,
     OO,
     ZERO,
     Term,
@@ -25,8 +26,38 @@ from symbolic_dkl.prover.engine.proofs import Fact, by
 from symbolic_dkl.prover.engine.sampling import is_elementary
 from symbolic_dkl.prover.engine.shapes import multiplicands, ordered
 from symbolic_dkl.prover.general.splits import both_cases
-from symbolic_dkl.prover.procedures.calculus import conclude, in_between, sign_forms
+from symbolic_dkl.prover.procedures.calculus import anchors_for, conclude, in_between, sign_forms
 from symbolic_dkl.prover.procedures.limits import limit_of
+
+
+def concavity(context: Context, goal: Term) -> Proof | None:
+    """A function that rises and then falls is least at one of its ends."""
+    if not is_elementary(goal) or not context.samples.points or not any(atom.free for atom in atoms(goal)):
+        return None
+    small, op, large = ordered(goal)
+    f = large - small
+    for x in variables(goal)[:4]:
+        slope = derivative(f, x)
+        if not context.plausible(le(derivative(slope, x), 0)) or context.samples.signs(slope) != {-1, 1}:
+            continue
+        anchors = anchors_for(context, x, ONE, f)
+        fitting = [
+            a
+            for a in anchors
+            if context.samples.values(v := replace(f, x, a)) and context.plausible(ge(v, 0))
+        ]
+        low, high = (next((a for a in fitting if context.quickly(side(a, x))), None) for side in (le, ge))
+        if low is None or high is None:
+            continue
+        t = context.fresh(var("t"), f, low, high)
+        args = (replace(f, x, t), t, low, high, x)
+        proofs = [in_between(context, premise, x, t) for premise in state("concave_function", args).premises]
+        at_ends = [context.deeper().fact(call(op, 0, replace(f, x, end))) for end in (low, high)]
+        if all(proofs) and all(at_ends):
+            least = by("concave_function", *args, premises=filter(None, proofs))
+            if proof := combine(context, goal, [least, *filter(None, at_ends)], (small, large)):
+                return proof
+    return None
 
 
 def from_a_limit(context: Context, goal: Term) -> Proof | None:
