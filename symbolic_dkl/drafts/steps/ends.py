@@ -32,19 +32,21 @@ def _ends(chosen: Sequence[Hypothesis]) -> list[Term]:
 def about_the_ends(goal: Term, chosen: Sequence[Hypothesis], pool: Sequence[Hypothesis]) -> list[Hypothesis]:
     """Short facts such as `m[0] == 0` and `f(x[T]) >= f_star`."""
     new = frozenset().union(*map(quantities, _ends(chosen))) - quantities(goal)
-    short = (one for one in pool if one.formula.op in RELATIONS and one.formula.size <= _SHORT and new)
-    fitting = (one for one in short if quantities(one.formula) <= new | quantities(goal))
-    fitting = (one for one in fitting if not shifts(one.formula))
+    if not new:
+        return []
+    known = new | quantities(goal)
+    short = (one for one in pool if one.formula.op in RELATIONS and one.formula.size <= _SHORT)
+    fitting = (one for one in short if quantities(one.formula) <= known and not shifts(one.formula))
     return [one for one in fitting if quantities(one.formula.args[0]) & new][:_MOST]
 
 
 def fixed_start(goal: Term, chosen: Sequence[Hypothesis]) -> Iterator[Term]:
     """Who bounds a mean by a function of `x[0]` takes that point not to be random."""
-    formulas = [goal, *(one.formula for one in chosen), *_ends(chosen)]
-    parts = dict.fromkeys(part for formula in formulas for part in pointwise_parts(formula))
     outside = {part for part in pointwise_parts(goal) if part.random}
     if not any(part.op == "Expectation" for part in subterms(goal)) or not all(map(_is_first, outside)):
         return
+    formulas = [goal, *(one.formula for one in chosen), *_ends(chosen)]
+    parts = dict.fromkeys(part for formula in formulas for part in pointwise_parts(formula))
     for mean in (part for part in parts if part.op == "Expectation" and part.args[0].varies):
         inside = [*subterms(mean.args[0])]
         if all(part in outside for part in inside if part.random) and not any(

@@ -208,10 +208,9 @@ class Case:
         """The goal, so many facts, and then any other goals."""
         # An unknown function is positive in a trial, and so cannot be moved to 0 at a point.
         for zero in [one.args[0] for one in formulas[1 : 1 + facts] if _is_a_zero(one)]:
-            replaced = [replace(one, zero, ZERO) for one in formulas]
             # A sum or a recurrence may still reach the term, so the fact is kept for those.
             if not any(family(one) == zero.name for formula in formulas for one in quantities(formula)):
-                formulas = replaced
+                formulas = [replace(one, zero, ZERO) for one in formulas]
         return Written(formulas, self._readings, is_sized=False)
 
 
