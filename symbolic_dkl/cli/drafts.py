@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
@@ -21,7 +21,7 @@ from symbolic_dkl.display.plain import printable
 from symbolic_dkl.verdicts.result import Result
 
 if TYPE_CHECKING:
-    from symbolic_dkl.drafts import Draft
+    from symbolic_dkl.drafts import Draft, DraftStep
     from symbolic_dkl.drafts.loop.review import Reviewed
     from symbolic_dkl.drafts.loop.watching import Watch
 
@@ -71,24 +71,33 @@ def _jobs_for(steps: int) -> int:
     return min(os.cpu_count() or 1, MOST_JOBS, steps // STEPS_PER_JOB + 1)
 
 
+def pool_for(steps: int, jobs: int | None, timeout: float, *, cached: bool) -> Pool:
+    from symbolic_dkl.drafts.loop.cache import CachedPool
+
+    return (CachedPool if cached else Pool)(timeout, jobs or _jobs_for(steps))
+
+
 def reviewed_steps(
-    draft: Draft, jobs: int | None, timeout: float, options: Options, *, cached: bool, in_order: bool = True
+    draft: Draft, pool: Pool, options: Options, *, in_order: bool = True
 ) -> Generator[Reviewed]:
     """The results, under a progress bar. Warnings and errors go to standard error."""
     from symbolic_dkl.drafts.loop.cache import CachedPool, cache_folder
     from symbolic_dkl.drafts.loop.review import review
 
+    _warn(draft)
+    with progress("Checking", lambda: len(draft.steps)) as advance:
+        for one in review(pool, draft.steps, options, in_order=in_order):
+            if one.standing == "error":
+                print(printable(f"{one.step.place}: error: {one.result.reason}"), file=sys.stderr)
+            yield one
+            advance()
+    if isinstance(pool, CachedPool) and pool.store.fault:
+        complain("warning", f"results are not kept in {cache_folder()}: {pool.store.fault}")
+
+
+def _warn(draft: Draft) -> None:
     for place, message in draft.warnings:
         print(printable(f"{place}: warning: {message}"), file=sys.stderr)
-    with (CachedPool if cached else Pool)(timeout, jobs or _jobs_for(len(draft.steps))) as pool:
-        with progress("Checking", lambda: len(draft.steps)) as advance:
-            for one in review(pool, draft.steps, options, in_order=in_order):
-                if one.standing == "error":
-                    print(printable(f"{one.step.place}: error: {one.result.reason}"), file=sys.stderr)
-                yield one
-                advance()
-        if isinstance(pool, CachedPool) and pool.store.fault:
-            complain("warning", f"results are not kept in {cache_folder()}: {pool.store.fault}")
 
 
 @dataclass(frozen=True)
@@ -116,13 +125,11 @@ class DraftCheck:
         from symbolic_dkl.drafts.loop.review import deciding_verdicts
 
         baseline = self.baseline and Baseline(self.baseline, may_be_new=self.updates_baseline)
-        draft, reviewed = self._read(watch), []
-        # A person is told of a finding without waiting for slower steps before it.
-        steps = reviewed_steps(
-            draft, self.jobs, self.timeout, self.options, cached=self.cached, in_order=not self._is_for_people
-        )
-        with closing(steps):
-            for one in steps:
+        with ExitStack() as stack:
+            (draft, pool), reviewed = self._read(stack, watch), []
+            # A person is told of a finding without waiting for slower steps before it.
+            steps = reviewed_steps(draft, pool, self.options, in_order=not self._is_for_people)
+            for one in stack.enter_context(closing(steps)):
                 if watch and watch.has_changed():
                     return Status.OPEN
                 reviewed.append(baseline.applied(self.file, one) if baseline else one)
@@ -157,27 +164,36 @@ class DraftCheck:
     def _is_for_people(self) -> bool:
         return self.form in ("", "--explain")
 
-    def _read(self, watch: Watch | None) -> Draft:
-        from symbolic_dkl.drafts.loop.cache import Store, cache_folder
-        from symbolic_dkl.drafts.loop.selection import selected
-        from symbolic_dkl.drafts.reading import draft_of
+    def _read(self, stack: ExitStack, watch: Watch | None) -> tuple[Draft, Pool]:
+        from symbolic_dkl.drafts.loop.cache import CachedPool
+        from symbolic_dkl.drafts.loop.rereading import reread
+        from symbolic_dkl.drafts.text.walk import Walk
         from symbolic_dkl.language.latex.documents.document import read_document
         from symbolic_dkl.language.latex.documents.items import Display
 
-        with progress("Reading", lambda: None), closing(Store(cache_folder())) as store:
+        with progress("Reading", lambda: None):
             document = read_document(self.file, self.preambles)
             displays = sum(isinstance(item, Display) for item, _ in document.walk())
             start_early(CHECK_STEP, min(self.jobs or MOST_JOBS, _jobs_for(displays)))
-            draft = draft_of(document, store.answer) if self.cached else draft_of(document)
+            unsorted = Walk(document).read()
+            chosen = self._chosen(unsorted.bare, watch)
+            pool = stack.enter_context(pool_for(len(chosen), self.jobs, self.timeout, cached=self.cached))
+            unsorted = unsorted.only(chosen)
+            if isinstance(pool, CachedPool):
+                return reread(unsorted, pool, self.options), pool
+            return unsorted.draft(unsorted.survey()), pool
+
+    def _chosen(self, draft: Draft, watch: Watch | None) -> list[DraftStep]:
+        from symbolic_dkl.drafts.loop.selection import selected
+
         if watch:
             # A file that is missing shows first as a change of its folder.
             is_faulty = any(step.is_error for step in draft.steps)
             watch.add([*draft.files, *(file.parent for file in draft.files if is_faulty)])
         if not draft.steps:
-            for place, message in draft.warnings:
-                print(printable(f"{place}: warning: {message}"), file=sys.stderr)
+            _warn(draft)
             raise ClaimError(f"{self.file} has no step to check: found {draft}")
-        return replace(draft, steps=selected(draft, self.file, *self.choices))
+        return selected(draft, self.file, *self.choices)
 
     def _is_listed(self, one: Reviewed) -> bool:
         """Besides findings: what the author asked to see, vouched for in a comment, or has not accepted."""

@@ -20,7 +20,7 @@ from symbolic_dkl.checker.files.suffixes import DRAFT_SUFFIXES
 from symbolic_dkl.checker.options import Options
 from symbolic_dkl.checker.workers.processes import DEFAULT_TIMEOUT
 from symbolic_dkl.cli.common import Jobs, Status, complain, progress, verified
-from symbolic_dkl.cli.drafts import Cached, Preambles, reviewed_steps
+from symbolic_dkl.cli.drafts import Cached, Preambles, pool_for, reviewed_steps
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.display.places import without_folders
 from symbolic_dkl.display.plain import printable
@@ -88,17 +88,12 @@ def report(
             if file not in drafts
         ]
         options = Options(repairs=True)
-        drafted = [
-            _draft_section(
-                name,
-                file,
-                draft,
-                preambles or [],
-                reviewed_steps(draft, jobs, for_steps, options, cached=cache),
-            )
-            for name, file in files.items()
-            if (draft := drafts.get(file))
-        ]
+        drafted = []
+        for name, file in files.items():
+            if draft := drafts.get(file):
+                with pool_for(len(draft.steps), jobs, for_steps, cached=cache) as pool:
+                    steps = reviewed_steps(draft, pool, options)
+                    drafted.append(_draft_section(name, file, draft, preambles or [], steps))
         reports = verified(theorems, jobs, timeout) if theorems else ()
     title = title or (source.resolve().name if source else PAPER_TITLE)
     with progress("Typesetting", lambda: None):

@@ -5,26 +5,17 @@ from pathlib import Path
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.drafts.draft import Draft, DraftStep
-from symbolic_dkl.drafts.findings import stray_bracket
-from symbolic_dkl.drafts.text.sorts import Memory, afresh
-from symbolic_dkl.drafts.text.walk import Walk
-from symbolic_dkl.language.latex.documents.blocks import Document
-from symbolic_dkl.language.latex.documents.document import read_document
 from symbolic_dkl.language.latex.places import Place
 
 
 def read_draft(path: Path, preambles: Sequence[Path] = ()) -> Draft:
     """A file that cannot be read at all raises `ClaimError`. Any other trouble spoils only its own place."""
-    return draft_of(read_document(path, preambles))
+    # Workers import this package too, and read no document.
+    from symbolic_dkl.drafts.text.walk import Walk
+    from symbolic_dkl.language.latex.documents.document import read_document
 
-
-def draft_of(document: Document, memory: Memory = afresh) -> Draft:
-    draft = Walk(document).read(memory)
-    for step in draft.steps:
-        # Only a step can be suspect, and the author should hear of this one all the same.
-        if step.role != "step" and step.display and step.link and step.link.unbalanced is not None:
-            draft.warnings.append((step.place, stray_bracket(step.display, step.link.unbalanced).reason))
-    return draft
+    unsorted = Walk(read_document(path, preambles)).read()
+    return unsorted.draft(unsorted.survey())
 
 
 def read_drafts(paths: Iterable[Path], preambles: Sequence[Path] = ()) -> dict[Path, Draft]:

@@ -3,14 +3,18 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from threading import Event
 
 import pytest
 
+from symbolic_dkl.checker.options import VERDICT_ONLY
 from symbolic_dkl.checker.workers.processes import Outcome, Pool
 from symbolic_dkl.drafts import read_draft
 from symbolic_dkl.drafts.loop import cache
 from symbolic_dkl.drafts.loop.cache import CachedPool, Store, cache_folder
-from symbolic_dkl.drafts.reading import draft_of
+from symbolic_dkl.drafts.loop.rereading import reread
+from symbolic_dkl.drafts.text.sorts import Region
+from symbolic_dkl.drafts.text.walk import Walk
 from symbolic_dkl.language.latex.documents.document import read_document
 
 
@@ -107,23 +111,42 @@ PAPER = r"""Let $A \in %s$.
     [
         ((r"\mathbb{R}", r"\mathbb{R}", "1"), 0),
         ((r"\mathbb{R}", r"\mathbb{R}", "2"), 1),
-        ((r"\mathbb{R}^{d \times d}", r"\mathbb{R}", "1"), 2),
-        ((r"\mathbb{R}", r"\mathbb{Z}", "1"), 2),
+        ((r"\mathbb{R}^{d \times d}", r"\mathbb{R}", "1"), 3),
+        ((r"\mathbb{R}", r"\mathbb{Z}", "1"), 3),
     ],
 )
-def test_the_sorts_of_a_proofs_names_are_kept_until_an_edit_may_change_them(tmp_path, edited, surveyed):
-    path, worked = tmp_path / "paper.tex", []
+def test_the_sorts_of_a_proofs_names_are_kept_until_an_edit_may_change_them(
+    tmp_path, monkeypatch, edited, surveyed
+):
+    path, worked, excerpts = tmp_path / "paper.tex", [], Region.excerpts
+    monkeypatch.setattr(Region, "excerpts", lambda *args: worked.append(1) or excerpts(*args))
+    monkeypatch.setattr(CachedPool, "begin", lambda *_: None)
 
     def jobs(parts):
         path.write_text(PAPER % parts)
         worked.clear()
-        with closing(Store(cache_folder())) as store:
-            draft = draft_of(
-                read_document(path),
-                lambda question, work: store.answer(question, lambda: worked.append(1) or work()),
-            )
-        return [step.job for step in draft.steps]
+        with CachedPool(10) as pool:
+            return [step.job for step in reread(Walk(read_document(path)).read(), pool, VERDICT_ONLY).steps]
 
     jobs((r"\mathbb{R}", r"\mathbb{R}", "1"))
-    assert jobs(edited) == [step.job for step in read_draft(path).steps]
-    assert len(worked) == surveyed
+    again, count = jobs(edited), len(worked)
+    assert again == [step.job for step in read_draft(path).steps]
+    assert count == surveyed
+
+
+def test_a_question_that_was_begun_is_not_asked_again(ask, monkeypatch):
+    ask("old")
+    asked, has_begun, may_end = [], Event(), Event()
+
+    def work(pool, task, question):
+        asked.append(question)
+        has_begun.set()
+        return Outcome(may_end.wait(60) and question, 0.1)
+
+    monkeypatch.setattr(Pool, "run", work)
+    with CachedPool(10) as pool, ThreadPoolExecutor(1) as thread:
+        pool.begin("task", [("old",), ("new",), ("later",)])
+        assert has_begun.wait(60)
+        answer = thread.submit(pool.run, "task", "new")
+        may_end.set()
+        assert (answer.result().value, asked) == ("new", ["new"])

@@ -13,16 +13,18 @@ import sqlite3
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import version
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 from platformdirs import user_cache_path
 
 from symbolic_dkl.checker.workers.processes import Outcome, Pool
+from symbolic_dkl.core.errors import ClaimError
 
 FOLDER_VARIABLE = "SYMBOLIC_DKL_CACHE"
 MAX_ENTRIES = 20_000
@@ -45,6 +47,10 @@ def _program() -> bytes:
     return digest.digest()
 
 
+def _key(question: object) -> bytes:
+    return hashlib.sha256(_program() + ascii(question).encode()).digest()
+
+
 class Store:
     """Signed values under keys. Whatever goes wrong with its files costs only time."""
 
@@ -52,6 +58,7 @@ class Store:
         self._folder, self._lock = folder, threading.Lock()
         self._database: sqlite3.Connection | None = None
         self._secret = b""
+        self._turns: dict[bytes, threading.Lock] = {}
         # Why nothing could be kept, if so.
         self.fault = ""
 
@@ -68,20 +75,29 @@ class Store:
         row = key, value, self._signature(key, value), time.time()
         self._execute("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?)", *row)
 
+    def recalled(self, question: object) -> Any:
+        """None if nothing is kept. The `repr` of the question must say all that it is."""
+        stored = self.get(_key(question))
+        return None if stored is None else pickle.loads(stored)
+
+    def keep(self, question: object, answer: object) -> None:
+        self.put(_key(question), pickle.dumps(answer))
+
     def answer(
         self,
         question: object,
         work: Callable[[], Answer],
         is_lasting: Callable[[Answer], bool] = lambda _: True,
     ) -> Answer:
-        """Worked out only once. The `repr` of the question must say all that it is."""
-        key = hashlib.sha256(_program() + ascii(question).encode()).digest()
-        if (stored := self.get(key)) is not None:
-            known: Answer = pickle.loads(stored)
-            return known
-        if is_lasting(found := work()):
-            self.put(key, pickle.dumps(found))
-        return found
+        """Worked out only once, however many threads ask."""
+        key = _key(question)
+        with self._turns.setdefault(key, threading.Lock()):
+            if (stored := self.get(key)) is not None:
+                known: Answer = pickle.loads(stored)
+                return known
+            if is_lasting(found := work()):
+                self.put(key, pickle.dumps(found))
+            return found
 
     def close(self) -> None:
         """Beyond its size, the oldest entries go."""
@@ -148,12 +164,31 @@ class CachedPool(Pool):
     def __init__(self, timeout: float, jobs: int = 1) -> None:
         super().__init__(timeout, jobs)
         self.store = Store(cache_folder())
+        self._seats = threading.Semaphore(jobs)
 
     def __exit__(self, *exception: object) -> None:
         super().__exit__(*exception)
         self.store.close()
 
     def run(self, task: str, *args: Any) -> Outcome:
-        question, work = (task, args, float(self.timeout)), partial(super().run, task, *args)
+        def work() -> Outcome:
+            with self._seats:
+                return Pool.run(self, task, *args)
+
         # A worker that was killed, as by Ctrl-C, says nothing about the question.
-        return self.store.answer(question, work, lambda outcome: not outcome.failure)
+        return self.store.answer(self._question(task, args), work, lambda outcome: not outcome.failure)
+
+    def begin(self, task: str, arguments: Iterable[tuple[Any, ...]]) -> None:
+        """Set each worker to one of the first that have no answer, and do not wait."""
+
+        def ask(*args: Any) -> None:
+            # Whoever needs the answer meets the same error.
+            with suppress(ClaimError, RuntimeError):
+                self.run(task, *args)
+
+        new = (args for args in arguments if self.store.get(_key(self._question(task, args))) is None)
+        for args in islice(new, self.jobs):
+            threading.Thread(target=ask, args=args, daemon=True).start()
+
+    def _question(self, task: str, args: tuple[Any, ...]) -> object:
+        return task, args, float(self.timeout)

@@ -1,21 +1,28 @@
 """The parts of a draft within which a letter keeps its sort."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import NamedTuple, Protocol, TypeVar
 
+from symbolic_dkl.drafts.draft import Draft, DraftStep
 from symbolic_dkl.drafts.jobs import Job
+from symbolic_dkl.drafts.text.comments import Context
 from symbolic_dkl.drafts.text.names import Tokens, spelled
 from symbolic_dkl.language.latex.formulas import Declaration, Notation
 from symbolic_dkl.language.latex.formulas.traits import Excerpt
 from symbolic_dkl.language.latex.tokens import tokenize
 
-# From a question and the work that answers it to the answer, which may have been kept from another run.
-Memory = Callable[[object, Callable[[], list[Excerpt]]], list[Excerpt]]
+Answer = TypeVar("Answer")
 
 
-def afresh(question: object, work: Callable[[], list[Excerpt]]) -> list[Excerpt]:
+class Memory(Protocol):
+    """From a question and the work that answers it to the answer, which may be kept from another run."""
+
+    def __call__(self, question: object, work: Callable[[], Answer], /) -> Answer: ...
+
+
+def afresh(question: object, work: Callable[[], Answer]) -> Answer:
     return work()
 
 
@@ -27,10 +34,10 @@ class Wanted(NamedTuple):
     given: Sequence[Tokens]
 
 
-def wanted_by(job: Job, stated: Sequence[Declaration], given: Sequence[Tokens]) -> Wanted:
+def _wanted_by(job: Job, context: Context) -> Wanted:
     texts = [job.left, job.right, *job.following, *job.conditions, *job.every, *job.lemmas, *job.cases]
     texts += [formula for fact in job.facts for formula in fact.formulas]
-    return Wanted(tuple(dict.fromkeys(texts)), stated, given)
+    return Wanted(tuple(dict.fromkeys(texts)), context.declarations, [fact.tokens for fact in context.given])
 
 
 @dataclass(eq=False)
@@ -42,34 +49,66 @@ class Region:
     declarations: list[Declaration] = field(default_factory=list)
     children: list["Region"] = field(default_factory=list)
     # Whether what its words declare holds beyond it too.
-    is_open: bool = False
+    is_open: bool = True
 
     def inner(self, *, is_open: bool) -> "Region":
         self.children.append(Region(self, is_open=is_open))
         return self.children[-1]
 
     @cached_property
-    def notation(self) -> Notation:
-        formulas = [*filter(None, self.formulas)]
-        if self.parent:
-            return self.parent.notation.within(formulas, self.declarations)
-        formulas += [tokens for child in self.children for tokens in child.formulas if tokens]
-        declarations = [one for child in self.children if child.is_open for one in child.declarations]
-        return Notation(formulas, [*self.declarations, *declarations])
+    def evidence(self) -> object:
+        """All that it adds to the notation of the whole draft."""
+        return [*map(spelled, self.formulas)], self.declarations, self.is_open
 
-    def excerpts(self, wanted: Sequence[Wanted], memory: Memory) -> list[Excerpt]:
+    def excerpts(self, survey: Excerpt, wanted: Sequence[Wanted]) -> list[Excerpt]:
         """For each job, the sorts of its names."""
-        question = self._evidence, wanted
-        return memory(question, lambda: [*map(self._excerpt, wanted)])
+        own = Notation.restored(survey)
+        own = own.within(filter(None, self.formulas), self.declarations) if self.parent else own
+        return [
+            (own.within(given, stated) if stated or given else own).excerpt(map(tokenize, texts))
+            for texts, stated, given in wanted
+        ]
 
-    @cached_property
-    def _evidence(self) -> object:
-        """What decides its notation. An edit elsewhere seldom changes what the whole draft shows."""
-        if self.parent:
-            return self.parent._evidence, [*map(spelled, self.formulas)], self.declarations
-        return repr(self.notation.findings)
 
-    def _excerpt(self, wanted: Wanted) -> Excerpt:
-        texts, stated, given = wanted
-        notation = self.notation.within(given, stated) if stated or given else self.notation
-        return notation.excerpt(map(tokenize, texts))
+@dataclass
+class Pending:
+    """The steps of one display, or of one problem."""
+
+    turn: int
+    steps: list[DraftStep]
+    region: Region | None = None
+    context: Context = field(default_factory=Context)
+
+
+@dataclass(frozen=True)
+class Unsorted:
+    """A draft whose jobs lack only the sorts of their names."""
+
+    bare: Draft
+    paper: Region
+    # By the identity of each step: where it stands.
+    homes: Mapping[int, Pending]
+
+    def only(self, steps: list[DraftStep]) -> "Unsorted":
+        return replace(self, bare=replace(self.bare, steps=steps))
+
+    def survey(self, memory: Memory = afresh) -> Excerpt:
+        """What the whole draft shows of its names."""
+        regions = self.paper, *self.paper.children
+        formulas = (tokens for region in regions for tokens in region.formulas if tokens)
+        declarations = (one for region in regions if region.is_open for one in region.declarations)
+        return memory([one.evidence for one in regions], lambda: Notation(formulas, declarations).findings)
+
+    def draft(self, survey: Excerpt, memory: Memory = afresh) -> Draft:
+        steps, known = self.bare.steps[:], repr(survey)
+        jobs: dict[Region, dict[int, tuple[Job, Wanted]]] = {}
+        for at, step in enumerate(steps):
+            if step.job and (home := self.homes[id(step)]).region:
+                jobs.setdefault(home.region, {})[at] = step.job, _wanted_by(step.job, home.context)
+        for region, own in jobs.items():
+            wanted = [one for _, one in own.values()]
+            question = known, region.parent and region.evidence, wanted
+            excerpts = memory(question, partial(region.excerpts, survey, wanted))
+            for (at, (job, _)), excerpt in zip(own.items(), excerpts, strict=True):
+                steps[at] = replace(steps[at], job=replace(job, notation=excerpt))
+        return replace(self.bare, steps=steps)

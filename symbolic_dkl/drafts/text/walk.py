@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from symbolic_dkl.drafts.draft import Draft, DraftStep
-from symbolic_dkl.drafts.jobs import Job, Origin
+from symbolic_dkl.drafts.findings import stray_bracket
+from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.text import shapes, words
 from symbolic_dkl.drafts.text.assertions import Assertions
 from symbolic_dkl.drafts.text.candidates import Search
@@ -20,7 +21,7 @@ from symbolic_dkl.drafts.text.rewriting import rewritten
 from symbolic_dkl.drafts.text.scope import Fact, Frame, Scope
 from symbolic_dkl.drafts.text.sentences import Mention, Sentence, sentences
 from symbolic_dkl.drafts.text.settings import Setting, setting_of
-from symbolic_dkl.drafts.text.sorts import Memory, Region, afresh, wanted_by
+from symbolic_dkl.drafts.text.sorts import Pending, Region, Unsorted
 from symbolic_dkl.drafts.text.words import Mood
 from symbolic_dkl.language.latex import layout
 from symbolic_dkl.language.latex.documents.blocks import Block, Document
@@ -46,16 +47,6 @@ class _Open:
     last_mood: Mood = Mood.PLAIN
 
 
-@dataclass
-class _Pending:
-    """Steps whose jobs lack only the sorts of their names."""
-
-    turn: int
-    steps: list[DraftStep]
-    region: Region | None = None
-    context: Context = field(default_factory=Context)
-
-
 class Walk:
     def __init__(self, document: Document, *, makes_jobs: bool = True) -> None:
         """One that makes no jobs only finds out what the statements say."""
@@ -68,12 +59,12 @@ class Walk:
         self.paper = Region()
         self.regions: dict[Block, Region] = {}
         self.seen: set[str] = set()
-        self.pending: list[_Pending] = []
+        self.pending: list[Pending] = []
         self.stack: list[_Open] = []
         # By identity, for each display or problem: its turn, and the comments before it.
         self.before: dict[int, tuple[int, list[Comment]]] = {}
 
-    def read(self, memory: Memory = afresh) -> Draft:
+    def read(self) -> Unsorted:
         if self.makes_jobs and cites_a_later_lemma(self.document):
             (survey := Walk(self.document, makes_jobs=False)).read()
             self.references.later = survey.references.settings
@@ -99,8 +90,17 @@ class Walk:
         if place := self._context(len(self.before) + 10**9, comments).place:
             self.draft.warnings.append((place, "no display follows this comment"))
         self.draft.warnings.sort()
-        self.draft.steps = _finished(sorted(self.pending, key=lambda one: one.turn), memory)
-        return self.draft
+        self.pending.sort(key=lambda one: one.turn)
+        self.draft.steps = [step for some in self.pending for step in some.steps]
+        for step in self.draft.steps:
+            # Only a step can be suspect, and the author should hear of this one all the same.
+            if step.role != "step" and step.display and step.link and step.link.unbalanced is not None:
+                self.draft.warnings.append(
+                    (step.place, stray_bracket(step.display, step.link.unbalanced).reason)
+                )
+        return Unsorted(
+            self.draft, self.paper, {id(step): some for some in self.pending for step in some.steps}
+        )
 
     def _enter(self, block: Block) -> None:
         outer = self.stack[-1] if self.stack else None
@@ -264,7 +264,7 @@ class Walk:
         """A display's own comments, with those that hold throughout."""
         own, standing = self.comments.for_a_display(comments), self.comments.standing
         own.notes += self.references.assume(own, self.comments)
-        self.pending.append(_Pending(turn, self.draft.steps[:]))
+        self.pending.append(Pending(turn, self.draft.steps[:]))
         self.draft.steps.clear()
         while standing.given:
             fact = self.scope.state(standing.given.pop(0), self.scope.frames[0])
@@ -286,7 +286,7 @@ class Walk:
         is_error = isinstance(problem.error, Malformed)
         if is_error or problem.is_display:
             step = DraftStep(problem.place, None, str(problem.error), is_error, context.place is not None)
-            self.pending.append(_Pending(turn, [step]))
+            self.pending.append(Pending(turn, [step]))
         else:
             self.draft.warnings.append((problem.place, str(problem.error)))
 
@@ -347,7 +347,7 @@ class Walk:
         reader.read()
         self.references.displays |= {label.name: reader.labelled(label.offset) for label in display.labels}
         self.pending.append(
-            _Pending(
+            Pending(
                 turn, [replace(step, notes=tuple(context.notes)) for step in reader.steps], region, context
             )
         )
@@ -383,18 +383,3 @@ def _content(block: Block) -> Iterator[Block | Problem | Sentence]:
             yield from sentences(item for item in run if isinstance(item, Prose | Display))
         else:
             yield from (item for item in run if isinstance(item, Block | Problem))
-
-
-def _finished(pending: Sequence[_Pending], memory: Memory) -> list[DraftStep]:
-    placed = [(step, some) for some in pending for step in some.steps]
-    jobs: dict[Region, dict[int, Job]] = {}
-    for at, (step, some) in enumerate(placed):
-        if step.job and some.region:
-            jobs.setdefault(some.region, {})[at] = step.job
-    finished: dict[int, Job] = {}
-    for region, own in jobs.items():
-        contexts = ((job, placed[at][1].context) for at, job in own.items())
-        wanted = [wanted_by(job, one.declarations, [f.tokens for f in one.given]) for job, one in contexts]
-        for at, excerpt in zip(own, region.excerpts(wanted, memory), strict=True):
-            finished[at] = replace(own[at], notation=excerpt)
-    return [replace(step, job=finished.get(at)) for at, (step, _) in enumerate(placed)]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
@@ -116,7 +115,7 @@ def every(atoms: Atoms | None) -> Iterator[Atom]:
 
 def latex(atoms: Atoms | None) -> str:
     """The atoms in standard spelling, without sizes and spaces."""
-    return re.sub(r" (?=[,;])", "", " ".join(map(_latex, atoms or ())))
+    return " ".join(map(_latex, atoms)).replace(" ,", ",").replace(" ;", ";") if atoms else ""
 
 
 def _latex(atom: Atom) -> str:
