@@ -29,6 +29,9 @@ LOOKAHEAD = 1000
 TASKS_PER_WORKER = 300
 # Imports and searches make many objects and few cycles, so Python's 700 wastes time.
 OBJECTS_PER_COLLECTION = 50_000
+# A fixed hash seed makes SymPy give the same answers in every run. NumPy's idle threads would spin on the
+# cores of the other workers.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -53,8 +56,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            # A fixed hash seed makes SymPy give the same answers in every run.
-            env={**os.environ, "PYTHONPATH": search_path, "PYTHONHASHSEED": "0"},
+            env={**os.environ, **_ENVIRONMENT, "PYTHONPATH": search_path},
             # Ctrl-C is for the parent, which knows which workers to stop.
             start_new_session=True,
         )
