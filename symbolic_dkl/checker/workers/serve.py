@@ -13,7 +13,6 @@ import pkgutil
 import queue
 import sys
 import threading
-from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any
 
@@ -34,20 +33,9 @@ def serve(expected_tasks: list[str]) -> None:
         for task in expected_tasks:
             pkgutil.resolve_name(task)
         z3_context()
-        _load_rows_until(lambda: not requests.empty())
     gc.freeze()
     while True:
         _answer(requests.get(), replies)
-
-
-def _load_rows_until(is_wanted: Callable[[], bool]) -> None:
-    """The first searches would spend half a second on this."""
-    from symbolic_dkl.library import all_rows
-
-    for row in () if is_wanted() else all_rows():
-        if is_wanted():
-            return
-        _ = row.statement
 
 
 def _listen(requests: queue.SimpleQueue[bytes]) -> None:

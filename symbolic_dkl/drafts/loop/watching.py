@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-PAUSE = 0.2
+PAUSE = 0.05
 
 
 class Watch:

@@ -1,7 +1,8 @@
 """What a formula takes for granted of its constants: that n counts something, that `\\log \\delta` exists."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
+from functools import lru_cache
 
 from symbolic_dkl.drafts.text.names import Tokens, bare, counters_in, name_of, spelled
 from symbolic_dkl.language.latex.layout import words
@@ -56,16 +57,23 @@ _UNSEEN = words.SPACES | words.SIZES | words.commands("left right limits")
 _LONGEST = 600
 
 
-def implied_by(tokens: Tokens) -> Iterator[tuple[Tokens, bool]]:
+def implied_by(tokens: Tokens) -> Sequence[tuple[Tokens, bool]]:
     r"""Each bound, and whether it is on a size.
 
     >>> [spelled(bound) for bound, _ in implied_by(tokenize(r"\sum_{i=1}^n \log(2/\delta) \sqrt{x}"))]
     ['n \\ge 1', '\\delta > 0']
     """
     text = " ".join(token.text for token in tokens[:_LONGEST] if token.text not in _UNSEEN)
-    counters = counters_in(tokens)
+    return [one[1:] for one in _found_in(text) if one[0] not in (*counters_in(tokens), r"\pi")]
+
+
+@lru_cache(maxsize=8192)
+def _found_in(text: str) -> Sequence[tuple[str, Tokens, bool]]:
+    bounds: list[tuple[str, Tokens, bool]] = []
     for bound, pattern in _PATTERNS:
         for found in pattern.finditer(text):
             typed = tokenize(found["name"])
-            if name_of(typed) and bare(typed) not in (*counters, r"\pi"):
-                yield tokenize(bound.replace("#", spelled(typed).replace(" ", ""))), bound == r"# \ge 1"
+            if name_of(typed):
+                filled = tokenize(bound.replace("#", spelled(typed).replace(" ", "")))
+                bounds.append((bare(typed), filled, bound == r"# \ge 1"))
+    return bounds

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.drafts.jobs import BOUNDED, VALUES, VARYING, Origin
@@ -110,9 +111,7 @@ class SentenceReader:
             scope.close(frame)
 
     def _tokens(self, mention: Mention) -> Tokens:
-        with suppress(ClaimError):
-            return rewritten(shapes.normalised(tokenize(mention.formula.source)), self.rules)
-        return ()
+        return _tokens_of(mention.formula.source, tuple(self.rules))
 
     def _formula(self, mention: Mention, condition: Frame | None) -> None:
         if isinstance(mention.formula, Display):
@@ -227,6 +226,13 @@ class SentenceReader:
             for fact in facts if is_known else ():
                 fact.subjects = tuple(one.key for one, _ in shapes.subjects(name))
                 self.assertions.describe(fact, mention)
+
+
+@lru_cache(maxsize=8192)
+def _tokens_of(source: str, rules: tuple[Rule, ...]) -> Tokens:
+    with suppress(ClaimError):
+        return tuple(rewritten(shapes.normalised(tokenize(source)), rules))
+    return ()
 
 
 def _in_a_claim(mention: Mention) -> Mention:

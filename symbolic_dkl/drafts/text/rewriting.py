@@ -19,11 +19,14 @@ _MAX_ARGUMENT = 200
 @dataclass(frozen=True)
 class Rule:
     pattern: tuple[str, ...]
-    meaning: Tokens
+    meaning: tuple[Token, ...]
 
 
 # The second spares one that shows its base.
-TO_BASE_TWO = (Rule((r"\log",), tokenize(r"\log_2")), Rule((r"\log", "_", "2", "_"), tokenize(r"\log_")))
+TO_BASE_TWO = (
+    Rule((r"\log",), (*tokenize(r"\log_2"),)),
+    Rule((r"\log", "_", "2", "_"), (*tokenize(r"\log_"),)),
+)
 
 
 def rule_in(body: str, expand: Callable[[str], str]) -> Rule:
@@ -38,7 +41,7 @@ def rule_in(body: str, expand: Callable[[str], str]) -> Rule:
         )
     if any(_is_parameter(token.text) and token.text not in texts for token in meaning):
         raise Unreadable("the meaning has a parameter that the notation lacks")
-    return Rule(texts, meaning)
+    return Rule(texts, tuple(meaning))
 
 
 def rewritten(tokens: Tokens, rules: Sequence[Rule]) -> Tokens:
