@@ -125,9 +125,7 @@ def main() -> int:
         shares["a new command"].append(clock / first.seconds)
         shares["--watch"].append(saved / first.seconds)
     for way, some in shares.items():
-        print(
-            f"After an edit, {way}: {min(some):.1%} to {max(some):.1%} of the first, median {median(some):.1%}"
-        )
+        print(f"After an edit, {way}: {min(some):.1%} to {max(some):.1%} of a run, median {median(some):.1%}")
     return median(shares["a new command"]) > WORST_SHARE
 
 
