@@ -48,6 +48,38 @@ NO_MISREADING = {
     "the range of an index": r"Let $e_«j¦i», i \in [n]$. Then \[ e_«j¦i» \le n + 1 \]",
     "a matrix that is set equal": r"Let $u \in \mathbb{R}^d$ and $«J¦I» = A^\top A$."
     r" Then \[ \langle u, I u \rangle = \|u\|^2 \]",
+    "sets that are added": r"<proof Let $A$ and $B$ be «real numbers¦convex sets». \[ (A + B) - B = A \]"
+    r" proof>",
+    "a sum of subsets": r"<proof Let $A «\in¦\subset» \mathbb{R}$. \[ A + A = 2 A \] proof>",
+    "a difference of subsets": r"<proof Let $K «\in¦\subseteq» \mathbb{R}^d$. \[ K - K = 0 \] proof>",
+    "a cross product": r"<proof Let $u, v \in \mathbb{R}«¦^3»$. \[ u \times v = v \times u \] proof>",
+    "a product of sets": r"<proof Let $A$, $B$ be «numbers¦sets». \[ A \times B = B \times A \] proof>",
+    "a product of calligraphic sets": r"<proof \[ «X \times Y = Y \times X¦\mathcal{X} \times \mathcal{Y} ="
+    r" \mathcal{Y} \times \mathcal{X}» \] proof>",
+    "a determinant in bars": r"<proof \[ «|2 s| = 2 |s|¦|2 \Sigma| = 2 |\Sigma|» \] proof>",
+    "an operator": r"<proof Let $T$ be «a number¦an operator». \[ T x \cdot y = x \cdot T y \] proof>",
+    "cross-validation": r"<proof Let $\lambda$ be «a constant¦chosen by cross-validation». \["
+    r" \mathbb{E}[\lambda X] = \lambda \mathbb{E}[X] \] proof>",
+    "depends on the sample": r"<proof Here $\lambda$ «is a constant¦depends on the sample». \["
+    r" \mathbb{E}[\lambda X] = \lambda \mathbb{E}[X] \] proof>",
+    "adaptive": r"<proof Let $\eta$ be «a constant¦chosen adaptively». \[ \mathbb{E}[\eta X] = \eta"
+    r" \mathbb{E}[X] \] proof>",
+    "drawn": r"<proof Let $k$ be «an integer¦drawn uniformly at random». \[ \mathbb{E}[k X] = k"
+    r" \mathbb{E}[X] \] proof>",
+    "uniform": r"<proof «Fix $t$¦Pick $t$ uniformly at random». \[ \mathbb{E}[t X] = t \mathbb{E}[X] \]"
+    r" proof>",
+    "a label above": r"<proof Let $\mu > 0$. \[ «(\mu)^\theta (\mu)^\theta = (\mu)^{2\theta}¦\mu^\theta"
+    r" \mu^\phi = \mu^{\theta + \phi}» \] proof>",
+    "a Hessian": r"<proof Let $H$ be the «value¦Hessian» of $f$, and $C$ the «cost¦covariance». \[ (H + C)^2"
+    r" = H^2 + 2 H C + C^2 \] proof>",
+    "a permutation": r"<proof Let $\sigma$ and $\tau$ be «numbers¦permutations». \[ \sigma \tau = \tau"
+    r" \sigma \] proof>",
+    "strings": r"<proof Let $u, v$ be «numbers¦strings». \[ |u v| = |u| |v| \] proof>",
+    "over a finite field": r"<proof Let $a, b \in \mathbb{«R¦F}_{2»}$. \[ (a + b)/2 + (a + b)/2 = a + b \]"
+    r" proof>",
+    "events": r"<proof Let $A$ and $B$ be «numbers¦events». \[ (A + B) - B = A \] proof>",
+    "measures": r"<proof Let $\mu$, $\nu$ be «numbers¦measures». \[ \mu \times \nu = \nu \times \mu \]"
+    r" proof>",
 }
 ONE_QUANTITY = {
     "entries of a vector of no stated size": r"\[ \|v(t)\| = \Big(\sum_{i=1}^n |v_i(t)|^«2¦3»\Big)^{1/2} \]",

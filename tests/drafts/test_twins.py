@@ -58,6 +58,28 @@ NEVER_A_FACT = {
     r" So \[ \sup_u h(u) \le 1 \] proof>",
     "the equation of another section": r"\section{A} Take $b_t$. Then \[ b_t = 1 \cdot c_t \] \section{B}"
     r" Then \[ «d_t¦b_t» = e_t + 1 \] \section{C} \[ 2 b_t = 2 c_t \]",
+    "in the limit": r"<proof «Then¦In the limit», $x \ge 1$. So § proof>",
+    "asymptotically": r"<proof «Then¦Asymptotically», we have $x \ge 1$. So § proof>",
+    "in expectation": r"<proof «Then¦In expectation», we have $x \ge 1$. So § proof>",
+    "as n grows": r"<proof «Then¦As $n \to \infty$», we have $x \ge 1$. So § proof>",
+    "a treated case": r"<proof «We have $x \ge 1$¦The case $x \ge 1$ was treated in Lemma 2». So § proof>",
+    "a case that was dealt with": r"<proof «We have $x \ge 1$¦We have already dealt with the case $x \ge"
+    r" 1$». We get § proof>",
+    "a case that is similar": r"<proof «We have $x \ge 1$¦The case where $x \ge 1$ is similar». We get §"
+    r" proof>",
+    "a case of an earlier sentence": r"<proof «Take any $i$¦There are two cases. In the first, $i$ is a"
+    r" leaf». Then \[ a_i \le 1 \] «¦In the second, $i$ is not.» Summing, \[ \sum_{i=1}^n a_i \le n \]"
+    r" proof>",
+    "a case in words": r"<proof «Take any $i$¦Suppose that the coordinate $i$ is large». Then \[ a_i \le 1"
+    r" \] Summing, \[ \sum_{i=1}^n a_i \le n \] proof>",
+    "an index that a clause restricts": r"<proof «Take any $i$¦Consider an arm $i$ that is suboptimal». Then"
+    r" \[ a_i \le 1 \] Summing, \[ \sum_{i=1}^n a_i \le n \] proof>",
+    "an index that an adjective restricts": r"<proof For any «¦suboptimal» arm $i$, \[ a_i \le 1 \] Summing,"
+    r" \[ \sum_{i=1}^n a_i \le n \] proof>",
+    "rounds of one kind": r"<proof For each round $i$ «¦in which we err», \[ a_i \le 1 \] Summing, \["
+    r" \sum_{i=1}^n a_i \le n \] proof>",
+    "an earlier lecture": r"\section{Lecture 1} Assume $x \ge 1$. \«subsection{More}¦section{Lecture 2}» §",
+    "an earlier problem": r"\section{Problem 1} Let $x \ge 1$. \«subsection{More}¦section{Problem 2}» §",
 }
 GENERAL = {
     "a lemma's variable, not the paper's constant": r"<lemma\label{l} «For any $a > 0$, we¦We» have"

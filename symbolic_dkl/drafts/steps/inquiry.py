@@ -285,6 +285,7 @@ class Inquiry:
         taken = [str(one) for one, source in zip(claim.given, sources, strict=True) if source in self._taken]
         notes = [
             *self.reading.choices,
+            *(f"{name} is read as a number here, though not elsewhere" for name in self.reading.demoted),
             *([f"the step is taken to be defined: {', '.join(taken)}"] if taken and result else []),
         ]
         result = replace(

@@ -101,9 +101,9 @@ class Assertions:
             return Origin.ASSUMED
         if mood is Mood.DEFINE and (kind == "claim" or shapes.is_bound(tokens)):
             return Origin.ASSUMED
-        if kind == "claim":
-            return Origin.LEMMA
-        return Origin.DERIVED
+        if mention.is_approximate:
+            return None
+        return Origin.LEMMA if kind == "claim" else Origin.DERIVED
 
     def define(self, found: Equation, fact: Fact, mention: Mention) -> Fact | None:
         key, is_indexed = (
@@ -180,8 +180,12 @@ class Assertions:
         is_governed = mention.mood is Mood.EVERY and words.GOVERNS.fullmatch(
             mention.before[mention.cued_at :]
         )
-        if not is_governed and words.ONE_POINT.search(f"{mention.before[-40:]}# {mention.after[:40]}"):
+        around = f"{mention.before[-60:]}# {mention.after[:40]}"
+        if not is_governed and words.ONE_POINT.search(around):
             self.points.update(named)
+        if self.setting.kind == "proof" and _is_of_a_kind(named, around):
+            self.setting.particular.update(named)
+            return
         is_new = is_governed or (mention.mood is Mood.LET and words.ARBITRARY.match(mention.after))
         # In running text, "let t be the round" only says what the letter is for.
         singles_out = words.EXTREME if self.setting.kind == "text" else words.SINGLED_OUT
@@ -364,6 +368,11 @@ class Assertions:
             ):
                 pending |= meaning.fixed_names - reached
         return found.name.key in reached
+
+
+def _is_of_a_kind(named: Sequence[str], around: str) -> bool:
+    """What is shown of a suboptimal arm must not be summed over all arms."""
+    return bool(named) and set(named) <= INDICES - {"n", "m"} | {"a"} and bool(words.OF_A_KIND.search(around))
 
 
 def _has_a_range(fact: Fact) -> bool:

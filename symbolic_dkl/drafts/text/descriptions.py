@@ -29,7 +29,7 @@ def description(mentions: Sequence[Mention], number: int) -> Description:
     is_a_count = words.COUNTS.match(mention.after) or words.IS_COUNTED.search(f"{mention.before[-50:]}$ ")
     found.sorts.extend(["integer"] if is_a_count else [])
     is_drawn = words.COUNTS_BY_CHANCE.match(mention.after) or words.INDEPENDENT.match(mention.after)
-    found.sorts.extend(["random"] if is_drawn else [])
+    found.sorts.extend(["random"] if is_drawn or words.IS_DRAWN.match(mention.after) else [])
     is_given_a_meaning = mention.mood in (Mood.LET, Mood.DEFINE) and _CONSTANT.match(mention.formula.source)
     if is_given_a_meaning and not words.USUAL_CONSTANT.search(mention.before + mention.after):
         found.sorts.append("variable")

@@ -101,6 +101,8 @@ class Passage:
         )
         if not self.condition_is_spent and words.DISMISSES.search(sentence.wording):
             self.end_condition()
+        if words.SETTLES_A_CASE.search(sentence.wording) and "§" not in sentence.wording:
+            self.close()
         if is_absurd:
             self.end_condition()
             if self.suppositions:

@@ -1,5 +1,6 @@
 """Prose and displays as sentences, and what each sentence does with its formulas."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -20,6 +21,7 @@ from symbolic_dkl.language.latex.documents.items import (
 _MARKS = {Inline: "$", Display: "§", Reference: "@", Citation: "©"}
 # The same signs may be typed as text.
 _UNMARKED = str.maketrans(dict.fromkeys(_MARKS.values(), "#"))
+_TENDS = re.compile(r"\\(?:to|(?:long)?rightarrow|uparrow|downarrow|searrow|nearrow)(?![a-z])")
 _PASSING = (Mood.IF, Mood.EVERY)
 # A longer run of words is cut, so that the work on it stays linear.
 _MAX_PARTS = 200
@@ -34,6 +36,8 @@ class Mention:
     after: str
     # Where among those before it the cue stands that gave it its mood.
     cued_at: int
+    # Whether its sentence says that it is so only in the limit, or up to something.
+    is_approximate: bool = False
 
 
 @dataclass
@@ -81,7 +85,15 @@ class Sentence:
             is_one_of_several = f" {before}".endswith(f" {words.OR}") or after.startswith(words.OR)
             is_asserted = not (is_one_of_several or words.DENIED.match(after) or here < purpose)
             mood = (clause.passing or clause.main) if is_asserted else Mood.UNASSERTED
-            yield Mention(part, mood, before, after, clause.cued_at)
+            is_approximate = self._takes_a_limit or bool(words.ONLY_NEARLY.search(before))
+            yield Mention(part, mood, before, after, clause.cued_at, is_approximate)
+
+    @cached_property
+    def _takes_a_limit(self) -> bool:
+        pairs = zip(self.marks, self.parts[1:], strict=False)
+        return any(
+            mark == "as " and isinstance(part, Inline) and _TENDS.search(part.source) for mark, part in pairs
+        )
 
 
 @dataclass

@@ -68,6 +68,10 @@ def setting_of(block: Block, outer: Setting | None) -> Setting | None:
     return Setting(kind, block, (*own, *(outer.theorems if outer else ())))
 
 
+def is_a_chapter(section: Block) -> bool:
+    return section.level == 1 or bool(words.STANDS_ALONE.match(wording(section.title.parts)))
+
+
 def is_set_apart(block: Block) -> bool:
     """Whether it stands in a section, such as one of experiments, whose choices are its own."""
     titles = (wording(one.title.parts) for one in block.ancestors() if one.kind == "section")

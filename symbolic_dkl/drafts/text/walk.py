@@ -20,7 +20,7 @@ from symbolic_dkl.drafts.text.references import References, cites_a_later_lemma
 from symbolic_dkl.drafts.text.rewriting import rewritten
 from symbolic_dkl.drafts.text.scope import Fact, Frame, Scope
 from symbolic_dkl.drafts.text.sentences import Mention, Sentence, sentences
-from symbolic_dkl.drafts.text.settings import Setting, setting_of
+from symbolic_dkl.drafts.text.settings import Setting, is_a_chapter, setting_of
 from symbolic_dkl.drafts.text.sorts import Pending, Region, Unsorted
 from symbolic_dkl.drafts.text.words import Mood
 from symbolic_dkl.language.latex import layout
@@ -143,7 +143,9 @@ class Walk:
         if block.kind == "section":
             # A heading within a proof divides nothing, unless its words name a case.
             is_minor = setting.kind == "proof" or block.level > 3
-            return None if is_minor else self.scope.open(Frame("chapter" if block.level == 1 else "section"))
+            return (
+                None if is_minor else self.scope.open(Frame("chapter" if is_a_chapter(block) else "section"))
+            )
         is_a_part = block.kind == "item" and setting.kind in ("proof", "claim", "text")
         is_a_part &= self.stack[-1].mood not in (Mood.SUPPOSE, Mood.DEFINE)
         return self.scope.open(Frame("case")) if is_a_part or block.kind == "branch" else None

@@ -116,6 +116,12 @@ WEAKENED = _words(
     {_HOLDS}for (?:(?:in)?finitely many|at (?:least|most)|most|many|half|(?:all |every |any )?(?:even|odd))
     ^(?:need not|may (?:fail|not)|no longer|never|can (?:occur|happen)|is (?:rejected|needed|required))"""
 )
+# Anywhere before a relation in its sentence, these say that it is only nearly so.
+ONLY_NEARLY = _words(
+    r"""(?:^|(?<=, )|(?<=that )|(?<=thus )|(?<=hence )|(?<=so )|(?<=then ))(?:in the limit|asymptotically)
+    to (?:first|second|leading) order|(?:ignoring|neglecting|omitting|hiding) (?:\S+ ){0,4}(?:terms|factors)
+    up to (?:\S+ ){0,3}(?:constants?|factors?|terms)"""
+)
 # Before a relation in the text, these only mention it.
 MENTIONED = _words(
     r"""(?:no longer|there (?:is|are|exists?) no|for no|not (?:clear|known|obvious))(?= [^,;]*$)
@@ -125,6 +131,7 @@ MENTIONED = _words(
     (?:terms|rounds|indices|ones|coordinates) (?:with|where|(?:for|in) which)(?= $)
     (?:number|fraction) of (?:\w+ ){1,2}(?:\$ )?(?:with|where|such that|(?:for|in) which|satisfying)(?= $)
     (?:ideal|intuitive|typical|possib|heuristical|informal|rough|usual|initial)ly(?: speaking)?(?: ,)?(?= $)
+    (?:in expectation|on average)(?: ,)?(?: we (?:have|get))?(?: that)?(?= $)
     (?:we (?:expect|test|replace|distinguish the cases)|may (?:think|expect|have)|perhaps)(?: that)?(?= $)"""
 )
 # Around a relation that holds at some values of its index only.
@@ -158,6 +165,14 @@ PARTICULAR = _words("^(?:be|is|are) (?:the|as|defined|given|generated)|^denotes?
 SINGLED_OUT = _words(
     r"""^(?:be|is|denotes?|as|to be) (?:the|such|an? \w+ (?:such|that|which|where|at|with|for|in which))
     ^(?:such|so) that|^(?:large|small|sufficiently)"""
+)
+_COUNTED = "(?:arm|action|round|step|iteration|epoch|episode|phase|index|indice|coordinate|node|example)"
+_NEUTRAL = "fixed|given|arbitrary|single|individual|particular|positive|natural|time|data|training"
+# Around an index # in an argument, these say that it is one of some kind. No formula says which.
+OF_A_KIND = _words(
+    rf"""(?:any|every|each|all|an?) (?:(?:{_NEUTRAL}) )*(?!(?:{_NEUTRAL}) )(?:\w+ - )?\w+ {_COUNTED}s? #
+    # (?:that|(?:(?:in|for|at|on) )?which|when|such that|whose)(?= \w)|{_COUNTED}s? # (?:where|with)(?= \w)
+    # (?:is|was|has|belongs|lies)(?! (?:an? |the )?(?:{_NEUTRAL}|integer|index|number|{_COUNTED}|\$))"""
 )
 EXTREME = _words(r"^(?:be|is|denotes?) (?:the (?:first|last|\w+est|least|m\w+mum)|such)")
 _SPECIAL = (
@@ -220,13 +235,19 @@ NAMES_A_CASE = _words(
     r"""^(?:\w+ ){0,4}(?:, )?(?:\w+ ){0,2}case|^(?:first|now|next) (?:, )?(?:suppose|assume)
     ^(?:suppose|assume) (?:first|now|next|instead)"""
 )
+# A sentence that only says where a case is settled.
+SETTLES_A_CASE = _words(
+    r"""case (?:\w+ ){0,2}\$ (?:\w+ )?(?:is|was|being|has been|can be|follows) (?!as|next|now|first)\w+
+    (?:already|have|having) (?:\w+ )?(?:dealt with|treated|handled|covered|settled) (?:\w+ ){0,2}case"""
+)
 ALL_CASES = _words(
     "(?:both|all|two|three|four|these|the) cases(?! [:.])|(?:either|any|each|general) case|^in general"
 )
 # The case that a condition opens is settled in the same sentence.
 DISMISSES = _words(
     r"""clear(?:ly)?|trivial(?:ly)?|obvious(?:ly)?|immediate(?:ly)?|nothing|done|verif\w+|easy|easily
-    holds(?! that| :)|(?<!as )follows(?! that| :)|is true|treated|handled|covered"""
+    holds(?! that| :)|(?<!as )follows(?! that| :)|is true|treated|handled|covered|dealt|settled
+    (?:is|are) (?:\w+ly )?(?:similar|analogous|symmetric|identical|omitted|left)"""
 )
 ABSURD = _words("contradiction|contradicts|contradicting|absurd|impossible")
 BY_CONTRADICTION = _words("contradiction|contradicts|absurd|contrary")
@@ -245,6 +266,8 @@ SET_APART = _words(
     """(?:experiment|simulation|example|application|lower bound|counterexample|special case)s?
     experimental|numerical|empirical (?:results|evaluation|study)|related|discussion"""
 )
+# At the start of the title of a section that stands by itself, as a chapter does.
+STANDS_ALONE = _words(r"^(?:lecture|problem|exercise|question|homework|assignment|week)(?= \d| $| [.:(])")
 APPLIES_A_RESULT = _words(
     r"""(?:by|from|according to|applying) (?:[\w,.(-]+ ){0,3}© (?:[),] )*(?:we \w+ )?(?:that |: )*§
     © (?:shows?|showed|proves?|proved|states?|gives|says) (?:that |[,:] )*§"""
@@ -265,7 +288,10 @@ RANGE_OF_REFERENCES = _words(r"@ (?:\) )?(?:(?:- )+|– |to |through )(?:\( )?@"
 # Descriptions of a name
 
 SORTS = {
-    "matrix": _words("matri(?:x|ces)|positive (?:- )?(?:semi ?(?:- )?)?definite(?= [.,]| and| $)"),
+    "matrix": _words(
+        """matri(?:x|ces)|positive (?:- )?(?:semi ?(?:- )?)?definite(?= [.,]| and| $)
+        (?:jacobian|hessian|laplacian|gramian)s?(?= [.,]| and| $)"""
+    ),
     "vector": _words("vectors?"),
     "integer": _words("integers?|natural numbers?|index|indices|(?:round|iteration|episode|epoch)s?(?= $)"),
     "random": _words(
@@ -278,6 +304,10 @@ SORTS = {
     "distribution": _words("distributions?|probability measures?|prior|posterior"),
     "filtration": _words("filtration"),
     "set": _words("(?:a|the|any|finite|convex|compact) sets?|subsets?|^sets"),
+    "object": _words(
+        """(?:event|(?:probability |signed |^)measure|permutation|string|subspace|graph)s?(?= [.,]| and| $)
+        (?:operator|quaternion|rotation|group element|polytope|convex bod(?:y|ie))s?(?= [.,]| and| $)"""
+    ),
     "constant": _words("constants?"),
     "number": _words("scalars?|reals|real numbers?|step ?(?:- )?sizes?|learning rates?"),
 }
@@ -395,6 +425,13 @@ COUNTS = _words(
     r"^(?:be|is|denotes?) the (?:total )?number of|^(?:arms|samples|rounds|points|nodes|workers|actions)"
 )
 COUNTS_BY_CHANCE = _words("^(?:be|is|denotes?) the (?:total )?number of (?:times|pulls|plays|visits)")
+# After a name, these make it random, whatever its letter.
+_DATA = r"(?:the |our )?(?:\w+ )?(?:data|dataset|samples?|observations|history|past|randomness)(?! size)"
+IS_DRAWN = _words(
+    rf"""^(?:(?:is|be|are|to be) )?(?:\w+ed |chosen |drawn )?(?:\w+ly )*(?:at random|randomly|adaptively)
+    ^(?:(?:is|be|are) )?(?:\w+ly )?(?:drawn|sampled)|^(?:may |can )?depends? on {_DATA}
+    ^(?:(?:is|be|are) )?(?:\w+ed|chosen|learnt|fit) (?:(?:by|via|using) cross|(?:from|on|using) {_DATA})"""
+)
 IS_COUNTED = _words(r"number of (?:\w+ ){1,2}(?:is |by )?\$(?= $)")
 # Relations of the claim language on a function. `$` is the constant that it takes.
 PROPERTIES = {

@@ -16,7 +16,7 @@ _KINDS = {kind.value: kind for kind in Kind} | {"integer": Kind.NUMBER}
 
 
 class Declaration(NamedTuple):
-    """`kind` is integer, function, nonlinear, variable, random, fixed, constant, or a `Kind`.
+    """`kind` is integer, function, nonlinear, object, variable, random, fixed, constant, or a `Kind`.
 
     With no name it is the norm that plain bars stand for. A stated one wins over all else.
     """
@@ -105,6 +105,8 @@ def _suggest(kind: str, name: str, shape: str, traits: Traits) -> None:
         traits.own["kind", name, shape] = _KINDS[kind]
     if kind == "variable":
         traits.own["variable", name, ""] = "yes"
+    if kind in ("object", "set", "distribution", "number", "vector", "matrix"):
+        traits.own["object", name, shape] = "yes" * (kind in ("object", "set", "distribution"))
     # It is never a factor, even where it is written as one.
     if kind == "nonlinear":
         traits.own["function", name, ""] = "yes"

@@ -16,12 +16,19 @@ from symbolic_dkl.language.latex.formulas.grammar import superscripts, usage
 from symbolic_dkl.language.latex.formulas.grammar.parser import Ambiguity
 from symbolic_dkl.language.latex.formulas.grammar.statements import FormulaParser
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, Symbol, nodes
-from symbolic_dkl.language.latex.formulas.inference import identity, integers, knowledge, randomness, votes
+from symbolic_dkl.language.latex.formulas.inference import (
+    identity,
+    integers,
+    knowledge,
+    objects,
+    randomness,
+    votes,
+)
 from symbolic_dkl.language.latex.formulas.inference.constraints import Inference
 from symbolic_dkl.language.latex.formulas.lowering import relations
 from symbolic_dkl.language.latex.formulas.lowering.terms import Lowering
 from symbolic_dkl.language.latex.formulas.readings import Reading
-from symbolic_dkl.language.latex.formulas.traits import ANY_SHAPE, Excerpt, Kind, Traits
+from symbolic_dkl.language.latex.formulas.traits import ANY_SHAPE, ARRAYS, Excerpt, Kind, Traits
 from symbolic_dkl.language.latex.formulas.typeset.atoms import NAME, Atom, Atoms, every, latex
 from symbolic_dkl.language.latex.formulas.typeset.grouping import grouped
 from symbolic_dkl.language.latex.layout import Step
@@ -122,6 +129,7 @@ class Notation:
         integers.survey(trees, traits)
         if not self._is_strict:
             identity.survey(trees, traits)
+            objects.survey(trees, traits)
             randomness.survey(trees, traits)
             knowledge.survey(trees, traits)
         traits.is_strict = self._is_strict
@@ -229,6 +237,7 @@ class _Attempt:
                 f"`{one.form}` is read as {one.second if one in flipped else one.first}"
                 for one in parser.ambiguities
             ),
+            demoted=self.demoted(tree, lowering.inference),
             hidden=hidden,
             integers=frozenset(
                 n
@@ -237,6 +246,11 @@ class _Attempt:
             ),
             constants=frozenset(name for name in names if self.traits.get("constant", name)),
         ), [*parser.ambiguities]
+
+    def demoted(self, tree: Node, inference: Inference) -> tuple[str, ...]:
+        names = (node for node in nodes(tree) if node.op == "name" and not node.is_opaque)
+        arrays = (name for name in names if self.traits.kind(name.symbol) in (Kind.VECTOR, Kind.MATRIX))
+        return tuple(dict.fromkeys(name.text for name in arrays if inference.kind(name) not in ARRAYS))
 
     def priors(self, *trees: Node) -> Iterator[Callable[[Symbol], Kind | None]]:
         """A letter may mean something else here than in the rest of the region. A matrix is given up last."""

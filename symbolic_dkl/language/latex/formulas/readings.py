@@ -23,6 +23,8 @@ class Reading:
     doubts: tuple[str, ...] = ()
     # How its ambiguous forms are taken.
     choices: tuple[str, ...] = ()
+    # Names that are vectors or matrices around it, and make sense in it only as numbers.
+    demoted: tuple[str, ...] = ()
     # Names on which it may depend without showing them, as `\bar{z}` may on z.
     hidden: frozenset[str] = frozenset()
     # Names that are said to be integers, and not just used as such, and those on which a rate may depend.

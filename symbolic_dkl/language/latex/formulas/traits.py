@@ -52,6 +52,7 @@ class Traits:
     paired                        it has two indices with no comma, so that 12 is 1 and 2
     unstepped                     it stands without a superscript that could count steps
     variable                      an e or a pi is not the constant, or an f' no derivative
+    object                        it is a set, a measure, a permutation or the like
     identity                      under the spelling of an I: "yes", "no" or "never"
     kind integer                  its sort; `stated` is a kind that a comment or a formula spells out
     sizes                         those of a vector or a matrix, if each is a letter or a number

@@ -36,6 +36,7 @@ INDEX, POWER, PLAIN = "index", "power", "plain"
 # What is an exponent wherever it is raised, and what names a policy or a model there.
 _EXPONENTS = ("p", "q", "alpha", "beta", "gamma", "eta", "nu", "lam")
 _LABELS = ("pi", "mu", "theta", "e")
+_MODELS = ("theta", "phi", "varphi", "psi")
 # What is often raised to a number of steps, and what else is often the base of a power.
 _RATES = (*"ecpq", "alpha", "beta", "gamma", "eta", "lam", "rho")
 _BASES = (*_RATES, *"dkmnrtCKLNT", "delta", "epsilon", "varepsilon", "kappa", "mu", "sigma")
@@ -84,7 +85,9 @@ def _is_natural_power(name: Atom, letter: Atom, is_marked: bool, traits: Traits)
     """Whoever raises a name to a power uses it by itself too."""
     uses, is_base = traits.uses(name.text, bool(name.sub)), name.letter in _BASES
     is_small_number = is_base and "number" in uses and not (name.sub and name.text[0].isupper())
-    is_label = letter.letter in _LABELS or (bool(letter.sub) and letter.letter not in "hnmkdNT")
+    # Even above a number, these name a model unless they are numbers themselves.
+    is_small_number &= letter.letter not in _MODELS or "number" in traits.uses(letter.text)
+    is_label = letter.letter in (*_LABELS, *_MODELS) or (bool(letter.sub) and letter.letter not in "hnmkdNT")
     is_label |= letter.text[0].isupper() and (letter.text[1:] != "" or name.has_font("hat", "tilde", "bar"))
     if name.letter == "pi" or (is_label and not is_small_number and name.letter not in _RATES):
         return False

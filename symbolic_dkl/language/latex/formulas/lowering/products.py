@@ -25,7 +25,11 @@ def product(context: Context, node: Node) -> Term:
             continue
         is_row = part in context.rows
         last = arrays[-1][0] if arrays else factor
-        if arrays and last.sort is factor.sort is Sort.VECTOR and joint == "." and not is_row:
+        are_vectors = arrays and last.sort is factor.sort is Sort.VECTOR and not is_row
+        if are_vectors and joint == "x" and not arrays[-1][1] and not context.traits.is_strict:
+            arrays[-1] = context.unknown("cross", "", [last, factor], r"\times", Sort.VECTOR), False
+            continue
+        if are_vectors and joint == ".":
             arrays[-1] = last, True
         arrays.append((factor, is_row))
         if len(arrays) == 1:

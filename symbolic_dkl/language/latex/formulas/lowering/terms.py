@@ -11,7 +11,7 @@ from symbolic_dkl.core.syntax.sorts import Sort
 from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, make
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes, spelled
-from symbolic_dkl.language.latex.formulas.inference import identity, knowledge, randomness
+from symbolic_dkl.language.latex.formulas.inference import identity, knowledge, objects, randomness
 from symbolic_dkl.language.latex.formulas.inference.looks import is_a_shift
 from symbolic_dkl.language.latex.formulas.lowering import binders, derivatives, norms, products, relations
 from symbolic_dkl.language.latex.formulas.lowering.context import (
@@ -97,6 +97,8 @@ class Lowering(Context):
 
     def quantity(self, node: Node) -> Term:
         op, args = node.op, node.args
+        if op in objects.ARITHMETIC and (unknown := self.of_objects(node)):
+            return unknown
         match op:
             case "num":
                 return make("num", name=node.text)
@@ -138,6 +140,15 @@ class Lowering(Context):
         if op in ("listed", "integers") and all(part.sort is Sort.INTEGER for part in parts):
             return applied("FiniteSet" if op == "listed" else "Integers", *parts)
         return self.unknown(op, f"{node.text}{node.shape}", parts, latex(node.source))
+
+    def of_objects(self, node: Node) -> Term | None:
+        """An unknown operation, if it would take a set or the like for a number."""
+        named = objects.among_operands(node, self.traits)
+        if not (any(self.value(one).is_number for one in named) or objects.is_cartesian(node)):
+            return None
+        parts = [self.value(arg) for arg in node.args]
+        sort = next((part.sort for part in parts if part.shape), Sort.REAL)
+        return self.unknown(f"{node.op}_of", node.text, parts, objects.ARITHMETIC[node.op], sort)
 
     def name(self, node: Node, *, is_event: bool = False) -> Term:
         kind, traits = self.inference.of_name(node), self.traits
@@ -216,6 +227,12 @@ class Lowering(Context):
         elif word == "Abs" and args[0].sort is Sort.VECTOR and not self.traits.is_strict:
             self.doubts["bars around a vector are read as its norm"] = None
             word = "norm"
+        elif (
+            word == "Abs"
+            and not self.traits.is_strict
+            and objects.may_be_a_determinant(node.args[0], self.traits)
+        ):
+            return self.unknown("Abs_of", "", args, latex(node.source))
         elif (
             (
                 word == "Abs"
