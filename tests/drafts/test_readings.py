@@ -120,6 +120,20 @@ ONE_QUANTITY = {
     r" = \sum_a \nabla_\theta \pi_\theta(«a|s¦s|a») \]",
     "a smooth summand": r"Let each $f_i$ be $L$-smooth."
     r" \[ \sum_{i=1}^n \|\nabla f_i(x) - \nabla f_i(y)\|^2 \le «n¦» L^2 \|x - y\|^2 \]",
+    "a condition on the index of a sum": r"<proof \[ \sum_{\substack{i \in A, \\ d_i > b}} d_i \ge"
+    r" \sum_{\substack{i \in A, \\ d_i > b}} «b¦2 b» \] proof>",
+    "an exponent with a label": r"<proof Let $0 < \rho_a \le 1$, $\psi > 0$, $T > 0$. \[ (\psi T)^{\rho_a} ="
+    r" \psi^{\rho_a} T^{«\rho_a¦2 \rho_a»} \] proof>",
+    "an operator that is declared from two": r"\DeclareMathOperator*{\argmin}{\arg \min} <proof Let $g \in"
+    r" \argmin_{h \in H} L(h)$ and $u \in H$. \[ L(g) «\le¦\ge» L(u) \] proof>",
+    "a row with a heading": r"<proof \begin{align} &\text{Mean:} & 2 (a + b) &= 2 a + «2 b¦b» \end{align}"
+    r" proof>",
+    "the trace of a number": r"<proof Let $x, c \in \mathbb{R}^d$. \[ \operatorname{tr}(x c^\top x c^\top) ="
+    r" \operatorname{tr}(c^\top x c^\top «x¦c») \] proof>",
+    "a projection before a vector": r"<proof Let $x \in \mathbb{R}^d$. \[ \langle «\eta¦\Pi»_V x, y \rangle"
+    r" = \langle x, «\eta¦\Pi»_V y \rangle \] proof>",
+    "a function of an index, at a fraction": r"<proof Let $G(t) := t^2 + a_t$ and $\sum_{t=1}^n a_t \le 1$."
+    r" \[ G(1/2) \le G(1/2) «+¦-» 1 \] proof>",
 }
 AS_TYPED = {
     "two arguments": r"\[ \cos(«1¦e, \omega») \ge 0 \]",

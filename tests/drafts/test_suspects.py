@@ -142,6 +142,10 @@ def test_the_witness_refutes_the_reading_under_its_facts(results):
         r"Let $c > 0$. Hence \[ \sum_{i=1}^n (h(w_i) - g(w_i)) \le c \sqrt{n} \]",
         r"Let $p(k) := w(k)^2 + 2 s(k)^2$. As it is idle, \[ \frac34 w(k)^2 = \frac34 p(k) \]",
         r"Hence \[ \|h(x)\| \ge \|h(q)\| - \|h(x - q)\| \]",
+        r"Since $|m| \le |x_0|$ and $x_s \le m$, \[ m = \frac{1}{t+1} \sum_{s=0}^t x_s \]",
+        # What it needs is said, and cannot be read.
+        r"Since $\left. z_t \right| Y \sim P$ and $z_t^2 \le 9 Y_t^2$ for all $t$,"
+        r" \[ \mathbb{E}[\sum_{t=1}^n z_t^2 Y_t^2] = \sum_{t=1}^n \mathbb{E}[Y_t^2] \]",
         # It is an assignment.
         r"Hence \[ w = w - \eta (a - b) \]",
         # A step size is small, and a Lipschitz constant large.
@@ -174,6 +178,12 @@ def test_an_edit_that_would_hold_of_any_probability_is_no_evidence(results):
         r"Let $0 < \delta < 1$ and $\delta = 2 e^{-u}$. Then \[ \mathbb{P}(X \ge u) \le \delta \]"
     )
     assert found[-1].claim and found[-1].suspect is None
+
+
+def test_a_bound_on_what_may_be_the_normal_distribution_is_not_suspect(results):
+    bound = r"\frac{2 \exp(-\frac{c^2 \log^2 d}{2})}{c \log d \sqrt{2 \pi}}"
+    text = rf"Let $c > 0$, $d \ge 2$. \[ \Pr[|G| \ge c \log d] = 2 \Phi(-c \log d) \le {bound} \]"
+    assert [(result.claim is None, result.suspect) for result in results(text)] == [(False, None)] * 2
 
 
 def test_a_slip_in_a_chain_is_shown_where_it_was_typed(results):

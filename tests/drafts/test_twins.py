@@ -80,6 +80,16 @@ NEVER_A_FACT = {
     r" \sum_{i=1}^n a_i \le n \] proof>",
     "an earlier lecture": r"\section{Lecture 1} Assume $x \ge 1$. \«subsection{More}¦section{Lecture 2}» §",
     "an earlier problem": r"\section{Problem 1} Let $x \ge 1$. \«subsection{More}¦section{Problem 2}» §",
+    "the other part of a proof": r"<proof \textbf{Lower bound:} Pick $x \ge 1$. ¶ «¦\textbf{Upper bound:}»"
+    r" We have § proof>",
+    "a matrix that is the identity in passing": r"\section{A} We have $\|U v\| \le 1$ (here $U = I$)."
+    r" «¦\section{B}» <proof \[ \|U w\| = \|w\| \] proof>",
+    "what is said of an argument": r"For symmetric matrices $«B¦B(A) = A^2»$. <proof \[ \|B^\top x\| = \|B"
+    r" x\| \] proof>",
+    "a number named like a family of maps": r"Let $b_t : X \to (0, \infty)$. <proof \[ b_«t(x)¦P» \ge 0 \]"
+    r" proof>",
+    "a value under a condition in words": r"«Consider¦When a member is chosen, consider» $x = 1$. Then \[ u"
+    r" \le v \] ¶ We have §",
 }
 GENERAL = {
     "a lemma's variable, not the paper's constant": r"<lemma\label{l} «For any $a > 0$, we¦We» have"

@@ -31,8 +31,8 @@ class Rule:
     met: frozenset[Term] = frozenset()
     # The chain whose ends it joins.
     chain: Term | None = None
-    # If it holds of every value of a function, for which its one variable stands: the function's name.
-    values_of: str = ""
+    # If it holds of every value of a function, for which its one variable stands: a call of that function.
+    values_of: Term | None = None
 
     @property
     def closed(self) -> Term:
@@ -119,13 +119,13 @@ class Facts:
         _, call = self.notation.function(tokenize(candidate.formula))
         if not value:
             raise Unreadable("its values are no numbers")
-        return Rule(index, candidate, formula, general=tuple(value), values_of=stem(call.name))
+        return Rule(index, candidate, formula, general=tuple(value), values_of=call)
 
     def _bounded(self, index: int, candidate: Candidate) -> Rule:
         _, call = self.notation.function(tokenize(candidate.formula))
         value, bound = var("upsilon"), var(f"{stem(call.name)}_bound")
         formula = all_of(le(make("Abs", (value,)), bound), self._positive_constant(bound))
-        return Rule(index, candidate, formula, general=(value,), values_of=stem(call.name))
+        return Rule(index, candidate, formula, general=(value,), values_of=call)
 
     def _independent(self, total: str) -> Term:
         reading = self.notation.read(tokenize(total), most=1)[0]

@@ -43,8 +43,8 @@ def shifts(node: Term) -> Features:
     return frozenset((name, arg.args[1:]) for name, arg in sums if arg.is_number and arg.args[-1].value)
 
 
-def name_of(quantity: Hashable) -> str | None:
-    return quantity.name if isinstance(quantity, Term) else family(quantity)
+def name_of(quantity: Hashable) -> str:
+    return quantity.name if isinstance(quantity, Term) else family(quantity) or ""
 
 
 def family(quantity: Hashable) -> str | None:

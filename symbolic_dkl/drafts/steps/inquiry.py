@@ -18,7 +18,7 @@ from symbolic_dkl.drafts.steps.ends import about_the_ends, fixed_start
 from symbolic_dkl.drafts.steps.facts import Facts, Hypothesis
 from symbolic_dkl.drafts.steps.gradients import for_gradients
 from symbolic_dkl.drafts.steps.instances import Instances
-from symbolic_dkl.drafts.steps.limits import is_excluded, is_overruled, strongest
+from symbolic_dkl.drafts.steps.numeric_bounds import is_excluded, is_overruled, strongest
 from symbolic_dkl.drafts.steps.prospects import is_hopeless
 from symbolic_dkl.drafts.steps.proving import Found, attempt, contradiction_in, shrunk
 from symbolic_dkl.drafts.steps.selection import beside_them, in_its_own_terms, linked, selections

@@ -170,8 +170,8 @@ class Instances:
 
 
 def _matches(rule: Rule, among: Sequence[Site]) -> list[Match]:
-    if rule.values_of:
-        calls = (site for site in among if site.term.op == "apply" and stem(site.term.name) == rule.values_of)
+    if (own := rule.values_of) is not None:
+        calls = (site for site in among if site.term.op == "apply" and _is_a_call_of(own, site.term))
         return [
             Match({rule.general[0]: call}, binders) for call, binders in calls if call.fits(rule.general[0])
         ]
@@ -215,6 +215,11 @@ def _matches(rule: Rule, among: Sequence[Site]) -> list[Match]:
         return True
 
     return [*filter(is_allowed, found)]
+
+
+def _is_a_call_of(function: Term, call: Term) -> bool:
+    """What is said of the maps `b_t` is not said of a number `b_P`."""
+    return stem(call.name) == stem(function.name) and len(call.args) >= len(function.args)
 
 
 def _as_called(quality: Term, among: Sequence[Site]) -> Term:

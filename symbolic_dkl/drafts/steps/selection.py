@@ -26,7 +26,7 @@ from symbolic_dkl.drafts.steps.features import (
     slack,
     unknowns,
 )
-from symbolic_dkl.drafts.steps.limits import strongest
+from symbolic_dkl.drafts.steps.numeric_bounds import strongest
 from symbolic_dkl.prover.engine.shapes import ORDERS, multiplicands, summands
 from symbolic_dkl.prover.engine.universals import uses_in
 

@@ -24,6 +24,7 @@ from symbolic_dkl.drafts.steps.search import (
 )
 from symbolic_dkl.language.latex.errors import Malformed
 from symbolic_dkl.language.latex.formulas import Notation, Reading, stem
+from symbolic_dkl.language.latex.formulas.grammar.application import SPECIAL, may_be_special
 from symbolic_dkl.language.latex.formulas.notation import MOST_READINGS
 from symbolic_dkl.language.latex.layout import Step
 from symbolic_dkl.language.latex.tokens import Token, tokenize
@@ -31,7 +32,6 @@ from symbolic_dkl.verdicts.result import Result
 
 # What a plain claim that stays open gets, for spot-checks and the hypotheses that would prove it.
 _OPEN_SECONDS = 0.4
-_SPECIAL = {"psi": "the digamma function", "zeta": "Riemann's function"}
 _WRONG = ("refuted", "undefined", "vacuous")
 
 
@@ -161,7 +161,7 @@ def _doubts(inquiry: Inquiry, of_the_claim: Sequence[str]) -> list[str]:
         *(f"`{job.facts[at].formula}` was not read: {facts.unread[at]}" for at in unread),
         *(f"`{latex}` is read as an unknown quantity" for latex in question.assembled.opaque.values()),
         *_only_one_member(inquiry),
-        *_maybe_special(inquiry),
+        *maybe_special(inquiry),
         *(f"`{rule.candidate.formula}` is used at some values only" for rule in _in_part(inquiry)),
     ]
 
@@ -176,14 +176,14 @@ def _in_part(inquiry: Inquiry) -> Iterator[Rule]:
             yield from [rule] * any(one.index == rule.index for one in inquiry.stated)
 
 
-def _maybe_special(inquiry: Inquiry) -> Iterator[str]:
+def maybe_special(inquiry: Inquiry) -> Iterator[str]:
     """A function that is neither declared nor defined may be the one that its letter is known for."""
     called = {
         stem(node.name) for node in subterms(inquiry.goal) if node.op == "apply" and len(node.args) == 1
     }
     declared = {name for question, name, *_ in inquiry.job.notation if question == "function"}
-    for name in sorted(called & _SPECIAL.keys() - declared):
-        yield f"{name} may be {_SPECIAL[name]}: declare it if it is any function"
+    for name in sorted(called & SPECIAL.keys() - declared):
+        yield may_be_special(name)
 
 
 def _only_one_member(inquiry: Inquiry) -> Iterator[str]:

@@ -64,6 +64,8 @@ def unfolded(formula: Term, functions: Mapping[str, Rule], used: set[str]) -> Te
         call, body = functions[node.name].formula.args
         if len(call.args) != len(args):
             raise ClaimError(f"{node} does not match the definition of {call}")
+        if not all(arg.fits(own) for arg, own in zip(args, call.args, strict=True)):
+            return node.with_args(args)
         used.add(node.name)
         return walk(substitute(body, dict(zip(call.args, args, strict=True))), depth + 1)
 

@@ -11,11 +11,11 @@ import numpy as np
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.logic import eq
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import ZERO, Term, order, replace, subterms
+from symbolic_dkl.core.syntax.terms import NAMED, ZERO, Term, order, replace, subterms
 from symbolic_dkl.drafts.steps.facts import Hypothesis
-from symbolic_dkl.drafts.steps.features import family, is_bound, names, quantities
+from symbolic_dkl.drafts.steps.features import family, is_bound, name_of, names, quantities
 from symbolic_dkl.drafts.steps.inquiry import Inquiry
-from symbolic_dkl.drafts.suspects.freedom import is_a_parameter, loose_in, name_of
+from symbolic_dkl.drafts.suspects.freedom import is_a_parameter, loose_in
 from symbolic_dkl.drafts.suspects.trials import CLEARLY, UNTRIABLE, Trial, trials
 from symbolic_dkl.language.latex.formulas import Written
 from symbolic_dkl.language.latex.formulas.lowering.context import SIZE, SIZED
@@ -220,7 +220,7 @@ def size_of(facts: Sequence[Hypothesis]) -> int:
 
 def _is_easily_met(fact: Term) -> bool:
     """No exact point meets `u*exp(u) == 2`."""
-    return is_bound(fact) and not (fact.op == "==" and any(node.op == "exp" for node in subterms(fact)))
+    return is_bound(fact) and (fact.op != "==" or any(side.op in NAMED for side in fact.args))
 
 
 def _is_a_zero(fact: Term) -> bool:

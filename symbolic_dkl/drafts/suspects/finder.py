@@ -3,21 +3,24 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from functools import reduce
+from itertools import islice, permutations
+from operator import xor
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.core.syntax.sorts import OVER_OUTCOMES
 from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
-from symbolic_dkl.drafts.jobs import Change, Checked, Evidence, Job, Sign
+from symbolic_dkl.drafts.jobs import Change, Checked, Evidence, Job, Nearness, Sign
 from symbolic_dkl.drafts.steps.facts import Facts
-from symbolic_dkl.drafts.steps.features import names, unknowns
+from symbolic_dkl.drafts.steps.features import name_of, names, unknowns
 from symbolic_dkl.drafts.steps.search import likely_proof, proof_at_length
-from symbolic_dkl.drafts.steps.task import inquiries_into, read
+from symbolic_dkl.drafts.steps.task import inquiries_into, maybe_special, read
 from symbolic_dkl.drafts.suspects.case import Case
-from symbolic_dkl.drafts.suspects.freedom import name_of
 from symbolic_dkl.drafts.suspects.mends import MISSPELLINGS, PLAIN_KINDS, Mends, Variant
 from symbolic_dkl.drafts.suspects.variants import texts_of
 from symbolic_dkl.drafts.suspects.witnesses import Failure, Failures
+from symbolic_dkl.language.latex.formulas import letters_of, stem
+from symbolic_dkl.language.latex.tokens import tokenize
 from symbolic_dkl.numerics.batches import TIE
 from symbolic_dkl.prover.engine.shapes import summands
 
@@ -193,6 +196,8 @@ def _growth(change: Change) -> int:
 def _is_fair(variant: Variant, case: Case) -> bool:
     """Nothing is suspect for a quantity that the facts leave free, unless it is a misspelling of another."""
     kind = variant.change.kind
+    if _copies_a_side(variant.goal, case.goal) or _undoes_an_unread_fact(variant.goal, case):
+        return False
     if kind == "equality":
         # An equation that holds now and then may hold always, for a reason that the text gives in words.
         return (
@@ -203,11 +208,32 @@ def _is_fair(variant: Variant, case: Case) -> bool:
     return not variant.is_empty
 
 
+def _copies_a_side(edited: Term, goal: Term) -> bool:
+    """`m` equals any mean of `m`, so that is no mend of `m == Sum(x[s], (s, 1, t))/t`."""
+
+    def is_circular(relation: Term) -> bool:
+        sides = permutations(relation.args, 2)
+        return any(one.op in NAMED and other.binders and one in subterms(other) for one, other in sides)
+
+    return is_circular(edited) and not is_circular(goal)
+
+
+def _undoes_an_unread_fact(edited: Term, case: Case) -> bool:
+    """Whether it balances a name that such a fact may have let the step drop."""
+    job, unread = case.inquiry.job, case.inquiry.facts.unread
+    near = (job.facts[at] for at in unread if job.facts[at].nearness is not Nearness.FAR)
+    said = {letter for fact in near for letter in letters_of(tokenize(fact.formula))}
+    before, after = (reduce(xor, map(names, goal.args)) for goal in (case.goal, edited))
+    return not said.isdisjoint(map(stem, before - after))
+
+
 def _needs_no_proof(variant: Variant, case: Case) -> bool:
     """Sides are not equal at random points by chance, unless they are steps, as a probability's are."""
     if any(map(_has_steps, subterms(variant.goal))) or not case.meets_its_facts:
         return False
-    return case.loose <= unknowns(variant.goal) if variant.goal.op == "==" else _is_sharp(variant, case)
+    if variant.goal.op == "==":
+        return case.loose <= unknowns(variant.goal)
+    return _is_sharp(variant, case) and not any(maybe_special(case.inquiry))
 
 
 def _has_steps(node: Term) -> bool:

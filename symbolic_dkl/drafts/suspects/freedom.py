@@ -1,12 +1,11 @@
 """The quantities of a step that its facts leave free. It may fail only because a fact on them was missed."""
 
 from collections.abc import Hashable, Sequence
-from typing import cast
 
 from symbolic_dkl.core.syntax.sorts import RELATIONS, Sort
 from symbolic_dkl.core.syntax.terms import NAMED, Term, subterms
 from symbolic_dkl.drafts.steps.arrays import wholes_of
-from symbolic_dkl.drafts.steps.features import body, is_bound, names, quantities, unknowns
+from symbolic_dkl.drafts.steps.features import body, is_bound, name_of, names, quantities, unknowns
 
 
 def loose_in(goal: Term, facts: Sequence[Term]) -> set[Hashable]:
@@ -31,11 +30,6 @@ def loose_in(goal: Term, facts: Sequence[Term]) -> set[Hashable]:
 
 def is_a_parameter(quantity: Hashable) -> bool:
     return isinstance(quantity, Term) and quantity.op == "var" and quantity.is_number
-
-
-def name_of(quantity: Hashable) -> str:
-    """One with a bound variable in it is a tuple of its operator, its name and its arguments."""
-    return quantity.name if isinstance(quantity, Term) else cast(tuple[str, ...], quantity)[1]
 
 
 def _is_a_term_of(quantity: Hashable, side: Term) -> bool:

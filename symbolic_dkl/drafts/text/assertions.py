@@ -137,9 +137,9 @@ class Assertions:
             and not is_indexed
         )
         is_local = not found.is_marked and (found.is_a_number or mention.mood is Mood.CHOOSE or is_special)
-        return self._state(
-            fact, self._home(lasts=not is_local, is_notation=bool(is_indexed or found.is_marked))
-        )
+        home = self._home(lasts=not is_local, is_notation=bool(is_indexed or found.is_marked))
+        is_one_case = is_local and found.is_a_number and self.scope.frames[-1].kind == "condition"
+        return self._state(fact, self.scope.frames[-1] if is_one_case else home)
 
     def state(self, fact: Fact, mention: Mention, frame: Frame | None = None) -> Fact:
         """`frame` is that of a condition, if it is one."""

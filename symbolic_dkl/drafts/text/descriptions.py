@@ -10,6 +10,7 @@ from symbolic_dkl.drafts.text.words import Mood
 from symbolic_dkl.language.latex.claims.lists import states_a_relation
 
 _CONSTANT = re.compile(r"\s*(?:e|\\pi|\\Gamma(?:\s*\([^()]*\)(?:\s*=(?!.*\\int).*)?)?)\s*$")
+_AN_EQUATION_FOR_A_CALL = re.compile(r"[^=(]+\([^=]+\)\s*=")
 _BAR = r"(?:\\left|\\right)?\s*(?:\\\||\|\||\\[lr]?Vert)"
 _PLAIN_BARS = re.compile(rf"(?:\([^,]+,\s*)?{_BAR}[^|=<>_]*?{_BAR}\)?")
 _OTHER_NORM = re.compile(r"(?:\\ell|[lL])\s*[_^]\s*\{?\s*(?:1|p|\\infty)\s*\}?")
@@ -67,7 +68,8 @@ def _phrases(mentions: Sequence[Mention], number: int) -> Iterator[tuple[str, st
     mention = mentions[number]
     if mention.after.startswith("- "):
         return
-    if attributes := words.ATTRIBUTES.search(mention.before[-120:]):
+    attributes = words.ATTRIBUTES.search(mention.before[-120:])
+    if attributes and not _is_of_its_argument(mention):
         other = words.OR * f" {mention.before[-120:][: attributes.start()]}".endswith(f" {words.OR}")
         yield other + attributes["words"], "", number - attributes[0].count("$")
     if virtue := words.VIRTUE_OF.search(mention.before[-60:]):
@@ -78,6 +80,14 @@ def _phrases(mentions: Sequence[Mention], number: int) -> Iterator[tuple[str, st
     ):
         first = number + 1 + verb[0].count("$")
         yield from ((*one, first) for one in _predicates(mention, verb))
+
+
+def _is_of_its_argument(mention: Mention) -> bool:
+    r"""As in "for symmetric matrices $\rho(A) = \|A\|$"."""
+    return bool(
+        words.FOR_A_KIND.search(mention.before[-60:])
+        and _AN_EQUATION_FOR_A_CALL.match(mention.formula.source)
+    )
 
 
 def _predicates(mention: Mention, verb: re.Match[str]) -> Iterator[tuple[str, str]]:

@@ -92,7 +92,8 @@ class Passage:
         if opens_case or joins_cases or (sentence.opens_paragraph and self.case_is_brief):
             self._end_case(is_alternative=joins_cases or bool(words.OTHER_CASE.match(wording)))
         if opens_case and not joins_cases:
-            self.case, self.case_is_brief = self.scope.open(Frame("case")), "case " not in wording
+            self.case = self.scope.open(Frame("case"))
+            self.case_is_brief = not ("case " in wording or words.HEADS_A_PART.match(wording))
         return opens_case and not joins_cases
 
     def end(self, sentence: Sentence) -> None:

@@ -58,7 +58,7 @@ class Equation(NamedTuple):
 
     @property
     def is_a_number(self) -> bool:
-        return not names_in(self.value)
+        return names_in(self.value) <= {"I", "~I"}
 
     @property
     def parameters(self) -> tuple[str, ...]:

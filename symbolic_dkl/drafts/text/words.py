@@ -225,11 +225,14 @@ CARRIES_ON = _words(
     """^(?:§|then|hence|thus|therefore|so|consequently|this|these|it follows|moreover|furthermore|indeed)
     ^in (?:this|that|which) case|^in particular|^as a (?:result|consequence)"""
 )
+# The heading of a part of a proof, whose choices are its own.
+_PART = r"(?:proof of )?(?:the )?(?:(?:upper|lower) bound|necessity|sufficiency)(?: (?:for|on) \$)? [:.]"
+HEADS_A_PART = _words(f"^{_PART}")
 OTHER_CASE = _words(
-    r"""^(?:\( \w+ \) |(?:now|next|finally) (?:, )?)?(?:otherwise|else|conversely|if (?:instead|not|however))
+    rf"""^(?:\( \w+ \) |(?:now|next|finally) (?:, )?)?(?:otherwise|else|conversely|if (?:instead|not|however))
     ^on the other hand , (?:if|when|for|suppose|assume)|^if on the other hand|^for the converse
     ^(?:in|for) the (?:other|second|third|last|latter|remaining|opposite) (?:case|direction)
-    ^(?:in |for )?case"""
+    ^(?:in |for )?case|^{_PART}"""
 )
 NAMES_A_CASE = _words(
     r"""^(?:\w+ ){0,4}(?:, )?(?:\w+ ){0,2}case|^(?:first|now|next) (?:, )?(?:suppose|assume)
@@ -468,6 +471,7 @@ ATTRIBUTES = re.compile(
     rf"(?<![^ ])(?P<words>(?:(?!(?:{_SMALL}|with|is|are|be|has|and) )(?:\w+ |- |\$ - ))+)"
     r"(?:\$ (?:, and |, |and ))*$"
 )
+FOR_A_KIND = _words(r"for (?:\w+ ){0,3}(?!functions)\w+s(?= $)")
 # What stands between a name and the words that describe it, and what ends those words.
 COPULA = _words(r"^(?:be|is|denotes|has|(?:(?:, |and |, and )\$ )*(?:be(?! an? )|are|denote|have))")
 PHRASE_ENDS = _words(

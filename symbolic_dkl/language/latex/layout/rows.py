@@ -110,7 +110,8 @@ def _cells(pieces: Sequence[Piece], source: str) -> list[_Cell]:
             following += 1
         after = pieces[following] if following < len(pieces) else None
         heading = not cells and piece.kind is Kind.TEXT and after is not None and after.kind not in _INFIX
-        heading = heading and any(skipped.kind is Kind.GAP for skipped in pieces[i + 1 : following])
+        is_apart = any(skipped.kind is Kind.GAP for skipped in pieces[i + 1 : following])
+        heading = heading and (is_apart or wording(piece.tokens, source).endswith(":"))
         remark = heading or _is_remark(piece, previous, after, bool(before), source)
         if piece.kind is Kind.TEXT and not remark and previous and previous.kind is Kind.MATH:
             spaced = re.search(r"(?<![\\\w])\w+\s+[\w}]", _shown([piece], source))

@@ -26,8 +26,15 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
 GROWTH = {"O": "O", "O_cal": "O", "Omega": "Omega", "Theta": "Theta", "o": "o", "omega": "omega"}
 FUNCTION_LETTERS = (*"fghFGH", "phi", "varphi", "Phi", "psi", "Psi", "sigma", "ell", "chi", "Pi")
 OF_ARRAYS = {"lam_min": "lambda_min", "lam_max": "lambda_max", "sigma_max": "norm", "diag": "diag"}
+# Reading one of these as any function at all may lose its meaning.
+SPECIAL = {"psi": "the digamma function", "Phi": "the normal distribution function", "P": "a probability"}
+SPECIAL |= {"zeta": "Riemann's function"}
 _NEVER_FACTORS = ("f", "F", "phi", "varphi", "psi", "Gamma", "Phi")
 _COEFFICIENTS = (*"cdklmn", "gamma", "epsilon", "varepsilon", "eta", "kappa", "lam")
+
+
+def may_be_special(name: str) -> str:
+    return f"{name} may be {SPECIAL[name]}: declare it if it is any function"
 
 
 def is_call(parser: Parser, typed: Atom, atom: Atom, bracket: Atom) -> bool:

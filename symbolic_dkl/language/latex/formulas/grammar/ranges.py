@@ -267,6 +267,8 @@ class _RangeReader:
 
     def counted(self, sides: list[Atoms], signs: list[str]) -> bool:
         first = sides[0]
+        if signs != ["="] and self.has_an_earlier_index(sides):
+            return False
         if self.is_new(first) and signs == ["="]:
             if ends := (sides[1], self.top) if self.top else dotted(sides[1]):
                 self.add(first[0], INTEGERS, self.end(ends[0]), self.end(ends[1]))
@@ -313,6 +315,11 @@ class _RangeReader:
                 )
                 return True
         return False
+
+    def has_an_earlier_index(self, sides: list[Atoms]) -> bool:
+        r"""After `i \in A`, `\Delta_i > b` is a condition on i."""
+        indices = (index for side in sides for atom in side[:1] for index in atom.sub or ())
+        return any(index.text == letter.text for index in indices for letter in self.found.letters)
 
     def usual_ends(self, letter: Atom) -> tuple[Atoms, Atoms]:
         """Those that the formula gives to the letter elsewhere, or else the region."""

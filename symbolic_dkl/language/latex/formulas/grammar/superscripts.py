@@ -34,7 +34,7 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
 
 INDEX, POWER, PLAIN = "index", "power", "plain"
 # What is an exponent wherever it is raised, and what names a policy or a model there.
-_EXPONENTS = ("p", "q", "alpha", "beta", "gamma", "eta", "nu", "lam")
+_EXPONENTS = ("p", "q", "alpha", "beta", "gamma", "eta", "nu", "lam", "rho")
 _LABELS = ("pi", "mu", "theta", "e")
 _MODELS = ("theta", "phi", "varphi", "psi")
 # What is often raised to a number of steps, and what else is often the base of a power.
@@ -87,7 +87,9 @@ def _is_natural_power(name: Atom, letter: Atom, is_marked: bool, traits: Traits)
     is_small_number = is_base and "number" in uses and not (name.sub and name.text[0].isupper())
     # Even above a number, these name a model unless they are numbers themselves.
     is_small_number &= letter.letter not in _MODELS or "number" in traits.uses(letter.text)
-    is_label = letter.letter in (*_LABELS, *_MODELS) or (bool(letter.sub) and letter.letter not in "hnmkdNT")
+    is_label = letter.letter in (*_LABELS, *_MODELS) or (
+        bool(letter.sub) and not _is_an_exponent(letter, traits)
+    )
     is_label |= letter.text[0].isupper() and (letter.text[1:] != "" or name.has_font("hat", "tilde", "bar"))
     if name.letter == "pi" or (is_label and not is_small_number and name.letter not in _RATES):
         return False
@@ -102,6 +104,13 @@ def _is_natural_power(name: Atom, letter: Atom, is_marked: bool, traits: Traits)
         return is_plain and is_small_number
     is_round = letter.text == "t" or (name.text[0].isupper() and letter.text not in "kmn")
     return is_plain and not (name.sub and is_round and not is_base)
+
+
+def _is_an_exponent(letter: Atom, traits: Traits) -> bool:
+    r"""Of one with a subscript: `n_i` is, and `\rho_a` if it is a number."""
+    return letter.letter in "hnmkdNT" or (
+        letter.letter in _EXPONENTS and "number" in traits.uses(letter.text, True)
+    )
 
 
 def _is_sum(script: Atoms) -> bool:

@@ -6,7 +6,9 @@ from symbolic_dkl.language.latex.formulas.grammar.application import (
     FUNCTION_LETTERS,
     GROWTH,
     OF_ARRAYS,
+    SPECIAL,
     is_call,
+    may_be_special,
 )
 from symbolic_dkl.language.latex.formulas.grammar.arithmetic import ENDS_A_PRODUCT
 from symbolic_dkl.language.latex.formulas.grammar.parser import Cursor, Parser, spelling_key
@@ -37,9 +39,6 @@ from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     split,
 )
 
-# Reading one of these as any function at all may lose its meaning.
-_SPECIAL = {"psi": "the digamma function", "Phi": "the normal distribution function", "zeta": "Riemann's"}
-_SPECIAL |= {"P": "a probability"}
 # With a prime, these are a second value function, reward or distribution.
 _COME_IN_PAIRS = ("P", "Q", "V", "pi", "r")
 _COUNTS = ("n", "K", "N", "T")
@@ -154,11 +153,8 @@ def _value(
         return Node("call", (*places, number("0")), "Max", source=source)
     if atom.text in OF_ARRAYS and shape == "()" and not is_stated:
         return Node("call", tuple(places), OF_ARRAYS[atom.text], source=source)
-    is_special = atom.text in _SPECIAL and (parser.traits.is_strict or atom.text[0] == "P")
-    if is_special and shape == "()" and not is_stated:
-        parser.doubts[f"`{atom.spelling}` may be {_SPECIAL[atom.text]}: declare it if it is any function"] = (
-            None
-        )
+    if atom.text in SPECIAL and parser.traits.is_strict and shape == "()" and not is_stated:
+        parser.doubts[may_be_special(atom.text)] = None
     if order := _order_of_derivative(parser, atom, shape):
         called = Node("name", tuple(places), atom.text.removesuffix("_prime" * order), shape)
         return Node("derivative", (called,), str(order), str(len(places) - 1), source=source)
@@ -310,7 +306,13 @@ def _acts_on(atom: Atom, after: Atom) -> bool:
 
 def _is_operator(atom: Atom, places: list[Node]) -> bool:
     is_word = atom.is_upright and atom.text[0].islower() and not places
-    return is_word or atom.font == r"\operatorname" or (atom.font == UNKNOWN and not atom.has_scripts)
+    is_a_projection = atom.letter == "Pi" and latex(atom.sub).removeprefix(r"\mathcal{")[:1] in (*"BCKSVWX",)
+    return (
+        is_word
+        or is_a_projection
+        or atom.font == r"\operatorname"
+        or (atom.font == UNKNOWN and not atom.has_scripts)
+    )
 
 
 def _operand(parser: Parser, cursor: Cursor) -> Node:

@@ -8,7 +8,7 @@ from symbolic_dkl.core.syntax.logic import OPPOSITE
 from symbolic_dkl.core.syntax.notation import applied
 from symbolic_dkl.core.syntax.parser import MAX_DEPTH, MAX_DIGITS, is_too_large
 from symbolic_dkl.core.syntax.sorts import Sort
-from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, make
+from symbolic_dkl.core.syntax.terms import ONE, ZERO, Term, make, subterms
 from symbolic_dkl.language.latex.errors import Unreadable
 from symbolic_dkl.language.latex.formulas.grammar.tree import Node, nodes, spelled
 from symbolic_dkl.language.latex.formulas.inference import identity, knowledge, objects, randomness
@@ -244,6 +244,9 @@ class Lowering(Context):
             and not args[0].varies
         ):
             self.doubts[f"`{latex(node.source)}` may be the size of a set"] = None
+        # As of `x^\top A x`. Any other number there is rather a matrix that was missed.
+        if word == "Trace" and args[0].is_number and any(part.op == "inner" for part in subterms(args[0])):
+            return args[0]
         if word in _GROWTH:
             return self.generic(node, args)
         with suppress(ClaimError):

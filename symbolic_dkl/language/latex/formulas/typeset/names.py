@@ -85,7 +85,7 @@ def _character(text: str) -> str:
             return "ℓ" if text == r"\ell" else text[1:]
     if text in ("{", "}", *symbols.WORD_FONTS, *symbols.FONT_SWITCHES):
         return ""
-    return "_" if text == r"\_" else text[1:] if text[1:] in symbols.OPERATOR_WORDS else text
+    return "_" if text == r"\_" else text[1:] if text[1:] in (*symbols.OPERATOR_WORDS, "arg") else text
 
 
 def accented(command: Token, argument: Atoms) -> Atom:
