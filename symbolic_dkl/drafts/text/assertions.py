@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from symbolic_dkl.drafts.jobs import Origin
-from symbolic_dkl.drafts.text import shapes, words
+from symbolic_dkl.drafts.text import attributes, shapes, words
 from symbolic_dkl.drafts.text.implied import implied_by
 from symbolic_dkl.drafts.text.names import (
     INDICES,
@@ -17,11 +17,13 @@ from symbolic_dkl.drafts.text.names import (
     plain_arguments,
     split,
 )
+from symbolic_dkl.drafts.text.passages import Passage
 from symbolic_dkl.drafts.text.scope import Fact, Frame, Scope
 from symbolic_dkl.drafts.text.sentences import Mention
 from symbolic_dkl.drafts.text.settings import Setting, is_set_apart
 from symbolic_dkl.drafts.text.shapes import Equation
 from symbolic_dkl.drafts.text.words import Mood
+from symbolic_dkl.language.latex.claims.lists import states_a_relation
 from symbolic_dkl.language.latex.documents.blocks import Block
 from symbolic_dkl.language.latex.documents.items import Display
 from symbolic_dkl.language.latex.places import Place
@@ -37,6 +39,7 @@ class Assertions:
     scope: Scope
     setting: Setting
     block: Block
+    passage: Passage
     wording: str
     # The keys of all the names that formulas have had before it, and in it.
     seen: set[str]
@@ -63,7 +66,9 @@ class Assertions:
         if found.is_circular or mood in (Mood.IF, Mood.EVERY, Mood.SUPPOSE) or _is_a_noun(mention):
             return False
         # As in "the function f(x) = x^2 is convex".
-        is_a_thing = words.COPULA.match(mention.after) or words.SORTS["function"].search(mention.before[-12:])
+        is_a_thing = attributes.COPULA.match(mention.after) or attributes.SORTS["function"].search(
+            mention.before[-12:]
+        )
         if (
             mood in _NAMING
             or (is_a_thing and key.endswith("(") and found.parameters)
@@ -101,7 +106,7 @@ class Assertions:
             return Origin.ASSUMED
         if mood is Mood.DEFINE and (kind == "claim" or shapes.is_bound(tokens)):
             return Origin.ASSUMED
-        if mention.is_approximate:
+        if mention.is_approximate or not (kind == "claim" or _is_asserted(tokens, mention)):
             return None
         return Origin.LEMMA if kind == "claim" else Origin.DERIVED
 
@@ -138,8 +143,11 @@ class Assertions:
         )
         is_local = not found.is_marked and (found.is_a_number or mention.mood is Mood.CHOOSE or is_special)
         home = self._home(lasts=not is_local, is_notation=bool(is_indexed or found.is_marked))
-        is_one_case = is_local and found.is_a_number and self.scope.frames[-1].kind == "condition"
-        return self._state(fact, self.scope.frames[-1] if is_one_case else home)
+        if is_local and found.is_a_number:
+            is_tried = self.setting.kind == "text" and words.TRIES_A_VALUE.search(mention.before[-20:])
+            last = self.scope.frames[-1]
+            home = last if last.kind == "condition" else self.passage.open_paragraph() if is_tried else home
+        return self._state(fact, home)
 
     def state(self, fact: Fact, mention: Mention, frame: Frame | None = None) -> Fact:
         """`frame` is that of a condition, if it is one."""
@@ -150,11 +158,12 @@ class Assertions:
             fact = self._as_assumed(fact, mention, is_condition=frame is not None)
             fact = replace(fact, arbitrary=(), every=()) if is_partial else fact
             return self._state(fact, frame or self._home(lasts=True))
+        is_occasional = any(one.is_occasional for one in self.scope.assumptions())
         left = (
             (letters_in(fact.names) | indices_in(fact.tokens))
             - self._hidden_in(fact)
             - self.setting.particular
-            - (INDICES if is_partial else frozenset())
+            - (INDICES if is_partial or is_occasional else frozenset())
         )
         fact.arbitrary = tuple(sorted(left & (indices_in(fact.tokens) - counters_in(fact.tokens))))
         fact.loose = left - INDICES
@@ -395,9 +404,21 @@ def _is_only_mentioned(mention: Mention, equation: Equation | None) -> bool:
     is_inline = not isinstance(mention.formula, Display)
     return bool(
         words.WEAKENED.match(mention.after)
-        or (is_inline and words.MENTIONED.search(mention.before[-70:]))
+        or (is_inline and any(one.search(mention.before[-70:]) for one in (words.MENTIONED, words.DISOWNS)))
+        or mention.after.endswith("? ")
         or (equation and equation.is_a_number and words.AS_AN_OUTCOME.match(mention.after))
     )
+
+
+def _is_asserted(tokens: Tokens, mention: Mention) -> bool:
+    """Any noun may stand before what only says what a name is, as in "the map $f = g + h$"."""
+    is_plain = mention.mood is Mood.PLAIN and not isinstance(mention.formula, Display)
+    if not (is_plain and states_a_relation(mention.formula.source)) or words.ASSERTS.search(
+        mention.before[-40:]
+    ):
+        return True
+    equation = shapes.equation_in(tokens)
+    return shapes.is_membership(tokens) or bool(equation and not equation.is_a_number)
 
 
 def _is_a_noun(mention: Mention) -> bool:

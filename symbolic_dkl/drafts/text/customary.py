@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from symbolic_dkl.drafts.jobs import INDEPENDENT, Origin
-from symbolic_dkl.drafts.text import shapes, words
+from symbolic_dkl.drafts.text import attributes, shapes, words
 from symbolic_dkl.drafts.text.names import Tokens, indices_in, name_of, names_in, spelled, split
 from symbolic_dkl.drafts.text.scope import Fact
 from symbolic_dkl.drafts.text.sentences import Mention
@@ -46,7 +46,7 @@ def named_by_words(mention: Mention, tokens: Tokens, following: Tokens, wording:
 def _order(mention: Mention, tokens: Tokens) -> Iterator[_Said]:
     """Of a sequence or a function that is said to be monotone."""
     around = f"{mention.before[-60:]}# {mention.after[:120]}"
-    signs = [sign for sign, phrase in words.MONOTONE.items() if phrase.search(around)]
+    signs = [sign for sign, phrase in attributes.MONOTONE.items() if phrase.search(around)]
     inside = _AS_A_SEQUENCE.fullmatch(spelled(tokens)) if signs else None
     member = tokenize(inside[1]) if inside else tokens
     if len(signs) != 1 or not (name := name_of(member)):
@@ -66,9 +66,9 @@ def _at(member: Tokens, index: str, value: str) -> str:
 
 def _sample(mention: Mention, tokens: Tokens) -> Iterator[_Said]:
     r"""Of `X_1, \dots, X_n`, or of `X_i` alone."""
-    if not (said := words.INDEPENDENT.match(mention.after)):
+    if not (said := attributes.INDEPENDENT.match(mention.after)):
         return
-    name = None if words.ENDS_A_LIST.search(mention.before[-16:]) else name_of(tokens)
+    name = None if attributes.ENDS_A_LIST.search(mention.before[-16:]) else name_of(tokens)
     if members := shapes.for_each_member([*tokens, *tokenize("=0")]):
         member, index, bounds = spelled(members[0][:-2]), members[1], spelled(members[2])
         yield _Said(rf"\sum_{{{bounds}}} {member}", quality=(INDEPENDENT,))
@@ -77,14 +77,14 @@ def _sample(mention: Mention, tokens: Tokens) -> Iterator[_Said]:
         yield _Said(rf"\sum_{{{index}=1}}^\infty {member}", quality=(INDEPENDENT,))
     else:
         return
-    if words.CENTRED.search(mention.after[: said.end() + 60].partition("$")[0]):
+    if attributes.CENTRED.search(mention.after[: said.end() + 60].partition("$")[0]):
         yield _Said(rf"\mathbb{{E}}[{member}] = 0", (index,), bounds)
 
 
 def _feature_map(mention: Mention, tokens: Tokens, kernel: Tokens) -> Iterator[_Said]:
     r"""Of `\phi : X \to H` in "a feature map of $k$"."""
     sides, signs = split(tokens, {":", r"\colon", r"\to", r"\rightarrow", r"\mapsto"})
-    if words.FEATURE_MAP.match(mention.after) and name_of(sides[0]) and name_of(kernel):
+    if attributes.FEATURE_MAP.match(mention.after) and name_of(sides[0]) and name_of(kernel):
         space = f"_{{{spelled(sides[-1])}}}" if signs[1:] and name_of(sides[-1]) else ""
         phi, k = spelled(shapes.uncalled(sides[0])), spelled(shapes.uncalled(kernel))
         formula = rf"{k}({_U}, {_V}) = \langle {phi}({_U}), {phi}({_V}) \rangle{space}"
@@ -94,7 +94,7 @@ def _feature_map(mention: Mention, tokens: Tokens, kernel: Tokens) -> Iterator[_
 def _confidence(mention: Mention, tokens: Tokens) -> Iterator[_Said]:
     r"""Of `1 - \delta` as a probability."""
     is_a_complement = [token.text for token in tokens[:2]] == ["1", "-"] and name_of(tokens[2:])
-    if is_a_complement and words.WITH_PROBABILITY.search(mention.before[-40:]) and len(tokens) == 3:
+    if is_a_complement and attributes.WITH_PROBABILITY.search(mention.before[-40:]) and len(tokens) == 3:
         yield _Said(rf"0 \le {spelled(tokens[2:])} \le 1", origin=Origin.IMPLIED)
 
 
@@ -108,6 +108,6 @@ def _subgradient(mention: Mention, tokens: Tokens) -> Iterator[_Said]:
 
 def _projection(tokens: Tokens, wording: str) -> Iterator[_Said]:
     """It takes a point no further from any point of the set."""
-    is_euclidean = words.PROJECTION.search(wording) and not words.OTHER_PROJECTION.search(wording)
+    is_euclidean = attributes.PROJECTION.search(wording) and not attributes.OTHER_PROJECTION.search(wording)
     if is_euclidean and (found := _PROJECTION.search(spelled(tokens))):
         yield _Said(rf"\forall {_V} \in {found[2]}: \|{found[1]}({_U}) - {_V}\| \le \|{_U} - {_V}\|", (_U,))

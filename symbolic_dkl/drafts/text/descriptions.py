@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from symbolic_dkl.drafts.text import words
+from symbolic_dkl.drafts.text import attributes, words
 from symbolic_dkl.drafts.text.sentences import Mention
 from symbolic_dkl.drafts.text.words import Mood
 from symbolic_dkl.language.latex.claims.lists import states_a_relation
@@ -27,21 +27,23 @@ class Description(NamedTuple):
 def description(mentions: Sequence[Mention], number: int) -> Description:
     """Of the names in one of a sentence's formulas."""
     found, mention = Description([], [], []), mentions[number]
-    is_a_count = words.COUNTS.match(mention.after) or words.IS_COUNTED.search(f"{mention.before[-50:]}$ ")
+    is_a_count = attributes.COUNTS.match(mention.after) or attributes.IS_COUNTED.search(
+        f"{mention.before[-50:]}$ "
+    )
     found.sorts.extend(["integer"] if is_a_count else [])
-    is_drawn = words.COUNTS_BY_CHANCE.match(mention.after) or words.INDEPENDENT.match(mention.after)
-    found.sorts.extend(["random"] if is_drawn or words.IS_DRAWN.match(mention.after) else [])
+    is_drawn = attributes.COUNTS_BY_CHANCE.match(mention.after) or attributes.INDEPENDENT.match(mention.after)
+    found.sorts.extend(["random"] if is_drawn or attributes.IS_DRAWN.match(mention.after) else [])
     is_given_a_meaning = mention.mood in (Mood.LET, Mood.DEFINE) and _CONSTANT.match(mention.formula.source)
-    if is_given_a_meaning and not words.USUAL_CONSTANT.search(mention.before + mention.after):
+    if is_given_a_meaning and not attributes.USUAL_CONSTANT.search(mention.before + mention.after):
         found.sorts.append("variable")
-    found.bounds.extend([r"# \ge 0"] if is_a_count or words.AS_A_MODULUS.match(mention.after) else [])
+    found.bounds.extend([r"# \ge 0"] if is_a_count or attributes.AS_A_MODULUS.match(mention.after) else [])
     for phrase, rest, first in _phrases(mentions, number):
-        found.sorts.extend(sort for sort, noun in words.SORTS.items() if noun.search(phrase))
-        if words.CONDITIONALLY.match(rest):
+        found.sorts.extend(sort for sort, noun in attributes.SORTS.items() if noun.search(phrase))
+        if attributes.CONDITIONALLY.match(rest):
             continue
-        found.bounds.extend(bound for bound, word in words.BOUNDS.items() if _in_full(word, phrase))
-        for relation, word in words.PROPERTIES.items():
-            if (match := _in_full(word, phrase)) and not words.RESTRICTED.match(rest):
+        found.bounds.extend(bound for bound, word in attributes.BOUNDS.items() if _in_full(word, phrase))
+        for relation, word in attributes.PROPERTIES.items():
+            if (match := _in_full(word, phrase)) and not attributes.RESTRICTED.match(rest):
                 constant = mentions[first + phrase.count("$", 0, match.start()) :][: "$" in match[0]]
                 found.qualities.append((relation, *(one.formula.source for one in constant)))
     return found
@@ -55,12 +57,12 @@ def norms_said(mentions: Sequence[Mention], number: int) -> list[str]:
     parts = mention.after.split("$")
     is_named = later and _OTHER_NORM.fullmatch(later[0].formula.source.strip())
     wording = "$".join(parts[: 1 + bool(is_named)]) + " "
-    return [kind for kind, said in words.BARS.items() if said.search(wording)]
+    return [kind for kind, said in attributes.BARS.items() if said.search(wording)]
 
 
 def _in_full(adjective: re.Pattern[str], phrase: str) -> re.Match[str] | None:
     found = adjective.search(phrase)
-    return None if found and words.IN_PART.search(phrase[: found.start()]) else found
+    return None if found and attributes.IN_PART.search(phrase[: found.start()]) else found
 
 
 def _phrases(mentions: Sequence[Mention], number: int) -> Iterator[tuple[str, str, int]]:
@@ -68,14 +70,14 @@ def _phrases(mentions: Sequence[Mention], number: int) -> Iterator[tuple[str, st
     mention = mentions[number]
     if mention.after.startswith("- "):
         return
-    attributes = words.ATTRIBUTES.search(mention.before[-120:])
-    if attributes and not _is_of_its_argument(mention):
-        other = words.OR * f" {mention.before[-120:][: attributes.start()]}".endswith(f" {words.OR}")
-        yield other + attributes["words"], "", number - attributes[0].count("$")
-    if virtue := words.VIRTUE_OF.search(mention.before[-60:]):
-        adjective = f"{virtue['constant'] or ''}{words.ADJECTIVES[virtue['noun']]} "
+    said = attributes.ATTRIBUTES.search(mention.before[-120:])
+    if said and not _is_of_its_argument(mention):
+        other = words.OR * f" {mention.before[-120:][: said.start()]}".endswith(f" {words.OR}")
+        yield other + said["words"], "", number - said[0].count("$")
+    if virtue := attributes.VIRTUE_OF.search(mention.before[-60:]):
+        adjective = f"{virtue['constant'] or ''}{attributes.ADJECTIVES[virtue['noun']]} "
         yield adjective, mention.after, number - adjective.count("$")
-    if (verb := words.COPULA.match(mention.after)) and _are_alike(
+    if (verb := attributes.COPULA.match(mention.after)) and _are_alike(
         mentions[number:][: verb[0].count("$") + 1]
     ):
         first = number + 1 + verb[0].count("$")
@@ -85,27 +87,27 @@ def _phrases(mentions: Sequence[Mention], number: int) -> Iterator[tuple[str, st
 def _is_of_its_argument(mention: Mention) -> bool:
     r"""As in "for symmetric matrices $\rho(A) = \|A\|$"."""
     return bool(
-        words.FOR_A_KIND.search(mention.before[-60:])
+        attributes.FOR_A_KIND.search(mention.before[-60:])
         and _AN_EQUATION_FOR_A_CALL.match(mention.formula.source)
     )
 
 
 def _predicates(mention: Mention, verb: re.Match[str]) -> Iterator[tuple[str, str]]:
     phrase, rest = _cut(mention.after[verb.end() + 1 :])
-    if words.AFTER_A_NOUN.search(before := mention.before[-40:]):
-        if words.GRADIENT_OF.search(before) and words.PROPERTIES["Lipschitz"].match(phrase):
+    if attributes.AFTER_A_NOUN.search(before := mention.before[-40:]):
+        if attributes.GRADIENT_OF.search(before) and attributes.PROPERTIES["Lipschitz"].match(phrase):
             yield "$ - smooth ", rest
     elif verb[0].endswith(("has", "have")):
-        if had := words.HAD.search(phrase):
+        if had := attributes.HAD.search(phrase):
             yield f"{had[0]} ", rest
     else:
         yield phrase, rest
-        if "$" not in phrase and (further := words.WHICH_IS.match(rest)):
+        if "$" not in phrase and (further := attributes.WHICH_IS.match(rest)):
             yield _cut(rest[further.end() + 1 :])
 
 
 def _cut(wording: str) -> tuple[str, str]:
-    end = ending.start() if (ending := words.PHRASE_ENDS.search(wording)) else len(wording)
+    end = ending.start() if (ending := attributes.PHRASE_ENDS.search(wording)) else len(wording)
     return wording[:end], wording[end:]
 
 

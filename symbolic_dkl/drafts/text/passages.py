@@ -77,6 +77,7 @@ class Passage:
     # Suppositions in a proof, each with the names that it speaks of.
     suppositions: list[tuple[Frame, frozenset[str]]] = field(default_factory=list)
     condition: Frame | None = None
+    paragraph: Frame | None = None
     # Whether the condition has had a consequence, after which it lasts only while the argument carries on.
     condition_is_spent: bool = False
 
@@ -89,6 +90,8 @@ class Passage:
         joins_cases = bool(words.ALL_CASES.search(wording))
         if sentence.opens_paragraph or not carries_on or opens_case or words.CUES[Mood.IF].match(wording):
             self.end_condition()
+        if sentence.opens_paragraph:
+            self._end_paragraph()
         if opens_case or joins_cases or (sentence.opens_paragraph and self.case_is_brief):
             self._end_case(is_alternative=joins_cases or bool(words.OTHER_CASE.match(wording)))
         if opens_case and not joins_cases:
@@ -124,6 +127,15 @@ class Passage:
         assert self.condition
         return self.condition
 
+    def open_paragraph(self) -> Frame:
+        if self.paragraph is None or self.paragraph not in self.scope.frames:
+            self.paragraph = self.scope.open(Frame("case"))
+        return self.paragraph
+
+    def _end_paragraph(self) -> None:
+        if self.paragraph:
+            self.scope.close(self.paragraph)
+
     def end_condition(self) -> None:
         if self.condition:
             self.scope.close(self.condition)
@@ -131,6 +143,7 @@ class Passage:
 
     def close(self) -> None:
         self.end_condition()
+        self._end_paragraph()
         self._end_case(is_alternative=False)
 
     def _end_case(self, *, is_alternative: bool) -> None:

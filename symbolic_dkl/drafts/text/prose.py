@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.drafts.jobs import BOUNDED, VALUES, VARYING, Origin
-from symbolic_dkl.drafts.text import shapes, words
+from symbolic_dkl.drafts.text import attributes, shapes, words
 from symbolic_dkl.drafts.text.assertions import Assertions
 from symbolic_dkl.drafts.text.customary import named_by_words
 from symbolic_dkl.drafts.text.descriptions import description, norms_said
-from symbolic_dkl.drafts.text.names import Tokens, indices_in, name_of, names_in, spelled
+from symbolic_dkl.drafts.text.names import INDICES, Tokens, indices_in, name_of, names_in, spelled
 from symbolic_dkl.drafts.text.passages import Clause, Passage, clauses, with_their_ranges
 from symbolic_dkl.drafts.text.rewriting import TO_BASE_TWO, Rule, rewritten
 from symbolic_dkl.drafts.text.scope import Fact, Frame
@@ -30,11 +30,14 @@ _OPENING = 30
 class SentenceReader:
     sentence: Sentence
     assertions: Assertions
-    passage: Passage
     region: Region
     rules: list[Rule]
     read_display: Callable[[Mention, Assertions, Frame | None], None]
     mentions: list[Mention] = field(default_factory=list)
+
+    @property
+    def passage(self) -> Passage:
+        return self.assertions.passage
 
     def read(self, mood: Mood) -> None:
         sentence, passage, setting = self.sentence, self.passage, self.assertions.setting
@@ -65,6 +68,8 @@ class SentenceReader:
                 lasts = opens_case or (sets_out and not is_a_value and mention.cued_at < _OPENING)
                 self._condition(mention, ranges, None if lasts else passage.open_condition())
             self._clause(clause)
+            if clause.main is None and clause.leading and _trails(clause.leading[0]):
+                passage.end_condition()
         if example:
             self.assertions.scope.close(example)
         if setting.kind not in ("proof", "text") and passage.condition_is_spent:
@@ -84,10 +89,18 @@ class SentenceReader:
         """As in "if the arm is pulled, then". What is derived under it is of no use elsewhere."""
         first = self.mentions[0] if self.mentions else None
         has_formula = first and first.mood is Mood.IF and shapes.is_relation(self._tokens(first))
-        if first and words.CUES[Mood.IF].match(self.sentence.wording) and not (has_formula or opens_case):
-            self.assertions.scope.state(
-                Fact((), first.formula.start, Origin.ASSUMED), self.passage.open_condition()
-            )
+        wording = self.sentence.wording
+        is_limited = words.CUES[Mood.IF].match(wording) or words.AT_SOME_TIMES.match(wording)
+        if first and is_limited and not (has_formula or opens_case):
+            fact = Fact((), first.formula.start, Origin.ASSUMED, is_occasional=self._is_about_rounds())
+            self.assertions.scope.state(fact, self.passage.open_condition())
+
+    def _is_about_rounds(self) -> bool:
+        """Whether its condition may be: in a proof, it names an index, or nothing."""
+        setting = self.assertions.setting
+        named = [self._tokens(one) for one in self.mentions if ", " not in one.before]
+        is_open = not named or any(token.text in INDICES for tokens in named for token in tokens)
+        return is_open and setting.kind == "proof" and not setting.by_chance
 
     def _clause(self, clause: Clause) -> None:
         scope = self.assertions.scope
@@ -137,7 +150,7 @@ class SentenceReader:
     def _is_known(self, mention: Mention) -> bool:
         """What a theorem concludes of a name, or a definition asks of it, is not known of it."""
         kind = self.assertions.setting.kind
-        is_concluded = mention.mood in (Mood.THEN, Mood.PLAIN) and words.COPULA.match(mention.after)
+        is_concluded = mention.mood in (Mood.THEN, Mood.PLAIN) and attributes.COPULA.match(mention.after)
         return not (
             mention.mood is Mood.UNASSERTED or kind == "definition" or (is_concluded and kind == "claim")
         )
@@ -156,8 +169,8 @@ class SentenceReader:
 
     def _event(self, mention: Mention, name: Tokens, condition: Frame | None) -> None:
         """After "on the event $E$", what defines it holds."""
-        is_meant = words.ON_AN_EVENT.search(mention.before[-40:]) or (
-            mention.mood in (Mood.IF, Mood.SUPPOSE) and words.OCCURS.match(mention.after)
+        is_meant = attributes.ON_AN_EVENT.search(mention.before[-40:]) or (
+            mention.mood in (Mood.IF, Mood.SUPPOSE) and attributes.OCCURS.match(mention.after)
         )
         scope, found = self.assertions.scope, name_of(name)
         meaning = (
@@ -172,10 +185,10 @@ class SentenceReader:
 
     def _in_words(self, mention: Mention, first: Tokens) -> Tokens:
         """The relation in "$u$ is orthogonal to $v$", unless the first only ends a longer phrase."""
-        for template, phrase in words.BETWEEN.items():
+        for template, phrase in attributes.BETWEEN.items():
             if (found := phrase.match(mention.after)) and not words.AS_A_NOUN.search(mention.before[-12:]):
                 second = self._tokens(self.mentions[self.mentions.index(mention) + 1])
-                is_whole = not words.GOES_FURTHER.match(mention.after[found.end() + 1 :])
+                is_whole = not attributes.GOES_FURTHER.match(mention.after[found.end() + 1 :])
                 if is_whole and first and second and not any(map(shapes.is_relation, (first, second))):
                     values = shapes.uncalled(second) if "#2(" in template else second
                     return tokenize(template.replace("#1", spelled(first)).replace("#2", spelled(values)))
@@ -194,7 +207,7 @@ class SentenceReader:
         return name
 
     def _values_in_words(self, mention: Mention) -> Tokens:
-        if not words.TAKES_VALUES.match(mention.after):
+        if not attributes.TAKES_VALUES.match(mention.after):
             return ()
         values = self._tokens(self.mentions[self.mentions.index(mention) + 1])
         return values if shapes.is_interval(values) else ()
@@ -205,9 +218,9 @@ class SentenceReader:
         if not (named := shapes.described(tokens)):
             return
         sorts, bounds, qualities = description(self.mentions, number)
-        qualities += [(BOUNDED,)] * bool(words.IS_BOUNDED.match(mention.after))
+        qualities += [(BOUNDED,)] * bool(attributes.IS_BOUNDED.match(mention.after))
         is_a_constant = all(spelled(name)[:1] in "cCK" and name_of(name) for name in named)
-        qualities += [(VARYING,)] * bool(is_a_constant and words.VARYING.search(self.sentence.wording))
+        qualities += [(VARYING,)] * bool(is_a_constant and attributes.VARYING.search(self.sentence.wording))
         place, is_known = mention.formula.start, self._is_known(mention)
         for name in named:
             self.region.declarations += [
@@ -233,6 +246,12 @@ def _tokens_of(source: str, rules: tuple[Rule, ...]) -> Tokens:
     with suppress(ClaimError):
         return tuple(rewritten(shapes.normalised(tokenize(source)), rules))
     return ()
+
+
+def _trails(condition: Mention) -> bool:
+    """As in "we stop when $x > 1$", which is a condition for the words before it, and for nothing after."""
+    lead = condition.before[: condition.cued_at]
+    return condition.mood is Mood.IF and bool(words.A_WHOLE_CLAUSE.search(lead)) and len(condition.after) < 3
 
 
 def _in_a_claim(mention: Mention) -> Mention:

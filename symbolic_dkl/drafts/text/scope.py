@@ -39,6 +39,8 @@ class Fact:
     quantifies: tuple[str, ...] = ()
     # Whether it follows "for all", and so only says which values are meant.
     is_range: bool = False
+    # Of a condition in words: whether it may hold at some values of an index only.
+    is_occasional: bool = False
     # Letters other than indices that it leaves arbitrary.
     loose: frozenset[str] = frozenset()
     # As for a `Candidate`.

@@ -135,6 +135,9 @@ class _Clause:
                 lasts = self.passing is Mood.IF and is_joined and not words.MAIN_CLAUSE.search(gap)
             else:
                 lasts = (is_joined or then_follows or "§" in after) and not words.MAIN_CLAUSE.search(gap)
+                # In "For all $i$, $a_i < 1$." nothing else can be the main clause.
+                is_last = after == ". " and not (self.cued_at or self.spent_at) and gap.endswith("$ , ")
+                lasts &= not is_last
             self.passing = self.passing if lasts else None
             is_joined = self.is_within_supposition or (self.main is Mood.DEFINE and self.cued_at < 30)
         if is_display and not (is_joined or self.passing) and self.main not in (Mood.PLAIN, Mood.UNASSERTED):

@@ -209,7 +209,9 @@ class Walk:
 
     def _sentence(self, sentence: Sentence) -> None:
         here = self.stack[-1]
-        assertions = Assertions(self.scope, here.setting, here.block, sentence.wording, self.seen)
+        assertions = Assertions(
+            self.scope, here.setting, here.block, here.passage, sentence.wording, self.seen
+        )
         here.setting.note(sentence)
         self._cite(
             sentence.labels, assertions, [part for part in sentence.parts if isinstance(part, Reference)]
@@ -218,9 +220,7 @@ class Walk:
         def read_display(mention: Mention, assertions: Assertions, condition: Frame | None) -> None:
             self._display(mention, assertions, condition, self._applies_a_result(sentence))
 
-        reader = SentenceReader(
-            sentence, assertions, here.passage, here.region, self.comments.rules, read_display
-        )
+        reader = SentenceReader(sentence, assertions, here.region, self.comments.rules, read_display)
         reader.read(here.mood)
         if here.block.kind == "item" and sentence.formulas and here.setting.kind == "proof":
             here.mood = Mood.PLAIN
