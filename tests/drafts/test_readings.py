@@ -80,6 +80,7 @@ NO_MISREADING = {
     "events": r"<proof Let $A$ and $B$ be «numbers¦events». \[ (A + B) - B = A \] proof>",
     "measures": r"<proof Let $\mu$, $\nu$ be «numbers¦measures». \[ \mu \times \nu = \nu \times \mu \]"
     r" proof>",
+    "the imaginary unit": r"Scalars lie in $\mathbb{«R¦C»}$. <proof \[ (a + i b)(a - i b) \le a^2 \] proof>",
 }
 ONE_QUANTITY = {
     "entries of a vector of no stated size": r"\[ \|v(t)\| = \Big(\sum_{i=1}^n |v_i(t)|^«2¦3»\Big)^{1/2} \]",

@@ -10,7 +10,7 @@ from symbolic_dkl.drafts.text import chains, shapes, words
 from symbolic_dkl.drafts.text.assertions import Assertions
 from symbolic_dkl.drafts.text.candidates import MAX_COMMENTS, Search
 from symbolic_dkl.drafts.text.comments import Context
-from symbolic_dkl.drafts.text.names import bare, name_of, names_in, spelled, subscripts_in
+from symbolic_dkl.drafts.text.names import bare, indices_in, name_of, names_in, spelled, subscripts_in
 from symbolic_dkl.drafts.text.scope import Fact, Frame
 from symbolic_dkl.drafts.text.sentences import Mention
 from symbolic_dkl.drafts.text.words import Mood
@@ -150,7 +150,8 @@ class DisplayReader:
         found = self.search(reasons).candidates(names, subscripts_in(link.tokens))
         if sum(one.fact.origin is Origin.COMMENT for one in found) > MAX_COMMENTS:
             return replace(step, reason=f"more than {MAX_COMMENTS} hypotheses bear on it")
-        if any(_COMPLEX.search(one.fact.text) and names.intersection(one.fact.subjects) for one in found):
+        complex_names = (one.fact.subjects for one in found if _COMPLEX.search(one.fact.text))
+        if any(map(names.intersection, complex_names)) or self._has_the_imaginary_unit(link, names):
             return replace(step, reason="it has a complex quantity, and only real ones are read")
         doubts = tuple(dict.fromkeys(self._doubts(link, names)))
         hints = {
@@ -175,6 +176,11 @@ class DisplayReader:
             chains.following(link, chain),
         )
         return replace(step, job=job, places=tuple(one.fact.place for one in found), doubts=doubts)
+
+    def _has_the_imaginary_unit(self, link: Step, names: frozenset[str]) -> bool:
+        """An i that indexes nothing, in a draft that has spoken of complex numbers."""
+        is_loose = "i" in names and "i" not in subscripts_in(link.tokens) | indices_in(link.tokens)
+        return is_loose and r"~\mathbb C" in self.assertions.seen
 
     def _doubts(self, link: Step, names: frozenset[str]) -> Iterator[str]:
         scope = self.assertions.scope

@@ -9,7 +9,7 @@ from symbolic_dkl.language.latex.formulas.typeset import symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import latex
 
 ARITHMETIC = {"add": "a sum", "neg": "a negative", "mul": "a product", "div": "a quotient", "pow": "a power"}
-_FINITE_FIELDS = (r"\mathbb{F}", r"\mathrm{GF}")
+_FINITE_FIELDS = (r"\mathbb{F}_", r"\mathrm{GF}")
 
 
 def survey(trees: Sequence[Node], traits: Traits) -> None:
