@@ -11,7 +11,7 @@ ASIDES = {
     "another case than this": r"«We have¦Unlike the case of» $x \ge 1$, and so §",
     "what is done without": r"<proof «With¦Without» $x \ge 1$, we have § proof>",
     "an exception": r"<proof «For¦Except for» $x \ge 1$, we have § proof>",
-    "a loop's test": r"<proof The loop runs «with¦while» $x \ge 1$. After it ends, § proof>",
+    "a loop's test": r"<proof «We have¦The loop runs while» $x \ge 1$. After it ends, § proof>",
     "a rule to stop": r"<proof «We have¦We stop when» $x \ge 1$. Before that, § proof>",
     "a word that asserts nothing": r"<proof «We have¦The algorithm terminates once» $x \ge 1$. So § proof>",
     "an instance": r"<proof We have $y > 0$ («and¦say,» $x \ge 1$). So § proof>",
@@ -52,6 +52,21 @@ ASIDES = {
     r" proof>",
     "the last round": r"<proof «Clearly¦At the final round $t$», \[ a_t \le 1 \] So \[ \sum_{t=1}^n a_t \le"
     r" n \] proof>",
+    "what cannot be guaranteed": r"<proof «We have¦We cannot guarantee» $x \ge 1$. So § proof>",
+    "what nothing guarantees": r"<proof «We have¦Nothing guarantees that» $x \ge 1$. So § proof>",
+    "a check": r"<proof «We have¦Our algorithm checks» $x \ge 1$. So § proof>",
+    "a list of regimes": r"<proof «We have¦We distinguish two regimes:» $x \ge 1$ and $y < 1$. So § proof>",
+    "an unknown adverb": r"<proof «We have¦Sometimes,» $x \ge 1$. So § proof>",
+    "another method": r"<proof «We have¦For SGD,» $x \ge 1$. «So¦For Adam, we get» § proof>",
+    "the subject of a verb": r"<proof «We have $x \ge 1$¦$x \ge 1$ is unlikely». So § proof>",
+    "what is not yet known": r"<proof «We have¦The lemma follows once we know» $x \ge 1$. So § proof>",
+    "an older bound": r"<proof «We have¦This improves on the bound» $x \ge 1$. So § proof>",
+    "a named phase": r"<proof «Clearly¦In the exploitation phase», \[ a_t \le 1 \] So \[ \sum_{t=1}^n a_t"
+    r" \le n \] proof>",
+    "an index that is introduced as of a kind": r"<proof «Fix $t$¦Let $t$ be a mistake round». Then \[ a_t"
+    r" \le 1 \] So \[ \sum_{t=1}^n a_t \le n \] proof>",
+    "a temptation": r"<proof «We have¦One is tempted to write» $x \ge 1$. So § proof>",
+    "a noun with a condition": r"<proof «We have¦Points with» $x \ge 1$ «¦are called heavy». So § proof>",
 }
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from symbolic_dkl.drafts.jobs import Origin
 from symbolic_dkl.drafts.text import attributes, shapes, words
+from symbolic_dkl.drafts.text.asides import is_a_noun, is_meant, is_only_mentioned
 from symbolic_dkl.drafts.text.implied import implied_by
 from symbolic_dkl.drafts.text.names import (
     INDICES,
@@ -23,7 +24,6 @@ from symbolic_dkl.drafts.text.sentences import Mention
 from symbolic_dkl.drafts.text.settings import Setting, is_set_apart
 from symbolic_dkl.drafts.text.shapes import Equation
 from symbolic_dkl.drafts.text.words import Mood
-from symbolic_dkl.language.latex.claims.lists import states_a_relation
 from symbolic_dkl.language.latex.documents.blocks import Block
 from symbolic_dkl.language.latex.documents.items import Display
 from symbolic_dkl.language.latex.places import Place
@@ -58,12 +58,12 @@ class Assertions:
     def is_definition(self, found: Equation | None, mention: Mention) -> bool:
         if found is None or found.is_marked or mention.mood is Mood.UNASSERTED:
             return found is not None and found.is_marked
-        if _is_only_mentioned(mention, found):
+        if is_only_mentioned(mention, found):
             return False
         kind, key, mood = self.setting.kind, found.name.key, mention.mood
         meaning = self.scope.meaning(key)
         is_free = not (meaning and meaning.is_definition)
-        if found.is_circular or mood in (Mood.IF, Mood.EVERY, Mood.SUPPOSE) or _is_a_noun(mention):
+        if found.is_circular or mood in (Mood.IF, Mood.EVERY, Mood.SUPPOSE) or is_a_noun(mention):
             return False
         # As in "the function f(x) = x^2 is convex".
         is_a_thing = attributes.COPULA.match(mention.after) or attributes.SORTS["function"].search(
@@ -91,11 +91,11 @@ class Assertions:
         kind, mood = self.setting.kind, mention.mood
         if mood is Mood.UNASSERTED or not shapes.is_relation(tokens):
             return None
-        if _is_only_mentioned(mention, shapes.equation_in(tokens)):
+        if is_only_mentioned(mention, shapes.equation_in(tokens)):
             return None
         if self._is_an_apposition(tokens, mention):
             return Origin.ASSUMED
-        if _is_a_noun(mention):
+        if is_a_noun(mention):
             return None
         if kind in ("definition", "algorithm"):
             if mood in (Mood.LET, Mood.EVERY):
@@ -106,7 +106,7 @@ class Assertions:
             return Origin.ASSUMED
         if mood is Mood.DEFINE and (kind == "claim" or shapes.is_bound(tokens)):
             return Origin.ASSUMED
-        if mention.is_approximate or not (kind == "claim" or _is_asserted(tokens, mention)):
+        if mention.is_approximate or not (kind == "claim" or is_meant(tokens, mention)):
             return None
         return Origin.LEMMA if kind == "claim" else Origin.DERIVED
 
@@ -398,33 +398,3 @@ def _is_a_point(letter: str) -> bool:
     """Whether an argument so written may stand for any. A capital or a letter with an accent is one thing."""
     *marks, bare_letter = letter.split()
     return bare_letter.islower() and set(marks) <= {r"\boldsymbol", r"\mathbf", r"\bm", r"\vec"}
-
-
-def _is_only_mentioned(mention: Mention, equation: Equation | None) -> bool:
-    is_inline = not isinstance(mention.formula, Display)
-    return bool(
-        words.WEAKENED.match(mention.after)
-        or (is_inline and any(one.search(mention.before[-70:]) for one in (words.MENTIONED, words.DISOWNS)))
-        or mention.after.endswith("? ")
-        or (equation and equation.is_a_number and words.AS_AN_OUTCOME.match(mention.after))
-    )
-
-
-def _is_asserted(tokens: Tokens, mention: Mention) -> bool:
-    """Any noun may stand before what only says what a name is, as in "the map $f = g + h$"."""
-    is_plain = mention.mood is Mood.PLAIN and not isinstance(mention.formula, Display)
-    if not (is_plain and states_a_relation(mention.formula.source)) or words.ASSERTS.search(
-        mention.before[-40:]
-    ):
-        return True
-    equation = shapes.equation_in(tokens)
-    return shapes.is_membership(tokens) or bool(equation and not equation.is_a_number)
-
-
-def _is_a_noun(mention: Mention) -> bool:
-    is_inline = not isinstance(mention.formula, Display)
-    return (
-        is_inline
-        and mention.mood in (Mood.PLAIN, Mood.THEN, Mood.SINCE)
-        and bool(words.AS_A_NOUN.search(mention.before[-12:]))
-    )

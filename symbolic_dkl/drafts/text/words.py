@@ -136,28 +136,6 @@ MENTIONED = phrases(
     (?:in expectation|on average)(?: ,)?(?: we (?:have|get))?(?: that)?(?= $)
     (?:we (?:expect|test|replace|distinguish the cases)|may (?:think|expect|have)|perhaps)(?: that)?(?= $)"""
 )
-_TELLS = (
-    r"(?:impl|note|noti|recall|ha[vs]|see|follow|show|get|us[ei]|know|hold|observ|conclud|prov|check|verif"
-    r"|giv|yield|mean|obtain|deduc|infer|find|ensur|guarantee|state|say|establish|satisf|recogni|deriv)\w*"
-)
-_OPERATES = (
-    r"(?:appl|sum|add|combin|plug|substitut|insert|rearrang|telescop|iterat|unroll|integrat|averag)\w*"
-)
-_FACT = "(?:fact|assumption|hypothesis|definition|result|(?:in)?equality|bound|identity|relation|property)s?"
-# A relation in the text that no cue governs is a fact only after these.
-ASSERTS = re.compile(
-    rf"""(?:^|(?<![^ ])(?:[^a-z ]+|and|but|so|hence|thus|therefore|whence|then|since|because|as|by|from|with
-    |where|also|now|here|particular|case|otherwise|moreover|most|least|is
-    |are|equals|writ\w+|\w+ly|{_TELLS}|{_FACT}|{_OPERATES}
-    |(?:[^a-z ]+|such|so|and|us|is|clear|immediate|true|again|also|now|first|{_TELLS}|{_FACT})\ that)\ )$""",
-    re.VERBOSE,
-)
-# Earlier in its clause, these deny a relation or keep it at a distance.
-DISOWNS = phrases(
-    r"""(?:not|' t|never|without(?! loss)|except|unlike)(?= (?:(?!but |and |so |since |because )\w+ ){0,4}$)
-    (?:(?:prior|previous|earlier|related) works?|worst case ,|at (?:best|worst)|in contrast)(?= [^$§]*$)
-    (?:say ,|resp \.|respectively ,|m(?:in|ax)imi[sz]ed (?:by|for)|typical (?:\w+ ){1,2}is)(?= $)"""
-)
 # Around a relation that holds at some values of its index only.
 OF_SOME = phrases(
     r"""(?:at (?:least|most) \S+|half of the|some|most|many) (?:\S+ ){0,2}(?:ha(?:s|ve)|satisf\w+)(?= $)
@@ -190,10 +168,12 @@ SINGLED_OUT = phrases(
     r"""^(?:be|is|denotes?|as|to be) (?:the|such|an? \w+ (?:such|that|which|where|at|with|for|in which))
     ^(?:such|so) that|^(?:large|small|sufficiently)"""
 )
-_COUNTED = "(?:arm|action|round|step|iteration|epoch|episode|phase|index|indice|coordinate|node|example)s?"
+_COUNTED = (
+    "(?:arm|action|round|step|iteration|epoch|episode|phase|index|indice|coordinate|node|example|point)s?"
+)
 _NEUTRAL = (
     "(?:all|any|every|each|an?|the|two|fixed|given|arbitrary|single|individual|particular|positive|natural"
-    f"|non(?: - )?negative|integers?|numbers?|times?|data|points?|training|pairs?|of|same|{_COUNTED})"
+    f"|non(?: - )?negative|integers?|numbers?|times?|data|training|pairs?|of|same|{_COUNTED})"
 )
 _SOME = r"most|many|other|such|th[eo]se|remaining|odd|even|(?:\w+ly )?(?:large|small)(?: enough)?"
 _SUPPOSED = "(?:if|when|whenever|(?:suppose|assume)(?: that)?|(?:first|second|case) ,)"
@@ -202,11 +182,13 @@ OF_A_KIND = phrases(
     rf"""(?:for|any|every|each|all|an?|at the) (?:{_NEUTRAL} )*(?!{_NEUTRAL} )(?:\w+ - )?\w+ {_COUNTED} #
     for (?:{_NEUTRAL} )*(?:{_SOME}) #|for all but (?:\w+ )+#
     {_SUPPOSED} (?:the )?(?:\w+ )?# (?:is|was|has|belongs|lies)(?! (?:{_NEUTRAL} )+[^a-z]| \$)
+    # be an? (?!{_NEUTRAL} )\w+ {_COUNTED}
     # (?:that|(?:(?:in|for|at|on) )?which|when|such that|whose)(?= \w)|{_COUNTED} # (?:where|with)(?= \w)"""
 )
 # At the start of a sentence, a condition that has neither a formula nor an "if".
 AT_SOME_TIMES = phrases(
-    rf"^(?:during|on an?(?! \w+ event)|(?:in|on|for|at) (?:the )?(?!{_NEUTRAL} )\w+ {_COUNTED}(?<=s) ,)"
+    rf"""^(?:during|on an?(?! \w+ event)|(?:after|before) the [\w -]*(?:phase|burn - in|warm (?:- )?up))
+    ^(?:in|on|for|at) (?:the )?(?!{_NEUTRAL} )\w+ (?:{_COUNTED}(?<=s)|phase) ,"""
 )
 EXTREME = phrases(r"^(?:be|is|denotes?) (?:the (?:first|last|\w+est|least|m\w+mum)|such)")
 _SPECIAL = (
