@@ -81,6 +81,17 @@ NO_MISREADING = {
     "measures": r"<proof Let $\mu$, $\nu$ be «numbers¦measures». \[ \mu \times \nu = \nu \times \mu \]"
     r" proof>",
     "the imaginary unit": r"Scalars lie in $\mathbb{«R¦C»}$. <proof \[ (a + i b)(a - i b) \le a^2 \] proof>",
+    "logarithms to base ten": r"<proof «¦Logarithms are to base 10.» \[ x \log e = x \] proof>",
+    "entropy in bits": r"<proof «¦Entropy is measured in bits.» \[ x \log e = x \] proof>",
+    "a logarithm that is cut off": r"<proof «¦Define $\log x := \max(1, \ln x)$.» \[ \log 1 = 0 \] proof>",
+    "a logarithm that stands for more": r"<proof «¦We write $\log(x)$ for $\ln x \vee 1$.» \[ \log 1 = 0 \]"
+    r" proof>",
+    "a sign with two values": r"<proof «¦Put $\mathrm{sign}(0) = 1$.» \[ \mathrm{sign}(0) < 1 \] proof>",
+    "a sum for bars": r"<proof Let $\|x\| = «\sqrt{x^T x}¦\sum_i |x_i|»$. \[ \|x\|^2 = x^T x \] proof>",
+    "a weighted norm": r"<proof Let $\|x\| := \sqrt{x^\top «¦A» x}$. \[ \|x\|^2 = x^\top x \] proof>",
+    "another trace": r"<proof Here $\mathrm{tr}$ is the «¦normalized» trace. \[ \mathrm{tr}(I_d) = d \]"
+    r" proof>",
+    "a decimal comma": r"<proof \[ 2 \cdot 0«.¦,»5 = 1 \] proof>",
 }
 ONE_QUANTITY = {
     "entries of a vector of no stated size": r"\[ \|v(t)\| = \Big(\sum_{i=1}^n |v_i(t)|^«2¦3»\Big)^{1/2} \]",

@@ -13,6 +13,11 @@ _CONSTANT = re.compile(r"\s*(?:e|\\pi|\\Gamma(?:\s*\([^()]*\)(?:\s*=(?!.*\\int).
 _AN_EQUATION_FOR_A_CALL = re.compile(r"[^=(]+\([^=]+\)\s*=")
 _BAR = r"(?:\\left|\\right)?\s*(?:\\\||\|\||\\[lr]?Vert)"
 _PLAIN_BARS = re.compile(rf"(?:\([^,]+,\s*)?{_BAR}[^|=<>_]*?{_BAR}\)?")
+# As a maximum, a sum of absolute values, or a quadratic form.
+_BARS_DEFINED_OTHERWISE = re.compile(
+    rf"\s*{_BAR}\s*([a-z])\s*{_BAR}\s*(?::?=|\\coloneqq)\s*"
+    r"(?:\\(?:max|sup)[^|]*\|\s*\1\s*_|\\sum[^|]*\|\s*\1\s*_[^^]*$|.*\1\s*\^\s*\{?(?:\\top|T)\}?\s*[A-Z])"
+)
 _OTHER_NORM = re.compile(r"(?:\\ell|[lL])\s*[_^]\s*\{?\s*(?:1|p|\\infty)\s*\}?")
 
 
@@ -52,6 +57,8 @@ def description(mentions: Sequence[Mention], number: int) -> Description:
 def norms_said(mentions: Sequence[Mention], number: int) -> list[str]:
     r"""Of plain bars, as in "$\|\cdot\|$ denotes the Frobenius norm"."""
     mention, *later = mentions[number:]
+    if mention.mood in (Mood.LET, Mood.DEFINE) and _BARS_DEFINED_OTHERWISE.match(mention.formula.source):
+        return ["any norm"]
     if mention.mood is Mood.UNASSERTED or not _PLAIN_BARS.fullmatch(mention.formula.source.strip()):
         return []
     parts = mention.after.split("$")

@@ -13,7 +13,8 @@ from symbolic_dkl.drafts.text.customary import named_by_words
 from symbolic_dkl.drafts.text.descriptions import description, norms_said
 from symbolic_dkl.drafts.text.names import INDICES, Tokens, indices_in, name_of, names_in, spelled
 from symbolic_dkl.drafts.text.passages import Clause, Passage, clauses, with_their_ranges
-from symbolic_dkl.drafts.text.rewriting import TO_BASE_TWO, Rule, rewritten
+from symbolic_dkl.drafts.text.redefined import rules_in
+from symbolic_dkl.drafts.text.rewriting import Rule, rewritten
 from symbolic_dkl.drafts.text.scope import Fact, Frame
 from symbolic_dkl.drafts.text.sentences import Mention, Sentence
 from symbolic_dkl.drafts.text.sorts import Region
@@ -45,9 +46,7 @@ class SentenceReader:
         self.mentions = [
             _in_a_claim(one) if setting.kind == "claim" else one for one in sentence.mentions(mood)
         ]
-        if words.BINARY_LOGARITHM.search(sentence.wording) and TO_BASE_TWO[0] not in self.rules:
-            is_plain = all(one.source.strip() in ("2", r"\log") for one in sentence.formulas)
-            self.rules.extend(TO_BASE_TWO if is_plain else ())
+        self.rules += [one for one in rules_in(self.mentions, sentence.wording) if one not in self.rules]
         supposed = [self._tokens(one) for one in self.mentions if one.mood is Mood.SUPPOSE]
         if setting.kind == "proof" and not opens_case and words.CUES[Mood.SUPPOSE].search(sentence.wording):
             passage.suppose(frozenset().union(*map(names_in, supposed)) or frozenset({sentence.wording}))

@@ -22,13 +22,6 @@ class Rule:
     meaning: tuple[Token, ...]
 
 
-# The second spares one that shows its base.
-TO_BASE_TWO = (
-    Rule((r"\log",), (*tokenize(r"\log_2"),)),
-    Rule((r"\log", "_", "2", "_"), (*tokenize(r"\log_"),)),
-)
-
-
 def rule_in(body: str, expand: Callable[[str], str]) -> Rule:
     marked = re.sub(
         r"#([1-9])", lambda number: f"{_PARAMETER}{'i' * int(number[1])} ", body.replace("$", " ")

@@ -220,12 +220,6 @@ NO_NOUN = phrases(
     (?:at|until|before|after|over|in|into|of|between|to|near|around|on|than|terms?|requires?|needs?)(?= $)"""
 )
 
-# A sentence that gives every logarithm the base 2. Its one formula may be that number or the name.
-BINARY_LOGARITHM = phrases(
-    r"""(?:logarithms|logs|\$) (?:\w+ ){0,6}(?:base (?:- )?(?:2|two|\$)|binary logarithm)
-    (?:use|are) (?:binary|base (?:- )?(?:2|two|\$)) logarithms"""
-)
-
 # In running text, a value that these give is one for the rest of its paragraph only.
 TRIES_A_VALUE = phrases(r"(?:\w+ing|the choice(?: of)?|for)(?= $)")
 

@@ -10,6 +10,7 @@ from symbolic_dkl.language.latex.formulas.grammar.usage import counted
 from symbolic_dkl.language.latex.formulas.typeset import symbols
 from symbolic_dkl.language.latex.formulas.typeset.atoms import (
     NAME,
+    NUMBER,
     TEXT,
     Atom,
     Atoms,
@@ -167,6 +168,8 @@ class FormulaParser(Parser):
                 if len(subjects) > _MOST_SUBJECTS:
                     raise item[0].refusal(f"more names share a relation than the limit of {_MOST_SUBJECTS}")
                 continue
+            if subjects and before[-1].kind == item[0].kind == NUMBER:
+                raise item[0].refusal("a comma stands between two numbers: write 0.5 or 10{,}000")
             left = split(item, RELATIONS)[0]
             if kinds(left) == [NAME]:
                 # In `e_i, i \in [n]` only the index has the range.
