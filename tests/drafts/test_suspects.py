@@ -173,6 +173,12 @@ def test_neither_a_premise_nor_an_unread_piece_is_suspect(results, text):
     assert results(text)[0].suspect is None
 
 
+def test_a_line_that_is_recalled_is_suspect_only_where_it_first_stands(results):
+    line = r"\[ (u + v)^2 = u^2 + u v + v^2 \]"
+    first, second = results(rf"\begin{{proof}} We have {line} Recall {line} \end{{proof}}")
+    assert first.suspect and not second.suspect
+
+
 def test_an_edit_that_would_hold_of_any_probability_is_no_evidence(results):
     found = results(
         r"Let $0 < \delta < 1$ and $\delta = 2 e^{-u}$. Then \[ \mathbb{P}(X \ge u) \le \delta \]"

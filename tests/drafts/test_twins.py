@@ -90,6 +90,18 @@ NEVER_A_FACT = {
     r" proof>",
     "a value under a condition in words": r"«Consider¦When a member is chosen, consider» $x = 1$. Then \[ u"
     r" \le v \] ¶ We have §",
+    "a branch of a function": r"<proof Let $g(x) = x$ for $x \ge 0$«¦ and $0$ otherwise». \[ g(y) = y \]"
+    r" proof>",
+    "a branch in words": r"<proof Let $y = 1$«¦ if the arm is pulled and $0$ otherwise». \[ y^2 = 1 \]"
+    r" proof>",
+    "the range of a definition": r"<proof Let $«y¦g(x)» = x«¦^2», x \ge 1$. \[ x^3 \ge 1 \] proof>",
+    "a range in a formula of its own": r"<proof Let $«y¦g(x)» = x$, $x \ge 0$. \[ x^3 \ge 0 \] proof>",
+    "the range of a recurrence": r"<proof Let $a_t = t - 2, t \ge 2$. \[ a_«3¦1» = «1¦-1» \] proof>",
+    "the range of an inequality": r"<proof We have $«¦\sin x \le x, »x \ge 0$. \[ x^3 \ge 0 \] proof>",
+    "what another work assumes": r"«We assume¦It assumes» $b = 1$. <proof \[ b^2 x = x \] proof>",
+    "what others assume": r"«We¦They also» assume $b = 1$. <proof \[ b^2 x = x \] proof>",
+    "a review": r"\section{«Setting¦Literature»} Assume $b = 1$. \section{Proofs} <proof \[ b^2 x = x \]"
+    r" proof>",
 }
 GENERAL = {
     "a lemma's variable, not the paper's constant": r"<lemma\label{l} «For any $a > 0$, we¦We» have"

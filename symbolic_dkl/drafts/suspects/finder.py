@@ -67,7 +67,8 @@ def _cases(job: Job, facts: Facts) -> list[Case]:
 def _hints(own: Case) -> Iterator[Hint]:
     job = own.inquiry.job
     is_denied = any(one.formula.op == "not" and one.formula.args[0] is own.goal for one in own.inquiry.pool)
-    if is_denied or _is_an_assignment(own.goal):
+    # A line that is only recalled is judged where it first stands.
+    if is_denied or own.inquiry.instances.restated is not None or _is_an_assignment(own.goal):
         return
     if job.is_doubted:
         # Words may say that an inequality holds only in the limit, or that it is absurd.

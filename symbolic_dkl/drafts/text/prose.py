@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from symbolic_dkl.core.errors import ClaimError
 from symbolic_dkl.drafts.jobs import BOUNDED, VALUES, VARYING, Origin
@@ -11,7 +12,16 @@ from symbolic_dkl.drafts.text import attributes, shapes, words
 from symbolic_dkl.drafts.text.assertions import Assertions
 from symbolic_dkl.drafts.text.customary import named_by_words
 from symbolic_dkl.drafts.text.descriptions import description, norms_said
-from symbolic_dkl.drafts.text.names import INDICES, Tokens, indices_in, name_of, names_in, spelled
+from symbolic_dkl.drafts.text.names import (
+    INDICES,
+    Tokens,
+    indices_in,
+    name_of,
+    names_in,
+    spelled,
+    split,
+    ungrouped,
+)
 from symbolic_dkl.drafts.text.passages import Clause, Passage, clauses, with_their_ranges
 from symbolic_dkl.drafts.text.redefined import rules_in
 from symbolic_dkl.drafts.text.rewriting import Rule, rewritten
@@ -43,9 +53,9 @@ class SentenceReader:
     def read(self, mood: Mood) -> None:
         sentence, passage, setting = self.sentence, self.passage, self.assertions.setting
         opens_case = setting.kind in ("proof", "text") and passage.begin(sentence)
-        self.mentions = [
-            _in_a_claim(one) if setting.kind == "claim" else one for one in sentence.mentions(mood)
-        ]
+        self.mentions = self._with_ranges_marked(
+            [_in_a_claim(one) if setting.kind == "claim" else one for one in sentence.mentions(mood)]
+        )
         self.rules += [one for one in rules_in(self.mentions, sentence.wording) if one not in self.rules]
         supposed = [self._tokens(one) for one in self.mentions if one.mood is Mood.SUPPOSE]
         if setting.kind == "proof" and not opens_case and words.CUES[Mood.SUPPOSE].search(sentence.wording):
@@ -132,8 +142,7 @@ class SentenceReader:
         tokens = self._tokens(mention)
         self.region.formulas.append(tokens)
         tokens = self._with_its_value(mention, tokens)
-        for part in shapes.statements(tokens):
-            self._assert(part, mention, condition)
+        self._assert_each(tokens, mention, condition)
         if said := self._in_words(mention, tokens):
             self._assert(said, mention, condition)
         self._event(mention, tokens, condition)
@@ -145,6 +154,29 @@ class SentenceReader:
             following = [*map(self._tokens, self.mentions[self.mentions.index(mention) + 1 :][:1]), ()][0]
             for fact in named_by_words(mention, tokens, following, self.sentence.wording):
                 self.assertions.describe(fact, mention)
+
+    def _assert_each(self, tokens: Tokens, mention: Mention, condition: Frame | None) -> None:
+        first = split(tokens, {","})[0][0]
+        rest = ungrouped(tokens[len(first) + 1 :])
+        if condition is None and _is_a_range(rest, first, mention):
+            frame = self.assertions.scope.open(Frame("condition"))
+            self._assert(rest, replace(mention, mood=Mood.EVERY), frame)
+            self._assert(first, mention, None)
+            self.assertions.scope.close(frame)
+            return
+        for part in shapes.statements(tokens):
+            self._assert(part, mention, condition)
+
+    def _with_ranges_marked(self, mentions: list[Mention]) -> list[Mention]:
+        r"""As the last in "let $g(x) = x$, $x \ge 0$." is."""
+        return mentions[:1] + [
+            replace(one, mood=Mood.EVERY, cued_at=len(one.before))
+            if one.before == f"{last.before}$ , "
+            and one.after in (". ", "")
+            and _is_a_range(self._tokens(one), self._tokens(last), last)
+            else one
+            for last, one in pairwise(mentions)
+        ]
 
     def _is_known(self, mention: Mention) -> bool:
         """What a theorem concludes of a name, or a definition asks of it, is not known of it."""
@@ -245,6 +277,12 @@ def _tokens_of(source: str, rules: tuple[Rule, ...]) -> Tokens:
     with suppress(ClaimError):
         return tuple(rewritten(shapes.normalised(tokenize(source)), rules))
     return ()
+
+
+def _is_a_range(bound: Tokens, relation: Tokens, mention: Mention) -> bool:
+    is_derived = mention.mood in (Mood.PLAIN, Mood.THEN, Mood.SINCE)
+    is_stated = is_derived or mention.mood in (Mood.LET, Mood.DEFINE, Mood.CHOOSE)
+    return is_stated and shapes.is_its_range(bound, relation, is_derived=is_derived)
 
 
 def _trails(condition: Mention) -> bool:

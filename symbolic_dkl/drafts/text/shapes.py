@@ -195,6 +195,16 @@ def statements(tokens: Tokens) -> list[Tokens]:
     return parts if all(map(equation_in, parts)) else [tokens]
 
 
+def is_its_range(bound: Tokens, relation: Tokens, *, is_derived: bool) -> bool:
+    r"""Of what follows the comma in `g(x) = x, x \ge 0`. What is assumed may be two hypotheses instead."""
+    found = equation_in(relation)
+    variables = names_in(relation) if is_derived else found.name.parameters if found else frozenset()
+    named = {name.key for name, _ in subjects(bound)}
+    if not named or bound[0].text == r"\forall" or equation_in(bound) or (found and found.name.key in named):
+        return False
+    return named <= variables and is_relation(relation) and is_relation(bound)
+
+
 def for_each_member(tokens: Tokens) -> tuple[Tokens, str, Tokens] | None:
     r"""For `x_1, \dots, x_n > 0`: the relation `x_i > 0`, its index, and the range `1 \le i \le n`."""
     (left, *_), signs = split(tokens, _SIGNS)

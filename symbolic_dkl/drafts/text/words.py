@@ -56,8 +56,8 @@ CUES = {
         not (?:assume|require|need|necessarily)|without (?:assuming|requiring)|fails?|violat\w+
         (?:false|wrong|impossible|tempting) (?:that|to)|contradict(?:s|ing)|subject to
         the (?:event|condition|set|probability|constraint|problem|equation|property) (?:that|where|of)
-        (?:that|which) (?:assumes|pretends|supposes)|(?:is|be) possible (?:to|that)|(?:may|can) happen
-        (?<=[@©] )(?:assume|suppose|require)s?
+        (?<!one )(?<!analysis )(?:assumes|pretends|supposes)|(?:is|be) possible (?:to|that)|(?:may|can) happen
+        (?:(?<=[@©] )|(?:they|works|papers|authors|others) (?:\w+ )?)(?:assume|suppose|require)s?
         is (?:called|said)|we (?:say|call)"""
     ),
     Mood.IF: phrases(
@@ -116,6 +116,7 @@ WEAKENED = phrases(
     rf"""{_HOLDS}(?:in (?:expectation|distribution|law|probability|the limit)|on average|infinitely often)
     {_HOLDS}(?:up to (?!\$|time|round|step|iter)\w+|asymptotically|approximately)
     {_HOLDS}for (?:(?:in)?finitely many|at (?:least|most)|most|many|half|(?:all |every |any )?(?:even|odd))
+    ^(?:for|on|(?:if|when|whenever)(?! \$)) (?:[^.;§ ]+ ){{1,14}}(?:otherwise|elsewhere|else)
     ^(?:need not|may (?:fail|not)|no longer|never|can (?:occur|happen)|is (?:rejected|needed|required))"""
 )
 # Anywhere before a relation in its sentence, these say that it is only nearly so.
@@ -286,7 +287,8 @@ EXAMPLE = phrases(
 # In the title of a section whose choices are its own.
 SET_APART = phrases(
     """(?:experiment|simulation|example|application|lower bound|counterexample|special case)s?
-    experimental|numerical|empirical (?:results|evaluation|study)|related|discussion"""
+    experimental|numerical|empirical (?:results|evaluation|study)|related|discussion
+    literature|(?:prior|previous|earlier) works?|comparison"""
 )
 # At the start of the title of a section that stands by itself, as a chapter does.
 STANDS_ALONE = phrases(r"^(?:lecture|problem|exercise|question|homework|assignment|week)(?= \d| $| [.:(])")
