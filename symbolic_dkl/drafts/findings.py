@@ -22,7 +22,7 @@ _REASONS = {
 _WORD = re.compile(r"\\[A-Za-z]+|\\?.")
 # Where a formula or a row begins, and where it ends.
 _START = re.compile(r"(?:\\\[|\$|\\begin\{\w+\*?\}|^\s*)$")
-_END = re.compile(r"[\s.,]*(?:$|\\\]|\$|\\\\|\\end|%)")
+_END = re.compile(r"[\s.,]*(?:$|\\\]|\$|\\\\|\\end|\\label|%)")
 # What stands around the cut, which is marked by NUL, if a script or an argument follows it.
 _BEFORE_A_PART = re.compile(r"[_^]\{?\0|\0[_^]|[}a-z]\0\{")
 # An edit is shown with so many characters at most, if its ends can be left out.

@@ -92,6 +92,9 @@ NO_MISREADING = {
     "another trace": r"<proof Here $\mathrm{tr}$ is the «¦normalized» trace. \[ \mathrm{tr}(I_d) = d \]"
     r" proof>",
     "a decimal comma": r"<proof \[ 2 \cdot 0«.¦,»5 = 1 \] proof>",
+    "an interval that faces outwards": r"<proof Let $x \in ]0, 1«[¦]»$. \[ x^2 < x \] proof>",
+    "the mean of a posterior": r"<proof Take the posterior «mean ¦»$\mu$. \[ (\mu + 1)^2 = \mu^2 + 2\mu + 1"
+    r" \] proof>",
 }
 ONE_QUANTITY = {
     "entries of a vector of no stated size": r"\[ \|v(t)\| = \Big(\sum_{i=1}^n |v_i(t)|^«2¦3»\Big)^{1/2} \]",

@@ -146,6 +146,8 @@ def test_the_witness_refutes_the_reading_under_its_facts(results):
         # What it needs is said, and cannot be read.
         r"Since $\left. z_t \right| Y \sim P$ and $z_t^2 \le 9 Y_t^2$ for all $t$,"
         r" \[ \mathbb{E}[\sum_{t=1}^n z_t^2 Y_t^2] = \sum_{t=1}^n \mathbb{E}[Y_t^2] \]",
+        r"Hence \[ -\sqrt{\mathbb{E}[Z^2]} = -\sqrt{\mathrm{Var}(Z)} \]",
+        r"Let $|x - y| \le \epsilon$. For $n$ large enough, \[ |x - y| \le \frac{\epsilon}{2} \]",
         # It is an assignment.
         r"Hence \[ w = w - \eta (a - b) \]",
         # A step size is small, and a Lipschitz constant large.

@@ -102,6 +102,14 @@ NEVER_A_FACT = {
     "what others assume": r"«We¦They also» assume $b = 1$. <proof \[ b^2 x = x \] proof>",
     "a review": r"\section{«Setting¦Literature»} Assume $b = 1$. \section{Proofs} <proof \[ b^2 x = x \]"
     r" proof>",
+    "a variant of a named thing": r"<proof Let «$b = 0$¦$N$ be the chain $M$ with $b = 0$». \[ e^b = 1 \]"
+    r" proof>",
+    "a value put into a lemma": r"<proof Lemma 2 with $b = 0$ gives $f(0) < 1$. «Hence¦Next,» \[ e^b = 1 \]"
+    r" proof>",
+    "a value put into a line": r"<proof Setting $b = 0$ «¦in (3) »gives $f(0) < 1$. Next, \[ e^b = 1 \]"
+    r" proof>",
+    "a variant that is defined": r"<proof We «set $b = 0$¦define $N$ to be the chain $M$ with $b = 0$». \["
+    r" e^b = 1 \] proof>",
 }
 GENERAL = {
     "a lemma's variable, not the paper's constant": r"<lemma\label{l} «For any $a > 0$, we¦We» have"

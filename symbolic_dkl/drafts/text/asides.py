@@ -62,11 +62,13 @@ _LONGEST = 300
 
 def is_only_mentioned(mention: Mention, equation: Equation | None) -> bool:
     is_inline = not isinstance(mention.formula, Display)
+    is_a_value = equation is not None and equation.is_a_number and not equation.name.key.endswith("(")
     return bool(
         words.WEAKENED.match(mention.after)
         or (is_inline and any(one.search(mention.before[-70:]) for one in (words.MENTIONED, _DISOWNS)))
         or mention.after.endswith("? ")
         or (equation and equation.is_a_number and words.AS_AN_OUTCOME.match(mention.after))
+        or (is_a_value and words.MAKES_A_VARIANT.search(mention.before[-90:]))
     )
 
 

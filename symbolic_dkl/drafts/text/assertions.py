@@ -65,6 +65,8 @@ class Assertions:
         is_free = not (meaning and meaning.is_definition)
         if found.is_circular or mood in (Mood.IF, Mood.EVERY, Mood.SUPPOSE) or is_a_noun(mention):
             return False
+        if self._is_put_into_a_result(found, mention):
+            return True
         # As in "the function f(x) = x^2 is convex".
         is_a_thing = attributes.COPULA.match(mention.after) or attributes.SORTS["function"].search(
             mention.before[-12:]
@@ -143,7 +145,9 @@ class Assertions:
         )
         is_local = not found.is_marked and (found.is_a_number or mention.mood is Mood.CHOOSE or is_special)
         home = self._home(lasts=not is_local, is_notation=bool(is_indexed or found.is_marked))
-        if is_local and found.is_a_number:
+        if self._is_put_into_a_result(found, mention):
+            home = self.passage.open_spent_condition()
+        elif is_local and found.is_a_number:
             is_tried = self.setting.kind == "text" and words.TRIES_A_VALUE.search(mention.before[-20:])
             last = self.scope.frames[-1]
             home = last if last.kind == "condition" else self.passage.open_paragraph() if is_tried else home
@@ -244,6 +248,10 @@ class Assertions:
                 named = tuple(name.key for name, _ in shapes.subjects(bound))
                 sides, every = shapes.sides_bounded(bound), tuple(indices_in(bound))
                 self.scope.state(Fact(bound, place, Origin.IMPLIED, named, sides=sides, every=every), frame)
+
+    def _is_put_into_a_result(self, found: Equation, mention: Mention) -> bool:
+        is_a_value = found.is_a_number and not found.is_marked and self.setting.kind in ("proof", "text")
+        return is_a_value and bool(words.PUTS_INTO.search(f"{mention.before[-40:]}# {mention.after[:40]}"))
 
     def _is_an_apposition(self, tokens: Tokens, mention: Mention) -> bool:
         """Whether it only says what a name is, as in "a step size $\\eta > 0$"."""

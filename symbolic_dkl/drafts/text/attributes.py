@@ -4,6 +4,8 @@ import re
 
 from symbolic_dkl.drafts.text.words import phrases
 
+# After a noun: that it does not just qualify the next, as in "posterior mean".
+_IS_THE_HEAD = r"(?= (?:[^a-z]|(?:and|of|on|over|in|for|with|\w+ed|\w+ing) |$))"
 SORTS = {
     "matrix": phrases(
         """matri(?:x|ces)|positive (?:- )?(?:semi ?(?:- )?)?definite(?= [.,]| and| $)
@@ -18,9 +20,9 @@ SORTS = {
     ),
     "function": phrases("functions?|maps?|mappings?"),
     "nonlinear": phrases(r"(?:bellman|proximal|non ?(?:- )?linear) (?:\w+ )?operator|relu|nonlinearity"),
-    "distribution": phrases("distributions?|probability measures?|prior|posterior"),
+    "distribution": phrases(f"(?:distributions?|probability measures?|prior|posterior){_IS_THE_HEAD}"),
     "filtration": phrases("filtration"),
-    "set": phrases("(?:a|the|any|finite|convex|compact) sets?|subsets?|^sets"),
+    "set": phrases(f"(?:(?:a|the|any|finite|convex|compact) sets?|subsets?|^sets){_IS_THE_HEAD}"),
     "object": phrases(
         """(?:event|(?:probability |signed |^)measure|permutation|string|subspace|graph)s?(?= [.,]| and| $)
         (?:operator|quaternion|rotation|group element|polytope|convex bod(?:y|ie))s?(?= [.,]| and| $)"""

@@ -188,6 +188,8 @@ class DisplayReader:
             yield from self.context.doubts
         if link.qualified or link.premise:
             yield f"it is qualified by `{link.qualified or 'an implication'}`"
+        if names and len(self.links) == 1 and words.EVENTUALLY.search(self.mention.before):
+            yield "its sentence says that it holds only from some point on"
         if self.assertions.setting.by_contradiction:
             yield "it stands in a proof by contradiction"
         for name in sorted(names):

@@ -127,6 +127,10 @@ class Passage:
         assert self.condition
         return self.condition
 
+    def open_spent_condition(self) -> Frame:
+        frame, self.condition_is_spent = self.open_condition(), True
+        return frame
+
     def open_paragraph(self) -> Frame:
         if self.paragraph is None or self.paragraph not in self.scope.frames:
             self.paragraph = self.scope.open(Frame("case"))

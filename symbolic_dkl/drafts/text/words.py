@@ -146,6 +146,10 @@ AT_SOME = phrases(
     rf"""{_HOLDS}(?:(?:when|whenever|if) (?!\$)\w+|in (?:the )?rounds (?:where|in which|with)|eventually)
     {_HOLDS}(?:after the|for (?:all )?(?:\$ )?(?:sufficiently|large|big))"""
 )
+EVENTUALLY = phrases(
+    r"""sufficiently (?:large|small)|(?:large|small) enough
+    exists? (?:\w+ ){0,3}\$ (?:such that|s \. t \.) (?:, )?(?:for (?:all|any|every) )?\$"""
+)
 AS_AN_OUTCOME = phrases(r"^with probability \$")
 # Before the equations of an algorithm, which take the place of another's.
 STATES_A_RULE = re.compile(
@@ -221,6 +225,16 @@ NO_NOUN = phrases(
     (?:at|until|before|after|over|in|into|of|between|to|near|around|on|than|terms?|requires?|needs?)(?= $)"""
 )
 
+# Around a value that is put into an earlier result, and lasts only while the argument carries on.
+PUTS_INTO = phrases(
+    r"""(?:@|\)|(?:lemma|theorem|inequality|bound|equation|identity)(?: \w+)?) (?:with|for|at) #
+    # (?:and \$ )?in(?:to)? (?:@|\(|lemma|theorem|equation|eq|this|the (?:above|last|previous))"""
+)
+# Before a value that makes one named thing of another: "let $N$ be the chain $M$ with".
+MAKES_A_VARIANT = phrases(
+    r"(?:\$ (?:(?:to )?be|denotes?|is|as)|denote by \$) (?:(?!and )\w+ ){1,6}\$ "
+    r"(?:with|when|for|by \w+ing)(?= $)"
+)
 # In running text, a value that these give is one for the rest of its paragraph only.
 TRIES_A_VALUE = phrases(r"(?:\w+ing|the choice(?: of)?|for)(?= $)")
 

@@ -19,6 +19,13 @@ _TOKEN = re.compile(
       | \\[A-Za-z]+ | \\?.""",
     re.VERBOSE | re.DOTALL,
 )
+# An interval after a sign, whose open ends may face outwards, as in `x \in ]0, 1[`.
+_INTERVAL = re.compile(
+    r"""(?:\\(?:in|notin|to|rightarrow|colon|times|subset(?:eq)?|cup)|:) \s*+ (?:\\left|\\[bB]igg?l?)?+ \s*+
+      (?P<low>[][]) [^][,]{1,40} , [^][,]{1,40}
+      (?P<high>\] | \[ (?= \s*+ (?:\.?\s*$ | [,;&^] | \\(?:\\|to|rightarrow|times|cup|q?quad)) ))""",
+    re.VERBOSE,
+)
 _COMMANDS = {
     **{"≤": "le", "⩽": "le", "≥": "ge", "⩾": "ge", "≠": "ne", "≈": "approx", "≔": "coloneqq", "∈": "in"},
     **{"×": "times", "·": "cdot", "⋅": "cdot", "∞": "infty", "→": "to", "∀": "forall", "∇": "nabla"},
@@ -49,14 +56,17 @@ def tokenize(source: str) -> list[Token]:
 def _tokens(source: str) -> tuple[Token, ...]:
     if len(source) > MAX_LENGTH:
         raise Unreadable(f"the formula has {len(source)} characters, and the limit is {MAX_LENGTH}")
-    found = []
+    found, ends = [], {}
+    for interval in _INTERVAL.finditer(source):
+        ends[interval.start("low")] = interval["low"].replace("]", "(")
+        ends[interval.start("high")] = interval["high"].replace("[", ")")
     for match in _TOKEN.finditer(source):
         if match["blank"]:
             continue
         if match[0] == "\\":
             raise Malformed("a backslash ends the formula", match.start())
         text = f"\\{match['edge']}{{{match['environment']}}}" if match["edge"] else _standard(match[0])
-        found.append(Token("\\ " if match["space"] else text, match.start()))
+        found.append(Token("\\ " if match["space"] else ends.get(match.start(), text), match.start()))
     return tuple(found)
 
 
