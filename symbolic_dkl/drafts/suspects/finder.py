@@ -201,15 +201,15 @@ def _is_fair(variant: Variant, case: Case) -> bool:
         return False
     if kind == "equality":
         # An equation that holds now and then may hold always, for a reason that the text gives in words.
-        # That a mean is 0 is such a reason.
-        is_plain = all(side.value is None for side in case.goal.args) and not _has_a_variance(case.goal)
+        is_plain = all(side.value is None for side in case.goal.args) and not _may_be_centred(case.goal)
         return case.share_failing == 1 and not case.loose and is_plain
     if case.loose and (kind in ("direction", "sign") or not case.loose <= unknowns(variant.goal)):
         return not variant.is_empty and (kind == "index" or (kind == "name" and case.goal.op == "=="))
     return not variant.is_empty
 
 
-def _has_a_variance(goal: Term) -> bool:
+def _may_be_centred(goal: Term) -> bool:
+    """Authors seldom say that a mean is 0 where they write a second moment as a variance."""
     return any(node.op == "Variance" for node in subterms(goal))
 
 
