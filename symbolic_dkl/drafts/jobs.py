@@ -126,7 +126,12 @@ class Checked(NamedTuple):
     evidence: Evidence | None = None
 
 
+def task_arguments(pool: Pool, job: Job, options: Options) -> tuple[Job, float, Options]:
+    """What a worker is given for it, and so what the cache knows it by."""
+    return job, pool.timeout, options
+
+
 def run_job(pool: Pool, job: Job, options: Options = VERDICT_ONLY) -> Checked:
-    outcome = pool.run(CHECK_STEP, job, pool.timeout, options)
+    outcome = pool.run(CHECK_STEP, *task_arguments(pool, job, options))
     checked: Checked = outcome.value or Checked(Result(None, "unknown"))
     return checked._replace(result=result_of(None, outcome._replace(value=checked.result), pool.timeout))

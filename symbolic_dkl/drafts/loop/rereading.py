@@ -3,6 +3,7 @@
 from symbolic_dkl.checker.options import Options
 from symbolic_dkl.checker.workers.processes import CHECK_STEP
 from symbolic_dkl.drafts.draft import Draft
+from symbolic_dkl.drafts.jobs import task_arguments
 from symbolic_dkl.drafts.loop.cache import CachedPool
 from symbolic_dkl.drafts.text.sorts import Unsorted
 
@@ -16,7 +17,7 @@ def reread(unsorted: Unsorted, pool: CachedPool, options: Options) -> Draft:
     store, question = pool.store, ("last survey", sorted(unsorted.bare.files))
     if (last := store.recalled(question)) is not None:
         draft = unsorted.draft(last, store.answer)
-        pool.begin(CHECK_STEP, ((step.job, pool.timeout, options) for step in draft.steps if step.job))
+        pool.begin(CHECK_STEP, (task_arguments(pool, step.job, options) for step in draft.steps if step.job))
     if (survey := unsorted.survey(store.answer)) != last:
         store.keep(question, survey)
         draft = unsorted.draft(survey, store.answer)

@@ -11,7 +11,6 @@ from symbolic_dkl.drafts.text.sentences import Mention
 from symbolic_dkl.drafts.text.shapes import Equation
 from symbolic_dkl.drafts.text.words import Mood, phrases
 from symbolic_dkl.language.latex.claims.lists import states_a_relation
-from symbolic_dkl.language.latex.documents.items import Display
 
 _LINK = (
     r"(?:and|but|so|hence|thus|therefore|whence|then|consequently|moreover|furthermore|further|also|now"
@@ -61,11 +60,12 @@ _LONGEST = 300
 
 
 def is_only_mentioned(mention: Mention, equation: Equation | None) -> bool:
-    is_inline = not isinstance(mention.formula, Display)
     is_a_value = equation is not None and equation.is_a_number and not equation.name.key.endswith("(")
     return bool(
         words.WEAKENED.match(mention.after)
-        or (is_inline and any(one.search(mention.before[-70:]) for one in (words.MENTIONED, _DISOWNS)))
+        or (
+            mention.is_inline and any(one.search(mention.before[-70:]) for one in (words.MENTIONED, _DISOWNS))
+        )
         or mention.after.endswith("? ")
         or (equation and equation.is_a_number and words.AS_AN_OUTCOME.match(mention.after))
         or (is_a_value and words.MAKES_A_VARIANT.search(mention.before[-90:]))
@@ -74,21 +74,18 @@ def is_only_mentioned(mention: Mention, equation: Equation | None) -> bool:
 
 def is_meant(tokens: Tokens, mention: Mention) -> bool:
     """Any noun may stand before what only says what a name is, as in "the map $f = g + h$"."""
-    is_inline = not isinstance(mention.formula, Display) and states_a_relation(mention.formula.source)
-    if (
-        not is_inline
-        or mention.mood not in (Mood.PLAIN, Mood.THEN)
-        or _is_asserted(mention.before, mention.after)
-    ):
+    needs_words = mention.is_inline and mention.mood in (Mood.PLAIN, Mood.THEN)
+    if not (needs_words and states_a_relation(mention.formula.source)):
+        return True
+    if _is_asserted(mention.before, mention.after):
         return True
     equation = shapes.equation_in(tokens)
     return shapes.is_membership(tokens) or bool(equation and not equation.is_a_number)
 
 
 def is_a_noun(mention: Mention) -> bool:
-    is_inline = not isinstance(mention.formula, Display)
     return (
-        is_inline
+        mention.is_inline
         and mention.mood in (Mood.PLAIN, Mood.THEN, Mood.SINCE)
         and bool(words.AS_A_NOUN.search(mention.before[-12:]))
     )

@@ -25,7 +25,6 @@ from symbolic_dkl.drafts.text.settings import Setting, is_set_apart
 from symbolic_dkl.drafts.text.shapes import Equation
 from symbolic_dkl.drafts.text.words import Mood
 from symbolic_dkl.language.latex.documents.blocks import Block
-from symbolic_dkl.language.latex.documents.items import Display
 from symbolic_dkl.language.latex.places import Place
 
 _NAMING = (Mood.LET, Mood.CHOOSE, Mood.DEFINE)
@@ -84,7 +83,7 @@ class Assertions:
         # Nothing could be derived of a name that the reader meets here.
         if key not in self.seen and (kind == "text" or key not in self.met):
             is_new_letter = f"~{found.name.letter}" not in self.seen
-            return mood is Mood.PLAIN or (is_new_letter and isinstance(mention.formula, Display))
+            return mood is Mood.PLAIN or (is_new_letter and not mention.is_inline)
         is_recursive = key in names_in(found.value) and not found.name.parameters & INDICES
         return kind == "text" and mood is Mood.PLAIN and not is_recursive
 
@@ -143,14 +142,10 @@ class Assertions:
             and self.setting.kind == "text"
             and not is_indexed
         )
-        is_local = not found.is_marked and (found.is_a_number or mention.mood is Mood.CHOOSE or is_special)
+        if found.is_a_number and not found.is_marked:
+            return self._state(fact, self._home_of_a_value(found, mention))
+        is_local = not found.is_marked and (mention.mood is Mood.CHOOSE or is_special)
         home = self._home(lasts=not is_local, is_notation=bool(is_indexed or found.is_marked))
-        if self._is_put_into_a_result(found, mention):
-            home = self.passage.open_spent_condition()
-        elif is_local and found.is_a_number:
-            is_tried = self.setting.kind == "text" and words.TRIES_A_VALUE.search(mention.before[-20:])
-            last = self.scope.frames[-1]
-            home = last if last.kind == "condition" else self.passage.open_paragraph() if is_tried else home
         return self._state(fact, home)
 
     def state(self, fact: Fact, mention: Mention, frame: Frame | None = None) -> Fact:
@@ -176,8 +171,7 @@ class Assertions:
             self._generalise(fact, left)
             self.setting.exports.append(self.scope.noted(fact))
             return fact
-        is_inline = not isinstance(mention.formula, Display)
-        if self.setting.kind == "text" and mention.mood is Mood.PLAIN and is_inline:
+        if self.setting.kind == "text" and mention.mood is Mood.PLAIN and mention.is_inline:
             # Running text mentions formulas for many reasons, so it is of use only close by.
             self.reasons.append(self.scope.noted(fact))
             self.setting.recent.append(fact)
@@ -258,12 +252,7 @@ class Assertions:
         before = mention.before[-20:]
         if words.APPOSITION.search(before):
             return shapes.is_bound(tokens)
-        if (
-            self.setting.kind != "text"
-            or isinstance(mention.formula, Display)
-            or not before
-            or words.NO_NOUN.search(before)
-        ):
+        if self.setting.kind != "text" or not mention.is_inline or not before or words.NO_NOUN.search(before):
             return False
         is_new = not any(self._is_particular(name.key) for name, _ in shapes.subjects(tokens))
         return (
@@ -361,6 +350,16 @@ class Assertions:
         if is_passing or is_set_apart(self.block):
             return frame
         return self.scope.frames[0] if is_notation or self.setting.kind != "text" else self.scope.innermost()
+
+    def _home_of_a_value(self, found: Equation, mention: Mention) -> Frame:
+        """Where a name that is set to a number ceases to be that."""
+        if self._is_put_into_a_result(found, mention):
+            return self.passage.open_spent_condition()
+        if self.scope.frames[-1].kind == "condition":
+            return self.scope.frames[-1]
+        if self.setting.kind == "text" and words.TRIES_A_VALUE.search(mention.before[-20:]):
+            return self.passage.open_paragraph()
+        return self._home(lasts=False)
 
     def _is_particular(self, name: str) -> bool:
         meaning = self.scope.meaning(name)

@@ -179,8 +179,8 @@ class DisplayReader:
 
     def _has_the_imaginary_unit(self, link: Step, names: frozenset[str]) -> bool:
         """An i that indexes nothing, in a draft that has spoken of complex numbers."""
-        is_loose = "i" in names and "i" not in subscripts_in(link.tokens) | indices_in(link.tokens)
-        return is_loose and r"~\mathbb C" in self.assertions.seen
+        may_be = "i" in names and r"~\mathbb C" in self.assertions.seen
+        return may_be and "i" not in subscripts_in(link.tokens) | indices_in(link.tokens)
 
     def _doubts(self, link: Step, names: frozenset[str]) -> Iterator[str]:
         scope = self.assertions.scope

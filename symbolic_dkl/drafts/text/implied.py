@@ -64,7 +64,8 @@ def implied_by(tokens: Tokens) -> Sequence[tuple[Tokens, bool]]:
     ['n \\ge 1', '\\delta > 0']
     """
     text = " ".join(token.text for token in tokens[:_LONGEST] if token.text not in _UNSEEN)
-    return [one[1:] for one in _found_in(text) if one[0] not in (*counters_in(tokens), r"\pi")]
+    spared = {*counters_in(tokens), r"\pi"}
+    return [(bound, is_size) for name, bound, is_size in _found_in(text) if name not in spared]
 
 
 @lru_cache(maxsize=8192)

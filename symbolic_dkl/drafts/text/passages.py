@@ -8,7 +8,6 @@ from symbolic_dkl.drafts.text.scope import Frame, Scope
 from symbolic_dkl.drafts.text.sentences import Mention, Sentence
 from symbolic_dkl.drafts.text.words import Mood
 from symbolic_dkl.language.latex.claims.lists import states_a_relation
-from symbolic_dkl.language.latex.documents.items import Display
 
 _SUPPORTING = (Mood.DEFINE, Mood.SINCE, Mood.LET, Mood.CHOOSE)
 
@@ -33,7 +32,7 @@ def clauses(mentions: Sequence[Mention]) -> list[Clause]:
             start = len(last.main.before) if last and last.main else 0
             looks_ahead = words.NEXT_CLAUSE.search(mention.before[start : mention.cued_at])
             (last.trailing if last and not (pending or looks_ahead) else pending).append(mention)
-        elif isinstance(mention.formula, Display) or states_a_relation(mention.formula.source):
+        elif not mention.is_inline or states_a_relation(mention.formula.source):
             last, pending = Clause(pending, mention), []
             (found[-1].support if found and _supports(mention, found[-1]) else found).append(last)
         else:
@@ -59,11 +58,9 @@ def with_their_ranges(conditions: Sequence[Mention]) -> list[tuple[Mention, list
 
 def _supports(mention: Mention, clause: Clause) -> bool:
     main = clause.main
-    if not (main and isinstance(main.formula, Display) and mention.cued_at > len(main.before)):
+    if not main or main.is_inline or mention.cued_at <= len(main.before):
         return False
-    if isinstance(mention.formula, Display):
-        return mention.mood is Mood.DEFINE
-    return mention.mood in _SUPPORTING
+    return mention.mood in _SUPPORTING if mention.is_inline else mention.mood is Mood.DEFINE
 
 
 @dataclass

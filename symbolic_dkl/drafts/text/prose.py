@@ -293,8 +293,8 @@ def _trails(condition: Mention) -> bool:
 
 def _in_a_claim(mention: Mention) -> Mention:
     """In "the method with $a = 1$ satisfies $b < 2$", the first is a hypothesis, and the second is not."""
-    is_inline = not isinstance(mention.formula, Display)
-    if is_inline and mention.mood in (Mood.PLAIN, Mood.THEN) and words.WITH.search(mention.before[-80:]):
+    is_plain = mention.is_inline and mention.mood in (Mood.PLAIN, Mood.THEN)
+    if is_plain and words.WITH.search(mention.before[-80:]):
         return replace(mention, mood=Mood.CHOOSE)
     is_named = mention.mood in (Mood.LET, Mood.CHOOSE, Mood.DEFINE, Mood.SUPPOSE)
     concludes = words.CONCLUDES.search(mention.before[mention.cued_at :])

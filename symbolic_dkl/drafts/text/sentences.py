@@ -39,6 +39,10 @@ class Mention:
     # Whether its sentence says that it is so only in the limit, or up to something.
     is_approximate: bool = False
 
+    @property
+    def is_inline(self) -> bool:
+        return isinstance(self.formula, Inline)
+
 
 @dataclass
 class Sentence:

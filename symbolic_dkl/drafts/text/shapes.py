@@ -197,11 +197,13 @@ def statements(tokens: Tokens) -> list[Tokens]:
 
 def is_its_range(bound: Tokens, relation: Tokens, *, is_derived: bool) -> bool:
     r"""Of what follows the comma in `g(x) = x, x \ge 0`. What is assumed may be two hypotheses instead."""
-    found = equation_in(relation)
-    variables = names_in(relation) if is_derived else found.name.parameters if found else frozenset()
     named = {name.key for name, _ in subjects(bound)}
-    if not named or bound[0].text == r"\forall" or equation_in(bound) or (found and found.name.key in named):
+    if not named or bound[0].text == r"\forall" or equation_in(bound):
         return False
+    found = equation_in(relation)
+    if found and found.name.key in named:
+        return False
+    variables = names_in(relation) if is_derived else found.name.parameters if found else frozenset()
     return named <= variables and is_relation(relation) and is_relation(bound)
 
 
